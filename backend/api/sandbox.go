@@ -1,0 +1,138 @@
+package api
+
+import "time"
+
+// SandboxState is where a sandbox is in its life.
+type SandboxState string
+
+// The states of a sandbox.
+const (
+	Preparing   SandboxState = "preparing"
+	Running     SandboxState = "running"
+	Stopped     SandboxState = "stopped"
+	Unreachable SandboxState = "unreachable"
+	Failed      SandboxState = "failed"
+)
+
+// Isolation is what stands between a sandbox and the computer.
+type Isolation string
+
+// The kinds of isolation. Host isolates nothing.
+const (
+	Container Isolation = "container"
+	Host      Isolation = "host"
+)
+
+// ShareMode is what a sandbox may do to a shared folder.
+type ShareMode string
+
+// The modes of a shared folder.
+const (
+	Live     ShareMode = "rw"
+	ReadOnly ShareMode = "ro"
+)
+
+// Folder is a folder of the computer that a sandbox sees.
+type Folder struct {
+	Path string    `json:"path" doc:"Absolute path on the computer."`
+	Mode ShareMode `json:"mode" enum:"rw,ro"`
+}
+
+// Held says whether a cap really binds.
+type Held string
+
+// How a cap is held.
+const (
+	Enforced Held = "enforced"
+	NotHeld  Held = "no"
+)
+
+// Limit is one cap and whether it binds.
+type Limit struct {
+	Value  float64 `json:"value" doc:"Cores, bytes or processes; 0 when there is no cap."`
+	Held   Held    `json:"held" enum:"enforced,watched,no"`
+	Reason string  `json:"reason" doc:"Why the cap is not enforced."`
+}
+
+// Limits are the caps of a sandbox.
+type Limits struct {
+	CPUs   Limit `json:"cpus"`
+	Memory Limit `json:"memory"`
+	Disk   Limit `json:"disk"`
+	Pids   Limit `json:"pids"`
+}
+
+// Usage is what a sandbox consumes right now.
+type Usage struct {
+	CPUs   float64 `json:"cpus" doc:"Cores kept busy since the last sample."`
+	Memory int64   `json:"memory" doc:"Bytes, without cache that the kernel can drop."`
+}
+
+// Sandbox is a sandbox as clients see it.
+type Sandbox struct {
+	Name      string       `json:"name"`
+	Location  string       `json:"location"`
+	State     SandboxState `json:"state" enum:"preparing,running,paused,stopped,unreachable,failed"`
+	Reason    string       `json:"reason,omitempty" doc:"Why it is unreachable or failed, and the next step."`
+	Isolation Isolation    `json:"isolation" enum:"container,host"`
+	Agent     string       `json:"agent"`
+	Image     string       `json:"image,omitempty"`
+	Project   string       `json:"project"`
+	Workdir   string       `json:"workdir"`
+	Folders   []Folder     `json:"folders"`
+	Limits    Limits       `json:"limits"`
+	Approval  ApprovalMode `json:"approval" enum:"allow-always,allowlist,approval-always"`
+	Usage     *Usage       `json:"usage,omitempty" doc:"Present while a client watches with usage=true."`
+	CreatedAt time.Time    `json:"createdAt"`
+}
+
+// CreateSandbox asks for a new sandbox. What is left out takes its default.
+type CreateSandbox struct {
+	Name      string            `json:"name"`
+	Agent     string            `json:"agent,omitempty" doc:"Defaults to shell."`
+	Isolation Isolation         `json:"isolation,omitempty" enum:"container,host"`
+	Endpoint  string            `json:"endpoint,omitempty" doc:"The engine's address; defaults to the service's own."`
+	Image     string            `json:"image,omitempty" doc:"Used as it is, and pulled only if missing."`
+	Project   string            `json:"project,omitempty"`
+	Folders   []Folder          `json:"folders,omitempty"`
+	CPUs      float64           `json:"cpus,omitempty"`
+	Memory    int64             `json:"memory,omitempty"`
+	Pids      int64             `json:"pids,omitempty"`
+	Env       map[string]string `json:"env,omitempty"`
+	Approval  ApprovalMode      `json:"approval,omitempty" enum:"allow-always,allowlist,approval-always"`
+	Allow     []string          `json:"allow,omitempty"`
+	Deny      []string          `json:"deny,omitempty"`
+}
+
+// ChangeSandbox alters a sandbox in place. What is left out stays as it is.
+type ChangeSandbox struct {
+	Approval ApprovalMode `json:"approval,omitempty" enum:"allow-always,allowlist,approval-always"`
+	Allow    []string     `json:"allow,omitempty" doc:"Patterns to add."`
+	Deny     []string     `json:"deny,omitempty" doc:"Patterns to add."`
+}
+
+// Command starts a process as the person, with no approval.
+type Command struct {
+	Argv  []string `json:"argv"`
+	Agent bool     `json:"agent,omitempty" doc:"Run the sandbox's agent, with argv as further arguments."`
+	Stdin bool     `json:"stdin,omitempty" doc:"Input follows; without it the process reads end-of-file."`
+	TTY   *Size    `json:"tty,omitempty"`
+}
+
+// Size is a terminal's size in cells.
+type Size struct {
+	Cols uint16 `json:"cols"`
+	Rows uint16 `json:"rows"`
+}
+
+// The terminals that every sandbox has.
+const (
+	AgentTerminal = "agent"
+	ShellTerminal = "shell"
+)
+
+// Attach joins a terminal, and starts it if it has never run.
+type Attach struct {
+	Size    Size `json:"size"`
+	Restart bool `json:"restart,omitempty" doc:"Start it again if its program has ended."`
+}

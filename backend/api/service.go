@@ -1,0 +1,57 @@
+package api
+
+// Service describes the running service.
+type Service struct {
+	Version       string   `json:"version"`
+	PID           int      `json:"pid"`
+	OS            string   `json:"os"`
+	Program       string   `json:"program" doc:"The path of the paddock program."`
+	PaddockHome   string   `json:"paddockHome,omitempty" doc:"PADDOCK_HOME, if it is set."`
+	UserHome      string   `json:"userHome"`
+	HostIsolation bool     `json:"hostIsolation" doc:"Whether this system can run a sandbox with no container."`
+	Watchers      []string `json:"watchers" doc:"The kinds of client that follow the event stream."`
+}
+
+// WebDoor is how a web page reaches the API.
+type WebDoor struct {
+	URL   string `json:"url"`
+	Token string `json:"token" doc:"A bearer token, new at each start of the service."`
+}
+
+// Ticket stands in for the token where others could read it, such as on a
+// browser's command line. It can be redeemed once, within a minute.
+type Ticket struct {
+	Ticket string `json:"ticket"`
+}
+
+// State is all that a client needs to draw itself.
+type State struct {
+	Service   Service    `json:"service"`
+	Settings  Settings   `json:"settings"`
+	Agents    []Agent    `json:"agents"`
+	Sandboxes []Sandbox  `json:"sandboxes"`
+	Approvals []Approval `json:"approvals"`
+	Jobs      []Job      `json:"jobs"`
+	Revisions Revisions  `json:"revisions"`
+}
+
+// Revisions grow when a list that is too long for the State has changed.
+type Revisions struct {
+	Activity int64 `json:"activity"`
+	Rules    int64 `json:"rules"`
+}
+
+// EventType says what an Event carries. Clients pass over types they do not know.
+type EventType string
+
+// The types of event. After EventQuit a client must not start the service again.
+const (
+	EventState EventType = "state"
+	EventQuit  EventType = "quit"
+)
+
+// Event is one message of the event stream. The first is always the state.
+type Event struct {
+	Type  EventType `json:"type" enum:"state,quit"`
+	State *State    `json:"state,omitempty"`
+}

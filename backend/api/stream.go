@@ -1,0 +1,25 @@
+package api
+
+// A Channel is the first byte of every message on a command's or a terminal's
+// WebSocket, and says what the rest of the message is.
+type Channel byte
+
+// The channels. A client sends one Open message first.
+const (
+	ChannelStdin    Channel = 0 // bytes for the process
+	ChannelStdout   Channel = 1 // bytes from the process
+	ChannelStderr   Channel = 2 // bytes from the process
+	ChannelExit     Channel = 3 // an Exit, as JSON; the last message
+	ChannelResize   Channel = 4 // a Size, as JSON
+	ChannelEndInput Channel = 5 // empty: standard input is at its end
+	ChannelOpen     Channel = 6 // a Command or an Attach, as JSON
+	ChannelError    Channel = 7 // an Error, as JSON; the last message
+)
+
+// MaxMessage is the size of the largest message on such a WebSocket.
+const MaxMessage = 1 << 20
+
+// Exit says how a process ended. One ended by signal N has the code 128+N.
+type Exit struct {
+	Code int `json:"code"`
+}
