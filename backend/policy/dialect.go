@@ -1,0 +1,79 @@
+package policy
+
+import (
+	"regexp"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// This file finds text that bash, dash and the parser do not all read alike.
+
+var (
+	// The parser drops NUL and takes a carriage return for a space; bash marks its own quoting with 01 and 7f.
+	misreadCharacter = regexp.MustCompile(`[\x00\x01\r\x7f]`)
+	// A line continuation can glue an operator together, and does not continue a comment.
+	misreadContinuation = regexp.MustCompile(`[^ \t]\\\n|#.*\\\n`)
+	plainDelimiter      = regexp.MustCompile(`^(?:\\?[\w-]+|'[\w-]+'|"[\w-]+")$`)
+)
+
+func (s *script) doubtDialect(node syntax.Node) {
+	s.doubt(s.span(node), hidesCommand, "Shells differ in how they read "+quote(s.text(node))+".")
+}
+
+func (s *script) checkCharacters() {
+	if misreadCharacter.MatchString(s.code) {
+		s.doubt(s.place, hidesCommand, "The line holds a control character that shells read in different ways.")
+	}
+	if strings.Contains(s.code, "\\\n") && misreadContinuation.MatchString(s.code) {
+		s.doubt(s.place, hidesCommand, "A backslash continues a line in the middle of a word or a comment.")
+	}
+}
+
+// checkComment makes sure that the # starts a word, since nowhere else do shells see a comment.
+func (s *script) checkComment(comment *syntax.Comment) {
+	if from, _ := s.offsets(comment); from > 0 && strings.IndexByte(" \t\n;", s.code[from-1]) < 0 {
+		s.doubtDialect(comment)
+	}
+}
+
+// checkTestDialect looks at [[ ]], which to dash is an ordinary command that any operator ends.
+func (s *script) checkTestDialect(test *syntax.TestClause) {
+	text := s.text(test)
+	if strings.ContainsAny(strings.ReplaceAll(text, "&&", ""), "|&;<>\n") {
+		s.doubt(s.span(test), evaluatesText, "Where sh runs it, "+quote(text)+" is several commands or a redirection.")
+	}
+}
+
+func (s *script) checkSubstitution(node *syntax.CmdSubst) {
+	text := s.text(node)
+	// Shells look for the closing backquote before they parse what lies between.
+	tangled := node.Backquotes && (strings.ContainsAny(text, `\#`) || strings.Contains(text, "<<") || strings.Count(text, "`") != 2)
+	if tangled || node.TempFile || node.ReplyVar {
+		s.doubtDialect(node)
+	}
+}
+
+// checkHeredoc makes sure that every shell ends the document where the parser did.
+func (s *script) checkHeredoc(redirect *syntax.Redirect) {
+	written := s.text(redirect.Word)
+	if !plainDelimiter.MatchString(written) {
+		s.doubtDialect(redirect.Word)
+		return
+	}
+	if redirect.Hdoc == nil {
+		return
+	}
+	delimiter, body := strings.Trim(written, `\'"`), s.text(redirect.Hdoc)
+	if delimiter == written && strings.Contains(body, "\\\n") {
+		s.doubtDialect(redirect.Hdoc)
+	}
+	for line := range strings.Lines(body) {
+		// Inside $( ), bash also stops at a line that starts with the delimiter and holds a bracket.
+		rest, found := strings.CutPrefix(strings.TrimLeft(line, "\t"), delimiter)
+		if found && (rest == "\n" || strings.Contains(rest, ")")) {
+			s.doubtDialect(redirect.Hdoc)
+			return
+		}
+	}
+}
