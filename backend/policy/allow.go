@@ -38,6 +38,9 @@ func asTyped(w word) string {
 // wrappers, with quotes removed and as typed. A wrapper's pattern counts only if it names the call.
 func subjects(c *call) []subject {
 	var found []subject
+	if c.input != nil && len(c.words) == 1 && c.words[0].text == "cat" {
+		found = append(found, subject{text: "cat -"}) // the same command, in the form that `cat *` covers
+	}
 	named := 0 // words to spell out
 	if c.risk != nil {
 		named = c.risk.index + 1

@@ -25,6 +25,10 @@ type risk struct {
 
 func (c *call) span() span { return spanOf(c.words) }
 
+func (c *call) onlyDescribesItself() bool {
+	return len(c.words) == 2 && (c.words[1].text == "--version" || c.words[1].text == "--help")
+}
+
 // addRisk keeps the last risky word, since spelling that out spells out the earlier ones.
 func (c *call) addRisk(index int) {
 	if c.risk == nil || index > c.risk.index {

@@ -14,7 +14,11 @@ var (
 	misreadCharacter = regexp.MustCompile(`[\x00\x01\r\x7f]`)
 	// A line continuation can glue an operator together, and does not continue a comment.
 	misreadContinuation = regexp.MustCompile(`[^ \t]\\\n|#.*\\\n`)
-	plainDelimiter      = regexp.MustCompile(`^(?:\\?[\w-]+|'[\w-]+'|"[\w-]+")$`)
+	// Dash runs what follows && as a command; one that starts with a dash names no program.
+	harmlessConjunction = regexp.MustCompile(`&& +(?:! +)?-[a-zA-Z] `)
+	// Bash expands braces first and reads the result again: {$,}{x@P} gives ${x@P}, and {Z..a} a backquote.
+	bracesMakingCode = regexp.MustCompile(`\$|[A-Z]\.\.[a-z]|[a-z]\.\.[A-Z]`)
+	plainDelimiter   = regexp.MustCompile(`^(?:\\?[\w-]+|'[\w-]+'|"[\w-]+")$`)
 )
 
 func (s *script) doubtDialect(node syntax.Node) {
@@ -40,8 +44,15 @@ func (s *script) checkComment(comment *syntax.Comment) {
 // checkTestDialect looks at [[ ]], which to dash is an ordinary command that any operator ends.
 func (s *script) checkTestDialect(test *syntax.TestClause) {
 	text := s.text(test)
-	if strings.ContainsAny(strings.ReplaceAll(text, "&&", ""), "|&;<>\n") {
+	if strings.ContainsAny(harmlessConjunction.ReplaceAllString(text, ""), "|&;<>\n") {
 		s.doubt(s.span(test), evaluatesText, "Where sh runs it, "+quote(text)+" is several commands or a redirection.")
+	}
+}
+
+// checkBraces takes the unquoted characters of a word.
+func (s *script) checkBraces(node *syntax.Word, bare string) {
+	if from, to := braceList(bare); from >= 0 && bracesMakingCode.MatchString(bare[:to]) {
+		s.doubtDialect(node)
 	}
 }
 

@@ -9,7 +9,7 @@ var (
 	gitDiffGuard  = guard{risky: "--ext-diff --output", valued: "-G -n -S -U --author --format --grep --since --until"}
 	gitFetchGuard = guard{runs: "--upload-pack --exec"}
 	gitPushGuard  = guard{runs: "--receive-pack --exec"}
-	npmGuard      = guard{risky: "--browser --call --editor --git --globalconfig --node-options --script-shell --shell --userconfig"}
+	npmGuard      = guard{risky: "--browser --call --editor --git --globalconfig --node-options --package --script-shell --shell --userconfig"}
 	makeGuard     = guard{risky: "-E -f --eval --file --makefile", valued: "-C -j"}
 	pytestGuard   = guard{risky: "--basetemp --junit-xml --junitxml --log-file", valued: "-k -m"}
 	anyUseGuard   = guard{always: true}

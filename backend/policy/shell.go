@@ -23,7 +23,7 @@ func (s *script) readShell(c *call) {
 			s.doubt(c.span(), hasSideEffect, quote(c.words[0].source)+" may read its code differently from bash.")
 		}
 		s.readCode(operands[0])
-	case len(c.words) == 2 && (c.words[1].text == "--version" || c.words[1].text == "--help"):
+	case c.onlyDescribesItself():
 	case len(operands) == 0 || strings.Contains(letters, "s") || isStream(operands[0]):
 		s.readInput(c)
 	case operands[0].mightBeOption():

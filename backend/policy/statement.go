@@ -15,6 +15,9 @@ func (s *script) visit(node syntax.Node) bool {
 		s.readDeclaration(node)
 	case *syntax.WordIter:
 		s.checkLoopVariable(node.Name.Value, s.span(node.Name))
+		for _, item := range node.Items {
+			s.word(item)
+		}
 	case *syntax.FuncDecl:
 		s.doubt(s.span(node), hasSideEffect, "It defines a function, which can stand in for any program.")
 	case *syntax.ForClause:

@@ -49,10 +49,12 @@ type wordBuilder struct {
 	bare  []byte // bytes, with an underscore for each quoted one
 }
 
+// word reads an argument, and raises a doubt if its braces could make code.
 func (s *script) word(node *syntax.Word) word {
 	b := wordBuilder{word: word{source: s.text(node), span: s.span(node)}}
 	b.addParts(node.Parts, false)
 	b.text = string(b.bytes)
+	s.checkBraces(node, string(b.bare))
 	if from, to := expandingStretch(string(b.bare)); from < to {
 		b.text, b.many = b.text[:from]+hole+b.text[to:], true
 	}
@@ -143,10 +145,15 @@ func expandingStretch(bare string) (from, to int) {
 	}
 	include(strings.IndexAny(bare, "*?"), strings.LastIndexAny(bare, "*?"))
 	include(strings.Index(bare, "["), strings.LastIndex(bare, "]"))
-	if first, last := strings.Index(bare, "{"), strings.LastIndex(bare, "}"); first >= 0 && last > first {
-		if list := bare[first:last]; strings.Contains(list, ",") || strings.Contains(list, "..") {
-			include(first, last)
-		}
-	}
+	include(braceList(bare))
 	return from, to
+}
+
+// braceList returns the outermost braces of the like of {a,b} or {1..9}, or -1 twice. {} and @{u} are plain text.
+func braceList(bare string) (first, last int) {
+	first, last = strings.Index(bare, "{"), strings.LastIndex(bare, "}")
+	if first < 0 || last < first || !strings.Contains(bare[first:last], ",") && !strings.Contains(bare[first:last], "..") {
+		return -1, -1
+	}
+	return first, last
 }

@@ -13,9 +13,10 @@ type wrapper struct {
 	operands int    // arguments between the options and the command
 	settings bool   // NAME=value may come before the command
 	joins    bool   // the command is joined up and given to a shell
+	shell    bool   // with no command, it starts a shell
 }
 
-var packageRunner = wrapper{flags: "-y --yes --no --no-install -q --quiet"}
+var packageRunner = wrapper{flags: "-y --yes --no --no-install -q --quiet", shell: true}
 
 // wrappers is keyed by program, or by program and subcommand.
 var wrappers = map[string]wrapper{
@@ -23,23 +24,23 @@ var wrappers = map[string]wrapper{
 	"busybox":    {},
 	"caffeinate": {flags: "-d -i -m -s -u", valued: "-t -w"},
 	"chronic":    {},
-	"chroot":     {operands: 1},
+	"chroot":     {shell: true, operands: 1},
 	"chrt":       {flags: "-b -f -i -o -r", operands: 1},
 	"command":    {flags: "-p"},
 	"doas":       {flags: "-n", valued: "-u"},
 	"env":        {flags: "- -0 -i --ignore-environment", valued: "-u --unset -C --chdir", settings: true},
 	"exec":       {flags: "-c"},
-	"fakeroot":   {},
+	"fakeroot":   {shell: true},
 	"flock":      {flags: "-n -s -x --nonblock", valued: "-w --timeout", operands: 1},
 	"ionice":     {flags: "-t", valued: "-c -n"},
 	"ltrace":     {flags: "-c -f", valued: "-e"},
 	"nice":       {flags: "-0 -1 -2 -3 -4 -5 -6 -7 -8 -9", valued: "-n --adjustment"},
 	"nohup":      {},
-	"nsenter":    {},
-	"pkexec":     {valued: "--user"},
+	"nsenter":    {shell: true},
+	"pkexec":     {shell: true, valued: "--user"},
 	"setpriv":    {},
 	"setsid":     {flags: "-c -f -w --fork --wait"},
-	"ssh":        {flags: "-n -q -t -T", valued: "-i -l -p", operands: 1, joins: true},
+	"ssh":        {shell: true, flags: "-n -q -t -T", valued: "-i -l -p", operands: 1, joins: true},
 	"stdbuf":     {valued: "-e -i -o --error --input --output"},
 	"strace":     {flags: "-c -f -t", valued: "-e -s"},
 	"sudo":       {flags: "-E -H -n -S --non-interactive --preserve-env", valued: "-g -u --group --user", settings: true},
@@ -47,7 +48,7 @@ var wrappers = map[string]wrapper{
 	"time":       {flags: "-l -p -v --verbose", valued: "-f --format"},
 	"timeout":    {flags: "-v --foreground --preserve-status", valued: "-k -s --kill-after --signal", operands: 1},
 	"unbuffer":   {},
-	"unshare":    {flags: "-f -m -n -p -r -U"},
+	"unshare":    {shell: true, flags: "-f -m -n -p -r -U"},
 	"valgrind":   {flags: "-q", valued: "--leak-check --tool"},
 	"watch":      {flags: "-d -t", valued: "-n --interval", joins: true},
 	"xargs":      {flags: "-0 -r -t -x --null --no-run-if-empty", valued: "-a -d -I -L -n -P -s --delimiter --max-args --max-procs"},
@@ -63,6 +64,9 @@ var wrappers = map[string]wrapper{
 func (s *script) readWrapper(c *call, program string) {
 	if program == "command" && len(c.words) > 1 && strings.EqualFold(c.words[1].text, "-v") {
 		return // only looks the name up
+	}
+	if c.onlyDescribesItself() {
+		return
 	}
 	if w, ok := wrappers[program]; ok {
 		s.unwrap(c, w, 1)
@@ -95,6 +99,9 @@ func (s *script) unwrap(c *call, w wrapper, start int) {
 	command := c.words[min(start, len(c.words)):]
 	switch {
 	case len(command) == 0:
+		if w.shell {
+			s.readInput(c)
+		}
 	case w.joins:
 		if command[0].mightBeOption() {
 			s.doubtWrapper(c, command[0])
