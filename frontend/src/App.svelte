@@ -1,0 +1,29 @@
+<script lang="ts">
+  import { service } from './api/service.svelte'
+  import Disconnected from './frame/Disconnected.svelte'
+  import Main from './frame/Main.svelte'
+  import OfflineBanner from './frame/OfflineBanner.svelte'
+  import Wizard from './wizard/Wizard.svelte'
+
+  const app = $derived(service.state)
+  const waiting = $derived(service.online ? (app?.approvals.length ?? 0) : 0)
+</script>
+
+<svelte:head><title>{waiting ? `(${waiting}) Paddock` : 'Paddock'}</title></svelte:head>
+
+{#if !app || service.status === 'quit'}
+  <Disconnected />
+{:else}
+  <OfflineBanner />
+  <div>
+    {#if app.settings.setUp}<Main {app} />{:else}<Wizard {app} />{/if}
+  </div>
+{/if}
+
+<style>
+  div {
+    display: flex;
+    flex: 1;
+    min-height: 0;
+  }
+</style>

@@ -1,0 +1,28 @@
+import type { WebDoor } from './types'
+
+declare global {
+  interface Window {
+    go?: {
+      desktop?: {
+        Bridge?: {
+          Connect(): Promise<WebDoor>
+          PickFolder(): Promise<string>
+          PickFile(): Promise<string>
+        }
+      }
+    }
+    runtime?: {
+      ClipboardGetText(): Promise<string>
+      ClipboardSetText(text: string): Promise<boolean>
+    }
+  }
+}
+
+/** The desktop window's native side; undefined in a browser. */
+export const bridge = window.go?.desktop?.Bridge
+
+export const clientKind = bridge ? 'window' : 'browser'
+
+export async function copyText(text: string): Promise<void> {
+  await (window.runtime ? window.runtime.ClipboardSetText(text) : navigator.clipboard.writeText(text))
+}

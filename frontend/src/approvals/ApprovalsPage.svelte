@@ -1,0 +1,17 @@
+<script lang="ts">
+  import type { State } from '../api/types'
+  import ApprovalCard from './ApprovalCard.svelte'
+
+  let { app }: { app: State } = $props()
+</script>
+
+<h1>Approvals</h1>
+{#each app.approvals as approval, position (approval.id)}
+  {const sandbox = $derived(app.sandboxes.find(({ name }) => name === approval.sandbox))}
+  <ApprovalCard {approval} {position} host={sandbox?.isolation === 'host'} showSandbox />
+{:else}
+  <div class="empty">
+    <b>Nothing is waiting for you</b>
+    <p class="dim">When an agent needs a yes, its request shows here and in its sandbox.</p>
+  </div>
+{/each}

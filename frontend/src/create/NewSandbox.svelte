@@ -1,0 +1,181 @@
+<script lang="ts">
+  import { untrack, type Snippet } from 'svelte'
+  import { api } from '../api/client'
+  import { service } from '../api/service.svelte'
+  import type { Folder, Isolation, Machine, State } from '../api/types'
+  import { bytesOf, count } from '../lib/format'
+  import { hostCost, modeHints, modes } from '../lib/modes'
+  import { Loaded, Task } from '../lib/task.svelte'
+  import JobProgress from '../setup/JobProgress.svelte'
+  import Actions from '../ui/Actions.svelte'
+  import Field from '../ui/Field.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Section from '../ui/Section.svelte'
+  import Segmented from '../ui/Segmented.svelte'
+  import Folders from './Folders.svelte'
+  import { cpuRange, memoryRange, nameFault, suggestName } from './form'
+  import Slider from './Slider.svelte'
+
+  interface Props {
+    app: State
+    isolation?: Isolation
+    created: (name: string) => unknown
+    actions: Snippet
+  }
+  let { app, isolation: initialIsolation = 'container', created, actions }: Props = $props()
+
+  const isolations: { value: Isolation; label: string }[] = [
+    { value: 'container', label: 'Container' },
+    { value: 'host', label: 'No isolation' },
+  ]
+  const machine = new Loaded<Machine>()
+  const creating = new Task()
+
+  let isolation = $state(untrack(() => initialIsolation))
+  let folders = $state<Folder[]>([])
+  let folderList = $state<Folders>()
+  let typedFolder = $state('')
+  let typedName = $state<string>()
+  let image = $state('')
+  // Once sent, the name is among the taken ones, and must neither move on nor read as a clash.
+  let sentName = $state<string>()
+
+  const host = $derived(isolation === 'host')
+  const taken = $derived(app.sandboxes.map(({ name }) => name).filter((name) => name !== sentName))
+  const name = $derived(typedName ?? suggestName(folders[0]?.path ?? typedFolder.trim(), taken))
+  const fault = $derived(nameFault(name, taken))
+  const agents = $derived(app.agents.filter(({ id }) => !host || id === 'shell'))
+  const job = $derived(app.jobs.find((job) => job.sandbox === name && job.state === 'running'))
+
+  // Each of these follows its default until the person overrides it.
+  const defaultAgent = $derived((agents.find(({ id }) => id !== 'shell') ?? agents[0])?.id ?? 'shell')
+  const defaultMode = $derived(host ? 'approval-always' : app.settings.approval)
+  let agentID = $derived(defaultAgent)
+  let approval = $derived(defaultMode)
+  let cpus = $derived(machine.value ? cpuRange(machine.value).initial : 0)
+  let memory = $derived(machine.value ? memoryRange(machine.value).initial : 0)
+
+  const agent = $derived(agents.find(({ id }) => id === agentID))
+
+  const measure = () => machine.load(() => api.machine('container'))
+
+  $effect(() => {
+    if (!host && service.online && !untrack(() => machine.value)) void measure()
+  })
+
+  function submit(event: SubmitEvent) {
+    event.preventDefault()
+    folderList?.addTyped()
+    return creating.run(async () => {
+      sentName = name
+      const container = host ? {} : { cpus, memory, image: image.trim() }
+      const sandbox = await api.createSandbox({
+        name,
+        agent: agentID,
+        isolation,
+        folders,
+        approval,
+        ...container,
+      })
+      await created(sandbox.name)
+    })
+  }
+
+  const intoView = (element: HTMLElement) => element.scrollIntoView({ block: 'center' })
+</script>
+
+<form class="col grow" aria-label="New sandbox" onsubmit={submit}>
+  {#if host}<p class="note bad"><b>Not isolated.</b> {hostCost}</p>{/if}
+  <fieldset class="col" disabled={creating.busy}>
+    <Field label="Folders">
+      <Folders bind:this={folderList} bind:folders bind:typed={typedFolder} />
+      <p class="dim">
+        {#if !folders.length}With no folder, the sandbox gets a private workspace.
+        {:else if host}The file tools keep to these folders. Commands are not held to them.
+        {:else}The agent changes live folders in place. Everything else stays invisible.{/if}
+      </p>
+    </Field>
+    <Field label="Name" control="name">
+      <input
+        id="name"
+        autocomplete="off"
+        spellcheck="false"
+        aria-invalid={!!fault}
+        aria-describedby={fault && 'name-fault'}
+        bind:value={() => name, (text) => (typedName = text)}
+      />
+      {#if fault}<p id="name-fault" class="danger" role="alert">{fault}</p>{/if}
+    </Field>
+    <Field label="Agent">
+      <Segmented
+        label="Agent"
+        options={agents.map(({ id, title }) => ({ value: id, label: title }))}
+        bind:value={agentID}
+      />
+      {#if agent?.keyName && !agent.hasKey}<p class="dim">
+          {agent.title} has no API key yet. You can add one in Settings.
+        </p>{/if}
+    </Field>
+    {#if !host}
+      {#if machine.value}
+        <Slider
+          label="CPU"
+          range={cpuRange(machine.value)}
+          text="{cpus} of {count(machine.value.cpus, 'core')}"
+          bind:value={cpus}
+        />
+        <Slider
+          label="Memory"
+          range={memoryRange(machine.value)}
+          text={bytesOf(memory, machine.value.memory)}
+          bind:value={memory}
+        />
+      {:else if machine.problem}
+        <ProblemNote problem={machine.problem} retry={measure} />
+      {:else}
+        <p class="dim" role="status">Asking the engine what it can give…</p>
+      {/if}
+    {/if}
+    <Field label="Commands">
+      <Segmented label="Commands" options={modes} bind:value={approval} />
+      <p class="dim">{modeHints[approval]}</p>
+    </Field>
+    <details>
+      <summary>More options</summary>
+      <div class="col more">
+        {#if app.service.hostIsolation}
+          <Field label="Isolation">
+            <Segmented label="Isolation" options={isolations} bind:value={isolation} />
+          </Field>
+        {/if}
+        {#if !host}
+          <Field label="Image" control="image">
+            <input
+              id="image"
+              class="mono"
+              placeholder="The image from set-up"
+              spellcheck="false"
+              bind:value={image}
+            />
+            <p class="dim">An image named here is used as it is, and downloaded only if missing.</p>
+          </Field>
+        {/if}
+      </div>
+    </details>
+  </fieldset>
+  {#if creating.busy && job}
+    <div {@attach intoView}><Section title="Preparing the image"><JobProgress {job} /></Section></div>
+  {/if}
+  {#if creating.problem}<div {@attach intoView}><ProblemNote problem={creating.problem} /></div>{/if}
+  <Actions>
+    <span class="grow dim" role="status">{creating.busy ? `Starting ${name}…` : ''}</span>
+    {#if !creating.busy}{@render actions()}{/if}
+    <button class="primary" disabled={creating.busy || !!fault || !service.online}>Start sandbox</button>
+  </Actions>
+</form>
+
+<style>
+  .more {
+    padding-top: 12px;
+  }
+</style>

@@ -1,0 +1,21 @@
+<script lang="ts">
+  import { bridge } from '../api/desktop'
+  import { runUI } from '../api/door'
+  import { service } from '../api/service.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Prose from '../ui/Prose.svelte'
+</script>
+
+<main class="empty">
+  {#if service.status === 'quit'}
+    <h1>Paddock has quit</h1>
+    <p class="dim">Its sandboxes are stopped, and their files are kept.</p>
+    {#if !bridge}<p class="dim">Need it again? <Prose text={runUI} /></p>{/if}
+  {:else if service.problem}
+    <h1>Not connected</h1>
+    <ProblemNote problem={service.problem} retry={bridge && (() => service.connect())} />
+  {:else}
+    <h1>Paddock</h1>
+    <p class="dim" role="status">Connecting…</p>
+  {/if}
+</main>

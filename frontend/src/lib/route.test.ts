@@ -1,0 +1,20 @@
+import { expect, test } from 'vitest'
+import { parseCredential, parseRoute, sandboxHref } from './route'
+
+test('a sandbox’s address leads back to it', () => {
+  expect(parseRoute(sandboxHref('a.b', 'activity'))).toEqual({
+    page: 'sandbox',
+    name: 'a.b',
+    tab: 'activity',
+  })
+  expect(parseRoute('#/sandboxes/new/nonsense')).toEqual({ page: 'sandbox', name: 'new' })
+})
+
+test.each(['', '#/', '#/sandboxes', '#/nonsense', '#token=x'])('%j is home', (hash) => {
+  expect(parseRoute(hash)).toEqual({ page: 'home' })
+})
+
+test('a credential must be fit for a WebSocket subprotocol', () => {
+  expect(parseCredential('#ticket=a-B_1')).toEqual({ kind: 'ticket', value: 'a-B_1' })
+  expect(['#token=', '#token=a b', '#/new'].map(parseCredential)).toEqual([undefined, undefined, undefined])
+})

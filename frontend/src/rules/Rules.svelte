@@ -1,0 +1,103 @@
+<!-- @component The rules of one sandbox or, with none named, the global ones. -->
+<script lang="ts">
+  import { api } from '../api/client'
+  import { service } from '../api/service.svelte'
+  import type { Rule } from '../api/types'
+  import { count } from '../lib/format'
+  import { Loaded, Task } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Section from '../ui/Section.svelte'
+  import Segmented from '../ui/Segmented.svelte'
+  import RuleText from './RuleText.svelte'
+  import TryBox from './TryBox.svelte'
+
+  let { sandbox = '' }: { sandbox?: string } = $props()
+
+  const effects: { value: Rule['effect']; label: string }[] = [
+    { value: 'allow', label: 'Allow' },
+    { value: 'deny', label: 'Deny' },
+  ]
+  const all = new Loaded<Rule[]>()
+  const changing = new Task()
+  let newEffect = $state<Rule['effect']>('allow')
+  let pattern = $state('')
+
+  // Newest first, so that a rule shows right under the field that added it.
+  const own = $derived(
+    all.value?.filter((rule) => (rule.sandbox ?? '') === sandbox).sort((a, b) => (b.id ?? 0) - (a.id ?? 0)),
+  )
+  const globals = $derived(all.value?.filter((rule) => !rule.sandbox).length ?? 0)
+  const load = () => all.load(api.rules)
+
+  $effect(() => {
+    void service.rulesRevision
+    void load()
+  })
+
+  function add(event: SubmitEvent) {
+    event.preventDefault()
+    return changing.run(async () => {
+      await api.addRule({ sandbox, effect: newEffect, pattern: pattern.trim() })
+      pattern = ''
+    })
+  }
+</script>
+
+<Section title={sandbox ? 'Rules' : 'Global rules'}>
+  <p class="dim">
+    A pattern is matched against each command of a line: <code>*</code> is any text, all else is literal. Deny
+    rules win in every mode. What a script runs is not inspected.
+    {#if sandbox && globals}Also in force: <a href="#/settings">{count(globals, 'global rule')}</a>.{/if}
+  </p>
+  <form class="row" onsubmit={add}>
+    <Segmented label="Effect" options={effects} bind:value={newEffect} />
+    <input
+      class="mono grow"
+      aria-label="Pattern"
+      placeholder="npm test *"
+      autocomplete="off"
+      spellcheck="false"
+      bind:value={pattern}
+    />
+    <button disabled={!pattern.trim() || changing.busy}>Add rule</button>
+  </form>
+  <ProblemNote problem={changing.problem} />
+  <ProblemNote problem={all.problem} retry={load} />
+  {#if own?.length}
+    <ul aria-label="Rules">
+      {#each own as rule (rule.id)}
+        <li class="row">
+          <span class={['tag', { bad: rule.effect === 'deny' }]}>{rule.effect}</span>
+          <span class="grow"><RuleText {rule} /></span>
+          <button
+            class="quiet"
+            aria-label="Remove rule {rule.pattern}"
+            onclick={() => changing.run(() => api.removeRule(rule.id ?? 0))}
+          >
+            Remove
+          </button>
+        </li>
+      {/each}
+    </ul>
+  {:else if !all.problem}
+    <p class="dim">{own ? 'No rules yet.' : 'Loading rules…'}</p>
+  {/if}
+  <TryBox {sandbox} />
+</Section>
+
+<style>
+  ul {
+    max-height: 220px;
+    overflow-y: auto;
+  }
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+  li button {
+    outline-offset: -2px;
+  }
+  .tag {
+    width: 46px;
+    text-align: center;
+  }
+</style>

@@ -1,0 +1,93 @@
+<script lang="ts">
+  import { api } from '../api/client'
+  import { service } from '../api/service.svelte'
+  import type { Sandbox } from '../api/types'
+  import { bytes, bytesOf, short, tilde } from '../lib/format'
+  import { statusOf } from '../lib/status'
+  import { Task } from '../lib/task.svelte'
+  import Dot from '../ui/Dot.svelte'
+  import NotIsolated from '../ui/NotIsolated.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Prose from '../ui/Prose.svelte'
+  import Meter from './Meter.svelte'
+
+  let { sandbox, agent }: { sandbox: Sandbox; agent: string } = $props()
+
+  const switching = new Task()
+  let progress = $state('')
+  const status = $derived(statusOf(sandbox))
+  const place = $derived(tilde(sandbox.folders[0]?.path ?? sandbox.workdir, service.userHome))
+  const usage = $derived(service.online && sandbox.state === 'running' ? sandbox.usage : undefined)
+  // Both caps often fail for one and the same reason.
+  const loose = $derived(
+    new Set(
+      [sandbox.limits.cpus, sandbox.limits.memory]
+        .filter((cap) => usage && cap.value && cap.held !== 'enforced')
+        .map((cap) => cap.reason),
+    ),
+  )
+  const idle = $derived(!switching.busy && service.online)
+
+  function turn(action: 'start' | 'stop') {
+    progress = action === 'start' ? 'Starting…' : 'Stopping…'
+    return switching.run(() => api[action](sandbox.name))
+  }
+</script>
+
+<header class="col">
+  <div class="row top">
+    <div class="grow">
+      <div class="row">
+        <h1 class="clip">{sandbox.name}</h1>
+        {#if sandbox.isolation === 'host'}<NotIsolated />{/if}
+      </div>
+      <div class="row facts dim">
+        <Dot tone={status.tone} />
+        <p class="clip" title={place}>
+          <span role="status" aria-label="State">{switching.busy ? progress : status.label}</span> · {agent} · {place}
+        </p>
+      </div>
+    </div>
+    {#if usage}
+      {const { cpus, memory } = $derived(sandbox.limits)}
+      <Meter
+        label="CPU"
+        used={usage.cpus}
+        limit={cpus}
+        alone={short(usage.cpus)}
+        ofCap="{short(usage.cpus)} of {cpus.value}"
+      />
+      <Meter
+        label="Memory"
+        used={usage.memory}
+        limit={memory}
+        alone={bytes(usage.memory)}
+        ofCap={bytesOf(usage.memory, memory.value)}
+      />
+    {/if}
+    {#if sandbox.state !== 'running' && sandbox.state !== 'preparing'}
+      <button class="primary" disabled={!idle} onclick={() => turn('start')}>Start</button>
+    {/if}
+    {#if sandbox.state === 'running' || sandbox.state === 'unreachable'}
+      <button disabled={!idle} onclick={() => turn('stop')}>Stop</button>
+    {/if}
+  </div>
+  {#each loose as reason (reason)}<p class="small dim"><Prose text={reason} /></p>{/each}
+  <ProblemNote problem={switching.problem} />
+  {#if sandbox.reason && !switching.problem}<p class="note bad" role="alert">
+      <Prose text={sandbox.reason} />
+    </p>{/if}
+</header>
+
+<style>
+  header {
+    gap: 6px;
+    padding: 16px 20px 6px;
+  }
+  .top {
+    gap: 16px;
+  }
+  .facts {
+    gap: 6px;
+  }
+</style>

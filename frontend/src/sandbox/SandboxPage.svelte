@@ -1,0 +1,104 @@
+<script lang="ts">
+  import ActivityList from '../activity/ActivityList.svelte'
+  import type { Sandbox, State } from '../api/types'
+  import ApprovalCard from '../approvals/ApprovalCard.svelte'
+  import { count } from '../lib/format'
+  import { sandboxHref, tabs as allTabs, type Tab } from '../lib/route'
+  import { router } from '../lib/router.svelte'
+  import JobProgress from '../setup/JobProgress.svelte'
+  import TerminalView from '../terminal/TerminalView.svelte'
+  import Section from '../ui/Section.svelte'
+  import Header from './Header.svelte'
+  import SandboxSettings from './SandboxSettings.svelte'
+  import Tabs from './Tabs.svelte'
+
+  let { app, sandbox, wanted }: { app: State; sandbox: Sandbox; wanted?: Tab } = $props()
+
+  let tabList = $state<Tabs>()
+  const tabs = $derived(allTabs.filter((tab) => tab !== 'agent' || sandbox.agent !== 'shell'))
+  const tab = $derived(tabs.find((tab) => tab === wanted) ?? tabs[0] ?? 'terminal')
+  const inTerminal = $derived((tab === 'agent' || tab === 'terminal') && sandbox.state === 'running')
+  const agent = $derived(app.agents.find(({ id }) => id === sandbox.agent))
+  const job = $derived(app.jobs.findLast((job) => job.sandbox === sandbox.name))
+  const waiting = $derived(app.approvals.filter((approval) => approval.sandbox === sandbox.name))
+
+  function leaveTerminal() {
+    const card = document.querySelector<HTMLElement>('[data-approval]')
+    if (card) card.focus()
+    else tabList?.focus()
+  }
+</script>
+
+<Header {sandbox} agent={agent?.title ?? sandbox.agent} />
+<Tabs
+  bind:this={tabList}
+  {tabs}
+  current={tab}
+  hint={inTerminal ? 'F6 leaves the terminal' : ''}
+  choose={(tab) => router.replace(sandboxHref(sandbox.name, tab))}
+/>
+<div id="panel" role="tabpanel" aria-labelledby="tab-{tab}">
+  {#key tab}
+    {#if tab === 'activity'}
+      <div class="scroll"><div class="col inset"><ActivityList {app} sandbox={sandbox.name} /></div></div>
+    {:else if tab === 'settings'}
+      <div class="scroll"><div class="col inset"><SandboxSettings {app} {sandbox} /></div></div>
+    {:else if sandbox.state === 'running' || sandbox.state === 'unreachable'}
+      {#if tab === 'agent' && agent?.keyName && !agent.hasKey}
+        <p class="note warn keyless">{agent.title} has no API key yet. <a href="#/settings">Add a key</a></p>
+      {/if}
+      <TerminalView
+        sandbox={sandbox.name}
+        which={tab === 'agent' ? 'agent' : 'shell'}
+        running={sandbox.state === 'running'}
+        leave={leaveTerminal}
+      />
+    {:else if sandbox.state === 'preparing' && job}
+      <div class="scroll">
+        <div class="inset"><Section title="Preparing the image"><JobProgress {job} /></Section></div>
+      </div>
+    {:else}
+      <div class="empty">
+        <p class="dim">
+          {sandbox.state === 'preparing'
+            ? 'Getting the sandbox ready…'
+            : 'This sandbox is not running. Start it to carry on with the same files.'}
+        </p>
+      </div>
+    {/if}
+  {/key}
+</div>
+{#if waiting[0]}
+  <div class="waiting col tight">
+    {#if waiting.length > 1}<a href="#/approvals">
+        {count(waiting.length - 1, 'more request')} after this one
+      </a>{/if}
+    {#key waiting[0].id}<ApprovalCard approval={waiting[0]} host={sandbox.isolation === 'host'} />{/key}
+  </div>
+{/if}
+
+<style>
+  #panel {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-height: 0;
+    overflow: hidden;
+  }
+  .inset {
+    max-width: 900px;
+    padding: 16px 20px;
+  }
+  .keyless {
+    margin: 12px 20px 0;
+  }
+  .keyless a {
+    color: inherit;
+  }
+  .waiting {
+    flex: none;
+    max-height: 72%;
+    padding: 8px 16px 16px;
+    overflow-y: auto;
+  }
+</style>

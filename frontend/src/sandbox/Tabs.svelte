@@ -1,0 +1,77 @@
+<script lang="ts">
+  import type { Tab } from '../lib/route'
+
+  interface Props {
+    tabs: Tab[]
+    current: Tab
+    hint: string
+    choose: (tab: Tab) => void
+  }
+  let { tabs, current, hint, choose }: Props = $props()
+
+  const titles: Record<Tab, string> = {
+    agent: 'Agent',
+    terminal: 'Terminal',
+    activity: 'Activity',
+    settings: 'Settings',
+  }
+  const buttons: Partial<Record<Tab, HTMLElement>> = $state({})
+
+  export function focus() {
+    buttons[current]?.focus()
+  }
+
+  function move(event: KeyboardEvent, from: number) {
+    const to = { ArrowLeft: from - 1, ArrowRight: (from + 1) % tabs.length, Home: 0, End: -1 }[event.key]
+    const tab = to === undefined ? undefined : tabs.at(to)
+    if (!tab) return
+    event.preventDefault()
+    buttons[tab]?.focus()
+    choose(tab)
+  }
+</script>
+
+<div class="bar row">
+  <div class="row grow" role="tablist" aria-label="Sandbox">
+    {#each tabs as tab, index (tab)}
+      <button
+        role="tab"
+        id="tab-{tab}"
+        aria-controls="panel"
+        aria-selected={tab === current}
+        tabindex={tab === current ? 0 : -1}
+        bind:this={buttons[tab]}
+        onclick={() => choose(tab)}
+        onkeydown={(event) => move(event, index)}
+      >
+        {titles[tab]}
+      </button>
+    {/each}
+  </div>
+  {#if hint}<span class="small dim">
+      {hint}
+    </span>{/if}
+</div>
+
+<style>
+  .bar {
+    padding: 0 20px;
+    border-bottom: 1px solid var(--line);
+  }
+  [role='tablist'] {
+    gap: 20px;
+  }
+  button {
+    padding: 8px 0;
+    border: 0;
+    border-radius: 0;
+    background: none;
+    color: var(--dim);
+    font-weight: 400;
+  }
+  [aria-selected='true'] {
+    box-shadow: inset 0 -2px var(--accent);
+    color: var(--text);
+    font-weight: 600;
+  }
+</style>

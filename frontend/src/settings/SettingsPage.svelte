@@ -1,0 +1,44 @@
+<script lang="ts">
+  import { api } from '../api/client'
+  import type { State } from '../api/types'
+  import Rules from '../rules/Rules.svelte'
+  import Checks from '../setup/Checks.svelte'
+  import ImageSetup from '../setup/ImageSetup.svelte'
+  import { Readiness } from '../setup/readiness.svelte'
+  import Confirm from '../ui/Confirm.svelte'
+  import ModeSetting from '../ui/ModeSetting.svelte'
+  import Section from '../ui/Section.svelte'
+  import AgentKey from './AgentKey.svelte'
+
+  let { app }: { app: State } = $props()
+
+  const readiness = new Readiness()
+  const running = $derived(
+    app.sandboxes.filter(({ state }) => state !== 'stopped' && state !== 'failed').map(({ name }) => name),
+  )
+</script>
+
+<h1>Settings</h1>
+{#each app.agents.filter(({ keyName }) => keyName) as agent (agent.id)}<AgentKey {agent} />{/each}
+<Section title="Commands in new containers">
+  <ModeSetting mode={app.settings.approval} save={(approval) => api.changeSettings({ approval })} />
+</Section>
+<Rules />
+<Checks {readiness} />
+{#if readiness.computer && !readiness.engineFails}<ImageSetup {app} {readiness} />{/if}
+<div class="row">
+  <span class="grow dim">
+    Paddock {app.service.version} · <a href="#/activity">Commands and decisions of every sandbox</a>
+  </span>
+  <Confirm opener="Quit Paddock…" title="Quit Paddock?" verb="Quit" action={api.quit}>
+    <p>
+      {#if running.length}These sandboxes stop, with the agents in them: <b>{running.join(', ')}</b>. Their
+        files are kept.
+      {:else}No sandbox is running. The background service stops.{/if}
+    </p>
+    {#if app.jobs.some(({ state }) => state === 'running')}<p>
+        The image that is being prepared is left unfinished.
+      </p>{/if}
+    {#if running.length}<p class="dim">To leave them running, close the window instead.</p>{/if}
+  </Confirm>
+</div>

@@ -1,0 +1,71 @@
+<script lang="ts">
+  import { api } from '../api/client'
+  import type { SetUpImage, State } from '../api/types'
+  import { Task } from '../lib/task.svelte'
+  import Dot from '../ui/Dot.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Section from '../ui/Section.svelte'
+  import JobProgress from './JobProgress.svelte'
+  import OtherWays from './OtherWays.svelte'
+  import { needsAnotherWay } from './progress'
+  import type { Readiness } from './readiness.svelte'
+
+  let { app, readiness }: { app: State; readiness: Readiness } = $props()
+
+  const job = $derived(readiness.job?.state === 'done' ? undefined : readiness.job)
+  const stuck = $derived(needsAnotherWay(job))
+  let showWays = $derived(stuck)
+  let engaged = $state(false)
+  let last: SetUpImage | undefined
+  const starting = new Task()
+
+  function start(request: SetUpImage) {
+    last = request
+    engaged = true
+    return starting.run(async () => {
+      await api.setUpImage(request)
+      showWays = stuck
+    })
+  }
+
+  function toggleWays() {
+    showWays = !showWays
+    engaged = true
+  }
+
+  // After a reload, the job's own download is all that is left of the request.
+  const retry = () => start(last ?? { ref: job?.download?.ref })
+
+  // In a small window, progress and fallbacks would otherwise open below the fold.
+  const phase = $derived(job && `${job.id} ${job.state} ${job.download?.layers.length} ${job.log !== ''}`)
+  function keepInView(card: HTMLElement) {
+    void [phase, showWays]
+    if (engaged) card.scrollIntoView({ block: 'nearest' })
+  }
+</script>
+
+<div {@attach keepInView}>
+  <Section title="Sandbox image">
+    {#snippet actions()}
+      <button class="quiet" aria-expanded={showWays} onclick={toggleWays}>Other ways</button>
+      {#if job && job.state !== 'running'}
+        <button disabled={starting.busy} onclick={retry}>Retry</button>
+      {:else if !job && !readiness.imageReady}
+        <button class="primary" disabled={starting.busy} onclick={() => start({})}>Download</button>
+      {/if}
+    {/snippet}
+    {#if job}
+      <JobProgress {job} />
+    {:else}
+      <div class="row">
+        <Dot tone={readiness.imageReady ? 'good' : 'off'} />
+        <code class="grow">{app.settings.baseImage}</code>
+        <span class="dim" role="status">
+          {readiness.imageReady ? 'The image is ready' : 'Not prepared yet'}
+        </span>
+      </div>
+    {/if}
+    <ProblemNote problem={starting.problem} />
+    {#if showWays}<OtherWays os={app.service.os} {start} />{/if}
+  </Section>
+</div>

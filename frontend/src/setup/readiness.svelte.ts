@@ -1,0 +1,33 @@
+import { api } from '../api/client'
+import { service } from '../api/service.svelte'
+import type { Check } from '../api/types'
+import { Loaded } from '../lib/task.svelte'
+
+/** The set-up checks and the set-up job. Make one while a component starts. */
+export class Readiness {
+  readonly checks = new Loaded<Check[]>()
+  readonly job = $derived(service.state?.jobs.findLast((job) => !job.sandbox))
+
+  readonly computer = $derived(this.checks.value?.filter((check) => check.id !== 'image'))
+  readonly engineFails = $derived(this.#status('engine') === 'fail')
+  readonly computerReady = $derived(this.computer?.every((check) => check.status !== 'fail') ?? false)
+  readonly imageReady = $derived(
+    this.#status('image') === 'ok' || (this.job?.state === 'done' && this.checks.loading),
+  )
+
+  constructor() {
+    const finished = $derived(this.job?.state === 'done' ? this.job.id : '')
+    $effect(() => {
+      void [service.epoch, finished]
+      this.check()
+    })
+  }
+
+  check() {
+    void this.checks.load(api.checks)
+  }
+
+  #status(id: Check['id']) {
+    return this.checks.value?.find((check) => check.id === id)?.status
+  }
+}

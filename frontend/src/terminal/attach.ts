@@ -1,0 +1,64 @@
+import type { Terminal } from '@xterm/xterm'
+import { openSocket } from '../api/client'
+import type { Attach, Exit, Problem, Size } from '../api/types'
+import { Channel, inputFrames, jsonFrame, parseJSON } from './frames'
+
+export type Link =
+  | { is: 'connecting' | 'attached' | 'dropped' }
+  | { is: 'ended'; code: number }
+  | { is: 'refused'; problem: Problem }
+
+/** Joins a screen to the terminal at path, until the returned function is called. */
+export function attach(
+  terminal: Terminal,
+  path: string,
+  restart: boolean,
+  report: (link: Link) => void,
+): () => void {
+  const socket = openSocket(path)
+  const size = (): Size => ({ cols: terminal.cols, rows: terminal.rows })
+  const send = (message: Uint8Array<ArrayBuffer>) => {
+    if (socket.readyState === WebSocket.OPEN) socket.send(message)
+  }
+  // What is typed before the socket opens waits here.
+  const early: Uint8Array<ArrayBuffer>[] = []
+  const type = (input: Uint8Array) => {
+    if (socket.readyState === WebSocket.CONNECTING) early.push(...inputFrames(input))
+    else inputFrames(input).forEach(send)
+  }
+  const end = (link: Link) => {
+    socket.onclose = null
+    report(link)
+  }
+
+  socket.onopen = () => {
+    // The scrollback is about to be replayed. Unlike reset(), this waits its turn behind unparsed output.
+    terminal.write('\x1bc')
+    send(jsonFrame(Channel.open, { size: size(), restart } satisfies Attach))
+    early.splice(0).forEach(send)
+    report({ is: 'attached' })
+  }
+  socket.onmessage = ({ data }: MessageEvent<ArrayBuffer>) => {
+    const message = new Uint8Array(data)
+    const payload = message.subarray(1)
+    if (message[0] === Channel.stdout || message[0] === Channel.stderr) terminal.write(payload)
+    else if (message[0] === Channel.exit) end({ is: 'ended', code: (parseJSON(payload) as Exit).code })
+    else if (message[0] === Channel.error) end({ is: 'refused', problem: parseJSON(payload) as Problem })
+  }
+  socket.onclose = () => report({ is: 'dropped' })
+
+  const listeners = [
+    terminal.onData((text) => type(new TextEncoder().encode(text))),
+    terminal.onBinary((text) => type(Uint8Array.from(text, (char) => char.charCodeAt(0)))),
+    terminal.onResize(() => send(jsonFrame(Channel.resize, size()))),
+  ]
+  report({ is: 'connecting' })
+
+  return () => {
+    listeners.forEach((listener) => listener.dispose())
+    socket.onmessage = socket.onclose = null
+    // Closing a socket that is still connecting is logged as an error.
+    if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close()
+    else socket.close()
+  }
+}

@@ -1,0 +1,73 @@
+<script lang="ts">
+  import { api } from '../api/client'
+  import type { ApprovalMode, Isolation } from '../api/types'
+  import { modeHints, modes } from '../lib/modes'
+  import { Task } from '../lib/task.svelte'
+  import Actions from '../ui/Actions.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Heading from './Heading.svelte'
+
+  let { isolation, back, next }: { isolation: Isolation; back: () => void; next: () => void } = $props()
+
+  const suggested: ApprovalMode = 'allowlist'
+  let approval = $state<ApprovalMode>(suggested)
+  let starterRules = $state(true)
+  const saving = new Task()
+
+  function save() {
+    return saving.run(async () => {
+      await api.changeSettings({ approval, starterRules: starterRules && approval === 'allowlist' })
+      next()
+    })
+  }
+</script>
+
+<Heading title="When should an agent ask?">
+  This is the default for new containers. Each sandbox can have its own.
+</Heading>
+{#if isolation === 'host'}<p class="note warn">
+    A sandbox without isolation starts on “Always ask”, whatever you choose here.
+  </p>{/if}
+<div class="col" role="radiogroup" aria-label="Commands">
+  {#each modes as { value, label } (value)}
+    <label class={['card row', { picked: value === approval }]}>
+      <input
+        type="radio"
+        name="approval"
+        {value}
+        aria-label={label}
+        aria-describedby="hint-{value}"
+        bind:group={approval}
+      />
+      <span class="col tight grow">
+        <b>{label}</b><span id="hint-{value}" class="dim">{modeHints[value]}</span>
+      </span>
+      {#if value === suggested}<span class="tag">Suggested</span>{/if}
+    </label>
+  {/each}
+</div>
+{#if approval === 'allowlist'}
+  <label class="row starter">
+    <input type="checkbox" bind:checked={starterRules} />Add starter rules for everyday commands. You can edit
+    them in Settings.
+  </label>
+{/if}
+<ProblemNote problem={saving.problem} />
+<Actions>
+  <button onclick={back}>Back</button>
+  <span class="grow"></span>
+  <button class="primary" disabled={saving.busy} onclick={save}>Continue</button>
+</Actions>
+
+<style>
+  label {
+    cursor: pointer;
+  }
+  .picked {
+    border-color: var(--accent);
+    box-shadow: 0 0 0 1px var(--accent);
+  }
+  .starter {
+    padding: 0 15px;
+  }
+</style>

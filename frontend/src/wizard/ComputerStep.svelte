@@ -1,0 +1,41 @@
+<script lang="ts">
+  import type { Isolation, State } from '../api/types'
+  import { hostCost } from '../lib/modes'
+  import Checks from '../setup/Checks.svelte'
+  import ImageSetup from '../setup/ImageSetup.svelte'
+  import { Readiness } from '../setup/readiness.svelte'
+  import Actions from '../ui/Actions.svelte'
+  import Section from '../ui/Section.svelte'
+  import Heading from './Heading.svelte'
+
+  let { app, next }: { app: State; next: (isolation: Isolation) => void } = $props()
+  const readiness = new Readiness()
+</script>
+
+<Heading title="Getting this computer ready">
+  Once only. Afterwards sandboxes start in a moment, also offline.
+</Heading>
+<Checks {readiness} />
+{#if readiness.engineFails}
+  {#if app.service.hostIsolation}
+    <Section title="If you cannot run containers">
+      <p>{hostCost} You get a shell and the tools for outside agents, and every command asks by default.</p>
+      <div><button class="danger" onclick={() => next('host')}>Continue without isolation</button></div>
+    </Section>
+  {/if}
+{:else if readiness.computer}
+  <ImageSetup {app} {readiness} />
+{/if}
+<Actions>
+  <span class="grow"></span>
+  {#if readiness.computerReady && !readiness.imageReady}
+    <button class="quiet" onclick={() => next('container')}>Get the image later</button>
+  {/if}
+  <button
+    class="primary"
+    disabled={!readiness.computerReady || !readiness.imageReady}
+    onclick={() => next('container')}
+  >
+    Continue
+  </button>
+</Actions>

@@ -1,0 +1,78 @@
+<script lang="ts">
+  import { api } from '../api/client'
+  import type { Isolation, State } from '../api/types'
+  import NewSandbox from '../create/NewSandbox.svelte'
+  import Side from '../frame/Side.svelte'
+  import { count } from '../lib/format'
+  import { sandboxHref } from '../lib/route'
+  import { router } from '../lib/router.svelte'
+  import { Task } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import AgentStep from './AgentStep.svelte'
+  import CommandsStep from './CommandsStep.svelte'
+  import ComputerStep from './ComputerStep.svelte'
+  import Heading from './Heading.svelte'
+
+  let { app }: { app: State } = $props()
+
+  const steps = ['This computer', 'Your agent', 'Commands', 'First folder']
+  let step = $state(0)
+  let isolation = $state<Isolation>('container')
+  const finishing = new Task()
+
+  const back = () => step--
+  const next = () => step++
+
+  function leaveComputer(chosen: Isolation) {
+    isolation = chosen
+    next()
+  }
+
+  function finish(href: string) {
+    router.replace(href)
+    return finishing.run(() => api.changeSettings({ setUp: true }))
+  }
+</script>
+
+<Side label="Set-up">
+  <b class="title">Set up Paddock</b>
+  <ol class="grow">
+    {#each steps as title, index (title)}
+      <li class="item dim" aria-current={index === step ? 'step' : undefined}>
+        {index < step ? '✓ ' : ''}{title}
+      </li>
+    {/each}
+  </ol>
+  <!-- The command line can make sandboxes before the window is ever opened. -->
+  {#if app.approvals.length}<p class="note warn">{count(app.approvals.length, 'request')} to answer</p>{/if}
+  {#if app.sandboxes.length && step < steps.length - 1}<button onclick={() => finish('#/')}>
+      Go to your sandboxes
+    </button>{/if}
+</Side>
+<main class="scroll">
+  <div class="page">
+    {#if step === 0}
+      <ComputerStep {app} next={leaveComputer} />
+    {:else if step === 1}
+      <AgentStep {app} {isolation} {back} {next} />
+    {:else if step === 2}
+      <CommandsStep {isolation} {back} {next} />
+    {:else}
+      <Heading title="Your first sandbox">Choose a folder for the agent to work in.</Heading>
+      <NewSandbox {app} {isolation} created={(name) => finish(sandboxHref(name))}>
+        {#snippet actions()}
+          <button type="button" onclick={back}>Back</button>
+          <button type="button" onclick={() => finish('#/')}>Skip</button>
+        {/snippet}
+      </NewSandbox>
+    {/if}
+    <ProblemNote problem={finishing.problem} />
+  </div>
+</main>
+
+<style>
+  .title {
+    margin: 4px 8px 14px;
+    font-size: 15px;
+  }
+</style>
