@@ -55,6 +55,7 @@ func TestLinesThatShellsReadDifferentlyAsk(t *testing.T) {
 	expect(t, api.Allowlist, api.Ask, "ls *, cat *",
 		"ls . &>/dev/null touch x", `ls $'\'; touch x; #'`, "[[ a || touch ]]", "ls . || [[ a && touch ]]", "[[ a > f ]]", "((1>2))", "ls $[1]",
 		"ls . #\\\ntouch x", "ls \"$\\\n(touch x)\"", "ls .\r# ; touch x", `ls "${x:-'}"; touch x; "'}"`, "ls `ls '`; touch x; `'`",
+		"ls \"`ls \"{$,}{x@P}\"`\"", `ls "${x:-"$"[y]}"`, "ls $(cat <<E)\ntouch x\nE", "ls $(cat <<touch)\ntouch",
 		"cat <<EOF\nE\\\nOF\ntouch x\nEOF", "ls $(cat <<EOF\nEOF)\ntouch x\nEOF\n)",
 	)
 }

@@ -56,10 +56,23 @@ func (s *script) checkBraces(node *syntax.Word, bare string) {
 	}
 }
 
+// enclosingSubstitution returns the innermost $( ) around a position that the walk has reached.
+func (s *script) enclosingSubstitution(at syntax.Pos) *syntax.CmdSubst {
+	for len(s.substitutions) > 0 {
+		last := len(s.substitutions) - 1
+		if node := s.substitutions[last]; at.After(node.Left) && node.Right.After(at) {
+			return node
+		}
+		s.substitutions = s.substitutions[:last]
+	}
+	return nil
+}
+
 func (s *script) checkSubstitution(node *syntax.CmdSubst) {
+	s.substitutions = append(s.substitutions, node)
 	text := s.text(node)
 	// Shells look for the closing backquote before they parse what lies between.
-	tangled := node.Backquotes && (strings.ContainsAny(text, `\#`) || strings.Contains(text, "<<") || strings.Count(text, "`") != 2)
+	tangled := node.Backquotes && (strings.ContainsAny(text, `\#"`) || strings.Contains(text, "<<") || strings.Count(text, "`") != 2)
 	if tangled || node.TempFile || node.ReplyVar {
 		s.doubtDialect(node)
 	}
@@ -71,6 +84,12 @@ func (s *script) checkHeredoc(redirect *syntax.Redirect) {
 	if !plainDelimiter.MatchString(written) {
 		s.doubtDialect(redirect.Word)
 		return
+	}
+	// Dash ends a document with its substitution, and runs the lines that bash would take for the body.
+	if around := s.enclosingSubstitution(redirect.OpPos); around != nil {
+		if redirect.Hdoc == nil || redirect.Hdoc.Pos().After(around.Right) {
+			s.doubtDialect(around)
+		}
 	}
 	if redirect.Hdoc == nil {
 		return

@@ -38,18 +38,23 @@ func (s *script) checkParameter(p *syntax.ParamExp) {
 
 // checkOperand looks at the y of ${x:-y}, where shells disagree about what quotes and brackets mean.
 func (s *script) checkOperand(operand *syntax.Word) {
-	if operand == nil {
-		return
+	if operand != nil {
+		s.checkOperandParts(operand.Parts)
 	}
-	for _, part := range operand.Parts {
+}
+
+func (s *script) checkOperandParts(parts []syntax.WordPart) {
+	for _, part := range parts {
 		switch part := part.(type) {
 		case *syntax.ParamExp, *syntax.CmdSubst:
 		case *syntax.DblQuoted:
-			if strings.ContainsAny(s.text(part), "'\\`(){}") {
+			if part.Dollar || strings.ContainsAny(s.text(part), "'\\`(){}") {
 				s.doubtDialect(part)
 			}
+			s.checkOperandParts(part.Parts)
 		default:
-			if strings.ContainsAny(s.text(part), "'\"\\`(){}") {
+			// Bash drops the inner quotes of "${x:-"$"[y]}" and then finds arithmetic.
+			if strings.ContainsAny(s.text(part), "'\"\\`(){}$") {
 				s.doubtDialect(part)
 			}
 		}

@@ -125,11 +125,12 @@ func (s *script) readOptionCommand(c *call, option int, attached string) {
 	if !value.known() && !strings.Contains(value.text, "=") {
 		return
 	}
-	if attached != "" {
+	switch {
+	case attached != "":
 		value.text = attached
-	} else if option+1 < len(c.words) {
+	case option+1 < len(c.words):
 		value = c.words[option+1]
-	} else {
+	default:
 		return
 	}
 	first := len(s.calls)

@@ -36,5 +36,6 @@ func mightMatch(pattern, text string) bool {
 }
 
 func literalEnds(text, wildcard string) (head, tail string) {
-	return text[:strings.Index(text, wildcard)], text[strings.LastIndex(text, wildcard)+1:]
+	head, _, _ = strings.Cut(text, wildcard)
+	return head, text[strings.LastIndex(text, wildcard)+1:]
 }

@@ -50,6 +50,8 @@ type script struct {
 	place  span // in the request's command
 	quoted bool // code differs from the text at place, so offsets do not carry over
 	depth  int
+
+	substitutions []*syntax.CmdSubst // those that the walk has entered, innermost last
 }
 
 func read(req Request) *reading {
