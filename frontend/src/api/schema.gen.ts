@@ -4,7 +4,55 @@
  */
 
 export interface paths {
-    "/v1/tickets/redeem": {
+    "/v1/local/activity": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listActivity"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/agents/{id}/key": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["setAgentKey"];
+        post?: never;
+        delete: operations["clearAgentKey"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/approvals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listApprovals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/approvals/{id}/answer": {
         parameters: {
             query?: never;
             header?: never;
@@ -13,37 +61,343 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        post: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody: {
-                content: {
-                    "application/json": components["schemas"]["Ticket"];
-                };
-            };
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["WebDoor"];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
+        post: operations["answerApproval"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/checks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
         };
+        get: operations["runChecks"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/folders": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["completeFolder"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/jobs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["setUpImage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/jobs/{id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["cancelJob"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/machine": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getMachine"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listRules"];
+        put?: never;
+        post: operations["addRule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/rules/try": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["tryCommand"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/rules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["deleteRule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listSandboxes"];
+        put?: never;
+        post: operations["createSandbox"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getSandbox"];
+        put?: never;
+        post?: never;
+        delete: operations["removeSandbox"];
+        options?: never;
+        head?: never;
+        patch: operations["changeSandbox"];
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["startSandbox"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["stopSandbox"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/tools/edit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["editTool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/tools/exec": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["execTool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/tools/glob": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["globTool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/tools/grep": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["grepTool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/tools/read": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["readTool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/tools/write": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["writeTool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/secrets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listSecrets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/secrets/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["setSecret"];
+        post?: never;
+        delete: operations["deleteSecret"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/quit": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["quit"];
         delete?: never;
         options?: never;
         head?: never;
@@ -63,113 +417,17 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody: {
-                content: {
-                    "application/json": components["schemas"]["ChangeSettings"];
-                };
-            };
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Settings"];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
+        patch: operations["changeSettings"];
         trace?: never;
     };
-    "/v1/quit": {
+    "/v1/state": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        get?: never;
-        put?: never;
-        post: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                204: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content?: never;
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/local/checks": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Check"][];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
+        get: operations["getState"];
         put?: never;
         post?: never;
         delete?: never;
@@ -178,95 +436,7 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/v1/local/machine": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get: {
-            parameters: {
-                query?: {
-                    isolation?: string;
-                };
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Machine"];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/local/folders": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get: {
-            parameters: {
-                query?: {
-                    prefix?: string;
-                };
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": string[];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/local/jobs": {
+    "/v1/tickets": {
         parameters: {
             query?: never;
             header?: never;
@@ -275,44 +445,14 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        post: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody: {
-                content: {
-                    "application/json": components["schemas"]["SetUpImage"];
-                };
-            };
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Job"];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
+        post: operations["issueTicket"];
         delete?: never;
         options?: never;
         head?: never;
         patch?: never;
         trace?: never;
     };
-    "/v1/local/jobs/{id}/cancel": {
+    "/v1/tickets/redeem": {
         parameters: {
             query?: never;
             header?: never;
@@ -321,562 +461,21 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        post: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path: {
-                    id: string;
-                };
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                204: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content?: never;
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
+        post: operations["redeemTicket"];
         delete?: never;
         options?: never;
         head?: never;
         patch?: never;
         trace?: never;
     };
-    "/v1/local/agents/{id}/key": {
+    "/v1/web": {
         parameters: {
             query?: never;
             header?: never;
             path?: never;
             cookie?: never;
         };
-        get?: never;
-        put: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path: {
-                    id: string;
-                };
-                cookie?: never;
-            };
-            requestBody: {
-                content: {
-                    "application/json": components["schemas"]["AgentKey"];
-                };
-            };
-            responses: {
-                204: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content?: never;
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        post?: never;
-        delete: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path: {
-                    id: string;
-                };
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                204: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content?: never;
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/local/sandboxes": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody: {
-                content: {
-                    "application/json": components["schemas"]["CreateSandbox"];
-                };
-            };
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Sandbox"];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/local/sandboxes/{name}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        delete: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path: {
-                    name: string;
-                };
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                204: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content?: never;
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        options?: never;
-        head?: never;
-        patch: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path: {
-                    name: string;
-                };
-                cookie?: never;
-            };
-            requestBody: {
-                content: {
-                    "application/json": components["schemas"]["ChangeSandbox"];
-                };
-            };
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Sandbox"];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        trace?: never;
-    };
-    "/v1/local/sandboxes/{name}/start": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path: {
-                    name: string;
-                };
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                204: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content?: never;
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/local/sandboxes/{name}/stop": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path: {
-                    name: string;
-                };
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                204: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content?: never;
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/local/approvals/{id}/answer": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path: {
-                    id: string;
-                };
-                cookie?: never;
-            };
-            requestBody: {
-                content: {
-                    "application/json": components["schemas"]["Answer"];
-                };
-            };
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Answered"];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/local/rules": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Rule"][];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        put?: never;
-        post: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody: {
-                content: {
-                    "application/json": components["schemas"]["Rule"];
-                };
-            };
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Rule"];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/local/rules/{id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post?: never;
-        delete: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path: {
-                    id: number;
-                };
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                204: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content?: never;
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/local/rules/try": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get?: never;
-        put?: never;
-        post: {
-            parameters: {
-                query?: never;
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody: {
-                content: {
-                    "application/json": components["schemas"]["TryCommand"];
-                };
-            };
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Decision"];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/v1/local/activity": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        get: {
-            parameters: {
-                query?: {
-                    sandbox?: string;
-                    search?: string;
-                    before?: number;
-                    limit?: number;
-                };
-                header?: never;
-                path?: never;
-                cookie?: never;
-            };
-            requestBody?: never;
-            responses: {
-                200: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Activity"][];
-                    };
-                };
-                default: {
-                    headers: {
-                        [name: string]: unknown;
-                    };
-                    content: {
-                        "application/json": components["schemas"]["Error"];
-                    };
-                };
-            };
-        };
+        get: operations["getWebDoor"];
         put?: never;
         post?: never;
         delete?: never;
@@ -889,314 +488,398 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
-        ExecArgs: {
-            command: string;
+        Activity: {
+            cwd?: string;
+            /** @description The person and where they answered, a rule, or the mode. */
+            decidedBy: string;
+            /**
+             * Format: int64
+             * @description Known for commands that the exec tool ran.
+             */
+            exitCode?: number;
+            /** Format: int64 */
+            id: number;
+            /** @enum {string} */
+            kind: "command" | "file" | "network" | "url";
+            /** @enum {string} */
+            outcome: "allowed" | "denied" | "withdrawn";
+            /** @description The end of its output; grows while it runs. */
+            output?: string;
+            reason?: string;
+            requester: string;
+            running?: boolean;
+            sandbox: string;
+            subject: string;
+            /** Format: date-time */
+            time: string;
+        };
+        Agent: {
+            baseUrl?: string;
+            hasKey: boolean;
+            id: string;
+            /** @description What its key is called; empty if it needs none. */
+            keyName?: string;
+            title: string;
+        };
+        AgentKey: {
+            /** @description Empty for the provider's own. */
+            baseUrl?: string;
+            /** @description Empty keeps the stored key, if the base URL stays on the same host. */
+            key?: string;
+        };
+        Answer: {
+            /** @description Also add rules that allow this command from now on. */
+            always?: boolean;
+            /** @description Told to the agent with a denial. */
+            reason?: string;
+            /** @description The rules for always; by default the narrowest on offer. */
+            rules?: components["schemas"]["Rule"][];
+            /** @enum {string} */
+            verdict: "allow" | "deny";
+        };
+        Answered: {
+            added: components["schemas"]["Rule"][];
+        };
+        Approval: {
+            /** @description What it wants, such as: run a command. */
+            action: string;
+            /** Format: date-time */
+            createdAt: string;
             cwd?: string;
             env?: {
                 [key: string]: string;
             };
+            id: string;
+            /** @enum {string} */
+            kind: "command" | "file" | "network" | "url";
+            location: string;
+            /** @description Empty when an answer of always is not possible. */
+            offers?: components["schemas"]["Offer"][];
+            parts?: components["schemas"]["Part"][];
+            /** @description Why it is asked. */
+            reason: string;
+            /** @description Who asks, such as Claude Code. */
+            requester: string;
+            sandbox: string;
+            /** @description The exact command line or path. */
+            subject: string;
+        };
+        ChangeSandbox: {
+            /** @description Patterns to add. */
+            allow?: string[];
+            /** @enum {string} */
+            approval?: "allow-always" | "allowlist" | "approval-always";
+            /** @description Patterns to add. */
+            deny?: string[];
+        };
+        ChangeSettings: {
+            /** @enum {string} */
+            approval?: "allow-always" | "allowlist" | "approval-always";
+            setUp?: boolean;
+            /** @description Add global rules that allow everyday commands. */
+            starterRules?: boolean;
+        };
+        Check: {
+            detail: string;
+            fix: string;
+            /** @enum {string} */
+            id: "engine" | "disk" | "memory" | "cpu" | "limits" | "image";
+            /** @enum {string} */
+            status: "ok" | "warn" | "fail";
+            title: string;
+        };
+        CreateSandbox: {
+            /** @description Defaults to shell. */
+            agent?: string;
+            allow?: string[];
+            /** @enum {string} */
+            approval?: "allow-always" | "allowlist" | "approval-always";
+            /** Format: double */
+            cpus?: number;
+            deny?: string[];
+            /** @description The engine's address; defaults to the service's own. */
+            endpoint?: string;
+            env?: {
+                [key: string]: string;
+            };
+            folders?: components["schemas"]["Folder"][];
+            /** @description Used as it is, and pulled only if missing. */
+            image?: string;
+            /** @enum {string} */
+            isolation?: "container" | "host";
+            /** Format: int64 */
+            memory?: number;
+            name: string;
+            /** Format: int64 */
+            pids?: number;
+            project?: string;
+        };
+        Decision: {
+            /** @description One choice from each would, together, allow it. */
+            offers?: components["schemas"]["Offer"][];
+            parts?: components["schemas"]["Part"][];
+            reason: string;
+            /** @description The rules that allowed or denied it. */
+            rules?: components["schemas"]["Rule"][];
+            /** @enum {string} */
+            verdict: "allow" | "ask" | "deny";
+        };
+        Download: {
+            /** Format: int64 */
+            bytes: number;
+            /** Format: int64 */
+            bytesPerSecond: number;
+            layers: components["schemas"]["Layer"][];
+            ref: string;
+            /**
+             * Format: int64
+             * @description 0 while unknown.
+             */
+            secondsLeft: number;
+            /** @description The registry has not answered yet; the engine is still trying. */
+            silent?: boolean;
+            /** Format: int64 */
+            total: number;
+        };
+        EditArgs: {
+            /** @description The text to put in its place. */
+            new_text: string;
+            /** @description The text to replace; it must occur exactly once. */
+            old_text: string;
+            /** @description Absolute, or relative to the working directory. */
+            path: string;
+            /** @description Replace every occurrence. */
+            replace_all?: boolean;
+        };
+        Error: {
+            code: string;
+            /** @description The cause, as a sentence. */
+            message: string;
+            /** @description The next step, as a sentence. */
+            next?: string;
+        };
+        ExecArgs: {
+            /** @description A shell command line. */
+            command: string;
+            /** @description Where to run it; the working directory by default. */
+            cwd?: string;
+            /** @description Variables to add. */
+            env?: {
+                [key: string]: string;
+            };
+            /**
+             * Format: double
+             * @description Seconds; 300 by default.
+             */
             timeout?: number;
         };
         ExecResult: {
-            exitCode: number;
-            stdout: string;
-            stderr: string;
+            /** Format: int64 */
             durationMs: number;
+            /** Format: int64 */
+            exitCode: number;
+            stderr: string;
+            stdout: string;
             truncated: boolean;
         };
-        ReadArgs: {
-            path: string;
-            offset?: number;
-            limit?: number;
-        };
-        ReadResult: {
-            path: string;
-            content: string;
-        };
-        WriteArgs: {
-            path: string;
-            content: string;
-        };
-        EditArgs: {
-            path: string;
-            old_text: string;
-            new_text: string;
-            replace_all?: boolean;
-        };
-        WriteResult: {
-            success: boolean;
+        Folder: {
+            /** @enum {string} */
+            mode: "rw" | "ro";
+            /** @description Absolute path on the computer. */
             path: string;
         };
         GlobArgs: {
-            pattern: string;
+            /** @description Where to search; the working directory by default. */
             cwd?: string;
+            /** @description Globs to leave out. */
             ignore?: string[];
+            /** @description A glob; ** and {a,b} are understood. */
+            pattern: string;
         };
         GlobResult: {
             files: string[];
             truncated: boolean;
         };
         GrepArgs: {
-            pattern: string;
-            cwd?: string;
-            include?: string;
-            maxResults?: number;
+            /**
+             * Format: int64
+             * @description Lines to return before and after each match.
+             */
             contextLines?: number;
+            /** @description Where to search; the working directory by default. */
+            cwd?: string;
+            /** @description Search only files that match this glob. */
+            include?: string;
+            /**
+             * Format: int64
+             * @description 100 by default.
+             */
+            maxResults?: number;
+            /** @description A regular expression (RE2 syntax). */
+            pattern: string;
         };
         GrepMatch: {
-            path: string;
-            line: number;
-            text: string;
-            before?: string[];
             after?: string[];
+            before?: string[];
+            /**
+             * Format: int64
+             * @description Counted from 1.
+             */
+            line: number;
+            path: string;
+            text: string;
         };
         GrepResult: {
             matches: components["schemas"]["GrepMatch"][];
             truncated: boolean;
         };
-        Rule: {
-            id?: number;
-            sandbox?: string;
-            /** @enum {string} */
-            effect: "allow" | "deny";
-            pattern: string;
-            exact?: boolean;
-        };
-        Part: {
-            text: string;
-            marked?: boolean;
-        };
-        Offer: {
-            choices: components["schemas"]["Rule"][];
-        };
-        Decision: {
-            /** @enum {string} */
-            verdict: "allow" | "ask" | "deny";
-            reason: string;
-            rules?: components["schemas"]["Rule"][];
-            parts?: components["schemas"]["Part"][];
-            offers?: components["schemas"]["Offer"][];
-        };
-        TryCommand: {
-            sandbox?: string;
-            command: string;
-        };
-        Approval: {
-            id: string;
-            sandbox: string;
-            location: string;
-            /** @enum {string} */
-            kind: "command" | "file" | "network" | "url";
-            subject: string;
-            reason: string;
-            requester: string;
-            action: string;
-            cwd?: string;
-            env?: {
-                [key: string]: string;
-            };
-            parts?: components["schemas"]["Part"][];
-            offers?: components["schemas"]["Offer"][];
-            createdAt: string;
-        };
-        Answer: {
-            /** @enum {string} */
-            verdict: "allow" | "deny";
-            always?: boolean;
-            rules?: components["schemas"]["Rule"][];
-            reason?: string;
-        };
-        Answered: {
-            added: components["schemas"]["Rule"][];
-        };
-        Activity: {
-            id: number;
-            time: string;
-            sandbox: string;
-            /** @enum {string} */
-            kind: "command" | "file" | "network" | "url";
-            subject: string;
-            cwd?: string;
-            requester: string;
-            /** @enum {string} */
-            outcome: "allowed" | "denied" | "withdrawn";
-            decidedBy: string;
-            reason?: string;
-            running?: boolean;
-            exitCode?: number;
-            output?: string;
-        };
-        Error: {
-            code: string;
-            message: string;
-            next?: string;
-        };
-        Folder: {
-            path: string;
-            /** @enum {string} */
-            mode: "rw" | "ro";
-        };
-        Limit: {
-            value: number;
-            /** @enum {string} */
-            held: "enforced" | "watched" | "no";
-            reason: string;
-        };
-        Limits: {
-            cpus: components["schemas"]["Limit"];
-            memory: components["schemas"]["Limit"];
-            disk: components["schemas"]["Limit"];
-            pids: components["schemas"]["Limit"];
-        };
-        Usage: {
-            cpus: number;
-            memory: number;
-        };
-        Sandbox: {
-            name: string;
-            location: string;
-            /** @enum {string} */
-            state: "preparing" | "running" | "paused" | "stopped" | "unreachable" | "failed";
-            reason?: string;
-            /** @enum {string} */
-            isolation: "container" | "host";
-            agent: string;
-            image?: string;
-            project: string;
-            workdir: string;
-            folders: components["schemas"]["Folder"][];
-            limits: components["schemas"]["Limits"];
-            /** @enum {string} */
-            approval: "allow-always" | "allowlist" | "approval-always";
-            usage?: components["schemas"]["Usage"];
-            createdAt: string;
-        };
-        CreateSandbox: {
-            name: string;
-            agent?: string;
-            /** @enum {string} */
-            isolation?: "container" | "host";
-            endpoint?: string;
-            image?: string;
-            project?: string;
-            folders?: components["schemas"]["Folder"][];
-            cpus?: number;
-            memory?: number;
-            pids?: number;
-            env?: {
-                [key: string]: string;
-            };
-            /** @enum {string} */
-            approval?: "allow-always" | "allowlist" | "approval-always";
-            allow?: string[];
-            deny?: string[];
-        };
-        ChangeSandbox: {
-            /** @enum {string} */
-            approval?: "allow-always" | "allowlist" | "approval-always";
-            allow?: string[];
-            deny?: string[];
-        };
-        Command: {
-            argv: string[];
-            agent?: boolean;
-            stdin?: boolean;
-            tty?: components["schemas"]["Size"];
-        };
-        Size: {
-            cols: number;
-            rows: number;
-        };
-        Attach: {
-            size: components["schemas"]["Size"];
-            restart?: boolean;
-        };
-        Exit: {
-            code: number;
-        };
-        Check: {
-            /** @enum {string} */
-            id: "engine" | "disk" | "memory" | "cpu" | "limits" | "image";
-            title: string;
-            /** @enum {string} */
-            status: "ok" | "warn" | "fail";
-            detail: string;
-            fix: string;
-        };
-        Machine: {
-            cpus: number;
-            memory: number;
-            minMemory: number;
-            defaultCpus: number;
-            defaultMemory: number;
-        };
-        SetUpImage: {
-            /** @enum {string} */
-            source?: "registry" | "file" | "debian";
-            ref?: string;
-            file?: string;
-            agent?: string;
-            endpoint?: string;
-        };
-        Step: {
-            title: string;
-            /** @enum {string} */
-            state: "waiting" | "running" | "done" | "failed" | "cancelled";
-        };
-        Layer: {
-            id: string;
-            bytes: number;
-            total: number;
-            complete: boolean;
-        };
-        Download: {
-            ref: string;
-            bytes: number;
-            total: number;
-            bytesPerSecond: number;
-            secondsLeft: number;
-            layers: components["schemas"]["Layer"][];
-            silent?: boolean;
-        };
         Job: {
+            download?: components["schemas"]["Download"];
+            error?: components["schemas"]["Error"];
             id: string;
+            /** @description The end of the log. */
+            log: string;
+            /**
+             * Format: int64
+             * @description The size of the whole log.
+             */
+            logBytes: number;
+            /** @description The sandbox that waits for it; empty for set-up. */
             sandbox?: string;
             /** @enum {string} */
             state: "running" | "done" | "failed" | "cancelled";
             steps: components["schemas"]["Step"][];
-            download?: components["schemas"]["Download"];
-            log: string;
-            logBytes: number;
-            error?: components["schemas"]["Error"];
         };
-        Agent: {
+        Layer: {
+            /** Format: int64 */
+            bytes: number;
+            complete: boolean;
             id: string;
-            title: string;
-            keyName?: string;
-            hasKey: boolean;
-            baseUrl?: string;
+            /**
+             * Format: int64
+             * @description 0 until the engine tells.
+             */
+            total: number;
         };
-        AgentKey: {
-            key?: string;
-            baseUrl?: string;
+        Limit: {
+            /** @enum {string} */
+            held: "enforced" | "watched" | "no";
+            /** @description Why the cap is not enforced. */
+            reason: string;
+            /**
+             * Format: double
+             * @description Cores, bytes or processes; 0 when there is no cap.
+             */
+            value: number;
         };
-        Settings: {
-            setUp: boolean;
-            baseImage: string;
+        Limits: {
+            cpus: components["schemas"]["Limit"];
+            disk: components["schemas"]["Limit"];
+            memory: components["schemas"]["Limit"];
+            pids: components["schemas"]["Limit"];
+        };
+        Machine: {
+            /** Format: int64 */
+            cpus: number;
+            /** Format: double */
+            defaultCpus: number;
+            /** Format: int64 */
+            defaultMemory: number;
+            /** Format: int64 */
+            memory: number;
+            /** Format: int64 */
+            minMemory: number;
+        };
+        Offer: {
+            /** @description From the narrowest to the widest; any one of them will do. */
+            choices: components["schemas"]["Rule"][];
+        };
+        Part: {
+            /** @description No rule covers this stretch, or a deny rule matches it. */
+            marked?: boolean;
+            text: string;
+        };
+        ReadArgs: {
+            /**
+             * Format: int64
+             * @description Most lines to return.
+             */
+            limit?: number;
+            /**
+             * Format: int64
+             * @description First line to return, counted from 0.
+             */
+            offset?: number;
+            /** @description Absolute, or relative to the working directory. */
+            path: string;
+        };
+        ReadResult: {
+            content: string;
+            path: string;
+        };
+        Revisions: {
+            /** Format: int64 */
+            activity: number;
+            /** Format: int64 */
+            rules: number;
+        };
+        Rule: {
+            /** @enum {string} */
+            effect: "allow" | "deny";
+            /** @description The pattern is one whole command line, to the letter, with no wildcard. */
+            exact?: boolean;
+            /** Format: int64 */
+            id?: number;
+            /** @description Matched against each simple command: * is any text, all else is literal. */
+            pattern: string;
+            /** @description Empty for a rule that holds in every sandbox. */
+            sandbox?: string;
+        };
+        Sandbox: {
+            agent: string;
             /** @enum {string} */
             approval: "allow-always" | "allowlist" | "approval-always";
-        };
-        ChangeSettings: {
-            setUp?: boolean;
+            /** Format: date-time */
+            createdAt: string;
+            folders: components["schemas"]["Folder"][];
+            image?: string;
             /** @enum {string} */
-            approval?: "allow-always" | "allowlist" | "approval-always";
-            starterRules?: boolean;
+            isolation: "container" | "host";
+            limits: components["schemas"]["Limits"];
+            location: string;
+            name: string;
+            project: string;
+            /** @description Why it is unreachable or failed, and the next step. */
+            reason?: string;
+            /** @enum {string} */
+            state: "preparing" | "running" | "paused" | "stopped" | "unreachable" | "failed";
+            /** @description Present while a client watches with usage=true. */
+            usage?: components["schemas"]["Usage"];
+            workdir: string;
         };
         Secret: {
-            id: string;
+            /** @description The variable that holds its placeholder inside. */
             env: string;
+            /** @description Where the relay may use it, as HOST or HOST:PORT. */
             hosts: string[];
+            id: string;
+            /** @description The one sandbox that gets it; empty for all. */
             sandbox?: string;
+        };
+        Service: {
+            /** @description Whether this system can run a sandbox with no container. */
+            hostIsolation: boolean;
+            os: string;
+            /** @description PADDOCK_HOME, if it is set. */
+            paddockHome?: string;
+            /** Format: int64 */
+            pid: number;
+            /** @description The path of the paddock program. */
+            program: string;
+            userHome: string;
+            version: string;
+            /** @description The kinds of client that follow the event stream. */
+            watchers: string[];
         };
         SetSecret: {
             env: string;
@@ -1204,40 +887,78 @@ export interface components {
             sandbox?: string;
             value: string;
         };
-        Service: {
-            version: string;
-            pid: number;
-            os: string;
-            program: string;
-            paddockHome?: string;
-            userHome: string;
-            hostIsolation: boolean;
-            watchers: string[];
+        SetUpImage: {
+            /** @description Defaults to claude. */
+            agent?: string;
+            endpoint?: string;
+            /** @description For file: a saved image or a root file system, as a tar archive. */
+            file?: string;
+            /** @description For registry: the image; by default the base in the settings. */
+            ref?: string;
+            /**
+             * @description Defaults to registry, which pulls only a missing image.
+             * @enum {string}
+             */
+            source?: "registry" | "file" | "debian";
         };
-        WebDoor: {
-            url: string;
-            token: string;
+        Settings: {
+            /**
+             * @description The mode of new containers.
+             * @enum {string}
+             */
+            approval: "allow-always" | "allowlist" | "approval-always";
+            baseImage: string;
+            /** @description The first-run wizard is finished. */
+            setUp: boolean;
+        };
+        State: {
+            agents: components["schemas"]["Agent"][];
+            approvals: components["schemas"]["Approval"][];
+            jobs: components["schemas"]["Job"][];
+            revisions: components["schemas"]["Revisions"];
+            sandboxes: components["schemas"]["Sandbox"][];
+            service: components["schemas"]["Service"];
+            settings: components["schemas"]["Settings"];
+        };
+        Step: {
+            /** @enum {string} */
+            state: "waiting" | "running" | "done" | "failed" | "cancelled";
+            title: string;
         };
         Ticket: {
             ticket: string;
         };
-        State: {
-            service: components["schemas"]["Service"];
-            settings: components["schemas"]["Settings"];
-            agents: components["schemas"]["Agent"][];
-            sandboxes: components["schemas"]["Sandbox"][];
-            approvals: components["schemas"]["Approval"][];
-            jobs: components["schemas"]["Job"][];
-            revisions: components["schemas"]["Revisions"];
+        TryCommand: {
+            command: string;
+            /** @description Empty to try the global rules alone, as allowlist mode would. */
+            sandbox?: string;
         };
-        Revisions: {
-            activity: number;
-            rules: number;
+        Usage: {
+            /**
+             * Format: double
+             * @description Cores kept busy since the last sample.
+             */
+            cpus: number;
+            /**
+             * Format: int64
+             * @description Bytes, without cache that the kernel can drop.
+             */
+            memory: number;
         };
-        Event: {
-            /** @enum {string} */
-            type: "state" | "quit";
-            state?: components["schemas"]["State"];
+        WebDoor: {
+            /** @description A bearer token, new at each start of the service. */
+            token: string;
+            url: string;
+        };
+        WriteArgs: {
+            /** @description The whole new content. */
+            content: string;
+            /** @description Absolute, or relative to the working directory. */
+            path: string;
+        };
+        WriteResult: {
+            path: string;
+            success: boolean;
         };
     };
     responses: never;
@@ -1247,4 +968,1162 @@ export interface components {
     pathItems: never;
 }
 export type $defs = Record<string, never>;
-export type operations = Record<string, never>;
+export interface operations {
+    listActivity: {
+        parameters: {
+            query?: {
+                sandbox?: string;
+                search?: string;
+                /** @description Only entries with a smaller id. */
+                before?: number;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Activity"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    setAgentKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AgentKey"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    clearAgentKey: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listApprovals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Approval"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    answerApproval: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Answer"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Answered"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    runChecks: {
+        parameters: {
+            query?: {
+                endpoint?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Check"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    completeFolder: {
+        parameters: {
+            query?: {
+                prefix?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    setUpImage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetUpImage"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Job"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    cancelJob: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getMachine: {
+        parameters: {
+            query?: {
+                endpoint?: string;
+                isolation?: "container" | "host";
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Machine"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rule"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    addRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Rule"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rule"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    tryCommand: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TryCommand"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Decision"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    deleteRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: number;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listSandboxes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    createSandbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CreateSandbox"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getSandbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    removeSandbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    changeSandbox: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChangeSandbox"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    startSandbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    stopSandbox: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    editTool: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EditArgs"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WriteResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    execTool: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExecArgs"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExecResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    globTool: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GlobArgs"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GlobResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    grepTool: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GrepArgs"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["GrepResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    readTool: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReadArgs"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReadResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    writeTool: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WriteArgs"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WriteResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listSecrets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Secret"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    setSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetSecret"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    deleteSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    quit: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    changeSettings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChangeSettings"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Settings"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getState: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["State"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    issueTicket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Ticket"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    redeemTicket: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Ticket"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebDoor"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getWebDoor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WebDoor"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+}
