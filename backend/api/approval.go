@@ -31,6 +31,18 @@ type Rule struct {
 	Exact   bool    `json:"exact,omitempty" doc:"The pattern is one whole command line, to the letter, with no wildcard."`
 }
 
+// RulesFrom makes the rules of a sandbox, or global ones, from lists of patterns.
+func RulesFrom(sandbox string, allow, deny []string) []Rule {
+	var rules []Rule
+	for _, pattern := range allow {
+		rules = append(rules, Rule{Sandbox: sandbox, Effect: Allow, Pattern: pattern})
+	}
+	for _, pattern := range deny {
+		rules = append(rules, Rule{Sandbox: sandbox, Effect: Deny, Pattern: pattern})
+	}
+	return rules
+}
+
 // Part is a stretch of a command line. The parts, joined, are the line.
 type Part struct {
 	Text   string `json:"text"`

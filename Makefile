@@ -1,0 +1,84 @@
+# `make run` and `make test` install what they need. docs/development.md explains the rest.
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+CACHE   ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/paddock-build
+BIN     := build/bin
+
+# One set of tags for every build, since each set has its own build cache.
+TAGS    := remote,containers_image_openpgp,exclude_graphdriver_btrfs,desktop,production,webkit2_41
+LDFLAGS := -s -w -X main.version=$(VERSION)
+BUILD   := go build -tags $(TAGS) -ldflags '$(LDFLAGS)'
+
+LINT_VERSION := v2.15.0
+LINT         := $(CACHE)/golangci-lint-$(LINT_VERSION)/golangci-lint
+PURE         := ./app/cli ./backend/... ./assets/...
+
+export PADDOCK_TEST_CACHE := $(CACHE)
+
+.PHONY: run build cli guest frontend desktop test lint cross unit scenarios browser bench types clean deps-build deps-run deps-test
+.NOTPARALLEL:
+
+run: deps-run build
+	@if [ "$$(uname)" != Linux ] || [ -n "$$DISPLAY$$WAYLAND_DISPLAY" ]; then $(BIN)/paddock-desktop; \
+	else echo 'There is no display. Open this address in a browser; `$(BIN)/paddock quit` ends Paddock.'; $(BIN)/paddock ui; fi
+
+build: frontend cli desktop
+
+deps-build deps-run deps-test:
+	@build/install-packages.sh $(@:deps-%=%)
+
+guest:
+	CGO_ENABLED=0 GOOS=linux GOARCH=amd64 go build -ldflags '-s -w' -o assets/guest/paddock-guest-amd64 ./app/guest
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build -ldflags '-s -w' -o assets/guest/paddock-guest-arm64 ./app/guest
+
+cli: guest
+	CGO_ENABLED=0 $(BUILD) -o $(BIN)/paddock ./app/cli
+
+desktop: deps-build
+	CGO_ENABLED=1 $(BUILD) -o $(BIN)/paddock-desktop .
+	CGO_ENABLED=1 $(BUILD) -o $(BIN)/paddock-tray ./app/tray
+
+frontend: frontend/dist/index.html
+
+frontend/dist/index.html: frontend/node_modules/.package-lock.json $(shell find frontend -type f -not -path '*/node_modules/*' -not -path 'frontend/dist/*')
+	cd frontend && npm run build
+
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci
+
+test: deps-test build lint cross unit scenarios browser
+
+$(LINT):
+	GOBIN=$(dir $(LINT)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+lint: $(LINT) frontend/node_modules/.package-lock.json tests/browser/node_modules/.package-lock.json
+	$(LINT) run --allow-parallel-runners --build-tags $(TAGS) ./...
+	shellcheck build/*.sh .ci/run
+	cd frontend && npm run lint && npm run check
+	cd tests/browser && npm run lint
+
+cross:
+	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -tags $(TAGS) $(PURE)
+	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags $(TAGS) $(PURE) . ./app/tray
+
+unit:
+	go test -race -tags $(TAGS) ./app/... ./assets/... ./backend/...
+	cd frontend && npm test
+
+scenarios:
+	go test -race -tags $(TAGS) -count=1 -timeout 30m -p 1 ./tests/...
+
+browser: tests/browser/node_modules/.package-lock.json
+	go build -o $(BIN)/paddock-stage ./tests/browser/stage
+	cd tests/browser && npm test
+
+bench: deps-test frontend cli
+	go run ./tests/bench
+
+# After a change to the API.
+types: frontend/node_modules/.package-lock.json
+	CGO_ENABLED=0 go test -tags $(TAGS) ./backend/server -run OpenAPI -update
+	cd frontend && npm run types
+
+clean:
+	rm -rf $(BIN) assets/guest/paddock-guest-* frontend/dist/index.html frontend/dist/assets

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/term"
+
+	"paddock/backend/api"
+	"paddock/backend/client"
+)
+
+// Ctrl-], plain and as the two keyboard protocols that agents switch on report it.
+var detachKeys = [][]byte{{0x1d}, []byte("\x1b[93;5u"), []byte("\x1b[27;5;93~")}
+
+// resetModes undoes what a full-screen program may have left switched on.
+const resetModes = "\x1b[<u\x1b[>4m\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[?2031l\x1b[?1047l\x1b[?25h\x1b[0m"
+
+func terminalSize() api.Size {
+	cols, rows, err := term.GetSize(int(os.Stdout.Fd()))
+	if err != nil {
+		return api.Size{Cols: 80, Rows: 24}
+	}
+	return api.Size{Cols: uint16(cols), Rows: uint16(rows)}
+}
+
+func rawTerminal() (restore func()) {
+	fd := int(os.Stdin.Fd())
+	before, err := term.MakeRaw(fd)
+	if err != nil {
+		return func() {}
+	}
+	return func() { _ = term.Restore(fd, before) }
+}
+
+// attach shows the agent's terminal until it ends or the person detaches, also across a restart of the service.
+func (c *cli) attach(ctx context.Context, name string) error {
+	ctx, detach := context.WithCancel(ctx)
+	defer detach()
+	var current atomic.Pointer[client.Process]
+	restore := rawTerminal()
+	defer onResize(func() {
+		if process := current.Load(); process != nil {
+			_ = process.Resize(terminalSize())
+		}
+	})()
+	defer c.announceApprovals(ctx, name, false)()
+	go forwardKeys(&current, detach)
+
+	code, err := 0, error(nil)
+	for attempt, again := 0, true; again; attempt++ {
+		var process *client.Process
+		if process, err = c.Attach(ctx, name, api.AgentTerminal, api.Attach{Size: terminalSize(), Restart: attempt == 0}); err != nil {
+			break
+		}
+		current.Store(process)
+		fmt.Print("\x1b[H\x1b[2J") // the scrollback is drawn from the top
+		code, err = process.Wait(os.Stdout, os.Stderr)
+		process.Close()
+		again = api.HasCode(err, api.CodeUnavailable) && attempt < 20
+	}
+	fmt.Print(resetModes)
+	restore()
+	if ctx.Err() != nil {
+		fmt.Printf("\x1b[%dH\n", terminalSize().Rows)
+		note("Detached. %s runs on; the same command attaches again.", name)
+		return nil
+	}
+	return passOn(code, err)
+}
+
+func forwardKeys(current *atomic.Pointer[client.Process], detach func()) {
+	defer detach()
+	keys := make([]byte, 32<<10)
+	for {
+		n, err := os.Stdin.Read(keys)
+		if err != nil || slices.ContainsFunc(detachKeys, func(key []byte) bool { return bytes.Equal(keys[:n], key) }) {
+			return
+		}
+		if process := current.Load(); process != nil {
+			_, _ = process.Write(keys[:n]) // Wait reports a lost connection
+		}
+	}
+}

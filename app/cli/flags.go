@@ -1,0 +1,130 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"paddock/backend/api"
+	"paddock/backend/quantity"
+	"paddock/backend/share"
+)
+
+// endpoint is the engine that this shell names. The service may have been started from another.
+func endpoint() string { return os.Getenv("CONTAINER_HOST") }
+
+// parsedFlag is a flag whose text goes through a function.
+type parsedFlag struct {
+	kind string
+	set  func(string) error
+}
+
+func (f parsedFlag) String() string        { return "" }
+func (f parsedFlag) Type() string          { return f.kind }
+func (f parsedFlag) Set(text string) error { return f.set(text) }
+
+func oneOf[T ~string](target *T, choices ...T) parsedFlag {
+	var names []string
+	for _, choice := range choices {
+		names = append(names, string(choice))
+	}
+	return parsedFlag{strings.Join(names, "|"), func(text string) error {
+		if *target = T(text); !slices.Contains(choices, *target) {
+			return fmt.Errorf("choose one of %s", strings.Join(names, ", "))
+		}
+		return nil
+	}}
+}
+
+func positive[T int64 | float64](kind string, target *T, parse func(string) (T, error)) parsedFlag {
+	return parsedFlag{kind, func(text string) (err error) {
+		if *target, err = parse(text); err == nil && *target <= 0 {
+			err = fmt.Errorf("a cap must be above 0; leave the flag out for the default")
+		}
+		return err
+	}}
+}
+
+func approvalFlag(cmd *cobra.Command, mode *api.ApprovalMode) {
+	cmd.Flags().Var(oneOf(mode, api.AllowAlways, api.Allowlist, api.ApprovalAlways), "approval", "which of an agent's commands ask")
+}
+
+func patternFlags(cmd *cobra.Command, allow, deny *[]string) {
+	cmd.Flags().StringArrayVar(allow, "allow", nil, "allow commands that match `PATTERN`; may be repeated")
+	cmd.Flags().StringArrayVar(deny, "deny", nil, "deny commands that match `PATTERN`; may be repeated")
+}
+
+func yesFlag(cmd *cobra.Command) *bool { return cmd.Flags().BoolP("yes", "y", false, "ask nothing") }
+
+// sandboxFlags adds the flags that describe a new sandbox.
+func sandboxFlags(cmd *cobra.Command) *api.CreateSandbox {
+	request := &api.CreateSandbox{Endpoint: endpoint(), Env: map[string]string{}}
+	flags := cmd.Flags()
+	flags.Var(oneOf(&request.Isolation, api.Container, api.Host), "isolation", "host runs commands on this computer, and isolates nothing")
+	flags.Var(oneOf(new(string), "podman"), "engine", "the container engine")
+	flags.StringVar(&request.Image, "image", "", "use the image `REF` as it is, and pull it only if it is missing")
+	flags.Var(positive("CORES", &request.CPUs, quantity.Number), "cpus", "cap the processor time, such as 1.5")
+	flags.Var(positive("SIZE", &request.Memory, quantity.Bytes), "memory", "cap the memory, such as 4g")
+	flags.Var(positive("COUNT", &request.Pids, func(text string) (int64, error) {
+		count, err := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+		if err != nil {
+			return 0, fmt.Errorf("write a whole number, such as 512")
+		}
+		return count, nil
+	}), "pids", "cap the processes and threads")
+	flags.Var(parsedFlag{"NAME=VALUE", func(text string) error {
+		name, value, found := strings.Cut(text, "=")
+		if request.Env[name] = value; !found {
+			return fmt.Errorf("write it as NAME=VALUE")
+		}
+		return nil
+	}}, "env", "set a variable, which does enter the sandbox; may be repeated")
+	flags.StringVar(&request.Project, "project", "", "the `NAME` of the project whose workspace a sandbox with no folder gets")
+	approvalFlag(cmd, &request.Approval)
+	patternFlags(cmd, &request.Allow, &request.Deny)
+	return request
+}
+
+// parseFolders reads FOLDER[:rw|:ro] arguments. Any other colon belongs to the name.
+func parseFolders(args []string) ([]api.Folder, error) {
+	var folders []api.Folder
+	for _, arg := range args {
+		folder := api.Folder{Path: arg, Mode: api.Live}
+		if strings.HasSuffix(arg, ":copy") {
+			return nil, usageError("this version cannot share a copy; end the folder in :rw or :ro")
+		}
+		for _, mode := range []api.ShareMode{api.Live, api.ReadOnly} {
+			if path, found := strings.CutSuffix(arg, ":"+string(mode)); found {
+				folder = api.Folder{Path: path, Mode: mode}
+			}
+		}
+		if folder.Path == "" {
+			return nil, usageError("a folder's name is empty; write . for the current one")
+		}
+		absolute, err := filepath.Abs(share.Expand(folder.Path))
+		if err == nil {
+			folder.Path, err = share.Locate(absolute)
+		}
+		if err != nil {
+			return nil, err
+		}
+		folders = append(folders, folder)
+	}
+	return folders, nil
+}
+
+// completeName offers the names of sandboxes, and never starts the service to do so.
+func (c *cli) completeName(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	if c.Serving(cmd.Context()) {
+		sandboxes, _ := c.Sandboxes(cmd.Context())
+		for _, sandbox := range sandboxes {
+			names = append(names, sandbox.Name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"paddock/backend/agent"
+	"paddock/backend/api"
+)
+
+func (c *cli) runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "run AGENT [FOLDER[:rw|:ro]...] [-- ARGS...]", Short: "Attach to an agent's sandbox for a folder, creating it if need be",
+		Long: "Attach to the sandbox that runs AGENT (claude or shell) on FOLDER, creating it if need be.\n" +
+			"Ctrl-] detaches and leaves the agent running. With ARGS, or without a terminal, the agent runs once and ends with this command.",
+		Args: cobra.MinimumNArgs(1),
+	}
+	request := sandboxFlags(cmd)
+	cmd.Flags().StringVar(&request.Name, "name", "", "the `NAME` of a new sandbox; by default its folder's")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx, extra := cmd.Context(), []string{}
+		if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+			args, extra = args[:dash], args[dash:]
+		}
+		if len(args) == 0 {
+			return usageError("name the agent before --")
+		}
+		if _, err := agent.Find(args[0]); err != nil {
+			return exit{statusUsage, err}
+		}
+		request.Agent = args[0]
+		sandbox, err := c.sandboxFor(ctx, *request, args[1:])
+		if err != nil {
+			return neverRan(err)
+		}
+		interactive := isTerminal(os.Stdin) && isTerminal(os.Stdout)
+		if len(extra) == 0 && interactive {
+			return c.attach(ctx, sandbox.Name)
+		}
+		defer c.announceApprovals(ctx, sandbox.Name, !interactive)()
+		return c.exec(ctx, sandbox.Name, api.Command{Agent: true, Argv: extra, Stdin: true}, interactive)
+	}
+	return cmd
+}
+
+// sandboxFor returns the running sandbox of that agent and first folder.
+func (c *cli) sandboxFor(ctx context.Context, request api.CreateSandbox, folders []string) (found api.Sandbox, err error) {
+	if request.Folders, err = parseFolders(folders); err != nil {
+		return found, err
+	}
+	sandboxes, err := c.Sandboxes(ctx)
+	if err != nil {
+		return found, err
+	}
+	if len(folders) == 0 && request.Name == "" {
+		request.Name = request.Agent
+	}
+	for _, sandbox := range sandboxes {
+		named := request.Name == "" || strings.EqualFold(request.Name, sandbox.Name)
+		// Host isolation is only ever chosen: never land in it by matching.
+		chosen := (sandbox.Isolation == api.Host) == (request.Isolation == api.Host)
+		if named && chosen && sandbox.Agent == request.Agent && (len(folders) == 0 || sandbox.Folders[0].Path == request.Folders[0].Path) {
+			return c.reuse(ctx, sandbox, request)
+		}
+	}
+	if request.Name == "" {
+		request.Name = freeName(request.Folders[0].Path, sandboxes)
+	}
+	found, err = c.create(ctx, request)
+	if api.HasCode(err, api.CodeNoImage) && request.Image == "" && isTerminal(os.Stdin) {
+		note("Paddock is not set up yet.")
+		if err = c.setUp(ctx, setUpOptions{}); err == nil {
+			found, err = c.create(ctx, request)
+		}
+	}
+	return found, err
+}
+
+// reuse starts a sandbox that exists, unless it is not the one that the flags describe.
+func (c *cli) reuse(ctx context.Context, sandbox api.Sandbox, request api.CreateSandbox) (api.Sandbox, error) {
+	differs := func(asked float64, limit api.Limit) bool { return asked != 0 && asked != limit.Value }
+	missing := slices.ContainsFunc(request.Folders, func(folder api.Folder) bool { return !slices.Contains(sandbox.Folders, folder) })
+	if missing || differs(request.CPUs, sandbox.Limits.CPUs) || differs(float64(request.Memory), sandbox.Limits.Memory) ||
+		differs(float64(request.Pids), sandbox.Limits.Pids) || request.Image != "" && request.Image != sandbox.Image {
+		return sandbox, api.Errorf(api.CodeConflict, "The sandbox %s has this folder already, with other folders, caps or another image.", sandbox.Name).
+			Then("Run it as it is, make another with --name, or remove it with `paddock rm %s`.", sandbox.Name)
+	}
+	if len(request.Env) > 0 {
+		note("%s keeps the variables that it was created with; %s is not set anew.", sandbox.Name, strings.Join(slices.Sorted(maps.Keys(request.Env)), ", "))
+	}
+	if _, err := c.Change(ctx, sandbox.Name, api.ChangeSandbox{Approval: request.Approval, Allow: request.Allow, Deny: request.Deny}); err != nil {
+		return sandbox, err
+	}
+	return c.Start(ctx, sandbox.Name)
+}
+
+// freeName makes a sandbox's name from its folder's.
+func freeName(folder string, taken []api.Sandbox) string {
+	stem := strings.Trim(regexp.MustCompile(`[^A-Za-z0-9_.]+`).ReplaceAllString(filepath.Base(folder), "-"), "-_.")
+	if stem = strings.ToLower(stem[:min(len(stem), 50)]); stem == "" {
+		stem = "sandbox"
+	}
+	name := stem
+	for n := 2; slices.ContainsFunc(taken, func(s api.Sandbox) bool { return strings.EqualFold(s.Name, name) }); n++ {
+		name = fmt.Sprintf("%s-%d", stem, n)
+	}
+	return name
+}

@@ -1,0 +1,139 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"paddock/backend/api"
+	"paddock/backend/quantity"
+)
+
+func (c *cli) createCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "create NAME [FOLDER[:rw|:ro]...]", Short: "Create and start a sandbox", Args: cobra.MinimumNArgs(1)}
+	request := sandboxFlags(cmd)
+	cmd.Flags().StringVar(&request.Agent, "agent", "", "the `AGENT` of its Agent tab: claude, or shell (the default)")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		request.Name = args[0]
+		if request.Folders, err = parseFolders(args[1:]); err != nil {
+			return err
+		}
+		sandbox, err := c.create(cmd.Context(), *request)
+		if err != nil {
+			return err
+		}
+		return c.report(sandbox, "%s is running in %s", sandbox.Name, sandbox.Workdir)
+	}
+	return cmd
+}
+
+// create makes a sandbox, showing its image's download, and says what does not hold.
+func (c *cli) create(ctx context.Context, request api.CreateSandbox) (api.Sandbox, error) {
+	stop := func() {}
+	if request.Image != "" {
+		stop = c.showDownload(ctx, request.Name)
+	}
+	sandbox, err := c.Create(ctx, request)
+	stop()
+	switch {
+	case err != nil:
+	case sandbox.Isolation == api.Host:
+		note("Not isolated: an approved command can do all that you can.")
+	default:
+		warnUncapped("CPU", request.CPUs > 0, sandbox.Limits.CPUs)
+		warnUncapped("memory", request.Memory > 0, sandbox.Limits.Memory)
+		warnUncapped("process", request.Pids > 0, sandbox.Limits.Pids)
+	}
+	return sandbox, err
+}
+
+func warnUncapped(what string, asked bool, limit api.Limit) {
+	if asked && limit.Held != api.Enforced {
+		note("The %s cap is not enforced. %s", what, limit.Reason)
+	}
+}
+
+func (c *cli) lsCommand() *cobra.Command {
+	return &cobra.Command{Use: "ls", Short: "List the sandboxes", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		sandboxes, err := c.Sandboxes(cmd.Context())
+		if err != nil {
+			return err
+		}
+		err = printList(c, sandboxes, "No sandboxes yet. Make one with `paddock run claude .`.", []string{"NAME", "STATE", "AGENT", "CAPS", "COMMANDS", "FOLDERS"},
+			func(s api.Sandbox) []string {
+				var folders []string
+				for _, folder := range s.Folders {
+					folders = append(folders, strings.TrimSuffix(folder.Path+":"+string(folder.Mode), ":rw"))
+				}
+				return []string{s.Name, string(s.State), s.Agent, describeCaps(s), string(s.Approval), strings.Join(folders, ", ")}
+			})
+		for _, s := range sandboxes {
+			if s.Reason != "" && !c.json {
+				note("%s: %q", s.Name, s.Reason)
+			}
+		}
+		return err
+	}}
+}
+
+func describeCaps(s api.Sandbox) string {
+	if s.Isolation == api.Host {
+		return "not isolated"
+	}
+	var caps []string
+	if s.Limits.CPUs.Held == api.Enforced {
+		caps = append(caps, fmt.Sprintf("%g CPU", s.Limits.CPUs.Value))
+	}
+	if s.Limits.Memory.Held == api.Enforced {
+		caps = append(caps, quantity.Size(int64(s.Limits.Memory.Value)))
+	}
+	if len(caps) == 0 {
+		return "not enforced"
+	}
+	return strings.Join(caps, ", ")
+}
+
+func (c *cli) lifecycleCommands() []*cobra.Command {
+	each := func(verb, short, done string, act func(context.Context, string) (any, error)) *cobra.Command {
+		return &cobra.Command{Use: verb + " NAME...", Short: short, Args: cobra.MinimumNArgs(1), ValidArgsFunction: c.completeName,
+			RunE: func(cmd *cobra.Command, names []string) error {
+				for _, name := range names {
+					result, err := act(cmd.Context(), name)
+					if err == nil {
+						err = c.report(result, "%s is %s", name, done)
+					}
+					if err != nil {
+						return err
+					}
+				}
+				return nil
+			}}
+	}
+	remove := each("rm", "Remove a sandbox and its home; shared folders stay", "removed", func(ctx context.Context, name string) (any, error) {
+		return map[string]string{"name": name}, c.Remove(ctx, name)
+	})
+	remove.Flags().BoolP("force", "f", false, "never refuse; shared folders still stay")
+	return []*cobra.Command{
+		each("start", "Start a sandbox", "running", func(ctx context.Context, name string) (any, error) { return c.Start(ctx, name) }),
+		each("stop", "Stop a sandbox, keeping its files", "stopped", func(ctx context.Context, name string) (any, error) { return c.Stop(ctx, name) }),
+		remove,
+	}
+}
+
+func (c *cli) setCommand() *cobra.Command {
+	var change api.ChangeSandbox
+	cmd := &cobra.Command{Use: "set NAME", Short: "Change which of a sandbox's commands ask", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			sandbox, err := c.Change(cmd.Context(), args[0], change)
+			if err != nil {
+				return err
+			}
+			return c.report(sandbox, "%s is in %s mode", sandbox.Name, sandbox.Approval)
+		}}
+	approvalFlag(cmd, &change.Approval)
+	patternFlags(cmd, &change.Allow, &change.Deny)
+	yesFlag(cmd)
+	return cmd
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"runtime"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/spf13/cobra"
+
+	"paddock/backend/engine/host"
+	"paddock/backend/guest"
+	"paddock/backend/service"
+	"paddock/frontend"
+)
+
+func (c *cli) serveCommand() *cobra.Command {
+	return &cobra.Command{Use: "serve", Short: "Run the service in the foreground; other commands start it by themselves", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return service.Run(cmd.Context(), service.Options{Home: c.Home(), Version: version, Frontend: frontend.Files()})
+		}}
+}
+
+func hostGuestCommand() *cobra.Command {
+	return &cobra.Command{Use: host.GuestCommand + " SOCKET", Hidden: true, Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+		return guest.ServeHost(cmd.Context(), args[0])
+	}}
+}
+
+func (c *cli) quitCommand() *cobra.Command {
+	return &cobra.Command{Use: "quit", Short: "Stop the sandboxes and the service", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		// Sandboxes outlive a service that crashed, so one is started to stop them.
+		if _, err := os.Stat(c.Home().Database()); os.IsNotExist(err) {
+			return nil
+		}
+		err := c.Quit(cmd.Context())
+		ctx, cancel := context.WithTimeout(cmd.Context(), 10*time.Second)
+		defer cancel()
+		gone := flock.New(c.Home().Lock("service"))
+		defer gone.Close()
+		_, _ = gone.TryLockContext(ctx, 5*time.Millisecond) // returns once the service has let go of everything
+		return err
+	}}
+}
+
+func (c *cli) uiCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "ui", Short: "Open the app in a browser, or print its address", Args: cobra.NoArgs}
+	printOnly := cmd.Flags().Bool("print", false, "print the address, and open nothing")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		door, err := c.WebDoor(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if !*printOnly && !c.json && hasDisplay() {
+			// Other users can read a browser's command line, so it gets a ticket and not the token.
+			ticket, err := c.Ticket(cmd.Context())
+			if err == nil && openBrowser(door.URL+"/#ticket="+ticket.Ticket) == nil {
+				note("Opening your browser. If nothing happens, use this address:")
+			}
+		}
+		address := door.URL + "/#token=" + door.Token
+		return c.report(map[string]string{"url": address, "api": door.URL, "token": door.Token}, "%s", address)
+	}
+	return cmd
+}
+
+func hasDisplay() bool {
+	return runtime.GOOS != "linux" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
+}
+
+func openBrowser(address string) error {
+	switch runtime.GOOS {
+	case "darwin":
+		return exec.Command("open", address).Start()
+	case "windows":
+		return exec.Command("rundll32", "url.dll,FileProtocolHandler", address).Start()
+	default:
+		return exec.Command("xdg-open", address).Start()
+	}
+}
+
+func (c *cli) versionCommand() *cobra.Command {
+	return &cobra.Command{Use: "version", Short: "Print the version", Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
+		return c.report(map[string]string{"version": version}, "paddock %s", version)
+	}}
+}

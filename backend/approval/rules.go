@@ -1,0 +1,116 @@
+package approval
+
+import (
+	"slices"
+
+	"paddock/backend/api"
+	"paddock/backend/policy"
+)
+
+const maxRules = 10_000
+
+// Rules lists all rules, global and of every sandbox.
+func (d *Desk) Rules() []api.Rule {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Clone(d.rules)
+}
+
+func (d *Desk) rulesOf(sandbox string) []api.Rule {
+	return slices.DeleteFunc(slices.Clone(d.rules), func(rule api.Rule) bool { return rule.Sandbox != "" && rule.Sandbox != sandbox })
+}
+
+// Try says what the rules make of a command, and runs nothing.
+func (d *Desk) Try(sandbox string, mode api.ApprovalMode, command string) (api.Decision, error) {
+	if err := checkSize(Request{Subject: command}); err != nil {
+		return api.Decision{}, err
+	}
+	d.mu.Lock()
+	rules := d.rulesOf(sandbox)
+	d.mu.Unlock()
+	return policy.Decide(mode, rules, policy.Request{Command: command}), nil
+}
+
+// AddRules stores all the rules or none. They apply at once, also to waiting commands.
+func (d *Desk) AddRules(rules []api.Rule) ([]api.Rule, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	defer d.reconsider()
+	return d.addRules(rules)
+}
+
+func (d *Desk) addRules(rules []api.Rule) ([]api.Rule, error) {
+	if len(d.rules)+len(rules) > maxRules {
+		return nil, api.Errorf(api.CodeTooLarge, "Paddock keeps %d rules at most.", maxRules).Then("Remove some, or use wider patterns.")
+	}
+	if err := CheckRules(rules); err != nil {
+		return nil, err
+	}
+	added, err := d.store.AddRules(rules)
+	if err != nil {
+		return nil, err
+	}
+	return added, d.reloadRules()
+}
+
+// DeleteRule removes a rule.
+func (d *Desk) DeleteRule(id int64) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	defer d.reconsider()
+	if !slices.ContainsFunc(d.rules, func(rule api.Rule) bool { return rule.ID == id }) {
+		return api.Errorf(api.CodeNotFound, "There is no rule %d.", id).Then("List them with `paddock policy ls`.")
+	}
+	if err := d.store.DeleteRule(id); err != nil {
+		return err
+	}
+	return d.reloadRules()
+}
+
+// Forget drops the rules of a sandbox that was deleted from the store.
+func (d *Desk) Forget(sandbox string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.rules = slices.DeleteFunc(d.rules, func(rule api.Rule) bool { return rule.Sandbox == sandbox })
+	d.revisions.Rules++
+}
+
+func (d *Desk) reloadRules() error {
+	rules, err := d.store.Rules()
+	if err == nil {
+		d.rules = rules
+		d.revisions.Rules++
+	}
+	return err
+}
+
+// remember adds the rules of an "always" to the request's sandbox, provided
+// that they do cover the request.
+func (d *Desk) remember(w *waiting, chosen []api.Rule) ([]api.Rule, error) {
+	if len(w.card.Offers) == 0 {
+		return nil, api.Errorf(api.CodeConflict, "No rule can allow this from now on. %s", w.card.Reason).
+			Then("Allow it once; allow rules count only for commands, in `allowlist` mode.")
+	}
+	if len(chosen) == 0 {
+		for _, offer := range w.card.Offers {
+			chosen = append(chosen, offer.Choices[0])
+		}
+	}
+	for i := range chosen {
+		chosen[i].Sandbox, chosen[i].Effect = w.request.Sandbox, api.Allow
+	}
+	if decision := policy.Decide(api.Allowlist, append(d.rulesOf(w.request.Sandbox), chosen...), w.command()); decision.Verdict != api.Allow {
+		return nil, api.Errorf(api.CodeInvalid, "These rules would not allow the command. %s", decision.Reason).Then("Choose rules that cover all of it.")
+	}
+	return d.addRules(chosen)
+}
+
+// CheckRules says what is wrong with the first rule that cannot be stored.
+func CheckRules(rules []api.Rule) error {
+	for _, rule := range rules {
+		if err := policy.CheckRule(rule); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+// Package boot brings a guest up in a container and links to it. Sandboxes,
+// image preparation and the set-up probe all start this way.
+package boot
+
+import (
+	"context"
+	"crypto/rand"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	guestbuilds "paddock/assets/guest"
+	"paddock/backend/api"
+	"paddock/backend/engine"
+	"paddock/backend/home"
+	"paddock/backend/link"
+)
+
+// Loader prepares containers for one home.
+type Loader struct {
+	home home.Home
+	// ID marks this home's containers, volumes and images.
+	ID string
+	// This run of the service, which tells its throw-away containers from leftovers.
+	run string
+
+	mu     sync.Mutex        // guards guests
+	guests map[string]string // architecture → the unpacked guest
+}
+
+// NewLoader reads the home's id, making one the first time.
+func NewLoader(h home.Home) (*Loader, error) {
+	path := filepath.Join(h.Data, "id")
+	id, err := os.ReadFile(path)
+	if len(id) == 0 && (err == nil || os.IsNotExist(err)) {
+		id = []byte(NewID())
+		err = os.WriteFile(path, id, 0o600)
+	}
+	if err != nil {
+		return nil, err
+	}
+	_ = os.RemoveAll(filepath.Join(h.Data, "throwaway"))
+	return &Loader{home: h, ID: strings.TrimSpace(string(id)), run: NewID(), guests: map[string]string{}}, nil
+}
+
+// NewID returns a random id that suits the name of any engine object.
+func NewID() string { return strings.ToLower(rand.Text()[:8]) }
+
+// Labels are those of this home's objects in that role.
+func (l *Loader) Labels(role string) map[string]string {
+	return map[string]string{engine.LabelHome: l.ID, engine.LabelRole: role}
+}
+
+// ImageRef names one of this home's own images.
+func (l *Loader) ImageRef(name string) string {
+	return "localhost/paddock-" + l.ID + "/" + name + ":latest"
+}
+
+// Furnish fills dir with the guest and the name files, and returns the mounts
+// that show them, read-only. It may be repeated, which updates the guest.
+func (l *Loader) Furnish(dir, arch, hostname string) ([]engine.Mount, error) {
+	guest, err := l.unpack(arch)
+	if err != nil {
+		return nil, err
+	}
+	err = WriteFiles(dir, map[string]string{
+		"hosts":       "127.0.0.1 localhost " + hostname + "\n::1 localhost\n",
+		"resolv.conf": "nameserver 127.0.0.1\n",
+	})
+	if err != nil {
+		return nil, err
+	}
+	placed := filepath.Join(dir, filepath.Base(link.GuestPath))
+	_ = os.Remove(placed) // an older guest, perhaps
+	if err := os.Link(guest, placed); err != nil {
+		return nil, err
+	}
+	return []engine.Mount{
+		{Source: dir, Target: link.BootDir, ReadOnly: true},
+		{Source: filepath.Join(dir, "hosts"), Target: "/etc/hosts", ReadOnly: true},
+		{Source: filepath.Join(dir, "resolv.conf"), Target: "/etc/resolv.conf", ReadOnly: true},
+	}, nil
+}
+
+// WriteFiles writes files under dir that every uid in a container can read, whatever the umask.
+func WriteFiles(dir string, files map[string]string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	for name, content := range files {
+		path := filepath.Join(dir, name)
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+			return err
+		}
+		if err := os.Chmod(path, 0o644); err != nil {
+			return err
+		}
+	}
+	return os.Chmod(dir, 0o755)
+}
+
+// unpack writes the embedded guest to disk, once for each run of the service.
+func (l *Loader) unpack(arch string) (string, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if path := l.guests[arch]; path != "" {
+		return path, nil
+	}
+	build, err := guestbuilds.Open(arch)
+	if err != nil {
+		return "", err
+	}
+	defer build.Close()
+	path := filepath.Join(l.home.Data, "guest-"+arch)
+	_ = os.Remove(path) // running sandboxes keep their own link to it
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o755)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	if _, err := io.Copy(file, build); err != nil {
+		return "", err
+	}
+	if err := file.Chmod(0o755); err != nil {
+		return "", err
+	}
+	l.guests[arch] = path
+	return path, nil
+}
+
+// Connect links to a running guest and greets it. What the guest asks goes to handle.
+func Connect(ctx context.Context, runner engine.Runner, name string, hello link.Hello, handle link.Handler) (*link.Session, link.Caps, error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	conn, err := runner.Dial(ctx, name)
+	if err != nil {
+		return nil, link.Caps{}, err
+	}
+	session, err := link.ServiceEnd(conn)
+	if err != nil {
+		return nil, link.Caps{}, err
+	}
+	go session.Serve(handle)
+	var welcome link.Welcome
+	err = session.Call(ctx, link.OpHello, hello, &welcome)
+	if err == nil && welcome.Version != link.Version {
+		err = api.Errorf(api.CodeConflict, "Another version of Paddock started this sandbox.").Then("Stop it and start it again.")
+	}
+	if err != nil {
+		session.Close()
+		return nil, link.Caps{}, err
+	}
+	return session, welcome.Caps, nil
+}
+
+// Owner is who the agent is inside, so that its files belong to the person.
+func Owner() (uid, gid int) {
+	if os.Geteuid() < 0 { // Windows has no ids
+		return 1000, 1000
+	}
+	return os.Geteuid(), os.Getegid()
+}
+
+// Judge compares the caps that were asked for with those read back inside.
+func Judge(asked, shown link.Caps, why string) api.Limits {
+	judge := func(asked, shown, slack float64) api.Limit {
+		if asked > 0 && shown > 0 && math.Abs(asked-shown) <= slack {
+			return api.Limit{Value: asked, Held: api.Enforced}
+		}
+		return api.Limit{Value: asked, Held: api.NotHeld, Reason: why}
+	}
+	return api.Limits{
+		CPUs:   judge(asked.CPUs, shown.CPUs, 0.001),
+		Memory: judge(float64(asked.Memory), float64(shown.Memory), 64<<10), // the kernel rounds to a page
+		Pids:   judge(float64(asked.Pids), float64(shown.Pids), 0),
+		Disk:   api.Limit{Held: api.NotHeld, Reason: "Paddock does not cap disk use."},
+	}
+}

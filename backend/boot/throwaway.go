@@ -1,0 +1,77 @@
+package boot
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"paddock/backend/engine"
+	"paddock/backend/link"
+)
+
+const roleThrowaway = "throwaway"
+
+// Throwaway is a container that shares nothing and lives for one task.
+type Throwaway struct {
+	Name    string
+	Session *link.Session
+	// Caps are the limits read back inside.
+	Caps link.Caps
+}
+
+// Task describes a Throwaway.
+type Task struct {
+	Image string
+	Caps  link.Caps
+	Hello link.Hello
+	// Serve answers what the guest asks; nil answers nothing.
+	Serve link.Handler
+}
+
+// WithThrowaway runs use in a new container, and removes it whatever happens.
+func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch string, task Task, use func(Throwaway) error) error {
+	l.sweep(ctx, eng)
+	name := "paddock-" + l.run + "-" + NewID()
+	dir := filepath.Join(l.home.Data, roleThrowaway, name)
+	defer os.RemoveAll(dir)
+	mounts, err := l.Furnish(dir, arch, "paddock")
+	if err != nil {
+		return err
+	}
+	// Not cancelled halfway, or the engine would finish making a container that nobody removes.
+	steady, cancel := context.WithTimeout(context.WithoutCancel(ctx), 15*time.Minute)
+	defer cancel()
+	defer func() {
+		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Minute)
+		defer cancel()
+		_ = eng.Remove(cleanup, name) // else the next sweep gets it
+	}()
+	err = eng.Run(steady, engine.Spec{Name: name, Image: task.Image, Hostname: "paddock", Labels: l.Labels(roleThrowaway), Mounts: mounts, Caps: task.Caps})
+	if err != nil {
+		return err
+	}
+	task.Hello.UID, task.Hello.GID = Owner()
+	task.Hello.Workdir = "/"
+	if task.Serve == nil {
+		task.Serve = func(*link.Stream, link.Request) error { return nil }
+	}
+	session, caps, err := Connect(ctx, eng, name, task.Hello, task.Serve)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
+	return use(Throwaway{Name: name, Session: session, Caps: caps})
+}
+
+// sweep removes the throw-away containers of a service that was killed.
+func (l *Loader) sweep(ctx context.Context, eng engine.Engine) {
+	names, _ := eng.Labelled(ctx, l.Labels(roleThrowaway))
+	for _, name := range names {
+		// The prefix matters: a container that the person starts from our image inherits its labels.
+		if strings.HasPrefix(name, "paddock-") && !strings.HasPrefix(name, "paddock-"+l.run+"-") {
+			_ = eng.Remove(ctx, name)
+		}
+	}
+}

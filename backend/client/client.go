@@ -1,0 +1,138 @@
+// Package client is the typed client of the service's API. It reaches the
+// service through the user's own socket, and starts it when there is none.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net"
+	"net/http"
+	"os/exec"
+	"sync/atomic"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/home"
+)
+
+const (
+	base         = "http://paddock"
+	local        = "/v1/" + api.Local
+	startTimeout = 30 * time.Second
+)
+
+var errLost = api.Errorf(api.CodeUnavailable, "The connection to Paddock's service was lost.").Then("Try again: it starts by itself.")
+
+// Client calls one home's service.
+type Client struct {
+	home home.Home
+	kind string
+	http *http.Client
+	// Program is the paddock that serves. Empty looks beside this program and on the PATH.
+	Program string
+
+	passive atomic.Bool
+}
+
+// New returns a client of that kind, such as "cli". It connects on first use.
+func New(h home.Home, kind string) *Client {
+	c := &Client{home: h, kind: kind}
+	c.http = &http.Client{Transport: &http.Transport{
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return c.dial(ctx) }, DisableCompression: true, MaxIdleConnsPerHost: 8,
+	}}
+	return c
+}
+
+// Home is the home whose service this client calls.
+func (c *Client) Home() home.Home { return c.home }
+
+// Serving reports whether the service runs, without starting it.
+func (c *Client) Serving(ctx context.Context) bool {
+	conn, err := c.home.Dial(ctx)
+	if err == nil {
+		conn.Close()
+	}
+	return err == nil
+}
+
+func (c *Client) dial(ctx context.Context) (net.Conn, error) {
+	conn, err := c.home.Dial(ctx)
+	if err == nil {
+		return conn, nil
+	}
+	if c.passive.Load() {
+		return nil, api.Errorf(api.CodeUnavailable, "Paddock has quit.").Then("Open it again.")
+	}
+	if err := c.startService(ctx); err != nil {
+		return nil, api.Errorf(api.CodeUnavailable, "Paddock's service did not start: %v.", err).Then("Run `paddock serve` to see why.")
+	}
+	return c.home.Dial(ctx)
+}
+
+func (c *Client) startService(ctx context.Context) (err error) {
+	program := c.Program
+	if program == "" {
+		if program, err = home.Program("paddock"); err != nil {
+			return err
+		}
+	}
+	service, err := c.home.Spawn("service", exec.Command(program, "serve"))
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	return service.Await(ctx, func() bool { return c.Serving(ctx) })
+}
+
+// do makes one call. Every failure but a cancellation is an *api.Error.
+func (c *Client) do(ctx context.Context, method, path string, body, result any) error {
+	var content io.Reader
+	if body != nil {
+		encoded, err := json.Marshal(body)
+		if err != nil {
+			return err
+		}
+		content = bytes.NewReader(encoded)
+	}
+	request, err := http.NewRequestWithContext(ctx, method, base+path, content)
+	if err != nil {
+		return err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set(api.ClientHeader, c.kind)
+	response, err := c.http.Do(request)
+	if err != nil {
+		return transportError(ctx, err)
+	}
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	switch {
+	case err != nil:
+		return transportError(ctx, err)
+	case response.StatusCode >= http.StatusBadRequest:
+		failure := api.Errorf(api.CodeInternal, "The service answered %s.", response.Status)
+		_ = json.Unmarshal(answer, failure) // the status stands if there are no better words
+		return failure
+	case result == nil:
+		return nil
+	}
+	return json.Unmarshal(answer, result)
+}
+
+func transportError(ctx context.Context, err error) error {
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case api.HasCode(err, api.CodeUnavailable):
+		return api.AsError(err)
+	}
+	return errLost
+}
+
+func call[Result any](ctx context.Context, c *Client, method, path string, body any) (result Result, err error) {
+	err = c.do(ctx, method, path, body, &result)
+	return result, err
+}

@@ -1,0 +1,81 @@
+package egress
+
+import (
+	"bufio"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+)
+
+// serveOne serves HTTP on one connection, and returns when that is over.
+func serveOne(conn net.Conn, handle http.HandlerFunc) {
+	listener := &oneConn{conn: conn, over: make(chan struct{})}
+	var handlers sync.WaitGroup
+	server := http.Server{
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+			handlers.Add(1)
+			defer handlers.Done()
+			handle(w, request)
+		}),
+		ReadHeaderTimeout: time.Minute, IdleTimeout: 5 * time.Minute, MaxHeaderBytes: 256 << 10,
+		ErrorLog: log.New(io.Discard, "", 0),
+		ConnState: func(_ net.Conn, state http.ConnState) {
+			if state == http.StateClosed || state == http.StateHijacked {
+				close(listener.over)
+			}
+		},
+	}
+	_ = server.Serve(listener) // it always ends with the listener's error
+	handlers.Wait()
+}
+
+// oneConn is a listener that accepts one connection.
+type oneConn struct {
+	conn     net.Conn
+	accepted bool
+	over     chan struct{}
+}
+
+func (l *oneConn) Accept() (net.Conn, error) {
+	if l.accepted {
+		<-l.over
+		return nil, net.ErrClosed
+	}
+	l.accepted = true
+	return l.conn, nil
+}
+
+func (l *oneConn) Close() error   { return nil }
+func (l *oneConn) Addr() net.Addr { return l.conn.LocalAddr() }
+
+// takeOver accepts a CONNECT request and returns the tunnel's inner end.
+func takeOver(w http.ResponseWriter) (*bufferedConn, error) {
+	conn, buffers, err := http.NewResponseController(w).Hijack()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := io.WriteString(conn, "HTTP/1.1 200 OK\r\n\r\n"); err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return &bufferedConn{conn, buffers.Reader}, nil
+}
+
+// bufferedConn is a connection of which some bytes have been read ahead.
+type bufferedConn struct {
+	net.Conn
+	reader *bufio.Reader
+}
+
+func (c *bufferedConn) Read(data []byte) (int, error) { return c.reader.Read(data) }
+
+// CloseWrite passes a half-close on. On a link's stream, Close is one.
+func (c *bufferedConn) CloseWrite() error {
+	if half, ok := c.Conn.(interface{ CloseWrite() error }); ok {
+		return half.CloseWrite()
+	}
+	return c.Close()
+}

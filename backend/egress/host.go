@@ -1,0 +1,81 @@
+package egress
+
+import (
+	"net"
+	"net/netip"
+	"net/url"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"paddock/backend/api"
+)
+
+// ComputerHost is the computer's own loopback, as a sandbox names it.
+const ComputerHost = "host.paddock.internal"
+
+var hostName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`) })
+
+// Target is a host and a port, in their normal form. With no port it stands for 80 and 443.
+type Target struct{ Host, Port string }
+
+// ParseTarget reads HOST or HOST:PORT. Every name of the loopback becomes ComputerHost.
+func ParseTarget(text string) (Target, error) {
+	host, port, err := net.SplitHostPort(text)
+	if err != nil {
+		host, port = strings.Trim(text, "[]"), ""
+	}
+	host = strings.TrimSuffix(strings.ToLower(host), ".")
+	address, notAddress := netip.ParseAddr(host)
+	number, notPort := strconv.ParseUint(port, 10, 16)
+	if len(host) > 253 || notAddress != nil && !hostName().MatchString(host) || port != "" && (notPort != nil || number == 0) {
+		return Target{}, api.Errorf(api.CodeInvalid, "%.80q is not a host.", text).Then("Write one like api.example.com or api.example.com:8443.")
+	}
+	if host == "localhost" || address == netip.IPv6Loopback() || address == netip.AddrFrom4([4]byte{127, 0, 0, 1}) {
+		host = ComputerHost
+	}
+	if port != "" {
+		port = strconv.FormatUint(number, 10)
+	}
+	return Target{host, port}, nil
+}
+
+// ParseURL reads an http or https address of the computer's. It returns where
+// that leads, and the address as a sandbox must write it, without any password.
+func ParseURL(text string) (Target, *url.URL, error) {
+	address, err := url.Parse(strings.TrimSpace(text))
+	if err != nil || len(text) > 2048 || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
+		return Target{}, nil, api.Errorf(api.CodeInvalid, "%.80q is not a web address.", text).Then("Write one like https://gateway.example.com.")
+	}
+	target, err := ParseTarget(address.Host)
+	if err != nil {
+		return Target{}, nil, err
+	}
+	if target.Host == ComputerHost {
+		address.Host = target.String()
+	}
+	if target.Port == "" {
+		target.Port = map[string]string{"http": "80", "https": "443"}[address.Scheme]
+	}
+	address.User = nil
+	return target, address, nil
+}
+
+func (t Target) String() string {
+	if t.Port == "" {
+		return t.Host
+	}
+	return net.JoinHostPort(t.Host, t.Port)
+}
+
+// in reports whether one of the HOST[:PORT] entries covers t.
+func (t Target) in(entries []string) bool {
+	for _, entry := range entries {
+		rule, err := ParseTarget(entry)
+		if err == nil && rule.Host == t.Host && (rule.Port == t.Port || rule.Port == "" && (t.Port == "80" || t.Port == "443")) {
+			return true
+		}
+	}
+	return false
+}

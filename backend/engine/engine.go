@@ -1,0 +1,96 @@
+// Package engine declares what Paddock needs from whatever runs a guest.
+package engine
+
+import (
+	"context"
+	"io"
+
+	"paddock/backend/link"
+)
+
+// Labels on every object that Paddock makes. It touches none of another home's.
+const (
+	LabelHome = "paddock.home"
+	LabelRole = "paddock.role"
+)
+
+// Info describes an engine and the machine under it.
+type Info struct {
+	Name     string
+	Version  string
+	Rootless bool
+	Arch     string
+	CPUs     int
+	Memory   int64
+	// FreeDisk is the room left where images are stored.
+	FreeDisk int64
+	// Socket is the engine's socket on this computer, if it has one.
+	Socket string
+	// Uncapped says why caps may not bind here; UncappedFix, what to do about it.
+	Uncapped, UncappedFix string
+}
+
+// Mount shows a path of the computer inside a container.
+type Mount struct {
+	Source, Target string
+	ReadOnly       bool
+}
+
+// Spec describes a container whose main process is the guest. It never has a network.
+type Spec struct {
+	Name     string
+	Image    string
+	Hostname string
+	Labels   map[string]string
+	Mounts   []Mount
+	// KeepHome puts the agent's home on a volume that has the container's name.
+	KeepHome bool
+	Caps     link.Caps
+}
+
+// Runner runs guests, each known by its Spec's name.
+type Runner interface {
+	// Run starts the guest, creating its container if there is none.
+	Run(ctx context.Context, spec Spec) error
+	// Running is false for a guest that is stopped or missing.
+	Running(ctx context.Context, name string) (bool, error)
+	// Dial connects to a running guest. The connection outlives ctx.
+	Dial(ctx context.Context, name string) (io.ReadWriteCloser, error)
+	// Stop ends the guest and all its processes at once. One that is not running is no error.
+	Stop(ctx context.Context, name string) error
+	// Remove stops and deletes the container and its home. A missing one is no error.
+	Remove(ctx context.Context, name string) error
+}
+
+// Progress is news of one layer of a pull.
+type Progress struct {
+	Layer        string
+	Bytes, Total int64
+	Complete     bool
+}
+
+// Images stores images.
+type Images interface {
+	// ImageID is empty for an image that is missing.
+	ImageID(ctx context.Context, ref string) (string, error)
+	Pull(ctx context.Context, ref string, report func(Progress)) error
+	// Load stores a saved image, and Import a root file system, under ref.
+	Load(ctx context.Context, archive io.Reader, ref string) error
+	Import(ctx context.Context, rootfs io.Reader, ref string, labels map[string]string) error
+	// Commit stores a stopped container's files as an image.
+	Commit(ctx context.Context, container, ref string) error
+	RemoveImage(ctx context.Context, ref string) error
+}
+
+// Engine is a container engine.
+type Engine interface {
+	Runner
+	Images
+	Info(ctx context.Context) (Info, error)
+	// Labelled lists the names of the containers that have all these labels.
+	Labelled(ctx context.Context, labels map[string]string) ([]string, error)
+}
+
+// Opener reaches the engine at an endpoint. The empty endpoint is this
+// computer's own engine, which is started if need be.
+type Opener func(ctx context.Context, endpoint string) (Engine, error)

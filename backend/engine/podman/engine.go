@@ -1,0 +1,105 @@
+package podman
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"sync/atomic"
+
+	"github.com/containers/podman/v5/libpod/define"
+	"github.com/containers/podman/v5/pkg/bindings/system"
+	"github.com/containers/podman/v5/pkg/errorhandling"
+	docker "github.com/docker/docker/client"
+
+	"paddock/backend/api"
+	"paddock/backend/engine"
+)
+
+// Engine is one Podman service.
+type Engine struct {
+	endpoint   string
+	socket     string
+	connection context.Context // the bindings keep their connection in a context
+	// The Docker API alone reports a pull's bytes, and the bindings' exec is not safe to share.
+	docker *docker.Client
+
+	facts   atomic.Pointer[define.Info] // from the last call of Info
+	runtime atomic.Pointer[string]      // the OCI runtime that last started a container
+}
+
+// bound joins a call's deadline to the bindings' connection.
+type bound struct {
+	context.Context
+	connection context.Context
+}
+
+func (b bound) Value(key any) any {
+	if value := b.Context.Value(key); value != nil {
+		return value
+	}
+	return b.connection.Value(key)
+}
+
+func (e *Engine) with(ctx context.Context) context.Context { return bound{ctx, e.connection} }
+
+// Info describes the engine as it is now.
+func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
+	facts, err := system.Info(e.with(ctx), nil)
+	if err != nil {
+		return engine.Info{}, e.explain(ctx, "describe itself", err)
+	}
+	e.facts.Store(facts)
+	info := engine.Info{
+		Name: "Podman", Version: facts.Version.Version, Rootless: facts.Host.Security.Rootless, Arch: facts.Host.Arch,
+		CPUs: facts.Host.CPUs, Memory: facts.Host.MemTotal, Socket: e.socket,
+		FreeDisk: int64(facts.Store.GraphRootAllocated - facts.Store.GraphRootUsed),
+	}
+	switch {
+	case info.Rootless && facts.Host.CgroupsVersion == "v1":
+		info.Uncapped = "Rootless Podman cannot cap anything on cgroup v1."
+		info.UncappedFix = "Boot with the kernel option `systemd.unified_cgroup_hierarchy=1`."
+	case info.Rootless:
+		info.Uncapped = "Your account may not set this cap."
+		info.UncappedFix = "Run `sudo systemctl edit user@.service`, add `Delegate=cpu memory pids` under `[Service]`, and log in again."
+	default:
+		info.Uncapped = "The kernel does not show this cap inside the container."
+		info.UncappedFix = "Check that `podman info` lists the cpu, memory and pids controllers."
+	}
+	return info, nil
+}
+
+func (e *Engine) knownFacts(ctx context.Context) (*define.Info, error) {
+	if e.facts.Load() == nil {
+		if _, err := e.Info(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return e.facts.Load(), nil
+}
+
+func hasStatus(err error, status int) bool {
+	model, ok := errors.AsType[*errorhandling.ErrorModel](err)
+	return ok && model.Code() == status
+}
+
+func missing(err error) bool { return hasStatus(err, http.StatusNotFound) }
+
+// explain words an engine's error for a person.
+func (e *Engine) explain(ctx context.Context, action string, err error) error {
+	_, network := errors.AsType[*net.OpError](err)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(ctx.Err(), context.Canceled):
+		return ctx.Err()
+	case ctx.Err() != nil:
+		return api.Errorf(api.CodeNoEngine, "Podman took too long to %s.", action).Then("Check that `podman ps` answers, and try again.")
+	case network || errors.Is(err, io.EOF) || docker.IsErrConnectionFailed(err):
+		return stopped(e.endpoint)
+	}
+	return api.Errorf(api.CodeUnavailable, "Podman could not %s: %s.", action, fmt.Sprintf("%.600s", err.Error())).
+		Then("Run `paddock doctor` to check this computer.")
+}

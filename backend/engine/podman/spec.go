@@ -1,0 +1,72 @@
+package podman
+
+import (
+	"slices"
+
+	"github.com/containers/podman/v5/libpod/define"
+	"github.com/containers/podman/v5/pkg/specgen"
+	"github.com/opencontainers/runtime-spec/specs-go"
+
+	"paddock/backend/engine"
+	"paddock/backend/link"
+)
+
+// capabilities are what `sudo apt-get install` needs. KILL is left out on
+// purpose: without it the agent cannot signal the guest.
+var capabilities = []string{"CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "SETGID", "SETUID"}
+
+const cpuPeriod = 100_000 // microseconds
+
+func generate(spec engine.Spec, host *define.HostInfo, runtime string) *specgen.SpecGenerator {
+	s := specgen.NewSpecGenerator(spec.Image, false)
+	s.Name, s.Hostname, s.Labels, s.OCIRuntime = spec.Name, spec.Hostname, spec.Labels, runtime
+	s.Entrypoint, s.Command, s.WorkDir, s.User = []string{link.GuestPath}, []string{"serve"}, "/", "0:0"
+	s.Init, s.StopTimeout = new(true), new(uint(2))
+	s.Systemd, s.ImageVolumeMode = "false", "ignore"
+	s.EnvHost, s.HTTPProxy, s.Passwd = new(false), new(false), new(false)
+	s.NetNS = specgen.Namespace{NSMode: specgen.NoNetwork}
+	s.Sysctl = map[string]string{"net.ipv4.ip_unprivileged_port_start": "0"}
+	// Without this the computer's own /etc/hosts is copied in.
+	s.UseImageHosts = new(true)
+	s.CapDrop, s.CapAdd = []string{"ALL"}, capabilities
+	s.Rlimits = rlimits()
+	s.ResourceLimits = resources(spec.Caps, host)
+	if host.Security.Rootless {
+		s.UserNS = specgen.Namespace{NSMode: specgen.KeepID}
+	}
+	if host.Security.SELinuxEnabled {
+		// The alternative is to relabel the person's own folders.
+		s.SelinuxOpts = []string{"disable"}
+	}
+	// Structured mounts, since bind strings break on ":" and ",".
+	for _, mount := range spec.Mounts {
+		// Not recursive: "ro" would not reach mounts below the source.
+		options := []string{"bind", "nodev", "nosuid", "rw"}
+		if mount.ReadOnly {
+			options[3] = "ro"
+		}
+		s.Mounts = append(s.Mounts, specs.Mount{Type: "bind", Source: mount.Source, Destination: mount.Target, Options: options})
+	}
+	if spec.KeepHome {
+		s.Volumes = []*specgen.NamedVolume{{Name: spec.Name, Dest: link.HomeDir}}
+	}
+	return s
+}
+
+// resources asks only for caps whose controller the engine has, as any other aborts the start.
+func resources(caps link.Caps, host *define.HostInfo) *specs.LinuxResources {
+	if host.Security.Rootless && host.CgroupsVersion == "v1" {
+		return nil
+	}
+	limits := &specs.LinuxResources{}
+	if caps.CPUs > 0 && slices.Contains(host.CgroupControllers, "cpu") {
+		limits.CPU = &specs.LinuxCPU{Quota: new(int64(caps.CPUs*cpuPeriod + 0.5)), Period: new(uint64(cpuPeriod))}
+	}
+	if caps.Memory > 0 && slices.Contains(host.CgroupControllers, "memory") {
+		limits.Memory = &specs.LinuxMemory{Limit: new(caps.Memory), Swap: new(caps.Memory)} // memory and swap together
+	}
+	if caps.Pids > 0 && slices.Contains(host.CgroupControllers, "pids") {
+		limits.Pids = &specs.LinuxPids{Limit: caps.Pids}
+	}
+	return limits
+}

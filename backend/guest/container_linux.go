@@ -1,0 +1,137 @@
+package guest
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"runtime"
+	"sync"
+	"time"
+
+	"paddock/backend/link"
+	"paddock/backend/process"
+)
+
+const (
+	runDir     = "/run/paddock"
+	linkSocket = runDir + "/link.sock"
+	gateSocket = runDir + "/gate.sock"
+
+	// How long a question or a connection waits for a service that is restarting.
+	servicePatience = time.Minute
+)
+
+// ServeContainer is the main process of a container.
+func ServeContainer() error {
+	reserveThreads(12)
+	if err := os.MkdirAll(runDir, 0o755); err != nil {
+		return err
+	}
+	gate, err := listenOn(gateSocket, 0o666)
+	if err != nil {
+		return err
+	}
+	proxy, err := net.Listen("tcp", link.ProxyAddr)
+	if err != nil {
+		return err
+	}
+	links, err := listenOn(linkSocket, 0o600)
+	if err != nil {
+		return err
+	}
+	g := newGuest(&container{})
+	go accept(gate, func(conn net.Conn) { link.NewStream(conn).Serve(g.forwardGate) })
+	go accept(proxy, g.forwardConnection)
+	g.serve(context.Background(), links)
+	return nil
+}
+
+func listenOn(path string, mode os.FileMode) (net.Listener, error) {
+	_ = os.Remove(path) // left by the container's last run
+	listener, err := net.Listen("unix", path)
+	if err != nil {
+		return nil, err
+	}
+	return listener, os.Chmod(path, mode)
+}
+
+// reserveThreads starts threads while there is room for them: Go ends a
+// program that cannot get one, and the agent may use up the process cap.
+func reserveThreads(count int) {
+	runtime.GOMAXPROCS(min(runtime.GOMAXPROCS(0), 4))
+	var locked, release sync.WaitGroup
+	locked.Add(count)
+	release.Add(1)
+	for range count {
+		go func() {
+			runtime.LockOSThread()
+			defer runtime.UnlockOSThread()
+			locked.Done()
+			release.Wait()
+		}()
+	}
+	locked.Wait()
+	release.Done()
+}
+
+func (g *guest) forwardConnection(conn net.Conn) {
+	stream, err := g.ask(context.Background(), servicePatience, link.OpRelay, nil)
+	if err != nil {
+		conn.Close()
+		return
+	}
+	link.Splice(conn, stream.Conn())
+}
+
+// Bridge joins its standard input and output to the guest's socket. The
+// service runs it with the engine's exec.
+func Bridge() error {
+	reserveThreads(4)
+	deadline := time.Now().Add(20 * time.Second)
+	conn, err := net.Dial("unix", linkSocket)
+	for ; err != nil; conn, err = net.Dial("unix", linkSocket) {
+		if time.Now().After(deadline) {
+			return fmt.Errorf("the guest does not listen: %w", err)
+		}
+		time.Sleep(2 * time.Millisecond)
+	}
+	stepAside()
+	ended := make(chan error, 2)
+	copyAll := func(to io.Writer, from io.Reader) {
+		// The wrappers keep io.Copy to one plain read and write for each message.
+		_, err := io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, make([]byte, 128<<10))
+		ended <- err
+	}
+	go copyAll(conn, os.Stdin)
+	go copyAll(os.Stdout, conn)
+	return <-ended
+}
+
+// container is the place of a guest in a container.
+type container struct {
+	runner *process.Runner // set by the first Hello
+}
+
+func (c *container) settle(hello link.Hello) (*process.Runner, link.Caps, error) {
+	if c.runner == nil {
+		if err := addAccount(hello.UID, hello.GID); err != nil {
+			return nil, link.Caps{}, err
+		}
+		if err := trust(hello.CAs); err != nil {
+			return nil, link.Caps{}, err
+		}
+		runner, err := actFor(hello.UID, hello.GID)
+		if err != nil {
+			return nil, link.Caps{}, err
+		}
+		c.runner = runner
+		seedHome(hello.Seeds)
+	}
+	return c.runner, readCaps(os.DirFS(cgroupDir)), nil
+}
+
+func (c *container) usage() link.Usage { return readUsage(os.DirFS(cgroupDir), os.DirFS("/proc")) }
+
+func (c *container) confined() bool { return false }

@@ -1,0 +1,178 @@
+//go:build unix
+
+package guest
+
+import (
+	"context"
+	"encoding/json"
+	"net"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/link"
+	"paddock/backend/process"
+)
+
+// place is what differs between a container and the computer itself.
+type place interface {
+	// settle runs on every Hello, and returns how to start the agent's processes.
+	settle(hello link.Hello) (*process.Runner, link.Caps, error)
+	usage() link.Usage
+	// confined says whether file tools must stay in the shares.
+	confined() bool
+}
+
+type guest struct {
+	place place
+	ended chan struct{}
+	end   func()
+
+	mu        sync.Mutex // guards all below
+	hello     link.Hello
+	runner    *process.Runner
+	service   *link.Session // the newest link that said hello
+	connected chan struct{} // closed, and replaced, when service changes
+	terminals map[string]*terminal
+}
+
+func newGuest(place place) *guest {
+	g := &guest{place: place, ended: make(chan struct{}), connected: make(chan struct{}), terminals: map[string]*terminal{}}
+	g.end = sync.OnceFunc(func() { close(g.ended) })
+	return g
+}
+
+// serve accepts links until the service asks the guest to end, or ctx does.
+func (g *guest) serve(ctx context.Context, listener net.Listener) {
+	go accept(listener, func(conn net.Conn) {
+		session, err := link.GuestEnd(conn)
+		if err == nil {
+			session.Serve(func(stream *link.Stream, request link.Request) error { return g.handle(session, stream, request) })
+		}
+	})
+	select {
+	case <-g.ended:
+	case <-ctx.Done():
+		g.hangUp()
+	}
+}
+
+func accept(listener net.Listener, handle func(net.Conn)) {
+	for {
+		conn, err := listener.Accept()
+		if err != nil {
+			time.Sleep(50 * time.Millisecond) // out of descriptors, for now
+			continue
+		}
+		go handle(conn)
+	}
+}
+
+func (g *guest) handle(session *link.Session, stream *link.Stream, request link.Request) error {
+	if request.Op == link.OpHello {
+		return with(request, func(hello link.Hello) error { return g.greet(session, stream, hello) })
+	}
+	if _, runner := g.setting(); runner == nil && request.Op != link.OpShutdown {
+		return api.Errorf(api.CodeUnavailable, "The sandbox is still starting.").Then("Try again in a moment.")
+	}
+	switch request.Op {
+	case link.OpRun:
+		return with(request, func(run link.Run) error { return g.run(stream, run) })
+	case link.OpTerminal:
+		return with(request, func(open link.Terminal) error { return g.attach(stream, open) })
+	case link.OpTool:
+		return with(request, func(call link.ToolCall) error { return g.callTool(stream, call) })
+	case link.OpUsage:
+		return stream.Reply(g.place.usage())
+	case link.OpShutdown:
+		defer g.end()
+		g.hangUp()
+		return stream.Reply(nil)
+	default:
+		return api.Errorf(api.CodeUnavailable, "This sandbox was started by an older Paddock.").Then("Stop it and start it again.")
+	}
+}
+
+func with[T any](request link.Request, handle func(T) error) error {
+	var args T
+	if err := json.Unmarshal(request.Args, &args); err != nil {
+		return err
+	}
+	return handle(args)
+}
+
+func (g *guest) greet(session *link.Session, stream *link.Stream, hello link.Hello) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	runner, caps, err := g.place.settle(hello)
+	if err != nil {
+		return api.Errorf(api.CodeInvalid, "The sandbox cannot be set up in this image: %v.", err).Then("Use a Linux image that has `sh`.")
+	}
+	if g.service != nil && g.service != session {
+		go g.service.Close()
+	}
+	hello.CAs, hello.Seeds = nil, nil
+	g.hello, g.runner, g.service = hello, runner, session
+	close(g.connected)
+	g.connected = make(chan struct{})
+	return stream.Reply(link.Welcome{Version: link.Version, Caps: caps})
+}
+
+func (g *guest) setting() (link.Hello, *process.Runner) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.hello, g.runner
+}
+
+// ask opens a stream to the service, waiting for one that is restarting.
+func (g *guest) ask(ctx context.Context, patience time.Duration, op link.Op, args any) (*link.Stream, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for {
+		g.mu.Lock()
+		service, changed := g.service, g.connected
+		g.mu.Unlock()
+		if service != nil {
+			if stream, err := service.Open(op, args); err != link.ErrBroken { //nolint:errorlint // returned bare
+				return stream, err
+			}
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return nil, link.ErrBroken
+		}
+	}
+}
+
+// hangUp gives the terminals' programs a moment to save their state, then ends them.
+func (g *guest) hangUp() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, t := range g.terminals {
+		t.tree.Signal(syscall.SIGHUP)
+	}
+	grace, cancel := context.WithTimeout(context.Background(), 2*time.Second)
+	defer cancel()
+	for _, t := range g.terminals {
+		select {
+		case <-t.done:
+		case <-grace.Done():
+		}
+		t.tree.Kill()
+	}
+}
+
+// environ is the guest's own environment (the image's), overridden by each layer in turn.
+func environ(layers ...[]string) []string {
+	env := os.Environ()
+	for _, entry := range slices.Concat(layers...) {
+		name, _, _ := strings.Cut(entry, "=")
+		env = append(slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, name+"=") }), entry)
+	}
+	return env
+}

@@ -1,0 +1,60 @@
+//go:build unix
+
+package guest
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"paddock/backend/api"
+	"paddock/backend/link"
+	"paddock/backend/tool"
+)
+
+func (g *guest) callTool(stream *link.Stream, call link.ToolCall) error {
+	stream.Limit = link.MaxToolFrame
+	_, args, err := stream.Receive()
+	if err != nil {
+		return err
+	}
+	hello, runner := g.setting()
+	box := tool.Box{Workdir: hello.Workdir, Confined: g.place.confined(), Env: environ(hello.Env), Runner: runner, Granted: call.Granted}
+	for _, share := range hello.Shares {
+		box.Shares = append(box.Shares, tool.Share{Path: share.Path, ReadOnly: share.Mode == api.ReadOnly})
+	}
+	exec := func(ctx context.Context, args api.ExecArgs) (api.ExecResult, error) {
+		return box.Exec(ctx, args, func(text string) { _ = stream.Send(api.ChannelStdout, []byte(text)) })
+	}
+	run, known := map[string]toolFunc{
+		"exec": inJSON(exec), "read": inJSON(box.Read), "write": inJSON(box.Write),
+		"edit": inJSON(box.Edit), "glob": inJSON(box.Glob), "grep": inJSON(box.Grep),
+	}[call.Tool]
+	if !known {
+		return api.Errorf(api.CodeNotFound, "This sandbox has no tool named %q.", call.Tool).Then("Stop it and start it again.")
+	}
+	result, err := run(stream.UntilPeerLeaves(context.Background()), args)
+	if outside, ok := errors.AsType[*tool.OutsideError](err); ok {
+		return stream.Reply(link.ToolReply{Outside: outside.Path})
+	}
+	if err != nil {
+		return err
+	}
+	return stream.Reply(link.ToolReply{Result: result})
+}
+
+type toolFunc func(ctx context.Context, args []byte) ([]byte, error)
+
+func inJSON[Args, Result any](run func(context.Context, Args) (Result, error)) toolFunc {
+	return func(ctx context.Context, encoded []byte) ([]byte, error) {
+		var args Args
+		if err := json.Unmarshal(encoded, &args); err != nil {
+			return nil, err
+		}
+		result, err := run(ctx, args)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(result)
+	}
+}

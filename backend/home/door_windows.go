@@ -1,0 +1,34 @@
+package home
+
+import (
+	"context"
+	"errors"
+	"net"
+	"syscall"
+
+	"github.com/Microsoft/go-winio"
+	"golang.org/x/sys/windows"
+)
+
+// Socket fails: nothing that Paddock starts on Windows listens on a socket.
+func (h Home) Socket(string) (string, error) { return "", errors.ErrUnsupported }
+
+func (h Home) pipe() string { return `\\.\pipe\paddock-` + h.Fingerprint() }
+
+// Listen opens the service's door, a pipe that only this user can open.
+func (h Home) Listen() (net.Listener, error) {
+	user, err := windows.GetCurrentProcessToken().GetTokenUser()
+	if err != nil {
+		return nil, err
+	}
+	return winio.ListenPipe(h.pipe(), &winio.PipeConfig{SecurityDescriptor: "D:P(A;;GA;;;" + user.User.Sid.String() + ")"})
+}
+
+// Dial connects to the service's door.
+func (h Home) Dial(ctx context.Context) (net.Conn, error) {
+	return winio.DialPipeContext(ctx, h.pipe())
+}
+
+func detached() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{HideWindow: true, CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
+}

@@ -1,0 +1,6 @@
+package image
+
+import "os/exec"
+
+// interruptGroup has nothing to do: no image is built on Windows.
+func interruptGroup(*exec.Cmd) {}

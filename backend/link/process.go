@@ -1,0 +1,131 @@
+package link
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"sync"
+
+	"paddock/backend/api"
+)
+
+// How many frames of input may be on their way, and the size of each.
+const (
+	inputFrames    = 6
+	inputFrameSize = 32 << 10
+)
+
+// Process is the service's end of an OpRun or OpTerminal stream.
+type Process struct {
+	stream  *Stream
+	pending chan struct{}
+	closed  chan struct{}
+	once    sync.Once
+}
+
+// Start opens a stream to a process.
+func (s *Session) Start(op Op, args any) (*Process, error) {
+	stream, err := s.Open(op, args)
+	if err != nil {
+		return nil, err
+	}
+	return &Process{stream: stream, pending: make(chan struct{}, inputFrames), closed: make(chan struct{})}, nil
+}
+
+// Send passes on input, its end, or a new size. Input waits for the process to
+// take what came before, so somebody must be calling Receive.
+func (p *Process) Send(channel api.Channel, payload []byte) error {
+	if channel != api.ChannelStdin {
+		return p.stream.Send(channel, payload)
+	}
+	for len(payload) > 0 {
+		select {
+		case p.pending <- struct{}{}:
+		case <-p.closed:
+			return ErrBroken
+		}
+		size := min(len(payload), inputFrameSize)
+		if err := p.stream.Send(channel, payload[:size]); err != nil {
+			return err
+		}
+		payload = payload[size:]
+	}
+	return nil
+}
+
+// Receive returns the next output or exit frame.
+func (p *Process) Receive() (api.Channel, []byte, error) {
+	for {
+		channel, payload, err := p.stream.Receive()
+		if err != nil || channel == api.ChannelStdout || channel == api.ChannelStderr || channel == api.ChannelExit {
+			return channel, payload, err
+		}
+		if channel == ChannelTaken {
+			select {
+			case <-p.pending:
+			default:
+			}
+		}
+	}
+}
+
+// Script runs a process that takes no input, copies all its output to w, and returns its exit code.
+func (s *Session) Script(ctx context.Context, run Run, w io.Writer) (int, error) {
+	p, err := s.Start(OpRun, run)
+	if err != nil {
+		return 0, err
+	}
+	defer p.Close()
+	defer context.AfterFunc(ctx, p.Close)()
+	for {
+		channel, payload, err := p.Receive()
+		if err != nil {
+			return 0, err
+		}
+		if channel == api.ChannelExit {
+			var exit api.Exit
+			err := json.Unmarshal(payload, &exit)
+			return exit.Code, err
+		}
+		if _, err := w.Write(payload); err != nil {
+			return 0, err
+		}
+	}
+}
+
+// Close leaves a terminal, or ends a run.
+func (p *Process) Close() {
+	p.once.Do(func() { close(p.closed) })
+	p.stream.Close()
+}
+
+// Feed is the guest's end of a process's input: it writes input frames to
+// stdin, and returns when the service leaves.
+func Feed(stream *Stream, stdin io.Writer, endInput func(), resize func(api.Size)) {
+	queue := make(chan []byte, inputFrames+1)
+	defer close(queue)
+	go func() {
+		for data := range queue {
+			if data == nil {
+				endInput()
+				continue
+			}
+			_, _ = stdin.Write(data) // a process that has closed its input is no failure
+			_ = stream.Send(ChannelTaken, nil)
+		}
+	}()
+	for {
+		channel, payload, err := stream.Receive()
+		var size api.Size
+		switch {
+		case err != nil:
+			return
+		case channel == api.ChannelStdin:
+			queue <- payload
+		case channel == api.ChannelEndInput:
+			queue <- nil
+		case channel == api.ChannelResize && json.Unmarshal(payload, &size) == nil:
+			resize(size)
+		}
+	}
+}

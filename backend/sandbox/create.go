@@ -1,0 +1,185 @@
+package sandbox
+
+import (
+	"context"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"paddock/backend/agent"
+	"paddock/backend/api"
+	"paddock/backend/boot"
+	"paddock/backend/link"
+	"paddock/backend/secret"
+	"paddock/backend/share"
+	"paddock/backend/store"
+)
+
+// Create makes and starts a sandbox. If that fails or ctx ends, nothing of it is left.
+func (m *Manager) Create(ctx context.Context, request api.CreateSandbox) (api.Sandbox, error) {
+	record, err := m.plan(request)
+	if err != nil {
+		return api.Sandbox{}, err
+	}
+	ctx, abort := context.WithCancel(ctx)
+	defer abort()
+	settled := make(chan struct{})
+	defer close(settled)
+	b := &box{status: status{record: record, state: api.Preparing, abort: abort, settled: settled}}
+	b.busy.Lock()
+	defer b.busy.Unlock()
+	if err := m.claim(b); err != nil {
+		return api.Sandbox{}, err
+	}
+	if record.Isolation == api.Container {
+		if err := m.fit(ctx, b, request); err != nil {
+			m.unlist(b)
+			return api.Sandbox{}, err
+		}
+	}
+	if err := m.build(ctx, b, request); err != nil {
+		if undoErr := m.discard(b); undoErr != nil {
+			slog.Error("a half-made sandbox waits for its engine", "sandbox", record.Name, "error", undoErr)
+			go m.reconcile(b, func() {})
+		}
+		return api.Sandbox{}, err
+	}
+	m.update(b, func(s *status) { s.abort, s.state = nil, api.Running })
+	return m.read(b).describe(), nil
+}
+
+func (m *Manager) claim(b *box) error {
+	defer m.parts.Changed()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	key := strings.ToLower(b.record.Name)
+	if other := m.boxes[key]; other != nil {
+		return api.Errorf(api.CodeConflict, "A sandbox named %s exists already.", other.record.Name).
+			Then("Choose another name, or remove it with `paddock rm %s`.", other.record.Name)
+	}
+	m.boxes[key] = b
+	return nil
+}
+
+func (m *Manager) unlist(b *box) {
+	m.update(b, func(s *status) {
+		s.removed = true
+		delete(m.boxes, strings.ToLower(s.record.Name))
+	})
+}
+
+// fit checks the request against its engine and fetches the image. It stores nothing yet.
+func (m *Manager) fit(ctx context.Context, b *box, request api.CreateSandbox) error {
+	record := m.read(b).record
+	eng, info, err := m.engine(ctx, record.Endpoint)
+	if err != nil {
+		return err
+	}
+	caps, err := capsFor(request, machine(info))
+	if err != nil {
+		return err
+	}
+	if _, err := share.Resolve(request.Folders, []string{info.Socket}); err != nil {
+		return err
+	}
+	record.Arch, record.Uncapped = info.Arch, info.Uncapped+" "+info.UncappedFix
+	record.Limits = boot.Judge(caps, link.Caps{}, "It has not started yet.")
+	if record.Image != "" {
+		record.ImageID, err = m.parts.Images.Ensure(ctx, eng, record.Image, record.Name)
+	} else {
+		definition, _ := agent.Find(record.Agent) // plan has found it
+		record.Image, record.ImageID, err = m.parts.Images.Ready(ctx, eng, definition)
+	}
+	m.update(b, func(s *status) { s.record = record })
+	return err
+}
+
+func (m *Manager) build(ctx context.Context, b *box, request api.CreateSandbox) error {
+	record := m.read(b).record
+	if err := m.parts.Store.SaveSandbox(record); err != nil {
+		return err
+	}
+	if len(request.Folders) == 0 {
+		if err := os.MkdirAll(record.Folders[0].Path, 0o755); err != nil {
+			return err
+		}
+	}
+	if _, err := m.parts.Desk.AddRules(api.RulesFrom(record.Name, request.Allow, request.Deny)); err != nil {
+		return err
+	}
+	err := m.launch(b)
+	var packages store.Packages
+	if err == nil && record.Isolation == api.Container {
+		packages, err = m.parts.Images.Packages(ctx, m.read(b).session, record.ImageID)
+	}
+	if err == nil {
+		err = ctx.Err()
+	}
+	if err == nil {
+		err = m.save(b, func(r *store.Sandbox) { r.Phase, r.Packages = store.Started, packages })
+	}
+	if err == nil && len(packages.Env) > 0 {
+		err = m.refresh(ctx, b)
+	}
+	return err
+}
+
+// workspace is the folder of a sandbox that was given none.
+func (m *Manager) workspace(record store.Sandbox) string {
+	data := m.parts.Home.Data
+	if resolved, err := filepath.EvalSymlinks(data); err == nil {
+		data = resolved
+	}
+	return filepath.Join(data, "workspaces", record.Project, record.Name)
+}
+
+// Remove deletes a sandbox with its home. Shared folders stay, and so does a workspace that holds anything.
+func (m *Manager) Remove(name string) error {
+	b, err := m.find(name)
+	if err != nil {
+		return err
+	}
+	if abort := m.read(b).abort; abort != nil {
+		abort()
+	}
+	b.busy.Lock()
+	defer b.busy.Unlock()
+	if m.read(b).removed {
+		return nil
+	}
+	return m.discard(b)
+}
+
+// discard deletes all that belongs to a sandbox. The record goes last, so that
+// the next service finishes the job if this one cannot. The caller holds b.busy.
+func (m *Manager) discard(b *box) error {
+	ctx, cancel := context.WithTimeout(m.ctx, engineTimeout)
+	defer cancel()
+	record := m.read(b).record
+	runner, err := m.runner(ctx, record)
+	if err != nil {
+		return err
+	}
+	if err := m.save(b, func(r *store.Sandbox) { r.Phase = store.Removing }); err != nil {
+		return err
+	}
+	m.disconnect(b)
+	if err := runner.Remove(ctx, m.containerName(record)); err != nil {
+		m.setState(b, api.Failed, err)
+		return err
+	}
+	if err := os.RemoveAll(m.folder(record)); err != nil {
+		return err
+	}
+	_ = os.Remove(m.workspace(record)) // fails, as it should, unless it is empty
+	if _, err := m.parts.Vault.Delete(func(key secret.Secret) bool { return key.Sandbox == record.Name }); err != nil {
+		return err
+	}
+	if err := m.parts.Store.DeleteSandbox(record.Name); err != nil {
+		return err
+	}
+	m.parts.Desk.Forget(record.Name)
+	m.unlist(b)
+	return nil
+}

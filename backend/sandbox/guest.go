@@ -1,0 +1,53 @@
+package sandbox
+
+import (
+	"encoding/json"
+
+	"paddock/backend/agent"
+	"paddock/backend/api"
+	"paddock/backend/approval"
+	"paddock/backend/egress"
+	"paddock/backend/link"
+)
+
+// answerGuest serves what a guest asks. Treat it as the agent: the sandbox is
+// the one whose link this is, whatever the request says.
+func (m *Manager) answerGuest(b *box, stream *link.Stream, request link.Request) error {
+	switch request.Op {
+	case link.OpRelay:
+		m.parts.Relay.Serve(stream.Conn(), func() egress.Grant { return m.grant(b) })
+		return nil
+	case link.OpGate:
+		var gate link.Gate
+		if err := json.Unmarshal(request.Args, &gate); err != nil {
+			return err
+		}
+		requester := "An agent"
+		if definition, err := agent.Find(m.read(b).record.Agent); err == nil && definition.ID != agent.Shell {
+			requester = definition.Title
+		}
+		ruling, err := m.parts.Desk.Decide(stream.UntilPeerLeaves(m.ctx), m.commandRequest(b, requester, api.ExecArgs{Command: gate.Command, Cwd: gate.Cwd}))
+		if m.ctx.Err() != nil {
+			return nil // with no answer, the guest asks the next service
+		}
+		if err != nil {
+			return err
+		}
+		return stream.Reply(link.Ruling{Allow: ruling.Allowed, Reason: ruling.Reason})
+	default:
+		return api.Errorf(api.CodeForbidden, "A guest may not ask for %.40q.", request.Op)
+	}
+}
+
+func (m *Manager) commandRequest(b *box, requester string, args api.ExecArgs) approval.Request {
+	return approval.Request{
+		Sandbox: m.read(b).record.Name, Requester: requester, Kind: api.KindCommand, Action: "run a command",
+		Subject: args.Command, Cwd: args.Cwd, Env: args.Env, Mode: func() api.ApprovalMode { return m.read(b).record.Approval },
+	}
+}
+
+// grant is what a sandbox may reach: the package registries and the hosts of its keys, its agent's among them.
+func (m *Manager) grant(b *box) egress.Grant {
+	record := m.read(b).record
+	return egress.Grant{Sandbox: record.Name, Hosts: record.Packages.Hosts, Secrets: m.parts.Vault.For(record.Name)}
+}

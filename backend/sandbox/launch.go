@@ -1,0 +1,185 @@
+package sandbox
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"paddock/backend/agent"
+	"paddock/backend/api"
+	"paddock/backend/boot"
+	"paddock/backend/egress"
+	"paddock/backend/engine"
+	"paddock/backend/link"
+	"paddock/backend/share"
+	"paddock/backend/store"
+)
+
+func (m *Manager) runner(ctx context.Context, record store.Sandbox) (engine.Runner, error) {
+	if record.Isolation == api.Host {
+		return m.parts.Host, nil
+	}
+	return m.parts.Open(ctx, record.Endpoint)
+}
+
+func (m *Manager) containerName(record store.Sandbox) string {
+	return "paddock-" + record.Name + "-" + record.ID
+}
+
+// folder holds what the computer mounts into a sandbox, read-only.
+func (m *Manager) folder(record store.Sandbox) string {
+	return filepath.Join(m.parts.Home.Data, "sandboxes", record.ID)
+}
+
+func inside(record store.Sandbox, path string) string {
+	if record.Isolation == api.Host {
+		return path
+	}
+	return share.Inside(runtime.GOOS, path)
+}
+
+func capsOf(record store.Sandbox) link.Caps {
+	return link.Caps{CPUs: record.Limits.CPUs.Value, Memory: int64(record.Limits.Memory.Value), Pids: int64(record.Limits.Pids.Value)}
+}
+
+// launch starts a sandbox's guest and links to it. The caller holds b.busy.
+func (m *Manager) launch(b *box) error {
+	ctx, cancel := context.WithTimeout(m.ctx, engineTimeout)
+	defer cancel()
+	record := m.read(b).record
+	if err := share.Verify(record.Folders); err != nil {
+		return err
+	}
+	runner, err := m.runner(ctx, record)
+	if err != nil {
+		return err
+	}
+	spec, err := m.spec(record)
+	if err != nil {
+		return err
+	}
+	if err := runner.Run(ctx, spec); err != nil {
+		return err
+	}
+	if err := m.connect(ctx, b, runner); err != nil {
+		_ = runner.Stop(ctx, spec.Name) // the link's error says more
+		return err
+	}
+	return nil
+}
+
+func (m *Manager) spec(record store.Sandbox) (engine.Spec, error) {
+	spec := engine.Spec{
+		Name: m.containerName(record), Image: record.ImageID, Hostname: strings.ReplaceAll(record.Name, ".", "-"),
+		Labels: m.parts.Loader.Labels("sandbox"), KeepHome: true, Caps: capsOf(record),
+	}
+	if record.Isolation == api.Host {
+		return spec, nil
+	}
+	var err error
+	if spec.Mounts, err = m.parts.Loader.Furnish(filepath.Join(m.folder(record), "boot"), record.Arch, spec.Hostname); err != nil {
+		return spec, err
+	}
+	// Every agent's settings, since any of them can be started from a shell.
+	for _, definition := range agent.All() {
+		for name, files := range definition.SystemFiles(inside(record, record.Folders[0].Path)) {
+			source := filepath.Join(m.folder(record), "etc", name)
+			if err := boot.WriteFiles(source, files); err != nil {
+				return spec, err
+			}
+			spec.Mounts = append(spec.Mounts, engine.Mount{Source: source, Target: "/etc/" + name, ReadOnly: true})
+		}
+	}
+	for _, folder := range record.Folders {
+		spec.Mounts = append(spec.Mounts, engine.Mount{Source: folder.Path, Target: inside(record, folder.Path), ReadOnly: folder.Mode == api.ReadOnly})
+	}
+	return spec, nil
+}
+
+func (m *Manager) hello(record store.Sandbox) link.Hello {
+	hello := link.Hello{Workdir: inside(record, record.Folders[0].Path), Seeds: map[string]string{}}
+	for _, folder := range record.Folders {
+		hello.Shares = append(hello.Shares, api.Folder{Path: inside(record, folder.Path), Mode: folder.Mode})
+	}
+	if record.Isolation == api.Container {
+		hello.UID, hello.GID = boot.Owner()
+		hello.CAs = m.parts.Relay.Authorities()
+		hello.Env = slices.Concat([]string{"HOME=" + link.HomeDir, "LANG=C.UTF-8"},
+			egress.Environment(), record.Packages.Env, m.parts.Access.Environment(record.Name))
+		for _, definition := range agent.All() {
+			maps.Copy(hello.Seeds, definition.Seeds(hello.Workdir))
+		}
+	}
+	for name, value := range record.Env {
+		hello.Env = append(hello.Env, name+"="+value)
+	}
+	return hello
+}
+
+// connect links to a running guest, reads its caps back, and watches the link.
+func (m *Manager) connect(ctx context.Context, b *box, runner engine.Runner) error {
+	record := m.read(b).record
+	session, shown, err := boot.Connect(ctx, runner, m.containerName(record), m.hello(record), func(stream *link.Stream, request link.Request) error {
+		return m.answerGuest(b, stream, request)
+	})
+	if err != nil {
+		return err
+	}
+	if err := m.save(b, func(r *store.Sandbox) { r.Limits = boot.Judge(capsOf(record), shown, record.Uncapped) }); err != nil {
+		session.Close()
+		return err
+	}
+	m.update(b, func(s *status) { s.session = session })
+	go func() {
+		<-session.Done()
+		settled, lost := make(chan struct{}), false
+		m.update(b, func(s *status) {
+			if lost = s.session == session; lost {
+				s.session, s.usage, s.settled = nil, nil, settled
+				s.state, s.reason = api.Unreachable, "The connection to it was lost. Paddock is reconnecting."
+			}
+		})
+		if lost {
+			m.reconcile(b, sync.OnceFunc(func() { close(settled) }))
+		}
+	}()
+	return nil
+}
+
+func (m *Manager) disconnect(b *box) {
+	var session *link.Session
+	m.update(b, func(s *status) { session, s.session, s.usage = s.session, nil, nil })
+	if session != nil {
+		session.Close()
+	}
+}
+
+// Refresh gives running sandboxes the placeholders of the keys as they are now.
+// Processes that start from now on see them.
+func (m *Manager) Refresh(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	var refreshes sync.WaitGroup
+	for _, b := range m.all() {
+		refreshes.Go(func() {
+			if err := m.refresh(ctx, b); err != nil {
+				slog.Warn("a sandbox keeps its old variables until it reconnects", "error", err)
+			}
+		})
+	}
+	refreshes.Wait()
+	m.parts.Changed()
+}
+
+func (m *Manager) refresh(ctx context.Context, b *box) error {
+	if s := m.read(b); s.session != nil {
+		return s.session.Call(ctx, link.OpHello, m.hello(s.record), nil)
+	}
+	return nil
+}

@@ -1,0 +1,181 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/link"
+	"paddock/backend/store"
+)
+
+// An engine's first start of an image can take minutes. Its calls are never
+// cancelled halfway, as the engine would carry on regardless.
+const engineTimeout = 15 * time.Minute
+
+// act runs one change of a sandbox at a time, and describes the result.
+func (m *Manager) act(name string, change func(*box) error) (api.Sandbox, error) {
+	b, err := m.find(name)
+	if err != nil {
+		return api.Sandbox{}, err
+	}
+	b.busy.Lock()
+	defer b.busy.Unlock()
+	switch s := m.read(b); {
+	case s.removed:
+		return api.Sandbox{}, notFound(name)
+	case s.record.Phase == store.Creating || s.record.Phase == store.Removing:
+		return api.Sandbox{}, api.Errorf(api.CodeConflict, "The sandbox %s is half removed.", name).Then("Finish that with `paddock rm %s`.", name)
+	}
+	err = change(b)
+	return m.read(b).describe(), err
+}
+
+// Start starts a sandbox, with all that it kept. One that runs is no error.
+func (m *Manager) Start(name string) (api.Sandbox, error) {
+	return m.act(name, func(b *box) error {
+		if m.read(b).session != nil {
+			return nil
+		}
+		defer m.unsettle(b)()
+		m.setState(b, api.Preparing, nil)
+		err := m.save(b, func(r *store.Sandbox) { r.Phase = store.Started })
+		if err == nil {
+			err = m.launch(b)
+		}
+		switch {
+		case err == nil:
+			m.setState(b, api.Running, nil)
+		case api.HasCode(err, api.CodeNoEngine):
+			m.setState(b, api.Unreachable, err)
+			go m.reconcile(b, func() {})
+		default:
+			m.setState(b, api.Failed, err)
+		}
+		return err
+	})
+}
+
+// Stop ends a sandbox's processes and keeps its files. One that is stopped is no error.
+func (m *Manager) Stop(name string) (api.Sandbox, error) {
+	return m.act(name, func(b *box) error {
+		s := m.read(b)
+		if s.state == api.Stopped {
+			return nil
+		}
+		ctx, cancel := context.WithTimeout(m.ctx, time.Minute)
+		defer cancel()
+		runner, err := m.runner(ctx, s.record)
+		if err != nil {
+			return err
+		}
+		defer m.unsettle(b)()
+		m.update(b, func(s *status) { s.session, s.usage = nil, nil })
+		if s.session != nil {
+			grace, cancel := context.WithTimeout(ctx, 3*time.Second)
+			_ = s.session.Call(grace, link.OpShutdown, nil, nil) // a courtesy; the engine has the last word
+			cancel()
+			s.session.Close()
+		}
+		if err := runner.Stop(ctx, m.containerName(s.record)); err != nil {
+			go m.reconcile(b, func() {})
+			return err
+		}
+		return m.markStopped(b)
+	})
+}
+
+func (m *Manager) markStopped(b *box) error {
+	m.setState(b, api.Stopped, nil)
+	return m.save(b, func(r *store.Sandbox) { r.Phase = store.Stopped })
+}
+
+// StopAll stops every sandbox, and gives up those that are being created.
+func (m *Manager) StopAll() error {
+	boxes := m.all()
+	errs := make([]error, len(boxes))
+	var stops sync.WaitGroup
+	for i, b := range boxes {
+		s := m.read(b)
+		if s.abort != nil {
+			s.abort()
+		}
+		stops.Go(func() {
+			if _, err := m.Stop(s.record.Name); !api.HasCode(err, api.CodeNotFound) {
+				errs[i] = err
+			}
+		})
+	}
+	stops.Wait()
+	return errors.Join(errs...)
+}
+
+// Change alters a sandbox in place.
+func (m *Manager) Change(name string, change api.ChangeSandbox) (api.Sandbox, error) {
+	return m.act(name, func(b *box) error {
+		if _, err := m.parts.Desk.AddRules(api.RulesFrom(m.read(b).record.Name, change.Allow, change.Deny)); err != nil {
+			return err
+		}
+		defer m.parts.Desk.Reconsider()
+		return m.save(b, func(r *store.Sandbox) { r.Approval = cmp.Or(change.Approval, r.Approval) })
+	})
+}
+
+// reconcile brings a sandbox's state in line with its engine, and tries until
+// that answers. It calls tried after the first attempt.
+func (m *Manager) reconcile(b *box, tried func()) {
+	defer tried()
+	for pause := 200 * time.Millisecond; m.ctx.Err() == nil; pause = min(2*pause, 5*time.Second) {
+		b.busy.Lock()
+		err := m.catchUp(b)
+		if err != nil {
+			m.setState(b, api.Unreachable, err)
+		}
+		b.busy.Unlock()
+		tried()
+		if err == nil {
+			return
+		}
+		select {
+		case <-time.After(pause):
+		case <-m.ctx.Done():
+		}
+	}
+}
+
+func (m *Manager) catchUp(b *box) error {
+	s := m.read(b)
+	switch {
+	case s.removed || s.session != nil:
+		return nil
+	case s.record.Phase == store.Stopped:
+		m.setState(b, api.Stopped, nil)
+		return nil
+	case s.record.Phase != store.Started:
+		return m.discard(b)
+	}
+	ctx, cancel := context.WithTimeout(m.ctx, time.Minute)
+	defer cancel()
+	runner, err := m.runner(ctx, s.record)
+	if err != nil {
+		return err
+	}
+	// Twice, since a container that is just ending still reads as running.
+	for range 2 {
+		var running bool
+		if running, err = runner.Running(ctx, m.containerName(s.record)); err != nil {
+			return err
+		}
+		if !running {
+			return m.markStopped(b)
+		}
+		if err = m.connect(ctx, b, runner); err == nil {
+			m.setState(b, api.Running, nil)
+			return nil
+		}
+	}
+	return err
+}

@@ -1,0 +1,44 @@
+package sandbox
+
+import (
+	"context"
+	"slices"
+
+	"paddock/backend/agent"
+	"paddock/backend/api"
+	"paddock/backend/link"
+)
+
+// Exec starts a process as the person. Closing it before it ends kills it.
+func (m *Manager) Exec(ctx context.Context, name string, command api.Command) (*link.Process, error) {
+	_, s, err := m.running(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if command.Agent {
+		definition, err := agent.Find(s.record.Agent)
+		if err != nil {
+			return nil, err
+		}
+		command.Argv = slices.Concat(definition.Command, command.Argv)
+	}
+	return s.session.Start(link.OpRun, link.Run{Argv: command.Argv, Stdin: command.Stdin, TTY: command.TTY})
+}
+
+// Attach joins one of a sandbox's terminals, which runs on when it is closed.
+func (m *Manager) Attach(ctx context.Context, name, terminal string, attach api.Attach) (*link.Process, error) {
+	_, s, err := m.running(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	program, known := map[string]string{api.AgentTerminal: s.record.Agent, api.ShellTerminal: agent.Shell}[terminal]
+	if !known {
+		return nil, api.Errorf(api.CodeNotFound, "There is no terminal named %.40q.", terminal).Then("Choose agent or shell.")
+	}
+	definition, err := agent.Find(program)
+	if err != nil {
+		return nil, err
+	}
+	// Named by program, so that a shell sandbox's two terminals are one.
+	return s.session.Start(link.OpTerminal, link.Terminal{ID: definition.ID, Argv: definition.Command, Attach: attach})
+}

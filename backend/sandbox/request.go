@@ -1,0 +1,136 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"regexp"
+	"runtime"
+	"strings"
+	"time"
+
+	"paddock/backend/agent"
+	"paddock/backend/api"
+	"paddock/backend/approval"
+	"paddock/backend/boot"
+	"paddock/backend/engine"
+	"paddock/backend/engine/host"
+	"paddock/backend/link"
+	"paddock/backend/quantity"
+	"paddock/backend/share"
+	"paddock/backend/store"
+)
+
+// Bounds and defaults of a new sandbox. The minimums leave room for the guest.
+const (
+	minCPUs     = 0.1
+	minMemory   = 64 * quantity.MB
+	minPids     = 64
+	maxPids     = 1 << 20
+	defaultPids = 4096
+	maxEnv      = 128 << 10
+)
+
+// Machine says what the engine at endpoint can give a sandbox.
+func (m *Manager) Machine(ctx context.Context, isolation api.Isolation, endpoint string) (api.Machine, error) {
+	if isolation == api.Host {
+		return api.Machine{CPUs: runtime.NumCPU()}, host.Check(runtime.GOOS)
+	}
+	_, info, err := m.engine(ctx, endpoint)
+	return machine(info), err
+}
+
+func (m *Manager) engine(ctx context.Context, endpoint string) (engine.Engine, engine.Info, error) {
+	eng, err := m.parts.Open(ctx, endpoint)
+	if err != nil {
+		return nil, engine.Info{}, err
+	}
+	info, err := eng.Info(ctx)
+	return eng, info, err
+}
+
+func machine(info engine.Info) api.Machine {
+	const step = 256 * quantity.MB
+	return api.Machine{
+		CPUs: info.CPUs, Memory: info.Memory, MinMemory: minMemory,
+		DefaultCPUs: float64(min(info.CPUs, 4)), DefaultMemory: max(step, min(info.Memory/2/step*step, 4*quantity.GB)),
+	}
+}
+
+// plan checks all that needs no engine, and returns the sandbox's first record.
+func (m *Manager) plan(request api.CreateSandbox) (store.Sandbox, error) {
+	settings, err := m.parts.Store.Settings()
+	if err != nil {
+		return store.Sandbox{}, err
+	}
+	record := store.Sandbox{
+		ID: boot.NewID(), Name: request.Name, Phase: store.Creating, Isolation: cmp.Or(request.Isolation, api.Container),
+		Agent: cmp.Or(request.Agent, agent.Shell), Endpoint: request.Endpoint, Image: request.Image, Project: cmp.Or(request.Project, "default"),
+		Env: request.Env, Approval: cmp.Or(request.Approval, settings.Approval), CreatedAt: time.Now().UTC(),
+	}
+	_, unknownAgent := agent.Find(record.Agent)
+	err = cmp.Or(checkName("sandbox", record.Name), checkName("project", record.Project), unknownAgent, CheckEnv(record.Env),
+		approval.CheckRules(api.RulesFrom("", request.Allow, request.Deny)))
+	if err == nil && record.Isolation == api.Host {
+		record.Endpoint, record.Approval = "", cmp.Or(request.Approval, api.ApprovalAlways)
+		record.Uncapped = "Without a container nothing is capped."
+		err = checkHost(request, record)
+	}
+	if err == nil {
+		record.Folders, err = share.Resolve(request.Folders, m.parts.Home.Folders())
+	}
+	if len(record.Folders) == 0 {
+		record.Folders = []api.Folder{{Path: m.workspace(record), Mode: api.Live}}
+	}
+	record.Limits = boot.Judge(link.Caps{}, link.Caps{}, record.Uncapped)
+	return record, err
+}
+
+func checkName(what, name string) error {
+	if !regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,62}$`).MatchString(name) {
+		return api.Errorf(api.CodeInvalid, "%.80q cannot name a %s.", name, what).
+			Then("Use up to 63 letters, digits, dots, dashes and underscores, starting with a letter or digit.")
+	}
+	return nil
+}
+
+// CheckEnv says what is wrong with variables that are meant for a process.
+func CheckEnv(env map[string]string) error {
+	size := 0
+	for name, value := range env {
+		if name == "" || strings.ContainsAny(name, "= \t\r\n\x00") || strings.Contains(value, "\x00") {
+			return api.Errorf(api.CodeInvalid, "%.80q cannot be set as a variable.", name).Then("Write it as NAME=VALUE, with no space in the name.")
+		}
+		size += len(name) + len(value)
+	}
+	if size > maxEnv {
+		return api.Errorf(api.CodeTooLarge, "Variables can hold %s in all.", quantity.Size(maxEnv)).Then("Put long values in a file.")
+	}
+	return nil
+}
+
+func checkHost(request api.CreateSandbox, record store.Sandbox) error {
+	switch {
+	case request.CPUs != 0 || request.Memory != 0 || request.Pids != 0 || request.Image != "":
+		return api.Errorf(api.CodeInvalid, "A sandbox with host isolation has no caps and no image.").Then("Leave them out, or use a container.")
+	case record.Agent != agent.Shell:
+		return api.Errorf(api.CodeInvalid, "A terminal agent's commands can be checked only in a container.").
+			Then("Use a container, or give the agent this sandbox's tools with `paddock mcp`.")
+	}
+	return host.Check(runtime.GOOS)
+}
+
+// capsFor fills in the defaults, and refuses a cap that the engine cannot give.
+func capsFor(request api.CreateSandbox, has api.Machine) (link.Caps, error) {
+	caps := link.Caps{CPUs: cmp.Or(request.CPUs, has.DefaultCPUs), Memory: cmp.Or(request.Memory, has.DefaultMemory), Pids: cmp.Or(request.Pids, defaultPids)}
+	switch {
+	case caps.CPUs < minCPUs || caps.CPUs > float64(has.CPUs):
+		return caps, api.Errorf(api.CodeInvalid, "A CPU cap of %g cores is not possible: the engine has %d.", caps.CPUs, has.CPUs).
+			Then("Choose between %g and %d.", minCPUs, has.CPUs)
+	case caps.Memory < minMemory || caps.Memory > has.Memory:
+		return caps, api.Errorf(api.CodeInvalid, "A memory cap of %s is not possible: the engine has %s.", quantity.Size(caps.Memory), quantity.Size(has.Memory)).
+			Then("Choose at least %s, and less than that.", quantity.Size(minMemory))
+	case caps.Pids < minPids || caps.Pids > maxPids:
+		return caps, api.Errorf(api.CodeInvalid, "A cap of %d processes is not possible.", caps.Pids).Then("Choose between %d and %d.", minPids, maxPids)
+	}
+	return caps, nil
+}

@@ -1,0 +1,54 @@
+package server
+
+import (
+	"context"
+
+	"paddock/backend/api"
+	"paddock/backend/store"
+)
+
+func (s *Server) routeApprovals() {
+	type answer struct {
+		ID     string `path:"id"`
+		Client string `header:"X-Paddock-Client"`
+		Body   api.Answer
+	}
+	type ruleID struct {
+		ID int64 `path:"id"`
+	}
+	type activityQuery struct {
+		Sandbox string `query:"sandbox"`
+		Search  string `query:"search" maxLength:"1000"`
+		Before  int64  `query:"before" doc:"Only entries with a smaller id."`
+		Limit   int    `query:"limit" default:"50" minimum:"1" maximum:"1000"`
+	}
+	handle(s, "listApprovals", "GET "+local+"/approvals", func(context.Context, *none) ([]api.Approval, error) { return s.Desk.Waiting(), nil })
+	handle(s, "answerApproval", "POST "+local+"/approvals/{id}/answer", func(_ context.Context, in *answer) (api.Answered, error) {
+		return s.Desk.Answer(in.ID, in.Body, clientKind(in.Client))
+	})
+	handle(s, "listRules", "GET "+local+"/rules", func(context.Context, *none) ([]api.Rule, error) { return s.Desk.Rules(), nil })
+	handle(s, "addRule", "POST "+local+"/rules", s.addRule)
+	perform(s, "deleteRule", "DELETE "+local+"/rules/{id}", func(_ context.Context, in *ruleID) error { return s.Desk.DeleteRule(in.ID) })
+	handle(s, "tryCommand", "POST "+local+"/rules/try", func(_ context.Context, in *body[api.TryCommand]) (api.Decision, error) {
+		name, mode, err := s.scope(in.Body.Sandbox)
+		if err != nil {
+			return api.Decision{}, err
+		}
+		return s.Desk.Try(name, mode, in.Body.Command)
+	})
+	handle(s, "listActivity", "GET "+local+"/activity", func(_ context.Context, in *activityQuery) ([]api.Activity, error) {
+		return s.Desk.Activity(store.ActivityQuery(*in))
+	})
+}
+
+func (s *Server) addRule(_ context.Context, in *body[api.Rule]) (rule api.Rule, err error) {
+	rule = in.Body
+	if rule.Sandbox, _, err = s.scope(rule.Sandbox); err != nil {
+		return rule, err
+	}
+	added, err := s.Desk.AddRules([]api.Rule{rule})
+	if err != nil {
+		return rule, err
+	}
+	return added[0], nil
+}

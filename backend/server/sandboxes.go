@@ -1,0 +1,68 @@
+package server
+
+import (
+	"context"
+
+	"paddock/backend/api"
+	"paddock/backend/link"
+)
+
+const sandboxes = local + "/sandboxes"
+
+type namedWith[T any] struct {
+	Name   string `path:"name"`
+	Client string `header:"X-Paddock-Client"`
+	Body   T
+}
+
+func (in *namedWith[T]) requester() string {
+	if clientKind(in.Client) == "mcp" {
+		return "An MCP client"
+	}
+	return "A program"
+}
+
+func (s *Server) routeSandboxes() {
+	handle(s, "listSandboxes", "GET "+sandboxes, func(ctx context.Context, _ *none) ([]api.Sandbox, error) {
+		s.Sandboxes.Settle(ctx)
+		return s.Sandboxes.List(), nil
+	})
+	handle(s, "createSandbox", "POST "+sandboxes, func(ctx context.Context, in *body[api.CreateSandbox]) (api.Sandbox, error) {
+		return s.Sandboxes.Create(ctx, in.Body)
+	})
+	handle(s, "getSandbox", "GET "+sandboxes+"/{name}", func(_ context.Context, in *named) (api.Sandbox, error) { return s.Sandboxes.Get(in.Name) })
+	handle(s, "changeSandbox", "PATCH "+sandboxes+"/{name}", func(_ context.Context, in *namedWith[api.ChangeSandbox]) (api.Sandbox, error) {
+		return s.Sandboxes.Change(in.Name, in.Body)
+	})
+	perform(s, "removeSandbox", "DELETE "+sandboxes+"/{name}", func(_ context.Context, in *named) error { return s.Sandboxes.Remove(in.Name) })
+	handle(s, "startSandbox", "POST "+sandboxes+"/{name}/start", func(_ context.Context, in *named) (api.Sandbox, error) { return s.Sandboxes.Start(in.Name) })
+	handle(s, "stopSandbox", "POST "+sandboxes+"/{name}/stop", func(_ context.Context, in *named) (api.Sandbox, error) { return s.Sandboxes.Stop(in.Name) })
+}
+
+func (s *Server) routeTools() {
+	handle(s, "execTool", "POST "+sandboxes+"/{name}/tools/exec", func(ctx context.Context, in *namedWith[api.ExecArgs]) (api.ExecResult, error) {
+		return s.Sandboxes.ExecTool(ctx, in.Name, in.requester(), in.Body)
+	})
+	fileTool[api.ReadArgs, api.ReadResult](s, "read")
+	fileTool[api.WriteArgs, api.WriteResult](s, "write")
+	fileTool[api.EditArgs, api.WriteResult](s, "edit")
+	fileTool[api.GlobArgs, api.GlobResult](s, "glob")
+	fileTool[api.GrepArgs, api.GrepResult](s, "grep")
+}
+
+func fileTool[Args, Result any](s *Server, tool string) {
+	route := operation(tool+"Tool", "POST "+sandboxes+"/{name}/tools/"+tool, link.MaxToolFrame/2)
+	register(s, route, func(ctx context.Context, in *namedWith[Args]) (result Result, err error) {
+		err = s.Sandboxes.FileTool(ctx, in.Name, in.requester(), tool, in.Body, &result)
+		return result, err
+	})
+}
+
+// scope returns a sandbox's name as it is stored, and its mode. The empty name stands for all sandboxes.
+func (s *Server) scope(name string) (string, api.ApprovalMode, error) {
+	if name == "" {
+		return "", api.Allowlist, nil
+	}
+	found, err := s.Sandboxes.Get(name)
+	return found.Name, found.Approval, err
+}

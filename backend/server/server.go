@@ -1,0 +1,119 @@
+// Package server is the service's HTTP API, behind two doors: a socket that only
+// the user can open, and loopback HTTP with a token, for the web frontend.
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"io/fs"
+	"net/http"
+	"reflect"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"paddock/backend/agent"
+	"paddock/backend/api"
+	"paddock/backend/approval"
+	"paddock/backend/image"
+	"paddock/backend/preflight"
+	"paddock/backend/sandbox"
+	"paddock/backend/secret"
+	"paddock/backend/store"
+)
+
+const local = "/v1/" + api.Local
+
+// Parts are what the handlers call.
+type Parts struct {
+	Service   api.Service
+	Store     *store.Store
+	Sandboxes *sandbox.Manager
+	Images    *image.Manager
+	Checker   *preflight.Checker
+	Desk      *approval.Desk
+	Vault     *secret.Vault
+	Access    agent.Access
+	News      *News
+	Frontend  fs.FS
+	// WebAddress is the loopback address of the web door.
+	WebAddress string
+	// Quit stops the sandboxes, and then ends the service.
+	Quit func() error
+}
+
+// Server holds the routes.
+type Server struct {
+	Parts
+	mux  *http.ServeMux
+	api  huma.API
+	door *webDoor
+}
+
+// New registers every route.
+func New(parts Parts) *Server {
+	configureHuma()
+	config := huma.DefaultConfig("Paddock", "1")
+	config.CreateHooks, config.DocsPath, config.SchemasPath, config.OpenAPIPath = nil, "", "", "/v1/openapi"
+	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[statusError](), reflect.TypeFor[api.Error]())
+	s := &Server{Parts: parts, mux: http.NewServeMux(), door: newWebDoor(parts.WebAddress)}
+	s.api = humago.New(s.mux, config)
+	s.routeService()
+	s.routeSetUp()
+	s.routeSandboxes()
+	s.routeTools()
+	s.routeApprovals()
+	s.routeStreams()
+	s.mux.HandleFunc("/", func(w http.ResponseWriter, request *http.Request) {
+		refuse(w, api.Errorf(api.CodeNotFound, "The service has no route %s %.200s.", request.Method, request.URL.Path).
+			Then("If Paddock was upgraded, run `paddock quit` and try again."))
+	})
+	return s
+}
+
+// SocketDoor serves callers whom the operating system has already admitted.
+func (s *Server) SocketDoor() http.Handler { return s.mux }
+
+// OpenAPI describes the routes.
+func (s *Server) OpenAPI() ([]byte, error) { return json.MarshalIndent(s.api.OpenAPI(), "", "  ") }
+
+type reply[T any] struct{ Body T }
+
+type body[T any] struct{ Body T }
+
+// named is the input of a route that concerns one sandbox.
+type named struct {
+	Name string `path:"name"`
+}
+
+func operation(id, route string, limit int64) huma.Operation {
+	method, path, _ := strings.Cut(route, " ")
+	// No read timeout: it would cancel a call that waits for an approval.
+	return huma.Operation{OperationID: id, Method: method, Path: path, MaxBodyBytes: limit, BodyReadTimeout: -1}
+}
+
+// handle registers a route that answers with JSON, and takes up to 1 MB.
+func handle[In, Out any](s *Server, id, route string, handler func(context.Context, *In) (Out, error)) {
+	register(s, operation(id, route, api.MaxMessage), handler)
+}
+
+func register[In, Out any](s *Server, op huma.Operation, handler func(context.Context, *In) (Out, error)) {
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*reply[Out], error) {
+		out, err := handler(ctx, in)
+		if err != nil {
+			return nil, worded(err)
+		}
+		return &reply[Out]{out}, nil
+	})
+}
+
+// perform registers a route that answers with no content.
+func perform[In any](s *Server, id, route string, handler func(context.Context, *In) error) {
+	huma.Register(s.api, operation(id, route, api.MaxMessage), func(ctx context.Context, in *In) (*struct{}, error) {
+		if err := handler(ctx, in); err != nil {
+			return nil, worded(err)
+		}
+		return nil, nil
+	})
+}

@@ -1,0 +1,160 @@
+// Package service puts the parts of `paddock serve` together and runs them.
+package service
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"paddock/backend/agent"
+	"paddock/backend/api"
+	"paddock/backend/approval"
+	"paddock/backend/boot"
+	"paddock/backend/egress"
+	"paddock/backend/engine/host"
+	"paddock/backend/engine/podman"
+	"paddock/backend/home"
+	"paddock/backend/image"
+	"paddock/backend/preflight"
+	"paddock/backend/sandbox"
+	"paddock/backend/secret"
+	"paddock/backend/server"
+	"paddock/backend/store"
+)
+
+// Options configure a service.
+type Options struct {
+	Home     home.Home
+	Version  string
+	Frontend fs.FS
+}
+
+// Run serves until a client asks it to quit, which stops the sandboxes, or
+// until ctx ends, which leaves them running for the next service.
+func Run(ctx context.Context, options Options) error {
+	h := options.Home
+	if err := h.Create(); err != nil {
+		return err
+	}
+	unlock, err := lock(ctx, h)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	db, err := store.Open(h.Database())
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	web, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	defer web.Close()
+
+	engines := podman.NewPool(h)
+	parts, err := assemble(options, db, engines, web.Addr().(*net.TCPAddr))
+	if err != nil {
+		return err
+	}
+	defer parts.Sandboxes.Close()
+	defer parts.Images.Close()
+	ctx, end := context.WithCancel(ctx)
+	defer end()
+	parts.Quit = sync.OnceValue(func() error {
+		defer end()
+		parts.Images.Close()
+		err := parts.Sandboxes.StopAll()
+		parts.Sandboxes.Close()
+		engines.StopOwnService()
+		dismiss(parts.News)
+		return err
+	})
+
+	socket, err := h.Listen()
+	if err != nil {
+		return err
+	}
+	routes := server.New(parts)
+	slog.Info("serving", "version", options.Version, "pid", os.Getpid())
+	return serve(ctx, map[net.Listener]http.Handler{socket: routes.SocketDoor(), web: routes.WebDoor()})
+}
+
+// lock makes this the home's one service. It waits for one that is on its way out.
+func lock(ctx context.Context, h home.Home) (unlock func(), err error) {
+	file := flock.New(h.Lock("service"))
+	for deadline := time.Now().Add(20 * time.Second); time.Now().Before(deadline) && ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+		if locked, err := file.TryLock(); locked || err != nil {
+			return func() { _ = file.Close() }, err
+		}
+		if conn, err := h.Dial(ctx); err == nil {
+			conn.Close()
+			break
+		}
+	}
+	return nil, api.Errorf(api.CodeConflict, "Paddock's service is running already.").Then("Use it as it is, or end it with `paddock quit`.")
+}
+
+func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.TCPAddr) (server.Parts, error) {
+	h, news := options.Home, new(server.News)
+	program, noProgram := os.Executable()
+	loader, noLoader := boot.NewLoader(h)
+	vault, noVault := secret.Open(h.Config)
+	relay, noRelay := egress.New(h.Config, web.Port)
+	desk, noDesk := approval.NewDesk(db, news.Changed)
+	if err := errors.Join(noProgram, noLoader, noVault, noRelay, noDesk); err != nil {
+		return server.Parts{}, err
+	}
+	access := agent.Access{Store: db, Vault: vault}
+	images := &image.Manager{Open: engines.Open, Loader: loader, Relay: relay, Store: db, Changed: news.Changed}
+	sandboxes, err := sandbox.New(sandbox.Parts{
+		Home: h, Store: db, Open: engines.Open, Host: host.Runner{Home: h, Program: program}, Loader: loader,
+		Images: images, Relay: relay, Vault: vault, Access: access, Desk: desk, Changed: news.Changed,
+	})
+	userHome, _ := os.UserHomeDir() // only for shortening paths
+	return server.Parts{
+		Service: api.Service{
+			Version: options.Version, PID: os.Getpid(), OS: runtime.GOOS, Program: program,
+			PaddockHome: h.Root, UserHome: userHome, HostIsolation: host.Check(runtime.GOOS) == nil,
+		},
+		Store: db, Sandboxes: sandboxes, Images: images, Desk: desk, Vault: vault, Access: access, News: news,
+		Checker:  &preflight.Checker{Open: engines.Open, Loader: loader, Images: images, DataDir: h.Data},
+		Frontend: options.Frontend, WebAddress: web.String(),
+	}, err
+}
+
+// dismiss tells the watchers not to revive the service, and gives them a moment to hear it.
+func dismiss(news *server.News) {
+	news.Quit()
+	for deadline := time.Now().Add(2 * time.Second); len(news.Watchers()) > 0 && time.Now().Before(deadline); {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func serve(ctx context.Context, doors map[net.Listener]http.Handler) (err error) {
+	failed := make(chan error, len(doors))
+	for listener, handler := range doors {
+		door := &http.Server{Handler: handler, ReadHeaderTimeout: 30 * time.Second, MaxHeaderBytes: 64 << 10}
+		go func() { failed <- door.Serve(listener) }()
+		defer func() {
+			// Long enough for the answer to a quit to go out.
+			grace, cancel := context.WithTimeout(context.Background(), time.Second)
+			defer cancel()
+			_ = door.Shutdown(grace)
+		}()
+	}
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	return err
+}

@@ -1,0 +1,151 @@
+// Package share decides which folders may be shared, and where they appear inside.
+package share
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"paddock/backend/api"
+	"paddock/backend/link"
+)
+
+const (
+	maxFolders = 64
+	maxPath    = 4096
+)
+
+// Expand replaces a leading ~ with the user's home folder.
+func Expand(path string) string {
+	rest, found := strings.CutPrefix(path, "~")
+	if home, err := os.UserHomeDir(); found && err == nil && (rest == "" || os.IsPathSeparator(rest[0])) {
+		return home + rest
+	}
+	return path
+}
+
+// Resolve returns the folders by their real paths, or says why one cannot be
+// shared. No folder may hold, or lie in, one of the private paths.
+func Resolve(folders []api.Folder, private []string) ([]api.Folder, error) {
+	if len(folders) > maxFolders {
+		return nil, api.Errorf(api.CodeTooLarge, "A sandbox can share %d folders at most.", maxFolders).Then("Share a folder that holds them.")
+	}
+	var resolved []api.Folder
+	for _, folder := range folders {
+		path, err := Locate(folder.Path)
+		if err != nil {
+			return nil, err
+		}
+		if why := objection(path, private); why != "" {
+			return nil, api.Errorf(api.CodeInvalid, "%s cannot be shared: %s.", path, why).Then("Share the project's own folder instead.")
+		}
+		if slices.ContainsFunc(resolved, func(other api.Folder) bool { return other.Path == path }) {
+			return nil, api.Errorf(api.CodeInvalid, "%s is given twice.", path).Then("Share it once.")
+		}
+		resolved = append(resolved, api.Folder{Path: path, Mode: folder.Mode})
+	}
+	return resolved, nil
+}
+
+// Locate returns the real path of a folder that exists.
+func Locate(path string) (string, error) {
+	if path = Expand(path); len(path) > maxPath || !filepath.IsAbs(path) {
+		return "", api.Errorf(api.CodeInvalid, "%.200q is not a full path.", path).Then("Write the folder's path from its start.")
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	var info fs.FileInfo
+	if err == nil {
+		info, err = os.Stat(resolved)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return "", api.Errorf(api.CodeInvalid, "The folder %s does not exist.", path).Then("Check the path, or create the folder first.")
+	case err != nil:
+		return "", api.Errorf(api.CodeInvalid, "The folder %s cannot be opened (%v).", path, err).Then("Check the path and its permissions.")
+	case !info.IsDir():
+		return "", api.Errorf(api.CodeInvalid, "%s is a file, not a folder.", path).Then("Share the folder that holds it.")
+	}
+	return resolved, nil
+}
+
+// Verify checks, before a start, that the folders are still what was shared. A
+// sandbox that shares a parent could have put a link in one's place.
+func Verify(folders []api.Folder) error {
+	for _, folder := range folders {
+		path, err := Locate(folder.Path)
+		if err != nil {
+			return api.AsError(err).Then("Put the shared folder back, or remove the sandbox.")
+		}
+		if path != folder.Path {
+			return api.Errorf(api.CodeInvalid, "The shared folder %s has become a link to %s.", folder.Path, path).Then("Put the folder back, or remove the sandbox.")
+		}
+	}
+	return nil
+}
+
+func objection(path string, private []string) string {
+	if filepath.Dir(path) == path {
+		return "it is the whole disk"
+	}
+	if home, err := os.UserHomeDir(); err == nil && holds(path, realPath(home)) {
+		return "it would expose your whole home folder, keys included"
+	}
+	for _, own := range private {
+		if own = realPath(own); own != "" && (holds(path, own) || holds(own, path)) {
+			return "it would expose " + own + ", which controls Paddock or its engine"
+		}
+	}
+	// The guest writes to some of these as root, and the container needs the rest.
+	inside := Inside(runtime.GOOS, path)
+	for _, system := range []string{"/etc", "/proc", "/sys", "/dev", "/run/paddock", "/run/user", "/run/podman", link.BootDir} {
+		if holds(system, inside) || holds(inside, system) {
+			return "it is a system folder"
+		}
+	}
+	if holds(inside, link.HomeDir) || slices.Contains([]string{"/usr", "/usr/bin", "/usr/sbin", "/usr/lib", "/bin", "/sbin", "/lib", "/var"}, inside) {
+		return "the sandbox needs that path for itself"
+	}
+	return ""
+}
+
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {
+		return resolved
+	}
+	return path
+}
+
+// holds reports whether path is folder or lies in it.
+func holds(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && (relative == "." || filepath.IsLocal(relative))
+}
+
+// Inside is where a path of a computer with that operating system appears in a container.
+func Inside(goos, path string) string {
+	if goos != "windows" || len(path) < 2 || path[1] != ':' {
+		return path
+	}
+	return strings.TrimSuffix("/mnt/"+strings.ToLower(path[:1])+strings.ReplaceAll(path[2:], `\`, "/"), "/")
+}
+
+// Complete lists up to 50 folders whose paths start with prefix, for a path field.
+func Complete(prefix string) []string {
+	parent, start := filepath.Split(prefix)
+	found := []string{}
+	if !filepath.IsAbs(Expand(parent)) {
+		return found
+	}
+	entries, _ := os.ReadDir(Expand(parent))
+	for _, entry := range entries {
+		hidden := strings.HasPrefix(entry.Name(), ".") && start == ""
+		if entry.IsDir() && !hidden && strings.HasPrefix(entry.Name(), start) && len(found) < 50 {
+			found = append(found, parent+entry.Name())
+		}
+	}
+	return found
+}

@@ -1,0 +1,74 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/json"
+	"time"
+
+	"paddock/backend/api"
+)
+
+// Phase is what the service was last doing to a sandbox. It is written before
+// the engine is touched, so the next service can finish or undo that work.
+type Phase string
+
+// The phases.
+const (
+	Creating Phase = "creating"
+	Started  Phase = "started"
+	Stopped  Phase = "stopped"
+	Removing Phase = "removing"
+)
+
+// Sandbox is what is kept of a sandbox. Its JSON is a stored format: only add to it.
+type Sandbox struct {
+	ID        string            `json:"id"`
+	Name      string            `json:"name"`
+	Phase     Phase             `json:"phase"`
+	Isolation api.Isolation     `json:"isolation"`
+	Agent     string            `json:"agent"`
+	Endpoint  string            `json:"endpoint"`
+	Image     string            `json:"image"`
+	ImageID   string            `json:"imageId"`
+	Arch      string            `json:"arch"`
+	Project   string            `json:"project"`
+	Folders   []api.Folder      `json:"folders"`
+	Limits    api.Limits        `json:"limits"`
+	Uncapped  string            `json:"uncapped"` // why a cap would not bind on its engine
+	Env       map[string]string `json:"env"`
+	Approval  api.ApprovalMode  `json:"approval"`
+	Packages  Packages          `json:"packages"`
+	CreatedAt time.Time         `json:"createdAt"`
+}
+
+// Packages says where a sandbox's package managers fetch from.
+type Packages struct {
+	Hosts []string `json:"hosts"`
+	Env   []string `json:"env"`
+}
+
+// SaveSandbox adds or updates a sandbox.
+func (s *Store) SaveSandbox(sandbox Sandbox) error {
+	record, err := json.Marshal(sandbox)
+	if err == nil {
+		_, err = s.db.Exec("INSERT INTO sandboxes (name, record) VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record", sandbox.Name, string(record))
+	}
+	return err
+}
+
+// DeleteSandbox forgets a sandbox and its rules.
+func (s *Store) DeleteSandbox(name string) error {
+	_, err := s.db.Exec("DELETE FROM sandboxes WHERE name = ?", name)
+	return err
+}
+
+// Sandboxes lists all sandboxes.
+func (s *Store) Sandboxes() ([]Sandbox, error) {
+	return collect(s.db, func(rows *sql.Rows, sandbox *Sandbox) error {
+		var record []byte
+		if err := rows.Scan(&record); err != nil {
+			return err
+		}
+		return json.Unmarshal(record, sandbox)
+	}, "SELECT record FROM sandboxes")
+}
