@@ -15,7 +15,7 @@ PURE         := ./app/cli ./backend/... ./assets/...
 
 export PADDOCK_TEST_CACHE := $(CACHE)
 
-.PHONY: run build cli guest frontend desktop test lint cross unit scenarios browser bench types clean deps-build deps-run deps-test
+.PHONY: run build cli guest frontend desktop tray test lint cross unit scenarios browser bench types clean deps-build deps-run deps-test
 .NOTPARALLEL:
 
 run: deps-run build
@@ -34,8 +34,10 @@ guest:
 cli: guest
 	CGO_ENABLED=0 $(BUILD) -o $(BIN)/paddock ./app/cli
 
-desktop: deps-build
+desktop: tray
 	CGO_ENABLED=1 $(BUILD) -o $(BIN)/paddock-desktop .
+
+tray: deps-build
 	CGO_ENABLED=1 $(BUILD) -o $(BIN)/paddock-tray ./app/tray
 
 frontend: frontend/dist/index.html

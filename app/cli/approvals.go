@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/policy"
+	"paddock/backend/visible"
 )
 
 func (c *cli) approvalsCommand() *cobra.Command {
@@ -33,7 +33,7 @@ func (c *cli) approvalsCommand() *cobra.Command {
 
 func card(a api.Approval) string {
 	text := fmt.Sprintf("%s  %s: %s wants to %s\n", a.ID, a.Sandbox, a.Requester, a.Action)
-	line := func(label, value string) { text += fmt.Sprintf("  %-8s%s\n", label, policy.Visible(value)) }
+	line := func(label, value string) { text += fmt.Sprintf("  %-8s%s\n", label, visible.Text(value)) }
 	line(string(a.Kind), a.Subject)
 	if a.Cwd != "" {
 		line("in", a.Cwd)
@@ -81,7 +81,7 @@ func (c *cli) answerCommand(use, short, done string, answer *api.Answer) *cobra.
 			return err
 		}
 		for _, rule := range answered.Added {
-			done += "\nAdded the rule: " + policy.Visible(rule.Pattern)
+			done += "\nAdded the rule: " + visible.Text(rule.Pattern)
 		}
 		return c.report(answered, "%s", done)
 	}}

@@ -12,8 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/client"
-	"paddock/backend/home"
-	"paddock/backend/policy"
+	"paddock/backend/visible"
 )
 
 // version is set by the Makefile.
@@ -51,12 +50,12 @@ func main() {
 }
 
 func run(ctx context.Context) int {
-	h, err := home.Find()
+	service, err := client.Open("cli")
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "paddock:", err)
 		return statusFailed
 	}
-	c := &cli{Client: client.New(h, "cli")}
+	c := &cli{Client: service}
 	c.Program, _ = os.Executable() // else it looks on the PATH
 
 	parsed := false
@@ -103,7 +102,7 @@ func run(ctx context.Context) int {
 	}
 	if failure.cause != nil && parsed {
 		// A message may quote a guest or a file's name.
-		fmt.Fprintln(os.Stderr, "paddock:", policy.Visible(failure.cause.Error()))
+		fmt.Fprintln(os.Stderr, "paddock:", visible.Text(failure.cause.Error()))
 	} else if failure.cause != nil {
 		fmt.Fprintln(os.Stderr, "paddock:", failure.cause)
 	}

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/term"
 
-	"paddock/backend/policy"
+	"paddock/backend/visible"
 )
 
 func printJSON(value any) error {
@@ -39,7 +39,7 @@ func printList[T any](c *cli, items []T, empty string, header []string, row func
 	for _, item := range items {
 		cells := row(item)
 		for i, cell := range cells {
-			cells[i] = policy.Visible(cell)
+			cells[i] = visible.Text(cell)
 		}
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}

@@ -9,6 +9,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/approval"
 	"paddock/backend/policy"
+	"paddock/backend/visible"
 )
 
 func (c *cli) policyCommand() *cobra.Command {
@@ -26,7 +27,7 @@ func (c *cli) policyCheckCommand() *cobra.Command {
 				return exit{statusUsage, err}
 			}
 			decision := policy.Decide(api.Allowlist, rules, policy.Request{Command: strings.Join(args, " ")})
-			return c.report(decision, "%s\n%s", decision.Verdict, policy.Visible(decision.Reason))
+			return c.report(decision, "%s\n%s", decision.Verdict, visible.Text(decision.Reason))
 		},
 	}
 	patternFlags(cmd, &allow, &deny)

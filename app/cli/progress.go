@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/policy"
 	"paddock/backend/quantity"
+	"paddock/backend/visible"
 )
 
 // runJob sets an image up and shows how it goes. Ctrl-C cancels it.
@@ -90,7 +90,7 @@ func (p *progress) show(job api.Job) {
 	p.logBytes = job.LogBytes
 	for line := range strings.Lines(fresh) {
 		line = strings.TrimRight(line, "\r\n")
-		note("      %s", policy.Visible(line[strings.LastIndexByte(line, '\r')+1:]))
+		note("      %s", visible.Text(line[strings.LastIndexByte(line, '\r')+1:]))
 	}
 }
 

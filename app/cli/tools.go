@@ -14,7 +14,6 @@ import (
 	"golang.org/x/text/transform"
 
 	"paddock/backend/api"
-	"paddock/backend/client"
 	"paddock/backend/mcp"
 	"paddock/backend/quantity"
 )
@@ -79,9 +78,7 @@ func (c *cli) mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "mcp NAME", Short: "Serve a sandbox's six tools over MCP, on standard input and output", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			caller := client.New(c.Home(), "mcp")
-			caller.Program = c.Program
-			if err := mcp.Serve(cmd.Context(), caller, args[0], version); cmd.Context().Err() == nil {
+			if err := mcp.Serve(cmd.Context(), c.As("mcp"), args[0], version); cmd.Context().Err() == nil {
 				return err
 			}
 			return nil

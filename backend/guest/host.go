@@ -4,12 +4,15 @@ package guest
 
 import (
 	"context"
+	"crypto/rand"
 	"net"
 	"os"
 
 	"paddock/backend/link"
 	"paddock/backend/process"
 )
+
+const markVariable = "PADDOCK_SANDBOX"
 
 // ServeHost runs a sandbox with no container, until the service ends it.
 func ServeHost(ctx context.Context, socket string) error {
@@ -19,6 +22,12 @@ func ServeHost(ctx context.Context, socket string) error {
 		return err
 	}
 	defer listener.Close()
+	// Stopping a container ends its background jobs; here they must be found.
+	mark := rand.Text()
+	if err := os.Setenv(markVariable, mark); err != nil {
+		return err
+	}
+	defer process.KillMarked(markVariable + "=" + mark)
 	newGuest(computer{}).serve(ctx, listener)
 	return nil
 }

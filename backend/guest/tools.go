@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"runtime/debug"
 
 	"paddock/backend/api"
 	"paddock/backend/link"
@@ -34,6 +35,9 @@ func (g *guest) callTool(stream *link.Stream, call link.ToolCall) error {
 		return api.Errorf(api.CodeNotFound, "This sandbox has no tool named %q.", call.Tool).Then("Stop it and start it again.")
 	}
 	result, err := run(stream.UntilPeerLeaves(context.Background()), args)
+	if len(args)+len(result) > api.MaxMessage {
+		defer debug.FreeOSMemory() // it counts against the sandbox's cap
+	}
 	if outside, ok := errors.AsType[*tool.OutsideError](err); ok {
 		return stream.Reply(link.ToolReply{Outside: outside.Path})
 	}

@@ -10,6 +10,7 @@ import (
 	"paddock/assets/rules"
 	"paddock/backend/api"
 	"paddock/backend/policy"
+	"paddock/backend/visible"
 )
 
 // TestMain fixes the property tests' defaults. Flags on the command line still override them.
@@ -54,7 +55,7 @@ func decide(t failer, mode api.ApprovalMode, list []api.Rule, req policy.Request
 	if joined.String() != req.Command {
 		t.Errorf("%q: the parts join to %q", req.Command, joined.String())
 	}
-	if decision.Reason == "" || decision.Reason != policy.Visible(decision.Reason) {
+	if decision.Reason == "" || decision.Reason != visible.Text(decision.Reason) {
 		t.Errorf("%q: the reason %q cannot be shown", req.Command, decision.Reason)
 	}
 	if len(decision.Offers) > 0 && (mode != api.Allowlist || decision.Verdict != api.Ask) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/visible"
 )
 
 const reasonAllowAlways = "This sandbox allows every command that no rule denies."
@@ -93,5 +94,5 @@ func quote(text string) string {
 			break
 		}
 	}
-	return "“" + Visible(text) + "”"
+	return "“" + visible.Text(text) + "”"
 }

@@ -125,3 +125,8 @@ func (t *Tree) ownsSession(table []entry) bool {
 	}
 	return false
 }
+
+// KillMarked ends every process whose environment holds entry, a NAME=VALUE, and all that those started.
+func KillMarked(entry string) {
+	(&Tree{pid: -1, marker: entry, send: syscall.Kill, reapedAt: 1}).Kill()
+}

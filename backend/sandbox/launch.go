@@ -44,6 +44,8 @@ func inside(record store.Sandbox, path string) string {
 	return share.Inside(runtime.GOOS, path)
 }
 
+func hostname(record store.Sandbox) string { return strings.ReplaceAll(record.Name, ".", "-") }
+
 func capsOf(record store.Sandbox) link.Caps {
 	return link.Caps{CPUs: record.Limits.CPUs.Value, Memory: int64(record.Limits.Memory.Value), Pids: int64(record.Limits.Pids.Value)}
 }
@@ -76,7 +78,7 @@ func (m *Manager) launch(b *box) error {
 
 func (m *Manager) spec(record store.Sandbox) (engine.Spec, error) {
 	spec := engine.Spec{
-		Name: m.containerName(record), Image: record.ImageID, Hostname: strings.ReplaceAll(record.Name, ".", "-"),
+		Name: m.containerName(record), Image: record.ImageID, Hostname: hostname(record),
 		Labels: m.parts.Loader.Labels("sandbox"), KeepHome: true, Caps: capsOf(record),
 	}
 	if record.Isolation == api.Host {
@@ -110,7 +112,7 @@ func (m *Manager) hello(record store.Sandbox) link.Hello {
 	if record.Isolation == api.Container {
 		hello.UID, hello.GID = boot.Owner()
 		hello.CAs = m.parts.Relay.Authorities()
-		hello.Env = slices.Concat([]string{"HOME=" + link.HomeDir, "LANG=C.UTF-8"},
+		hello.Env = slices.Concat([]string{"HOME=" + link.HomeDir, "LANG=C.UTF-8", "HOSTNAME=" + hostname(record)},
 			egress.Environment(), record.Packages.Env, m.parts.Access.Environment(record.Name))
 		for _, definition := range agent.All() {
 			maps.Copy(hello.Seeds, definition.Seeds(hello.Workdir))

@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"net/http"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
+	"github.com/danielgtaylor/huma/v2"
 
 	"paddock/backend/api"
 	"paddock/backend/link"
@@ -22,17 +24,31 @@ const (
 )
 
 func (s *Server) routeStreams() {
-	s.mux.HandleFunc("GET /v1/events", socket(s.streamEvents))
-	s.mux.HandleFunc("GET "+local+"/sandboxes/{name}/exec", processSocket(func(request *http.Request, command api.Command) (*link.Process, error) {
+	s.stream("/v1/events", []any{api.Event{}}, socket(s.streamEvents))
+	s.stream(sandboxes+"/{name}/exec", []any{api.Command{}, api.Exit{}}, processSocket(func(request *http.Request, command api.Command) (*link.Process, error) {
 		return s.Sandboxes.Exec(request.Context(), request.PathValue("name"), command)
 	}))
-	s.mux.HandleFunc("GET "+local+"/sandboxes/{name}/terminals/{id}", processSocket(func(request *http.Request, attach api.Attach) (*link.Process, error) {
+	s.stream(sandboxes+"/{name}/terminals/{id}", []any{api.Attach{}, api.Exit{}}, processSocket(func(request *http.Request, attach api.Attach) (*link.Process, error) {
 		return s.Sandboxes.Attach(request.Context(), request.PathValue("name"), request.PathValue("id"), attach)
 	}))
-	// OpenAPI cannot describe a WebSocket, but clients generate its messages' types from it.
-	for _, message := range []any{api.Event{}, api.Command{}, api.Attach{}, api.Exit{}} {
-		s.api.OpenAPI().Components.Schemas.Schema(reflect.TypeOf(message), true, "")
+}
+
+// stream registers a WebSocket route, and describes its JSON messages so that clients can generate their types.
+func (s *Server) stream(path string, messages []any, handler http.HandlerFunc) {
+	s.mux.HandleFunc("GET "+path, handler)
+	document, schema := s.api.OpenAPI(), &huma.Schema{}
+	for _, message := range messages {
+		schema.OneOf = append(schema.OneOf, document.Components.Schemas.Schema(reflect.TypeOf(message), true, ""))
 	}
+	op := &huma.Operation{Method: http.MethodGet, Path: path, Responses: map[string]*huma.Response{
+		"101": {Description: "A WebSocket", Content: map[string]*huma.MediaType{"application/json": {Schema: schema}}},
+	}}
+	for step := range strings.SplitSeq(path, "/") {
+		if name := strings.Trim(step, "{}"); name != step {
+			op.Parameters = append(op.Parameters, &huma.Param{Name: name, In: "path", Required: true, Schema: &huma.Schema{Type: huma.TypeString}})
+		}
+	}
+	document.AddOperation(op)
 }
 
 func socket(serve func(*http.Request, *websocket.Conn)) http.HandlerFunc {

@@ -2,6 +2,9 @@ package podman
 
 import (
 	"net"
+	"os"
+	"strconv"
+	"strings"
 
 	"github.com/opencontainers/runtime-spec/specs-go"
 	"golang.org/x/sys/unix"
@@ -28,12 +31,23 @@ func stopListener(socket string) {
 // where root lacks CAP_SYS_RESOURCE, and then no container starts.
 func rlimits() []specs.POSIXRlimit {
 	var limits []specs.POSIXRlimit
-	for name, resource := range map[string]int{"RLIMIT_NOFILE": unix.RLIMIT_NOFILE, "RLIMIT_NPROC": unix.RLIMIT_NPROC} {
+	for name, resource := range map[string]int{"nofile": unix.RLIMIT_NOFILE, "nproc": unix.RLIMIT_NPROC} {
 		var limit unix.Rlimit
 		if unix.Getrlimit(resource, &limit) == nil {
 			most := min(limit.Max, 1<<20)
+			if resource == unix.RLIMIT_NPROC {
+				most = min(most, pidMax()) // Podman lowers its own limit to that
+			}
 			limits = append(limits, specs.POSIXRlimit{Type: name, Soft: most, Hard: most})
 		}
 	}
 	return limits
+}
+
+func pidMax() uint64 {
+	content, _ := os.ReadFile("/proc/sys/kernel/pid_max")
+	if most, err := strconv.ParseUint(strings.TrimSpace(string(content)), 10, 64); err == nil {
+		return most
+	}
+	return 1 << 15 // the kernel's default
 }

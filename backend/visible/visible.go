@@ -1,4 +1,5 @@
-package policy
+// Package visible makes untrusted text safe to show outside a web page.
+package visible
 
 import (
 	"fmt"
@@ -8,9 +9,9 @@ import (
 	"unicode/utf8"
 )
 
-// Visible shows control, direction and other invisible characters as escapes, such as \n, \x1b and \u202e,
+// Text shows control, direction and other invisible characters as escapes, such as \n, \x1b and \u202e,
 // so that text cannot disguise itself in a terminal, a menu or a notification. The result is one line.
-func Visible(text string) string {
+func Text(text string) string {
 	var shown strings.Builder
 	for text != "" {
 		r, size := utf8.DecodeRuneInString(text)

@@ -1,0 +1,35 @@
+package desktop
+
+import (
+	"context"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"paddock/backend/api"
+	"paddock/backend/client"
+)
+
+// Bridge is all that the page can call.
+type Bridge struct {
+	service *client.Client
+	started chan struct{} // closed once ctx is set
+	ctx     context.Context
+}
+
+func (b *Bridge) window() context.Context {
+	<-b.started
+	return b.ctx
+}
+
+// Connect returns the service's address and token, and starts it if need be.
+func (b *Bridge) Connect() (api.WebDoor, error) { return b.service.WebDoor(b.window()) }
+
+// PickFolder shows the system's folder picker. It returns "" when that is cancelled.
+func (b *Bridge) PickFolder() (string, error) {
+	return runtime.OpenDirectoryDialog(b.window(), runtime.OpenDialogOptions{Title: "Share a folder", CanCreateDirectories: true})
+}
+
+// PickFile shows the system's file picker. It returns "" when that is cancelled.
+func (b *Bridge) PickFile() (string, error) {
+	return runtime.OpenFileDialog(b.window(), runtime.OpenDialogOptions{Title: "Import an image"})
+}

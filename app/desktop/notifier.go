@@ -1,0 +1,93 @@
+package desktop
+
+import (
+	"context"
+	"log/slog"
+	goruntime "runtime"
+	"strings"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"paddock/backend/api"
+	"paddock/backend/client"
+)
+
+const (
+	answerable = "approval"
+	// More than this many at once would bury the desktop; the rest follow as these are answered.
+	maxShown = 3
+)
+
+// notifier keeps one notification for each waiting request.
+type notifier struct {
+	ctx     context.Context
+	service *client.Client
+	shown   map[string]bool // nil where the desktop has no notifications
+}
+
+func newNotifier(ctx context.Context, service *client.Client) *notifier {
+	n := &notifier{ctx: ctx, service: service}
+	err := runtime.InitializeNotifications(ctx)
+	if err == nil {
+		go runtime.RequestNotificationAuthorization(ctx) //nolint:errcheck // macOS asks the person, who may say no
+		err = runtime.RegisterNotificationCategory(ctx, runtime.NotificationCategory{ID: answerable, Actions: []runtime.NotificationAction{
+			{ID: string(api.Allow), Title: "Allow once"}, {ID: string(api.Deny), Title: "Deny"},
+		}})
+	}
+	if err != nil {
+		slog.Warn("there are no notifications", "error", err)
+		return n
+	}
+	n.shown = map[string]bool{}
+	runtime.OnNotificationResponse(ctx, n.respond)
+	return n
+}
+
+func (n *notifier) show(state api.State) {
+	if n.shown == nil {
+		return
+	}
+	current := map[string]bool{}
+	for _, approval := range state.Approvals[:min(len(state.Approvals), maxShown)] {
+		if current[approval.ID] = true; !n.shown[approval.ID] {
+			n.send(approval, state.Sandboxes)
+		}
+	}
+	for id := range n.shown {
+		if !current[id] {
+			_ = runtime.RemoveNotification(n.ctx, id) // it may have expired
+		}
+	}
+	n.shown = current
+}
+
+func (n *notifier) send(approval api.Approval, sandboxes []api.Sandbox) {
+	line, whole := client.Brief(approval)
+	notification := runtime.NotificationOptions{
+		ID: approval.ID, Title: client.Headline(approval, sandboxes), Body: strings.TrimSpace(line + "\n" + client.Place(approval)),
+	}
+	if goruntime.GOOS == "linux" { // where a body is markup
+		notification.Body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(notification.Body)
+	}
+	send := runtime.SendNotification
+	if whole {
+		send, notification.CategoryID = runtime.SendNotificationWithActions, answerable
+	}
+	if err := send(n.ctx, notification); err != nil {
+		slog.Warn("a notification was not shown", "error", err)
+	}
+}
+
+func (n *notifier) respond(result runtime.NotificationResult) {
+	verdict := api.Verdict(result.Response.ActionIdentifier)
+	if verdict != api.Allow && verdict != api.Deny {
+		// On Linux, Wails reports a dismissal as a click too.
+		if result.Error == nil {
+			raise(n.ctx)
+		}
+		return
+	}
+	if _, err := n.service.Answer(n.ctx, result.Response.ID, api.Answer{Verdict: verdict}); err != nil {
+		slog.Warn("an answer came too late", "error", err)
+	}
+}

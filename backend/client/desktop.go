@@ -1,0 +1,63 @@
+package client
+
+import (
+	"os/exec"
+	"unicode/utf8"
+
+	"paddock/backend/api"
+	"paddock/backend/home"
+	"paddock/backend/visible"
+)
+
+// Open returns a client of that kind for the home that the environment selects.
+func Open(kind string) (*Client, error) {
+	h, err := home.Find()
+	return New(h, kind), err
+}
+
+// As returns a client of another kind for the same home.
+func (c *Client) As(kind string) *Client {
+	other := New(c.home, kind)
+	other.Program = c.Program
+	return other
+}
+
+// Launch starts another of Paddock's programs, such as paddock-tray, for the same home.
+func (c *Client) Launch(name string) error {
+	program, err := home.Program(name)
+	if err == nil {
+		_, err = c.home.Spawn(name, exec.Command(program))
+	}
+	return err
+}
+
+// Brief is a request in one short line, for a menu or a notification. Unless
+// whole is true the line leaves something out, and no Allow may stand beside it.
+func Brief(approval api.Approval) (line string, whole bool) {
+	const room = 80
+	line = visible.Text(approval.Subject)
+	if utf8.RuneCountInString(line) > room {
+		return string([]rune(line)[:room]) + "…", false
+	}
+	return line, len(approval.Env) == 0
+}
+
+// Headline says who wants what, and where.
+func Headline(approval api.Approval, sandboxes []api.Sandbox) string {
+	where := approval.Sandbox
+	for _, sandbox := range sandboxes {
+		if sandbox.Name == approval.Sandbox && sandbox.Isolation == api.Host {
+			where += " (not isolated)"
+		}
+	}
+	return where + ": " + approval.Requester + " wants to " + approval.Action
+}
+
+// Place says where a command would run, or is empty for a request that has no folder.
+func Place(approval api.Approval) string {
+	if approval.Cwd == "" {
+		return ""
+	}
+	folder, _ := Brief(api.Approval{Subject: approval.Cwd})
+	return "in " + folder
+}

@@ -1,0 +1,32 @@
+#!/bin/sh
+# Installs the Debian or Ubuntu packages that are missing to build, run or test Paddock.
+set -eu
+
+build="gcc libc6-dev pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev libayatana-appindicator3-dev"
+run="$build podman runc catatonit uidmap fuse-overlayfs mmdebstrap debian-archive-keyring ca-certificates"
+test="$run git curl procps docker-registry chromium xvfb xdotool openbox dunst dbus fonts-dejavu-core ripgrep shellcheck"
+
+case "${1:-}" in
+build) wanted=$build ;;
+run) wanted=$run ;;
+test) wanted=$test ;;
+*) echo "usage: $0 build|run|test" >&2 && exit 2 ;;
+esac
+
+if ! command -v apt-get >/dev/null; then
+	[ "$(uname)" != Linux ] || echo "There is no apt-get here. Make sure you have your system's equivalents of: $wanted"
+	exit 0
+fi
+
+missing=
+for package in $wanted; do
+	dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
+done
+[ -n "$missing" ] || exit 0
+
+echo "Paddock needs these packages, and installs them now with apt-get:$missing"
+sudo=
+[ "$(id -u)" = 0 ] || sudo=sudo
+$sudo apt-get update -qq
+# shellcheck disable=SC2086 # one word for each package
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing

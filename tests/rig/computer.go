@@ -1,0 +1,171 @@
+// Package rig sets up what the tests and benchmarks need: a computer of their
+// own with a real Podman, a real registry, and a scripted model.
+package rig
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"os/user"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"paddock/backend/home"
+)
+
+// HostSecret is in the environment of every Computer, and must reach no sandbox.
+const HostSecret = "made-up-secret-of-the-computer"
+
+const rootlessUser = "paddock-test"
+
+// Computer is one user's Paddock and Podman, apart from those of whoever runs the tests.
+type Computer struct {
+	Dir      string
+	UID, GID int
+	Env      []string
+	// Rootless is true unless its user is root.
+	Rootless bool
+}
+
+// Repository is the root of the checkout.
+func Repository() string {
+	_, file, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(file), "..", "..")
+}
+
+// NewComputer makes a Computer. Root gets an ordinary user for a rootless one,
+// and an ordinary user can have no other kind.
+func NewComputer(rootless bool) (*Computer, error) {
+	c := &Computer{UID: os.Geteuid(), GID: os.Getegid(), Rootless: rootless}
+	var err error
+	switch {
+	case rootless && c.UID == 0:
+		c.UID, c.GID, err = ordinaryUser()
+	case !rootless && c.UID != 0:
+		err = errors.New("rootful Podman needs the tests to run as root")
+	}
+	if err != nil {
+		return nil, err
+	}
+	// /tmp may be too small for images. The name is short, for the sockets' sake.
+	if c.Dir, err = os.MkdirTemp("/var/tmp", "pdk"); err != nil {
+		return nil, err
+	}
+	storage := fmt.Sprintf("[storage]\ndriver = \"overlay\"\ngraphroot = %q\nrootless_storage_path = %[1]q\nrunroot = %q\n", c.Path("storage"), c.Path("run/storage"))
+	files := map[string]string{"storage.conf": storage, "registries.conf": "", "run/.keep": "", "user/.keep": ""}
+	for name, content := range files {
+		err = errors.Join(err, os.MkdirAll(filepath.Dir(c.Path(name)), 0o700), os.WriteFile(c.Path(name), []byte(content), 0o644))
+	}
+	// Copied, since another user may not be able to enter the checkout.
+	if copyErr := os.CopyFS(c.Path("bin"), os.DirFS(filepath.Join(Repository(), "build", "bin"))); copyErr != nil {
+		return nil, fmt.Errorf("run `make build` first: %w", copyErr)
+	}
+	c.Env = append(passedOn(), "HOME="+c.Path("user"), "XDG_RUNTIME_DIR="+c.Path("run"), home.Variable+"="+c.Path("paddock"),
+		"CONTAINERS_STORAGE_CONF="+c.Path("storage.conf"), "CONTAINERS_REGISTRIES_CONF="+c.Path("registries.conf"), "COMPUTER_SECRET="+HostSecret)
+	return c, errors.Join(err, c.Give(c.Dir))
+}
+
+// passedOn is what a Computer inherits: where programs are, and how to fetch packages.
+func passedOn() []string {
+	env := []string{"PATH=" + os.Getenv("PATH") + ":/usr/sbin:/sbin", "LANG=C.UTF-8"}
+	for _, name := range []string{"SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"} {
+		if value, set := os.LookupEnv(name); set {
+			env = append(env, name+"="+value)
+		}
+	}
+	if registry, err := exec.Command("npm", "config", "get", "registry").Output(); err == nil {
+		env = append(env, "npm_config_registry="+strings.TrimSpace(string(registry)))
+	}
+	return env
+}
+
+func ordinaryUser() (uid, gid int, err error) {
+	account, err := user.Lookup(rootlessUser)
+	if err != nil {
+		if output, err := exec.Command("useradd", "--no-create-home", rootlessUser).CombinedOutput(); err != nil {
+			return 0, 0, fmt.Errorf("useradd: %s", output)
+		}
+		if account, err = user.Lookup(rootlessUser); err != nil {
+			return 0, 0, err
+		}
+	}
+	uid, _ = strconv.Atoi(account.Uid)
+	gid, _ = strconv.Atoi(account.Gid)
+	return uid, gid, nil
+}
+
+// Path is a path in the Computer's folder.
+func (c *Computer) Path(name string) string { return filepath.Join(c.Dir, name) }
+
+// Home is its Paddock home.
+func (c *Computer) Home() home.Home { return home.At(c.Path("paddock")) }
+
+// Give makes a tree the Computer's user's.
+func (c *Computer) Give(path string) error {
+	return filepath.WalkDir(path, func(path string, _ fs.DirEntry, err error) error {
+		return errors.Join(err, os.Lchown(path, c.UID, c.GID))
+	})
+}
+
+// AllowRegistry lets Podman pull from a loopback registry without TLS. Call it before Podman starts.
+func (c *Computer) AllowRegistry(address string) error {
+	return os.WriteFile(c.Path("registries.conf"), fmt.Appendf(nil, "[[registry]]\nlocation = %q\ninsecure = true\n", address), 0o644)
+}
+
+// Command prepares a program as the Computer's user. Paddock's own are the ones just built.
+func (c *Computer) Command(ctx context.Context, program string, args ...string) *exec.Cmd {
+	if strings.HasPrefix(program, "paddock") {
+		program = c.Path("bin/" + program)
+	}
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Env, cmd.Dir, cmd.SysProcAttr = append([]string{}, c.Env...), c.Path("user"), &syscall.SysProcAttr{}
+	if c.UID != os.Geteuid() {
+		cmd.SysProcAttr.Credential = &syscall.Credential{Uid: uint32(c.UID), Gid: uint32(c.GID)}
+	}
+	return cmd
+}
+
+// Output runs a program and returns what it prints. Its error holds its standard error.
+func (c *Computer) Output(program string, args ...string) (string, error) {
+	return output(c.Command(context.Background(), program, args...), nil)
+}
+
+// Feed is Output for a program that reads its standard input.
+func (c *Computer) Feed(input io.Reader, program string, args ...string) (string, error) {
+	return output(c.Command(context.Background(), program, args...), input)
+}
+
+func output(cmd *exec.Cmd, input io.Reader) (string, error) {
+	var stderr bytes.Buffer
+	cmd.Stdin, cmd.Stderr = input, &stderr
+	printed, err := cmd.Output()
+	if err != nil {
+		err = fmt.Errorf("%s: %w\n%s", strings.Join(cmd.Args, " "), err, stderr.Bytes()[max(0, stderr.Len()-4000):])
+	}
+	return string(printed), err
+}
+
+// Close quits its Paddock, and removes all that it made.
+func (c *Computer) Close() error {
+	_, quitErr := c.Output("paddock", "quit")
+	_, removeErr := c.Output("podman", "rm", "--all", "--force", "--time", "0")
+	if !c.Rootless {
+		_ = syscall.Unmount(c.Path("storage/overlay"), syscall.MNT_DETACH) // Podman may have unmounted it
+		return errors.Join(quitErr, removeErr, os.RemoveAll(c.Dir))
+	}
+	// Files of subordinate ids can be removed only inside the user namespace, which Podman's pause process holds open.
+	_, _ = c.Output("podman", "unshare", "sh", "-c", `umount -l "$0/overlay"; rm -rf "$0"`, c.Path("storage"))
+	pause, _ := os.ReadFile(c.Path("run/libpod/tmp/pause.pid"))
+	if pid, err := strconv.Atoi(string(pause)); err == nil && pid > 1 {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
+	}
+	return errors.Join(quitErr, removeErr, os.RemoveAll(c.Dir))
+}
