@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"paddock/backend/api"
 	"paddock/backend/egress"
 	"paddock/backend/link"
 	"paddock/backend/store"
@@ -47,7 +48,11 @@ func (m *Manager) Packages(ctx context.Context, session *link.Session, imageID s
 		ctx, cancel := context.WithTimeout(ctx, time.Minute)
 		defer cancel()
 		var output shortText
-		if _, err := session.Script(ctx, link.Run{Argv: []string{"sh", "-c", askImage}}, &output); err != nil {
+		_, err := session.Script(ctx, link.Run{Argv: []string{"sh", "-c", askImage}}, &output)
+		if api.HasCode(err, api.CodeNotFound) {
+			err = api.Errorf(api.CodeInvalid, "This image has no `sh`.").Then("Use a Linux image with a shell.")
+		}
+		if err != nil {
 			return store.Packages{}, err
 		}
 		registries = strings.Split(output.String(), "\n")
