@@ -4,6 +4,41 @@
  */
 
 export interface paths {
+    "/v1/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path?: never;
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description A WebSocket */
+                101: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Event"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/activity": {
         parameters: {
             query?: never;
@@ -228,6 +263,43 @@ export interface paths {
         patch: operations["changeSandbox"];
         trace?: never;
     };
+    "/v1/local/sandboxes/{name}/exec": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    name: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description A WebSocket */
+                101: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Command"] | components["schemas"]["Exit"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/sandboxes/{name}/start": {
         parameters: {
             query?: never;
@@ -254,6 +326,44 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["stopSandbox"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/terminals/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    name: string;
+                    id: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description A WebSocket */
+                101: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Attach"] | components["schemas"]["Exit"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -564,6 +674,11 @@ export interface components {
             /** @description The exact command line or path. */
             subject: string;
         };
+        Attach: {
+            /** @description Start it again if its program has ended. */
+            restart?: boolean;
+            size: components["schemas"]["Size"];
+        };
         ChangeSandbox: {
             /** @description Patterns to add. */
             allow?: string[];
@@ -587,6 +702,14 @@ export interface components {
             /** @enum {string} */
             status: "ok" | "warn" | "fail";
             title: string;
+        };
+        Command: {
+            /** @description Run the sandbox's agent, with argv as further arguments. */
+            agent?: boolean;
+            argv: string[];
+            /** @description Input follows; without it the process reads end-of-file. */
+            stdin?: boolean;
+            tty?: components["schemas"]["Size"];
         };
         CreateSandbox: {
             /** @description Defaults to shell. */
@@ -658,6 +781,11 @@ export interface components {
             /** @description The next step, as a sentence. */
             next?: string;
         };
+        Event: {
+            state?: components["schemas"]["State"];
+            /** @enum {string} */
+            type: "state" | "quit";
+        };
         ExecArgs: {
             /** @description A shell command line. */
             command: string;
@@ -681,6 +809,10 @@ export interface components {
             stderr: string;
             stdout: string;
             truncated: boolean;
+        };
+        Exit: {
+            /** Format: int64 */
+            code: number;
         };
         Folder: {
             /** @enum {string} */
@@ -910,6 +1042,12 @@ export interface components {
             baseImage: string;
             /** @description The first-run wizard is finished. */
             setUp: boolean;
+        };
+        Size: {
+            /** Format: int32 */
+            cols: number;
+            /** Format: int32 */
+            rows: number;
         };
         State: {
             agents: components["schemas"]["Agent"][];
