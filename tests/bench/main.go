@@ -1,0 +1,137 @@
+// Command bench measures Paddock beside its peers, in one run, and compares the
+// ratios with their targets. It fails if one is missed.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"paddock/backend/api"
+	"paddock/backend/client"
+	"paddock/tests/rig"
+)
+
+func main() {
+	if err := run(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+type bench struct {
+	*rig.Computer
+	report
+	service   *client.Client
+	container string
+	sources   string // Go's own source tree
+}
+
+func run() (err error) {
+	computer, err := rig.NewComputer(os.Geteuid() != 0)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, computer.Close()) }()
+	b := &bench{Computer: computer, service: client.New(computer.Home(), "api")}
+	for _, step := range []func() error{b.prepare, b.memory, b.commands, b.search} {
+		if err := step(); err != nil {
+			return err
+		}
+	}
+	return b.print()
+}
+
+func (b *bench) prepare() error {
+	goroot, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return err
+	}
+	if b.sources, err = filepath.EvalSymlinks(filepath.Join(strings.TrimSpace(string(goroot)), "src")); err != nil {
+		return err
+	}
+	if err := b.ImportFixture("localhost/fixture"); err != nil {
+		return err
+	}
+	if _, err := b.Output("paddock", "create", "bench", b.sources+":ro", "--image", "localhost/fixture", "--approval", "allowlist", "--allow", "true"); err != nil {
+		return err
+	}
+	name, err := b.Output("podman", "ps", "--format", "{{.Names}}")
+	b.container = strings.TrimSpace(name)
+	return err
+}
+
+func (b *bench) memory() error {
+	state, err := b.service.State(context.Background())
+	if err != nil {
+		return err
+	}
+	service, err := b.Output("ps", "-o", "rss=", "-p", fmt.Sprint(state.Service.PID))
+	if err != nil {
+		return err
+	}
+	guest, err := b.Output("paddock", "exec", "bench", "--", "ps", "-o", "rss=", "-C", "guest")
+	b.size("idle service, one sandbox", service, 60)
+	b.size("guest with its bridge", guest, 15)
+	return err
+}
+
+func (b *bench) program(name string, args ...string) func() error {
+	return func() error { return b.Command(context.Background(), name, args...).Run() }
+}
+
+func (b *bench) commands() error {
+	times, err := medians(40,
+		b.program("podman", "exec", b.container, "true"),
+		b.program("paddock", "exec", "bench", "--", "true"))
+	if err != nil {
+		return err
+	}
+	quick, err := medians(500, b.program("sh", "-c", "true"), func() error {
+		var result api.ExecResult
+		err := b.service.Tool(context.Background(), "bench", "exec", api.ExecArgs{Command: "true"}, &result)
+		if result.ExitCode != 0 {
+			err = fmt.Errorf("the command failed: %+v", result)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	b.faster("command through the API", quick[1], "podman exec", times[0], 40)
+	b.faster("paddock exec, whole process", times[1], "podman exec", times[0], 6)
+	b.within("exec tool, allowed and logged", quick[1], "sh -c true", quick[0], 4)
+	return nil
+}
+
+func (b *bench) search() error {
+	for _, search := range []struct {
+		title, pattern string
+		target         float64
+	}{
+		{"grep, literal", "ErrUnexpectedEOF", 1.5},
+		{"grep, regular expression", `func \w+Timeout\(`, 0},
+		{"grep, regular expression with no literal", `[0-9]{4}-[0-9]{2}-[0-9]{2}`, 0},
+	} {
+		var ours api.GrepResult
+		var theirs string
+		times, err := medians(11, func() error {
+			return b.service.Tool(context.Background(), "bench", "grep", api.GrepArgs{Pattern: search.pattern, MaxResults: 10_000}, &ours)
+		}, func() (err error) {
+			theirs, err = b.Output("rg", "--hidden", "--line-number", search.pattern, b.sources)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if found := strings.Count(theirs, "\n"); found != len(ours.Matches) {
+			return fmt.Errorf("%s: %d matches, but ripgrep has %d", search.pattern, len(ours.Matches), found)
+		}
+		b.within(search.title, times[0], "ripgrep", times[1], search.target)
+	}
+	return nil
+}

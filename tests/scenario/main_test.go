@@ -1,0 +1,107 @@
+// Package scenario tests what a person does, with the built programs and a real Podman.
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"net/http/httptest"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+
+	"paddock/tests/rig"
+)
+
+var (
+	registry *rig.Registry
+	model    *httptest.Server
+	// Each is set up once, the first time that a test wants it.
+	computers = map[string]func() (*rig.Computer, error){
+		"rootful":  sync.OnceValues(func() (*rig.Computer, error) { return setUp(false) }),
+		"rootless": sync.OnceValues(func() (*rig.Computer, error) { return setUp(true) }),
+	}
+	made sync.Map // of *rig.Computer
+)
+
+func TestMain(m *testing.M) {
+	var err error
+	if registry, err = rig.StartRegistry(); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+	model = rig.StartModel()
+	status := m.Run()
+	for computer := range made.Range {
+		if err := computer.(*rig.Computer).Close(); err != nil {
+			fmt.Fprintln(os.Stderr, "cleaning up:", err)
+			status = 1
+		}
+	}
+	model.Close()
+	registry.Close()
+	os.Exit(status)
+}
+
+// setUp goes through `paddock setup`: rootless from the registry, rootful from a file.
+func setUp(rootless bool) (*rig.Computer, error) {
+	computer, err := rig.NewComputer(rootless)
+	if err != nil {
+		return nil, err
+	}
+	made.Store(computer, nil)
+	source := []string{"--image", registry.Image}
+	if !rootless {
+		source[0] = "--image-file"
+		source[1], err = rig.RootFS()
+	}
+	if err = errors.Join(err, computer.AllowRegistry(registry.Address)); err != nil {
+		return nil, err
+	}
+	key := io.Reader(strings.NewReader(rig.ModelKey + "\r\n"))
+	_, err = computer.Feed(key, "paddock", append([]string{"setup", "--yes", "--key-stdin", "--base-url", model.URL}, source...)...)
+	return computer, err
+}
+
+// onBoth runs a scenario as root and as an ordinary user, side by side.
+func onBoth(t *testing.T, scenario func(*testing.T, person)) {
+	for _, kind := range []string{"rootful", "rootless"} {
+		t.Run(kind, func(t *testing.T) {
+			t.Parallel()
+			scenario(t, on(t, kind))
+		})
+	}
+}
+
+func on(t *testing.T, kind string) person {
+	t.Helper()
+	if kind == "rootful" && os.Geteuid() != 0 && os.Getenv("CI") == "" {
+		t.Skip("rootful Podman needs the tests to run as root")
+	}
+	computer, err := computers[kind]()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return person{t, computer}
+}
+
+// newcomer is an ordinary user who has never run Paddock.
+func newcomer(t *testing.T) person {
+	t.Helper()
+	computer, err := rig.NewComputer(true)
+	if err == nil {
+		err = computer.AllowRegistry(registry.Address)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	env := computer.Env
+	t.Cleanup(func() {
+		computer.Env = env
+		if err := computer.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return person{t, computer}
+}

@@ -1,0 +1,66 @@
+package scenario
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"paddock/backend/api"
+	"paddock/tests/rig"
+)
+
+func statuses(checks []api.Check) (ids string, byID map[string]api.Check) {
+	byID = map[string]api.Check{}
+	for _, check := range checks {
+		ids, byID[check.ID] = ids+check.ID+" ", check
+	}
+	return ids, byID
+}
+
+func TestDoctor(t *testing.T) {
+	onBoth(t, func(t *testing.T, p person) {
+		ids, checks := statuses(data[[]api.Check](p, "doctor"))
+		equal(t, "ids", ids, "engine disk memory cpu limits image ")
+		equal(t, "engine", checks["engine"].Status, api.OK)
+		equal(t, "rootless", strings.Contains(checks["engine"].Detail, "rootless"), p.Rootless)
+		equal(t, "image", checks["image"].Status, api.OK)
+		equal(t, "caps", checks["limits"].Status == api.OK, p.sandbox(p.create()).Limits.Memory.Held == api.Enforced && checks["limits"].Fix == "")
+		equal(t, "probes left", p.podman("ps", "--all", "--quiet", "--filter", "label=paddock.role=throwaway"), "")
+	})
+}
+
+func TestFirstRunWithNoRegistry(t *testing.T) {
+	p := newcomer(t)
+	p.fails(1, []string{"create", "early"}, "not prepared yet", "paddock setup")
+	p.fails(1, []string{"setup", "--image", "127.0.0.1:1/none:1"}, "No registry answers", "--image-file", "--build-image")
+	p.check(os.WriteFile(p.Path("user/junk.tar"), []byte("not an archive"), 0o644))
+	p.fails(1, []string{"setup", "--image-file", "junk.tar"}, "not a whole image", "podman save")
+
+	registry.Set(rig.Cut)
+	defer registry.Set(rig.Fast)
+	p.fails(1, []string{"create", "halfway", "--image", registry.Image}, "was cut off", "try again")
+	equal(t, "sandboxes", p.paddock("ls", "--json"), "[]")
+
+	job, err := p.client().SetUpImage(context.Background(), api.SetUpImage{Source: api.FromDebian, Agent: "shell"})
+	p.check(err)
+	for job.State == api.JobRunning { // it may take long, as long as it shows progress
+		job = p.await("the build's log", func(s api.State) bool { return s.Jobs[0].LogBytes > job.LogBytes || s.Jobs[0].State != api.JobRunning }).Jobs[0]
+	}
+	if job.State != api.JobDone {
+		t.Fatalf("%v\n%s", job.Error, job.Log)
+	}
+	contains(t, p.sh(p.create(), "node --version; sudo id -u"), "v20.", "\n0")
+}
+
+func TestBrokenDefaultRuntimeFallsBack(t *testing.T) {
+	p := newcomer(t)
+	// It passes for a runtime until it has to create a container, as crun does on hybrid cgroups.
+	p.check(os.WriteFile(p.Path("broken"), []byte("#!/bin/sh\ncase \"$*\" in *create*) echo 'cgroups in hybrid mode not supported' >&2; exit 1;; esac\nexec runc \"$@\"\n"), 0o755))
+	p.check(os.WriteFile(p.Path("containers.conf"), []byte("[engine]\nruntime = \"crun\"\n[engine.runtimes]\ncrun = [\""+p.Path("broken")+"\"]\n"), 0o644))
+	p.Env = append(slices.Clone(p.Env), "CONTAINERS_CONF="+p.Path("containers.conf"))
+	equal(t, "default runtime", p.podman("info", "--format", "{{.Host.OCIRuntime.Path}}"), p.Path("broken"))
+	_, checks := statuses(data[[]api.Check](p, "doctor"))
+	equal(t, checks["engine"].Detail, checks["engine"].Status, api.OK)
+}

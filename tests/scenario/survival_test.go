@@ -1,0 +1,86 @@
+package scenario
+
+import (
+	"context"
+	"path/filepath"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"paddock/backend/api"
+)
+
+func TestQuitStopsEverything(t *testing.T) {
+	onBoth(t, func(t *testing.T, p person) {
+		name, c := p.create(), p.client()
+		p.killService() // sandboxes outlive it, and quit must still find them
+		p.paddock("quit")
+		equal(t, "the service runs", c.Serving(context.Background()), false)
+		equal(t, "containers running", p.podman("ps", "--quiet"), "")
+		eventually(t, "Podman's service to end", func() bool { return !exists(filepath.Join(p.Home().Runtime, "podman.sock")) })
+
+		// Clients that start at once get one service.
+		var clients sync.WaitGroup
+		for range 4 {
+			clients.Go(func() {
+				output, err := p.Output("paddock", "ls")
+				if err != nil || !strings.Contains(output, "stopped") {
+					t.Error(output, err)
+				}
+			})
+		}
+		clients.Wait()
+		p.paddock("start", name)
+		equal(t, "afterwards", p.sh(name, "echo usable"), "usable")
+	})
+}
+
+func TestContainerRemovedBehindPaddocksBack(t *testing.T) {
+	onBoth(t, func(t *testing.T, p person) {
+		name := p.create()
+		p.sh(name, "echo kept > ~/file")
+		p.podman("rm", "--force", "--time", "0", p.container(name))
+		p.awaitState(name, api.Stopped)
+		p.paddock("start", name)
+		equal(t, "home", p.sh(name, "cat ~/file"), "kept")
+	})
+}
+
+func TestEngineThatStopsAndReturns(t *testing.T) {
+	p := on(t, "rootless")
+	address := "unix://" + p.Path("run/engine.sock")
+	// Only this shell names the engine: the service was started without it.
+	there := func(args ...string) *running {
+		return p.start(nil, "env", append([]string{"CONTAINER_HOST=" + address, p.Path("bin/paddock")}, args...)...)
+	}
+	p.client()
+	refused := there("create", "elsewhere")
+	equal(t, "status", refused.status(), 1)
+	contains(t, refused.stderr.String(), "does not answer at "+address, "podman system service")
+	equal(t, "sandboxes", p.paddock("ls", "--json"), "[]")
+	doctor := there("doctor", "--json")
+	equal(t, "doctor's status", doctor.status(), 1)
+	contains(t, doctor.stdout.String(), `"id":"engine","title":"Podman","status":"fail"`)
+
+	serve := func() *running {
+		engine := p.start(nil, "podman", "system", "service", "--time=0", address)
+		eventually(t, "the engine", func() bool {
+			_, err := p.Output("podman", "--url", address, "version")
+			return err == nil
+		})
+		return engine
+	}
+	engine := serve()
+	equal(t, "status", there("create", "elsewhere").status(), 0)
+	p.sh("elsewhere", "sleep 4242 >/dev/null 2>&1 &")
+	p.check(engine.Process.Signal(syscall.SIGTERM))
+	engine.status()
+	p.awaitState("elsewhere", api.Unreachable)
+	p.fails(125, []string{"exec", "elsewhere", "--", "true"}, "unreachable", "does not answer")
+
+	serve()
+	p.awaitState("elsewhere", api.Running)
+	equal(t, "its processes", p.sh("elsewhere", "pgrep -cx sleep"), "1")
+	p.paddock("rm", "elsewhere")
+}
