@@ -7,7 +7,9 @@ package link
 
 import (
 	"context"
+	"encoding/json"
 	"io"
+	"net"
 	"time"
 
 	"github.com/hashicorp/yamux"
@@ -21,23 +23,35 @@ const (
 	streamWindow = 1 << 20
 	// A guest may have this many streams open at once.
 	maxAccepted = 1024
+	// This many calls may wait for a peer that does not answer.
+	maxCalls = 64
 	// A peer has this long to say what a new stream is for.
 	requestTimeout = 30 * time.Second
 )
 
 // Session is one end of a link.
-type Session struct{ mux *yamux.Session }
+type Session struct {
+	mux      *yamux.Session
+	calls    chan struct{}
+	patience time.Duration
+}
+
+func newSession(mux *yamux.Session, err error) (*Session, error) {
+	return &Session{mux: mux, calls: make(chan struct{}, maxCalls), patience: halfClosedPatience}, err
+}
+
+func (s *Session) frame(conn net.Conn) *Stream {
+	return NewStream(&muxConn{Conn: conn, patience: s.patience})
+}
 
 // ServiceEnd speaks as the service over conn, and closes conn when done.
 func ServiceEnd(conn io.ReadWriteCloser) (*Session, error) {
-	mux, err := yamux.Client(conn, config())
-	return &Session{mux}, err
+	return newSession(yamux.Client(conn, config()))
 }
 
 // GuestEnd speaks as the guest over conn, and closes conn when done.
 func GuestEnd(conn io.ReadWriteCloser) (*Session, error) {
-	mux, err := yamux.Server(conn, config())
-	return &Session{mux}, err
+	return newSession(yamux.Server(conn, config()))
 }
 
 func config() *yamux.Config {
@@ -49,7 +63,7 @@ func config() *yamux.Config {
 	config.EnableKeepAlive = false
 	config.ConnectionWriteTimeout = 24 * time.Hour
 	config.StreamOpenTimeout = 0
-	// A half-closed stream may go on in its other direction for as long as it likes.
+	// A half-closed stream may go on in its other direction for as long as that is read.
 	config.StreamCloseTimeout = 0
 	return config
 }
@@ -60,7 +74,7 @@ func (s *Session) Open(op Op, args any) (*Stream, error) {
 	if err != nil {
 		return nil, ErrBroken
 	}
-	stream := NewStream(conn)
+	stream := s.frame(conn)
 	if err := stream.Request(op, args); err != nil {
 		stream.Close()
 		return nil, err
@@ -70,6 +84,30 @@ func (s *Session) Open(op Op, args any) (*Stream, error) {
 
 // Call sends a request and waits for its result, which it decodes into result.
 func (s *Session) Call(ctx context.Context, op Op, args, result any) error {
+	select {
+	case s.calls <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	// Apart from the caller, since nothing interrupts a write to a frozen peer.
+	var reply json.RawMessage
+	done := make(chan error, 1)
+	go func() {
+		done <- s.call(ctx, op, args, &reply)
+		<-s.calls
+	}()
+	select {
+	case err := <-done:
+		if err != nil || result == nil {
+			return err
+		}
+		return json.Unmarshal(reply, result)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s *Session) call(ctx context.Context, op Op, args, result any) error {
 	stream, err := s.Open(op, args)
 	if err != nil {
 		return err
@@ -97,7 +135,7 @@ func (s *Session) Serve(handle Handler) {
 		select {
 		case slots <- struct{}{}:
 			go func() {
-				NewStream(conn).Serve(handle)
+				s.frame(conn).Serve(handle)
 				<-slots
 			}()
 		default:

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -80,7 +81,7 @@ func (s *Session) Script(ctx context.Context, run Run, w io.Writer) (int, error)
 	for {
 		channel, payload, err := p.Receive()
 		if err != nil {
-			return 0, err
+			return 0, cmp.Or(ctx.Err(), err)
 		}
 		if channel == api.ChannelExit {
 			var exit api.Exit

@@ -1,0 +1,45 @@
+package link
+
+import (
+	"errors"
+	"io"
+	"net"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/hashicorp/yamux"
+)
+
+// halfClosedPatience is how long a write waits for a peer that has closed its side.
+const halfClosedPatience = time.Minute
+
+// muxConn makes a multiplexed stream behave as a socket does.
+type muxConn struct {
+	net.Conn
+	patience   time.Duration
+	peerClosed atomic.Bool
+}
+
+func (c *muxConn) Read(data []byte) (int, error) {
+	n, err := c.Conn.Read(data)
+	switch {
+	case errors.Is(err, yamux.ErrTimeout):
+		// TLS takes the multiplexer's own error as final, and net/http interrupts a read after every request.
+		err = os.ErrDeadlineExceeded
+	case errors.Is(err, io.EOF) && !c.peerClosed.Swap(true):
+		c.limitWrite()
+	}
+	return n, err
+}
+
+func (c *muxConn) Write(data []byte) (int, error) {
+	if c.peerClosed.Load() {
+		c.limitWrite()
+	}
+	return c.Conn.Write(data)
+}
+
+// limitWrite stands in for a reset, which the multiplexer lacks: a peer that
+// has gone looks like one that has half-closed, except that it never reads again.
+func (c *muxConn) limitWrite() { _ = c.SetWriteDeadline(time.Now().Add(c.patience)) }
