@@ -27,8 +27,13 @@ func (k keyring) insert(header http.Header) {
 			}
 		}
 	}
-	// The reply must be readable, for conceal.
+	// The reply must be whole and readable, for conceal.
 	header.Set("Accept-Encoding", "identity")
+	header.Del("Range") // a key could be fetched in pieces
+	if !strings.EqualFold(header.Get("Upgrade"), "websocket") {
+		header.Del("Upgrade")
+		header.Del("Connection")
+	}
 }
 
 func (k keyring) mask() *strings.Replacer {
@@ -45,16 +50,18 @@ func (k keyring) conceal(response *http.Response) error {
 		return nil
 	}
 	mask := k.mask()
-	for _, values := range response.Header {
-		for i := range values {
-			values[i] = mask.Replace(values[i])
-		}
+	maskHeader(mask, response.Header)
+	response.Header.Del("Accept-Ranges")
+	if response.StatusCode == http.StatusSwitchingProtocols {
+		return nil
 	}
-	if response.StatusCode == http.StatusSwitchingProtocols || response.Body == http.NoBody || response.Request.Method == http.MethodHead {
+	if response.ContentLength == 0 || response.StatusCode == http.StatusNoContent || response.StatusCode == http.StatusNotModified || response.Request.Method == http.MethodHead {
+		response.Body.Close()
+		response.Body, response.Trailer = http.NoBody, nil
 		return nil
 	}
 	body := &concealed{ReadCloser: response.Body, source: response.Body, keys: k, mask: mask, response: response}
-	switch response.Header.Get("Content-Encoding") {
+	switch strings.ToLower(strings.Join(response.Header.Values("Content-Encoding"), ",")) {
 	case "", "identity":
 	case "gzip":
 		unzipped, err := gzip.NewReader(response.Body)
@@ -70,6 +77,29 @@ func (k keyring) conceal(response *http.Response) error {
 	response.Body, response.ContentLength = body, -1
 	return nil
 }
+
+func maskHeader(mask *strings.Replacer, header http.Header) {
+	for _, values := range header {
+		for i := range values {
+			values[i] = mask.Replace(values[i])
+		}
+	}
+}
+
+// interimWriter masks the headers of 1xx replies, which conceal never sees.
+type interimWriter struct {
+	http.ResponseWriter
+	keys keyring
+}
+
+func (w interimWriter) WriteHeader(status int) {
+	if status < http.StatusOK {
+		maskHeader(w.keys.mask(), w.Header())
+	}
+	w.ResponseWriter.WriteHeader(status)
+}
+
+func (w interimWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 // concealed is a body without the keys. It holds back only bytes that may be
 // the start of one, so a streamed event passes at once.

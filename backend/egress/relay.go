@@ -137,6 +137,11 @@ func (r *Relay) forward(w http.ResponseWriter, request *http.Request, scheme str
 	if !admit(w, target, grant) {
 		return
 	}
+	// "x:http://other/" would go out as it is, and there name another host.
+	if request.URL.Opaque != "" {
+		http.Error(w, "The request's target is not a path.", http.StatusBadRequest)
+		return
+	}
 	var keys keyring
 	if scheme == "https" || target.Host == ComputerHost {
 		keys = grant.secretsFor(target)
@@ -155,7 +160,7 @@ func (r *Relay) forward(w http.ResponseWriter, request *http.Request, scheme str
 			unreachable(w, target, fmt.Errorf("%s", keys.mask().Replace(err.Error())))
 		},
 	}
-	proxy.ServeHTTP(w, request)
+	proxy.ServeHTTP(interimWriter{w, keys}, request)
 }
 
 // outsideHost is the target as the computer names it.
