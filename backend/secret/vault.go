@@ -45,7 +45,7 @@ func Open(folder string) (*Vault, error) {
 	if os.IsNotExist(err) {
 		return v, nil
 	}
-	if err == nil && json.Unmarshal(content, &v.secrets) != nil {
+	if err == nil && (json.Unmarshal(content, &v.secrets) != nil || slices.ContainsFunc(v.secrets, func(s Secret) bool { return len(s.Value) < minValue })) {
 		err = errors.New("it is damaged") // the parser's own words could quote a key
 	}
 	if err != nil {

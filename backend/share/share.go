@@ -91,11 +91,11 @@ func objection(path string, private []string) string {
 	if filepath.Dir(path) == path {
 		return "it is the whole disk"
 	}
-	if home, err := os.UserHomeDir(); err == nil && holds(path, realPath(home)) {
+	if home, err := os.UserHomeDir(); err == nil && holdsOnDisk(path, realPath(home)) {
 		return "it would expose your whole home folder, keys included"
 	}
 	for _, own := range private {
-		if own = realPath(own); own != "" && (holds(path, own) || holds(own, path)) {
+		if own = realPath(own); own != "" && (holdsOnDisk(path, own) || holdsOnDisk(own, path)) {
 			return "it would expose " + own + ", which controls Paddock or its engine"
 		}
 	}
@@ -123,6 +123,17 @@ func realPath(path string) string {
 func holds(folder, path string) bool {
 	relative, err := filepath.Rel(folder, path)
 	return err == nil && (relative == "." || filepath.IsLocal(relative))
+}
+
+// holdsOnDisk also sees through another spelling, as on a disk that ignores case.
+func holdsOnDisk(folder, path string) bool {
+	wanted, err := os.Stat(folder)
+	for above := path; err == nil && above != filepath.Dir(above); above = filepath.Dir(above) {
+		if info, err := os.Stat(above); err == nil && os.SameFile(wanted, info) {
+			return true
+		}
+	}
+	return holds(folder, path)
 }
 
 // Inside is where a path of a computer with that operating system appears in a container.
