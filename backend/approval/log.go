@@ -18,10 +18,8 @@ const (
 )
 
 func (d *Desk) log(request Request, result settlement) (int64, error) {
-	subject := request.Subject
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(request.Env))) {
-		subject = name + "=… " + subject // the values may be keys
-	}
+	// The names alone: the values may be keys.
+	subject := strings.Join(append(slices.Sorted(maps.Keys(request.Env)), request.Subject), "=… ")
 	entry, err := d.store.AddActivity(api.Activity{
 		Time: time.Now(), Sandbox: request.Sandbox, Kind: request.Kind, Subject: subject, Cwd: request.Cwd,
 		Requester: request.Requester, Outcome: result.outcome, DecidedBy: result.by, Reason: result.reason,
