@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -68,17 +69,26 @@ func (a Access) Set(id string, given api.AgentKey) error {
 	}
 	key, stored := a.key(definition)
 	if !stored {
-		key.ID, key.Env = definition.Key.ID, definition.Key.Env
+		key.ID, key.Env = a.freeID(definition.Key.ID), definition.Key.Env
 	}
 	if given.Key != "" {
 		key.Value, key.Hosts = given.Key, []string{host}
-	} else if !slices.Contains(key.Hosts, host) {
+	} else if !slices.Contains(key.Hosts, host) && !slices.Contains(key.Hosts, strings.TrimSuffix(host, ":443")) {
 		return api.Errorf(api.CodeInvalid, "There is no key for %s.", host).Then("Enter the key with the address: a stored key is never sent to a new host.")
 	}
 	if err := a.Vault.Set(key); err != nil {
 		return err
 	}
 	return a.Store.Set(baseURLKey(id), given.BaseURL)
+}
+
+// freeID keeps a new key from replacing another, such as one sandbox's own.
+func (a Access) freeID(stem string) string {
+	id, taken := stem, a.Vault.List()
+	for n := 2; slices.ContainsFunc(taken, func(key api.Secret) bool { return key.ID == id }); n++ {
+		id = fmt.Sprintf("%s-%d", stem, n)
+	}
+	return id
 }
 
 func keyHost(baseURL string) (string, error) {
