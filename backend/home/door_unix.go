@@ -20,7 +20,7 @@ func (h Home) Socket(name string) (string, error) {
 	if path := filepath.Join(h.Runtime, name+".sock"); len(path) <= maxSocketPath {
 		return path, nil
 	}
-	folder := fmt.Sprintf("/tmp/paddock-%d-%s", os.Geteuid(), h.Fingerprint())
+	folder := h.spareFolder()
 	if err := os.Mkdir(folder, 0o700); err != nil && !os.IsExist(err) {
 		return "", err
 	}
@@ -32,6 +32,18 @@ func (h Home) Socket(name string) (string, error) {
 		return "", fmt.Errorf("%s is not a private folder of yours: remove it, or choose a shorter %s", folder, Variable)
 	}
 	return filepath.Join(folder, name+".sock"), nil
+}
+
+func (h Home) spareFolder() string {
+	return fmt.Sprintf("/tmp/paddock-%d-%s", os.Geteuid(), h.Fingerprint())
+}
+
+func (h Home) socketFolders() []string {
+	const longestName = "12345678.sock" // a sandbox's id
+	if len(filepath.Join(h.Runtime, longestName)) <= maxSocketPath {
+		return nil
+	}
+	return []string{h.spareFolder()}
 }
 
 // Listen opens the service's door. The caller holds the service's lock.

@@ -13,6 +13,8 @@ import (
 // Socket fails: nothing that Paddock starts on Windows listens on a socket.
 func (h Home) Socket(string) (string, error) { return "", errors.ErrUnsupported }
 
+func (h Home) socketFolders() []string { return nil }
+
 func (h Home) pipe() string { return `\\.\pipe\paddock-` + h.Fingerprint() }
 
 // Listen opens the service's door, a pipe that only this user can open.

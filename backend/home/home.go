@@ -54,12 +54,14 @@ func At(root string) Home {
 	}
 }
 
-// Folders lists the home's folders.
-func (h Home) Folders() []string { return []string{h.Config, h.Data, h.State, h.Runtime} }
+// Folders lists the home's folders, with any that holds its sockets elsewhere.
+func (h Home) Folders() []string { return append(h.ownFolders(), h.socketFolders()...) }
+
+func (h Home) ownFolders() []string { return []string{h.Config, h.Data, h.State, h.Runtime} }
 
 // Create makes the folders that are missing.
 func (h Home) Create() error {
-	for _, folder := range h.Folders() {
+	for _, folder := range h.ownFolders() {
 		if err := os.MkdirAll(folder, 0o700); err != nil {
 			return fmt.Errorf("cannot create Paddock's folder (set %s to one that you can write to): %w", Variable, err)
 		}
