@@ -33,12 +33,12 @@ type Client struct {
 	// Program is the paddock that serves. Empty looks beside this program and on the PATH.
 	Program string
 
-	passive atomic.Bool
+	passive *atomic.Bool // the person has quit; shared with the clients made by As
 }
 
 // New returns a client of that kind, such as "cli". It connects on first use.
 func New(h home.Home, kind string) *Client {
-	c := &Client{home: h, kind: kind}
+	c := &Client{home: h, kind: kind, passive: new(atomic.Bool)}
 	c.http = &http.Client{Transport: &http.Transport{
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return c.dial(ctx) }, DisableCompression: true, MaxIdleConnsPerHost: 8,
 	}}

@@ -18,7 +18,7 @@ func Open(kind string) (*Client, error) {
 // As returns a client of another kind for the same home.
 func (c *Client) As(kind string) *Client {
 	other := New(c.home, kind)
-	other.Program = c.Program
+	other.Program, other.passive = c.Program, c.passive
 	return other
 }
 

@@ -61,7 +61,11 @@ func (c *Client) Follow(ctx context.Context, see func(api.State), lost func(erro
 			return
 		}
 		lost(err)
-		time.Sleep(pause)
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return
+		}
 	}
 }
 

@@ -37,6 +37,10 @@ func (s *Server) routeApprovals() {
 		return s.Desk.Try(name, mode, in.Body.Command)
 	})
 	handle(s, "listActivity", "GET "+local+"/activity", func(_ context.Context, in *activityQuery) ([]api.Activity, error) {
+		// Names ignore case. One that is unknown stays as it is, since entries outlive their sandbox.
+		if name, _, err := s.scope(in.Sandbox); err == nil {
+			in.Sandbox = name
+		}
 		return s.Desk.Activity(store.ActivityQuery(*in))
 	})
 }
