@@ -45,10 +45,16 @@ func (m *meter) add(news engine.Progress, now time.Time) {
 		layer.Bytes = layer.Total
 	}
 	bytes, _ := m.sum()
-	for len(m.samples) > 1 && now.Sub(m.samples[1].at) > speedWindow {
-		m.samples = m.samples[1:]
+	m.samples = append(m.recent(now), sample{now, bytes})
+}
+
+// recent is the samples in the window, and the last one before it.
+func (m *meter) recent(now time.Time) []sample {
+	samples := m.samples
+	for len(samples) > 1 && now.Sub(samples[1].at) > speedWindow {
+		samples = samples[1:]
 	}
-	m.samples = append(m.samples, sample{now, bytes})
+	return samples
 }
 
 func (m *meter) sum() (bytes, total int64) {
@@ -65,8 +71,8 @@ func (m *meter) read(now time.Time, running bool) *api.Download {
 		return download
 	}
 	download.Silent = len(m.layers) == 0 && now.Sub(m.began) >= silence
-	if len(m.samples) > 1 {
-		from := m.samples[0]
+	if samples := m.recent(now); len(samples) > 1 {
+		from := samples[0]
 		download.BytesPerSecond = max(0, int64(float64(download.Bytes-from.bytes)/max(now.Sub(from.at).Seconds(), 0.1)))
 	}
 	if left := download.Total - download.Bytes; download.BytesPerSecond > 0 && left > 0 {

@@ -3,6 +3,7 @@ package image
 import (
 	"context"
 	"errors"
+	"net"
 	"os/exec"
 	"slices"
 	"strings"
@@ -16,10 +17,13 @@ import (
 )
 
 // askImage prints npm's registry on its first line, and then apt's. It leaves
-// the working directory first, so that no shared folder has a say.
+// the working directory first, so that no shared folder has a say. It fails if npm
+// is there and gives no answer, as under a small memory cap.
 const askImage = `cd /; unset npm_config_registry NPM_CONFIG_REGISTRY
-echo "$(npm config get registry --logs-max=0 --cache=/dev/null 2>/dev/null)"
-apt-get indextargets --no-release-info --format '$(REPO_URI)' 2>/dev/null | sort -u`
+npm=$(npm config get registry --logs-max=0 --cache=/dev/null 2>/dev/null); status=$?
+echo "$npm"
+apt-get indextargets --no-release-info --format '$(REPO_URI)' 2>/dev/null | sort -u
+[ $status = 0 ] || [ $status = 127 ]`
 
 var computerRegistry = sync.OnceValue(func() string {
 	return strings.TrimSpace(ask(context.Background(), "npm", "config", "get", "registry"))
@@ -48,15 +52,15 @@ func (m *Manager) Packages(ctx context.Context, session *link.Session, imageID s
 		ctx, cancel := context.WithTimeout(ctx, time.Minute)
 		defer cancel()
 		var output shortText
-		_, err := session.Script(ctx, link.Run{Argv: []string{"sh", "-c", askImage}}, &output)
+		code, err := session.Script(ctx, link.Run{Argv: []string{"sh", "-c", askImage}}, &output)
 		if api.HasCode(err, api.CodeNotFound) {
 			err = api.Errorf(api.CodeInvalid, "This image has no `sh`.").Then("Use a Linux image with a shell.")
 		}
-		if err != nil {
-			return store.Packages{}, err
-		}
 		registries = strings.Split(output.String(), "\n")
-		if err := m.Store.Set(key, registries); err != nil {
+		if err == nil && code == 0 { // half an answer must not hold for the image's later sandboxes
+			err = m.Store.Set(key, registries)
+		}
+		if err != nil {
 			return store.Packages{}, err
 		}
 	}
@@ -68,17 +72,22 @@ func merge(image []string, computer string) store.Packages {
 	var packages store.Packages
 	for _, registry := range image {
 		// An image has no say about this computer's own ports.
-		if target, _, err := egress.ParseURL(registry); err == nil && target.Host != egress.ComputerHost {
+		if target, _, err := egress.ParseURL(registry); err == nil && !onComputer(target.Host) {
 			packages.Hosts = append(packages.Hosts, target.String())
 		}
 	}
-	if target, inside, err := egress.ParseURL(computer); err == nil && computer != image[0] {
+	if target, inside, err := egress.ParseURL(computer); err == nil && (computer != image[0] || onComputer(target.Host)) {
 		packages.Hosts = append(packages.Hosts, target.String())
 		packages.Env = []string{"npm_config_registry=" + inside.String()}
 	}
 	slices.Sort(packages.Hosts)
 	packages.Hosts = slices.Compact(packages.Hosts)
 	return packages
+}
+
+func onComputer(host string) bool {
+	ip := net.ParseIP(host)
+	return host == egress.ComputerHost || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
 }
 
 // shortText collects a guest's answer, which is not trusted to be short.
