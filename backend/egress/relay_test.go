@@ -187,3 +187,29 @@ func TestParseTarget(t *testing.T) {
 		}
 	}
 }
+
+func TestUploadAndUpgradePassWithAKey(t *testing.T) {
+	r := newRig(t, func(w http.ResponseWriter, request *http.Request) {
+		if request.Method == http.MethodPost {
+			body := string(must(io.ReadAll(request.Body)))
+			fmt.Fprint(w, len(body), strings.Contains(body, testKey))
+			return
+		}
+		conn, buffers, _ := w.(http.Hijacker).Hijack()
+		defer conn.Close()
+		fmt.Fprint(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n")
+		fmt.Fprint(conn, must(buffers.ReadString('\n')))
+	})
+	local, text := onComputer(r.plain.Listener), strings.Repeat(placeholder, 100_000)
+	r.allow(nil, "api.example.com", local)
+	upload := must(http.NewRequest(http.MethodPost, "https://api.example.com", strings.NewReader(text)))
+	if got := r.do(upload); got.body != fmt.Sprint(len(text), false) {
+		t.Errorf("an upload: %+v", got)
+	}
+	response := must(r.client.Do(request("http://"+local, "Connection", "Upgrade", "Upgrade", "websocket"))) //nolint:bodyclose // closed below
+	defer response.Body.Close()
+	fmt.Fprintln(response.Body.(io.Writer), "ping")
+	if got, err := bufio.NewReader(response.Body).ReadString('\n'); got != "ping\n" {
+		t.Errorf("after an upgrade: %q, %v", got, err)
+	}
+}

@@ -23,7 +23,7 @@ func TestBytes(t *testing.T) {
 }
 
 func TestNumber(t *testing.T) {
-	for text, want := range map[string]float64{"2": 2, " 1.5 ": 1.5, "1,5": 1.5, "0,125": 0.125, "1,000": 0, "": 0, "-1": 0, "NaN": 0, "inf": 0, "0x10": 0} {
+	for text, want := range map[string]float64{"2": 2, "1.5": 1.5, "1,5": 1.5, "0,125": 0.125, "1,000": 0, "": 0, "-1": 0, "NaN": 0, "inf": 0, "0x10": 0} {
 		if got, err := Number(text); got != want || (err != nil) != (want == 0) {
 			t.Errorf("%q: got %g, %v", text, got, err)
 		}

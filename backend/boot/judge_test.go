@@ -1,0 +1,23 @@
+package boot
+
+import (
+	"testing"
+
+	"paddock/backend/api"
+	"paddock/backend/link"
+)
+
+func TestOnlyACapReadBackIsEnforced(t *testing.T) {
+	asked := link.Caps{CPUs: 1.5, Memory: 1<<30 + 1, Pids: 256}
+	for shown, want := range map[link.Caps]bool{{CPUs: 1.5, Memory: 1 << 30, Pids: 256}: true, {CPUs: 2, Memory: 2 << 30, Pids: 257}: false, {}: false} {
+		limits := Judge(asked, shown, "why")
+		for _, limit := range []api.Limit{limits.CPUs, limits.Memory, limits.Pids} {
+			if (limit.Held == api.Enforced) != want || (limit.Reason == "") != want {
+				t.Errorf("%+v: got %+v", shown, limit)
+			}
+		}
+	}
+	if got := Judge(link.Caps{}, link.Caps{}, "why"); got.Pids.Held != api.NotHeld || got.Disk.Held != api.NotHeld {
+		t.Errorf("with no caps: %+v", got)
+	}
+}
