@@ -90,7 +90,7 @@
     padding: 16px 20px;
   }
   .keyless {
-    margin: 12px 20px 0;
+    margin: 12px 16px 0;
   }
   .keyless a {
     color: inherit;
@@ -98,7 +98,7 @@
   .waiting {
     flex: none;
     max-height: 72%;
-    padding: 8px 16px 16px;
+    padding: 2px 16px 12px;
     overflow-y: auto;
   }
 </style>

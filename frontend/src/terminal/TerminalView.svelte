@@ -4,7 +4,7 @@
   import { service } from '../api/service.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import { attach, type Link } from './attach'
-  import { loadFont, openScreen } from './screen'
+  import { loadFont, openScreen, theme } from './screen'
 
   interface Props {
     sandbox: string
@@ -56,7 +56,7 @@
   }
 </script>
 
-<div class="frame">
+<div class="frame" style:background={theme.background}>
   {#if fontReady}<div class="screen" {@attach screen}></div>{/if}
   {#if !reachable || link.is === 'dropped' || link.is === 'connecting'}
     <span class="tag warn" role="status">{reachable ? 'Connecting…' : 'Not connected'}</span>
@@ -76,25 +76,24 @@
     position: relative;
     flex: 1;
     min-height: 60px;
+    margin: 12px 16px;
+    border: 1px solid var(--line);
+    border-radius: 10px;
   }
   .screen {
     position: absolute;
-    inset: 12px 6px 8px 20px;
+    inset: 10px 2px 6px 14px;
     overflow: hidden;
     font-variant-ligatures: none;
   }
   .screen :global(.xterm .xterm-viewport) {
     overflow: hidden;
-    background: var(--bg);
-  }
-  /* xterm's own faint text is too pale to read on a light screen. */
-  .screen :global(.xterm-dim:not([class*='xterm-fg-'], [class*='xterm-bg-'])) {
-    color: var(--dim) !important;
+    background: none;
   }
   .tag {
     position: absolute;
     top: 10px;
-    right: 20px;
+    right: 14px;
   }
   .below {
     margin: 0 16px 16px;

@@ -2,24 +2,36 @@ import { FitAddon } from '@xterm/addon-fit'
 import { Terminal, type ITheme } from '@xterm/xterm'
 import '@xterm/xterm/css/xterm.css'
 import { copyText } from '../api/desktop'
+import './symbols.css'
 
-const fontSize = 12
+const fontSize = 13
+const fontFamily = '"JetBrains Mono", "Terminal Boxes", "Terminal Symbols", "Terminal Shapes", monospace'
 
-/** Cells are measured once, so the font must be there before a screen opens. */
+/** Dark in both colour schemes, since programs pick their colours for a dark screen. */
+export const theme = {
+  background: '#101211',
+  foreground: '#e8ebe7',
+  cursor: '#5fc492',
+  cursorAccent: '#101211',
+  selectionBackground: '#5fc49255',
+  red: '#f08a7e',
+  green: '#5fc492',
+  yellow: '#edbb5a',
+} satisfies ITheme
+
+/** Characters are measured once, so every font must be there before a screen opens. */
 export async function loadFont(): Promise<void> {
-  await document.fonts.load(`${fontSize}px "JetBrains Mono"`).catch(() => undefined)
+  await document.fonts.load(`${fontSize}px ${fontFamily}`, 'a─⎿').catch(() => undefined)
 }
 
-/** Opens a terminal that follows its box's size and the colour scheme until it is closed. */
+/** Opens a terminal that follows its box's size until it is closed. */
 export function openScreen(box: HTMLElement, leave: () => void): { terminal: Terminal; close: () => void } {
   const terminal = new Terminal({
-    fontFamily: '"JetBrains Mono", monospace',
+    fontFamily,
     fontSize,
-    lineHeight: 1.2,
     scrollback: 10_000,
-    // Programs pick their colours for a dark screen.
     minimumContrastRatio: 4.5,
-    theme: theme(),
+    theme,
   })
   const fit = new FitAddon()
   terminal.loadAddon(fit)
@@ -31,31 +43,13 @@ export function openScreen(box: HTMLElement, leave: () => void): { terminal: Ter
 
   const resizes = new ResizeObserver(() => fit.fit())
   resizes.observe(box)
-  const scheme = matchMedia('(prefers-color-scheme: dark)')
-  scheme.onchange = () => (terminal.options.theme = theme())
 
   return {
     terminal,
     close() {
-      scheme.onchange = null
       resizes.disconnect()
       terminal.dispose()
     },
-  }
-}
-
-function theme(): ITheme {
-  const style = getComputedStyle(document.documentElement)
-  const colour = (name: string) => style.getPropertyValue(`--${name}`).trim()
-  return {
-    background: colour('bg'),
-    foreground: colour('text'),
-    cursor: colour('accent'),
-    cursorAccent: colour('bg'),
-    selectionBackground: `${colour('accent')}55`,
-    red: colour('bad'),
-    green: colour('accent'),
-    yellow: colour('warn'),
   }
 }
 
