@@ -29,6 +29,7 @@ class Connection {
   #timer?: number
   #attempt = 0
   #failures = 0
+  #waiters: (() => void)[] = []
 
   start() {
     takeCredential()
@@ -46,6 +47,11 @@ class Connection {
     } catch (thrown) {
       if (attempt === this.#attempt) this.#fail(toProblem(thrown))
     }
+  }
+
+  /** Waits for the state to agree with a call, whose answer can come before the news of it. */
+  async until(holds: (state: State) => boolean): Promise<void> {
+    while (!this.state || !holds(this.state)) await new Promise<void>((wake) => this.#waiters.push(wake))
   }
 
   /** Ends the current attempt, so that its late results are passed over. */
@@ -76,6 +82,7 @@ class Connection {
       this.status = 'online'
       this.problem = undefined
       this.#failures = 0
+      this.#waiters.splice(0).forEach((wake) => wake())
     }
   }
 

@@ -77,6 +77,7 @@
         approval,
         ...container,
       })
+      await service.until(({ sandboxes }) => sandboxes.some((other) => other.name === sandbox.name))
       await created(sandbox.name)
     })
   }

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { api } from '../api/client'
+  import { service } from '../api/service.svelte'
   import type { Sandbox, State } from '../api/types'
   import { tilde } from '../lib/format'
   import { hostCost } from '../lib/modes'
@@ -17,7 +18,9 @@
   const host = $derived(sandbox.isolation === 'host')
 
   async function remove() {
-    await api.removeSandbox(sandbox.name)
+    const { name } = sandbox
+    await api.removeSandbox(name)
+    await service.until(({ sandboxes }) => sandboxes.every((other) => other.name !== name))
     router.replace('#/')
   }
 </script>
@@ -34,12 +37,6 @@
         {folder.mode === 'ro' ? 'Read-only' : 'Live'}
       </span>
     </div>
-  {:else}
-    <p class="dim">
-      None is shared. It works in a private workspace, <code>
-        {tilde(sandbox.workdir, app.service.userHome)}
-      </code>.
-    </p>
   {/each}
 </Section>
 {#if !host}<Section title="Caps"><Caps limits={sandbox.limits} /></Section>{/if}
