@@ -23,11 +23,15 @@
   const downloading = $derived(
     running && !(download?.layers.length && download.layers.every((layer) => layer.complete)),
   )
+  // The steps to come would push a download's progress, or a failure, away from its own step.
+  const steps = $derived(
+    job.steps.filter(({ state }) => state !== 'waiting' || (running && !(download && downloading))),
+  )
 </script>
 
 <div class="row top">
   <ol class="col tight grow" aria-label="Steps">
-    {#each job.steps as step, index (index)}
+    {#each steps as step, index (index)}
       <li class={['row', { dim: step.state === 'waiting' }]}><Dot {...marks[step.state]} />{step.title}</li>
     {/each}
   </ol>
@@ -44,8 +48,10 @@
     </p>
   {:else}
     {const text = $derived(describeDownload(download))}
-    <div class="row dim"><code class="grow clip">{download.ref}</code>{text}</div>
-    <Bar label="Download" value={download.bytes} max={download.total} {text} />
+    <div class="col tight dim">
+      {text}
+      <Bar label="Download" value={download.bytes} max={download.total} {text} />
+    </div>
     <div class="col tight">
       {#each download.layers as layer (layer.id)}
         {const id = $derived(layer.id.replace('sha256:', '').slice(0, 6))}

@@ -8,8 +8,11 @@ export class Readiness {
   readonly checks = new Loaded<Check[]>()
   readonly job = $derived(service.state?.jobs.findLast((job) => !job.sandbox))
 
-  readonly computer = $derived(this.checks.value?.filter((check) => check.id !== 'image'))
   readonly engineFails = $derived(this.#status('engine') === 'fail')
+  // The image has a section of its own, and with no engine there is nothing to say of caps.
+  readonly computer = $derived(
+    this.checks.value?.filter(({ id }) => id !== 'image' && !(id === 'limits' && this.engineFails)),
+  )
   readonly computerReady = $derived(this.computer?.every((check) => check.status !== 'fail') ?? false)
   readonly imageReady = $derived(
     this.#status('image') === 'ok' || (this.job?.state === 'done' && this.checks.loading),
