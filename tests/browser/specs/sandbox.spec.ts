@@ -1,0 +1,86 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from '../support/test'
+
+test('state, CPU and memory are live', async ({ app, paddock, openSandbox }) => {
+  const sandbox = await openSandbox('busy')
+  await expect(sandbox.state).toHaveText('Running')
+  await expect.poll(() => sandbox.usage('CPU')).toBeLessThan(0.1)
+  await expect.poll(() => sandbox.usage('Memory')).toBeLessThan(150)
+
+  void paddock.run(
+    'exec',
+    'busy',
+    '--',
+    'node',
+    '-e',
+    'const held = Buffer.alloc(3e8, 1); for (;;) held[0]++',
+  )
+  await expect.poll(() => sandbox.usage('CPU')).toBeGreaterThanOrEqual(0.2)
+  await expect.poll(() => sandbox.usage('Memory')).toBeGreaterThan(250)
+  await app.audit('terminal')
+
+  await sandbox.press('Stop')
+  await expect(sandbox.state).toHaveText('Stopped')
+  await expect(app.entry('busy')).toContainText('Stopped')
+  await app.audit('stopped')
+  await sandbox.press('Start')
+  await expect(sandbox.state).toHaveText('Running')
+  await sandbox.type('echo back-$((6 * 7))')
+  await expect(sandbox.screen).toContainText('back-42')
+
+  await paddock.run('stop', 'busy')
+  await expect(sandbox.state).toHaveText('Stopped')
+})
+
+test('a shell and its scrollback outlive the page and the service', async ({ app, paddock, openSandbox }) => {
+  let sandbox = await openSandbox('kept')
+  await sandbox.type('mark=same; echo top-$mark; seq 200; echo bottom-$mark')
+  await expect(sandbox.screen).toContainText('bottom-same')
+
+  for (const crash of [false, true]) {
+    await app.page.close()
+    if (crash) process.kill((await paddock.state()).service.pid, 'SIGKILL')
+    await app.reopen()
+    sandbox = await app.showSandbox('kept')
+    await expect(sandbox.screen).toContainText('bottom-same')
+    await sandbox.scrollBackTo('top-same')
+    await sandbox.type(`echo ${crash}-$mark`)
+    await expect(sandbox.screen).toContainText(`${crash}-same`)
+  }
+
+  await sandbox.type('exit 3')
+  await expect(sandbox.panel).toContainText('The shell ended with code 3.')
+  await sandbox.panel.getByRole('button', { name: 'Start again' }).click()
+  await sandbox.type('echo "new-[$mark]"')
+  await expect(sandbox.screen).toContainText('new-[]')
+})
+
+test('Settings has the lines for an MCP client', async ({ app, paddock, openSandbox }) => {
+  const sandbox = await openSandbox('served')
+  await sandbox.show('Settings')
+  await app.audit('sandbox-settings')
+  const { PADDOCK_HOME } = paddock.env
+  await expect(sandbox.panel.getByRole('group', { name: 'Claude Code command' })).toContainText(
+    `claude mcp add paddock-served --env PADDOCK_HOME=${PADDOCK_HOME} -- ${paddock.program} mcp served`,
+  )
+
+  await app.page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+  await sandbox.panel.getByRole('button', { name: 'Copy JSON' }).click()
+  await expect(sandbox.panel.getByText('Copied')).toBeVisible()
+  expect(JSON.parse(await app.page.evaluate(() => navigator.clipboard.readText()))).toEqual({
+    mcpServers: {
+      'paddock-served': { command: paddock.program, args: ['mcp', 'served'], env: { PADDOCK_HOME } },
+    },
+  })
+})
+
+test('Remove ends the sandbox and keeps its folder', async ({ app, paddock, openSandbox }) => {
+  const sandbox = await openSandbox('done')
+  await paddock.shell('done', 'echo mine > work.txt')
+  await sandbox.remove()
+  await expect(app.page.getByRole('heading', { name: 'No sandboxes yet' })).toBeVisible()
+  await app.audit('empty')
+  expect(await paddock.podman('ps', '--all', '--quiet')).toBe('')
+  expect(readFileSync(join(paddock.folder('code/done'), 'work.txt'), 'utf8')).toBe('mine\n')
+})

@@ -1,0 +1,27 @@
+import { expect, test } from '../support/test'
+
+test('the token leaves the address, and a page without one gets no access', async ({ app, paddock }) => {
+  const { api, token } = await paddock.door()
+  await app.page.goto(api)
+  await expect(app.page.getByRole('alert')).toContainText('Run paddock ui')
+  await app.audit('no-access')
+
+  await app.open()
+  expect(app.page.url()).not.toContain(token)
+  await app.page.reload()
+  await expect(app.sidebar).toBeVisible()
+})
+
+test('Quit names the sandboxes that it stops', async ({ app, paddock, openSandbox, expectedErrors }) => {
+  // The page may still be loading Settings when the service goes.
+  expectedErrors.push(/net::ERR_/)
+  await openSandbox('last')
+  await app.go('Settings')
+  await app.page.getByRole('button', { name: 'Quit Paddock' }).click()
+  const dialog = app.page.getByRole('dialog')
+  await expect(dialog).toContainText('with the agents in them: last')
+  await app.audit('quit')
+  await dialog.getByRole('button', { name: 'Quit' }).click()
+  await expect(app.page.getByRole('heading', { name: 'Paddock has quit' })).toBeVisible()
+  await expect.poll(() => paddock.podman('ps', '--quiet')).toBe('')
+})
