@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/term"
 
@@ -19,6 +20,8 @@ var detachKeys = [][]byte{{0x1d}, []byte("\x1b[93;5u"), []byte("\x1b[27;5;93~")}
 
 // resetModes undoes what a full-screen program may have left switched on.
 const resetModes = "\x1b[<u\x1b[>4m\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l\x1b[?2031l\x1b[?1047l\x1b[?25h\x1b[0m"
+
+const reattachPatience = 30 * time.Second
 
 func terminalSize() api.Size {
 	cols, rows, err := term.GetSize(int(os.Stdout.Fd()))
@@ -51,17 +54,24 @@ func (c *cli) attach(ctx context.Context, name string) error {
 	defer c.announceApprovals(ctx, name, false)()
 	go forwardKeys(&current, detach)
 
-	code, err := 0, error(nil)
-	for attempt, again := 0, true; again; attempt++ {
-		var process *client.Process
-		if process, err = c.Attach(ctx, name, api.AgentTerminal, api.Attach{Size: terminalSize(), Restart: attempt == 0}); err != nil {
-			break
+	show := func(restart bool) (int, error) {
+		process, err := c.Attach(ctx, name, api.AgentTerminal, api.Attach{Size: terminalSize(), Restart: restart})
+		if err != nil {
+			return 0, err
 		}
+		defer process.Close()
 		current.Store(process)
 		fmt.Print("\x1b[H\x1b[2J") // the scrollback is drawn from the top
-		code, err = process.Wait(os.Stdout, os.Stderr)
-		process.Close()
-		again = api.HasCode(err, api.CodeUnavailable) && attempt < 20
+		return process.Wait(os.Stdout, os.Stderr)
+	}
+	code, err := show(true)
+	// The first tries may still reach the service that is dying.
+	for lost := time.Now(); api.HasCode(err, api.CodeUnavailable) && time.Since(lost) < reattachPatience; {
+		time.Sleep(200 * time.Millisecond)
+		began := time.Now()
+		if code, err = show(false); time.Since(began) > time.Second {
+			lost = time.Now()
+		}
 	}
 	fmt.Print(resetModes)
 	restore()

@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"os"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
@@ -26,10 +27,16 @@ func (b *Bridge) Connect() (api.WebDoor, error) { return b.service.WebDoor(b.win
 
 // PickFolder shows the system's folder picker. It returns "" when that is cancelled.
 func (b *Bridge) PickFolder() (string, error) {
-	return runtime.OpenDirectoryDialog(b.window(), runtime.OpenDialogOptions{Title: "Share a folder", CanCreateDirectories: true})
+	return runtime.OpenDirectoryDialog(b.window(), runtime.OpenDialogOptions{Title: "Share a folder", DefaultDirectory: userHome(), CanCreateDirectories: true})
 }
 
 // PickFile shows the system's file picker. It returns "" when that is cancelled.
 func (b *Bridge) PickFile() (string, error) {
-	return runtime.OpenFileDialog(b.window(), runtime.OpenDialogOptions{Title: "Import an image"})
+	return runtime.OpenFileDialog(b.window(), runtime.OpenDialogOptions{Title: "Import an image", DefaultDirectory: userHome()})
+}
+
+// userHome is where pickers start. GTK's would start in "Recent", where no typed folder can be opened.
+func userHome() string {
+	home, _ := os.UserHomeDir() // empty leaves it to the system
+	return home
 }

@@ -105,7 +105,7 @@ func checkSize(request Request) error {
 		size += len(name) + len(value)
 	}
 	if size > policy.MaxCommand || len(request.Cwd) > 4096 {
-		return api.Errorf(api.CodeTooLarge, "A command with its variables can hold 128 KB at most, and its folder's path 4 KB.").
+		return api.Errorf(api.CodeTooLarge, "The command is over the limit: 128 KB with its variables, and 4 KB for the path of its folder.").
 			Then("Put the long part in a file, and run that.")
 	}
 	return nil

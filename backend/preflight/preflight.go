@@ -159,6 +159,7 @@ func diagnose(err error) error {
 		return failure
 	}
 	fix := "Install what containers need: `sudo apt-get install runc catatonit uidmap fuse-overlayfs`."
+	fix += " For an engine that you started, also try `runtime = \"runc\"` under `[engine]` in containers.conf."
 	if os.Geteuid() > 0 {
 		fix += " Your account also needs a range in /etc/subuid and /etc/subgid."
 	}

@@ -75,7 +75,7 @@ func Run(ctx context.Context, options Options) error {
 		parts.Images.Close()
 		err := parts.Sandboxes.StopAll()
 		parts.Sandboxes.Close()
-		engines.StopOwnService()
+		engines.StopOwnServices()
 		dismiss(parts.News)
 		return err
 	})

@@ -64,12 +64,14 @@ func NewComputer(rootless bool) (*Computer, error) {
 	for name, content := range files {
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(c.Path(name)), 0o700), os.WriteFile(c.Path(name), []byte(content), 0o644))
 	}
+	err = errors.Join(err, makeStorage(c.Path("storage")))
 	// Copied, since another user may not be able to enter the checkout.
 	if copyErr := os.CopyFS(c.Path("bin"), os.DirFS(filepath.Join(Repository(), "build", "bin"))); copyErr != nil {
 		return nil, fmt.Errorf("run `make build` first: %w", copyErr)
 	}
 	c.Env = append(passedOn(), "HOME="+c.Path("user"), "XDG_RUNTIME_DIR="+c.Path("run"), home.Variable+"="+c.Path("paddock"),
-		"CONTAINERS_STORAGE_CONF="+c.Path("storage.conf"), "CONTAINERS_REGISTRIES_CONF="+c.Path("registries.conf"), "COMPUTER_SECRET="+HostSecret)
+		"CONTAINERS_STORAGE_CONF="+c.Path("storage.conf"), "CONTAINERS_REGISTRIES_CONF="+c.Path("registries.conf"), "COMPUTER_SECRET="+HostSecret,
+		"DBUS_SESSION_BUS_ADDRESS=unix:path="+c.Path("run/no-bus")) // or Podman starts a bus and leaves it running
 	return c, errors.Join(err, c.Give(c.Dir))
 }
 
@@ -157,15 +159,16 @@ func output(cmd *exec.Cmd, input io.Reader) (string, error) {
 func (c *Computer) Close() error {
 	_, quitErr := c.Output("paddock", "quit")
 	_, removeErr := c.Output("podman", "rm", "--all", "--force", "--time", "0")
-	if !c.Rootless {
-		_ = syscall.Unmount(c.Path("storage/overlay"), syscall.MNT_DETACH) // Podman may have unmounted it
-		return errors.Join(quitErr, removeErr, os.RemoveAll(c.Dir))
+	if c.UID == os.Geteuid() && c.Rootless {
+		// Files of subordinate ids can be removed only inside the user namespace.
+		_, _ = c.Output("podman", "unshare", "sh", "-c", `umount -l "$0/overlay"; rm -rf "$0"`, c.Path("storage"))
 	}
-	// Files of subordinate ids can be removed only inside the user namespace, which Podman's pause process holds open.
-	_, _ = c.Output("podman", "unshare", "sh", "-c", `umount -l "$0/overlay"; rm -rf "$0"`, c.Path("storage"))
+	// Rootless Podman leaves a process that holds that namespace open.
 	pause, _ := os.ReadFile(c.Path("run/libpod/tmp/pause.pid"))
 	if pid, err := strconv.Atoi(string(pause)); err == nil && pid > 1 {
 		_ = syscall.Kill(pid, syscall.SIGKILL)
 	}
+	unmount(c.Path("storage/overlay"))
+	unmount(c.Path("storage"))
 	return errors.Join(quitErr, removeErr, os.RemoveAll(c.Dir))
 }

@@ -122,7 +122,9 @@ func runRegistry(storage string) (transport *http.Transport, stop func(), err er
 		return nil, nil, err
 	}
 	stop = func() { _ = errors.Join(cmd.Process.Kill(), cmd.Wait(), os.RemoveAll(dir)) }
-	dial := func(ctx context.Context, _, _ string) (net.Conn, error) { return new(net.Dialer).DialContext(ctx, "unix", socket) }
+	dial := func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, "unix", socket)
+	}
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(10 * time.Millisecond) {
 		conn, err := dial(context.Background(), "", "")
 		if err == nil {

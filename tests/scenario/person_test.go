@@ -149,12 +149,13 @@ func (p person) awaitApproval(name string) (found api.Approval) {
 
 func (p person) killService() {
 	p.t.Helper()
-	c := p.client()
-	state, err := c.State(context.Background())
+	state, err := p.client().State(context.Background())
 	p.check(err)
 	p.check(syscall.Kill(state.Service.PID, syscall.SIGKILL))
 	eventually(p.t, "the service to be gone", func() bool {
-		return errors.Is(syscall.Kill(state.Service.PID, 0), syscall.ESRCH) || !c.Serving(context.Background())
+		threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", state.Service.PID))
+		command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", state.Service.PID))
+		return len(threads) <= 1 && len(command) == 0
 	})
 }
 

@@ -1,14 +1,17 @@
 package podman
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"net/http"
-	"slices"
+	"os/exec"
 
+	"github.com/containers/podman/v5/libpod/define"
 	"github.com/containers/podman/v5/pkg/bindings/containers"
 	"github.com/containers/podman/v5/pkg/bindings/volumes"
 	"github.com/containers/podman/v5/pkg/domain/entities/types"
+	"github.com/containers/podman/v5/pkg/specgen"
 	dockertypes "github.com/docker/docker/api/types"
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/pkg/stdcopy"
@@ -36,15 +39,9 @@ func (e *Engine) createAndStart(ctx context.Context, spec engine.Spec) error {
 	if err := e.ensureHome(ctx, spec); err != nil {
 		return e.explain(ctx, "create the home volume", err)
 	}
-	runtimes := append([]string{""}, slices.DeleteFunc([]string{"runc", "crun"}, func(name string) bool {
-		return facts.Host.OCIRuntime != nil && name == facts.Host.OCIRuntime.Name
-	})...)
-	if proven := e.runtime.Load(); proven != nil {
-		runtimes = []string{*proven}
-	}
 	var first error
-	for _, runtime := range runtimes {
-		_, err := containers.CreateWithSpec(e.with(ctx), generate(spec, facts.Host, runtime), nil)
+	for _, runtime := range e.runtimesToTry(facts.Host) {
+		err := e.create(ctx, generate(spec, facts.Host), runtime)
 		if err == nil {
 			if err = containers.Start(e.with(ctx), spec.Name, nil); err == nil {
 				e.runtime.Store(&runtime)
@@ -52,11 +49,34 @@ func (e *Engine) createAndStart(ctx context.Context, spec engine.Spec) error {
 			}
 			_ = e.removeContainer(ctx, spec.Name) // the start's error says more
 		}
-		if first == nil {
-			first = err
-		}
+		first = cmp.Or(first, err)
 	}
 	return e.explain(ctx, "start a container", first)
+}
+
+// runtimesToTry names the default runtime as "".
+func (e *Engine) runtimesToTry(host *define.HostInfo) []string {
+	if proven := e.runtime.Load(); proven != nil {
+		return []string{*proven}
+	}
+	runtimes := []string{""}
+	for _, name := range ociRuntimes {
+		if _, err := exec.LookPath(name); err == nil && e.withRuntime != nil && host.OCIRuntime != nil && name != host.OCIRuntime.Name {
+			runtimes = append(runtimes, name)
+		}
+	}
+	return runtimes
+}
+
+func (e *Engine) create(ctx context.Context, spec *specgen.SpecGenerator, runtime string) (err error) {
+	connection := e.with(ctx)
+	if runtime != "" {
+		if connection, err = e.withRuntime(ctx, runtime); err != nil {
+			return err
+		}
+	}
+	_, err = containers.CreateWithSpec(connection, spec, nil)
+	return err
 }
 
 func (e *Engine) ensureHome(ctx context.Context, spec engine.Spec) error {
@@ -122,13 +142,13 @@ func (e *Engine) removeContainer(ctx context.Context, name string) error {
 
 // Dial reaches the guest through the standard input and output of one exec.
 func (e *Engine) Dial(ctx context.Context, name string) (io.ReadWriteCloser, error) {
-	exec, err := e.docker.ContainerExecCreate(ctx, name, container.ExecOptions{
+	created, err := e.docker.ContainerExecCreate(ctx, name, container.ExecOptions{
 		Cmd: []string{link.GuestPath, "bridge"}, User: "0:0", AttachStdin: true, AttachStdout: true, AttachStderr: true,
 	})
 	if err != nil {
 		return nil, e.explain(ctx, "reach into the container", err)
 	}
-	attached, err := e.docker.ContainerExecAttach(ctx, exec.ID, container.ExecAttachOptions{})
+	attached, err := e.docker.ContainerExecAttach(ctx, created.ID, container.ExecAttachOptions{})
 	if err != nil {
 		return nil, e.explain(ctx, "reach into the container", err)
 	}

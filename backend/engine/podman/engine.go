@@ -26,6 +26,9 @@ type Engine struct {
 	// The Docker API alone reports a pull's bytes, and the bindings' exec is not safe to share.
 	docker *docker.Client
 
+	// withRuntime is nil for an engine that Paddock could not start itself.
+	withRuntime func(ctx context.Context, name string) (context.Context, error)
+
 	facts   atomic.Pointer[define.Info] // from the last call of Info
 	runtime atomic.Pointer[string]      // the OCI runtime that last started a container
 }

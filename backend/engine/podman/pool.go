@@ -3,13 +3,8 @@ package podman
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"net/url"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
 	"sync"
 	"time"
 
@@ -29,19 +24,25 @@ type Pool struct {
 	home home.Home
 
 	mu       sync.Mutex // guards engines
-	engines  map[string]*Engine
+	engines  map[poolKey]*Engine
 	starting sync.Mutex // lets one caller start the service
 }
 
+type poolKey struct {
+	endpoint string
+	local    bool
+}
+
 // NewPool returns a Pool whose own Podman service listens in that home.
-func NewPool(h home.Home) *Pool { return &Pool{home: h, engines: map[string]*Engine{}} }
+func NewPool(h home.Home) *Pool { return &Pool{home: h, engines: map[poolKey]*Engine{}} }
 
 // Open is an engine.Opener.
 func (p *Pool) Open(ctx context.Context, endpoint string) (engine.Engine, error) {
 	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 	defer cancel()
 	var err error
-	if endpoint == "" {
+	local := endpoint == ""
+	if local {
 		if endpoint, err = p.local(ctx); err != nil {
 			return nil, err
 		}
@@ -55,8 +56,9 @@ func (p *Pool) Open(ctx context.Context, endpoint string) (engine.Engine, error)
 	if err := knock(ctx, address.Scheme, address.Host+address.Path); err != nil {
 		return nil, stopped(endpoint)
 	}
+	key := poolKey{endpoint, local}
 	p.mu.Lock()
-	known := p.engines[endpoint]
+	known := p.engines[key]
 	p.mu.Unlock()
 	if known != nil {
 		return known, nil
@@ -65,9 +67,12 @@ func (p *Pool) Open(ctx context.Context, endpoint string) (engine.Engine, error)
 	if err != nil {
 		return nil, err
 	}
+	if local {
+		opened.withRuntime = p.withRuntime
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.engines[endpoint] = opened
+	p.engines[key] = opened
 	return opened, nil
 }
 
@@ -99,56 +104,4 @@ func knock(ctx context.Context, network, address string) error {
 func stopped(endpoint string) *api.Error {
 	return api.Errorf(api.CodeNoEngine, "Podman does not answer at %s.", endpoint).
 		Then("Start it with `podman system service --time=0 %s`, or unset CONTAINER_HOST to let Paddock start it.", endpoint)
-}
-
-// local returns the endpoint of this computer's Podman: the system's service
-// if that answers, or else our own.
-func (p *Pool) local(ctx context.Context) (string, error) {
-	if runtime.GOOS != "linux" {
-		return "", api.Errorf(api.CodeNoEngine, "Paddock cannot find Podman's machine by itself on this system.").
-			Then("Start it with `podman machine start`, and set CONTAINER_HOST to its socket.")
-	}
-	p.starting.Lock()
-	defer p.starting.Unlock()
-	own, err := p.home.Socket("podman")
-	if err != nil {
-		return "", err
-	}
-	for _, socket := range []string{own, systemSocket()} {
-		if knock(ctx, "unix", socket) == nil {
-			return "unix://" + socket, nil
-		}
-	}
-	program, err := exec.LookPath("podman")
-	if err != nil {
-		return "", api.Errorf(api.CodeNoEngine, "Podman is not installed.").
-			Then("Install it, on Debian or Ubuntu with `sudo apt-get install podman runc catatonit uidmap`.")
-	}
-	_ = os.Remove(own) // left by a service that was killed
-	service, err := p.home.Spawn("podman", exec.Command(program, "system", "service", "--time=0", "unix://"+own))
-	if err == nil {
-		err = service.Await(ctx, func() bool { return knock(ctx, "unix", own) == nil })
-	}
-	if err != nil {
-		return "", api.Errorf(api.CodeNoEngine, "Podman's service did not start: %v.", err).Then("Run `podman info` to see what it lacks.")
-	}
-	return "unix://" + own, nil
-}
-
-func systemSocket() string {
-	if os.Geteuid() == 0 {
-		return "/run/podman/podman.sock"
-	}
-	runtimeDir := os.Getenv("XDG_RUNTIME_DIR")
-	if runtimeDir == "" {
-		runtimeDir = fmt.Sprintf("/run/user/%d", os.Geteuid())
-	}
-	return filepath.Join(runtimeDir, "podman", "podman.sock")
-}
-
-// StopOwnService ends the Podman service that this home started, if one runs.
-func (p *Pool) StopOwnService() {
-	if own, err := p.home.Socket("podman"); err == nil {
-		stopListener(own)
-	}
 }

@@ -17,9 +17,9 @@ var capabilities = []string{"CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "SETGID
 
 const cpuPeriod = 100_000 // microseconds
 
-func generate(spec engine.Spec, host *define.HostInfo, runtime string) *specgen.SpecGenerator {
+func generate(spec engine.Spec, host *define.HostInfo) *specgen.SpecGenerator {
 	s := specgen.NewSpecGenerator(spec.Image, false)
-	s.Name, s.Hostname, s.Labels, s.OCIRuntime = spec.Name, spec.Hostname, spec.Labels, runtime
+	s.Name, s.Hostname, s.Labels = spec.Name, spec.Hostname, spec.Labels
 	s.Entrypoint, s.Command, s.WorkDir, s.User = []string{link.GuestPath}, []string{"serve"}, "/", "0:0"
 	s.Init, s.StopTimeout = new(true), new(uint(2))
 	s.Systemd, s.ImageVolumeMode = "false", "ignore"

@@ -1,0 +1,89 @@
+package podman
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+
+	"github.com/containers/podman/v5/pkg/bindings"
+
+	"paddock/backend/api"
+)
+
+// ociRuntimes are tried, in this order, when the default one cannot start a container.
+var ociRuntimes = []string{"runc", "crun"}
+
+// local returns the endpoint of this computer's Podman: the system's service
+// if that answers, or else our own.
+func (p *Pool) local(ctx context.Context) (string, error) {
+	if runtime.GOOS != "linux" {
+		return "", api.Errorf(api.CodeNoEngine, "Paddock cannot find Podman's machine by itself on this system.").
+			Then("Start it with `podman machine start`, and set CONTAINER_HOST to its socket.")
+	}
+	if system := systemSocket(); knock(ctx, "unix", system) == nil {
+		return "unix://" + system, nil
+	}
+	return p.ownService(ctx, "podman", "system", "service", "--time=0")
+}
+
+// withRuntime connects to a short-lived service whose default is that OCI
+// runtime, as Podman ignores the runtime named in a container's spec. A
+// container keeps the runtime it was created with, so any service can start it.
+func (p *Pool) withRuntime(ctx context.Context, name string) (context.Context, error) {
+	endpoint, err := p.ownService(ctx, name, "--runtime", name, "system", "service", "--time=60")
+	if err != nil {
+		return nil, err
+	}
+	return bindings.NewConnection(ctx, endpoint)
+}
+
+// ownService returns the endpoint of a Podman service in our home, starting it with args if need be.
+func (p *Pool) ownService(ctx context.Context, name string, args ...string) (string, error) {
+	p.starting.Lock()
+	defer p.starting.Unlock()
+	socket, err := p.home.Socket(name)
+	if err != nil {
+		return "", err
+	}
+	endpoint, answers := "unix://"+socket, func() bool { return knock(ctx, "unix", socket) == nil }
+	if answers() || ctx.Err() != nil {
+		return endpoint, ctx.Err()
+	}
+	program, err := exec.LookPath("podman")
+	if err != nil {
+		return "", api.Errorf(api.CodeNoEngine, "Podman is not installed.").
+			Then("Install it, on Debian or Ubuntu with `sudo apt-get install podman runc catatonit uidmap`.")
+	}
+	_ = os.Remove(socket) // left by a service that was killed
+	service, err := p.home.Spawn("podman", exec.Command(program, append(args, endpoint)...))
+	if err == nil {
+		err = service.Await(ctx, answers)
+	}
+	if err != nil {
+		return "", api.Errorf(api.CodeNoEngine, "Podman's service did not start: %v.", err).Then("Run `podman info` to see what it lacks.")
+	}
+	return endpoint, nil
+}
+
+func systemSocket() string {
+	if os.Geteuid() == 0 {
+		return "/run/podman/podman.sock"
+	}
+	runtimeDir := os.Getenv("XDG_RUNTIME_DIR")
+	if runtimeDir == "" {
+		runtimeDir = fmt.Sprintf("/run/user/%d", os.Geteuid())
+	}
+	return filepath.Join(runtimeDir, "podman", "podman.sock")
+}
+
+// StopOwnServices ends the Podman services that this home started.
+func (p *Pool) StopOwnServices() {
+	for _, name := range append([]string{"podman"}, ociRuntimes...) {
+		if socket, err := p.home.Socket(name); err == nil {
+			stopListener(socket)
+		}
+	}
+}
