@@ -66,7 +66,7 @@ func (c *cli) attach(ctx context.Context, name string) error {
 	}
 	code, err := show(true)
 	// The first tries may still reach the service that is dying.
-	for lost := time.Now(); api.HasCode(err, api.CodeUnavailable) && time.Since(lost) < reattachPatience; {
+	for lost := time.Now(); (api.HasCode(err, api.CodeLost) || api.HasCode(err, api.CodeUnavailable)) && time.Since(lost) < reattachPatience; {
 		time.Sleep(200 * time.Millisecond)
 		began := time.Now()
 		if code, err = show(false); time.Since(began) > time.Second {

@@ -39,6 +39,8 @@ func passOn(code int, err error) error {
 	switch {
 	case errors.Is(err, context.Canceled):
 		return exit{status: 130}
+	case api.HasCode(err, api.CodeLost): // it may have run
+		return err
 	case err != nil:
 		return neverRan(err)
 	case code != 0:

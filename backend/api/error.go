@@ -20,6 +20,7 @@ const (
 	CodeNoImage      Code = "no_image"
 	CodeNoRegistry   Code = "no_registry"
 	CodeUnavailable  Code = "unavailable"
+	CodeLost         Code = "lost" // a connection broke: what was asked may have happened
 	CodeInternal     Code = "internal"
 )
 

@@ -23,7 +23,7 @@ const (
 	startTimeout = 30 * time.Second
 )
 
-var errLost = api.Errorf(api.CodeUnavailable, "The connection to Paddock's service was lost.").Then("Try again: it starts by itself.")
+var errLost = api.Errorf(api.CodeLost, "The connection to Paddock's service was lost.").Then("Try again: it starts by itself.")
 
 // Client calls one home's service.
 type Client struct {

@@ -74,7 +74,13 @@ func accept(listener net.Listener, handle func(net.Conn)) {
 
 func (g *guest) handle(session *link.Session, stream *link.Stream, request link.Request) error {
 	if request.Op == link.OpHello {
-		return with(request, func(hello link.Hello) error { return g.greet(session, stream, hello) })
+		return with(request, func(hello link.Hello) error {
+			caps, err := g.greet(session, hello)
+			if err != nil {
+				return err
+			}
+			return stream.Reply(link.Welcome{Version: link.Version, Caps: caps})
+		})
 	}
 	if _, runner := g.setting(); runner == nil && request.Op != link.OpShutdown {
 		return api.Errorf(api.CodeUnavailable, "The sandbox is still starting.").Then("Try again in a moment.")
@@ -105,12 +111,12 @@ func with[T any](request link.Request, handle func(T) error) error {
 	return handle(args)
 }
 
-func (g *guest) greet(session *link.Session, stream *link.Stream, hello link.Hello) error {
+func (g *guest) greet(session *link.Session, hello link.Hello) (link.Caps, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	runner, caps, err := g.place.settle(hello)
 	if err != nil {
-		return api.Errorf(api.CodeInvalid, "The sandbox cannot be set up in this image: %v.", err).Then("Use a Linux image that has `sh`.")
+		return caps, api.Errorf(api.CodeInvalid, "The sandbox cannot be set up in this image: %v.", err).Then("Use a Linux image that has `sh`.")
 	}
 	if g.service != nil && g.service != session {
 		go g.service.Close()
@@ -119,7 +125,7 @@ func (g *guest) greet(session *link.Session, stream *link.Stream, hello link.Hel
 	g.hello, g.runner, g.service = hello, runner, session
 	close(g.connected)
 	g.connected = make(chan struct{})
-	return stream.Reply(link.Welcome{Version: link.Version, Caps: caps})
+	return caps, nil
 }
 
 func (g *guest) setting() (link.Hello, *process.Runner) {

@@ -33,15 +33,15 @@ func Hook(in io.Reader, out io.Writer) error {
 
 func askGate(in io.Reader) (link.Ruling, error) {
 	var event struct {
-		Cwd   string `json:"cwd"`
-		Input struct {
-			Command *string `json:"command"`
-		} `json:"tool_input"`
+		Cwd string `json:"cwd"`
+		// A map, since a struct would let the model's "Command" stand in for "command".
+		Input map[string]any `json:"tool_input"`
 	}
 	if err := json.NewDecoder(io.LimitReader(in, link.MaxToolFrame)).Decode(&event); err != nil {
 		return link.Ruling{}, err
 	}
-	if event.Input.Command == nil {
+	command, given := event.Input["command"].(string)
+	if !given {
 		return link.Ruling{Allow: true}, nil // this tool runs no command
 	}
 	conn, err := net.Dial("unix", gateSocket)
@@ -50,7 +50,7 @@ func askGate(in io.Reader) (link.Ruling, error) {
 	}
 	stream := link.NewStream(conn)
 	defer stream.Close()
-	if err := stream.Request(link.OpGate, link.Gate{Command: *event.Input.Command, Cwd: event.Cwd}); err != nil {
+	if err := stream.Request(link.OpGate, link.Gate{Command: command, Cwd: event.Cwd}); err != nil {
 		return link.Ruling{}, err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), hookPatience)

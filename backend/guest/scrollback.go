@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -21,17 +22,22 @@ var (
 	modeSwitch = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[\?(\d{1,4}(?:;\d{1,4})*)([hl])`) })
 )
 
+type mode struct {
+	number  string
+	setting byte
+}
+
 // scrollback is the latest output of a terminal.
 type scrollback struct {
 	mu      sync.Mutex
 	data    []byte
-	dropped int64           // bytes that came before data
-	modes   map[string]byte // as the dropped bytes left them
-	grown   chan struct{}   // closed, and replaced, on every write
+	dropped int64         // bytes that came before data
+	modes   []mode        // as the dropped bytes left them, in the order they were last set
+	grown   chan struct{} // closed, and replaced, on every write
 }
 
 func newScrollback() *scrollback {
-	return &scrollback{modes: map[string]byte{}, grown: make(chan struct{})}
+	return &scrollback{grown: make(chan struct{})}
 }
 
 func (s *scrollback) Write(output []byte) (int, error) {
@@ -52,8 +58,8 @@ func (s *scrollback) drop(count int) {
 		count += next
 	}
 	for _, match := range modeSwitch().FindAllSubmatch(s.data[:count], -1) {
-		for mode := range bytes.SplitSeq(match[1], []byte(";")) {
-			s.modes[string(mode)] = match[2][0]
+		for number := range strings.SplitSeq(string(match[1]), ";") {
+			s.modes = append(slices.DeleteFunc(s.modes, func(old mode) bool { return old.number == number }), mode{number, match[2][0]})
 		}
 	}
 	s.data = s.data[:copy(s.data, s.data[count:])]
@@ -69,8 +75,8 @@ func (s *scrollback) replay() ([]byte, int64) {
 
 func (s *scrollback) redraw() []byte {
 	var output []byte
-	for mode, setting := range s.modes {
-		output = append(append(output, "\x1b[?"+mode...), setting)
+	for _, mode := range s.modes {
+		output = append(append(output, "\x1b[?"+mode.number...), mode.setting)
 	}
 	return append(output, terminalQuery().ReplaceAll(s.data, nil)...)
 }

@@ -47,7 +47,7 @@ func TestCall(t *testing.T) {
 			t.Fatalf("got %q, %v", got, err)
 		}
 	}
-	for op, code := range map[Op]api.Code{"refuse": api.CodeForbidden, "say nothing": api.CodeUnavailable} {
+	for op, code := range map[Op]api.Code{"refuse": api.CodeForbidden, "say nothing": api.CodeLost} {
 		if err := service.Call(t.Context(), op, nil, nil); !api.HasCode(err, code) {
 			t.Errorf("%s: %v", op, err)
 		}

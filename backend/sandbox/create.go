@@ -111,7 +111,10 @@ func (m *Manager) build(ctx context.Context, b *box, request api.CreateSandbox) 
 	err := m.launch(b)
 	var packages store.Packages
 	if err == nil && record.Isolation == api.Container {
-		packages, err = m.parts.Images.Packages(ctx, m.read(b).session, record.ImageID)
+		err = link.ErrBroken
+		if session := m.read(b).session; session != nil {
+			packages, err = m.parts.Images.Packages(ctx, session, record.ImageID)
+		}
 	}
 	if err == nil {
 		err = ctx.Err()

@@ -94,6 +94,7 @@ func callTool(ctx context.Context, session *link.Session, call link.ToolCall, ar
 		return reply, err
 	}
 	defer stream.Close()
+	defer context.AfterFunc(ctx, stream.Close)()
 	stream.Limit = link.MaxToolFrame
 	if err = stream.SendJSON(api.ChannelStdin, args); err == nil {
 		err = stream.Await(ctx, &reply, live)

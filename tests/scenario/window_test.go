@@ -36,7 +36,7 @@ func (p person) desktop() person {
 }
 
 func (p person) call(destination, path, method string, args ...string) string {
-	output, _ := p.Output("dbus-send", append([]string{"--session", "--print-reply", "--dest=" + destination, path, method}, args...)...)
+	output, _ := p.Output("dbus-send", append([]string{"--session", "--print-reply", "--reply-timeout=2000", "--dest=" + destination, path, method}, args...)...)
 	return output
 }
 
@@ -54,9 +54,10 @@ const trayMenu = "/org/ayatana/NotificationItem/systray/Menu"
 
 // clickTray clicks an entry of the tray's real menu, over D-Bus, and reports whether it is there.
 func (p person) clickTray(label string) bool {
-	entry := regexp.MustCompile(`int32 (\d+)\s+array \[\s+dict entry\(\s+string "label"\s+variant\s+string "` + regexp.QuoteMeta(label) + `"\s+\)\s+\]`)
+	entry := regexp.MustCompile(`int32 (\d+)\s+array \[\s+dict entry\(\s+string "label"\s+variant\s+string "` + regexp.QuoteMeta(label) +
+		`"\s+\)\s+dict entry\(\s+string "visible"\s+variant\s+boolean true`)
 	for _, name := range regexp.MustCompile(`:1\.\d+`).FindAllString(p.call("org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames"), -1) {
-		layout := p.call(name, trayMenu, "com.canonical.dbusmenu.GetLayout", "--reply-timeout=1000", "int32:0", "int32:1", "array:string:label,visible")
+		layout := p.call(name, trayMenu, "com.canonical.dbusmenu.GetLayout", "int32:0", "int32:1", "array:string:label,visible")
 		if match := entry.FindStringSubmatch(layout); match != nil {
 			p.call(name, trayMenu, "com.canonical.dbusmenu.Event", "int32:"+match[1], "string:clicked", "variant:int32:0", "uint32:0")
 			return true

@@ -43,7 +43,8 @@
   })
 
   $effect(() => {
-    const passing = link.is === 'dropped' || (link.is === 'refused' && link.problem.code === 'unavailable')
+    const passing =
+      link.is === 'dropped' || (link.is === 'refused' && ['lost', 'unavailable'].includes(link.problem.code))
     if (!passing) return
     const timer = setTimeout(() => attempt++, retryMs)
     return () => clearTimeout(timer)
