@@ -7,6 +7,8 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
+	"os"
+	"time"
 
 	"github.com/wailsapp/wails/v2"
 	"github.com/wailsapp/wails/v2/pkg/options"
@@ -54,6 +56,9 @@ func accompany(ctx context.Context, service *client.Client) {
 	}
 	service.Follow(ctx, newNotifier(ctx, service.As("notification")).show, func(err error) { slog.Warn("the service is away", "error", err) })
 	runtime.Quit(ctx)
+	// An open picker runs a loop of its own, which Quit does not end.
+	time.Sleep(2 * time.Second)
+	os.Exit(0)
 }
 
 func raise(ctx context.Context) {

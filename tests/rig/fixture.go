@@ -19,8 +19,8 @@ import (
 // Debian 13 with what Paddock's own fallback installs.
 const fixturePackages = "nodejs,npm,git,curl,ca-certificates,sudo,procps,less"
 
-// cached returns a path in the test cache, which make fills the first time.
-func cached(name string, make func(path string) error) (string, error) {
+// cached returns a path in the test cache, which fill makes the first time.
+func cached(name string, fill func(path string) error) (string, error) {
 	folder := os.Getenv("PADDOCK_TEST_CACHE")
 	if folder == "" {
 		cache, err := os.UserCacheDir()
@@ -41,7 +41,7 @@ func cached(name string, make func(path string) error) (string, error) {
 	if _, err := os.Stat(path); err == nil {
 		return path, nil
 	}
-	if err := errors.Join(os.RemoveAll(path+".part"), make(path+".part")); err != nil {
+	if err := errors.Join(os.RemoveAll(path+".part"), fill(path+".part")); err != nil {
 		return "", err
 	}
 	return path, os.Rename(path+".part", path)

@@ -1,11 +1,7 @@
 package rig
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -18,7 +14,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -110,14 +105,30 @@ func (t *throttled) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
+// registryProgram unpacks Debian's registry. Installing it would start a server on every interface.
+func registryProgram() (string, error) {
+	if installed, err := exec.LookPath("docker-registry"); err == nil {
+		return installed, nil
+	}
+	unpacked, err := cached("registry-package", func(path string) error {
+		_, err := output(exec.Command("sh", "-c", `mkdir "$0" && cd "$0" && apt-get download docker-registry && dpkg-deb -x ./*.deb .`, path), nil)
+		return err
+	})
+	return filepath.Join(unpacked, "usr", "bin", "docker-registry"), err
+}
+
 func runRegistry(storage string) (transport *http.Transport, stop func(), err error) {
+	program, err := registryProgram()
+	if err != nil {
+		return nil, nil, err
+	}
 	dir, err := os.MkdirTemp("", "registry")
 	if err != nil {
 		return nil, nil, err
 	}
 	socket, config := filepath.Join(dir, "socket"), filepath.Join(dir, "config.yml")
 	settings := fmt.Sprintf("version: 0.1\nstorage:\n  filesystem:\n    rootdirectory: %q\nhttp:\n  net: unix\n  addr: %q\n", storage, socket)
-	cmd := exec.Command("docker-registry", "serve", config)
+	cmd := exec.Command(program, "serve", config)
 	if err := errors.Join(os.WriteFile(config, []byte(settings), 0o600), cmd.Start()); err != nil {
 		return nil, nil, err
 	}
@@ -135,58 +146,4 @@ func runRegistry(storage string) (transport *http.Transport, stop func(), err er
 			return nil, nil, fmt.Errorf("the registry did not start: %w", err)
 		}
 	}
-}
-
-// pushFixture uploads the fixture as an OCI image of two layers.
-func pushFixture(client *http.Client) error {
-	path, err := RootFS()
-	if err != nil {
-		return err
-	}
-	rootfs, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	send := func(method, address, mediaType string, body []byte) (location string) {
-		request, _ := http.NewRequest(method, address, bytes.NewReader(body))
-		request.Header.Set("Content-Type", mediaType)
-		response, sendErr := client.Do(request)
-		if err = errors.Join(err, sendErr); sendErr != nil {
-			return ""
-		}
-		defer response.Body.Close()
-		if response.StatusCode >= http.StatusBadRequest {
-			err = errors.Join(err, fmt.Errorf("%s %s: %s", method, address, response.Status))
-		}
-		return response.Header.Get("Location")
-	}
-	const repository = "http://registry/v2/fixture"
-	upload := func(mediaType string, blob []byte) map[string]any {
-		digest := fmt.Sprintf("sha256:%x", sha256.Sum256(blob))
-		send(http.MethodPut, send(http.MethodPost, repository+"/blobs/uploads/", "", nil)+"&digest="+digest, "application/octet-stream", blob)
-		return map[string]any{"mediaType": mediaType, "digest": digest, "size": len(blob)}
-	}
-	var layers, unzippedDigests []any
-	for _, layer := range [][]byte{rootfs, ballast(24 << 20)} {
-		unzipped, zipErr := gzip.NewReader(bytes.NewReader(layer))
-		if zipErr != nil {
-			return zipErr
-		}
-		sum := sha256.New()
-		if _, err := io.Copy(sum, unzipped); err != nil {
-			return err
-		}
-		layers = append(layers, upload("application/vnd.oci.image.layer.v1.tar+gzip", layer))
-		unzippedDigests = append(unzippedDigests, fmt.Sprintf("sha256:%x", sum.Sum(nil)))
-	}
-	config, _ := json.Marshal(map[string]any{
-		"os": "linux", "architecture": runtime.GOARCH, "rootfs": map[string]any{"type": "layers", "diff_ids": unzippedDigests},
-		"history": []any{map[string]string{"comment": "Debian"}, map[string]string{"comment": "ballast"}},
-	})
-	const manifestType = "application/vnd.oci.image.manifest.v1+json"
-	manifest, _ := json.Marshal(map[string]any{
-		"schemaVersion": 2, "mediaType": manifestType, "config": upload("application/vnd.oci.image.config.v1+json", config), "layers": layers,
-	})
-	send(http.MethodPut, repository+"/manifests/latest", manifestType, manifest)
-	return err
 }
