@@ -37,14 +37,14 @@
   const retry = () => start(last ?? { ref: job?.download?.ref })
 
   // In a small window, progress and fallbacks would otherwise open below the fold.
-  const phase = $derived(job && `${job.id} ${job.state} ${job.download?.layers.length} ${job.log !== ''}`)
+  let height = $state(0)
   function keepInView(card: HTMLElement) {
-    void [phase, showWays]
+    void height
     if (engaged) card.scrollIntoView({ block: 'nearest' })
   }
 </script>
 
-<div {@attach keepInView}>
+<div bind:offsetHeight={height} {@attach keepInView}>
   <Section title="Sandbox image">
     {#snippet actions()}
       <button class="quiet" aria-expanded={showWays} onclick={toggleWays}>Other ways</button>
@@ -66,6 +66,7 @@
       </div>
     {/if}
     <ProblemNote problem={starting.problem} />
-    {#if showWays}<OtherWays os={app.service.os} {start} />{/if}
+    <!-- Only hidden, so that a mistyped name is still there to be mended. -->
+    <div hidden={!showWays}><OtherWays os={app.service.os} {start} /></div>
   </Section>
 </div>

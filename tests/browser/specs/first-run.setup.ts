@@ -34,6 +34,9 @@ test('the wizard leads from a fresh computer to a running agent', async ({
     await wizard.useImage(unreachableImage)
     await expect(wizard.image.getByRole('alert')).toContainText(unreachableImage, { timeout: 15_000 })
     await expect(wizard.image.getByRole('alert')).toContainText('No registry answers')
+    await expect(wizard.otherWays.getByRole('textbox', { name: 'Another image' })).toHaveValue(
+      unreachableImage,
+    )
     await expect(wizard.otherWays.getByRole('textbox', { name: 'Image file' })).toBeVisible()
     await expect(wizard.button('Build from Debian packages')).toBeInViewport()
     await expect(wizard.button('Continue')).toBeDisabled()
@@ -66,9 +69,9 @@ test('the wizard leads from a fresh computer to a running agent', async ({
   await test.step('a retry gets the image, whose preparation shows steps and log', async () => {
     await setLine('fast')
     await wizard.button('Retry').click()
-    await expect(wizard.log).toContainText('==> ', { timeout: 300_000 })
+    await expect(wizard.log).toContainText('==> Install Claude Code', { timeout: 300_000 })
+    await expect(wizard.log).toBeInViewport({ ratio: 1 })
     await expect(wizard.step('Download').getByRole('img')).toHaveAccessibleName('Done')
-    await expect(wizard.step('Claude Code')).toBeVisible()
     await app.audit('preparation')
     await expect(wizard.button('Cancel')).toBeHidden({ timeout: 600_000 })
     await expect(wizard.image).toContainText('The image is ready')
