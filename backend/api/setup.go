@@ -26,6 +26,7 @@ type Machine struct {
 	MinMemory     int64   `json:"minMemory"`
 	DefaultCPUs   float64 `json:"defaultCpus"`
 	DefaultMemory int64   `json:"defaultMemory"`
+	Uncapped      string  `json:"uncapped,omitempty" doc:"Why a CPU or memory cap will not be enforced, if that is known."`
 }
 
 // ImageSource is where the base image comes from.

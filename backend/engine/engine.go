@@ -28,6 +28,8 @@ type Info struct {
 	Socket string
 	// Uncapped says why caps may not bind here; UncappedFix, what to do about it.
 	Uncapped, UncappedFix string
+	// IgnoresCaps is true if it is known beforehand that a CPU or memory cap will not bind.
+	IgnoresCaps bool
 }
 
 // Mount shows a path of the computer inside a container.

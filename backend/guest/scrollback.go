@@ -81,6 +81,12 @@ func (s *scrollback) redraw() []byte {
 	return append(output, terminalQuery().ReplaceAll(s.data, nil)...)
 }
 
+func (s *scrollback) incomplete() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.dropped > 0
+}
+
 func (s *scrollback) end() int64 { return s.dropped + int64(len(s.data)) }
 
 // since returns the output after position, the new position, and a channel that

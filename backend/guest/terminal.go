@@ -3,6 +3,9 @@
 package guest
 
 import (
+	"sync"
+	"time"
+
 	"paddock/backend/api"
 	"paddock/backend/link"
 	"paddock/backend/process"
@@ -14,6 +17,28 @@ type terminal struct {
 	tree    *process.Tree
 	history *scrollback
 	done    chan struct{} // closed once the program has ended and its output is in history
+
+	sizing sync.Mutex // guards size, and orders its changes
+	size   api.Size
+}
+
+func (t *terminal) resize(size api.Size) {
+	t.sizing.Lock()
+	defer t.sizing.Unlock()
+	t.size = size
+	t.tty.resize(size)
+}
+
+// repaint makes a full-screen program draw itself anew, which it does only for
+// a new size. What it drew long ago may have left the scrollback.
+func (t *terminal) repaint() {
+	t.sizing.Lock()
+	defer t.sizing.Unlock()
+	if t.size.Cols > 1 {
+		t.tty.resize(api.Size{Cols: t.size.Cols - 1, Rows: t.size.Rows})
+		time.Sleep(150 * time.Millisecond) // for it to notice
+		t.tty.resize(t.size)
+	}
 }
 
 func (g *guest) terminal(open link.Terminal) (*terminal, error) {
@@ -55,10 +80,13 @@ func (g *guest) attach(stream *link.Stream, open link.Terminal) error {
 		return err
 	}
 	output, position := t.history.replay()
-	t.tty.resize(open.Attach.Size)
+	t.resize(open.Attach.Size)
+	if t.history.incomplete() {
+		go t.repaint()
+	}
 	left := make(chan struct{})
 	go func() {
-		link.Feed(stream, t.tty, func() {}, t.tty.resize)
+		link.Feed(stream, t.tty, func() {}, t.resize)
 		stream.Close()
 		close(left)
 	}()

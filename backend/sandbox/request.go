@@ -50,10 +50,14 @@ func (m *Manager) engine(ctx context.Context, endpoint string) (engine.Engine, e
 
 func machine(info engine.Info) api.Machine {
 	const step = 256 * quantity.MB
-	return api.Machine{
+	has := api.Machine{
 		CPUs: info.CPUs, Memory: info.Memory, MinMemory: minMemory,
 		DefaultCPUs: float64(min(info.CPUs, 4)), DefaultMemory: max(step, min(info.Memory/2/step*step, 4*quantity.GB)),
 	}
+	if info.IgnoresCaps {
+		has.Uncapped = info.Uncapped
+	}
+	return has
 }
 
 // plan checks all that needs no engine, and returns the sandbox's first record.

@@ -86,6 +86,12 @@ func TestClaudeCodeAsksBeforeItRuns(t *testing.T) {
 
 		terminal.press("\x1d")
 		p.check(<-terminal.ended)
+		terminal = p.inTerminal("run", "claude", folder)
+		terminal.shows("The tool said: wrote-42")
+		terminal.press("\x1d")
+		p.check(<-terminal.ended)
+		// Also once a long-running spinner has pushed all that out of the scrollback.
+		p.sh(name, `yes "$(printf '\033[H.')" | head -c 2000000 | sudo tee "/dev/$(ps -o tty= -p `+agent+`)" >/dev/null`)
 		p.inTerminal("run", "claude", folder).shows("The tool said: wrote-42")
 		equal(t, "the agent's process", p.sh(name, "pgrep -o claude"), agent)
 

@@ -16,6 +16,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/engine"
+	"paddock/backend/link"
 )
 
 // Engine is one Podman service.
@@ -60,6 +61,8 @@ func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
 		CPUs: facts.Host.CPUs, Memory: facts.Host.MemTotal, Socket: e.socket,
 		FreeDisk: int64(facts.Store.GraphRootAllocated - facts.Store.GraphRootUsed),
 	}
+	asked := resources(link.Caps{CPUs: 1, Memory: 1}, facts.Host)
+	info.IgnoresCaps = asked == nil || asked.CPU == nil || asked.Memory == nil
 	switch {
 	case info.Rootless && facts.Host.CgroupsVersion == "v1":
 		info.Uncapped = "Rootless Podman cannot cap anything on cgroup v1."
