@@ -5,6 +5,9 @@ import type { Paddock } from '../support/paddock'
 import { stage } from '../support/stage'
 import { expect, test } from '../support/test'
 
+// Room for the prompt to stay in view above a card, whatever tips Claude Code adds.
+test.use({ viewport: { width: 1280, height: 800 } })
+
 /** Starts the real Claude Code from the form, with every command asking. */
 async function startClaude(app: App, paddock: Paddock, name: string) {
   const folder = paddock.folder(`code/${name}`)
