@@ -41,7 +41,11 @@ func (s *Server) routeApprovals() {
 		if name, _, err := s.scope(in.Sandbox); err == nil {
 			in.Sandbox = name
 		}
-		return s.Desk.Activity(store.ActivityQuery(*in))
+		query := store.ActivityQuery{Sandbox: in.Sandbox, Search: in.Search, Before: in.Before, Limit: in.Limit}
+		if sandbox, err := s.Sandboxes.Get(in.Sandbox); err == nil {
+			query.Since = sandbox.CreatedAt // earlier entries are those of a removed one with the same name
+		}
+		return s.Desk.Activity(query)
 	})
 }
 

@@ -17,6 +17,7 @@ type ActivityQuery struct {
 	Sandbox string
 	Search  string
 	Before  int64
+	Since   time.Time
 	Limit   int
 }
 
@@ -54,7 +55,7 @@ func (s *Store) Activity(query ActivityQuery) ([]api.Activity, error) {
 	if query.Before == 0 {
 		query.Before = math.MaxInt64
 	}
-	where, args := "id < ?", []any{query.Before}
+	where, args := "id < ? AND time >= ?", []any{query.Before, query.Since.UnixMilli()}
 	if query.Sandbox != "" {
 		where, args = where+" AND sandbox = ?", append(args, query.Sandbox)
 	}

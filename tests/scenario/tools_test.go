@@ -96,6 +96,11 @@ func TestApprovalsAndRules(t *testing.T) {
 	equal(t, "deny wins in every mode", result[api.ExecResult](t, run("/usr/bin/git restore f")).ExitCode, -1)
 	contains(t, p.paddock("activity", name), "rule “echo *”", "you (cli)", "withdrawn", "rule “git restore *”")
 	equal(t, "entries found", len(data[[]api.Activity](p, "activity", name, "--search", "keep.txt")), 2)
+
+	p.paddock("rm", name)
+	p.paddock("create", name)
+	equal(t, "a namesake's activity", p.paddock("activity", name, "--json"), "[]")
+	equal(t, "a namesake's rules", p.paddock("policy", "ls", "--json"), "[]")
 }
 
 func TestHostIsolation(t *testing.T) {

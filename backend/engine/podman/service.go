@@ -23,7 +23,8 @@ func (p *Pool) local(ctx context.Context) (string, error) {
 		return "", api.Errorf(api.CodeNoEngine, "Paddock cannot find Podman's machine by itself on this system.").
 			Then("Start it with `podman machine start`, and set CONTAINER_HOST to its socket.")
 	}
-	if system := systemSocket(); knock(ctx, "unix", system) == nil {
+	// The system's service would not heed a storage that this environment names.
+	if system := systemSocket(); os.Getenv("CONTAINERS_STORAGE_CONF") == "" && knock(ctx, "unix", system) == nil {
 		return "unix://" + system, nil
 	}
 	return p.ownService(ctx, "podman", "system", "service", "--time=0")

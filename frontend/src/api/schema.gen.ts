@@ -921,6 +921,8 @@ export interface components {
             memory: number;
             /** Format: int64 */
             minMemory: number;
+            /** @description Why a CPU or memory cap will not be enforced, if that is known. */
+            uncapped?: string;
         };
         Offer: {
             /** @description From the narrowest to the widest; any one of them will do. */

@@ -131,6 +131,9 @@
           text={bytesOf(memory, machine.value.memory)}
           bind:value={memory}
         />
+        {#if machine.value.uncapped}
+          <Field label=""><p class="dim">These caps will not be enforced. {machine.value.uncapped}</p></Field>
+        {/if}
       {:else if machine.problem}
         <ProblemNote problem={machine.problem} retry={measure} />
       {:else}
