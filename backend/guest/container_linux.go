@@ -2,8 +2,6 @@ package guest
 
 import (
 	"context"
-	"fmt"
-	"io"
 	"net"
 	"os"
 	"runtime"
@@ -83,30 +81,6 @@ func (g *guest) forwardConnection(conn net.Conn) {
 		return
 	}
 	link.Splice(conn, stream.Conn())
-}
-
-// Bridge joins its standard input and output to the guest's socket. The
-// service runs it with the engine's exec.
-func Bridge() error {
-	reserveThreads(4)
-	deadline := time.Now().Add(20 * time.Second)
-	conn, err := net.Dial("unix", linkSocket)
-	for ; err != nil; conn, err = net.Dial("unix", linkSocket) {
-		if time.Now().After(deadline) {
-			return fmt.Errorf("the guest does not listen: %w", err)
-		}
-		time.Sleep(2 * time.Millisecond)
-	}
-	stepAside()
-	ended := make(chan error, 2)
-	copyAll := func(to io.Writer, from io.Reader) {
-		// The wrappers keep io.Copy to one plain read and write for each message.
-		_, err := io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, make([]byte, 128<<10))
-		ended <- err
-	}
-	go copyAll(conn, os.Stdin)
-	go copyAll(os.Stdout, conn)
-	return <-ended
 }
 
 // container is the place of a guest in a container.

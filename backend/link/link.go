@@ -46,12 +46,12 @@ func (s *Session) frame(conn net.Conn) *Stream {
 
 // ServiceEnd speaks as the service over conn, and closes conn when done.
 func ServiceEnd(conn io.ReadWriteCloser) (*Session, error) {
-	return newSession(yamux.Client(conn, config()))
+	return newSession(yamux.Client(batch(conn), config()))
 }
 
 // GuestEnd speaks as the guest over conn, and closes conn when done.
 func GuestEnd(conn io.ReadWriteCloser) (*Session, error) {
-	return newSession(yamux.Server(conn, config()))
+	return newSession(yamux.Server(batch(conn), config()))
 }
 
 func config() *yamux.Config {

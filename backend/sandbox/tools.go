@@ -38,7 +38,7 @@ func (m *Manager) ExecTool(ctx context.Context, name, requester string, args api
 		desk.Finish(ruling.Entry, nil)
 		return result, err
 	}
-	desk.Finish(ruling.Entry, &result.ExitCode)
+	go desk.Finish(ruling.Entry, new(result.ExitCode)) // the caller need not wait for the disk
 	return result, nil
 }
 

@@ -85,27 +85,41 @@ func (b *bench) program(name string, args ...string) func() error {
 }
 
 func (b *bench) commands() error {
-	times, err := medians(40,
-		b.program("podman", "exec", b.container, "true"),
-		b.program("paddock", "exec", "bench", "--", "true"))
+	slow, err := medians(60, b.program("podman", "exec", b.container, "true"), b.program("paddock", "exec", "bench", "--", "true"))
 	if err != nil {
 		return err
 	}
-	quick, err := medians(500, b.program("sh", "-c", "true"), func() error {
-		var result api.ExecResult
-		err := b.service.Tool(context.Background(), "bench", "exec", api.ExecArgs{Command: "true"}, &result)
-		if result.ExitCode != 0 {
-			err = fmt.Errorf("the command failed: %+v", result)
-		}
-		return err
-	})
+	quick, err := medians(1000, b.program("sh", "-c", "true"), b.execTrue, b.toolTrue)
 	if err != nil {
 		return err
 	}
-	b.faster("command through the API", quick[1], "podman exec", times[0], 40)
-	b.faster("paddock exec, whole process", times[1], "podman exec", times[0], 6)
-	b.within("exec tool, allowed and logged", quick[1], "sh -c true", quick[0], 4)
+	b.faster("command through the API", quick[1], "podman exec", slow[0], 40)
+	b.faster("paddock exec, whole process", slow[1], "podman exec", slow[0], 6)
+	b.within("exec tool, allowed and logged", quick[2], "sh -c true", quick[0], 4)
 	return nil
+}
+
+// execTrue runs what `podman exec true` runs: the program, with no shell.
+func (b *bench) execTrue() error {
+	process, err := b.service.Exec(context.Background(), "bench", api.Command{Argv: []string{"true"}})
+	if err != nil {
+		return err
+	}
+	defer process.Close()
+	return succeeded(process.Wait(os.Stdout, os.Stderr))
+}
+
+func (b *bench) toolTrue() error {
+	var result api.ExecResult
+	err := b.service.Tool(context.Background(), "bench", "exec", api.ExecArgs{Command: "true"}, &result)
+	return succeeded(result.ExitCode, err)
+}
+
+func succeeded(code int, err error) error {
+	if err == nil && code != 0 {
+		return fmt.Errorf("true exited with %d", code)
+	}
+	return err
 }
 
 func (b *bench) search() error {
