@@ -114,7 +114,9 @@ func (c *cli) lifecycleCommands() []*cobra.Command {
 	remove := each("rm", "Remove a sandbox and its home; shared folders stay", "removed", func(ctx context.Context, name string) (any, error) {
 		return map[string]string{"name": name}, c.Remove(ctx, name)
 	})
-	remove.Flags().BoolP("force", "f", false, "never refuse; shared folders still stay")
+	// Accepted for scripts. No sandbox holds work that would make rm refuse.
+	remove.Flags().BoolP("force", "f", false, "")
+	remove.Flags().Lookup("force").Hidden = true
 	return []*cobra.Command{
 		each("start", "Start a sandbox", "running", func(ctx context.Context, name string) (any, error) { return c.Start(ctx, name) }),
 		each("stop", "Stop a sandbox, keeping its files", "stopped", func(ctx context.Context, name string) (any, error) { return c.Stop(ctx, name) }),

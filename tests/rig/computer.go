@@ -154,21 +154,3 @@ func output(cmd *exec.Cmd, input io.Reader) (string, error) {
 	}
 	return string(printed), err
 }
-
-// Close quits its Paddock, and removes all that it made.
-func (c *Computer) Close() error {
-	_, quitErr := c.Output("paddock", "quit")
-	_, removeErr := c.Output("podman", "rm", "--all", "--force", "--time", "0")
-	if c.UID == os.Geteuid() && c.Rootless {
-		// Files of subordinate ids can be removed only inside the user namespace.
-		_, _ = c.Output("podman", "unshare", "sh", "-c", `umount -l "$0/overlay"; rm -rf "$0"`, c.Path("storage"))
-	}
-	// Rootless Podman leaves a process that holds that namespace open.
-	pause, _ := os.ReadFile(c.Path("run/libpod/tmp/pause.pid"))
-	if pid, err := strconv.Atoi(string(pause)); err == nil && pid > 1 {
-		_ = syscall.Kill(pid, syscall.SIGKILL)
-	}
-	unmount(c.Path("storage/overlay"))
-	unmount(c.Path("storage"))
-	return errors.Join(quitErr, removeErr, os.RemoveAll(c.Dir))
-}
