@@ -24,7 +24,11 @@ import (
 // HostSecret is in the environment of every Computer, and must reach no sandbox.
 const HostSecret = "made-up-secret-of-the-computer"
 
-const rootlessUser = "paddock-test"
+const (
+	rootlessUser = "paddock-test"
+	// A drop-in in the user's home, which a Podman that ignores the variable reads too.
+	registriesConf = "user/.config/containers/registries.conf.d/tests.conf"
+)
 
 // Computer is one user's Paddock and Podman, apart from those of whoever runs the tests.
 type Computer struct {
@@ -60,7 +64,7 @@ func NewComputer(rootless bool) (*Computer, error) {
 		return nil, err
 	}
 	storage := fmt.Sprintf("[storage]\ndriver = \"overlay\"\ngraphroot = %q\nrootless_storage_path = %[1]q\nrunroot = %q\n", c.Path("storage"), c.Path("run/storage"))
-	files := map[string]string{"storage.conf": storage, "registries.conf": "", "run/.keep": "", "user/.keep": ""}
+	files := map[string]string{"storage.conf": storage, registriesConf: "", "run/.keep": ""}
 	for name, content := range files {
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(c.Path(name)), 0o700), os.WriteFile(c.Path(name), []byte(content), 0o644))
 	}
@@ -70,7 +74,7 @@ func NewComputer(rootless bool) (*Computer, error) {
 		return nil, fmt.Errorf("run `make build` first: %w", copyErr)
 	}
 	c.Env = append(passedOn(), "HOME="+c.Path("user"), "XDG_RUNTIME_DIR="+c.Path("run"), home.Variable+"="+c.Path("paddock"),
-		"CONTAINERS_STORAGE_CONF="+c.Path("storage.conf"), "CONTAINERS_REGISTRIES_CONF="+c.Path("registries.conf"), "COMPUTER_SECRET="+HostSecret,
+		"CONTAINERS_STORAGE_CONF="+c.Path("storage.conf"), "CONTAINERS_REGISTRIES_CONF="+c.Path(registriesConf), "COMPUTER_SECRET="+HostSecret,
 		"DBUS_SESSION_BUS_ADDRESS=unix:path="+c.Path("run/no-bus")) // or Podman starts a bus and leaves it running
 	return c, errors.Join(err, c.Give(c.Dir))
 }
@@ -119,7 +123,7 @@ func (c *Computer) Give(path string) error {
 
 // AllowRegistry lets Podman pull from a loopback registry without TLS. Call it before Podman starts.
 func (c *Computer) AllowRegistry(address string) error {
-	return os.WriteFile(c.Path("registries.conf"), fmt.Appendf(nil, "[[registry]]\nlocation = %q\ninsecure = true\n", address), 0o644)
+	return os.WriteFile(c.Path(registriesConf), fmt.Appendf(nil, "[[registry]]\nlocation = %q\ninsecure = true\n", address), 0o644)
 }
 
 // Command prepares a program as the Computer's user. Paddock's own are the ones just built.
