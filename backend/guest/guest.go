@@ -5,6 +5,7 @@ package guest
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net"
 	"os"
 	"slices"
@@ -143,7 +144,7 @@ func (g *guest) ask(ctx context.Context, patience time.Duration, op link.Op, arg
 		service, changed := g.service, g.connected
 		g.mu.Unlock()
 		if service != nil {
-			if stream, err := service.Open(op, args); err != link.ErrBroken { //nolint:errorlint // returned bare
+			if stream, err := service.Open(op, args); !errors.Is(err, link.ErrBroken) {
 				return stream, err
 			}
 		}

@@ -38,7 +38,7 @@ func startOnTTY(runner *process.Runner, spec process.Spec, size api.Size) (tty, 
 	ours.resize(size)
 
 	spec.Stdin, spec.Stdout, spec.Stderr, spec.TTY = theirs, theirs, theirs, true
-	spec.Env = environ(spec.Env, []string{"TERM=xterm-256color", "COLORTERM=truecolor"})
+	spec.Env = append(spec.Env, "TERM=xterm-256color", "COLORTERM=truecolor") // the later of two entries wins
 	tree, err := runner.Start(spec)
 	if err != nil {
 		ours.Close()

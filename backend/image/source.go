@@ -21,9 +21,9 @@ import (
 	"paddock/backend/share"
 )
 
-// DebianPackages go into a base that is built on this computer. Debian 13 is
+// debianPackages go into a base that is built on this computer. Debian 13 is
 // the first whose Node is new enough for the agents.
-const DebianPackages = "nodejs,npm,git,curl,ca-certificates,sudo,procps,less"
+const debianPackages = "nodejs,npm,git,curl,ca-certificates,sudo,procps,less"
 
 // source is one way to a base image.
 type source struct {
@@ -119,7 +119,7 @@ func (m *Manager) buildDebian(ctx context.Context, eng engine.Images, ref string
 	}
 	defer os.Remove(rootfs.Name())
 	defer rootfs.Close()
-	args := []string{"--variant=minbase", "--format=tar", "--include=" + DebianPackages, "trixie", "-"}
+	args := []string{"--variant=minbase", "--format=tar", "--include=" + debianPackages, "trixie", "-"}
 	if mirrors := strings.Fields(ask(ctx, "apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")); len(mirrors) > 0 {
 		args = append(args, mirrors[0])
 	}

@@ -168,7 +168,7 @@ func (m *Manager) discard(b *box) error {
 		return err
 	}
 	m.disconnect(b)
-	if err := runner.Remove(ctx, m.containerName(record)); err != nil {
+	if err := runner.Remove(ctx, containerName(record)); err != nil {
 		m.setState(b, api.Failed, err)
 		return err
 	}

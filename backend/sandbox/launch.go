@@ -28,7 +28,7 @@ func (m *Manager) runner(ctx context.Context, record store.Sandbox) (engine.Runn
 	return m.parts.Open(ctx, record.Endpoint)
 }
 
-func (m *Manager) containerName(record store.Sandbox) string {
+func containerName(record store.Sandbox) string {
 	return "paddock-" + record.Name + "-" + record.ID
 }
 
@@ -43,6 +43,8 @@ func inside(record store.Sandbox, path string) string {
 	}
 	return share.Inside(runtime.GOOS, path)
 }
+
+func workdir(record store.Sandbox) string { return inside(record, record.Folders[0].Path) }
 
 func hostname(record store.Sandbox) string { return strings.ReplaceAll(record.Name, ".", "-") }
 
@@ -78,7 +80,7 @@ func (m *Manager) launch(b *box) error {
 
 func (m *Manager) spec(record store.Sandbox) (engine.Spec, error) {
 	spec := engine.Spec{
-		Name: m.containerName(record), Image: record.ImageID, Hostname: hostname(record),
+		Name: containerName(record), Image: record.ImageID, Hostname: hostname(record),
 		Labels: m.parts.Loader.Labels("sandbox"), KeepHome: true, Caps: capsOf(record),
 	}
 	if record.Isolation == api.Host {
@@ -90,7 +92,7 @@ func (m *Manager) spec(record store.Sandbox) (engine.Spec, error) {
 	}
 	// Every agent's settings, since any of them can be started from a shell.
 	for _, definition := range agent.All() {
-		for name, files := range definition.SystemFiles(inside(record, record.Folders[0].Path)) {
+		for name, files := range definition.SystemFiles(workdir(record)) {
 			source := filepath.Join(m.folder(record), "etc", name)
 			if err := boot.WriteFiles(source, files); err != nil {
 				return spec, err
@@ -105,7 +107,7 @@ func (m *Manager) spec(record store.Sandbox) (engine.Spec, error) {
 }
 
 func (m *Manager) hello(record store.Sandbox) link.Hello {
-	hello := link.Hello{Workdir: inside(record, record.Folders[0].Path), Seeds: map[string]string{}}
+	hello := link.Hello{Workdir: workdir(record), Seeds: map[string]string{}}
 	for _, folder := range record.Folders {
 		hello.Shares = append(hello.Shares, api.Folder{Path: inside(record, folder.Path), Mode: folder.Mode})
 	}
@@ -127,7 +129,7 @@ func (m *Manager) hello(record store.Sandbox) link.Hello {
 // connect links to a running guest, reads its caps back, and watches the link.
 func (m *Manager) connect(ctx context.Context, b *box, runner engine.Runner) error {
 	record := m.read(b).record
-	session, shown, err := boot.Connect(ctx, runner, m.containerName(record), m.hello(record), func(stream *link.Stream, request link.Request) error {
+	session, shown, err := boot.Connect(ctx, runner, containerName(record), m.hello(record), func(stream *link.Stream, request link.Request) error {
 		return m.answerGuest(b, stream, request)
 	})
 	if err != nil {

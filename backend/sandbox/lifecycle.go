@@ -80,7 +80,7 @@ func (m *Manager) Stop(name string) (api.Sandbox, error) {
 			cancel()
 			s.session.Close()
 		}
-		if err := runner.Stop(ctx, m.containerName(s.record)); err != nil {
+		if err := runner.Stop(ctx, containerName(s.record)); err != nil {
 			go m.reconcile(b, func() {})
 			return err
 		}
@@ -166,7 +166,7 @@ func (m *Manager) catchUp(b *box) error {
 	// Twice, since a container that is just ending still reads as running.
 	for range 2 {
 		var running bool
-		if running, err = runner.Running(ctx, m.containerName(s.record)); err != nil {
+		if running, err = runner.Running(ctx, containerName(s.record)); err != nil {
 			return err
 		}
 		if !running {

@@ -185,7 +185,7 @@ func (s status) describe() api.Sandbox {
 	record := s.record
 	return api.Sandbox{
 		Name: record.Name, Location: api.Local, State: s.state, Reason: s.reason, Isolation: record.Isolation, Agent: record.Agent,
-		Image: record.Image, Project: record.Project, Workdir: inside(record, record.Folders[0].Path), Folders: record.Folders,
+		Image: record.Image, Project: record.Project, Workdir: workdir(record), Folders: record.Folders,
 		Limits: record.Limits, Approval: record.Approval, Usage: s.usage, CreatedAt: record.CreatedAt,
 	}
 }

@@ -72,7 +72,7 @@ func (m *Manager) plan(request api.CreateSandbox) (store.Sandbox, error) {
 		Env: request.Env, Approval: cmp.Or(request.Approval, settings.Approval), CreatedAt: time.Now().UTC(),
 	}
 	_, unknownAgent := agent.Find(record.Agent)
-	err = cmp.Or(checkName("sandbox", record.Name), checkName("project", record.Project), unknownAgent, CheckEnv(record.Env),
+	err = cmp.Or(checkName("sandbox", record.Name), checkName("project", record.Project), unknownAgent, checkEnv(record.Env),
 		approval.CheckRules(api.RulesFrom("", request.Allow, request.Deny)))
 	if err == nil && record.Isolation == api.Host {
 		record.Endpoint, record.Approval = "", cmp.Or(request.Approval, api.ApprovalAlways)
@@ -97,8 +97,8 @@ func checkName(what, name string) error {
 	return nil
 }
 
-// CheckEnv says what is wrong with variables that are meant for a process.
-func CheckEnv(env map[string]string) error {
+// checkEnv says what is wrong with variables that are meant for a process.
+func checkEnv(env map[string]string) error {
 	size := 0
 	for name, value := range env {
 		if name == "" || strings.ContainsAny(name, "= \t\r\n\x00") || strings.Contains(value, "\x00") {

@@ -15,13 +15,13 @@ import (
 func (m *Manager) ExecTool(ctx context.Context, name, requester string, args api.ExecArgs) (result api.ExecResult, err error) {
 	b, s, err := m.running(ctx, name)
 	if err == nil {
-		err = CheckEnv(args.Env)
+		err = checkEnv(args.Env)
 	}
 	if err != nil {
 		return result, err
 	}
 	if !path.IsAbs(args.Cwd) {
-		args.Cwd = path.Join(s.describe().Workdir, args.Cwd)
+		args.Cwd = path.Join(workdir(s.record), args.Cwd)
 	}
 	ruling, err := m.decide(ctx, s.session, m.commandRequest(b, requester, args))
 	if err != nil || !ruling.Allowed {
