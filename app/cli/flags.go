@@ -59,6 +59,23 @@ func patternFlags(cmd *cobra.Command, allow, deny *[]string) {
 	cmd.Flags().StringArrayVar(deny, "deny", nil, "deny commands that match `PATTERN`; may be repeated")
 }
 
+func envFlags(cmd *cobra.Command, env map[string]string) {
+	cmd.Flags().Var(parsedFlag{"NAME=VALUE", func(text string) error {
+		name, value, found := strings.Cut(text, "=")
+		if env[name] = value; !found {
+			return fmt.Errorf("write it as NAME=VALUE")
+		}
+		return nil
+	}}, "env", "set a variable, which does enter the sandbox; may be repeated")
+	envFileFlag(cmd, env)
+}
+
+const sshAgentHelp = "let it sign with the keys of this computer's SSH agent"
+
+func netFlag(cmd *cobra.Command, mode *api.NetMode) {
+	cmd.Flags().Var(oneOf(mode, api.NetNone, api.NetAsk, api.NetOpen), "net", "whether it reaches no host, asks about new ones (the default), or reaches any public one")
+}
+
 func yesFlag(cmd *cobra.Command) *bool { return cmd.Flags().BoolP("yes", "y", false, "ask nothing") }
 
 // sandboxFlags adds the flags that describe a new sandbox.
@@ -77,13 +94,9 @@ func sandboxFlags(cmd *cobra.Command) *api.CreateSandbox {
 		}
 		return count, nil
 	}), "pids", "cap the processes and threads")
-	flags.Var(parsedFlag{"NAME=VALUE", func(text string) error {
-		name, value, found := strings.Cut(text, "=")
-		if request.Env[name] = value; !found {
-			return fmt.Errorf("write it as NAME=VALUE")
-		}
-		return nil
-	}}, "env", "set a variable, which does enter the sandbox; may be repeated")
+	envFlags(cmd, request.Env)
+	netFlag(cmd, &request.Net)
+	flags.BoolVar(&request.SSHAgent, "ssh-agent", false, sshAgentHelp)
 	flags.StringVar(&request.Project, "project", "", "the `NAME` of the project whose workspace a sandbox with no folder gets")
 	approvalFlag(cmd, &request.Approval)
 	patternFlags(cmd, &request.Allow, &request.Deny)

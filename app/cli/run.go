@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -93,10 +92,11 @@ func (c *cli) reuse(ctx context.Context, sandbox api.Sandbox, request api.Create
 		return sandbox, api.Errorf(api.CodeConflict, "The sandbox %s has this folder already, with other folders, caps or another image.", sandbox.Name).
 			Then("Run it as it is, make another with --name, or remove it with `paddock rm %s`.", sandbox.Name)
 	}
-	if len(request.Env) > 0 {
-		note("%s keeps the variables that it was created with; %s is not set anew.", sandbox.Name, strings.Join(slices.Sorted(maps.Keys(request.Env)), ", "))
+	change := api.ChangeSandbox{Approval: request.Approval, Allow: request.Allow, Deny: request.Deny, Net: request.Net, Env: request.Env}
+	if request.SSHAgent {
+		change.SSHAgent = &request.SSHAgent
 	}
-	if _, err := c.Change(ctx, sandbox.Name, api.ChangeSandbox{Approval: request.Approval, Allow: request.Allow, Deny: request.Deny}); err != nil {
+	if _, err := c.Change(ctx, sandbox.Name, change); err != nil {
 		return sandbox, err
 	}
 	return c.Start(ctx, sandbox.Name)

@@ -125,17 +125,24 @@ func (c *cli) lifecycleCommands() []*cobra.Command {
 }
 
 func (c *cli) setCommand() *cobra.Command {
-	var change api.ChangeSandbox
-	cmd := &cobra.Command{Use: "set NAME", Short: "Change which of a sandbox's commands ask", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName,
+	change := api.ChangeSandbox{Env: map[string]string{}}
+	var sshAgent bool
+	cmd := &cobra.Command{Use: "set NAME", Short: "Change a sandbox, keeping what is in it", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if cmd.Flags().Changed("ssh-agent") {
+				change.SSHAgent = &sshAgent
+			}
 			sandbox, err := c.Change(cmd.Context(), args[0], change)
 			if err != nil {
 				return err
 			}
-			return c.report(sandbox, "%s is in %s mode", sandbox.Name, sandbox.Approval)
+			return c.report(sandbox, "%s: commands %s, network %s", sandbox.Name, sandbox.Approval, sandbox.Net)
 		}}
 	approvalFlag(cmd, &change.Approval)
 	patternFlags(cmd, &change.Allow, &change.Deny)
+	envFlags(cmd, change.Env)
+	netFlag(cmd, &change.Net)
+	cmd.Flags().BoolVar(&sshAgent, "ssh-agent", false, sshAgentHelp+"; --ssh-agent=false ends that")
 	yesFlag(cmd)
 	return cmd
 }

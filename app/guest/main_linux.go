@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"paddock/backend/guest"
 )
@@ -17,15 +18,20 @@ func main() {
 }
 
 func run(args []string) error {
+	if filepath.Base(os.Args[0]) == guest.Opener {
+		return guest.OpenURL(args)
+	}
 	if len(args) == 1 {
 		switch args[0] {
 		case "serve":
 			return guest.ServeContainer()
 		case "bridge":
 			return guest.Bridge()
+		case "turn":
+			return guest.Turn(os.Stdin)
 		case "hook":
 			return guest.Hook(os.Stdin, os.Stdout)
 		}
 	}
-	return errors.New("usage: paddock-guest serve|bridge|hook (Paddock starts it for you)")
+	return errors.New("usage: paddock-guest serve|bridge|hook|turn (Paddock starts it for you)")
 }

@@ -76,6 +76,8 @@ type RequestKind string
 const (
 	KindCommand RequestKind = "command"
 	KindFile    RequestKind = "file"
+	KindNetwork RequestKind = "network"
+	KindURL     RequestKind = "url"
 )
 
 // Approval is a request that waits for a person.
@@ -84,12 +86,16 @@ type Approval struct {
 	Sandbox   string            `json:"sandbox"`
 	Location  string            `json:"location"`
 	Kind      RequestKind       `json:"kind" enum:"command,file,network,url"`
-	Subject   string            `json:"subject" doc:"The exact command line or path."`
+	Subject   string            `json:"subject" doc:"The exact command line, path or address; for network, each HOST:PORT."`
 	Reason    string            `json:"reason" doc:"Why it is asked."`
 	Requester string            `json:"requester" doc:"Who asks, such as Claude Code."`
 	Action    string            `json:"action" doc:"What it wants, such as: run a command."`
 	Cwd       string            `json:"cwd,omitempty"`
 	Env       map[string]string `json:"env,omitempty"`
+	Hosts     []string          `json:"hosts,omitempty" doc:"For network: each HOST:PORT that waits."`
+	Detail    string            `json:"detail,omitempty" doc:"More that the person should read first, such as a file's text."`
+	Accept    string            `json:"accept,omitempty" doc:"What to call the answer allow, such as Keep."`
+	Refuse    string            `json:"refuse,omitempty" doc:"What to call the answer deny."`
 	Parts     []Part            `json:"parts,omitempty"`
 	Offers    []Offer           `json:"offers,omitempty" doc:"Empty when an answer of always is not possible."`
 	CreatedAt time.Time         `json:"createdAt"`
@@ -97,15 +103,18 @@ type Approval struct {
 
 // Answer settles an Approval.
 type Answer struct {
-	Verdict Verdict `json:"verdict" enum:"allow,deny"`
-	Always  bool    `json:"always,omitempty" doc:"Also add rules that allow this command from now on."`
-	Rules   []Rule  `json:"rules,omitempty" doc:"The rules for always; by default the narrowest on offer."`
-	Reason  string  `json:"reason,omitempty" doc:"Told to the agent with a denial."`
+	Verdict Verdict  `json:"verdict" enum:"allow,deny"`
+	Always  bool     `json:"always,omitempty" doc:"Also add rules that allow this command, or allow or deny these hosts, from now on."`
+	Hosts   []string `json:"hosts,omitempty" doc:"For network: the hosts that the answer is for; the others wait on. By default all."`
+	Rules   []Rule   `json:"rules,omitempty" doc:"The rules for always; by default the narrowest on offer."`
+	Reason  string   `json:"reason,omitempty" doc:"Told to the agent with a denial."`
 }
 
 // Answered reports what an Answer changed.
 type Answered struct {
-	Added []Rule `json:"added"`
+	Added []Rule     `json:"added"`
+	Hosts []HostRule `json:"hosts,omitempty"`
+	Open  string     `json:"open,omitempty" doc:"For url: the address that the client is to open in the browser."`
 }
 
 // Outcome is how a request ended.

@@ -30,12 +30,13 @@ type ShareMode string
 const (
 	Live     ShareMode = "rw"
 	ReadOnly ShareMode = "ro"
+	Copy     ShareMode = "copy"
 )
 
 // Folder is a folder of the computer that a sandbox sees.
 type Folder struct {
 	Path string    `json:"path" doc:"Absolute path on the computer."`
-	Mode ShareMode `json:"mode" enum:"rw,ro"`
+	Mode ShareMode `json:"mode" enum:"rw,ro,copy"`
 }
 
 // Held says whether a cap really binds.
@@ -82,6 +83,10 @@ type Sandbox struct {
 	Folders   []Folder     `json:"folders"`
 	Limits    Limits       `json:"limits"`
 	Approval  ApprovalMode `json:"approval" enum:"allow-always,allowlist,approval-always"`
+	Net       NetMode      `json:"net" enum:"none,ask,open"`
+	SSHAgent  bool         `json:"sshAgent" doc:"Whether it may use the keys of the computer's SSH agent."`
+	Ports     []Port       `json:"ports"`
+	History   History      `json:"history"`
 	Usage     *Usage       `json:"usage,omitempty" doc:"Present while a client watches with usage=true."`
 	CreatedAt time.Time    `json:"createdAt"`
 }
@@ -102,13 +107,18 @@ type CreateSandbox struct {
 	Approval  ApprovalMode      `json:"approval,omitempty" enum:"allow-always,allowlist,approval-always"`
 	Allow     []string          `json:"allow,omitempty"`
 	Deny      []string          `json:"deny,omitempty"`
+	Net       NetMode           `json:"net,omitempty" enum:"none,ask,open" doc:"Defaults to ask."`
+	SSHAgent  bool              `json:"sshAgent,omitempty"`
 }
 
 // ChangeSandbox alters a sandbox in place. What is left out stays as it is.
 type ChangeSandbox struct {
-	Approval ApprovalMode `json:"approval,omitempty" enum:"allow-always,allowlist,approval-always"`
-	Allow    []string     `json:"allow,omitempty" doc:"Patterns to add."`
-	Deny     []string     `json:"deny,omitempty" doc:"Patterns to add."`
+	Approval ApprovalMode      `json:"approval,omitempty" enum:"allow-always,allowlist,approval-always"`
+	Allow    []string          `json:"allow,omitempty" doc:"Patterns to add."`
+	Deny     []string          `json:"deny,omitempty" doc:"Patterns to add."`
+	Net      NetMode           `json:"net,omitempty" enum:"none,ask,open"`
+	SSHAgent *bool             `json:"sshAgent,omitempty"`
+	Env      map[string]string `json:"env,omitempty" doc:"Variables to set, for processes that start from now on."`
 }
 
 // Command starts a process as the person, with no approval.

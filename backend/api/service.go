@@ -37,8 +37,10 @@ type State struct {
 
 // Revisions grow when a list that is too long for the State has changed.
 type Revisions struct {
-	Activity int64 `json:"activity"`
-	Rules    int64 `json:"rules"`
+	Activity  int64 `json:"activity"`
+	Rules     int64 `json:"rules"`
+	HostRules int64 `json:"hostRules"`
+	Traffic   int64 `json:"traffic"`
 }
 
 // EventType says what an Event carries. Clients pass over types they do not know.

@@ -29,6 +29,8 @@ type Request struct {
 	Subject   string
 	Cwd       string
 	Env       map[string]string
+	// Reason, Detail, Accept and Refuse go on the card of a request that is no command.
+	Reason, Detail, Accept, Refuse string
 	// Mode is read again whenever a waiting command is judged anew.
 	Mode func() api.ApprovalMode
 }
@@ -117,7 +119,7 @@ func (d *Desk) enter(w *waiting) {
 	w.card = api.Approval{
 		ID: strings.ToLower(rand.Text()[:8]), Sandbox: request.Sandbox, Location: api.Local, Kind: request.Kind,
 		Subject: request.Subject, Requester: request.Requester, Action: request.Action, Cwd: request.Cwd, Env: request.Env,
-		Reason: "It lies outside the shared folders.", CreatedAt: time.Now().UTC(),
+		Reason: request.Reason, Detail: request.Detail, Accept: request.Accept, Refuse: request.Refuse, CreatedAt: time.Now().UTC(),
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()

@@ -109,3 +109,5 @@ func (c *container) settle(hello link.Hello) (*process.Runner, link.Caps, error)
 func (c *container) usage() link.Usage { return readUsage(os.DirFS(cgroupDir), os.DirFS("/proc")) }
 
 func (c *container) confined() bool { return false }
+
+func (c *container) answer(*link.Stream, link.Request) error { return nil }

@@ -26,6 +26,8 @@ type place interface {
 	usage() link.Usage
 	// confined says whether file tools must stay in the shares.
 	confined() bool
+	// answer serves the requests that only a container has.
+	answer(stream *link.Stream, request link.Request) error
 }
 
 type guest struct {
@@ -95,6 +97,8 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 		return with(request, func(call link.ToolCall) error { return g.callTool(stream, call) })
 	case link.OpUsage:
 		return stream.Reply(g.place.usage())
+	case link.OpPorts, link.OpDial, link.OpLocal:
+		return g.place.answer(stream, request)
 	case link.OpShutdown:
 		defer g.end()
 		g.hangUp()

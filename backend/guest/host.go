@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 
+	"paddock/backend/api"
 	"paddock/backend/link"
 	"paddock/backend/process"
 )
@@ -42,3 +43,7 @@ func (computer) settle(link.Hello) (*process.Runner, link.Caps, error) {
 func (computer) usage() link.Usage { return link.Usage{} }
 
 func (computer) confined() bool { return true }
+
+func (computer) answer(*link.Stream, link.Request) error {
+	return api.Errorf(api.CodeInvalid, "A sandbox with host isolation uses this computer's network as it is.")
+}

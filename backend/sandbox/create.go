@@ -46,7 +46,7 @@ func (m *Manager) Create(ctx context.Context, request api.CreateSandbox) (api.Sa
 		return api.Sandbox{}, err
 	}
 	m.update(b, func(s *status) { s.abort, s.state = nil, api.Running })
-	return m.read(b).describe(), nil
+	return m.describe(b), nil
 }
 
 func (m *Manager) claim(b *box) error {
@@ -138,7 +138,8 @@ func (m *Manager) workspace(record store.Sandbox) string {
 }
 
 // Remove deletes a sandbox with its home. Shared folders stay, and so does a workspace that holds anything.
-func (m *Manager) Remove(name string) error {
+// Unless forced, it refuses while a copy holds work that is not applied.
+func (m *Manager) Remove(name string, force bool) error {
 	b, err := m.find(name)
 	if err != nil {
 		return err
@@ -150,6 +151,11 @@ func (m *Manager) Remove(name string) error {
 	defer b.busy.Unlock()
 	if m.read(b).removed {
 		return nil
+	}
+	if record := m.read(b).record; !force {
+		if err := m.checkApplied(record, record.Folders); err != nil {
+			return err
+		}
 	}
 	return m.discard(b)
 }
@@ -172,6 +178,9 @@ func (m *Manager) discard(b *box) error {
 		m.setState(b, api.Failed, err)
 		return err
 	}
+	if err := m.dropCopies(record, record.Folders); err != nil {
+		return err
+	}
 	if err := os.RemoveAll(m.folder(record)); err != nil {
 		return err
 	}
@@ -183,6 +192,7 @@ func (m *Manager) discard(b *box) error {
 		return err
 	}
 	m.parts.Desk.Forget(record.Name)
+	m.forgetNetwork(b)
 	m.unlist(b)
 	return nil
 }

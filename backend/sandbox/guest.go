@@ -34,6 +34,8 @@ func (m *Manager) answerGuest(b *box, stream *link.Stream, request link.Request)
 			return err
 		}
 		return stream.Reply(link.Ruling{Allow: ruling.Allowed, Reason: ruling.Reason})
+	case link.OpTurn:
+		return m.answerTurn(b, stream, request)
 	default:
 		return api.Errorf(api.CodeForbidden, "A guest may not ask for %.40q.", request.Op)
 	}

@@ -14,7 +14,6 @@ import (
 	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/boot"
-	"paddock/backend/egress"
 	"paddock/backend/engine"
 	"paddock/backend/link"
 	"paddock/backend/share"
@@ -64,6 +63,12 @@ func (m *Manager) launch(b *box) error {
 	if err != nil {
 		return err
 	}
+	if err := m.beginWork(ctx, b); err != nil {
+		return err
+	}
+	if err := m.noteGit(record); err != nil {
+		return err
+	}
 	spec, err := m.spec(record)
 	if err != nil {
 		return err
@@ -101,7 +106,7 @@ func (m *Manager) spec(record store.Sandbox) (engine.Spec, error) {
 		}
 	}
 	for _, folder := range record.Folders {
-		spec.Mounts = append(spec.Mounts, engine.Mount{Source: folder.Path, Target: inside(record, folder.Path), ReadOnly: folder.Mode == api.ReadOnly})
+		spec.Mounts = append(spec.Mounts, engine.Mount{Source: m.source(record, folder), Target: inside(record, folder.Path), ReadOnly: folder.Mode == api.ReadOnly})
 	}
 	return spec, nil
 }
@@ -113,9 +118,9 @@ func (m *Manager) hello(record store.Sandbox) link.Hello {
 	}
 	if record.Isolation == api.Container {
 		hello.UID, hello.GID = boot.Owner()
-		hello.CAs = m.parts.Relay.Authorities()
 		hello.Env = slices.Concat([]string{"HOME=" + link.HomeDir, "LANG=C.UTF-8", "HOSTNAME=" + hostname(record)},
-			egress.Environment(), record.Packages.Env, m.parts.Access.Environment(record.Name))
+			record.Packages.Env, m.parts.Access.Environment(record.Name))
+		m.greetNetwork(record, &hello)
 		for _, definition := range agent.All() {
 			maps.Copy(hello.Seeds, definition.Seeds(hello.Workdir))
 		}
@@ -140,6 +145,8 @@ func (m *Manager) connect(ctx context.Context, b *box, runner engine.Runner) err
 		return err
 	}
 	m.update(b, func(s *status) { s.session = session })
+	m.serveNetwork(b, session)
+	go m.guardGit(b, session)
 	go func() {
 		<-session.Done()
 		settled, lost := make(chan struct{}), false

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"sync"
 	"time"
 
@@ -31,7 +32,7 @@ func (m *Manager) act(name string, change func(*box) error) (api.Sandbox, error)
 		return api.Sandbox{}, api.Errorf(api.CodeConflict, "The sandbox %s is half removed.", name).Then("Finish that with `paddock rm %s`.", name)
 	}
 	err = change(b)
-	return m.read(b).describe(), err
+	return m.describe(b), err
 }
 
 // Start starts a sandbox, with all that it kept. One that runs is no error.
@@ -89,6 +90,8 @@ func (m *Manager) Stop(name string) (api.Sandbox, error) {
 }
 
 func (m *Manager) markStopped(b *box) error {
+	m.endNetwork(b)
+	m.endWork(b)
 	m.setState(b, api.Stopped, nil)
 	return m.save(b, func(r *store.Sandbox) { r.Phase = store.Stopped })
 }
@@ -120,7 +123,21 @@ func (m *Manager) Change(name string, change api.ChangeSandbox) (api.Sandbox, er
 			return err
 		}
 		defer m.parts.Desk.Reconsider()
-		return m.save(b, func(r *store.Sandbox) { r.Approval = cmp.Or(change.Approval, r.Approval) })
+		if err := m.changeNetwork(b, change); err != nil {
+			return err
+		}
+		env := map[string]string{}
+		maps.Copy(env, m.read(b).record.Env)
+		maps.Copy(env, change.Env)
+		if err := checkEnv(env); err != nil {
+			return err
+		}
+		if err := m.save(b, func(r *store.Sandbox) { r.Approval, r.Env = cmp.Or(change.Approval, r.Approval), env }); err != nil {
+			return err
+		}
+		ctx, cancel := context.WithTimeout(m.ctx, 10*time.Second)
+		defer cancel()
+		return m.refresh(ctx, b)
 	})
 }
 

@@ -45,6 +45,7 @@ type Manager struct {
 	ctx     context.Context // ends with the Manager
 	close   context.CancelFunc
 	sampler sampler
+	history history
 
 	mu    sync.Mutex      // guards boxes and each one's status; nothing is called with it held
 	boxes map[string]*box // by lower-case name
@@ -53,7 +54,8 @@ type Manager struct {
 // box is one sandbox.
 type box struct {
 	// busy is held for the whole of a create, start, stop, change, remove or reconnect.
-	busy sync.Mutex
+	busy    sync.Mutex
+	network network
 	status
 }
 
@@ -79,6 +81,9 @@ func New(parts Parts) (*Manager, error) {
 	}
 	m := &Manager{parts: parts, boxes: map[string]*box{}}
 	m.ctx, m.close = context.WithCancel(context.Background())
+	if err := m.openHistory(); err != nil {
+		return nil, err
+	}
 	for _, record := range records {
 		m.boxes[strings.ToLower(record.Name)] = &box{status: status{record: record, state: api.Preparing}}
 	}
@@ -152,7 +157,7 @@ func (m *Manager) setState(b *box, state api.SandboxState, cause error) {
 func (m *Manager) List() []api.Sandbox {
 	list := []api.Sandbox{}
 	for _, b := range m.all() {
-		list = append(list, m.read(b).describe())
+		list = append(list, m.describe(b))
 	}
 	slices.SortFunc(list, func(a, b api.Sandbox) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	return list
@@ -178,16 +183,7 @@ func (m *Manager) Get(name string) (api.Sandbox, error) {
 	if err != nil {
 		return api.Sandbox{}, err
 	}
-	return m.read(b).describe(), nil
-}
-
-func (s status) describe() api.Sandbox {
-	record := s.record
-	return api.Sandbox{
-		Name: record.Name, Location: api.Local, State: s.state, Reason: s.reason, Isolation: record.Isolation, Agent: record.Agent,
-		Image: record.Image, Project: record.Project, Workdir: workdir(record), Folders: record.Folders,
-		Limits: record.Limits, Approval: record.Approval, Usage: s.usage, CreatedAt: record.CreatedAt,
-	}
+	return m.describe(b), nil
 }
 
 // running returns a sandbox that takes commands, waiting for one that is starting or reconnecting.

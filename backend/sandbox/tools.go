@@ -52,7 +52,9 @@ func (m *Manager) FileTool(ctx context.Context, name, requester, tool string, ar
 	if err == nil && reply.Outside != "" {
 		action := map[string]string{"read": "read a file", "write": "write a file", "edit": "edit a file", "glob": "list a folder", "grep": "search a folder"}[tool]
 		var ruling approval.Ruling
-		ruling, err = m.decide(ctx, s.session, approval.Request{Sandbox: s.record.Name, Requester: requester, Kind: api.KindFile, Action: action, Subject: reply.Outside})
+		ruling, err = m.decide(ctx, s.session, approval.Request{
+			Sandbox: s.record.Name, Requester: requester, Kind: api.KindFile, Action: action, Subject: reply.Outside, Reason: "It lies outside the shared folders.",
+		})
 		if err != nil {
 			return err
 		}

@@ -34,7 +34,11 @@ func (s *Server) routeSandboxes() {
 	handle(s, "changeSandbox", "PATCH "+sandboxes+"/{name}", func(_ context.Context, in *namedWith[api.ChangeSandbox]) (api.Sandbox, error) {
 		return s.Sandboxes.Change(in.Name, in.Body)
 	})
-	perform(s, "removeSandbox", "DELETE "+sandboxes+"/{name}", func(_ context.Context, in *named) error { return s.Sandboxes.Remove(in.Name) })
+	type removal struct {
+		Name  string `path:"name"`
+		Force bool   `query:"force" doc:"Also when a copy holds work that is not applied."`
+	}
+	perform(s, "removeSandbox", "DELETE "+sandboxes+"/{name}", func(_ context.Context, in *removal) error { return s.Sandboxes.Remove(in.Name, in.Force) })
 	handle(s, "startSandbox", "POST "+sandboxes+"/{name}/start", func(_ context.Context, in *named) (api.Sandbox, error) { return s.Sandboxes.Start(in.Name) })
 	handle(s, "stopSandbox", "POST "+sandboxes+"/{name}/stop", func(_ context.Context, in *named) (api.Sandbox, error) { return s.Sandboxes.Stop(in.Name) })
 }

@@ -64,6 +64,10 @@ func New(parts Parts) *Server {
 	s.routeSandboxes()
 	s.routeTools()
 	s.routeApprovals()
+	s.routeSecrets()
+	s.routeNetwork()
+	s.routeHistory()
+	s.routeFiles()
 	s.routeStreams()
 	s.mux.HandleFunc("/", func(w http.ResponseWriter, request *http.Request) {
 		refuse(w, api.Errorf(api.CodeNotFound, "The service has no route %s %.200s.", request.Method, request.URL.Path).

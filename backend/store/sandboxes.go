@@ -33,10 +33,13 @@ type Sandbox struct {
 	Arch      string            `json:"arch"`
 	Project   string            `json:"project"`
 	Folders   []api.Folder      `json:"folders"`
+	Hide      []string          `json:"hide"` // globs
 	Limits    api.Limits        `json:"limits"`
 	Uncapped  string            `json:"uncapped"` // why a cap would not bind on its engine
 	Env       map[string]string `json:"env"`
 	Approval  api.ApprovalMode  `json:"approval"`
+	Net       api.NetMode       `json:"net"` // empty reads as ask
+	SSHAgent  bool              `json:"sshAgent"`
 	Packages  Packages          `json:"packages"`
 	CreatedAt time.Time         `json:"createdAt"`
 }

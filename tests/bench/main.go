@@ -38,7 +38,7 @@ func run() (err error) {
 	}
 	defer func() { err = errors.Join(err, computer.Close()) }()
 	b := &bench{Computer: computer, service: client.New(computer.Home(), "api")}
-	for _, step := range []func() error{b.prepare, b.memory, b.commands, b.search} {
+	for _, step := range []func() error{b.prepare, b.memory, b.commands, b.search, b.relay, b.checkpoints} {
 		if err := step(); err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ const (
 var layers = [][]string{
 	{"api", "visible"},
 	{"home", "quantity", "link", "engine", "engine/podman", "engine/host", "store", "process"},
-	{"agent", "approval", "boot", "egress", "guest", "image", "policy", "preflight", "secret", "share", "tool"},
+	{"agent", "approval", "boot", "checkpoint", "egress", "files", "gitguard", "guest", "image", "policy", "port", "preflight", "secret", "share", "tool"},
 	{"sandbox"},
 	{"server"},
 	{"service"},

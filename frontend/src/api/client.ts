@@ -38,21 +38,23 @@ export function openSocket(path: string): WebSocket {
   return socket
 }
 
-function http() {
+export function http() {
   return createClient<paths>({
     baseUrl: door.url,
     headers: { Authorization: `Bearer ${door.token}`, 'X-Paddock-Client': clientKind },
   })
 }
 
-async function call<T>(request: Promise<{ data?: T; error?: unknown; response: Response }>): Promise<T> {
+export async function call<T>(
+  request: Promise<{ data?: T; error?: unknown; response: Response }>,
+): Promise<T> {
   const { data, error, response } = await request.catch(() => Promise.reject(noAnswer))
   if (!response.ok) throw error || new Error(`the service answered ${response.status}`)
   return data as T
 }
 
-const named = (name: string) => ({ params: { path: { name } } })
-const withID = <ID>(id: ID) => ({ params: { path: { id } } })
+export const named = (name: string) => ({ params: { path: { name } } })
+export const withID = <ID>(id: ID) => ({ params: { path: { id } } })
 
 /** The API's calls. Each rejects with something that toProblem can word. */
 export const api = {

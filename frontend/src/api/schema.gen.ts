@@ -638,8 +638,10 @@ export interface components {
             key?: string;
         };
         Answer: {
-            /** @description Also add rules that allow this command from now on. */
+            /** @description Also add rules that allow this command, or allow or deny these hosts, from now on. */
             always?: boolean;
+            /** @description For network: the hosts that the answer is for; the others wait on. By default all. */
+            hosts?: string[];
             /** @description Told to the agent with a denial. */
             reason?: string;
             /** @description The rules for always; by default the narrowest on offer. */
@@ -649,16 +651,25 @@ export interface components {
         };
         Answered: {
             added: components["schemas"]["Rule"][];
+            hosts?: components["schemas"]["HostRule"][];
+            /** @description For url: the address that the client is to open in the browser. */
+            open?: string;
         };
         Approval: {
+            /** @description What to call the answer allow, such as Keep. */
+            accept?: string;
             /** @description What it wants, such as: run a command. */
             action: string;
             /** Format: date-time */
             createdAt: string;
             cwd?: string;
+            /** @description More that the person should read first, such as a file's text. */
+            detail?: string;
             env?: {
                 [key: string]: string;
             };
+            /** @description For network: each HOST:PORT that waits. */
+            hosts?: string[];
             id: string;
             /** @enum {string} */
             kind: "command" | "file" | "network" | "url";
@@ -668,10 +679,12 @@ export interface components {
             parts?: components["schemas"]["Part"][];
             /** @description Why it is asked. */
             reason: string;
+            /** @description What to call the answer deny. */
+            refuse?: string;
             /** @description Who asks, such as Claude Code. */
             requester: string;
             sandbox: string;
-            /** @description The exact command line or path. */
+            /** @description The exact command line, path or address; for network, each HOST:PORT. */
             subject: string;
         };
         Attach: {
@@ -686,6 +699,13 @@ export interface components {
             approval?: "allow-always" | "allowlist" | "approval-always";
             /** @description Patterns to add. */
             deny?: string[];
+            /** @description Variables to set, for processes that start from now on. */
+            env?: {
+                [key: string]: string;
+            };
+            /** @enum {string} */
+            net?: "none" | "ask" | "open";
+            sshAgent?: boolean;
         };
         ChangeSettings: {
             /** @enum {string} */
@@ -733,9 +753,15 @@ export interface components {
             /** Format: int64 */
             memory?: number;
             name: string;
+            /**
+             * @description Defaults to ask.
+             * @enum {string}
+             */
+            net?: "none" | "ask" | "open";
             /** Format: int64 */
             pids?: number;
             project?: string;
+            sshAgent?: boolean;
         };
         Decision: {
             /** @description One choice from each would, together, allow it. */
@@ -816,7 +842,7 @@ export interface components {
         };
         Folder: {
             /** @enum {string} */
-            mode: "rw" | "ro";
+            mode: "rw" | "ro" | "copy";
             /** @description Absolute path on the computer. */
             path: string;
         };
@@ -864,6 +890,28 @@ export interface components {
         GrepResult: {
             matches: components["schemas"]["GrepMatch"][];
             truncated: boolean;
+        };
+        History: {
+            /**
+             * Format: int64
+             * @description Grows when there is a new checkpoint, an undo or an apply.
+             */
+            revision: number;
+        };
+        HostRule: {
+            /** @enum {string} */
+            effect: "allow" | "deny";
+            /** @description NAME, *.NAME, * or an address, perhaps with :PORT or :*. With no port, allow covers 80 and 443, and deny covers all. */
+            host: string;
+            /** @description For host.paddock.internal:PORT: that port also answers on localhost inside. */
+            local?: boolean;
+            /**
+             * @description Set in replies. An answer lasts until the sandbox stops; a key's host goes with the key.
+             * @enum {string}
+             */
+            origin?: "person" | "answer" | "agent" | "registry" | "key";
+            /** @description Empty for a rule that holds in every sandbox. */
+            sandbox?: string;
         };
         Job: {
             download?: components["schemas"]["Download"];
@@ -933,6 +981,21 @@ export interface components {
             marked?: boolean;
             text: string;
         };
+        Port: {
+            /**
+             * Format: int64
+             * @description On the computer's loopback; 0 while it is not forwarded.
+             */
+            hostPort: number;
+            /** Format: int64 */
+            port: number;
+            /** @description As the sandbox reports it; may be empty. */
+            program: string;
+            /** @description Why it is not forwarded, or has another number on the computer. */
+            reason?: string;
+            /** @description Empty while it is not forwarded. */
+            url: string;
+        };
         ReadArgs: {
             /**
              * Format: int64
@@ -955,7 +1018,11 @@ export interface components {
             /** Format: int64 */
             activity: number;
             /** Format: int64 */
+            hostRules: number;
+            /** Format: int64 */
             rules: number;
+            /** Format: int64 */
+            traffic: number;
         };
         Rule: {
             /** @enum {string} */
@@ -976,15 +1043,21 @@ export interface components {
             /** Format: date-time */
             createdAt: string;
             folders: components["schemas"]["Folder"][];
+            history: components["schemas"]["History"];
             image?: string;
             /** @enum {string} */
             isolation: "container" | "host";
             limits: components["schemas"]["Limits"];
             location: string;
             name: string;
+            /** @enum {string} */
+            net: "none" | "ask" | "open";
+            ports: components["schemas"]["Port"][];
             project: string;
             /** @description Why it is unreachable or failed, and the next step. */
             reason?: string;
+            /** @description Whether it may use the keys of the computer's SSH agent. */
+            sshAgent: boolean;
             /** @enum {string} */
             state: "preparing" | "running" | "paused" | "stopped" | "unreachable" | "failed";
             /** @description Present while a client watches with usage=true. */
@@ -1647,7 +1720,10 @@ export interface operations {
     };
     removeSandbox: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Also when a copy holds work that is not applied. */
+                force?: boolean;
+            };
             header?: never;
             path: {
                 name: string;

@@ -2,6 +2,8 @@
   import ActivityList from '../activity/ActivityList.svelte'
   import type { Sandbox, State } from '../api/types'
   import ApprovalCard from '../approvals/ApprovalCard.svelte'
+  import ChangesTab from '../changes/ChangesTab.svelte'
+  import FilesTab from '../files/FilesTab.svelte'
   import { count } from '../lib/format'
   import { sandboxHref, tabs as allTabs, type Tab } from '../lib/route'
   import { router } from '../lib/router.svelte'
@@ -41,6 +43,10 @@
   {#key tab}
     {#if tab === 'activity'}
       <div class="scroll"><div class="col inset"><ActivityList {app} sandbox={sandbox.name} /></div></div>
+    {:else if tab === 'changes'}
+      <ChangesTab {app} {sandbox} />
+    {:else if tab === 'files'}
+      <FilesTab {app} {sandbox} />
     {:else if tab === 'settings'}
       <div class="scroll"><div class="col inset"><SandboxSettings {app} {sandbox} /></div></div>
     {:else if sandbox.state === 'running' || sandbox.state === 'unreachable'}

@@ -12,6 +12,9 @@
   const titles: Record<Tab, string> = {
     agent: 'Agent',
     terminal: 'Terminal',
+    changes: 'Changes',
+    files: 'Files',
+    ports: 'Ports',
     activity: 'Activity',
     settings: 'Settings',
   }

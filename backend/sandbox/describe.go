@@ -1,0 +1,14 @@
+package sandbox
+
+import "paddock/backend/api"
+
+func (m *Manager) describe(b *box) api.Sandbox {
+	s := m.read(b)
+	record := s.record
+	return api.Sandbox{
+		Name: record.Name, Location: api.Local, State: s.state, Reason: s.reason, Isolation: record.Isolation, Agent: record.Agent,
+		Image: record.Image, Project: record.Project, Workdir: workdir(record), Folders: record.Folders,
+		Limits: record.Limits, Approval: record.Approval, Usage: s.usage, CreatedAt: record.CreatedAt,
+		Net: netMode(record), SSHAgent: record.SSHAgent, Ports: m.ports(b), History: m.describeHistory(record),
+	}
+}
