@@ -263,6 +263,73 @@ export interface paths {
         patch: operations["changeSandbox"];
         trace?: never;
     };
+    "/v1/local/sandboxes/{name}/changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description What differs between two checkpoints, or between one and now. */
+        get: operations["listChanges"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/checkpoints": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The checkpoints of the sandbox's folders, newest first. */
+        get: operations["listCheckpoints"];
+        put?: never;
+        post: operations["takeCheckpoint"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/checkpoints/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete: operations["deleteCheckpoint"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One of the changes, line by line. */
+        get: operations["getDiff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/sandboxes/{name}/exec": {
         parameters: {
             query?: never;
@@ -293,6 +360,39 @@ export interface paths {
             };
         };
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/protection": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description For each folder, the space that checkpoints use and what they leave out. */
+        get: operations["getProtection"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/protection/budget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["setBudget"];
         post?: never;
         delete?: never;
         options?: never;
@@ -460,6 +560,40 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["writeTool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Takes a checkpoint, and carries out a plan. A file that has changed since it was listed is kept. */
+        post: operations["undo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/undo/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Lists what an undo would touch, and changes nothing. */
+        post: operations["planUndo"];
         delete?: never;
         options?: never;
         head?: never;
@@ -692,6 +826,24 @@ export interface components {
             restart?: boolean;
             size: components["schemas"]["Size"];
         };
+        Change: {
+            /** @enum {string} */
+            change: "added" | "modified" | "deleted";
+            /** @description The shared folder's path on the computer. */
+            folder: string;
+            /** @description For the first 200 small text files, when asked for. */
+            lines?: components["schemas"]["LineCount"];
+            /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
+            path: string;
+            /** @description How, as a sentence. */
+            risk?: string;
+            /** @description The file can make the computer run code. */
+            risky: boolean;
+            /** @enum {string} */
+            type: "file" | "link" | "folder" | "git";
+            /** @description No checkpoint holds one side of it, so it cannot be undone. */
+            unprotected?: boolean;
+        };
         ChangeSandbox: {
             /** @description Patterns to add. */
             allow?: string[];
@@ -714,6 +866,11 @@ export interface components {
             /** @description Add global rules that allow everyday commands. */
             starterRules?: boolean;
         };
+        Changes: {
+            changes: components["schemas"]["Change"][];
+            /** @description What they are measured from; missing when there is no checkpoint. */
+            since?: components["schemas"]["Checkpoint"];
+        };
         Check: {
             detail: string;
             fix: string;
@@ -722,6 +879,30 @@ export interface components {
             /** @enum {string} */
             status: "ok" | "warn" | "fail";
             title: string;
+        };
+        Checkpoint: {
+            /**
+             * Format: int64
+             * @description Files that differ from the checkpoint before it.
+             */
+            changed: number;
+            /** Format: int64 */
+            files: number;
+            /** @description Those of the sandbox's folders that it holds. */
+            folders: string[];
+            id: string;
+            /** @enum {string} */
+            kind: "start" | "stop" | "turn-start" | "turn-end" | "before-step" | "step" | "manual" | "before-undo" | "after-undo" | "before-apply";
+            /** @description The start of the prompt or the command, or the person's own note. May be empty. */
+            label: string;
+            /** @description A mass deletion followed it, so it is never pruned. */
+            pinned: boolean;
+            /** @description The sandbox that took it. It may be another on the same folder, or one that is removed. */
+            sandbox: string;
+            /** Format: date-time */
+            time: string;
+            /** @description The same for the checkpoints of one turn. */
+            turn?: string;
         };
         Command: {
             /** @description Run the sandbox's agent, with argv as further arguments. */
@@ -772,6 +953,53 @@ export interface components {
             rules?: components["schemas"]["Rule"][];
             /** @enum {string} */
             verdict: "allow" | "ask" | "deny";
+        };
+        Diff: {
+            /** @enum {string} */
+            change: "added" | "modified" | "deleted";
+            /** @description The shared folder's path on the computer. */
+            folder: string;
+            /** @description With three lines of context. A link's text is its target. */
+            hunks: components["schemas"]["Hunk"][];
+            /** @description For the first 200 small text files, when asked for. */
+            lines?: components["schemas"]["LineCount"];
+            newMode?: string;
+            /** Format: int64 */
+            newSize: number;
+            /** @description A sentence on what the hunks do not show: a binary or large file, a folder, .git. */
+            note?: string;
+            /** @description Octal, such as 644. Empty where there is nothing, or a link. */
+            oldMode?: string;
+            /** Format: int64 */
+            oldSize: number;
+            /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
+            path: string;
+            /** @description How, as a sentence. */
+            risk?: string;
+            /** @description The file can make the computer run code. */
+            risky: boolean;
+            /** @enum {string} */
+            type: "file" | "link" | "folder" | "git";
+            /** @description No checkpoint holds one side of it, so it cannot be undone. */
+            unprotected?: boolean;
+        };
+        DiffLine: {
+            /** @enum {string} */
+            kind: "same" | "added" | "removed";
+            /**
+             * Format: int64
+             * @description Its number after.
+             */
+            new?: number;
+            /** @description The file ends here with no line feed. */
+            noNewline?: boolean;
+            /**
+             * Format: int64
+             * @description Its number before, from 1.
+             */
+            old?: number;
+            /** @description Without its line feed; a carriage return stays. */
+            text: string;
         };
         Download: {
             /** Format: int64 */
@@ -840,6 +1068,12 @@ export interface components {
             /** Format: int64 */
             code: number;
         };
+        FileRef: {
+            /** @description The shared folder; left out, any of them. */
+            folder?: string;
+            /** @description As it was listed. */
+            path: string;
+        };
         Folder: {
             /** @enum {string} */
             mode: "rw" | "ro" | "copy";
@@ -894,6 +1128,13 @@ export interface components {
         History: {
             /**
              * Format: int64
+             * @description How many files have changed since the last turn began, as of the newest checkpoint.
+             */
+            changed?: number;
+            /** @description Why the last checkpoint failed, and the next step. Until one succeeds, newer work is not protected. */
+            problem?: string;
+            /**
+             * Format: int64
              * @description Grows when there is a new checkpoint, an undo or an apply.
              */
             revision: number;
@@ -912,6 +1153,9 @@ export interface components {
             origin?: "person" | "answer" | "agent" | "registry" | "key";
             /** @description Empty for a rule that holds in every sandbox. */
             sandbox?: string;
+        };
+        Hunk: {
+            lines: components["schemas"]["DiffLine"][];
         };
         Job: {
             download?: components["schemas"]["Download"];
@@ -958,6 +1202,12 @@ export interface components {
             memory: components["schemas"]["Limit"];
             pids: components["schemas"]["Limit"];
         };
+        LineCount: {
+            /** Format: int64 */
+            added: number;
+            /** Format: int64 */
+            removed: number;
+        };
         Machine: {
             /** Format: int64 */
             cpus: number;
@@ -995,6 +1245,31 @@ export interface components {
             reason?: string;
             /** @description Empty while it is not forwarded. */
             url: string;
+        };
+        Protection: {
+            /**
+             * Format: int64
+             * @description Above this many bytes, old checkpoints are pruned.
+             */
+            budget: number;
+            folder: string;
+            /**
+             * Format: int64
+             * @description Larger files are left out.
+             */
+            maxFileSize: number;
+            /**
+             * Format: int64
+             * @description How many more there are.
+             */
+            more: number;
+            /** @description The first 1,000. */
+            unprotected: components["schemas"]["Unprotected"][];
+            /**
+             * Format: int64
+             * @description Bytes that its checkpoints take on disk.
+             */
+            used: number;
         };
         ReadArgs: {
             /**
@@ -1088,6 +1363,15 @@ export interface components {
             /** @description The kinds of client that follow the event stream. */
             watchers: string[];
         };
+        SetBudget: {
+            /**
+             * Format: int64
+             * @description Bytes.
+             */
+            budget: number;
+            /** @description Left out, each of the sandbox's folders. */
+            folder?: string;
+        };
         SetSecret: {
             env: string;
             hosts: string[];
@@ -1138,6 +1422,9 @@ export interface components {
             state: "waiting" | "running" | "done" | "failed" | "cancelled";
             title: string;
         };
+        TakeCheckpoint: {
+            label?: string;
+        };
         Ticket: {
             ticket: string;
         };
@@ -1145,6 +1432,53 @@ export interface components {
             command: string;
             /** @description Empty to try the global rules alone, as allowlist mode would. */
             sandbox?: string;
+        };
+        Undo: {
+            /** @description Conflicts to undo all the same; the path . stands for all. */
+            overwrite?: components["schemas"]["FileRef"][];
+            /** @description The id of an UndoPlan. */
+            plan: string;
+        };
+        UndoPlan: {
+            /** @description Pass it to the undo, which then touches nothing but what is listed here. */
+            id: string;
+            /** @description Sentences to show above the list. */
+            notes: string[];
+            /** @description The checkpoint that it goes back to. */
+            since?: components["schemas"]["Checkpoint"];
+            steps: components["schemas"]["UndoStep"][];
+        };
+        UndoScope: {
+            /** @description Only these files and folders. A .git that is still there is restored only when named here; the path . stands for all else. */
+            paths?: components["schemas"]["FileRef"][];
+            /** @description Revert what the turns after this checkpoint changed, and keep what changed between and after them. */
+            since?: string;
+            /** @description Put everything back as it was at this checkpoint, whoever changed it. */
+            to?: string;
+        };
+        UndoStep: {
+            /** @enum {string} */
+            action: "restore" | "revert" | "delete";
+            folder: string;
+            path: string;
+            /** @description Why it is not ready, as a sentence. */
+            reason?: string;
+            /** @enum {string} */
+            status: "ready" | "conflict" | "optional" | "blocked";
+            /** @enum {string} */
+            type: "file" | "link" | "folder" | "git";
+        };
+        Undone: {
+            /** @description The checkpoint taken first. Undo to it to take this undo back. */
+            before?: string;
+            done: components["schemas"]["UndoStep"][];
+            /** @description What was left as it is, each with its reason. */
+            kept: components["schemas"]["UndoStep"][];
+        };
+        Unprotected: {
+            path: string;
+            /** @enum {string} */
+            reason: "hidden" | "large" | "ignored" | "unreadable" | "special";
         };
         Usage: {
             /**
@@ -1787,6 +2121,245 @@ export interface operations {
             };
         };
     };
+    listChanges: {
+        parameters: {
+            query?: {
+                /** @description A checkpoint's id; left out, the start of the last turn that changed a file. */
+                since?: string;
+                /** @description A checkpoint's id; left out, now. */
+                until?: string;
+                /** @description Count added and removed lines. */
+                lines?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Changes"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listCheckpoints: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Checkpoint"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    takeCheckpoint: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["TakeCheckpoint"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Checkpoint"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    deleteCheckpoint: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getDiff: {
+        parameters: {
+            query: {
+                /** @description As for the changes. */
+                since?: string;
+                until?: string;
+                folder: string;
+                path: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getProtection: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Protection"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    setBudget: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SetBudget"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     startSandbox: {
         parameters: {
             query?: never;
@@ -2058,6 +2631,80 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["WriteResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    undo: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Undo"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Undone"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    planUndo: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UndoScope"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UndoPlan"];
                 };
             };
             /** @description Error */
