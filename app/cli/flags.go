@@ -76,6 +76,10 @@ func netFlag(cmd *cobra.Command, mode *api.NetMode) {
 	cmd.Flags().Var(oneOf(mode, api.NetNone, api.NetAsk, api.NetOpen), "net", "whether it reaches no host, asks about new ones (the default), or reaches any public one")
 }
 
+func hideFlag(cmd *cobra.Command, globs *[]string) {
+	cmd.Flags().StringArrayVar(globs, "hide", nil, "hide the files that match `GLOB`, such as .env or '*.pem'; may be repeated")
+}
+
 func yesFlag(cmd *cobra.Command) *bool { return cmd.Flags().BoolP("yes", "y", false, "ask nothing") }
 
 // sandboxFlags adds the flags that describe a new sandbox.
@@ -94,6 +98,7 @@ func sandboxFlags(cmd *cobra.Command) *api.CreateSandbox {
 		}
 		return count, nil
 	}), "pids", "cap the processes and threads")
+	hideFlag(cmd, &request.Hide)
 	envFlags(cmd, request.Env)
 	netFlag(cmd, &request.Net)
 	flags.BoolVar(&request.SSHAgent, "ssh-agent", false, sshAgentHelp)
@@ -103,15 +108,12 @@ func sandboxFlags(cmd *cobra.Command) *api.CreateSandbox {
 	return request
 }
 
-// parseFolders reads FOLDER[:rw|:ro] arguments. Any other colon belongs to the name.
+// parseFolders reads FOLDER[:rw|:ro|:copy] arguments. Any other colon belongs to the name.
 func parseFolders(args []string) ([]api.Folder, error) {
 	var folders []api.Folder
 	for _, arg := range args {
 		folder := api.Folder{Path: arg, Mode: api.Live}
-		if strings.HasSuffix(arg, ":copy") {
-			return nil, usageError("this version cannot share a copy; end the folder in :rw or :ro")
-		}
-		for _, mode := range []api.ShareMode{api.Live, api.ReadOnly} {
+		for _, mode := range []api.ShareMode{api.Live, api.ReadOnly, api.Copy} {
 			if path, found := strings.CutSuffix(arg, ":"+string(mode)); found {
 				folder = api.Folder{Path: path, Mode: mode}
 			}

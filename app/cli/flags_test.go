@@ -17,13 +17,13 @@ func TestOnlyAKnownEndingIsAMode(t *testing.T) {
 		}
 	}
 	t.Chdir(root)
-	got, err := parseFolders([]string{".", "a:b", "a:b:ro", "c:ro:rw"})
-	want := []api.Folder{{Path: root, Mode: api.Live}, {Path: root + "/a:b", Mode: api.Live}, {Path: root + "/a:b", Mode: api.ReadOnly}, {Path: root + "/c:ro", Mode: api.Live}}
+	got, err := parseFolders([]string{".", "a:b", "a:b:ro", "c:ro:rw", "a:b:copy"})
+	want := []api.Folder{{Path: root, Mode: api.Live}, {Path: root + "/a:b", Mode: api.Live}, {Path: root + "/a:b", Mode: api.ReadOnly}, {Path: root + "/c:ro", Mode: api.Live},
+		{Path: root + "/a:b", Mode: api.Copy}}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v; want %v", got, err, want)
 	}
-	// A copy must never quietly become a live share.
-	for _, refused := range []string{"a:b:copy", ":ro", ""} {
+	for _, refused := range []string{"a:b:cow", ":ro", ""} {
 		if got, err := parseFolders([]string{refused}); err == nil {
 			t.Errorf("%q gave %v", refused, got)
 		}

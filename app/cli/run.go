@@ -17,7 +17,7 @@ import (
 
 func (c *cli) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "run AGENT [FOLDER[:rw|:ro]...] [-- ARGS...]", Short: "Attach to an agent's sandbox for a folder, creating it if need be",
+		Use: "run AGENT [FOLDER[:rw|:ro|:copy]...] [-- ARGS...]", Short: "Attach to an agent's sandbox for a folder, creating it if need be",
 		Long: "Attach to the sandbox that runs AGENT (claude or shell) on FOLDER, creating it if need be.\n" +
 			"Ctrl-] detaches and leaves the agent running. With ARGS, or without a terminal, the agent runs once and ends with this command.",
 		Args: cobra.MinimumNArgs(1),

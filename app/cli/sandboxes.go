@@ -12,7 +12,7 @@ import (
 )
 
 func (c *cli) createCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "create NAME [FOLDER[:rw|:ro]...]", Short: "Create and start a sandbox", Args: cobra.MinimumNArgs(1)}
+	cmd := &cobra.Command{Use: "create NAME [FOLDER[:rw|:ro|:copy]...]", Short: "Create and start a sandbox", Args: cobra.MinimumNArgs(1)}
 	request := sandboxFlags(cmd)
 	cmd.Flags().StringVar(&request.Agent, "agent", "", "the `AGENT` of its Agent tab: claude, or shell (the default)")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -111,12 +111,11 @@ func (c *cli) lifecycleCommands() []*cobra.Command {
 				return nil
 			}}
 	}
+	var force bool
 	remove := each("rm", "Remove a sandbox and its home; shared folders stay", "removed", func(ctx context.Context, name string) (any, error) {
-		return map[string]string{"name": name}, c.Remove(ctx, name)
+		return map[string]string{"name": name}, c.Remove(ctx, name, force)
 	})
-	// Accepted for scripts. No sandbox holds work that would make rm refuse.
-	remove.Flags().BoolP("force", "f", false, "")
-	remove.Flags().Lookup("force").Hidden = true
+	remove.Flags().BoolVarP(&force, "force", "f", false, "also when a copy holds work that is not applied, which is then lost")
 	return []*cobra.Command{
 		each("start", "Start a sandbox", "running", func(ctx context.Context, name string) (any, error) { return c.Start(ctx, name) }),
 		each("stop", "Stop a sandbox, keeping its files", "stopped", func(ctx context.Context, name string) (any, error) { return c.Stop(ctx, name) }),

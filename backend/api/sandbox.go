@@ -81,6 +81,7 @@ type Sandbox struct {
 	Project   string       `json:"project"`
 	Workdir   string       `json:"workdir"`
 	Folders   []Folder     `json:"folders"`
+	Hide      []string     `json:"hide" doc:"Globs of the files that it cannot read."`
 	Limits    Limits       `json:"limits"`
 	Approval  ApprovalMode `json:"approval" enum:"allow-always,allowlist,approval-always"`
 	Net       NetMode      `json:"net" enum:"none,ask,open"`
@@ -100,6 +101,7 @@ type CreateSandbox struct {
 	Image     string            `json:"image,omitempty" doc:"Used as it is, and pulled only if missing."`
 	Project   string            `json:"project,omitempty"`
 	Folders   []Folder          `json:"folders,omitempty"`
+	Hide      []string          `json:"hide,omitempty" doc:"Globs of files to hide. One with no slash matches at any depth."`
 	CPUs      float64           `json:"cpus,omitempty"`
 	Memory    int64             `json:"memory,omitempty"`
 	Pids      int64             `json:"pids,omitempty"`

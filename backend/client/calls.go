@@ -110,9 +110,9 @@ func (c *Client) Stop(ctx context.Context, name string) (api.Sandbox, error) {
 	return call[api.Sandbox](ctx, c, http.MethodPost, sandboxPath(name)+"/stop", nil)
 }
 
-// Remove deletes a sandbox, and never a shared folder.
-func (c *Client) Remove(ctx context.Context, name string) error {
-	return c.do(ctx, http.MethodDelete, sandboxPath(name), nil, nil)
+// Remove deletes a sandbox, and never a shared folder. Unless forced, it refuses while work is not applied.
+func (c *Client) Remove(ctx context.Context, name string, force bool) error {
+	return c.do(ctx, http.MethodDelete, sandboxPath(name)+"?force="+strconv.FormatBool(force), nil, nil)
 }
 
 // Tool calls one of the six tools as an agent would, approval included, and decodes its result.

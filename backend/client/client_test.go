@@ -47,7 +47,7 @@ func TestOddNameStaysOneStepAndErrorsKeepTheirWords(t *testing.T) {
 		fmt.Fprintf(w, `{"code": "not_found", "message": %q}`, request.PathValue("name"))
 	}})
 	for _, name := range []string{"..", ".", "a/stop", "a?b#c%", "é"} {
-		if err := c.Remove(t.Context(), name); !api.HasCode(err, api.CodeNotFound) || err.Error() != name {
+		if err := c.Remove(t.Context(), name, false); !api.HasCode(err, api.CodeNotFound) || err.Error() != name {
 			t.Errorf("%q: %v", name, err)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -83,6 +84,12 @@ func (m *Manager) plan(request api.CreateSandbox) (store.Sandbox, error) {
 	if err == nil {
 		record.Folders, err = share.Resolve(request.Folders, m.parts.Home.Folders())
 	}
+	if err == nil {
+		record.Hide, err = share.Globs(request.Hide, record.Folders)
+	}
+	if err == nil {
+		err = checkHostShares(record)
+	}
 	if len(record.Folders) == 0 {
 		record.Folders = []api.Folder{{Path: m.workspace(record), Mode: api.Live}}
 	}
@@ -124,6 +131,15 @@ func checkHost(request api.CreateSandbox, record store.Sandbox) error {
 			Then("Use a container, or give the agent this sandbox's tools with `paddock mcp`.")
 	}
 	return host.Check(runtime.GOOS)
+}
+
+// checkHostShares refuses what only a container's mounts can hold to.
+func checkHostShares(record store.Sandbox) error {
+	copied := slices.ContainsFunc(record.Folders, func(folder api.Folder) bool { return folder.Mode == api.Copy })
+	if record.Isolation == api.Host && (copied || len(record.Hide) > 0) {
+		return api.Errorf(api.CodeInvalid, "With host isolation a command reaches your real files, so none can be hidden or copied.").Then("Use a container.")
+	}
+	return nil
 }
 
 // capsFor fills in the defaults, and refuses a cap that the engine cannot give.

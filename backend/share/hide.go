@@ -2,10 +2,47 @@ package share
 
 import (
 	"path"
+	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"paddock/backend/api"
 )
+
+const (
+	maxGlobs = 100
+	maxGlob  = 500
+)
+
+// Globs returns what a person asked to hide as globs for Hidden, each once, or
+// says what is wrong with one. A full path in one of the folders names that file.
+func Globs(typed []string, folders []api.Folder) ([]string, error) {
+	var globs []string
+	for _, text := range typed {
+		glob := Expand(strings.TrimSpace(text))
+		for _, folder := range folders {
+			if rest, found := strings.CutPrefix(glob, folder.Path+string(filepath.Separator)); found {
+				glob = "/" + rest
+				break
+			}
+		}
+		glob = filepath.ToSlash(glob)
+		switch steps := strings.Split(glob, "/"); {
+		case len(glob) > maxGlob || strings.Count(glob, "{") > 4:
+			return nil, api.Errorf(api.CodeTooLarge, "A glob can have %d characters and 4 pairs of braces at most.", maxGlob).Then("Split it into several.")
+		case strings.Trim(glob, "./") == "" || slices.Contains(steps, "..") || !doublestar.ValidatePattern(glob):
+			return nil, api.Errorf(api.CodeInvalid, "%q is not a glob of files in a shared folder.", text).Then("Write one like .env, *.pem or config/secrets/.")
+		case !slices.Contains(globs, glob):
+			globs = append(globs, glob)
+		}
+		if len(globs) > maxGlobs {
+			return nil, api.Errorf(api.CodeTooLarge, "A sandbox can hide %d globs at most.", maxGlobs).Then("Use wider ones, such as *.pem, or hide a folder.")
+		}
+	}
+	return globs, nil
+}
 
 // Hidden reports whether a glob hides a path, or a folder above it. The path is
 // relative to its share, with slashes. A glob with no slash matches at any depth.

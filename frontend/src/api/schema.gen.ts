@@ -927,6 +927,8 @@ export interface components {
                 [key: string]: string;
             };
             folders?: components["schemas"]["Folder"][];
+            /** @description Globs of files to hide. One with no slash matches at any depth. */
+            hide?: string[];
             /** @description Used as it is, and pulled only if missing. */
             image?: string;
             /** @enum {string} */
@@ -1318,6 +1320,8 @@ export interface components {
             /** Format: date-time */
             createdAt: string;
             folders: components["schemas"]["Folder"][];
+            /** @description Globs of the files that it cannot read. */
+            hide: string[];
             history: components["schemas"]["History"];
             image?: string;
             /** @enum {string} */
