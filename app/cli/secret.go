@@ -3,44 +3,167 @@ package main
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
 	"paddock/backend/secret"
+	"paddock/backend/visible"
 )
 
 func (c *cli) secretCommand() *cobra.Command {
-	var key api.SetSecret
-	set := &cobra.Command{
-		Use: "set ID --env VAR --host HOST[:PORT]...", Short: "Store the key on standard input; inside, $VAR holds a placeholder", Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if key.Value, err = readKey(cmd.Context(), "Key:"); err != nil {
-				return err
-			}
-			return c.SetSecret(cmd.Context(), args[0], key)
-		},
-	}
-	set.Flags().StringVar(&key.Env, "env", "", "the `VAR` that holds its placeholder")
-	set.Flags().StringArrayVar(&key.Hosts, "host", nil, "a `HOST[:PORT]` that sandboxes may reach, and that gets the key; may be repeated")
-	set.Flags().StringVar(&key.Sandbox, "sandbox", "", "give it to the sandbox of this `NAME` alone")
-	_ = set.MarkFlagRequired("env") // they fail only for an unknown flag
-	_ = set.MarkFlagRequired("host")
-
-	list := &cobra.Command{Use: "ls", Short: "List the keys, without their values", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		secrets, err := c.Secrets(cmd.Context())
-		if err != nil {
-			return err
-		}
-		return printList(c, secrets, "No keys.", []string{"ID", "VARIABLE", "SANDBOX", "HOSTS"}, func(s api.Secret) []string {
-			return []string{s.ID, s.Env, scope(s.Sandbox), strings.Join(s.Hosts, ", ")}
-		})
-	}}
 	remove := &cobra.Command{Use: "rm ID", Short: "Remove a key", Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
 		return c.DeleteSecret(cmd.Context(), args[0])
 	}}
-	return parent("secret", "Store keys that sandboxes can use but not see", set, list, remove)
+	return parent("secret", "Store keys that sandboxes can use but not see",
+		c.secretSetCommand(), c.secretListCommand(), c.secretImportCommand(),
+		c.secretGrantCommand("grant", "Give a key to sandboxes", true), c.secretGrantCommand("revoke", "Take a key from sandboxes, and keep it stored", false),
+		remove, c.secretUnlockCommand())
+}
+
+func presetHelp() string {
+	help := "Store the key on standard input. Inside a sandbox, $VAR holds a placeholder.\n" +
+		"For a stored ID, the value is replaced and what the flags leave out stays. These IDs need no flags:\n"
+	for _, preset := range secret.Presets() {
+		help += "\n  " + preset.ID + ": " + preset.Title + ", in $" + preset.Env + "\n      " + preset.Hint
+	}
+	return help
+}
+
+func (c *cli) secretSetCommand() *cobra.Command {
+	var key api.SetSecret
+	cmd := &cobra.Command{
+		Use: "set ID [--env VAR --host HOST[:PORT]...]", Short: "Store the key on standard input; inside, $VAR holds a placeholder",
+		Long: presetHelp(), Args: cobra.ExactArgs(1),
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&key.Env, "env", "", "the `VAR` that holds its placeholder")
+	flags.StringArrayVar(&key.Hosts, "host", nil, "a `HOST[:PORT]` that sandboxes may reach, and that gets the key; may be repeated")
+	flags.StringVar(&key.Preset, "preset", "", "take the variable and the hosts from the preset of this `NAME`")
+	flags.StringArrayVar(&key.Sandboxes, "sandbox", nil, "give it to the sandbox of this `NAME` alone; may be repeated")
+	all := flags.Bool("all", false, "give it to every sandbox, which is the default but for the github preset")
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		ctx, id := cmd.Context(), args[0]
+		if flags.Changed("all") {
+			key.All = all
+		}
+		if err := c.checkDescribed(ctx, id, key); err != nil {
+			return err
+		}
+		if key.Value, err = readKey(ctx, "Key:"); err != nil {
+			return err
+		}
+		if err := c.SetSecret(ctx, id, key); err != nil {
+			return err
+		}
+		return c.reportKey(ctx, id)
+	}
+	return cmd
+}
+
+// checkDescribed refuses a key with no variable or hosts before its value is typed.
+func (c *cli) checkDescribed(ctx context.Context, id string, key api.SetSecret) error {
+	if key.Preset != "" {
+		if _, err := secret.FindPreset(key.Preset); err != nil {
+			return exit{statusUsage, err}
+		}
+		return nil
+	}
+	if _, err := secret.FindPreset(id); err == nil || key.Env != "" && len(key.Hosts) > 0 {
+		return nil
+	}
+	stored, err := c.Secrets(ctx)
+	if err == nil && !slices.ContainsFunc(stored, func(other api.Secret) bool { return other.ID == id }) {
+		err = usageError("a new key needs --env and --host, or a preset")
+	}
+	return err
+}
+
+// reportKey says who gets a key now, and where its value is.
+func (c *cli) reportKey(ctx context.Context, id string) error {
+	state, err := c.State(ctx)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(state.Keys.Secrets, func(key api.Secret) bool { return key.ID == id })
+	if at < 0 {
+		return secret.NotFound(id)
+	}
+	key := state.Keys.Secrets[at]
+	err = c.report(key, "%s is granted to %s, as $%s, for %s", key.ID, secret.Audience(key), key.Env, visible.Text(strings.Join(key.Hosts, ", ")))
+	if key.Limited && len(key.Sandboxes) == 0 {
+		note("Give it to one with `paddock secret grant %s NAME`.", key.ID)
+	}
+	if preset, _ := secret.PresetOfVariable(key.Env); preset.Limited && !key.Limited {
+		note("Any agent can do all that this key can. To choose sandboxes, start with `paddock secret revoke %s --all`.", key.ID)
+	}
+	if key.Kept != api.KeptInKeyring {
+		c.noteWhere(state.Keys)
+	}
+	return err
+}
+
+func (c *cli) noteWhere(keys api.Keys) {
+	if !c.json {
+		note("%s", visible.Text(keys.Where))
+	}
+	if keys.Problem != nil {
+		note("%s", visible.Text(keys.Problem.Error()))
+	}
+}
+
+func (c *cli) secretListCommand() *cobra.Command {
+	return &cobra.Command{Use: "ls", Short: "List the keys, without their values", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		state, err := c.State(cmd.Context())
+		if err != nil {
+			return err
+		}
+		defer c.noteWhere(state.Keys)
+		return printList(c, state.Keys.Secrets, "No keys.", []string{"ID", "VARIABLE", "GRANTED TO", "KEPT", "HOSTS"}, func(key api.Secret) []string {
+			return []string{key.ID, key.Env, secret.Audience(key), string(key.Kept), strings.Join(key.Hosts, ", ")}
+		})
+	}}
+}
+
+func (c *cli) secretGrantCommand(verb, short string, gives bool) *cobra.Command {
+	cmd := &cobra.Command{Use: verb + " ID NAME...|--all", Short: short, Args: cobra.MinimumNArgs(1), ValidArgsFunction: c.completeName}
+	all := cmd.Flags().Bool("all", false, "every sandbox, future ones included")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var grant api.GrantSecret
+		switch names := args[1:]; {
+		case *all == (len(names) > 0):
+			return usageError("name the sandboxes, or give --all")
+		case *all:
+			grant.All = &gives
+		case gives:
+			grant.Grant = names
+		default:
+			grant.Revoke = names
+		}
+		if err := c.GrantSecret(cmd.Context(), args[0], grant); err != nil {
+			return err
+		}
+		return c.reportKey(cmd.Context(), args[0])
+	}
+	return cmd
+}
+
+func (c *cli) secretUnlockCommand() *cobra.Command {
+	return &cobra.Command{Use: "unlock", Short: "Have a locked system keyring ask for its password", Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		keys, err := c.UnlockKeyring(cmd.Context())
+		if err != nil {
+			return err
+		}
+		if keys.Problem != nil && keys.Problem.Code == api.CodeUnavailable {
+			return keys.Problem.Then("If it is asking for its password on your desktop, answer there, and Paddock carries on by itself.")
+		}
+		if keys.Problem != nil {
+			return keys.Problem
+		}
+		return c.report(keys, "%s", visible.Text(keys.Where))
+	}}
 }
 
 // readKey takes a key from a pipe, or from the terminal without showing it.

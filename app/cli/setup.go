@@ -60,7 +60,7 @@ func (c *cli) setupCommand() *cobra.Command {
 	flags.StringVar(&options.image.Ref, "image", "", "prepare from the image `REF`")
 	flags.StringVar(&options.image.File, "image-file", "", "prepare from a saved image or a root file system in this tar `FILE`")
 	build := flags.Bool("build-image", false, "build the base from Debian packages, with no registry")
-	flags.BoolVar(&options.keyStdin, "key-stdin", false, "read the agent's API key from standard input")
+	flags.BoolVar(&options.keyStdin, "key-stdin", false, "read the agent's API key or subscription token from standard input")
 	flags.StringVar(&options.baseURL, "base-url", "", "reach the model at this `URL`")
 	approvalFlag(cmd, &options.approval)
 	yes := yesFlag(cmd)
@@ -155,7 +155,11 @@ func (c *cli) setUpKey(ctx context.Context, options setUpOptions, state api.Stat
 	claude := state.Agents[slices.IndexFunc(state.Agents, func(a api.Agent) bool { return a.ID == agent.Default })]
 	key := api.AgentKey{BaseURL: options.baseURL}
 	if options.keyStdin || asks && (!claude.HasKey || key.BaseURL != "") {
-		if key.Key, err = readKey(ctx, claude.KeyName+" (it never enters a sandbox; Enter skips):"); err != nil {
+		if !options.keyStdin {
+			note("%s can log in with your subscription inside each sandbox. Or store an %s, or a token from\n"+
+				"`claude setup-token`: that serves every sandbox, and never enters one.", claude.Title, claude.KeyName)
+		}
+		if key.Key, err = readKey(ctx, "Key or token (Enter skips):"); err != nil {
 			return err
 		}
 	}
@@ -168,7 +172,8 @@ func (c *cli) setUpKey(ctx context.Context, options setUpOptions, state api.Stat
 		return c.SetAgentKey(ctx, claude.ID, key)
 	}
 	if !claude.HasKey {
-		note("%s has no key yet. Store one with `paddock setup --key-stdin`.", claude.Title)
+		note("No key is stored, so type /login in %s. That login lives in the sandbox's home.\n"+
+			"To serve every sandbox, store a key or a token with `paddock setup --key-stdin`.", claude.Title)
 	}
 	return nil
 }

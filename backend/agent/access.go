@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -19,28 +18,53 @@ type Access struct {
 
 func baseURLKey(id string) string { return "baseUrl:" + id }
 
-func (a Access) baseURL(id string) (address string) {
-	_ = a.Store.Get(baseURLKey(id), &address) // unreadable reads as none; the key still goes to its own host only
-	return address
+// envs lists the variables that an agent takes a key from, the preferred one first.
+func (d Definition) envs() []string {
+	if d.Key == nil {
+		return nil
+	}
+	if token, err := secret.FindPreset(d.Key.Token); err == nil {
+		return []string{d.Key.Env, token.Env}
+	}
+	return []string{d.Key.Env}
 }
 
-func (a Access) key(definition Definition) (secret.Secret, bool) {
-	keys := a.Vault.For("")
-	at := slices.IndexFunc(keys, func(key secret.Secret) bool { return definition.Key != nil && key.Env == definition.Key.Env })
-	if at < 0 {
-		return secret.Secret{}, false
+// keyAmong picks the key that the agent would use.
+func (d Definition) keyAmong(keys []api.Secret) (api.Secret, bool) {
+	for _, env := range d.envs() {
+		if at := slices.IndexFunc(keys, func(key api.Secret) bool { return key.Env == env }); at >= 0 {
+			return keys[at], true
+		}
 	}
-	return keys[at], true
+	return api.Secret{}, false
+}
+
+func goesTo(key api.Secret, host string) bool {
+	return slices.Contains(key.Hosts, host) || slices.Contains(key.Hosts, strings.TrimSuffix(host, ":443"))
+}
+
+// baseURL goes only with a key for its host, so that a login is never sent to a gateway.
+func (a Access) baseURL(definition Definition, keys []api.Secret) (address string) {
+	key, found := definition.keyAmong(keys)
+	if !found {
+		return ""
+	}
+	_ = a.Store.Get(baseURLKey(definition.ID), &address) // unreadable reads as none; the key still goes to its own host only
+	if host, err := keyHost(address); err != nil || !goesTo(key, host) {
+		return ""
+	}
+	return address
 }
 
 // List describes the agents.
 func (a Access) List() []api.Agent {
 	var list []api.Agent
+	shared := a.Vault.Granted("")
 	for _, definition := range All() {
-		described := api.Agent{ID: definition.ID, Title: definition.Title}
+		described := api.Agent{ID: definition.ID, Title: definition.Title, KeyEnvs: definition.envs()}
 		if definition.Key != nil {
-			described.KeyName, described.BaseURL = definition.Key.Name, a.baseURL(definition.ID)
-			_, described.HasKey = a.key(definition)
+			described.KeyName, described.BaseURL = definition.Key.Name, a.baseURL(definition, shared)
+			_, described.HasKey = definition.keyAmong(shared)
 		}
 		list = append(list, described)
 	}
@@ -67,28 +91,40 @@ func (a Access) Set(id string, given api.AgentKey) error {
 			return err
 		}
 	}
-	key, stored := a.key(definition)
-	if !stored {
-		key.ID, key.Env = a.freeID(definition.Key.ID), definition.Key.Env
-	}
 	if given.Key != "" {
-		key.Value, key.Hosts = given.Key, []string{host}
-	} else if !slices.Contains(key.Hosts, host) && !slices.Contains(key.Hosts, strings.TrimSuffix(host, ":443")) {
-		return api.Errorf(api.CodeInvalid, "There is no key for %s.", host).Then("Enter the key with the address: a stored key is never sent to a new host.")
+		err = a.replaceKey(definition, given.Key, host)
+	} else if key, _ := definition.keyAmong(a.Vault.Granted("")); !goesTo(key, host) {
+		err = api.Errorf(api.CodeInvalid, "There is no key for %s.", host).Then("Enter the key with the address: a stored key is never sent to a new host.")
 	}
-	if err := a.Vault.Set(key); err != nil {
+	if err != nil {
 		return err
 	}
 	return a.Store.Set(baseURLKey(id), given.BaseURL)
 }
 
-// freeID keeps a new key from replacing another, such as one sandbox's own.
-func (a Access) freeID(stem string) string {
-	id, taken := stem, a.Vault.List()
-	for n := 2; slices.ContainsFunc(taken, func(key api.Secret) bool { return key.ID == id }); n++ {
-		id = fmt.Sprintf("%s-%d", stem, n)
+// replaceKey stores a key or a token, told apart by how it begins, as the one that every sandbox gets.
+func (a Access) replaceKey(definition Definition, value, host string) error {
+	key := api.Secret{ID: definition.Key.ID, Env: definition.Key.Env, Hosts: []string{host}}
+	if preset, known := secret.PresetOfValue(value); known && preset.ID == definition.Key.Token {
+		key.ID, key.Env = preset.ID, preset.Env
 	}
-	return id
+	key.ID = a.Vault.FreeID(key.ID)
+	for _, old := range a.Vault.Granted("") {
+		if old.Env == key.Env {
+			key.ID = old.ID
+		}
+	}
+	if err := a.Vault.Set(secret.Secret{Secret: key, Value: value}); err != nil {
+		return err
+	}
+	// A key that the agent prefers would keep the new one from being used.
+	envs := definition.envs()
+	return a.remove(envs[:slices.Index(envs, key.Env)])
+}
+
+func (a Access) remove(envs []string) error {
+	_, err := a.Vault.Delete(func(key secret.Secret) bool { return !key.Limited && slices.Contains(envs, key.Env) })
+	return err
 }
 
 func keyHost(baseURL string) (string, error) {
@@ -110,22 +146,8 @@ func (a Access) Clear(id string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := a.Vault.Delete(func(key secret.Secret) bool { return key.Sandbox == "" && key.Env == definition.Key.Env }); err != nil {
+	if err := a.remove(definition.envs()); err != nil {
 		return err
 	}
 	return a.Store.Set(baseURLKey(id), "")
-}
-
-// Environment is what a sandbox needs in order to use its keys: placeholders and base URLs.
-func (a Access) Environment(sandbox string) []string {
-	var env []string
-	for _, key := range a.Vault.For(sandbox) {
-		env = append(env, key.Env+"="+secret.Placeholder(key.Env))
-	}
-	for _, definition := range All() {
-		if _, inside, err := egress.ParseURL(a.baseURL(definition.ID)); err == nil && definition.Key != nil {
-			env = append(env, definition.Key.BaseURLEnv+"="+inside.String())
-		}
-	}
-	return env
 }

@@ -44,6 +44,8 @@ type Key struct {
 	Env        string `json:"env"`
 	Host       string `json:"host"`
 	BaseURLEnv string `json:"baseUrlEnv"`
+	// Token is the preset of a subscription's long-lived token, which serves in place of the key.
+	Token string `json:"token"`
 }
 
 // All lists the agents.

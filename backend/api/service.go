@@ -32,6 +32,7 @@ type State struct {
 	Sandboxes []Sandbox  `json:"sandboxes"`
 	Approvals []Approval `json:"approvals"`
 	Jobs      []Job      `json:"jobs"`
+	Keys      Keys       `json:"keys"`
 	Revisions Revisions  `json:"revisions"`
 }
 

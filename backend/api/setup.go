@@ -99,16 +99,17 @@ type Job struct {
 
 // Agent is a terminal agent that Paddock can run.
 type Agent struct {
-	ID      string `json:"id"`
-	Title   string `json:"title"`
-	KeyName string `json:"keyName,omitempty" doc:"What its key is called; empty if it needs none."`
-	HasKey  bool   `json:"hasKey"`
-	BaseURL string `json:"baseUrl,omitempty"`
+	ID      string   `json:"id"`
+	Title   string   `json:"title"`
+	KeyName string   `json:"keyName,omitempty" doc:"What its key is called; empty if it needs none."`
+	HasKey  bool     `json:"hasKey" doc:"Every sandbox gets a key or a subscription token for it."`
+	KeyEnvs []string `json:"keyEnvs,omitempty" doc:"The variables that it takes one from, the preferred one first."`
+	BaseURL string   `json:"baseUrl,omitempty"`
 }
 
 // AgentKey gives an agent its way to a model.
 type AgentKey struct {
-	Key     string `json:"key,omitempty" doc:"Empty keeps the stored key, if the base URL stays on the same host."`
+	Key     string `json:"key,omitempty" doc:"An API key or a subscription token. Empty keeps the stored one, if the base URL stays on the same host."`
 	BaseURL string `json:"baseUrl,omitempty" doc:"Empty for the provider's own."`
 }
 

@@ -11,7 +11,6 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/boot"
 	"paddock/backend/link"
-	"paddock/backend/secret"
 	"paddock/backend/share"
 	"paddock/backend/store"
 )
@@ -185,7 +184,7 @@ func (m *Manager) discard(b *box) error {
 		return err
 	}
 	_ = os.Remove(m.workspace(record)) // fails, as it should, unless it is empty
-	if _, err := m.parts.Vault.Delete(func(key secret.Secret) bool { return key.Sandbox == record.Name }); err != nil {
+	if err := m.parts.Vault.Revoke(record.Name); err != nil {
 		return err
 	}
 	if err := m.parts.Store.DeleteSandbox(record.Name); err != nil {

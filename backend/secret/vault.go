@@ -1,10 +1,9 @@
-// Package secret keeps keys on the computer, in a file that only the user can read.
+// Package secret keeps keys on the computer: their values in the system's
+// keyring or, with none, in a file that only the user can read.
 package secret
 
 import (
-	"encoding/json"
-	"errors"
-	"os"
+	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -15,11 +14,14 @@ import (
 	"paddock/backend/api"
 )
 
-// Limits of a key's value. A shorter one would be mistaken for ordinary text in replies.
+// Limits of the keys. A shorter value would be mistaken for ordinary text in replies.
 const (
 	minValue = 8
 	MaxValue = 16 << 10
+	maxKeys  = 500
 )
+
+const placeholderStart = "paddock-placeholder-"
 
 // Secret is a key with its value. Its JSON is a stored format: only add to it.
 type Secret struct {
@@ -28,27 +30,24 @@ type Secret struct {
 }
 
 // Placeholder is what a sandbox holds in place of the key in that variable.
-func Placeholder(env string) string { return "paddock-placeholder-" + env + "-end" }
+func Placeholder(env string) string { return placeholderStart + env + "-end" }
 
-// Vault holds the keys.
+// Vault holds the keys. Values are read once and then served from memory, so
+// that no request of a sandbox's ever waits for the keyring.
 type Vault struct {
 	path string
+	ring *keeper // nil when the keyring is not to be used
 
-	mu      sync.Mutex // guards secrets and the file
-	secrets []Secret
+	mu      sync.Mutex // guards all below, and the files; never held while the keyring is called
+	records []record
+	loose   []string // entries of the keyring that may belong to no key
+	trouble error    // why the keyring did not serve when it was last tried
 }
 
-// Open reads the keys kept in a folder.
+// Open reads the keys kept in a folder. It leaves the keyring alone until UseKeyring.
 func Open(folder string) (*Vault, error) {
 	v := &Vault{path: filepath.Join(folder, "keys.json")}
-	content, err := os.ReadFile(v.path)
-	if os.IsNotExist(err) {
-		return v, nil
-	}
-	if err == nil && (json.Unmarshal(content, &v.secrets) != nil || slices.ContainsFunc(v.secrets, func(s Secret) bool { return len(s.Value) < minValue })) {
-		err = errors.New("it is damaged") // the parser's own words could quote a key
-	}
-	if err != nil {
+	if err := v.load(); err != nil {
 		return nil, api.Errorf(api.CodeInternal, "The key file %s cannot be read: %v.", v.path, err).Then("Move it aside, and enter your keys again.")
 	}
 	return v, nil
@@ -56,95 +55,108 @@ func Open(folder string) (*Vault, error) {
 
 // Set stores a key, in place of any with the same id.
 func (v *Vault) Set(secret Secret) error {
-	secret.Value = strings.TrimSpace(strings.TrimPrefix(secret.Value, "\ufeff"))
+	secret.Value, secret.Secret = Trim(secret.Value), normal(secret.Secret)
 	if err := check(secret); err != nil {
 		return err
 	}
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	for _, other := range v.secrets {
-		if other.ID != secret.ID && other.Env == secret.Env && other.Sandbox == secret.Sandbox {
-			return api.Errorf(api.CodeConflict, "The key %s uses %s already.", other.ID, secret.Env).Then("Remove it with `paddock secret rm %s`.", other.ID)
-		}
-	}
-	return v.save(append(v.without(func(old Secret) bool { return old.ID == secret.ID }), secret))
+	return v.withEntry(secret, func(entry string) error {
+		return v.change(func(records []record) ([]record, error) {
+			at := indexOf(records, secret.ID)
+			switch {
+			case at >= 0:
+				records[at] = record{secret, entry}
+			case len(records) >= maxKeys:
+				return nil, api.Errorf(api.CodeTooLarge, "Paddock keeps up to %d keys.", maxKeys).Then("Remove one first.")
+			default:
+				records = append(records, record{secret, entry})
+			}
+			return records, checkClash(records, secret.Secret)
+		})
+	})
+}
+
+// Trim takes off what comes along when a key is pasted.
+func Trim(value string) string { return strings.TrimSpace(strings.TrimPrefix(value, "\ufeff")) }
+
+func indexOf(records []record, id string) int {
+	return slices.IndexFunc(records, func(r record) bool { return r.ID == id })
 }
 
 func check(secret Secret) error {
+	// Neither name is quoted, since a key may have been pasted in its place.
 	switch {
 	case !regexp.MustCompile(`^[A-Za-z0-9][\w.-]{0,62}$`).MatchString(secret.ID):
-		return api.Errorf(api.CodeInvalid, "%.80q cannot name a key.", secret.ID).Then("Use up to 63 letters, digits, dots, dashes and underscores.")
+		return api.Errorf(api.CodeInvalid, "That cannot name a key.").Then("Use up to 63 letters, digits, dots, dashes and underscores.")
 	case !regexp.MustCompile(`^[A-Za-z_]\w{0,127}$`).MatchString(secret.Env):
-		return api.Errorf(api.CodeInvalid, "%.80q cannot name a variable.", secret.Env).Then("Use one like GITHUB_TOKEN.")
+		return api.Errorf(api.CodeInvalid, "That cannot name a variable.").Then("Use a name alone, like GITHUB_TOKEN.")
+	case slices.Contains([]string{"PATH", "HOME", "USER", "SHELL", "LANG", "TERM"}, secret.Env):
+		return api.Errorf(api.CodeInvalid, "A sandbox needs %s for itself.", secret.Env).Then("Use a variable like GITHUB_TOKEN.")
 	case len(secret.Hosts) == 0 || len(secret.Hosts) > 100:
 		return api.Errorf(api.CodeInvalid, "A key needs between 1 and 100 hosts.").Then("Name each host that may receive it.")
-	case len(secret.Value) < minValue || len(secret.Value) > MaxValue:
-		return api.Errorf(api.CodeInvalid, "A key has between %d and %d characters; this one has %d.", minValue, MaxValue, len(secret.Value)).Then("Paste the whole key.")
-	case strings.ContainsFunc(secret.Value, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsControl(r) }):
+	}
+	return checkValue(secret.Value)
+}
+
+func checkValue(value string) error {
+	switch {
+	case len(value) < minValue || len(value) > MaxValue:
+		return api.Errorf(api.CodeInvalid, "A key has between %d and %d characters; this one has %d.", minValue, MaxValue, len(value)).Then("Paste the whole key.")
+	case strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsControl(r) }):
 		return api.Errorf(api.CodeInvalid, "The key holds a line break or a character that no header can carry.").Then("Paste the key alone.")
+	case strings.Contains(value, placeholderStart):
+		return api.Errorf(api.CodeInvalid, "That is a sandbox's placeholder.").Then("Paste the key itself.")
 	}
 	return nil
 }
 
 // Delete removes the keys that match, and reports whether there were any.
-func (v *Vault) Delete(match func(Secret) bool) (bool, error) {
-	v.mu.Lock()
-	defer v.mu.Unlock()
-	kept := v.without(match)
-	if len(kept) == len(v.secrets) {
-		return false, nil
+func (v *Vault) Delete(match func(Secret) bool) (found bool, err error) {
+	err = v.change(func(records []record) ([]record, error) {
+		kept := slices.DeleteFunc(records, func(r record) bool { return match(r.Secret) })
+		found = len(kept) < len(records)
+		return kept, nil
+	})
+	if found && err == nil {
+		v.settle(quietly)
 	}
-	return true, v.save(kept)
+	return found, err
 }
 
 // List describes every key.
 func (v *Vault) List() []api.Secret {
-	v.mu.Lock()
-	defer v.mu.Unlock()
 	list := []api.Secret{}
-	for _, secret := range v.secrets {
-		list = append(list, secret.Secret)
+	for _, r := range v.snapshot() {
+		list = append(list, r.describe())
 	}
 	return list
 }
 
-// For returns the keys of a sandbox: its own, and the global ones that those do not override.
-func (v *Vault) For(sandbox string) []Secret {
+// Find describes the key with that id.
+func (v *Vault) Find(id string) (api.Secret, bool) {
+	records := v.snapshot()
+	if at := indexOf(records, id); at >= 0 {
+		return records[at].describe(), true
+	}
+	return api.Secret{}, false
+}
+
+// NotFound is the error for an id that no key has.
+func NotFound(id string) error {
+	return api.Errorf(api.CodeNotFound, "There is no key named %.63q.", id).Then("List them with `paddock secret ls`.")
+}
+
+// FreeID keeps a new key from replacing another.
+func (v *Vault) FreeID(stem string) string {
+	id, taken := stem, v.snapshot()
+	for n := 2; indexOf(taken, id) >= 0; n++ {
+		id = fmt.Sprintf("%s-%d", stem, n)
+	}
+	return id
+}
+
+// snapshot must not be written to. A change replaces the list, and never edits it.
+func (v *Vault) snapshot() []record {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return v.without(func(secret Secret) bool {
-		if secret.Sandbox != "" {
-			return secret.Sandbox != sandbox
-		}
-		return sandbox != "" && slices.ContainsFunc(v.secrets, func(own Secret) bool { return own.Sandbox == sandbox && own.Env == secret.Env })
-	})
-}
-
-func (v *Vault) without(match func(Secret) bool) []Secret {
-	return slices.DeleteFunc(slices.Clone(v.secrets), match)
-}
-
-func (v *Vault) save(secrets []Secret) error {
-	content, err := json.MarshalIndent(secrets, "", "  ")
-	if err == nil {
-		err = WriteFile(v.path, content)
-	}
-	if err == nil {
-		v.secrets = secrets
-	}
-	return err
-}
-
-// WriteFile replaces a file that only the user can read, whole or not at all.
-func WriteFile(path string, content []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
+	return v.records
 }

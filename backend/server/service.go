@@ -25,6 +25,7 @@ func (s *Server) state() (api.State, error) {
 		Service: s.Service, Settings: settings, Agents: s.Access.List(), Sandboxes: s.Sandboxes.List(),
 		Approvals: s.Desk.Waiting(), Jobs: s.Images.Jobs(), Revisions: s.Desk.Revisions(),
 	}
+	state.Keys = s.Vault.Keys()
 	state.Service.Watchers = s.News.Watchers()
 	return state, err
 }

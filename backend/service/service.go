@@ -70,6 +70,9 @@ func Run(ctx context.Context, options Options) error {
 	defer parts.Images.Close()
 	ctx, end := context.WithCancel(ctx)
 	defer end()
+	if h.Root == "" { // PADDOCK_HOME keeps everything under one folder, keys included
+		parts.Vault.UseKeyring(ctx, secret.SystemKeyring{}, parts.News.Changed)
+	}
 	parts.Quit = sync.OnceValue(func() error {
 		defer end()
 		parts.Images.Close()

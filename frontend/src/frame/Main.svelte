@@ -3,6 +3,7 @@
   import type { State } from '../api/types'
   import ApprovalsPage from '../approvals/ApprovalsPage.svelte'
   import NewSandbox from '../create/NewSandbox.svelte'
+  import KeysPage from '../keys/KeysPage.svelte'
   import { sandboxHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
   import SandboxPage from '../sandbox/SandboxPage.svelte'
@@ -59,6 +60,8 @@
           {:else if route.page === 'activity'}
             <h1>All activity</h1>
             <ActivityList {app} />
+          {:else if route.page === 'keys'}
+            <KeysPage {app} />
           {:else}
             <SettingsPage {app} />
           {/if}

@@ -4,6 +4,7 @@
   import ApprovalCard from '../approvals/ApprovalCard.svelte'
   import ChangesTab from '../changes/ChangesTab.svelte'
   import FilesTab from '../files/FilesTab.svelte'
+  import AgentAccess from '../keys/AgentAccess.svelte'
   import { count } from '../lib/format'
   import { sandboxHref, tabs as allTabs, type Tab } from '../lib/route'
   import { router } from '../lib/router.svelte'
@@ -50,9 +51,7 @@
     {:else if tab === 'settings'}
       <div class="scroll"><div class="col inset"><SandboxSettings {app} {sandbox} /></div></div>
     {:else if sandbox.state === 'running' || sandbox.state === 'unreachable'}
-      {#if tab === 'agent' && agent?.keyName && !agent.hasKey}
-        <p class="note warn keyless">{agent.title} has no API key yet. <a href="#/settings">Add a key</a></p>
-      {/if}
+      {#if tab === 'agent' && agent}<AgentAccess {app} {agent} sandbox={sandbox.name} />{/if}
       <TerminalView
         sandbox={sandbox.name}
         which={tab === 'agent' ? 'agent' : 'shell'}
@@ -94,12 +93,6 @@
   .inset {
     max-width: 900px;
     padding: 16px 20px;
-  }
-  .keyless {
-    margin: 12px 16px 0;
-  }
-  .keyless a {
-    color: inherit;
   }
   .waiting {
     flex: none;

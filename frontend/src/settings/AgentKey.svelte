@@ -31,8 +31,8 @@
 </script>
 
 <Section title={agent.title}>
-  {#snippet actions()}<span class={['tag', { warn: !agent.hasKey }]}>
-      {agent.hasKey ? 'Key stored' : 'No key'}
+  {#snippet actions()}<span class="tag">
+      {agent.hasKey ? 'Key stored' : 'Logs in inside each sandbox'}
     </span>{/snippet}
   <form class="col" onsubmit={save}>
     <KeyFields {agent} bind:key bind:baseUrl />

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { service } from '../api/service.svelte'
   import type { Agent } from '../api/types'
   import Field from '../ui/Field.svelte'
 
@@ -10,15 +11,19 @@
   const id = $props.id()
 </script>
 
-<Field label="API key" control="{id}-key">
+<Field label="API key or token" control="{id}-key">
   <input
     id="{id}-key"
     type="password"
     autocomplete="off"
-    placeholder={agent.hasKey ? 'A key is stored. Type here to replace it.' : agent.keyName}
+    placeholder={agent.hasKey ? 'A key is stored. Type here to replace it.' : `${agent.keyName}, or subscription token`}
     bind:value={key}
   />
-  <p class="dim">The key is kept in a file that only you can read, and never enters a sandbox.</p>
+  <p class="dim">
+    It serves every sandbox and never enters one. It is kept in
+    {service.state?.keys.keyring ? 'the system keyring' : 'a file that only you can read'}. For a token, run
+    <code>claude setup-token</code> on this computer.
+  </p>
 </Field>
 <Field label="Base URL" control="{id}-url">
   <input

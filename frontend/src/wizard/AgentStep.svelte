@@ -31,13 +31,23 @@
   }
 </script>
 
-<Heading title="Your agent">Give it a way to its model. You can also do this later, in Settings.</Heading>
+<Heading title="Your agent">Log in with your subscription, or store a key. You can change this later, under Keys.</Heading>
 <form class="col grow" onsubmit={save}>
   {#if agent}
     {#if isolation === 'host'}<p class="note warn">
         {agent.title} runs only in a container. Until you have one, you can skip this.
       </p>{/if}
-    <Section title={agent.title}><KeyFields {agent} bind:key bind:baseUrl /></Section>
+    <Section title="Log in with a subscription">
+      <div class="row">
+        <p class="grow dim">
+          Type <code>/login</code> when {agent.title} starts. The login lives in that sandbox’s home and outlasts restarts.
+          Each sandbox logs in by itself; this computer’s own login is never copied.
+          {#if agent.hasKey}A key is stored, which it uses instead until you remove it.{/if}
+        </p>
+        <button type="button" onclick={next}>Log in later</button>
+      </div>
+    </Section>
+    <Section title="Or store a key"><KeyFields {agent} bind:key bind:baseUrl /></Section>
   {/if}
   <ProblemNote problem={saving.problem} />
   <Actions>

@@ -1,0 +1,25 @@
+<!-- @component Says how an agent gets to its model, unless a stored key sees to that. -->
+<script lang="ts">
+  import type { Agent, State } from '../api/types'
+  import KeyringProblem from './KeyringProblem.svelte'
+  import { keyFor } from './keys'
+
+  let { app, agent, sandbox }: { app: State; agent: Agent; sandbox: string } = $props()
+
+  const key = $derived(keyFor(sandbox, agent.keyEnvs ?? [], app.keys.secrets))
+</script>
+
+{#if key?.kept === 'unreadable'}
+  <div><KeyringProblem keys={app.keys} /></div>
+{:else if !key && agent.keyName}
+  <div class="dim">
+    {agent.title} uses its own login here (type <code>/login</code>), which lives in this sandbox’s home. Or
+    <a href="#/keys">store a key or a subscription token</a> for every sandbox.
+  </div>
+{/if}
+
+<style>
+  div {
+    margin: 10px 16px 0;
+  }
+</style>
