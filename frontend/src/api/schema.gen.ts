@@ -167,6 +167,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/keyring/unlock": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["unlockKeyring"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/machine": {
         parameters: {
             query?: never;
@@ -600,6 +616,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/secret-presets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listSecretPresets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/secrets": {
         parameters: {
             query?: never;
@@ -609,7 +641,7 @@ export interface paths {
         };
         get: operations["listSecrets"];
         put?: never;
-        post?: never;
+        post: operations["importSecrets"];
         delete?: never;
         options?: never;
         head?: never;
@@ -629,7 +661,7 @@ export interface paths {
         delete: operations["deleteSecret"];
         options?: never;
         head?: never;
-        patch?: never;
+        patch: operations["grantSecret"];
         trace?: never;
     };
     "/v1/quit": {
@@ -759,8 +791,11 @@ export interface components {
         };
         Agent: {
             baseUrl?: string;
+            /** @description Every sandbox gets a key or a subscription token for it. */
             hasKey: boolean;
             id: string;
+            /** @description The variables that it takes one from, the preferred one first. */
+            keyEnvs?: string[];
             /** @description What its key is called; empty if it needs none. */
             keyName?: string;
             title: string;
@@ -768,7 +803,7 @@ export interface components {
         AgentKey: {
             /** @description Empty for the provider's own. */
             baseUrl?: string;
-            /** @description Empty keeps the stored key, if the base URL stays on the same host. */
+            /** @description An API key or a subscription token. Empty keeps the stored one, if the base URL stays on the same host. */
             key?: string;
         };
         Answer: {
@@ -1094,6 +1129,12 @@ export interface components {
             files: string[];
             truncated: boolean;
         };
+        GrantSecret: {
+            /** @description Start from every sandbox, or from none. */
+            all?: boolean;
+            grant?: string[];
+            revoke?: string[];
+        };
         GrepArgs: {
             /**
              * Format: int64
@@ -1159,6 +1200,27 @@ export interface components {
         Hunk: {
             lines: components["schemas"]["DiffLine"][];
         };
+        ImportSecrets: {
+            /** @description The file as it was saved, up to 512 KB. */
+            content: string;
+            /** @description Import this variable alone. */
+            env?: string;
+            /** @description The hosts of that variable. */
+            hosts?: string[];
+            /** @description Replace the value of a stored key that has the same variable. */
+            replace?: boolean;
+            /** @description The only sandboxes that get the keys. */
+            sandboxes?: string[];
+        };
+        ImportedSecret: {
+            /** @description What happened, as a sentence. */
+            detail: string;
+            env: string;
+            /** @description The stored key of that variable. */
+            id?: string;
+            /** @enum {string} */
+            outcome: "stored" | "unchanged" | "differs" | "needs-hosts" | "unusable";
+        };
         Job: {
             download?: components["schemas"]["Download"];
             error?: components["schemas"]["Error"];
@@ -1175,6 +1237,15 @@ export interface components {
             /** @enum {string} */
             state: "running" | "done" | "failed" | "cancelled";
             steps: components["schemas"]["Step"][];
+        };
+        Keys: {
+            /** @description New values go to the system's keyring. */
+            keyring: boolean;
+            /** @description Set while the keyring is out of reach, or lacks a key. */
+            problem?: components["schemas"]["Error"];
+            secrets: components["schemas"]["Secret"][];
+            /** @description Where values are kept, and why, in a sentence or two. */
+            where: string;
         };
         Layer: {
             /** Format: int64 */
@@ -1349,8 +1420,30 @@ export interface components {
             /** @description Where the relay may use it, as HOST or HOST:PORT. */
             hosts: string[];
             id: string;
-            /** @description The one sandbox that gets it; empty for all. */
+            /** @enum {string} */
+            kept?: "keyring" | "file" | "unreadable";
+            /** @description Only the sandboxes listed get it, which may be none. Otherwise all do. */
+            limited: boolean;
+            /** @description Set when just one sandbox gets it. */
             sandbox?: string;
+            sandboxes: string[];
+        };
+        SecretPreset: {
+            /** @description Other variables that an import takes for it. */
+            aliases?: string[];
+            /** @description The variable that points its clients at another host. */
+            baseUrlEnv: string;
+            env: string;
+            /** @description Git signs in with it. */
+            git?: boolean;
+            hint: string;
+            hosts: string[];
+            id: string;
+            /** @description No sandbox gets it until it is granted. */
+            limited?: boolean;
+            /** @description How such keys begin. */
+            prefixes: string[];
+            title: string;
         };
         Service: {
             /** @description Whether this system can run a sandbox with no container. */
@@ -1377,9 +1470,15 @@ export interface components {
             folder?: string;
         };
         SetSecret: {
-            env: string;
-            hosts: string[];
+            /** @description Whether every sandbox gets it. A key that is replaced keeps its grants unless this or a sandbox is given. */
+            all?: boolean;
+            env?: string;
+            hosts?: string[];
+            preset?: string;
+            /** @description One more of those. */
             sandbox?: string;
+            /** @description The only sandboxes that get it. */
+            sandboxes?: string[];
             value: string;
         };
         SetUpImage: {
@@ -1416,6 +1515,7 @@ export interface components {
             agents: components["schemas"]["Agent"][];
             approvals: components["schemas"]["Approval"][];
             jobs: components["schemas"]["Job"][];
+            keys: components["schemas"]["Keys"];
             revisions: components["schemas"]["Revisions"];
             sandboxes: components["schemas"]["Sandbox"][];
             service: components["schemas"]["Service"];
@@ -1795,6 +1895,35 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    unlockKeyring: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Keys"];
+                };
             };
             /** @description Error */
             default: {
@@ -2722,6 +2851,35 @@ export interface operations {
             };
         };
     };
+    listSecretPresets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SecretPreset"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     listSecrets: {
         parameters: {
             query?: never;
@@ -2738,6 +2896,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Secret"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    importSecrets: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ImportSecrets"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ImportedSecret"][];
                 };
             };
             /** @description Error */
@@ -2794,6 +2985,39 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    grantSecret: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["GrantSecret"];
+            };
+        };
         responses: {
             /** @description No Content */
             204: {

@@ -49,7 +49,9 @@
   <a class="item dim" href="#/activity" aria-current={current(route.page === 'activity')}>All activity</a>
   <a class="item dim row" href="#/keys" aria-current={current(route.page === 'keys')}>
     <span class="grow">Keys</span>
-    {#if app.keys.secrets.some(({ kept }) => kept === 'unreadable')}<span class="tag bad">Unreadable</span>{/if}
+    {#if app.keys.secrets.some(({ kept }) => kept === 'unreadable')}<span class="tag bad">
+        Unreadable
+      </span>{/if}
   </a>
   <a class="item dim" href="#/settings" aria-current={current(route.page === 'settings')}>Settings</a>
 </Side>

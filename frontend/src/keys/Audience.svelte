@@ -8,7 +8,12 @@
     chosen: string[]
     everyLabel?: string
   }
-  let { sandboxes, limited = $bindable(), chosen = $bindable(), everyLabel = 'Every sandbox' }: Props = $props()
+  let {
+    sandboxes,
+    limited = $bindable(),
+    chosen = $bindable(),
+    everyLabel = 'Every sandbox',
+  }: Props = $props()
 
   function toggle(name: string, on: boolean) {
     chosen = sandboxes.filter((other) => (other === name ? on : chosen.includes(other)))

@@ -24,7 +24,10 @@
 <form class="col tight" onsubmit={store}>
   <div class="row">
     <div class="grow">
-      <p><code>{line.env}</code> <span class={['tag', { warn: !stored }]}>{stored ? 'Stored' : 'Skipped'}</span></p>
+      <p>
+        <code>{line.env}</code>
+        <span class={['tag', { warn: !stored }]}>{stored ? 'Stored' : 'Skipped'}</span>
+      </p>
       <p class="dim">{line.detail}</p>
     </div>
     {#if line.outcome === 'needs-hosts'}

@@ -16,7 +16,9 @@
     id="{id}-key"
     type="password"
     autocomplete="off"
-    placeholder={agent.hasKey ? 'A key is stored. Type here to replace it.' : `${agent.keyName}, or subscription token`}
+    placeholder={agent.hasKey
+      ? 'A key is stored. Type here to replace it.'
+      : `${agent.keyName}, or subscription token`}
     bind:value={key}
   />
   <p class="dim">

@@ -31,7 +31,9 @@
   }
 </script>
 
-<Heading title="Your agent">Log in with your subscription, or store a key. You can change this later, under Keys.</Heading>
+<Heading title="Your agent">
+  Log in with your subscription, or store a key. You can change this later, under Keys.
+</Heading>
 <form class="col grow" onsubmit={save}>
   {#if agent}
     {#if isolation === 'host'}<p class="note warn">
@@ -40,8 +42,8 @@
     <Section title="Log in with a subscription">
       <div class="row">
         <p class="grow dim">
-          Type <code>/login</code> when {agent.title} starts. The login lives in that sandbox’s home and outlasts restarts.
-          Each sandbox logs in by itself; this computer’s own login is never copied.
+          Type <code>/login</code> when {agent.title} starts. The login lives in that sandbox’s home and outlasts
+          restarts. Each sandbox logs in by itself; this computer’s own login is never copied.
           {#if agent.hasKey}A key is stored, which it uses instead until you remove it.{/if}
         </p>
         <button type="button" onclick={next}>Log in later</button>
