@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"paddock/backend/api"
+	"paddock/backend/ignore"
 )
 
 const (
@@ -73,7 +74,7 @@ type grepWalk struct {
 	found   *tally
 }
 
-func (w *grepWalk) visit(ctx context.Context, dir *folder, ignored *ignoreList) {
+func (w *grepWalk) visit(ctx context.Context, dir *folder, ignored *ignore.List) {
 	entries := dir.list()
 	ignored = w.box.ignoresIn(dir, entries, ignored)
 	var names []string
@@ -83,7 +84,7 @@ func (w *grepWalk) visit(ctx context.Context, dir *folder, ignored *ignoreList) 
 		}
 		name := entry.Name()
 		switch {
-		case name == ".git" || ignored.ignores(dir.path, name, entry.IsDir()):
+		case name == ".git" || ignored.Ignores(dir.path, name, entry.IsDir()):
 		case entry.IsDir():
 			w.send(dir, names)
 			names = nil

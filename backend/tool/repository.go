@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"paddock/backend/ignore"
 )
 
 // ignoresAbove gathers the rules that the folders above start impose on it.
 // They reach up to the repository's top, but not beyond the share: a container
 // sees no further, and the host must behave the same.
-func (b Box) ignoresAbove(start place) *ignoreList {
+func (b Box) ignoresAbove(start place) *ignore.List {
 	var above []string
 	top := start.path
 	for !isRepository(top) && top != start.share {
@@ -28,13 +30,13 @@ func (b Box) ignoresAbove(start place) *ignoreList {
 	}
 	list := b.repositoryExcludes(withSlash(top))
 	for _, folder := range slices.Backward(above) {
-		list = list.with(folder, b.loadIfAllowed(folder+".gitignore"))
+		list = list.With(folder, b.loadIfAllowed(folder+".gitignore"))
 	}
 	return list
 }
 
 // ignoresIn adds the rules of dir to those from above. A repository starts afresh.
-func (b Box) ignoresIn(dir *folder, entries []fs.DirEntry, list *ignoreList) *ignoreList {
+func (b Box) ignoresIn(dir *folder, entries []fs.DirEntry, list *ignore.List) *ignore.List {
 	has := func(name string) bool {
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 	}
@@ -42,7 +44,7 @@ func (b Box) ignoresIn(dir *folder, entries []fs.DirEntry, list *ignoreList) *ig
 		list = b.repositoryExcludes(dir.path)
 	}
 	if has(".gitignore") {
-		list = list.with(dir.path, dir.load(".gitignore"))
+		list = list.With(dir.path, dir.load(".gitignore"))
 	}
 	return list
 }
@@ -54,13 +56,13 @@ func isRepository(folder string) bool {
 
 // repositoryExcludes reads info/exclude. In a submodule or a linked worktree,
 // .git is a file that says where the real folder is.
-func (b Box) repositoryExcludes(top string) *ignoreList {
+func (b Box) repositoryExcludes(top string) *ignore.List {
 	gitDir := top + ".git"
 	if target, ok := strings.CutPrefix(string(b.loadIfAllowed(gitDir)), "gitdir:"); ok {
 		gitDir = against(top, strings.TrimSpace(target))
 		gitDir = against(gitDir, strings.TrimSpace(string(b.loadIfAllowed(gitDir+"/commondir"))))
 	}
-	return (*ignoreList)(nil).with(top, b.loadIfAllowed(gitDir+"/info/exclude"))
+	return (*ignore.List)(nil).With(top, b.loadIfAllowed(gitDir+"/info/exclude"))
 }
 
 // loadIfAllowed returns nil for a file that is missing or out of bounds.

@@ -1,6 +1,5 @@
-//go:build unix
-
-package tool
+// Package ignore applies the rules of .gitignore files.
+package ignore
 
 import (
 	"bytes"
@@ -10,10 +9,10 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// ignoreList is one ignore file, linked to those that it overrides. A nil list
+// List is one ignore file, linked to those that it overrides. A nil list
 // ignores nothing.
-type ignoreList struct {
-	outer  *ignoreList
+type List struct {
+	outer  *List
 	folder string // absolute, ending in a slash
 	rules  []ignoreRule
 }
@@ -33,21 +32,21 @@ var toDoublestar = strings.NewReplacer(
 	"[:lower:]", "a-z", "[:upper:]", "A-Z", "[:space:]", " \t\r", "[:blank:]", " \t",
 )
 
-// with returns the list under which content, an ignore file in folder, applies too.
-func (l *ignoreList) with(folder string, content []byte) *ignoreList {
+// With returns the list under which content, an ignore file in folder, applies too.
+func (l *List) With(folder string, content []byte) *List {
 	var rules []ignoreRule
-	for line := range strings.Lines(string(bytes.TrimPrefix(content, utf8BOM))) {
-		if rule, ok := parseIgnoreRule(strings.TrimRight(line, "\r\n")); ok {
+	for line := range strings.Lines(string(bytes.TrimPrefix(content, []byte("\ufeff")))) {
+		if rule, ok := parseRule(strings.TrimRight(line, "\r\n")); ok {
 			rules = append(rules, rule)
 		}
 	}
 	if len(rules) == 0 {
 		return l
 	}
-	return &ignoreList{outer: l, folder: folder, rules: rules}
+	return &List{outer: l, folder: folder, rules: rules}
 }
 
-func parseIgnoreRule(line string) (rule ignoreRule, ok bool) {
+func parseRule(line string) (rule ignoreRule, ok bool) {
 	glob := strings.TrimRight(line, " ")
 	if strings.HasSuffix(glob, `\`) && len(glob) < len(line) {
 		glob += " " // that space was escaped
@@ -66,9 +65,9 @@ func parseIgnoreRule(line string) (rule ignoreRule, ok bool) {
 	return rule, rule.glob != "" && doublestar.ValidatePattern(rule.glob)
 }
 
-// ignores judges the entry name in folder. The last rule that matches decides,
+// Ignores judges the entry name in folder. The last rule that matches decides,
 // and the innermost file that has one.
-func (l *ignoreList) ignores(folder, name string, isFolder bool) bool {
+func (l *List) Ignores(folder, name string, isFolder bool) bool {
 	for ; l != nil; l = l.outer {
 		for _, rule := range slices.Backward(l.rules) {
 			if (rule.folderOnly && !isFolder) || !strings.HasSuffix(name, rule.ending) {
