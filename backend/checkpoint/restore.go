@@ -1,0 +1,169 @@
+package checkpoint
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"syscall"
+
+	"paddock/backend/api"
+)
+
+// Why Restore left a path as it is.
+var (
+	ErrChanged  = errors.New("it has changed since it was listed")
+	ErrNotHeld  = errors.New("no checkpoint holds it")
+	ErrNotEmpty = errors.New("it is a folder with other files in it")
+	ErrInTheWay = errors.New("a file or a link lies where its folder should be")
+	errBadPath  = errors.New("this computer does not allow its name")
+)
+
+// Restore turns each change's Old into its New on disk, with content from that folder's
+// store, which may be f's own. Old must come from a Scan of f under this lock: a path
+// that is not exactly so, or whose content is not held, is left alone and returned in
+// kept. Folders that are missing above a path are made.
+//
+// It follows no link, and may be killed at any moment: each file is then old or
+// new, and the next Scan clears up. It does not stop at a path that fails.
+func (f *Folder) Restore(ctx context.Context, changes []Change, from *Folder) (kept map[string]error, err error) {
+	kept = map[string]error{}
+	if changes, err = f.unfold(changes, from); err != nil || len(changes) == 0 {
+		return kept, err
+	}
+	w, err := f.beginRestore(from)
+	if err != nil {
+		return kept, err
+	}
+	defer f.finishRestore()
+	defer w.close()
+	attempt := func(change Change, step func(Change) error) error {
+		if kept[change.Path] == nil {
+			if err := step(change); diskFull(err) {
+				return api.Errorf(api.CodeUnavailable, "The disk is full, so only a part of %s was written.", f.Path).Then("Free some space, and try again.")
+			} else if err != nil {
+				kept[change.Path] = err
+			}
+		}
+		return ctx.Err()
+	}
+	for _, change := range slices.Backward(changes) {
+		if err := attempt(change, w.clear); err != nil {
+			return kept, err
+		}
+	}
+	// A .git without its HEAD counts as gone, so an interrupted restore of one is taken up again.
+	for _, heads := range []bool{false, true} {
+		for _, change := range changes {
+			if isHead := path.Base(change.Path) == "HEAD" && IsGit(path.Dir(change.Path)) && change.New.Kind != Dir; isHead == heads {
+				if err := attempt(change, w.put); err != nil {
+					return kept, err
+				}
+			}
+		}
+	}
+	return kept, nil
+}
+
+// unfold adds what differs inside each .git, and sorts a folder before what it holds.
+func (f *Folder) unfold(changes []Change, from *Folder) ([]Change, error) {
+	inner := comparison{oldIn: f, newIn: from, intoGit: true}
+	for _, change := range changes {
+		if IsGit(change.Path) && !change.Old.Omitted() && !change.New.Omitted() {
+			if err := inner.trees(change.Path+"/", change.Old.subtree(), change.New.subtree()); err != nil {
+				return nil, err
+			}
+		}
+	}
+	// Such as the socket of git's file monitor.
+	inner.changes = slices.DeleteFunc(inner.changes, func(c Change) bool { return c.Old.Kind == Special || c.New.Kind == Special })
+	all := append(inner.changes, changes...)
+	slices.SortFunc(all, func(a, b Change) int { return ComparePaths(a.Path, b.Path) })
+	return all, nil
+}
+
+// ComparePaths orders paths as Compare lists them: what a folder holds follows it directly.
+func ComparePaths(a, b string) int {
+	for i := range min(len(a), len(b)) {
+		switch {
+		case a[i] == b[i]:
+		case a[i] == '/':
+			return -1
+		case b[i] == '/':
+			return 1
+		default:
+			return int(a[i]) - int(b[i])
+		}
+	}
+	return len(a) - len(b)
+}
+
+// vacates reports whether what is there must go before the new can come.
+func (c Change) vacates() bool {
+	return c.Old.Kind != None && (c.New.Kind == None || (c.Old.Kind == Dir) != (c.New.Kind == Dir))
+}
+
+func (w *writer) clear(change Change) error {
+	switch {
+	case change.Old.Omitted() || change.New.Omitted():
+		return ErrNotHeld
+	case !legal(change.Path):
+		return errBadPath
+	case !change.vacates():
+		return nil
+	}
+	parent, name, err := w.parentOf(change.Path, false)
+	if err == nil {
+		err = w.verify(parent, name, change.Old)
+	}
+	if err == nil {
+		err = parent.Remove(name)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case errors.Is(err, syscall.ENOTEMPTY) || errors.Is(err, fs.ErrExist):
+		return ErrNotEmpty
+	}
+	return err
+}
+
+func (w *writer) put(change Change) error {
+	if change.New.Kind == None {
+		return nil
+	}
+	if change.vacates() {
+		change.Old = Entry{}
+	}
+	if change.Old.Kind == Dir {
+		return w.setModeLast(change.Path, change.New.Mode)
+	}
+	parent, name, err := w.parentOf(change.Path, true)
+	switch {
+	case err != nil:
+		return err
+	case change.New.Kind == Dir:
+		return w.makeDir(parent, change)
+	case change.Old.Kind == File && change.New.Kind == File && change.Old.Hash == change.New.Hash && change.Old.Size == change.New.Size:
+		if err = w.verify(parent, name, change.Old); err == nil {
+			err = parent.Chmod(name, fileMode(change.New.Mode))
+		}
+	default:
+		err = w.replace(parent, name, change)
+	}
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) {
+		return ErrChanged
+	}
+	return err
+}
+
+func legal(relative string) bool {
+	for name := range strings.SplitSeq(relative, "/") {
+		if !legalName(name) {
+			return false
+		}
+	}
+	return true
+}

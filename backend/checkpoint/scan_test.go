@@ -1,0 +1,150 @@
+//go:build unix
+
+package checkpoint
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/tests/foldertest"
+)
+
+func TestWhatIsLeftOut(t *testing.T) {
+	s := newSubject(t)
+	s.hidden = func(path string) bool { return path == ".env" }
+	s.disk.Write(t, ".gitignore", "\ufeffnode_modules/\r\n/dist\r\n*.log\r\ndata/\r\n", ".git/info/exclude", "target\n", ".env", "KEY=made-up",
+		"node_modules/a", "", "web/node_modules/a", "", "dist/a", "", "target/a", "", ".venv/.gitignore", "*\n", "huge", "",
+		"web/dist/a", "not ignored here", "build/a", "nor this", "debug.log", "ignored, but no build folder", "data/a", "likewise",
+		"sub/.git/HEAD", "", "sub/node_modules/a", "another repository has its own rules")
+	must(t, os.Truncate(s.disk.At("huge"), MaxFileSize+1))
+	must(t, syscall.Mkfifo(s.disk.At("pipe"), 0o600))
+
+	got := map[string]api.Omission{}
+	must(t, s.Walk(s.scan(), func(path string, entry Entry) {
+		if entry.Omitted() {
+			got[path] = entry.Kind.Omission()
+		}
+	}))
+	want := map[string]api.Omission{
+		".env": api.OmitHidden, "huge": api.OmitLarge, "pipe": api.OmitSpecial, "node_modules": api.OmitIgnored,
+		"web/node_modules": api.OmitIgnored, "dist": api.OmitIgnored, "target": api.OmitIgnored, ".venv": api.OmitIgnored,
+	}
+	if !maps.Equal(got, want) {
+		t.Errorf("left out: %v", got)
+	}
+	must(t, filepath.WalkDir(s.store, func(path string, entry fs.DirEntry, err error) error {
+		must(t, err)
+		info, err := entry.Info()
+		content, _ := os.ReadFile(path)
+		if err == nil && (info.Mode().Perm()&0o077 != 0 || strings.Contains(string(content), "made-up")) {
+			t.Errorf("%s has mode %v, or holds what is hidden", path, info.Mode())
+		}
+		return err
+	}))
+}
+
+func TestAPartOfARepositoryFollowsTheRulesAboveIt(t *testing.T) {
+	repository := foldertest.New(t, t.TempDir())
+	repository.Write(t, ".git/HEAD", "", ".gitignore", "/folder*/dist\n")
+	s := subjectIn(t, string(repository))
+	defer s.close()
+	s.disk.Write(t, "dist/a", "", "web/dist/a", "")
+	if tree := s.scan(); s.entry(tree, "dist/a").Kind != Ignored || s.entry(tree, "web/dist/a").Kind != File {
+		t.Error("the rules above were not followed")
+	}
+}
+
+func TestAnEditIsSeenThoughSizeAndTimeStayTheSame(t *testing.T) {
+	s := newSubject(t)
+	longAgo := time.Now().Add(-time.Hour)
+	for i := range 60 { // many of these fall into one tick of the clock
+		content := fmt.Sprintf("%03d", i)
+		s.disk.Write(t, "file", content)
+		must(t, os.Chtimes(s.disk.At("file"), longAgo, longAgo))
+		if got := s.text(s.scan(), "file"); got != content {
+			t.Fatalf("the scan holds %s, not %s", got, content)
+		}
+	}
+}
+
+func TestAStampIsTrustedOnlyOnceItsTickIsOver(t *testing.T) {
+	now := time.Unix(1000, 500e6)
+	for changed, want := range map[time.Time]bool{
+		now.Add(-time.Millisecond): false, now.Add(time.Hour): false, now.Add(-100 * time.Millisecond): true, time.Unix(999, 0): false, time.Unix(990, 0): true,
+	} {
+		if (stamp{changed: changed.UnixNano()}).settled(now) != want {
+			t.Errorf("changed %v before: not %v", now.Sub(changed), want)
+		}
+	}
+}
+
+func TestAnUnchangedFolderIsNotReadAgainEvenAfterARestart(t *testing.T) {
+	s := newSubject(t)
+	for i := range 3 * batchSize {
+		s.disk.Write(t, fmt.Sprint("flat/", i), fmt.Sprint(i))
+	}
+	tree := s.scan()
+	for deadline := time.Now().Add(time.Minute); s.cache.unsaved > 0 && time.Now().Before(deadline); s.scan() {
+		s.saveCache() // until the stamps have settled, and a scan reads nothing
+	}
+	used := s.Used()
+	s.reopen()
+	if s.scan() != tree || s.cache.unsaved != 0 || s.Used() != used {
+		t.Errorf("it read for a cost of %d, and stored %d bytes", s.cache.unsaved, s.Used()-used)
+	}
+	s.disk.Write(t, "flat/7", "8")
+	if got := s.text(s.scan(), "flat/7"); got != "8" {
+		t.Errorf("after an edit it holds %q", got)
+	}
+}
+
+func TestAFolderThatIsTooLargeIsRefusedUnread(t *testing.T) {
+	s := newSubject(t)
+	for i := range maxTotalSize/MaxFileSize + 1 {
+		s.disk.Write(t, fmt.Sprint(i), "")
+		must(t, os.Truncate(s.disk.At(fmt.Sprint(i)), MaxFileSize))
+	}
+	if _, err := s.Scan(context.Background(), nil); !api.HasCode(err, api.CodeTooLarge) || s.Used() != 0 {
+		t.Error(err, s.Used())
+	}
+}
+
+func TestTheStoreSurvivesACrashAndItsOwnDeletion(t *testing.T) {
+	s := newSubject(t)
+	s.disk.Write(t, "file", "one")
+	first := s.record()
+	log, err := os.ReadFile(s.file("log"))
+	must(t, err)
+	foldertest.Folder(s.dir).Write(t, "log", string(log)+`{"id":"cut sh`, "packs/0000000002.pack.tmp", "half", "packs/0000000003.pack", "no index at all, as you see", "cache-1", "rubbish")
+	s.reopen()
+	s.disk.Write(t, "file", "two")
+	second := s.record()
+	s.reopen()
+	if len(s.Records()) != 2 || s.text(first.Tree, "file") != "one" || s.text(second.Tree, "file") != "two" {
+		t.Fatal(s.Records())
+	}
+
+	s.scan()
+	must(t, os.RemoveAll(s.store))
+	must(t, s.open())
+	if got := s.text(s.record().Tree, "file"); got != "two" || len(s.Records()) != 1 {
+		t.Error(got, s.Records())
+	}
+}
+
+func TestANewerFormatIsRefused(t *testing.T) {
+	s := newSubject(t)
+	foldertest.Folder(s.dir).Write(t, "folder.json", `{"version": 2}`)
+	if _, _, err := Open(s.store).Lock(string(s.disk)); err == nil || !strings.Contains(err.Error(), "Upgrade") {
+		t.Error(err)
+	}
+}
