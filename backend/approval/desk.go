@@ -33,6 +33,9 @@ type Request struct {
 	Reason, Detail, Accept, Refuse string
 	// Mode is read again whenever a waiting command is judged anew.
 	Mode func() api.ApprovalMode
+	// Act, if set, carries out a person's answer before that returns. If it fails, they
+	// get its error and the request waits on. It must not call the Desk.
+	Act func(allowed bool) error
 }
 
 // Ruling is how a Request ended.
@@ -231,6 +234,11 @@ func (d *Desk) Answer(id string, answer api.Answer, client string) (api.Answered
 			return api.Answered{}, err
 		}
 		result.reason = "Always allowed from now on."
+	}
+	if w.request.Act != nil {
+		if err := w.request.Act(result.outcome == api.Allowed); err != nil {
+			return api.Answered{}, err
+		}
 	}
 	d.settle(w, result)
 	d.reconsider()

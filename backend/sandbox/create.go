@@ -177,6 +177,7 @@ func (m *Manager) discard(b *box) error {
 		m.setState(b, api.Failed, err)
 		return err
 	}
+	m.endGit(b)
 	if err := m.dropCopies(record, record.Folders); err != nil {
 		return err
 	}

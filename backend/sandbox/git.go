@@ -1,12 +1,45 @@
 package sandbox
 
 import (
+	"log/slog"
+	"path/filepath"
+
+	"paddock/backend/api"
+	"paddock/backend/gitguard"
 	"paddock/backend/link"
 	"paddock/backend/store"
 )
 
-// noteGit runs before each start, while no process of the sandbox's is alive.
-func (m *Manager) noteGit(store.Sandbox) error { return nil }
+func (m *Manager) openGit() (err error) {
+	m.git, err = gitguard.Open(m.ctx, filepath.Join(m.parts.Home.Data, "git-guard"), gitguard.PersonalConfigs(), m.parts.Desk)
+	return err
+}
 
-// guardGit watches the live folders until the link ends.
-func (m *Manager) guardGit(*box, *link.Session) {}
+func livePaths(record store.Sandbox) (paths []string) {
+	for _, folder := range record.Folders {
+		if folder.Mode == api.Live {
+			paths = append(paths, folder.Path)
+		}
+	}
+	return paths
+}
+
+// noteGit runs before each start, while no process of the sandbox's is alive. The
+// live folders are guarded from then until endGit, whether or not the link holds.
+func (m *Manager) noteGit(record store.Sandbox) error {
+	return m.git.Begin(record.ID, record.Name, livePaths(record))
+}
+
+// guardGit takes on a sandbox that is found running unguarded, as after an upgrade.
+func (m *Manager) guardGit(b *box, session *link.Session) {
+	b.busy.Lock()
+	defer b.busy.Unlock()
+	if s := m.read(b); s.session == session && !m.git.Holds(s.record.ID, livePaths(s.record)) {
+		if err := m.noteGit(s.record); err != nil {
+			slog.Error("a sandbox's git hooks are not guarded", "sandbox", s.record.Name, "error", err)
+		}
+	}
+}
+
+// endGit runs once no process of the sandbox's is left.
+func (m *Manager) endGit(b *box) { m.git.End(m.read(b).record.ID) }

@@ -54,6 +54,7 @@ func (m *Manager) Start(name string) (api.Sandbox, error) {
 			m.setState(b, api.Unreachable, err)
 			go m.reconcile(b, func() {})
 		default:
+			m.endGit(b)
 			m.setState(b, api.Failed, err)
 		}
 		return err
@@ -91,6 +92,7 @@ func (m *Manager) Stop(name string) (api.Sandbox, error) {
 
 func (m *Manager) markStopped(b *box) error {
 	m.endNetwork(b)
+	m.endGit(b)
 	m.endWork(b)
 	m.setState(b, api.Stopped, nil)
 	return m.save(b, func(r *store.Sandbox) { r.Phase = store.Stopped })

@@ -16,6 +16,7 @@ import (
 	"paddock/backend/boot"
 	"paddock/backend/egress"
 	"paddock/backend/engine"
+	"paddock/backend/gitguard"
 	"paddock/backend/home"
 	"paddock/backend/image"
 	"paddock/backend/link"
@@ -46,6 +47,7 @@ type Manager struct {
 	close   context.CancelFunc
 	sampler sampler
 	history history
+	git     *gitguard.Guard
 
 	mu    sync.Mutex      // guards boxes and each one's status; nothing is called with it held
 	boxes map[string]*box // by lower-case name
@@ -82,6 +84,9 @@ func New(parts Parts) (*Manager, error) {
 	m := &Manager{parts: parts, boxes: map[string]*box{}}
 	m.ctx, m.close = context.WithCancel(context.Background())
 	if err := m.openHistory(); err != nil {
+		return nil, err
+	}
+	if err := m.openGit(); err != nil {
 		return nil, err
 	}
 	for _, record := range records {

@@ -1,0 +1,96 @@
+package gitguard
+
+import (
+	"log/slog"
+	"maps"
+	"slices"
+
+	"paddock/backend/api"
+)
+
+// Begin guards a sandbox's live folders from now until End, also through restarts
+// of the service. What is in a folder now is the person's, unless a sandbox held it already.
+func (g *Guard) Begin(id, name string, folders []string) error {
+	// Without the lock, so that a big tree keeps no other waiting.
+	fresh := disk{}
+	defer func() {
+		for _, t := range fresh {
+			t.close()
+		}
+	}()
+	for _, folder := range folders {
+		t, err := openTree(folder, g.notifier())
+		if err != nil {
+			return api.Errorf(api.CodeInvalid, "The folder %s cannot be watched for git hooks (%v).", folder, err).Then("Check the path and its permissions.")
+		}
+		t.refresh(0, unhurried)
+		fresh[folder] = t
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if err := g.ctx.Err(); err != nil {
+		return err
+	}
+	g.lastLook(id)
+	isNew := func(path string) bool { return !g.ledger.held(path) }
+	for folder, t := range fresh {
+		fresh[folder], g.disk[folder] = g.disk[folder], t
+		if fresh[folder] == nil {
+			delete(fresh, folder)
+		}
+	}
+	s := takeSurvey(g.disk, g.ledger, g.personal, isNew)
+	g.ledger.remember(s)
+	g.noteRepositories(s, isNew)
+	g.ledger.Holders[id] = holder{Name: name, Folders: folders}
+	select {
+	case g.wake <- struct{}{}:
+	default:
+	}
+	if err := g.letGo(); err != nil {
+		return api.Errorf(api.CodeUnavailable, "Paddock cannot note the folder's git hooks (%v).", err).Then("Free some disk space, and try again.")
+	}
+	return nil
+}
+
+// Holds reports whether exactly these folders are guarded for a sandbox.
+func (g *Guard) Holds(id string, folders []string) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	h, found := g.ledger.Holders[id]
+	return found && slices.Equal(h.Folders, folders)
+}
+
+// End takes a last look at the folders of a sandbox that has no processes left.
+func (g *Guard) End(id string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.ctx.Err() == nil && g.lastLook(id) {
+		delete(g.ledger.Holders, id)
+		if err := g.letGo(); err != nil {
+			slog.Error("the git guard's ledger was not saved", "error", err)
+		}
+	}
+}
+
+func (g *Guard) lastLook(id string) (held bool) {
+	if _, held = g.ledger.Holders[id]; held {
+		g.refresh(unhurried, unhurried)
+		g.check(true)
+	}
+	return held
+}
+
+// letGo forgets the folders that no sandbox holds any more, and saves the ledger.
+func (g *Guard) letGo() error {
+	for folder, t := range g.disk {
+		if _, closest := g.ledger.holding(folder); closest != folder {
+			t.close()
+			delete(g.disk, folder)
+		}
+	}
+	maps.DeleteFunc(g.ledger.Own, func(path string, _ file) bool { return !g.ledger.held(path) })
+	maps.DeleteFunc(g.ledger.Repositories, func(path string, _ identities) bool { return !g.ledger.held(path) })
+	g.survey, g.ledger.dirty = nil, true
+	return g.save()
+}
