@@ -95,6 +95,8 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 		return with(request, func(open link.Terminal) error { return g.attach(stream, open) })
 	case link.OpTool:
 		return with(request, func(call link.ToolCall) error { return g.callTool(stream, call) })
+	case link.OpFiles:
+		return with(request, func(files link.FileRequest) error { return g.serveFiles(stream, files) })
 	case link.OpUsage:
 		return stream.Reply(g.place.usage())
 	case link.OpPorts, link.OpDial, link.OpLocal:

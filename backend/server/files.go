@@ -1,3 +1,137 @@
 package server
 
-func (s *Server) routeFiles() {}
+import (
+	"context"
+	"io"
+	"log/slog"
+	"net/http"
+	"strconv"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"paddock/backend/api"
+	"paddock/backend/files"
+)
+
+const (
+	filesPath   = sandboxes + "/{name}/files"
+	octetStream = "application/octet-stream"
+	// A browser shows a refusal only if its upload was read to the end.
+	maxDrained = 1 << 30
+)
+
+type filePath struct {
+	Name string `path:"name"`
+	Path string `query:"path" doc:"Inside the sandbox: absolute, under ~, or relative to the working directory."`
+}
+
+type fileStart struct {
+	Name  string `path:"name"`
+	Path  string `query:"path" required:"true"`
+	Limit int64  `query:"limit" minimum:"0" doc:"Only this many bytes from its start."`
+}
+
+type fileUpload struct {
+	Name       string `path:"name"`
+	Path       string `query:"path" required:"true"`
+	Replace    bool   `query:"replace" doc:"Without it, a name that is taken is a conflict."`
+	Executable bool   `query:"executable"`
+
+	content io.Reader
+	size    int64
+	browser bool
+}
+
+// Resolve takes the body as a stream, which huma would otherwise read into memory.
+func (in *fileUpload) Resolve(ctx huma.Context) []error {
+	size, err := strconv.ParseInt(ctx.Header("Content-Length"), 10, 64)
+	if err != nil {
+		return []error{&huma.ErrorDetail{Location: "Content-Length", Message: "an upload must state its size"}}
+	}
+	in.content, in.size, in.browser = ctx.BodyReader(), size, ctx.Header("Origin") != ""
+	return nil
+}
+
+func (s *Server) routeFiles() {
+	handle(s, "listFiles", "GET "+filesPath, func(ctx context.Context, in *filePath) (api.FileListing, error) {
+		remote, err := s.Sandboxes.Files(ctx, in.Name)
+		if err != nil {
+			return api.FileListing{}, err
+		}
+		return remote.List(ctx, in.Path)
+	})
+	perform(s, "makeFolder", "POST "+filesPath+"/folders", func(ctx context.Context, in *namedWith[api.NewFolder]) error {
+		remote, err := s.Sandboxes.Files(ctx, in.Name)
+		if err != nil {
+			return err
+		}
+		return remote.MakeFolder(ctx, in.Body.Path)
+	})
+	perform(s, "uploadFile", "PUT "+filesPath+"/content", s.uploadFile)
+	s.api.OpenAPI().Paths[filesPath+"/content"].Put.RequestBody = &huma.RequestBody{Required: true, Content: binaryContent()}
+	download(s, "downloadFile", "GET "+filesPath+"/content", s.downloadFile)
+	download(s, "downloadFolder", "GET "+filesPath+"/zip", s.downloadFolder)
+}
+
+func binaryContent() map[string]*huma.MediaType {
+	return map[string]*huma.MediaType{octetStream: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}}
+}
+
+// download registers a route that answers with bytes that an agent may have written. No browser takes them for a page.
+func download[In any](s *Server, id, route string, prepare func(context.Context, *In) (send func(huma.Context) error, err error)) {
+	op := operation(id, route, api.MaxMessage)
+	op.Responses = map[string]*huma.Response{"200": {Description: "OK", Content: binaryContent()}}
+	huma.Register(s.api, op, func(ctx context.Context, in *In) (*huma.StreamResponse, error) {
+		send, err := prepare(ctx, in)
+		if err != nil {
+			return nil, worded(err)
+		}
+		return &huma.StreamResponse{Body: func(response huma.Context) {
+			response.SetHeader("Content-Type", octetStream)
+			response.SetHeader("Content-Disposition", "attachment")
+			response.SetHeader("Content-Security-Policy", "sandbox; default-src 'none'")
+			if err := send(response); err != nil {
+				slog.Warn("a download broke off", "error", err)
+				panic(http.ErrAbortHandler) // or half of it would look whole
+			}
+		}}, nil
+	})
+}
+
+func (s *Server) downloadFile(ctx context.Context, in *fileStart) (func(huma.Context) error, error) {
+	remote, err := s.Sandboxes.Files(ctx, in.Name)
+	if err != nil {
+		return nil, err
+	}
+	content, size, err := remote.Read(ctx, in.Path, in.Limit)
+	return func(response huma.Context) error {
+		defer content.Close()
+		response.SetHeader("Content-Length", strconv.FormatInt(size, 10))
+		_, err := io.Copy(response.BodyWriter(), content)
+		return err
+	}, err
+}
+
+func (s *Server) downloadFolder(ctx context.Context, in *filePath) (func(huma.Context) error, error) {
+	remote, err := s.Sandboxes.Files(ctx, in.Name)
+	if err != nil {
+		return nil, err
+	}
+	top, err := remote.List(ctx, in.Path)
+	if err != nil {
+		return nil, err
+	}
+	all, err := files.Walk(ctx, remote.List, top)
+	return func(response huma.Context) error { return remote.Zip(ctx, all, response.BodyWriter()) }, err
+}
+
+func (s *Server) uploadFile(ctx context.Context, in *fileUpload) error {
+	remote, err := s.Sandboxes.Files(ctx, in.Name)
+	if err == nil {
+		err = remote.Write(ctx, api.FileUpload{Path: in.Path, Size: in.size, Replace: in.Replace, Executable: in.Executable}, in.content)
+	}
+	if err != nil && in.browser && in.size <= maxDrained {
+		_, _ = io.Copy(io.Discard, in.content) // it may be gone
+	}
+	return err
+}

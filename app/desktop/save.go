@@ -1,0 +1,61 @@
+package desktop
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+)
+
+// SaveFile asks where to save a sandbox's file, or its folder as a ZIP archive, and
+// saves it there. It returns that place, or "" when the dialog is cancelled.
+func (b *Bridge) SaveFile(sandbox, inside string, zip bool) (string, error) {
+	name, download := suggestedName(inside), b.service.Download
+	if zip {
+		name, download = name+".zip", b.service.DownloadZip
+	}
+	target, err := runtime.SaveFileDialog(b.window(), runtime.SaveDialogOptions{
+		Title: "Save from " + sandbox, DefaultDirectory: downloads(), DefaultFilename: name, CanCreateDirectories: true,
+	})
+	if err != nil || target == "" {
+		return "", err
+	}
+	// By way of a draft: a download that breaks off must not cost the file that it was to replace.
+	draft, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".paddock-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return "", fmt.Errorf("cannot save in %s (%w): choose another folder", filepath.Dir(target), errors.Unwrap(err))
+	}
+	defer os.Remove(draft.Name())
+	if err := errors.Join(download(b.window(), sandbox, inside, draft), draft.Close()); err != nil {
+		return "", err
+	}
+	return target, os.Rename(draft.Name(), target)
+}
+
+// suggestedName keeps an agent's name for a file from reading as a path, or as another name.
+func suggestedName(inside string) string {
+	name := strings.Map(func(r rune) rune {
+		if !unicode.IsPrint(r) || strings.ContainsRune(`/\:*?"<>|~`, r) {
+			return '_'
+		}
+		return r
+	}, path.Base(inside))
+	if strings.Trim(name, ". ") == "" {
+		return "download"
+	}
+	return name
+}
+
+func downloads() string {
+	folder := filepath.Join(userHome(), "Downloads")
+	if info, err := os.Lstat(folder); err == nil && info.IsDir() {
+		return folder
+	}
+	return userHome()
+}

@@ -1,0 +1,13 @@
+package sandbox
+
+import (
+	"context"
+
+	"paddock/backend/files"
+)
+
+// Files opens a running sandbox's files to the person, with no approval.
+func (m *Manager) Files(ctx context.Context, name string) (files.Remote, error) {
+	_, s, err := m.running(ctx, name)
+	return files.Remote{Session: s.session, Hide: s.record.Hide}, err
+}
