@@ -20,6 +20,13 @@ const maxGitSettings = 64 << 10
 func (a Access) Environment(sandbox string) []string {
 	var env []string
 	keys := a.Vault.Granted(sandbox)
+	for _, definition := range All() {
+		// An agent prefers an API key, which must not outrank a token that is this sandbox's own.
+		ofAgent := func(key api.Secret) bool { return slices.Contains(definition.envs(), key.Env) }
+		if slices.ContainsFunc(keys, func(key api.Secret) bool { return key.Limited && ofAgent(key) }) {
+			keys = slices.DeleteFunc(keys, func(key api.Secret) bool { return !key.Limited && ofAgent(key) })
+		}
+	}
 	for _, key := range keys {
 		env = append(env, key.Env+"="+secret.Placeholder(key.Env))
 	}

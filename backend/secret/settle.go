@@ -51,7 +51,9 @@ func (v *Vault) watch(ctx context.Context) {
 			return
 		case <-time.After(probeInterval):
 		}
-		v.ring.turn.Lock()
+		if !v.ring.turn.TryLock() {
+			continue
+		}
 		open := v.ring.open
 		v.ring.turn.Unlock()
 		if !open && v.Keys().Problem != nil && v.ring.probe() == nil {

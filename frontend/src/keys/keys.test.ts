@@ -12,7 +12,7 @@ test('a new id replaces no key', () => {
   expect(freeID('__', [])).toBe('key')
 })
 
-test('an agent uses its preferred variable, and the sandbox’s own key in it', () => {
+test('an agent uses the sandbox’s own key before one for all', () => {
   const stored = [key('token', 'TOKEN'), key('own', 'TOKEN', ['blog']), key('key', 'KEY', ['shop'])]
   const used = (sandbox: string) => keyFor(sandbox, ['KEY', 'TOKEN'], stored)?.id
   expect(['shop', 'blog', 'other'].map(used)).toEqual(['key', 'own', 'token'])

@@ -15,12 +15,10 @@ export function freeID(name: string, stored: Secret[]): string {
   return id
 }
 
-/** The key that a sandbox gets in the first of these variables that has one. Its own wins. */
+/** The key that an agent uses in a sandbox: one of the sandbox's own before one for all, then by the order of envs. */
 export function keyFor(sandbox: string, envs: string[], stored: Secret[]): Secret | undefined {
-  return envs
-    .map((env) => stored.filter((key) => key.env === env))
-    .map((keys) => keys.find((key) => key.sandboxes.includes(sandbox)) ?? keys.find((key) => !key.limited))
-    .find(Boolean)
+  const keys = envs.flatMap((env) => stored.filter((key) => key.env === env))
+  return keys.find((key) => key.sandboxes.includes(sandbox)) ?? keys.find((key) => !key.limited)
 }
 
 const maxFile = 512 * 1024
