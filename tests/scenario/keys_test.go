@@ -10,7 +10,6 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"paddock/backend/api"
 	"paddock/backend/secret"
 	"paddock/tests/rig"
 )
@@ -33,7 +32,6 @@ func (p person) saveEnvFile(content string) string {
 }
 
 func TestKeysAreGrantedToRunningSandboxes(t *testing.T) {
-	t.Parallel()
 	p := on(t, "rootless")
 	shop := p.create()
 	const show = `echo "[$GITHUB_TOKEN]"; echo url=https://github.com/me/shop.git | GIT_TERMINAL_PROMPT=0 git credential fill || true`
@@ -50,15 +48,12 @@ func TestKeysAreGrantedToRunningSandboxes(t *testing.T) {
 
 	p.paddock("secret", "grant", "shop-git", shop)
 	p.paddock("rm", shop)
-	for _, key := range data[[]api.Secret](p, "secret", "ls") {
-		equal(t, "granted to nobody: "+key.ID, key.Limited && len(key.Sandboxes) == 0 || key.ID != "shop-git", true)
-	}
+	contains(t, strings.Join(strings.Fields(p.paddock("secret", "ls")), " "), "shop-git GITHUB_TOKEN no sandbox file")
 	p.fails(1, []string{"secret", "grant", "shop-git", shop}, "no sandbox named")
 	p.fails(2, []string{"secret", "set", "unheard-of"}, "--env and --host")
 }
 
 func TestEnvFiles(t *testing.T) {
-	t.Parallel()
 	p := on(t, "rootless")
 	content, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(
 		"# shop\r\nexport GREETING = \"hello\r\nwörld\" # two lines\r\n\r\nMODE=file\r\nSHOP_TOKEN='made-up-$hop'\r\n")
@@ -80,7 +75,6 @@ func TestEnvFiles(t *testing.T) {
 
 // The computer has an API key for every sandbox. This one's own token must be what Claude Code sends.
 func TestClaudeCodeRunsOnASubscriptionToken(t *testing.T) {
-	t.Parallel()
 	const token = "sk-ant-oat01-made-up"
 	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if request.Header.Get("Authorization") == "Bearer "+token && request.Header.Get("X-Api-Key") == "" {

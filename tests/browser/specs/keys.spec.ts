@@ -1,6 +1,11 @@
 import { expect, refusedRequest, test } from '../support/test'
 
-test('keys are added, granted, imported and removed', async ({ app, paddock, openSandbox, expectedErrors }) => {
+test('keys are added, granted, imported and removed', async ({
+  app,
+  paddock,
+  openSandbox,
+  expectedErrors,
+}) => {
   expectedErrors.push(refusedRequest)
   await openSandbox('keyed')
   await app.go('Keys')
@@ -40,10 +45,13 @@ test('keys are added, granted, imported and removed', async ({ app, paddock, ope
   })
 
   await test.step('an import waits for the hosts of an unknown variable', async () => {
-    const text = '\ufeffexport OPENAI_API_KEY="made-up-o"\r\nSTRIPE_KEY = made-up-s\r\nMAIL_KEY=made-up-new\r\n'
+    const text =
+      '\ufeffexport OPENAI_API_KEY="made-up-o"\r\nSTRIPE_KEY = made-up-s\r\nMAIL_KEY=made-up-new\r\n'
     const chooser = page.waitForEvent('filechooser')
     await importing.getByRole('button', { name: 'Choose a file' }).click()
-    await (await chooser).setFiles({ name: '.env', mimeType: 'text/plain', buffer: Buffer.from(text, 'utf16le') })
+    await (
+      await chooser
+    ).setFiles({ name: '.env', mimeType: 'text/plain', buffer: Buffer.from(text, 'utf16le') })
     await expect(row('openai')).toContainText('api.openai.com')
     await importing.getByLabel('Hosts of STRIPE_KEY').fill('pay.example')
     await app.audit('keys-import')
@@ -65,7 +73,7 @@ test('keys are added, granted, imported and removed', async ({ app, paddock, ope
 test('with no key, the agent and the page offer a login', async ({ app, paddock, openSandbox }) => {
   await paddock.run('secret', 'revoke', 'anthropic', '--all')
   try {
-    const sandbox = await openSandbox('keyless', '--agent', 'claude')
+    const sandbox = await openSandbox('keyless', '--agent', 'claude', '--net', 'none')
     await expect(app.page.getByText('lives in this sandbox’s home')).toBeVisible()
     await expect(sandbox.screen).toContainText('/login')
     expect(await paddock.shell('keyless', 'env')).not.toMatch(/ANTHROPIC|OAUTH/)
