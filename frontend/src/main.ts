@@ -2,9 +2,11 @@ import { mount } from 'svelte'
 import './app.css'
 import { service } from './api/service.svelte'
 import App from './App.svelte'
+import { refuseStrayDrops } from './files/dropped'
 import { router } from './lib/router.svelte'
 
 // The service goes first: it takes the token out of the address.
 service.start()
 router.start()
+refuseStrayDrops()
 mount(App, { target: document.getElementById('app') ?? document.body })

@@ -38,11 +38,15 @@ export function openSocket(path: string): WebSocket {
   return socket
 }
 
+/** Where a call goes, and the headers that admit it. */
+export const address = (path = '') => ({
+  url: door.url + path,
+  headers: { Authorization: `Bearer ${door.token}`, 'X-Paddock-Client': clientKind },
+})
+
 export function http() {
-  return createClient<paths>({
-    baseUrl: door.url,
-    headers: { Authorization: `Bearer ${door.token}`, 'X-Paddock-Client': clientKind },
-  })
+  const { url, headers } = address()
+  return createClient<paths>({ baseUrl: url, headers })
 }
 
 export async function call<T>(

@@ -8,6 +8,7 @@ declare global {
           Connect(): Promise<WebDoor>
           PickFolder(): Promise<string>
           PickFile(): Promise<string>
+          SaveFile(sandbox: string, path: string, zip: boolean): Promise<string>
         }
       }
     }

@@ -1,0 +1,166 @@
+<script lang="ts">
+  import { untrack } from 'svelte'
+  import { toProblem } from '../api/problem'
+  import type { Sandbox } from '../api/types'
+  import { Loaded, Task } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Visible from '../ui/Visible.svelte'
+  import { list, save, type Entry, type Listing } from './calls'
+  import { dropped } from './dropped'
+  import EntryList from './EntryList.svelte'
+  import Location from './Location.svelte'
+  import { memoryOf } from './memory'
+  import { join } from './paths'
+  import UploadStatus from './UploadStatus.svelte'
+  import Viewer from './Viewer.svelte'
+
+  let { sandbox, userHome }: { sandbox: Sandbox; userHome: string } = $props()
+
+  const name = untrack(() => sandbox.name)
+  const memory = untrack(() => memoryOf(sandbox))
+  const { uploads } = memory
+  const folder = new Loaded<Listing>()
+  const saving = new Task()
+  let chosenPath = $state('')
+  let saved = $state('')
+  let hovering = $state(false)
+  let picker = $state<HTMLInputElement>()
+
+  const listing = $derived(folder.value)
+  const chosen = $derived(
+    listing?.entries.find((entry) => entry.kind === 'file' && join(listing.path, entry.name) === chosenPath),
+  )
+
+  async function go(path: string) {
+    await folder.load(() => list(name, path))
+    memory.path = folder.value?.path ?? ''
+    if (folder.problem && !folder.value && path) await go('') // the folder of last time is gone
+  }
+
+  $effect(() => {
+    void uploads.revision
+    untrack(() => void go(memory.path))
+  })
+
+  function open(entry: Entry) {
+    const path = join(listing?.path ?? '', entry.name)
+    if (entry.kind === 'folder') void go(path)
+    else chosenPath = path
+  }
+
+  function download(path: string, size?: number) {
+    saved = ''
+    void saving.run(async () => (saved = await save(name, path, size)))
+  }
+
+  function pick() {
+    const files = [...(picker?.files ?? [])].map((file) => ({ relative: file.name, file }))
+    if (listing) uploads.add(listing.path, files)
+    if (picker) picker.value = ''
+  }
+
+  function hover(event: DragEvent) {
+    hovering = Boolean(listing?.writable && event.dataTransfer?.types.includes('Files'))
+    if (hovering) event.preventDefault()
+  }
+
+  function drop(event: DragEvent) {
+    event.preventDefault()
+    hovering = false
+    const path = listing?.writable && listing.path
+    if (!path || !event.dataTransfer) return
+    dropped(event.dataTransfer).then(
+      (outgoing) => uploads.add(path, outgoing),
+      (thrown) => (uploads.problem = toProblem(thrown)),
+    )
+  }
+</script>
+
+<section
+  class="col"
+  aria-label="Files"
+  ondragenter={hover}
+  ondragover={hover}
+  ondragleave={() => (hovering = false)}
+  ondrop={drop}
+>
+  {#if listing}
+    <div class="row">
+      <Location {listing} {userHome} container={sandbox.isolation === 'container'} {go} />
+      <button type="button" class="quiet" onclick={() => go(listing.path)}>Refresh</button>
+      <button
+        type="button"
+        title="As a ZIP archive, without links and .git"
+        disabled={saving.busy}
+        onclick={() => download(listing.path)}
+      >
+        Download folder
+      </button>
+      {#if listing.writable}
+        <button type="button" onclick={() => picker?.click()}>Upload…</button>
+        <input type="file" multiple hidden bind:this={picker} onchange={pick} />
+      {:else}
+        <span class="tag warn">read-only</span>
+      {/if}
+    </div>
+  {/if}
+  <ProblemNote problem={folder.problem} retry={listing ? undefined : () => go('')} />
+  <ProblemNote problem={saving.problem} />
+  <UploadStatus {uploads} />
+  {#if saving.busy || saved}
+    <p class="dim" role="status">
+      {#if saved}Saved as <Visible text={saved} />{:else}Downloading…{/if}
+    </p>
+  {/if}
+  {#if listing}
+    <div class="panes">
+      {#key listing.path}<EntryList {listing} {chosen} {open} {go} />{/key}
+      {#if chosen}
+        {#key chosenPath}
+          <Viewer
+            sandbox={name}
+            path={chosenPath}
+            entry={chosen}
+            busy={saving.busy}
+            download={() => download(chosenPath, chosen.size)}
+          />
+        {/key}
+      {:else}
+        <div class="card empty dim">
+          <p>
+            Choose a file to view it.{listing.writable ? ' Drop files or folders here to upload them.' : ''}
+          </p>
+        </div>
+      {/if}
+      {#if hovering}<div class="target empty">
+          <p>Drop to upload to <Visible text={listing.path} /></p>
+        </div>{/if}
+    </div>
+  {/if}
+</section>
+
+<style>
+  section {
+    flex: 1;
+    gap: 10px;
+    min-height: 0;
+    padding: 12px 16px;
+  }
+  .panes {
+    position: relative;
+    display: grid;
+    flex: 1;
+    grid-template: minmax(0, 1fr) / minmax(210px, 30%) minmax(0, 1fr);
+    gap: 10px;
+    min-height: 0;
+  }
+  .target {
+    position: absolute;
+    inset: 0;
+    border: 2px dashed var(--accent);
+    border-radius: 10px;
+    background: var(--soft);
+    overflow-wrap: anywhere;
+    pointer-events: none;
+  }
+</style>

@@ -1,0 +1,59 @@
+import type { Problem } from '../api/types'
+
+/** A file to upload, or with none a folder to make. */
+export interface Outgoing {
+  relative: string
+  file?: File
+}
+
+export const mostAtOnce = 10_000
+
+/** What was dropped, each folder before its entries. It must be called within the event. */
+export async function dropped(transfer: DataTransfer): Promise<Outgoing[]> {
+  const items = [...transfer.items]
+    .filter(({ kind }) => kind === 'file')
+    .map((item) => ({ entry: item.webkitGetAsEntry(), file: item.getAsFile() }))
+  const found: Outgoing[] = []
+  for (const { entry, file } of items) {
+    if (entry?.isDirectory) await descend(entry, entry.name, found)
+    else if (file) found.push({ relative: file.name, file })
+  }
+  return found
+}
+
+async function descend(entry: FileSystemEntry, relative: string, found: Outgoing[]): Promise<void> {
+  if (found.length >= mostAtOnce) {
+    throw {
+      code: 'too_large',
+      message: `One upload can hold ${mostAtOnce} files at most.`,
+      next: 'Share the folder, or use `paddock files put`.',
+    } satisfies Problem
+  }
+  if (!entry.isDirectory) {
+    const file = await new Promise<File>((resolve, reject) =>
+      (entry as FileSystemFileEntry).file(resolve, reject),
+    )
+    return void found.push({ relative, file })
+  }
+  found.push({ relative })
+  const reader = (entry as FileSystemDirectoryEntry).createReader()
+  for (;;) {
+    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
+      reader.readEntries(resolve, reject),
+    )
+    if (!batch.length) return
+    for (const inner of batch) await descend(inner, `${relative}/${inner.name}`, found)
+  }
+}
+
+/** A file dropped anywhere else would be opened in the app's place, and in the window with its powers. */
+export function refuseStrayDrops() {
+  for (const type of ['dragover', 'drop'] as const) {
+    window.addEventListener(type, (event) => {
+      const types = event.dataTransfer?.types ?? []
+      if (event.defaultPrevented || !(types.includes('Files') || types.includes('text/uri-list'))) return
+      event.preventDefault()
+      if (event.dataTransfer) event.dataTransfer.dropEffect = 'none'
+    })
+  }
+}

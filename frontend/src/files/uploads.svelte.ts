@@ -1,0 +1,92 @@
+import { toProblem } from '../api/problem'
+import type { Problem } from '../api/types'
+import { makeFolder, upload } from './calls'
+import type { Outgoing } from './dropped'
+import { join } from './paths'
+
+interface Item {
+  path: string
+  file?: File
+  replace: boolean
+}
+
+/** One sandbox's uploads, which go on while the person looks at something else. */
+export class Uploads {
+  current = $state<string>()
+  sent = $state(0)
+  total = $state(0)
+  done = $state(0)
+  /** Counts the ends of batches, after which a listing is out of date. */
+  revision = $state(0)
+  /** Files whose names are taken. They wait for the person's word. */
+  taken = $state.raw<Item[]>([])
+  problem = $state.raw<Problem>()
+  #queue: Item[] = []
+  #cancel = new AbortController()
+
+  constructor(private readonly sandbox: string) {}
+
+  add(folder: string, outgoing: Outgoing[]) {
+    this.#start(
+      outgoing.map(({ relative, file }) => ({ path: join(folder, relative), file, replace: false })),
+    )
+  }
+
+  replace() {
+    const items = this.taken.map((item) => ({ ...item, replace: true }))
+    this.skip()
+    this.#start(items)
+  }
+
+  skip() {
+    this.taken = []
+  }
+
+  cancel() {
+    this.#cancel.abort()
+  }
+
+  #start(items: Item[]) {
+    const idle = this.current === undefined
+    if (idle) {
+      this.sent = this.total = this.done = 0
+      this.problem = undefined
+      this.#cancel = new AbortController()
+    }
+    this.#queue.push(...items)
+    this.total += items.reduce((sum, { file }) => sum + (file?.size ?? 0), 0)
+    if (idle) void this.#run(this.#cancel.signal)
+  }
+
+  async #run(signal: AbortSignal) {
+    // Shown only at the end, so that an answer covers no file that the person has not seen.
+    const taken: Item[] = []
+    for (let item; !signal.aborted && !this.problem && (item = this.#queue.shift());) {
+      const { path, file, replace } = item
+      const before = this.sent
+      this.current = path
+      try {
+        if (!file) await makeFolder(this.sandbox, path)
+        else {
+          await upload(this.sandbox, {
+            path,
+            file,
+            replace,
+            signal,
+            progress: (sent) => (this.sent = before + sent),
+          })
+          this.done++
+        }
+      } catch (thrown) {
+        const problem = toProblem(thrown)
+        if (problem.code === 'conflict' && file && !replace) taken.push(item)
+        else if (!signal.aborted) this.problem = problem
+      }
+      this.sent = before + (file?.size ?? 0)
+    }
+    this.#queue = []
+    this.taken = [...this.taken, ...taken]
+    this.current = undefined
+    this.revision++
+  }
+}
