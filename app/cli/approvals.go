@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -42,6 +44,12 @@ func card(a api.Approval) string {
 		line("with", name+"="+a.Env[name])
 	}
 	line("why", a.Reason)
+	for detail := range strings.Lines(a.Detail) {
+		line("", strings.TrimRight(detail, "\r\n"))
+	}
+	if a.Accept != "" {
+		line("answers", fmt.Sprintf("approve: %s; deny: %s", a.Accept, cmp.Or(a.Refuse, "Deny")))
+	}
 	for _, offer := range a.Offers {
 		line("always", "adds the rule: "+offer.Choices[0].Pattern)
 	}
@@ -75,7 +83,7 @@ func (c *cli) announceApprovals(ctx context.Context, name string, inPrint bool) 
 }
 
 func (c *cli) answerCommand(use, short, done string, answer *api.Answer) *cobra.Command {
-	return &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
 		answered, err := c.Answer(cmd.Context(), args[0], *answer)
 		if err != nil {
 			return err
@@ -83,14 +91,25 @@ func (c *cli) answerCommand(use, short, done string, answer *api.Answer) *cobra.
 		for _, rule := range answered.Added {
 			done += "\nAdded the rule: " + visible.Text(rule.Pattern)
 		}
+		for _, rule := range answered.Hosts {
+			done += fmt.Sprintf("\n%s: %s", rule.Host, map[bool]string{true: "until the sandbox stops", false: "from now on"}[rule.Origin == api.OriginAnswer])
+		}
+		if answered.Open != "" {
+			done = "Open this address in a browser on this computer:\n" + answered.Open
+			if openBrowser(answered.Open) == nil {
+				done = "Opening your browser. If nothing happens, use this address:\n" + answered.Open
+			}
+		}
 		return c.report(answered, "%s", done)
 	}}
+	cmd.Flags().StringArrayVar(&answer.Hosts, "host", nil, "answer only for this `HOST:PORT` of the card")
+	return cmd
 }
 
 func (c *cli) approveCommand() *cobra.Command {
 	answer := &api.Answer{Verdict: api.Allow}
 	cmd := c.answerCommand("approve ID", "Allow a request", "Allowed.", answer)
-	cmd.Flags().BoolVar(&answer.Always, "always", false, "also add the narrowest rules that allow this command")
+	cmd.Flags().BoolVar(&answer.Always, "always", false, "also add the narrowest rules that allow this command, or these hosts")
 	return cmd
 }
 
@@ -98,6 +117,7 @@ func (c *cli) denyCommand() *cobra.Command {
 	answer := &api.Answer{Verdict: api.Deny}
 	cmd := c.answerCommand("deny ID", "Deny a request", "Denied.", answer)
 	cmd.Flags().StringVar(&answer.Reason, "reason", "", "tell the agent this `TEXT`")
+	cmd.Flags().BoolVar(&answer.Always, "always", false, "also add rules that deny these hosts")
 	return cmd
 }
 

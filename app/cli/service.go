@@ -77,6 +77,9 @@ func openBrowser(address string) error {
 	case "windows":
 		return exec.Command("rundll32", "url.dll,FileProtocolHandler", address).Start()
 	default:
+		if browser := os.Getenv("BROWSER"); browser != "" && exec.Command(browser, address).Start() == nil {
+			return nil
+		}
 		return exec.Command("xdg-open", address).Start()
 	}
 }

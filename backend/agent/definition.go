@@ -27,6 +27,7 @@ type Definition struct {
 	ID      string   `json:"-"`
 	Title   string   `json:"title"`
 	Command []string `json:"command"`
+	Hosts   []string `json:"hosts"` // its API and its login
 	Install []Step   `json:"install"`
 	Key     *Key     `json:"key"`
 }

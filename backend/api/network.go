@@ -26,11 +26,13 @@ const (
 
 // HostRule allows or denies connections.
 type HostRule struct {
-	Sandbox string         `json:"sandbox,omitempty" doc:"Empty for a rule that holds in every sandbox."`
-	Effect  Verdict        `json:"effect" enum:"allow,deny"`
-	Host    string         `json:"host" doc:"NAME, *.NAME, * or an address, perhaps with :PORT or :*. With no port, allow covers 80 and 443, and deny covers all."`
-	Local   bool           `json:"local,omitempty" doc:"For host.paddock.internal:PORT: that port also answers on localhost inside."`
-	Origin  HostRuleOrigin `json:"origin,omitempty" enum:"person,answer,agent,registry,key" doc:"Set in replies. An answer lasts until the sandbox stops; a key's host goes with the key."`
+	Sandbox   string         `json:"sandbox,omitempty" doc:"Empty for a rule that holds in every sandbox."`
+	Effect    Verdict        `json:"effect" enum:"allow,deny"`
+	Host      string         `json:"host" doc:"NAME, *.NAME, * or an address, perhaps with :PORT or :*. With no port, allow covers 80 and 443, and deny covers all."`
+	Local     bool           `json:"local,omitempty" doc:"For host.paddock.internal:PORT: that port also answers on localhost inside."`
+	Origin    HostRuleOrigin `json:"origin,omitempty" enum:"person,answer,agent,registry,key" doc:"Set in replies. An answer lasts until the sandbox stops; a key's host goes with the key."`
+	Reason    string         `json:"reason,omitempty" doc:"Set in replies: what the person said with a denial."`
+	Overruled string         `json:"overruled,omitempty" doc:"Set in replies: the host of a deny rule that wins over this allow rule."`
 }
 
 // Traffic is what a sandbox has had to do with one host and port.
@@ -40,7 +42,7 @@ type Traffic struct {
 	Port     int       `json:"port"`
 	Decision Outcome   `json:"decision" enum:"allowed,denied,withdrawn" doc:"The latest."`
 	Rule     string    `json:"rule" doc:"What made the latest decision."`
-	Allowed  int64     `json:"allowed" doc:"Connections and requests that were let through."`
+	Allowed  int64     `json:"allowed" doc:"Connections that were let through."`
 	Denied   int64     `json:"denied"`
 	Sent     int64     `json:"sent" doc:"Bytes."`
 	Received int64     `json:"received" doc:"Bytes."`

@@ -31,6 +31,8 @@ type Request struct {
 	Env       map[string]string
 	// Reason, Detail, Accept and Refuse go on the card of a request that is no command.
 	Reason, Detail, Accept, Refuse string
+	// Open runs when the person allows an address, and returns what their client is to open. If it fails, the card stays.
+	Open func() (string, error)
 	// Mode is read again whenever a waiting command is judged anew.
 	Mode func() api.ApprovalMode
 	// Act, if set, carries out a person's answer before that returns. If it fails, they
@@ -64,6 +66,7 @@ type waiting struct {
 type Desk struct {
 	store   *store.Store
 	changed func()
+	boards  []Board
 
 	mu        sync.Mutex // guards all below
 	rules     []api.Rule
@@ -199,12 +202,16 @@ func (d *Desk) reconsider() {
 
 // Waiting lists the requests that wait for a person, oldest first.
 func (d *Desk) Waiting() []api.Approval {
+	cards := []api.Approval{}
+	for _, board := range d.boards {
+		cards = append(cards, board.Cards()...)
+	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	cards := []api.Approval{}
 	for _, w := range d.waiting {
 		cards = append(cards, w.card)
 	}
+	slices.SortStableFunc(cards, func(a, b api.Approval) int { return a.CreatedAt.Compare(b.CreatedAt) })
 	return cards
 }
 
@@ -212,6 +219,12 @@ func (d *Desk) Waiting() []api.Approval {
 func (d *Desk) Answer(id string, answer api.Answer, client string) (api.Answered, error) {
 	if len(answer.Reason) > maxReason {
 		return api.Answered{}, api.Errorf(api.CodeTooLarge, "A reason can hold %d characters at most.", maxReason).Then("Shorten it.")
+	}
+	by := "you (" + client + ")"
+	for _, board := range d.boards {
+		if answered, there, err := board.Answer(id, answer, by); there {
+			return answered, err
+		}
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -221,7 +234,7 @@ func (d *Desk) Answer(id string, answer api.Answer, client string) (api.Answered
 			Then("See those that are with `paddock approvals`.")
 	}
 	w, answered := d.waiting[at], api.Answered{Added: []api.Rule{}}
-	result := settlement{outcome: api.Allowed, by: "you (" + client + ")"}
+	result := settlement{outcome: api.Allowed, by: by}
 	switch {
 	case answer.Verdict != api.Allow:
 		result.outcome, result.reason, result.told = api.Denied, answer.Reason, "The user denied this."
@@ -234,6 +247,11 @@ func (d *Desk) Answer(id string, answer api.Answer, client string) (api.Answered
 			return api.Answered{}, err
 		}
 		result.reason = "Always allowed from now on."
+	case w.request.Open != nil:
+		var err error
+		if answered.Open, err = w.request.Open(); err != nil {
+			return api.Answered{}, err
+		}
 	}
 	if w.request.Act != nil {
 		if err := w.request.Act(result.outcome == api.Allowed); err != nil {

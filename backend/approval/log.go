@@ -20,6 +20,9 @@ const (
 func (d *Desk) log(request Request, result settlement) (int64, error) {
 	// The names alone: the values may be keys.
 	subject := strings.Join(append(slices.Sorted(maps.Keys(request.Env)), request.Subject), "=… ")
+	if request.Kind == api.KindURL { // a login's query holds its secrets
+		subject, _, _ = strings.Cut(subject, "?")
+	}
 	entry, err := d.store.AddActivity(api.Activity{
 		Time: time.Now(), Sandbox: request.Sandbox, Kind: request.Kind, Subject: subject, Cwd: request.Cwd,
 		Requester: request.Requester, Outcome: result.outcome, DecidedBy: result.by, Reason: result.reason,

@@ -39,7 +39,7 @@ func Brief(approval api.Approval) (line string, whole bool) {
 	if utf8.RuneCountInString(line) > room {
 		return string([]rune(line)[:room]) + "…", false
 	}
-	return line, len(approval.Env) == 0
+	return line, len(approval.Env) == 0 && approval.Detail == "" && approval.Accept == ""
 }
 
 // Headline says who wants what, and where.

@@ -82,21 +82,3 @@ func issue(template *x509.Certificate, signer *tls.Certificate) (*tls.Certificat
 	der, err := x509.CreateCertificate(rand.Reader, template, signer.Leaf, key.Public(), signer.PrivateKey)
 	return &tls.Certificate{Certificate: [][]byte{der}, PrivateKey: key}, err
 }
-
-// computerAuthorities are the certificates in this computer's bundles, a
-// company's own among them. Anything else in those files is left out.
-func computerAuthorities() []byte {
-	const most = 600 << 10 // they travel in one frame
-	var bundle []byte
-	seen := map[string]bool{}
-	for _, path := range []string{os.Getenv("NODE_EXTRA_CA_CERTS"), os.Getenv("SSL_CERT_FILE"), "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt"} {
-		content, _ := os.ReadFile(path)
-		for block, rest := pem.Decode(content); block != nil && len(bundle) < most; block, rest = pem.Decode(rest) {
-			if block.Type == "CERTIFICATE" && !seen[string(block.Bytes)] {
-				seen[string(block.Bytes)] = true
-				bundle = append(bundle, pem.EncodeToMemory(block)...)
-			}
-		}
-	}
-	return bundle
-}

@@ -13,23 +13,26 @@ import (
 // serveOne serves HTTP on one connection, and returns when that is over.
 func serveOne(conn net.Conn, handle http.HandlerFunc) {
 	listener := &oneConn{conn: conn, over: make(chan struct{})}
-	var handlers sync.WaitGroup
+	listener.end = sync.OnceFunc(func() { close(listener.over) })
+	var handlers sync.RWMutex // read-locked by each one that runs
 	server := http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-			handlers.Add(1)
-			defer handlers.Done()
+			handlers.RLock()
+			defer handlers.RUnlock()
 			handle(w, request)
 		}),
 		ReadHeaderTimeout: time.Minute, IdleTimeout: 5 * time.Minute, MaxHeaderBytes: 256 << 10,
 		ErrorLog: log.New(io.Discard, "", 0),
 		ConnState: func(_ net.Conn, state http.ConnState) {
 			if state == http.StateClosed || state == http.StateHijacked {
-				close(listener.over)
+				listener.end()
 			}
 		},
 	}
 	_ = server.Serve(listener) // it always ends with the listener's error
-	handlers.Wait()
+	handlers.Lock()
+	defer handlers.Unlock()
+	conn.Close()
 }
 
 // oneConn is a listener that accepts one connection.
@@ -37,6 +40,7 @@ type oneConn struct {
 	conn     net.Conn
 	accepted bool
 	over     chan struct{}
+	end      func()
 }
 
 func (l *oneConn) Accept() (net.Conn, error) {
@@ -72,10 +76,4 @@ type bufferedConn struct {
 
 func (c *bufferedConn) Read(data []byte) (int, error) { return c.reader.Read(data) }
 
-// CloseWrite passes a half-close on. On a link's stream, Close is one.
-func (c *bufferedConn) CloseWrite() error {
-	if half, ok := c.Conn.(interface{ CloseWrite() error }); ok {
-		return half.CloseWrite()
-	}
-	return c.Close()
-}
+func (c *bufferedConn) NetConn() net.Conn { return c.Conn }

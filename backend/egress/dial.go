@@ -1,85 +1,96 @@
 package egress
 
 import (
-	"bufio"
+	"cmp"
 	"context"
-	"crypto/tls"
-	"encoding/base64"
-	"errors"
-	"fmt"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
-	"syscall"
 	"time"
 )
 
-const dialTimeout = 30 * time.Second
+const (
+	dialTimeout = 30 * time.Second
+	// An address that does not answer holds up the next for this long, as RFC 8305 advises.
+	dialStagger  = 250 * time.Millisecond
+	maxAddresses = 8
+)
 
-// dialer makes the relay's outgoing connections.
-type dialer struct {
-	ownPort int
-	proxy   func(*http.Request) (*url.URL, error) // the computer's own proxy
+// resolver is the part of a net.Resolver that the relay uses.
+type resolver interface {
+	LookupNetIP(ctx context.Context, network, host string) ([]netip.Addr, error)
+	LookupSRV(ctx context.Context, service, proto, name string) (string, []*net.SRV, error)
+	LookupTXT(ctx context.Context, name string) ([]string, error)
 }
 
-func (d *dialer) direct(ctx context.Context, network, address string) (net.Conn, error) {
-	// Judged here, on the very address that is dialled, whatever name led to it.
-	guard := func(_, address string, _ syscall.RawConn) error {
-		dialled, err := netip.ParseAddrPort(address)
-		if ip := dialled.Addr().Unmap(); err == nil && int(dialled.Port()) == d.ownPort && (ip.IsLoopback() || ip.IsUnspecified()) {
-			return errors.New("no sandbox may use Paddock's own API")
+// outside is the computer's network. Tests put their own in its place.
+type outside struct {
+	resolver      resolver
+	dial          func(ctx context.Context, network, address string) (net.Conn, error)
+	proxy         func(*http.Request) (*url.URL, error)
+	neighbourhood func() []netip.Prefix
+}
+
+func realOutside() outside {
+	return outside{resolver: net.DefaultResolver, dial: new(net.Dialer).DialContext, proxy: http.ProxyFromEnvironment, neighbourhood: neighbourhood}
+}
+
+// dialAny connects to the first of the places that answers, trying IPv4 and IPv6 in turn.
+func (o outside) dialAny(ctx context.Context, places []place) (net.Conn, place, error) {
+	type attempt struct {
+		conn net.Conn
+		at   place
+		err  error
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	places = alternate(places)
+	attempts := make(chan attempt)
+	var first error
+	for started, failed := 0, 0; failed < len(places); {
+		if started < len(places) {
+			go func(at place) {
+				conn, err := o.dial(ctx, "tcp", at.String())
+				select {
+				case attempts <- attempt{conn, at, err}:
+				case <-ctx.Done():
+					if err == nil {
+						conn.Close()
+					}
+				}
+			}(places[started])
+			started++
 		}
-		return err
+		select {
+		case a := <-attempts:
+			if a.err == nil {
+				return a.conn, a.at, nil
+			}
+			first, failed = cmp.Or(first, a.err), failed+1
+		case <-time.After(dialStagger):
+		case <-ctx.Done():
+			return nil, place{}, cmp.Or(first, ctx.Err())
+		}
 	}
-	return (&net.Dialer{Timeout: dialTimeout, Control: guard}).DialContext(ctx, network, address)
+	return nil, place{}, first
 }
 
-// tunnel connects to target, through the computer's proxy if it has one for it.
-func (d *dialer) tunnel(ctx context.Context, target Target) (net.Conn, error) {
-	address := outsideHost("", target)
-	proxy, err := d.proxy(&http.Request{URL: &url.URL{Scheme: "https", Host: address}})
-	if err != nil {
-		return nil, errors.New("this computer's proxy setting cannot be read")
+func alternate(places []place) (ordered []place) {
+	var families [2][]place
+	for _, at := range places {
+		family := 1
+		if at.Addr().Is4() == places[0].Addr().Is4() {
+			family = 0
+		}
+		families[family] = append(families[family], at)
 	}
-	if proxy == nil {
-		return d.direct(ctx, "tcp", address)
+	for i := range places {
+		for _, family := range families {
+			if i < len(family) && len(ordered) < maxAddresses {
+				ordered = append(ordered, family[i])
+			}
+		}
 	}
-	via, _, err := ParseURL(proxy.Scheme + "://" + proxy.Host)
-	if err != nil {
-		return nil, errors.New("this computer's proxy is not an HTTP proxy")
-	}
-	conn, err := d.direct(ctx, "tcp", outsideHost("", via))
-	if err != nil {
-		return nil, err
-	}
-	if proxy.Scheme == "https" {
-		conn = tls.Client(conn, &tls.Config{ServerName: proxy.Hostname()})
-	}
-	tunnel, err := askProxy(conn, proxy.User, address)
-	if err != nil {
-		conn.Close()
-	}
-	return tunnel, err
-}
-
-func askProxy(conn net.Conn, user *url.Userinfo, address string) (net.Conn, error) {
-	request := &http.Request{Method: http.MethodConnect, URL: &url.URL{Opaque: address}, Host: address, Header: http.Header{}}
-	if user != nil {
-		password, _ := user.Password()
-		request.Header.Set("Proxy-Authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(user.Username()+":"+password)))
-	}
-	_ = conn.SetDeadline(time.Now().Add(dialTimeout))
-	if err := request.Write(conn); err != nil {
-		return nil, err
-	}
-	reader := bufio.NewReader(conn)
-	response, err := http.ReadResponse(reader, request) //nolint:bodyclose // the body is the tunnel
-	if err != nil {
-		return nil, err
-	}
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("this computer's proxy answered %d", response.StatusCode)
-	}
-	return &bufferedConn{conn, reader}, conn.SetDeadline(time.Time{})
+	return ordered
 }

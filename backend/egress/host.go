@@ -10,12 +10,17 @@ import (
 	"sync"
 
 	"paddock/backend/api"
+	"paddock/backend/link"
 )
 
 // ComputerHost is the computer's own loopback, as a sandbox names it.
-const ComputerHost = "host.paddock.internal"
+const ComputerHost = link.ComputerHost
 
-var hostName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`) })
+var (
+	hostName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`) })
+	// Some resolvers and proxies read 127.1 or 0x7f000001 as an address.
+	endsInNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`) })
+)
 
 // Target is a host and a port, in their normal form. With no port it stands for 80 and 443.
 type Target struct{ Host, Port string }
@@ -29,8 +34,12 @@ func ParseTarget(text string) (Target, error) {
 	host = strings.TrimSuffix(strings.ToLower(host), ".")
 	address, notAddress := netip.ParseAddr(host)
 	number, notPort := strconv.ParseUint(port, 10, 16)
-	if len(host) > 253 || notAddress != nil && !hostName().MatchString(host) || port != "" && (notPort != nil || number == 0) {
+	isName := notAddress != nil && hostName().MatchString(host) && !endsInNumber().MatchString(host)
+	if len(host) > 253 || notAddress != nil && !isName || address.Zone() != "" || port != "" && (notPort != nil || number == 0) {
 		return Target{}, api.Errorf(api.CodeInvalid, "%.80q is not a host.", text).Then("Write one like api.example.com or api.example.com:8443.")
+	}
+	if address = address.Unmap(); !isName {
+		host = address.String()
 	}
 	if host == "localhost" || address == netip.IPv6Loopback() || address == netip.AddrFrom4([4]byte{127, 0, 0, 1}) {
 		host = ComputerHost
@@ -73,9 +82,20 @@ func (t Target) String() string {
 func (t Target) in(entries []string) bool {
 	for _, entry := range entries {
 		rule, err := ParseTarget(entry)
-		if err == nil && rule.Host == t.Host && (rule.Port == t.Port || rule.Port == "" && (t.Port == "80" || t.Port == "443")) {
+		if err == nil && pattern(rule).covers(t, api.Allow) {
 			return true
 		}
 	}
 	return false
+}
+
+// outsideHost is the target as the computer names it.
+func outsideHost(scheme string, target Target) string {
+	if target.Host == ComputerHost {
+		target.Host = "localhost"
+	}
+	if (scheme == "https" && target.Port == "443" || scheme == "http" && target.Port == "80") && !strings.Contains(target.Host, ":") {
+		target.Port = ""
+	}
+	return target.String()
 }

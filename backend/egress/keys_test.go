@@ -12,8 +12,6 @@ import (
 	"testing"
 	"testing/iotest"
 	"time"
-
-	"paddock/backend/api"
 )
 
 func zipped(text []byte) []byte {
@@ -88,7 +86,7 @@ func TestOnlyAWebSocketUpgradeGoesOutWithAKey(t *testing.T) {
 }
 
 func TestKeyIsMaskedWhereverTheBodyIsSplit(t *testing.T) {
-	keys := keyring{{Secret: api.Secret{Env: "TEST_KEY"}, Value: testKey}}
+	keys := keyring{{testKey, placeholder}}
 	text := "made-" + testKey + testKey + " made-up"
 	sources := []io.Reader{iotest.OneByteReader(strings.NewReader(text)), iotest.DataErrReader(strings.NewReader(text))}
 	for at := range len(text) {

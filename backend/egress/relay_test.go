@@ -119,7 +119,7 @@ func TestTunnelPassesAHalfClose(t *testing.T) {
 	r.allow([]string{onComputer(listener)})
 	conn := r.connect(onComputer(listener))
 	fmt.Fprint(conn, "all of it")
-	conn.Close()
+	link.CloseWrite(conn)
 	if got := string(must(io.ReadAll(conn))); got != "got all of it" {
 		t.Errorf("got %q", got)
 	}
@@ -157,7 +157,7 @@ func TestComputersProxyIsUsed(t *testing.T) {
 func TestOwnPortIsRefusedEvenIfGranted(t *testing.T) {
 	r := newRig(t, func(http.ResponseWriter, *http.Request) { t.Error("the API was reached") })
 	own := onComputer(r.plain.Listener)
-	r.relay.dialer.ownPort = r.plain.Listener.Addr().(*net.TCPAddr).Port
+	r.relay.ownPort = r.plain.Listener.Addr().(*net.TCPAddr).Port
 	r.allow([]string{own})
 	if got := r.do(request("http://" + own)); !strings.Contains(got.body, "Paddock's own API") {
 		t.Errorf("a request: %+v", got)
@@ -170,7 +170,8 @@ func TestOwnPortIsRefusedEvenIfGranted(t *testing.T) {
 func TestAuthorityIsKeptAndItsKeyStaysOut(t *testing.T) {
 	folder := t.TempDir()
 	t.Setenv("NODE_EXTRA_CA_CERTS", folder+"/relay-ca.pem") // a bundle that holds a private key too
-	first, second := string(must(New(folder, 0)).Authorities()), string(must(New(folder, 0)).Authorities())
+	r := newRig(t, witness)
+	first, second := string(r.newRelay(folder).Authorities()), string(r.newRelay(folder).Authorities())
 	if first != second || strings.Contains(first, "PRIVATE") {
 		t.Errorf("the same twice: %t; holds a key: %t", first == second, strings.Contains(first, "PRIVATE"))
 	}
@@ -181,6 +182,7 @@ func TestParseTarget(t *testing.T) {
 		"API.Example.com.": "api.example.com", "a.example:0443": "a.example:443", "[2001:db8::1]:80": "[2001:db8::1]:80",
 		"localhost:1": ComputerHost + ":1", "127.0.0.1": ComputerHost, "[::1]:2": ComputerHost + ":2",
 		"": "", "a.example:0": "", "a.example:65536": "", "*.example": "", "a b": "", "me@a.example": "", "https://a.example": "", "bücher.example": "",
+		"[::ffff:127.0.0.1]:3": ComputerHost + ":3", "[2001:DB8:0::1]": "2001:db8::1", "127.1": "", "0x7f000001": "", "2130706433": "", "[fe80::1%eth0]:80": "",
 	} {
 		if got, err := ParseTarget(text); got.String() != want || (err != nil) != (want == "") {
 			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)

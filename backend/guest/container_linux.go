@@ -31,17 +31,16 @@ func ServeContainer() error {
 	if err != nil {
 		return err
 	}
-	proxy, err := net.Listen("tcp", link.ProxyAddr)
-	if err != nil {
-		return err
-	}
 	links, err := listenOn(linkSocket, 0o600)
 	if err != nil {
 		return err
 	}
-	g := newGuest(&container{})
+	network := &network{}
+	g := newGuest(&container{network: network})
+	if err := network.start(g); err != nil {
+		return err
+	}
 	go accept(gate, func(conn net.Conn) { link.NewStream(conn).Serve(g.forwardGate) })
-	go accept(proxy, g.forwardConnection)
 	g.serve(context.Background(), links)
 	return nil
 }
@@ -74,17 +73,9 @@ func reserveThreads(count int) {
 	release.Done()
 }
 
-func (g *guest) forwardConnection(conn net.Conn) {
-	stream, err := g.ask(context.Background(), servicePatience, link.OpRelay, nil)
-	if err != nil {
-		conn.Close()
-		return
-	}
-	link.Splice(conn, stream.Conn())
-}
-
 // container is the place of a guest in a container.
 type container struct {
+	*network
 	runner *process.Runner // set by the first Hello
 }
 
@@ -96,6 +87,7 @@ func (c *container) settle(hello link.Hello) (*process.Runner, link.Caps, error)
 		if err := trust(hello.CAs); err != nil {
 			return nil, link.Caps{}, err
 		}
+		installOpener()
 		runner, err := actFor(hello.UID, hello.GID)
 		if err != nil {
 			return nil, link.Caps{}, err
@@ -109,5 +101,3 @@ func (c *container) settle(hello link.Hello) (*process.Runner, link.Caps, error)
 func (c *container) usage() link.Usage { return readUsage(os.DirFS(cgroupDir), os.DirFS("/proc")) }
 
 func (c *container) confined() bool { return false }
-
-func (c *container) answer(*link.Stream, link.Request) error { return nil }

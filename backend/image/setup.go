@@ -3,6 +3,7 @@ package image
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 
 	"paddock/backend/agent"
@@ -77,7 +78,7 @@ func (m *Manager) prepare(ctx context.Context, eng engine.Engine, base string, d
 	grant := func() egress.Grant {
 		select {
 		case <-found:
-			return egress.Grant{Sandbox: "set-up", Hosts: packages.Hosts}
+			return egress.Grant{Mode: api.NetAsk, Registries: packages.Hosts}
 		default:
 			return egress.Grant{}
 		}
@@ -87,8 +88,9 @@ func (m *Manager) prepare(ctx context.Context, eng engine.Engine, base string, d
 		Image: baseID,
 		Hello: link.Hello{CAs: m.Relay.Authorities(), Env: append(egress.Environment(), "HOME=/root", "DEBIAN_FRONTEND=noninteractive")},
 		Serve: func(stream *link.Stream, request link.Request) error {
-			if request.Op == link.OpRelay {
-				m.Relay.Serve(stream.Conn(), grant)
+			var to link.Destination
+			if request.Op == link.OpRelay && json.Unmarshal(request.Args, &to) == nil {
+				m.Relay.Serve(stream.Pipe(), to, grant)
 			}
 			return nil
 		},

@@ -122,12 +122,12 @@ func TestAbandonedDownloadIsGivenUp(t *testing.T) {
 				_, err = server.Write(make([]byte, 64<<10))
 			}
 		}()
-		Splice(stream.Conn(), deafToHalfClose{outside})
+		Splice(stream.Pipe(), deafToHalfClose{outside})
 		return nil
 	})
-	stream := must(service.Open(OpRelay, nil))
-	must(stream.Conn().Read(make([]byte, 1)))
-	stream.Close()
+	pipe := must(service.Open(OpRelay, nil)).Pipe()
+	must(pipe.Read(make([]byte, 1)))
+	pipe.Close()
 	<-ended
 }
 

@@ -2,7 +2,67 @@ package link
 
 // What the service asks of a guest about the network.
 const (
-	OpPorts Op = "ports"
-	OpDial  Op = "dial"
-	OpLocal Op = "local"
+	OpPorts Op = "ports" // nothing → a frame of []Listener now and after each change
+	OpDial  Op = "dial"  // a port, then a Pipe to the server on it
+	OpLocal Op = "local" // the computer's ports that are to answer on localhost → those that are taken
 )
+
+// What a guest asks of the service about the network.
+const (
+	OpRelay    Op = "relay"    // Destination, then a Pipe
+	OpLookup   Op = "lookup"   // Lookup → Records
+	OpOpen     Op = "open"     // a web address to offer to the person → nothing
+	OpSSHAgent Op = "sshAgent" // nothing, then a Pipe
+)
+
+// The network's places inside every container.
+const (
+	ProxyAddr    = "127.0.0.1:3128"
+	ComputerHost = "host.paddock.internal"
+	CABundle     = "/run/paddock/ca.pem"       // the image's authorities and Hello's
+	ExtraCAs     = "/run/paddock/extra-ca.pem" // Hello's alone
+	AptConfig    = "/run/paddock/apt.conf"
+	Browser      = "/run/paddock/xdg-open"
+	SSHAgent     = "/run/paddock/ssh-agent.sock"
+)
+
+// Destination is the HOST:PORT that a program dialled. Where it is empty, the
+// program names one itself, as to an HTTP proxy.
+type Destination string
+
+// Listener is a server inside.
+type Listener struct {
+	Port    int    `json:"port"`
+	Program string `json:"program"`
+}
+
+// RecordType is what a program wants to know about a name.
+type RecordType string
+
+// The types. An address is made up inside, so that asking for one sends nothing out.
+const (
+	RecordAddress RecordType = "A"
+	RecordService RecordType = "SRV"
+	RecordText    RecordType = "TXT"
+)
+
+// Lookup reports that a program looks a name up.
+type Lookup struct {
+	Name string     `json:"name"`
+	Type RecordType `json:"type"`
+}
+
+// Records answer a Lookup.
+type Records struct {
+	Ports    []int     `json:"ports,omitempty"` // that rules name for an address
+	Services []Service `json:"services,omitempty"`
+	Texts    []string  `json:"texts,omitempty"`
+}
+
+// Service is an SRV record.
+type Service struct {
+	Target   string `json:"target"`
+	Port     uint16 `json:"port"`
+	Priority uint16 `json:"priority"`
+	Weight   uint16 `json:"weight"`
+}

@@ -21,8 +21,7 @@ const (
 
 // What a guest asks of the service. It may ask and report, never decide.
 const (
-	OpRelay Op = "relay" // nothing, then a connection to an HTTP proxy
-	OpGate  Op = "gate"  // Gate → Ruling
+	OpGate Op = "gate" // Gate → Ruling
 )
 
 // ChannelTaken tells the service that a process has taken one frame of input.
@@ -35,9 +34,6 @@ const (
 	BootDir   = "/.paddock" // read-only, from the computer
 	GuestPath = BootDir + "/guest"
 	HomeDir   = "/home/agent"
-	ProxyAddr = "127.0.0.1:3128"
-	CABundle  = "/run/paddock/ca.pem"       // the image's authorities and Hello's
-	ExtraCAs  = "/run/paddock/extra-ca.pem" // Hello's alone
 )
 
 // Hello tells a guest about its sandbox.

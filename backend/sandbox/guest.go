@@ -6,7 +6,6 @@ import (
 	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/approval"
-	"paddock/backend/egress"
 	"paddock/backend/link"
 )
 
@@ -14,9 +13,6 @@ import (
 // the one whose link this is, whatever the request says.
 func (m *Manager) answerGuest(b *box, stream *link.Stream, request link.Request) error {
 	switch request.Op {
-	case link.OpRelay:
-		m.parts.Relay.Serve(stream.Conn(), func() egress.Grant { return m.grant(b) })
-		return nil
 	case link.OpGate:
 		var gate link.Gate
 		if err := json.Unmarshal(request.Args, &gate); err != nil {
@@ -37,7 +33,7 @@ func (m *Manager) answerGuest(b *box, stream *link.Stream, request link.Request)
 	case link.OpTurn:
 		return m.answerTurn(b, stream, request)
 	default:
-		return api.Errorf(api.CodeForbidden, "A guest may not ask for %.40q.", request.Op)
+		return m.answerNetwork(b, stream, request)
 	}
 }
 
@@ -46,10 +42,4 @@ func (m *Manager) commandRequest(b *box, requester string, args api.ExecArgs) ap
 		Sandbox: m.read(b).record.Name, Requester: requester, Kind: api.KindCommand, Action: "run a command",
 		Subject: args.Command, Cwd: args.Cwd, Env: args.Env, Mode: func() api.ApprovalMode { return m.read(b).record.Approval },
 	}
-}
-
-// grant is what a sandbox may reach: the package registries and the hosts of its keys, its agent's among them.
-func (m *Manager) grant(b *box) egress.Grant {
-	record := m.read(b).record
-	return egress.Grant{Sandbox: record.Name, Hosts: record.Packages.Hosts, Secrets: m.parts.Vault.For(record.Name)}
 }

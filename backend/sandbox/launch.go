@@ -185,7 +185,7 @@ func (m *Manager) Refresh(ctx context.Context) {
 		})
 	}
 	refreshes.Wait()
-	m.parts.Changed()
+	m.parts.Relay.Reconsider()
 }
 
 func (m *Manager) refresh(ctx context.Context, b *box) error {

@@ -20,6 +20,7 @@ import (
 	"paddock/backend/home"
 	"paddock/backend/image"
 	"paddock/backend/link"
+	"paddock/backend/port"
 	"paddock/backend/secret"
 	"paddock/backend/store"
 )
@@ -33,6 +34,7 @@ type Parts struct {
 	Loader *boot.Loader
 	Images *image.Manager
 	Relay  *egress.Relay
+	Ports  *port.Table
 	Vault  *secret.Vault
 	Access agent.Access
 	Desk   *approval.Desk

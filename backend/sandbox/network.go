@@ -2,29 +2,127 @@ package sandbox
 
 import (
 	"cmp"
+	"context"
+	"encoding/json"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
 
+	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/egress"
 	"paddock/backend/link"
+	"paddock/backend/port"
 	"paddock/backend/store"
 )
 
 var errHostNetwork = api.Errorf(api.CodeInvalid, "A sandbox with host isolation uses this computer's network as it is.").Then("Use a container to limit it.")
 
-type network struct{}
+type network struct {
+	ports  atomic.Pointer[port.Sandbox]
+	pages  sync.Map   // the addresses that wait on a card
+	locals sync.Mutex // keeps the lists that a guest gets in order
+}
 
 func netMode(record store.Sandbox) api.NetMode { return cmp.Or(record.Net, api.NetAsk) }
 
-func (m *Manager) ports(*box) []api.Port { return []api.Port{} }
-
-func (m *Manager) greetNetwork(_ store.Sandbox, hello *link.Hello) {
-	hello.CAs, hello.Env = m.parts.Relay.Authorities(), append(hello.Env, egress.Environment()...)
+func (m *Manager) grant(b *box) egress.Grant {
+	record := m.read(b).record
+	definition, _ := agent.Find(record.Agent)
+	return egress.Grant{
+		Sandbox: record.Name, Requester: "A program", Mode: netMode(record),
+		Registries: record.Packages.Hosts, AgentHosts: definition.Hosts, Secrets: m.parts.Vault.For(record.Name),
+	}
 }
 
-func (m *Manager) serveNetwork(*box, *link.Session) {}
+func (m *Manager) greetNetwork(record store.Sandbox, hello *link.Hello) {
+	hello.CAs = m.parts.Relay.Authorities()
+	hello.Env = append(slices.Concat(hello.Env, egress.Environment()), "BROWSER="+link.Browser)
+	if record.SSHAgent {
+		hello.Env = append(hello.Env, "SSH_AUTH_SOCK="+link.SSHAgent)
+	}
+	if identity := agent.GitIdentity(); identity != "" {
+		hello.Seeds[".gitconfig"] = identity
+	}
+}
 
-func (m *Manager) changeNetwork(*box, api.ChangeSandbox) error { return nil }
+// serveNetwork forwards a sandbox's ports, in both directions, until its link ends.
+func (m *Manager) serveNetwork(b *box, session *link.Session) {
+	if m.read(b).record.Isolation == api.Container {
+		m.watchPorts(b, session)
+		m.sendLocals(b)
+	}
+}
 
-func (m *Manager) endNetwork(*box) {}
+// answerNetwork serves what a guest asks about the network.
+func (m *Manager) answerNetwork(b *box, stream *link.Stream, request link.Request) error {
+	var to link.Destination
+	var lookup link.Lookup
+	var address string
+	switch {
+	case request.Op == link.OpRelay && json.Unmarshal(request.Args, &to) == nil:
+		m.parts.Relay.Serve(stream.Pipe(), to, func() egress.Grant { return m.grant(b) })
+		return nil
+	case request.Op == link.OpLookup && json.Unmarshal(request.Args, &lookup) == nil:
+		return stream.Reply(m.parts.Relay.Lookup(m.ctx, m.grant(b), lookup))
+	case request.Op == link.OpSSHAgent:
+		egress.ServeSSHAgent(stream.Pipe(), func() bool { return m.read(b).record.SSHAgent })
+		return nil
+	case request.Op == link.OpOpen && json.Unmarshal(request.Args, &address) == nil:
+		if err := m.offerPage(b, address); err != nil {
+			return err
+		}
+		return stream.Reply(nil)
+	default:
+		return api.Errorf(api.CodeForbidden, "A guest may not ask for %.40q.", request.Op)
+	}
+}
 
-func (m *Manager) forgetNetwork(*box) {}
+func (m *Manager) changeNetwork(b *box, change api.ChangeSandbox) error {
+	record := m.read(b).record
+	granting := change.SSHAgent != nil && *change.SSHAgent
+	switch {
+	case change.Net == "" && change.SSHAgent == nil:
+		return nil
+	case record.Isolation == api.Host && (granting || change.Net != "" && change.Net != api.NetOpen):
+		return errHostNetwork
+	case granting && !egress.HasSSHAgent():
+		return api.Errorf(api.CodeUnavailable, "Paddock finds no SSH agent on this computer.").
+			Then("Start one. If SSH_AUTH_SOCK was not set when Paddock started, quit Paddock and start it again.")
+	}
+	defer m.parts.Relay.Reconsider()
+	return m.save(b, func(r *store.Sandbox) {
+		r.Net, r.SSHAgent = cmp.Or(change.Net, r.Net), *cmp.Or(change.SSHAgent, &r.SSHAgent)
+	})
+}
+
+// endNetwork runs once a sandbox has stopped.
+func (m *Manager) endNetwork(b *box) {
+	name := m.read(b).record.Name
+	b.network.ports.Load().Close()
+	m.parts.Relay.Questions.Withdraw(name)
+	m.parts.Relay.Rules.EndAnswers(name)
+}
+
+// forgetNetwork runs once a sandbox is removed.
+func (m *Manager) forgetNetwork(b *box) {
+	m.endNetwork(b)
+	m.parts.Relay.Traffic.Flush() // or a namesake would inherit what is pending
+	m.parts.Relay.Rules.Forget(m.read(b).record.Name)
+}
+
+// sendLocals tells a guest which of the computer's ports answer on localhost inside, and returns those that it cannot take.
+func (m *Manager) sendLocals(b *box) (taken []int) {
+	b.network.locals.Lock()
+	defer b.network.locals.Unlock()
+	if s := m.read(b); s.session != nil && s.record.Isolation == api.Container {
+		ctx, cancel := context.WithTimeout(m.ctx, 10*time.Second)
+		defer cancel()
+		if err := s.session.Call(ctx, link.OpLocal, m.parts.Relay.LocalPorts(m.grant(b)), &taken); err != nil {
+			slog.Warn("a sandbox keeps its old local ports until it reconnects", "error", err)
+		}
+	}
+	return taken
+}

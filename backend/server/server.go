@@ -16,6 +16,7 @@ import (
 	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/approval"
+	"paddock/backend/egress"
 	"paddock/backend/image"
 	"paddock/backend/preflight"
 	"paddock/backend/sandbox"
@@ -33,6 +34,7 @@ type Parts struct {
 	Images    *image.Manager
 	Checker   *preflight.Checker
 	Desk      *approval.Desk
+	Relay     *egress.Relay
 	Vault     *secret.Vault
 	Access    agent.Access
 	News      *News

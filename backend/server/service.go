@@ -26,6 +26,7 @@ func (s *Server) state() (api.State, error) {
 		Approvals: s.Desk.Waiting(), Jobs: s.Images.Jobs(), Revisions: s.Desk.Revisions(),
 	}
 	state.Keys = s.Vault.Keys()
+	state.Revisions.HostRules, state.Revisions.Traffic = s.Relay.Revisions()
 	state.Service.Watchers = s.News.Watchers()
 	return state, err
 }

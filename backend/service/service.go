@@ -24,6 +24,7 @@ import (
 	"paddock/backend/engine/podman"
 	"paddock/backend/home"
 	"paddock/backend/image"
+	"paddock/backend/port"
 	"paddock/backend/preflight"
 	"paddock/backend/sandbox"
 	"paddock/backend/secret"
@@ -66,6 +67,7 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	defer parts.Relay.Traffic.Flush()
 	defer parts.Sandboxes.Close()
 	defer parts.Images.Close()
 	ctx, end := context.WithCancel(ctx)
@@ -112,16 +114,20 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	program, noProgram := os.Executable()
 	loader, noLoader := boot.NewLoader(h)
 	vault, noVault := secret.Open(h.Config)
-	relay, noRelay := egress.New(h.Config, web.Port)
 	desk, noDesk := approval.NewDesk(db, news.Changed)
+	ports := &port.Table{Changed: news.Changed, Reserved: func(number int) bool { return number == web.Port || egress.CarriesKeys(number, vault.List()) }}
+	relay, noRelay := egress.New(egress.Options{
+		Folder: h.Config, Store: db, OwnPort: web.Port, Forwarded: ports.Forwarded, Log: desk.Record, Changed: news.Changed,
+	})
 	if err := errors.Join(noProgram, noLoader, noVault, noRelay, noDesk); err != nil {
 		return server.Parts{}, err
 	}
+	desk.Attach(relay.Questions)
 	access := agent.Access{Store: db, Vault: vault}
 	images := &image.Manager{Open: engines.Open, Loader: loader, Relay: relay, Store: db, Changed: news.Changed}
 	sandboxes, err := sandbox.New(sandbox.Parts{
 		Home: h, Store: db, Open: engines.Open, Host: host.Runner{Home: h, Program: program}, Loader: loader,
-		Images: images, Relay: relay, Vault: vault, Access: access, Desk: desk, Changed: news.Changed,
+		Images: images, Relay: relay, Ports: ports, Vault: vault, Access: access, Desk: desk, Changed: news.Changed,
 	})
 	userHome, _ := os.UserHomeDir() // only for shortening paths
 	return server.Parts{
@@ -129,7 +135,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 			Version: options.Version, PID: os.Getpid(), OS: runtime.GOOS, Program: program,
 			PaddockHome: h.Root, UserHome: userHome, HostIsolation: host.Check(runtime.GOOS) == nil,
 		},
-		Store: db, Sandboxes: sandboxes, Images: images, Desk: desk, Vault: vault, Access: access, News: news,
+		Store: db, Sandboxes: sandboxes, Images: images, Desk: desk, Relay: relay, Vault: vault, Access: access, News: news,
 		Checker:  &preflight.Checker{Open: engines.Open, Loader: loader, Images: images, DataDir: h.Data},
 		Frontend: options.Frontend, WebAddress: web.String(),
 	}, err

@@ -1,0 +1,142 @@
+package egress
+
+import (
+	"slices"
+	"sync"
+
+	"paddock/backend/api"
+	"paddock/backend/store"
+)
+
+const maxHostRules = 10_000
+
+// removed is the effect of a stored rule that takes a built-in one off the list.
+const removed = api.Ask
+
+// Book holds the rules for hosts: the stored ones, and the answers to cards.
+type Book struct {
+	store   *store.Store
+	changed func() // called with mu free
+
+	mu      sync.Mutex // guards both lists
+	stored  []api.HostRule
+	answers []api.HostRule
+}
+
+// For lists the rules that hold for a sandbox, or the global ones for a Grant that names none.
+func (b *Book) For(grant Grant) []api.HostRule {
+	rules, builtIn := []api.HostRule{}, grant.builtIn()
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, rule := range slices.Concat(b.stored, b.answers) {
+		switch {
+		case rule.Sandbox != "" && rule.Sandbox != grant.Sandbox:
+		case rule.Effect == removed:
+			builtIn = slices.DeleteFunc(builtIn, func(given api.HostRule) bool { return same(given, rule) && given.Origin != api.OriginKey })
+		default:
+			rules = append(rules, rule)
+		}
+	}
+	return append(rules, builtIn...)
+}
+
+// List is For as a person sees it: an allow rule that has no effect says why.
+func (b *Book) List(grant Grant) []api.HostRule {
+	rules := b.For(grant)
+	denies := slices.DeleteFunc(slices.Clone(rules), func(rule api.HostRule) bool { return rule.Effect != api.Deny })
+	for i, rule := range rules {
+		rules[i].Overruled = overruling(denies, rule)
+	}
+	return rules
+}
+
+func same(a, b api.HostRule) bool { return a.Sandbox == b.Sandbox && a.Host == b.Host }
+
+// Put stores a rule, in place of one for the same sandbox and host, and of the answers that it covers.
+func (b *Book) Put(rule api.HostRule) (api.HostRule, error) {
+	rule, err := normalRule(rule)
+	if err != nil {
+		return rule, err
+	}
+	defer b.changed()
+	if err := b.save(rule); err != nil {
+		return rule, err
+	}
+	rule.Overruled = overruling(b.For(Grant{Sandbox: rule.Sandbox}), rule)
+	return rule, nil
+}
+
+func (b *Book) save(rule api.HostRule) error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	others := slices.DeleteFunc(slices.Clone(b.stored), func(old api.HostRule) bool { return same(old, rule) })
+	if len(others) >= maxHostRules {
+		return api.Errorf(api.CodeTooLarge, "Paddock keeps %d rules for hosts at most.", maxHostRules).Then("Remove some, or use wildcards.")
+	}
+	if err := b.store.PutHostRule(rule); err != nil {
+		return err
+	}
+	b.stored = append(others, rule) //nolint:gocritic // others is a copy
+	b.answers = slices.DeleteFunc(b.answers, func(answer api.HostRule) bool {
+		return (rule.Sandbox == "" || rule.Sandbox == answer.Sandbox) && rule.Effect != removed && split(rule.Host).covers(Target(split(answer.Host)), rule.Effect)
+	})
+	return nil
+}
+
+// Delete takes a host off the list of a sandbox, or off the global one.
+func (b *Book) Delete(grant Grant, host string) error {
+	p, err := parsePattern(host)
+	if err != nil {
+		return err
+	}
+	defer b.changed()
+	gone := api.HostRule{Sandbox: grant.Sandbox, Host: p.String(), Effect: removed}
+	rules := b.For(grant)
+	switch at := slices.IndexFunc(rules, func(rule api.HostRule) bool { return same(rule, gone) }); {
+	case at < 0:
+		return api.Errorf(api.CodeNotFound, "That list has no rule for %s.", gone.Host).Then("See the rules with `paddock net rules`.")
+	case rules[at].Origin == api.OriginKey:
+		return api.Errorf(api.CodeConflict, "%s is allowed because a key is for it.", gone.Host).Then("Deny the host, or remove the key.")
+	case rules[at].Origin == api.OriginAnswer:
+		b.drop(&b.answers, func(rule api.HostRule) bool { return same(rule, gone) })
+		return nil
+	case rules[at].Origin != api.OriginPerson:
+		return b.save(gone)
+	}
+	if err := b.store.DeleteHostRule(gone.Sandbox, gone.Host); err != nil {
+		return err
+	}
+	b.drop(&b.stored, func(rule api.HostRule) bool { return same(rule, gone) })
+	return nil
+}
+
+func (b *Book) drop(list *[]api.HostRule, match func(api.HostRule) bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	*list = slices.DeleteFunc(*list, match)
+}
+
+// remember turns an answer into a rule: for good, or until the sandbox stops.
+func (b *Book) remember(asked account, answer api.Answer) (api.HostRule, error) {
+	rule := api.HostRule{Sandbox: asked.sandbox, Effect: answer.Verdict, Host: asked.target.String(), Origin: api.OriginPerson, Reason: answer.Reason}
+	if answer.Always {
+		return rule, b.save(rule)
+	}
+	rule.Origin = api.OriginAnswer
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.answers = append(b.answers, rule)
+	return rule, nil
+}
+
+// EndAnswers forgets what was answered for a sandbox that has stopped.
+func (b *Book) EndAnswers(sandbox string) {
+	b.drop(&b.answers, func(rule api.HostRule) bool { return rule.Sandbox == sandbox })
+	b.changed()
+}
+
+// Forget drops the rules of a sandbox that was deleted from the store.
+func (b *Book) Forget(sandbox string) {
+	b.drop(&b.stored, func(rule api.HostRule) bool { return rule.Sandbox == sandbox })
+	b.EndAnswers(sandbox)
+}

@@ -1,0 +1,127 @@
+package egress
+
+import (
+	"log/slog"
+	"net"
+	"strconv"
+	"sync"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/store"
+)
+
+const (
+	flushInterval = time.Second
+	maxUnflushed  = 1000 // hosts
+)
+
+type account struct {
+	sandbox string
+	target  Target
+}
+
+// Ledger counts what each sandbox has had to do with each host.
+type Ledger struct {
+	store   *store.Store
+	changed func()
+
+	flushing sync.Mutex // keeps flushes in order
+	mu       sync.Mutex // guards pending
+	pending  map[account]*api.Traffic
+}
+
+func (l *Ledger) add(to account, change func(*api.Traffic)) {
+	if to.sandbox == "" {
+		return
+	}
+	l.mu.Lock()
+	if l.pending == nil {
+		l.pending = map[account]*api.Traffic{}
+		time.AfterFunc(flushInterval, l.Flush)
+	}
+	entry := l.pending[to]
+	if entry == nil {
+		port, _ := strconv.Atoi(to.target.Port)
+		entry = &api.Traffic{Sandbox: to.sandbox, Host: to.target.Host, Port: port}
+		l.pending[to] = entry
+	}
+	entry.Last = time.Now()
+	change(entry)
+	full := len(l.pending) >= maxUnflushed
+	l.mu.Unlock()
+	if full {
+		l.Flush()
+	}
+}
+
+func (l *Ledger) record(to account, d decision) {
+	l.add(to, func(entry *api.Traffic) {
+		entry.Decision, entry.Rule = outcomeOf(d.verdict), d.rule
+		if d.verdict == api.Allow {
+			entry.Allowed++
+		} else {
+			entry.Denied++
+		}
+	})
+}
+
+func outcomeOf(verdict api.Verdict) api.Outcome {
+	switch verdict {
+	case api.Allow:
+		return api.Allowed
+	case api.Ask:
+		return api.Withdrawn
+	default:
+		return api.Denied
+	}
+}
+
+// Flush writes the counts to the store.
+func (l *Ledger) Flush() {
+	l.flushing.Lock()
+	defer l.flushing.Unlock()
+	l.mu.Lock()
+	var entries []api.Traffic
+	for _, entry := range l.pending {
+		entries = append(entries, *entry)
+	}
+	l.pending = nil
+	l.mu.Unlock()
+	if entries == nil {
+		return
+	}
+	if err := l.store.AddTraffic(entries); err != nil {
+		slog.Error("traffic was not logged", "error", err)
+	}
+	l.changed()
+}
+
+// List returns a sandbox's hosts, the latest first.
+func (l *Ledger) List(sandbox string) ([]api.Traffic, error) {
+	l.Flush()
+	return l.store.Traffic(sandbox)
+}
+
+// metered is a connection to a host whose bytes are counted.
+type metered struct {
+	net.Conn
+	ledger  *Ledger
+	account account
+}
+
+func (m *metered) Read(buffer []byte) (int, error) {
+	n, err := m.Conn.Read(buffer)
+	if n > 0 {
+		m.ledger.add(m.account, func(entry *api.Traffic) { entry.Received += int64(n) })
+	}
+	return n, err
+}
+
+func (m *metered) Write(data []byte) (int, error) {
+	n, err := m.Conn.Write(data)
+	m.ledger.add(m.account, func(entry *api.Traffic) { entry.Sent += int64(n) })
+	return n, err
+}
+
+func (m *metered) NetConn() net.Conn { return m.Conn }

@@ -1,0 +1,148 @@
+package egress
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"paddock/backend/api"
+)
+
+const (
+	// A connection waits this long for an answer.
+	askPatience = 10 * time.Minute
+	// A card stays this long after its last connection gave up, so that a client which retries raises no new one.
+	askLinger    = 30 * time.Second
+	maxQuestions = 100 // for each sandbox
+)
+
+// question is a host that waits for a person, for any number of connections.
+type question struct {
+	account
+	grant   func() Grant
+	waiters int
+	over    bool
+	settled chan struct{} // closed once over
+}
+
+// Questions are the hosts that wait, and the cards that show them.
+type Questions struct {
+	relay *Relay
+	// Fields, so that tests need not wait.
+	linger time.Duration
+	burst  burst
+
+	mu    sync.Mutex // guards cards and all that they hold
+	cards []*card
+}
+
+// wait returns once a rule speaks about a target, or nobody has answered in time.
+func (q *Questions) wait(ctx context.Context, grant func() Grant, target Target) {
+	asked := q.join(grant, target)
+	if asked == nil {
+		return
+	}
+	select {
+	case <-asked.settled:
+		return
+	case <-time.After(askPatience):
+	case <-ctx.Done():
+		select {
+		case <-asked.settled:
+			return
+		case <-time.After(q.linger):
+		}
+	}
+	q.mu.Lock()
+	asked.waiters--
+	q.mu.Unlock()
+	q.settle(func(other *question) bool { return other.waiters == 0 }, func(gone *question) {
+		q.log(gone, api.Withdrawn, "nobody", "The program gave up before there was an answer.")
+	})
+}
+
+// join finds or makes the question about a target. It returns nil if there is none to wait for.
+func (q *Questions) join(grant func() Grant, target Target) *question {
+	granted := grant()
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	// Under the lock, or an answer could slip between the first judgement and the question.
+	if judge(granted.Mode, q.relay.Rules.For(granted), target).verdict != api.Ask {
+		return nil
+	}
+	wanted, open := account{granted.Sandbox, target}, 0
+	for _, asked := range q.open() {
+		if asked.account == wanted {
+			asked.waiters++
+			return asked
+		}
+		if asked.sandbox == wanted.sandbox {
+			open++
+		}
+	}
+	if open >= maxQuestions {
+		return nil
+	}
+	asked := &question{account: wanted, grant: grant, waiters: 1, settled: make(chan struct{})}
+	q.post(asked, granted.Requester)
+	return asked
+}
+
+func (q *Questions) open() (open []*question) {
+	for _, c := range q.cards {
+		open = append(open, stillOpen(c.questions)...)
+	}
+	return open
+}
+
+func stillOpen(questions []*question) []*question {
+	return slices.DeleteFunc(slices.Clone(questions), func(asked *question) bool { return asked.over })
+}
+
+// settle ends the questions that match, and clears away the cards that have none left.
+func (q *Questions) settle(match func(*question) bool, each func(*question)) {
+	q.mu.Lock()
+	ended := slices.DeleteFunc(q.open(), func(asked *question) bool { return !match(asked) })
+	for _, asked := range ended {
+		asked.over = true
+		close(asked.settled)
+	}
+	q.cards = slices.DeleteFunc(q.cards, func(c *card) bool { return len(stillOpen(c.questions)) == 0 })
+	q.mu.Unlock()
+	for _, asked := range ended {
+		each(asked)
+		q.relay.changed()
+	}
+}
+
+// reconsider ends the questions that a rule or a mode now answers.
+func (q *Questions) reconsider() {
+	q.mu.Lock()
+	open := q.open()
+	q.mu.Unlock()
+	decided := map[*question]decision{}
+	for _, asked := range open {
+		granted := asked.grant()
+		if d := judge(granted.Mode, q.relay.Rules.For(granted), asked.target); d.verdict != api.Ask {
+			decided[asked] = d
+		}
+	}
+	q.settle(func(asked *question) bool { return decided[asked].verdict != "" }, func(asked *question) {
+		q.log(asked, outcomeOf(decided[asked].verdict), decided[asked].rule, "")
+	})
+}
+
+// Withdraw ends the questions of a sandbox whose link has ended.
+func (q *Questions) Withdraw(sandbox string) {
+	q.settle(func(asked *question) bool { return asked.sandbox == sandbox }, func(asked *question) {
+		q.log(asked, api.Withdrawn, "nobody", "The sandbox stopped before there was an answer.")
+	})
+}
+
+func (q *Questions) log(asked *question, outcome api.Outcome, by, reason string) {
+	q.relay.log(api.Activity{
+		Sandbox: asked.sandbox, Kind: api.KindNetwork, Subject: asked.target.String(), Requester: asked.grant().Requester,
+		Outcome: outcome, DecidedBy: by, Reason: reason,
+	})
+}

@@ -1,0 +1,10 @@
+//go:build unix
+
+package egress
+
+import (
+	"net"
+	"os"
+)
+
+func dialSSHAgent() (net.Conn, error) { return net.Dial("unix", os.Getenv("SSH_AUTH_SOCK")) }

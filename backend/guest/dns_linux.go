@@ -1,0 +1,93 @@
+package guest
+
+import (
+	"context"
+	"net"
+	"net/netip"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/net/dns/dnsmessage"
+
+	"paddock/backend/link"
+)
+
+const (
+	maxQueries = 64
+	// Under the five seconds after which a resolver asks again.
+	lookupPatience = 4 * time.Second
+)
+
+// serveQueries is the container's name server. It never passes a query on as it is.
+func (n *network) serveQueries(socket *net.UDPConn) {
+	slots := make(chan struct{}, maxQueries)
+	for buffer := make([]byte, 1500); ; {
+		size, from, err := socket.ReadFromUDPAddrPort(buffer)
+		var query dnsmessage.Message
+		if err != nil || query.Unpack(buffer[:size]) != nil || query.Response || len(query.Questions) != 1 {
+			continue
+		}
+		slots <- struct{}{}
+		go func() {
+			reply := dnsmessage.Message{
+				Header:    dnsmessage.Header{ID: query.ID, Response: true, RecursionDesired: query.RecursionDesired, RecursionAvailable: true},
+				Questions: query.Questions,
+			}
+			for _, body := range n.records(query.Questions[0]) {
+				// No time to live: each lookup renews the listeners.
+				header := dnsmessage.ResourceHeader{Name: query.Questions[0].Name, Class: dnsmessage.ClassINET}
+				reply.Answers = append(reply.Answers, dnsmessage.Resource{Header: header, Body: body})
+			}
+			if packed, err := reply.Pack(); err == nil {
+				_, _ = socket.WriteToUDPAddrPort(packed, from)
+			}
+			<-slots
+		}()
+	}
+}
+
+func (n *network) records(question dnsmessage.Question) (bodies []dnsmessage.ResourceBody) {
+	name := strings.ToLower(strings.TrimSuffix(question.Name.String(), "."))
+	switch question.Type {
+	case dnsmessage.TypeA:
+		bodies = append(bodies, &dnsmessage.AResource{A: n.standIn(name).As4()})
+	case dnsmessage.TypeSRV:
+		for _, service := range n.lookUp(name, link.RecordService).Services {
+			if target, err := dnsmessage.NewName(service.Target); err == nil {
+				bodies = append(bodies, &dnsmessage.SRVResource{Priority: service.Priority, Weight: service.Weight, Port: service.Port, Target: target})
+			}
+		}
+	case dnsmessage.TypeTXT:
+		for _, text := range n.lookUp(name, link.RecordText).Texts {
+			record := &dnsmessage.TXTResource{}
+			for piece := range slices.Chunk([]byte(text), 255) {
+				record.TXT = append(record.TXT, string(piece))
+			}
+			bodies = append(bodies, record)
+		}
+	}
+	return bodies
+}
+
+func (n *network) standIn(name string) netip.Addr {
+	if name == "localhost" || strings.HasSuffix(name, ".localhost") {
+		return loopbacks[0]
+	}
+	ports := slices.Concat(usualPorts, mentionedPorts(name))
+	for _, port := range n.lookUp(name, link.RecordAddress).Ports {
+		ports = append(ports, uint16(port))
+	}
+	return n.names.admit(name, ports)
+}
+
+// lookUp asks the service. With no answer there are no records.
+func (n *network) lookUp(name string, kind link.RecordType) (records link.Records) {
+	ctx, cancel := context.WithTimeout(context.Background(), lookupPatience)
+	defer cancel()
+	if stream, err := n.guest.ask(ctx, lookupPatience, link.OpLookup, link.Lookup{Name: name, Type: kind}); err == nil {
+		defer stream.Close()
+		_ = stream.Await(ctx, &records, nil)
+	}
+	return records
+}

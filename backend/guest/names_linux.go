@@ -1,0 +1,110 @@
+package guest
+
+import (
+	"net"
+	"net/netip"
+	"sync"
+	"time"
+
+	"paddock/backend/link"
+)
+
+// standIns are the addresses that names get inside. All of 127/8 is local, so they need no route.
+var standIns = netip.MustParsePrefix("127.64.0.0/16")
+
+// A listener on a stand-in keeps the agent's servers from taking that port on
+// all addresses, so none stays open for longer than a client needs it.
+const (
+	unusedLease = 10 * time.Second
+	usedLease   = 2 * time.Minute
+	maxDoors    = 4096
+)
+
+// names gives each name that is looked up an address of its own, and listens
+// there for programs that know nothing of proxies.
+type names struct {
+	relay func(net.Conn, link.Destination)
+
+	mu        sync.Mutex // guards all below
+	addresses map[string]netip.Addr
+	holders   map[netip.Addr]string
+	last      netip.Addr
+	doors     map[netip.AddrPort]*door
+}
+
+type door struct {
+	host  string
+	until time.Time
+	open  int // connections
+}
+
+// admit returns the address of a name, where those ports now answer.
+func (n *names) admit(name string, ports []uint16) netip.Addr {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	address := n.address(name)
+	for _, port := range ports {
+		at := netip.AddrPortFrom(address, port)
+		if n.doors[at] == nil && len(n.doors) < maxDoors {
+			n.listen(at)
+		}
+		if d := n.doors[at]; d != nil {
+			d.host = name
+			d.keep(unusedLease)
+		}
+	}
+	return address
+}
+
+// address hands the stand-ins out in turn, and starts over when it has used all.
+func (n *names) address(name string) netip.Addr {
+	if n.addresses == nil {
+		n.addresses, n.holders, n.doors = map[string]netip.Addr{}, map[netip.Addr]string{}, map[netip.AddrPort]*door{}
+	}
+	if address, known := n.addresses[name]; known {
+		return address
+	}
+	if n.last = n.last.Next(); !standIns.Contains(n.last) {
+		n.last = standIns.Addr().Next()
+	}
+	delete(n.addresses, n.holders[n.last])
+	n.addresses[name], n.holders[n.last] = n.last, name
+	return n.last
+}
+
+func (n *names) listen(at netip.AddrPort) {
+	d := &door{}
+	use := func(change int) string {
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		d.open += change
+		d.keep(usedLease)
+		return d.host
+	}
+	listener, err := listenTCP(at, func(conn net.Conn) {
+		defer use(-1)
+		n.relay(conn, destination(use(1), at.Port()))
+	})
+	if err != nil {
+		return // a server of the agent's has the port on all addresses
+	}
+	n.doors[at] = d
+	var expire func()
+	expire = func() {
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		if d.open > 0 || time.Now().Before(d.until) {
+			time.AfterFunc(unusedLease, expire)
+			return
+		}
+		listener.Close()
+		delete(n.doors, at)
+	}
+	time.AfterFunc(unusedLease+time.Second, expire)
+}
+
+func (d *door) keep(lease time.Duration) {
+	if until := time.Now().Add(lease); until.After(d.until) {
+		d.until = until
+	}
+}

@@ -1,0 +1,101 @@
+package guest
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/netip"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/link"
+)
+
+const (
+	scanInterval = 250 * time.Millisecond
+	maxReported  = 1024
+)
+
+// servers finds what listens in the container, and reports it.
+type servers struct {
+	own func(netip.AddrPort) bool
+
+	mu       sync.Mutex // guards all below, and keeps the reports in order
+	stream   *link.Stream
+	reported []socket
+}
+
+// watch reports on stream until the service leaves it.
+func (s *servers) watch(stream *link.Stream) {
+	left := stream.UntilPeerLeaves(context.Background())
+	s.mu.Lock()
+	s.stream, s.reported = stream, nil
+	s.mu.Unlock()
+	for tick := time.Tick(scanInterval); left.Err() == nil; <-tick {
+		s.report()
+	}
+}
+
+func (s *servers) find() []socket {
+	found := slices.DeleteFunc(listeningSockets(), func(listener socket) bool { return s.own(listener.local) })
+	slices.SortFunc(found, func(a, b socket) int { return a.local.Compare(b.local) })
+	return found[:min(len(found), maxReported)]
+}
+
+// report tells the service if anything has changed.
+func (s *servers) report() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	found := s.find()
+	if s.stream == nil || slices.Equal(found, s.reported) {
+		return
+	}
+	owners, listeners := socketOwners(), []link.Listener{}
+	for _, listener := range found {
+		listeners = append(listeners, link.Listener{Port: int(listener.local.Port()), Program: programName(owners[listener.inode])})
+	}
+	s.reported = found
+	_ = s.stream.SendJSON(api.ChannelStdout, listeners) // the next link starts afresh
+}
+
+// dial connects to the server on a port, at whichever address it listens.
+func (s *servers) dial(port uint16) (conn net.Conn, err error) {
+	err = errors.New("nothing listens there")
+	for _, listener := range s.find() {
+		if listener.local.Port() != port {
+			continue
+		}
+		addresses := []netip.Addr{listener.local.Addr()}
+		if addresses[0].IsUnspecified() {
+			addresses = loopbacks
+		}
+		for _, address := range addresses {
+			if conn, err = net.DialTimeout("tcp", netip.AddrPortFrom(address, port).String(), 30*time.Second); err == nil {
+				return conn, nil
+			}
+		}
+	}
+	return nil, err
+}
+
+// programName is the start of a process's command line, without folders: "node vite".
+func programName(pid string) string {
+	if pid == "" {
+		return ""
+	}
+	command, _ := os.ReadFile("/proc/" + pid + "/cmdline")
+	var words []string
+	for word := range strings.FieldsFuncSeq(string(command), func(r rune) bool { return r == 0 }) {
+		// Options and scripts are left out: they are long, and may hold a password.
+		if len(words) < 2 && !strings.HasPrefix(word, "-") && (words == nil || !strings.ContainsAny(word, " \n(=@:")) {
+			words = append(words, path.Base(word))
+		}
+	}
+	name := strings.Join(words, " ")
+	return name[:min(len(name), 200)]
+}

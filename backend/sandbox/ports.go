@@ -1,0 +1,102 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"net"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/approval"
+	"paddock/backend/link"
+	"paddock/backend/port"
+)
+
+const (
+	// A guest cannot make the computer open and close ports faster than this.
+	reportPause = 20 * time.Millisecond
+	// A login's address is stale by then.
+	pagePatience = 15 * time.Minute
+	maxPages     = 5
+)
+
+func (m *Manager) ports(b *box) []api.Port { return b.network.ports.Load().List() }
+
+func (m *Manager) watchPorts(b *box, session *link.Session) {
+	ports := m.parts.Ports.Attach(func(inside int) (net.Conn, error) {
+		stream, err := session.Open(link.OpDial, inside)
+		if err != nil {
+			return nil, err
+		}
+		return stream.Pipe(), nil
+	})
+	b.network.ports.Swap(ports).Close()
+	go func() {
+		defer ports.Close()
+		stream, err := session.Open(link.OpPorts, nil)
+		if err != nil {
+			return
+		}
+		defer stream.Close()
+		for ; ; time.Sleep(reportPause) {
+			var listeners []link.Listener
+			if _, report, err := stream.Receive(); err != nil || json.Unmarshal(report, &listeners) != nil {
+				return
+			}
+			ports.Report(listeners)
+		}
+	}()
+}
+
+// ChangePort starts or stops the forwarding of a server's port.
+func (m *Manager) ChangePort(ctx context.Context, name string, inside int, change api.ChangePort) (api.Port, error) {
+	b, s, err := m.running(ctx, name)
+	if err != nil {
+		return api.Port{}, err
+	}
+	if s.record.Isolation == api.Host {
+		return api.Port{}, errHostNetwork
+	}
+	return b.network.ports.Load().Set(inside, change.Forward)
+}
+
+// offerPage raises a card for an address that a sandbox wants opened. Only the client that gets the click opens it.
+func (m *Manager) offerPage(b *box, address string) error {
+	page, err := port.ParsePage(address)
+	if err != nil {
+		return err
+	}
+	s, ports, waiting := m.read(b), b.network.ports.Load(), 0
+	if s.session == nil || ports == nil {
+		return link.ErrBroken
+	}
+	if _, again := b.network.pages.LoadOrStore(address, nil); again {
+		return nil
+	}
+	for range b.network.pages.Range {
+		waiting++
+	}
+	if waiting > maxPages {
+		b.network.pages.Delete(address)
+		return api.Errorf(api.CodeConflict, "%d addresses of this sandbox wait for the user already.", maxPages).Then("Try again when some are answered.")
+	}
+	reason := fmt.Sprintf("It opens %s in your browser, outside the sandbox and its network rules.", page.Host)
+	if page.Callback != 0 {
+		reason += fmt.Sprintf(" The login comes back to this sandbox on port %d, and is kept in its home.", page.Callback)
+	}
+	go func() {
+		defer b.network.pages.Delete(address)
+		ctx, cancel := context.WithTimeout(m.ctx, pagePatience)
+		defer cancel()
+		_, err := m.decide(ctx, s.session, approval.Request{
+			Sandbox: s.record.Name, Requester: "A program", Kind: api.KindURL, Action: "open a web page", Subject: address,
+			Reason: reason, Accept: "Open in browser", Refuse: "Dismiss", Open: func() (string, error) { return ports.Prepare(page) },
+		})
+		if err != nil {
+			slog.Info("an address was withdrawn", "sandbox", s.record.Name, "why", err)
+		}
+	}()
+	return nil
+}
