@@ -30,13 +30,13 @@ func (r *Relay) isOwnAPI(target Target) bool {
 func (r *Relay) refuse(grant Grant, target Target, d decision) error {
 	next := fmt.Sprintf(" Ask the user to allow it in Paddock's Activity tab, or with: paddock net allow %s %s", grant.Sandbox, target)
 	if d.verdict == api.Ask {
-		d.rule, d.why = "no answer", "no rule allows it, and nobody has answered"
+		d.rule, d.why = "no answer", "no rule allows it, and no answer came"
 	}
 	switch {
-	case grant.Sandbox == "":
-		d.why, next = "only the package registries are reached while an image is prepared", " To add it: paddock net allow --global "+target.String()
 	case d == ownAPI || d == keyToSandbox:
 		next = ""
+	case grant.Sandbox == "":
+		next = " While an image is prepared, Paddock cannot ask. Allow it with: paddock net allow --global " + target.String()
 	case grant.Mode == api.NetNone:
 		next = fmt.Sprintf(" Ask the user to turn it on in the sandbox's settings, or with: paddock set %s --net ask", grant.Sandbox)
 	}

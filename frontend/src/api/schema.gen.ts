@@ -135,6 +135,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/host-rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listHostRules"];
+        put: operations["putHostRule"];
+        post?: never;
+        delete: operations["deleteHostRule"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/jobs": {
         parameters: {
             query?: never;
@@ -447,6 +463,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/sandboxes/{name}/ports/{port}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["changePort"];
+        trace?: never;
+    };
     "/v1/local/sandboxes/{name}/protection": {
         parameters: {
             query?: never;
@@ -640,6 +672,22 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["writeTool"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/traffic": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listTraffic"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -942,6 +990,9 @@ export interface components {
             type: "file" | "link" | "folder" | "git";
             /** @description No checkpoint holds one side of it, so it cannot be undone. */
             unprotected?: boolean;
+        };
+        ChangePort: {
+            forward: boolean;
         };
         ChangeSandbox: {
             /** @description Patterns to add. */
@@ -1284,6 +1335,10 @@ export interface components {
              * @enum {string}
              */
             origin?: "person" | "answer" | "agent" | "registry" | "key";
+            /** @description Set in replies: the host of a deny rule that wins over this allow rule. */
+            overruled?: string;
+            /** @description Set in replies: what the person said with a denial. */
+            reason?: string;
             /** @description Empty for a rule that holds in every sandbox. */
             sandbox?: string;
         };
@@ -1625,6 +1680,38 @@ export interface components {
         Ticket: {
             ticket: string;
         };
+        Traffic: {
+            /**
+             * Format: int64
+             * @description Connections that were let through.
+             */
+            allowed: number;
+            /**
+             * @description The latest.
+             * @enum {string}
+             */
+            decision: "allowed" | "denied" | "withdrawn";
+            /** Format: int64 */
+            denied: number;
+            host: string;
+            /** Format: date-time */
+            last: string;
+            /** Format: int64 */
+            port: number;
+            /**
+             * Format: int64
+             * @description Bytes.
+             */
+            received: number;
+            /** @description What made the latest decision. */
+            rule: string;
+            sandbox: string;
+            /**
+             * Format: int64
+             * @description Bytes.
+             */
+            sent: number;
+        };
         TryCommand: {
             command: string;
             /** @description Empty to try the global rules alone, as allowlist mode would. */
@@ -1926,6 +2013,102 @@ export interface operations {
                 content: {
                     "application/json": string[];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listHostRules: {
+        parameters: {
+            query?: {
+                /** @description Empty for the global rules alone. */
+                sandbox?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostRule"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    putHostRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HostRule"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HostRule"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    deleteHostRule: {
+        parameters: {
+            query: {
+                /** @description Empty for a global rule. */
+                sandbox?: string;
+                host: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -2696,6 +2879,42 @@ export interface operations {
             };
         };
     };
+    changePort: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+                port: number;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChangePort"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Port"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     getProtection: {
         parameters: {
             query?: never;
@@ -3033,6 +3252,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["WriteResult"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listTraffic: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Traffic"][];
                 };
             };
             /** @description Error */
