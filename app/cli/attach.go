@@ -65,8 +65,16 @@ func (c *cli) attach(ctx context.Context, name string) error {
 		return process.Wait(os.Stdout, os.Stderr)
 	}
 	code, err := show(true)
+	passing := func() bool {
+		if err != nil {
+			return api.HasCode(err, api.CodeLost) || api.HasCode(err, api.CodeUnavailable)
+		}
+		// An agent that a change of folders has ended comes back.
+		sandbox, _ := c.Sandbox(ctx, name)
+		return sandbox.State == api.Preparing
+	}
 	// The first tries may still reach the service that is dying.
-	for lost := time.Now(); (api.HasCode(err, api.CodeLost) || api.HasCode(err, api.CodeUnavailable)) && time.Since(lost) < reattachPatience; {
+	for lost := time.Now(); passing() && time.Since(lost) < reattachPatience; {
 		time.Sleep(200 * time.Millisecond)
 		began := time.Now()
 		if code, err = show(false); time.Since(began) > time.Second {

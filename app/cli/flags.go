@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +11,6 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/quantity"
-	"paddock/backend/share"
 )
 
 // endpoint is the engine that this shell names. The service may have been started from another.
@@ -80,6 +78,12 @@ func hideFlag(cmd *cobra.Command, globs *[]string) {
 	cmd.Flags().StringArrayVar(globs, "hide", nil, "hide the files that match `GLOB`, such as .env or '*.pem'; may be repeated")
 }
 
+const shareDepsHelp = "share node_modules and .venv too, rather than keep them private to the sandbox"
+
+func forceFlag(cmd *cobra.Command, force *bool) {
+	cmd.Flags().BoolVarP(force, "force", "f", false, "also when a copy holds work that is not applied, which is then lost")
+}
+
 func yesFlag(cmd *cobra.Command) *bool { return cmd.Flags().BoolP("yes", "y", false, "ask nothing") }
 
 // sandboxFlags adds the flags that describe a new sandbox.
@@ -99,6 +103,7 @@ func sandboxFlags(cmd *cobra.Command) *api.CreateSandbox {
 		return count, nil
 	}), "pids", "cap the processes and threads")
 	hideFlag(cmd, &request.Hide)
+	flags.BoolVar(&request.ShareDeps, "share-deps", false, shareDepsHelp)
 	envFlags(cmd, request.Env)
 	netFlag(cmd, &request.Net)
 	flags.BoolVar(&request.SSHAgent, "ssh-agent", false, sshAgentHelp)
@@ -106,31 +111,6 @@ func sandboxFlags(cmd *cobra.Command) *api.CreateSandbox {
 	approvalFlag(cmd, &request.Approval)
 	patternFlags(cmd, &request.Allow, &request.Deny)
 	return request
-}
-
-// parseFolders reads FOLDER[:rw|:ro|:copy] arguments. Any other colon belongs to the name.
-func parseFolders(args []string) ([]api.Folder, error) {
-	var folders []api.Folder
-	for _, arg := range args {
-		folder := api.Folder{Path: arg, Mode: api.Live}
-		for _, mode := range []api.ShareMode{api.Live, api.ReadOnly, api.Copy} {
-			if path, found := strings.CutSuffix(arg, ":"+string(mode)); found {
-				folder = api.Folder{Path: path, Mode: mode}
-			}
-		}
-		if folder.Path == "" {
-			return nil, usageError("a folder's name is empty; write . for the current one")
-		}
-		absolute, err := filepath.Abs(share.Expand(folder.Path))
-		if err == nil {
-			folder.Path, err = share.Locate(absolute)
-		}
-		if err != nil {
-			return nil, err
-		}
-		folders = append(folders, folder)
-	}
-	return folders, nil
 }
 
 // completeName offers the names of sandboxes, and never starts the service to do so.

@@ -22,7 +22,7 @@ func (c *cli) runCommand() *cobra.Command {
 			"Ctrl-] detaches and leaves the agent running. With ARGS, or without a terminal, the agent runs once and ends with this command.",
 		Args: cobra.MinimumNArgs(1),
 	}
-	request := sandboxFlags(cmd)
+	request, yes := sandboxFlags(cmd), yesFlag(cmd)
 	cmd.Flags().StringVar(&request.Name, "name", "", "the `NAME` of a new sandbox; by default its folder's")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, extra := cmd.Context(), []string{}
@@ -36,7 +36,7 @@ func (c *cli) runCommand() *cobra.Command {
 			return exit{statusUsage, err}
 		}
 		request.Agent = args[0]
-		sandbox, err := c.sandboxFor(ctx, *request, args[1:])
+		sandbox, err := c.sandboxFor(ctx, *request, args[1:], *yes)
 		if err != nil {
 			return neverRan(err)
 		}
@@ -51,7 +51,7 @@ func (c *cli) runCommand() *cobra.Command {
 }
 
 // sandboxFor returns the running sandbox of that agent and first folder.
-func (c *cli) sandboxFor(ctx context.Context, request api.CreateSandbox, folders []string) (found api.Sandbox, err error) {
+func (c *cli) sandboxFor(ctx context.Context, request api.CreateSandbox, folders []string, yes bool) (found api.Sandbox, err error) {
 	if request.Folders, err = parseFolders(folders); err != nil {
 		return found, err
 	}
@@ -67,7 +67,7 @@ func (c *cli) sandboxFor(ctx context.Context, request api.CreateSandbox, folders
 		// Host isolation is only ever chosen: never land in it by matching.
 		chosen := (sandbox.Isolation == api.Host) == (request.Isolation == api.Host)
 		if named && chosen && sandbox.Agent == request.Agent && (len(folders) == 0 || sandbox.Folders[0].Path == request.Folders[0].Path) {
-			return c.reuse(ctx, sandbox, request)
+			return c.reuse(ctx, sandbox, request, yes)
 		}
 	}
 	if request.Name == "" {
@@ -84,13 +84,26 @@ func (c *cli) sandboxFor(ctx context.Context, request api.CreateSandbox, folders
 }
 
 // reuse starts a sandbox that exists, unless it is not the one that the flags describe.
-func (c *cli) reuse(ctx context.Context, sandbox api.Sandbox, request api.CreateSandbox) (api.Sandbox, error) {
+func (c *cli) reuse(ctx context.Context, sandbox api.Sandbox, request api.CreateSandbox, yes bool) (api.Sandbox, error) {
 	differs := func(asked float64, limit api.Limit) bool { return asked != 0 && asked != limit.Value }
-	missing := slices.ContainsFunc(request.Folders, func(folder api.Folder) bool { return !slices.Contains(sandbox.Folders, folder) })
-	if missing || differs(request.CPUs, sandbox.Limits.CPUs) || differs(float64(request.Memory), sandbox.Limits.Memory) ||
+	for _, folder := range request.Folders {
+		if !slices.Contains(sandbox.Folders, folder) {
+			return sandbox, api.Errorf(api.CodeConflict, "The sandbox %s works on %s already, with other folders or modes.", sandbox.Name, sandbox.Folders[0].Path).
+				Then("Change it with `paddock share %s %q`, or make another with --name.", sandbox.Name, folder.Path+":"+string(folder.Mode))
+		}
+	}
+	if differs(request.CPUs, sandbox.Limits.CPUs) || differs(float64(request.Memory), sandbox.Limits.Memory) ||
 		differs(float64(request.Pids), sandbox.Limits.Pids) || request.Image != "" && request.Image != sandbox.Image {
-		return sandbox, api.Errorf(api.CodeConflict, "The sandbox %s has this folder already, with other folders, caps or another image.", sandbox.Name).
+		return sandbox, api.Errorf(api.CodeConflict, "The sandbox %s has this folder already, with other caps or another image.", sandbox.Name).
 			Then("Run it as it is, make another with --name, or remove it with `paddock rm %s`.", sandbox.Name)
+	}
+	if shares := (api.ChangeShares{Hide: request.Hide}); len(request.Hide) > 0 || request.ShareDeps {
+		if request.ShareDeps {
+			shares.ShareDeps = &request.ShareDeps
+		}
+		if _, err := c.changeShares(ctx, sandbox.Name, shares, yes); err != nil {
+			return sandbox, err
+		}
 	}
 	change := api.ChangeSandbox{Approval: request.Approval, Allow: request.Allow, Deny: request.Deny, Net: request.Net, Env: request.Env}
 	if request.SSHAgent {

@@ -37,16 +37,18 @@ func (c *cli) create(ctx context.Context, request api.CreateSandbox) (api.Sandbo
 	}
 	sandbox, err := c.Create(ctx, request)
 	stop()
-	switch {
-	case err != nil:
-	case sandbox.Isolation == api.Host:
+	if err != nil {
+		return sandbox, err
+	}
+	noteShares(api.Sandbox{}, sandbox)
+	if sandbox.Isolation == api.Host {
 		note("Not isolated: an approved command can do all that you can.")
-	default:
+	} else {
 		warnUncapped("CPU", request.CPUs > 0, sandbox.Limits.CPUs)
 		warnUncapped("memory", request.Memory > 0, sandbox.Limits.Memory)
 		warnUncapped("process", request.Pids > 0, sandbox.Limits.Pids)
 	}
-	return sandbox, err
+	return sandbox, nil
 }
 
 func warnUncapped(what string, asked bool, limit api.Limit) {
@@ -63,11 +65,7 @@ func (c *cli) lsCommand() *cobra.Command {
 		}
 		err = printList(c, sandboxes, "No sandboxes yet. Make one with `paddock run claude .`.", []string{"NAME", "STATE", "AGENT", "CAPS", "COMMANDS", "FOLDERS"},
 			func(s api.Sandbox) []string {
-				var folders []string
-				for _, folder := range s.Folders {
-					folders = append(folders, strings.TrimSuffix(folder.Path+":"+string(folder.Mode), ":rw"))
-				}
-				return []string{s.Name, string(s.State), s.Agent, describeCaps(s), string(s.Approval), strings.Join(folders, ", ")}
+				return []string{s.Name, string(s.State), s.Agent, describeCaps(s), string(s.Approval), describeFolders(s)}
 			})
 		for _, s := range sandboxes {
 			if s.Reason != "" && !c.json {
@@ -115,7 +113,7 @@ func (c *cli) lifecycleCommands() []*cobra.Command {
 	remove := each("rm", "Remove a sandbox and its home; shared folders stay", "removed", func(ctx context.Context, name string) (any, error) {
 		return map[string]string{"name": name}, c.Remove(ctx, name, force)
 	})
-	remove.Flags().BoolVarP(&force, "force", "f", false, "also when a copy holds work that is not applied, which is then lost")
+	forceFlag(remove, &force)
 	return []*cobra.Command{
 		each("start", "Start a sandbox", "running", func(ctx context.Context, name string) (any, error) { return c.Start(ctx, name) }),
 		each("stop", "Stop a sandbox, keeping its files", "stopped", func(ctx context.Context, name string) (any, error) { return c.Stop(ctx, name) }),
@@ -125,11 +123,21 @@ func (c *cli) lifecycleCommands() []*cobra.Command {
 
 func (c *cli) setCommand() *cobra.Command {
 	change := api.ChangeSandbox{Env: map[string]string{}}
-	var sshAgent bool
+	var shares api.ChangeShares
+	var sshAgent, shareDeps bool
+	var yes *bool
 	cmd := &cobra.Command{Use: "set NAME", Short: "Change a sandbox, keeping what is in it", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if cmd.Flags().Changed("ssh-agent") {
 				change.SSHAgent = &sshAgent
+			}
+			if cmd.Flags().Changed("share-deps") {
+				shares.ShareDeps = &shareDeps
+			}
+			if shares.ShareDeps != nil || len(shares.Hide)+len(shares.Unhide) > 0 {
+				if _, err := c.changeShares(cmd.Context(), args[0], shares, *yes); err != nil {
+					return err
+				}
 			}
 			sandbox, err := c.Change(cmd.Context(), args[0], change)
 			if err != nil {
@@ -142,6 +150,9 @@ func (c *cli) setCommand() *cobra.Command {
 	envFlags(cmd, change.Env)
 	netFlag(cmd, &change.Net)
 	cmd.Flags().BoolVar(&sshAgent, "ssh-agent", false, sshAgentHelp+"; --ssh-agent=false ends that")
-	yesFlag(cmd)
+	hideFlag(cmd, &shares.Hide)
+	cmd.Flags().StringArrayVar(&shares.Unhide, "unhide", nil, "stop hiding `GLOB`; may be repeated")
+	cmd.Flags().BoolVar(&shareDeps, "share-deps", false, shareDepsHelp+"; --share-deps=false ends that")
+	yes = yesFlag(cmd)
 	return cmd
 }

@@ -1,5 +1,164 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
 
-func (c *cli) shareCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"paddock/backend/api"
+	"paddock/backend/share"
+	"paddock/backend/visible"
+)
+
+func (c *cli) shareCommands() []*cobra.Command {
+	return []*cobra.Command{
+		c.folderCommand("share NAME FOLDER[:rw|:ro|:copy]...", "Add a folder to a sandbox, or give one another mode",
+			func(change *api.ChangeShares, args []string) (err error) {
+				change.Share, err = parseFolders(args)
+				return err
+			}),
+		c.folderCommand("unshare NAME FOLDER...", "Take a folder out of a sandbox; it stays on this computer",
+			func(change *api.ChangeShares, args []string) error {
+				for _, arg := range args {
+					folder, err := parseFolder(arg) // which need not exist any more
+					if err != nil {
+						return err
+					}
+					change.Unshare = append(change.Unshare, folder.Path)
+				}
+				return nil
+			}),
+	}
+}
+
+func (c *cli) folderCommand(use, short string, fill func(*api.ChangeShares, []string) error) *cobra.Command {
+	var change api.ChangeShares
+	cmd := &cobra.Command{
+		Use: use, Short: short, Args: cobra.MinimumNArgs(2),
+		Long: short + ".\nA running sandbox restarts for this: its programs end, and its packages, home and history are kept.",
+		ValidArgsFunction: func(cmd *cobra.Command, args []string, start string) ([]string, cobra.ShellCompDirective) {
+			if len(args) > 0 {
+				return nil, cobra.ShellCompDirectiveFilterDirs
+			}
+			return c.completeName(cmd, args, start)
+		},
+	}
+	yes := yesFlag(cmd)
+	forceFlag(cmd, &change.Force)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := fill(&change, args[1:]); err != nil {
+			return err
+		}
+		sandbox, err := c.changeShares(cmd.Context(), args[0], change, *yes)
+		if err != nil {
+			return err
+		}
+		return c.report(sandbox, "%s shares %s", sandbox.Name, visible.Text(describeFolders(sandbox)))
+	}
+	return cmd
+}
+
+// changeShares makes a change, once the person has agreed to what the service warns of.
+func (c *cli) changeShares(ctx context.Context, name string, change api.ChangeShares, yes bool) (api.Sandbox, error) {
+	before, err := c.Sandbox(ctx, name)
+	if err != nil {
+		return before, err
+	}
+	sandbox, err := c.ChangeShares(ctx, name, change)
+	if api.HasCode(err, api.CodeUnconfirmed) {
+		if !yes && !isTerminal(os.Stdin) {
+			return sandbox, api.AsError(err).Then("Add --yes to go on.")
+		}
+		if note("%s", api.AsError(err).Message); !yes {
+			if agreed, err := confirm(ctx, "Go on?"); !agreed {
+				return sandbox, cmp.Or(err, context.Canceled)
+			}
+		}
+		change.Confirmed = true
+		sandbox, err = c.ChangeShares(ctx, name, change)
+	}
+	if err == nil {
+		noteShares(before, sandbox)
+	}
+	return sandbox, err
+}
+
+// noteShares tells the person what is new, and not plain to see, in how a sandbox sees its folders.
+func noteShares(before, now api.Sandbox) {
+	for _, folder := range now.Folders {
+		if folder.GitOf != "" && !slices.Contains(before.Folders, folder) {
+			note("%s is a git worktree, so %s is shared too.", visible.Text(folder.GitOf), visible.Text(folder.Path))
+		}
+	}
+	var private []string
+	for _, path := range now.Covers.Private {
+		if !slices.Contains(before.Covers.Private, path) {
+			private = append(private, strings.TrimPrefix(path, now.Folders[0].Path+string(filepath.Separator)))
+		}
+	}
+	if len(private) > 0 {
+		note("Private to the sandbox, and empty until packages are installed inside: %s", visible.Text(firstFew(private)))
+	}
+	if now.Covers.Problem != "" {
+		note("%s", visible.Text(now.Covers.Problem))
+	}
+	masks := slices.ContainsFunc(now.Folders, func(folder api.Folder) bool { return folder.Mode != api.Copy })
+	if masks && len(now.Hide) > len(before.Hide) {
+		if now.State == api.Running {
+			note("Hidden now: %s", visible.Text(cmp.Or(firstFew(now.Covers.Masked), "no file matches yet")))
+		}
+		note("Outside a copy, hiding is weaker: a file that you save or create can be read for a moment before it is masked.")
+	}
+}
+
+func firstFew(names []string) string {
+	const few = 5
+	if len(names) > few {
+		return strings.Join(names[:few], ", ") + " and more"
+	}
+	return strings.Join(names, ", ")
+}
+
+func describeFolders(sandbox api.Sandbox) string {
+	var folders []string
+	for _, folder := range sandbox.Folders {
+		folders = append(folders, strings.TrimSuffix(folder.Path+":"+string(folder.Mode), ":rw"))
+	}
+	return strings.Join(folders, ", ")
+}
+
+// parseFolders reads the arguments that name folders to share, and finds their real paths.
+func parseFolders(args []string) ([]api.Folder, error) {
+	var folders []api.Folder
+	for _, arg := range args {
+		folder, err := parseFolder(arg)
+		if err == nil {
+			folder.Path, err = share.Locate(folder.Path)
+		}
+		if err != nil {
+			return nil, err
+		}
+		folders = append(folders, folder)
+	}
+	return folders, nil
+}
+
+// parseFolder reads FOLDER[:rw|:ro|:copy]. Any other colon belongs to the name.
+func parseFolder(arg string) (folder api.Folder, err error) {
+	folder = api.Folder{Path: arg, Mode: api.Live}
+	for _, mode := range []api.ShareMode{api.Live, api.ReadOnly, api.Copy} {
+		if path, found := strings.CutSuffix(arg, ":"+string(mode)); found {
+			folder = api.Folder{Path: path, Mode: mode}
+		}
+	}
+	if folder.Path == "" {
+		return folder, usageError("a folder's name is empty; write . for the current one")
+	}
+	folder.Path, err = filepath.Abs(share.Expand(folder.Path))
+	return folder, err
+}

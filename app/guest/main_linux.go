@@ -21,6 +21,9 @@ func run(args []string) error {
 	if filepath.Base(os.Args[0]) == guest.Opener {
 		return guest.OpenURL(args)
 	}
+	if len(args) == 2 && args[0] == "mount" {
+		return guest.Mount(args[1], os.Stdin, os.Stdout)
+	}
 	if len(args) == 1 {
 		switch args[0] {
 		case "serve":
@@ -33,5 +36,5 @@ func run(args []string) error {
 			return guest.Hook(os.Stdin, os.Stdout)
 		}
 	}
-	return errors.New("usage: paddock-guest serve|bridge|hook|turn (Paddock starts it for you)")
+	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount (Paddock starts it for you)")
 }

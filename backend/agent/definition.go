@@ -30,6 +30,10 @@ type Definition struct {
 	Hosts   []string `json:"hosts"` // its API and its login
 	Install []Step   `json:"install"`
 	Key     *Key     `json:"key"`
+	// Resume takes up the last conversation in the working directory, or starts one.
+	Resume []string `json:"resume"`
+	// Notes is the file under /etc whose text reaches the model.
+	Notes string `json:"notes"`
 }
 
 // Step is a shell script that runs as root while an image is prepared.

@@ -15,6 +15,7 @@ const (
 	CodeForbidden    Code = "forbidden"
 	CodeNotFound     Code = "not_found"
 	CodeConflict     Code = "conflict"
+	CodeUnconfirmed  Code = "unconfirmed" // nothing was done: the message is a warning that the person must accept
 	CodeTooLarge     Code = "too_large"
 	CodeNoEngine     Code = "no_engine"
 	CodeNoImage      Code = "no_image"

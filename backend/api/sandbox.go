@@ -35,8 +35,9 @@ const (
 
 // Folder is a folder of the computer that a sandbox sees.
 type Folder struct {
-	Path string    `json:"path" doc:"Absolute path on the computer."`
-	Mode ShareMode `json:"mode" enum:"rw,ro,copy"`
+	Path  string    `json:"path" doc:"Absolute path on the computer."`
+	Mode  ShareMode `json:"mode" enum:"rw,ro,copy"`
+	GitOf string    `json:"gitOf,omitempty" doc:"Set in replies, on a main repository's .git: the linked worktree that it is shared for."`
 }
 
 // Held says whether a cap really binds.
@@ -82,6 +83,8 @@ type Sandbox struct {
 	Workdir   string       `json:"workdir"`
 	Folders   []Folder     `json:"folders"`
 	Hide      []string     `json:"hide" doc:"Globs of the files that it cannot read."`
+	ShareDeps bool         `json:"shareDeps" doc:"Whether node_modules and .venv are shared, rather than private."`
+	Covers    Covers       `json:"covers"`
 	Limits    Limits       `json:"limits"`
 	Approval  ApprovalMode `json:"approval" enum:"allow-always,allowlist,approval-always"`
 	Net       NetMode      `json:"net" enum:"none,ask,open"`
@@ -102,6 +105,7 @@ type CreateSandbox struct {
 	Project   string            `json:"project,omitempty"`
 	Folders   []Folder          `json:"folders,omitempty"`
 	Hide      []string          `json:"hide,omitempty" doc:"Globs of files to hide. One with no slash matches at any depth."`
+	ShareDeps bool              `json:"shareDeps,omitempty" doc:"Share node_modules and .venv, rather than keep them private."`
 	CPUs      float64           `json:"cpus,omitempty"`
 	Memory    int64             `json:"memory,omitempty"`
 	Pids      int64             `json:"pids,omitempty"`

@@ -26,6 +26,10 @@ type Info struct {
 	FreeDisk int64
 	// Socket is the engine's socket on this computer, if it has one.
 	Socket string
+	// Storage is where it keeps images and containers, if that is on this computer.
+	Storage string
+	// InVM is true if it runs on another system, which hears nothing of edits made on this one.
+	InVM bool
 	// Uncapped says why caps may not bind here; UncappedFix, what to do about it.
 	Uncapped, UncappedFix string
 	// IgnoresCaps is true if it is known beforehand that a CPU or memory cap will not bind.
@@ -45,14 +49,15 @@ type Spec struct {
 	Hostname string
 	Labels   map[string]string
 	Mounts   []Mount
-	// KeepHome puts the agent's home on a volume that has the container's name.
-	KeepHome bool
-	Caps     link.Caps
+	// Keep puts the agent's home on a volume that has the container's name, and
+	// carries all other files over when other mounts call for a new container.
+	Keep bool
+	Caps link.Caps
 }
 
 // Runner runs guests, each known by its Spec's name.
 type Runner interface {
-	// Run starts the guest, creating its container if there is none.
+	// Run starts the guest, creating its container if there is none with these mounts.
 	Run(ctx context.Context, spec Spec) error
 	// Running is false for a guest that is stopped or missing.
 	Running(ctx context.Context, name string) (bool, error)
@@ -60,7 +65,7 @@ type Runner interface {
 	Dial(ctx context.Context, name string) (io.ReadWriteCloser, error)
 	// Stop ends the guest and all its processes at once. One that is not running is no error.
 	Stop(ctx context.Context, name string) error
-	// Remove stops and deletes the container and its home. A missing one is no error.
+	// Remove stops and deletes the container and all that it kept. A missing one is no error.
 	Remove(ctx context.Context, name string) error
 }
 
@@ -89,6 +94,9 @@ type Engine interface {
 	Runner
 	Images
 	Info(ctx context.Context) (Info, error)
+	// Mounter runs `guest mount` with the right to change the mounts of the running container spec.Name,
+	// from spec's image and with its mounts. It returns the standard input and output, and ends when they close.
+	Mounter(ctx context.Context, spec Spec) (io.ReadWriteCloser, error)
 	// Labelled lists the names of the containers that have all these labels.
 	Labelled(ctx context.Context, labels map[string]string) ([]string, error)
 }

@@ -101,6 +101,13 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 		return stream.Reply(g.place.usage())
 	case link.OpPorts, link.OpDial, link.OpLocal:
 		return g.place.answer(stream, request)
+	case link.OpTouch:
+		return with(request, func(paths []string) error {
+			for _, path := range paths {
+				touch(path)
+			}
+			return stream.Reply(nil)
+		})
 	case link.OpShutdown:
 		defer g.end()
 		g.hangUp()

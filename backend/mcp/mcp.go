@@ -43,6 +43,9 @@ func instructions(sandbox api.Sandbox) string {
 	for _, folder := range sandbox.Folders {
 		fmt.Fprintf(&text, "\nShared folder: %s (%s)", folder.Path, folder.Mode)
 	}
+	if sandbox.Covers.Notice != "" {
+		text.WriteString("\n\n" + sandbox.Covers.Notice)
+	}
 	return text.String()
 }
 

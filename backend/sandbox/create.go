@@ -79,10 +79,10 @@ func (m *Manager) fit(ctx context.Context, b *box, request api.CreateSandbox) er
 	if err != nil {
 		return err
 	}
-	if _, err := share.Resolve(request.Folders, []string{info.Socket}); err != nil {
+	if _, err := share.Resolve(request.Folders, []string{info.Socket, info.Storage}); err != nil {
 		return err
 	}
-	record.Arch, record.Uncapped = info.Arch, info.Uncapped+" "+info.UncappedFix
+	record.Arch, record.InVM, record.Uncapped = info.Arch, info.InVM, info.Uncapped+" "+info.UncappedFix
 	record.Limits = boot.Judge(caps, link.Caps{}, "It has not started yet.")
 	if record.Image != "" {
 		record.ImageID, err = m.parts.Images.Ensure(ctx, eng, record.Image, record.Name)
@@ -194,5 +194,6 @@ func (m *Manager) discard(b *box) error {
 	m.parts.Desk.Forget(record.Name)
 	m.forgetNetwork(b)
 	m.unlist(b)
+	m.clearPrivate(record)
 	return nil
 }

@@ -42,60 +42,76 @@ func (m *Manager) Start(name string) (api.Sandbox, error) {
 			return nil
 		}
 		defer m.unsettle(b)()
-		m.setState(b, api.Preparing, nil)
-		err := m.save(b, func(r *store.Sandbox) { r.Phase = store.Started })
-		if err == nil {
-			err = m.launch(b)
-		}
-		switch {
-		case err == nil:
-			m.setState(b, api.Running, nil)
-		case api.HasCode(err, api.CodeNoEngine):
-			m.setState(b, api.Unreachable, err)
-			go m.reconcile(b, func() {})
-		default:
-			m.endGit(b)
-			m.setState(b, api.Failed, err)
-		}
-		return err
+		return m.start(b)
 	})
+}
+
+func (m *Manager) start(b *box) error {
+	m.setState(b, api.Preparing, nil)
+	err := m.save(b, func(r *store.Sandbox) { r.Phase = store.Started })
+	if err == nil {
+		err = m.launch(b)
+	}
+	switch {
+	case err == nil:
+		m.setState(b, api.Running, nil)
+	case api.HasCode(err, api.CodeNoEngine):
+		m.setState(b, api.Unreachable, err)
+		go m.reconcile(b, func() {})
+	default:
+		m.endGit(b)
+		m.setState(b, api.Failed, err)
+	}
+	return err
 }
 
 // Stop ends a sandbox's processes and keeps its files. One that is stopped is no error.
-func (m *Manager) Stop(name string) (api.Sandbox, error) {
-	return m.act(name, func(b *box) error {
-		s := m.read(b)
-		if s.state == api.Stopped {
-			return nil
-		}
-		ctx, cancel := context.WithTimeout(m.ctx, time.Minute)
-		defer cancel()
-		runner, err := m.runner(ctx, s.record)
-		if err != nil {
-			return err
-		}
-		defer m.unsettle(b)()
-		m.update(b, func(s *status) { s.session, s.usage = nil, nil })
-		if s.session != nil {
-			grace, cancel := context.WithTimeout(ctx, 3*time.Second)
-			_ = s.session.Call(grace, link.OpShutdown, nil, nil) // a courtesy; the engine has the last word
-			cancel()
-			s.session.Close()
-		}
-		if err := runner.Stop(ctx, containerName(s.record)); err != nil {
-			go m.reconcile(b, func() {})
-			return err
-		}
-		return m.markStopped(b)
-	})
+func (m *Manager) Stop(name string) (api.Sandbox, error) { return m.act(name, m.stop) }
+
+func (m *Manager) stop(b *box) error {
+	if m.read(b).state == api.Stopped {
+		return nil
+	}
+	defer m.unsettle(b)()
+	if err := m.halt(b); err != nil {
+		return err
+	}
+	return m.markStopped(b)
 }
 
-func (m *Manager) markStopped(b *box) error {
+// halt ends the link, and all that runs in a sandbox.
+func (m *Manager) halt(b *box) error {
+	s := m.read(b)
+	ctx, cancel := context.WithTimeout(m.ctx, time.Minute)
+	defer cancel()
+	runner, err := m.runner(ctx, s.record)
+	if err != nil {
+		return err
+	}
+	m.update(b, func(s *status) { s.session, s.usage = nil, nil })
+	if s.session != nil {
+		grace, cancel := context.WithTimeout(ctx, 3*time.Second)
+		_ = s.session.Call(grace, link.OpShutdown, nil, nil) // a courtesy; the engine has the last word
+		cancel()
+		s.session.Close()
+	}
+	if err = runner.Stop(ctx, containerName(s.record)); err != nil {
+		go m.reconcile(b, func() {})
+	}
+	return err
+}
+
+// windUp runs once no process of a sandbox's is left.
+func (m *Manager) windUp(b *box) {
 	m.endNetwork(b)
 	m.endGit(b)
 	m.endWork(b)
+}
+
+func (m *Manager) markStopped(b *box) error {
+	m.windUp(b)
 	m.setState(b, api.Stopped, nil)
-	return m.save(b, func(r *store.Sandbox) { r.Phase = store.Stopped })
+	return m.save(b, func(r *store.Sandbox) { r.Phase, r.Restarting = store.Stopped, false })
 }
 
 // StopAll stops every sandbox, and gives up those that are being created.
@@ -187,6 +203,11 @@ func (m *Manager) catchUp(b *box) error {
 		var running bool
 		if running, err = runner.Running(ctx, containerName(s.record)); err != nil {
 			return err
+		}
+		if !running && s.record.Restarting {
+			m.windUp(b)
+			_ = m.start(b) // its state tells how that went
+			return nil
 		}
 		if !running {
 			return m.markStopped(b)

@@ -69,6 +69,7 @@ type status struct {
 	reason  string
 	session *link.Session
 	usage   *api.Usage
+	covers  covers
 	// settled is closed unless the state is about to be known better.
 	settled chan struct{}
 	// abort cancels the sandbox's creation.

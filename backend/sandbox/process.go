@@ -27,7 +27,7 @@ func (m *Manager) Exec(ctx context.Context, name string, command api.Command) (*
 
 // Attach joins one of a sandbox's terminals, which runs on when it is closed.
 func (m *Manager) Attach(ctx context.Context, name, terminal string, attach api.Attach) (*link.Process, error) {
-	_, s, err := m.running(ctx, name)
+	b, s, err := m.running(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -40,5 +40,5 @@ func (m *Manager) Attach(ctx context.Context, name, terminal string, attach api.
 		return nil, err
 	}
 	// Named by program, so that a shell sandbox's two terminals are one.
-	return s.session.Start(link.OpTerminal, link.Terminal{ID: definition.ID, Argv: definition.Command, Attach: attach})
+	return s.session.Start(link.OpTerminal, link.Terminal{ID: definition.ID, Argv: m.agentCommand(b, definition), Attach: attach})
 }

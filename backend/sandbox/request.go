@@ -71,7 +71,7 @@ func (m *Manager) plan(request api.CreateSandbox) (store.Sandbox, error) {
 		ID: boot.NewID(), Name: request.Name, Phase: store.Creating, Isolation: cmp.Or(request.Isolation, api.Container),
 		Agent: cmp.Or(request.Agent, agent.Shell), Endpoint: request.Endpoint, Image: request.Image, Project: cmp.Or(request.Project, "default"),
 		Env: request.Env, Approval: cmp.Or(request.Approval, settings.Approval), CreatedAt: time.Now().UTC(),
-		Net: request.Net, SSHAgent: request.SSHAgent,
+		Net: request.Net, SSHAgent: request.SSHAgent, ShareDeps: request.ShareDeps,
 	}
 	_, unknownAgent := agent.Find(record.Agent)
 	err = cmp.Or(checkName("sandbox", record.Name), checkName("project", record.Project), unknownAgent, checkEnv(record.Env),
@@ -83,6 +83,9 @@ func (m *Manager) plan(request api.CreateSandbox) (store.Sandbox, error) {
 	}
 	if err == nil {
 		record.Folders, err = share.Resolve(request.Folders, m.parts.Home.Folders())
+	}
+	if err == nil {
+		record.Folders, err = share.WithMainGits(record.Folders, record.Folders, m.parts.Home.Folders())
 	}
 	if err == nil {
 		record.Hide, err = share.Globs(request.Hide, record.Folders)

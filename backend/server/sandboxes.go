@@ -34,6 +34,15 @@ func (s *Server) routeSandboxes() {
 	handle(s, "changeSandbox", "PATCH "+sandboxes+"/{name}", func(_ context.Context, in *namedWith[api.ChangeSandbox]) (api.Sandbox, error) {
 		return s.Sandboxes.Change(in.Name, in.Body)
 	})
+	handle(s, "changeShares", "PATCH "+sandboxes+"/{name}/shares", func(_ context.Context, in *namedWith[api.ChangeShares]) (api.Sandbox, error) {
+		return s.Sandboxes.ChangeShares(in.Name, in.Body)
+	})
+	type folder struct {
+		Path string `query:"path" required:"true"`
+	}
+	handle(s, "inspectFolder", "GET "+local+"/folders/facts", func(ctx context.Context, in *folder) (api.FolderFacts, error) {
+		return s.Sandboxes.InspectFolder(ctx, in.Path), nil
+	})
 	type removal struct {
 		Name  string `path:"name"`
 		Force bool   `query:"force" doc:"Also when a copy holds work that is not applied."`

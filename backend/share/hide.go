@@ -1,6 +1,9 @@
 package share
 
 import (
+	"cmp"
+	"context"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -59,4 +62,39 @@ func Hidden(globs []string, relative string) bool {
 		}
 	}
 	return false
+}
+
+// hiddenIn reports whether the globs hide a path of the computer, as seen from any of the folders.
+func hiddenIn(folders []api.Folder, globs []string, path string) bool {
+	return len(globs) > 0 && slices.ContainsFunc(folders, func(folder api.Folder) bool {
+		relative, found := strings.CutPrefix(path, folder.Path+string(filepath.Separator))
+		return found && Hidden(globs, filepath.ToSlash(relative))
+	})
+}
+
+// AnyHidden reports whether the globs hide anything in a folder.
+func AnyHidden(ctx context.Context, folder string, globs []string) (found bool) {
+	if len(globs) == 0 {
+		return false
+	}
+	folders := []api.Folder{{Path: folder}}
+	walk(ctx, folder, func(path string, _ fs.DirEntry) bool {
+		found = found || hiddenIn(folders, globs, path)
+		return !found
+	})
+	return found
+}
+
+// AmendGlobs returns a sandbox's globs with some added and some removed.
+func AmendGlobs(globs, add, remove []string, folders []api.Folder) ([]string, error) {
+	remove, err := Globs(remove, folders)
+	if err != nil {
+		return nil, err
+	}
+	for _, glob := range remove {
+		if !slices.Contains(globs, glob) {
+			return nil, api.Errorf(api.CodeNotFound, "This sandbox does not hide %q.", glob).Then("It hides: %s.", cmp.Or(strings.Join(globs, ", "), "nothing"))
+		}
+	}
+	return Globs(slices.Concat(slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return slices.Contains(remove, glob) }), add), folders)
 }

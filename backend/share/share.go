@@ -19,6 +19,8 @@ const (
 	maxPath    = 4096
 )
 
+var errTooManyFolders = api.Errorf(api.CodeTooLarge, "A sandbox can share %d folders at most.", maxFolders).Then("Share a folder that holds them.")
+
 // Expand replaces a leading ~ with the user's home folder.
 func Expand(path string) string {
 	rest, found := strings.CutPrefix(path, "~")
@@ -32,7 +34,7 @@ func Expand(path string) string {
 // shared. No folder may hold, or lie in, one of the private paths.
 func Resolve(folders []api.Folder, private []string) ([]api.Folder, error) {
 	if len(folders) > maxFolders {
-		return nil, api.Errorf(api.CodeTooLarge, "A sandbox can share %d folders at most.", maxFolders).Then("Share a folder that holds them.")
+		return nil, errTooManyFolders
 	}
 	var resolved []api.Folder
 	for _, folder := range folders {
@@ -78,10 +80,10 @@ func Verify(folders []api.Folder) error {
 	for _, folder := range folders {
 		path, err := Locate(folder.Path)
 		if err != nil {
-			return api.AsError(err).Then("Put the shared folder back, or remove the sandbox.")
+			return api.AsError(err).Then("Put the shared folder back, or stop sharing it with `paddock unshare`.")
 		}
 		if path != folder.Path {
-			return api.Errorf(api.CodeInvalid, "The shared folder %s has become a link to %s.", folder.Path, path).Then("Put the folder back, or remove the sandbox.")
+			return api.Errorf(api.CodeInvalid, "The shared folder %s has become a link to %s.", folder.Path, path).Then("Put the folder back, or stop sharing it with `paddock unshare`.")
 		}
 	}
 	return nil

@@ -22,26 +22,32 @@ const (
 
 // Sandbox is what is kept of a sandbox. Its JSON is a stored format: only add to it.
 type Sandbox struct {
-	ID        string            `json:"id"`
-	Name      string            `json:"name"`
-	Phase     Phase             `json:"phase"`
-	Isolation api.Isolation     `json:"isolation"`
-	Agent     string            `json:"agent"`
-	Endpoint  string            `json:"endpoint"`
-	Image     string            `json:"image"`
-	ImageID   string            `json:"imageId"`
-	Arch      string            `json:"arch"`
-	Project   string            `json:"project"`
-	Folders   []api.Folder      `json:"folders"`
-	Hide      []string          `json:"hide"` // globs
-	Limits    api.Limits        `json:"limits"`
-	Uncapped  string            `json:"uncapped"` // why a cap would not bind on its engine
-	Env       map[string]string `json:"env"`
-	Approval  api.ApprovalMode  `json:"approval"`
-	Net       api.NetMode       `json:"net"` // empty reads as ask
-	SSHAgent  bool              `json:"sshAgent"`
-	Packages  Packages          `json:"packages"`
-	CreatedAt time.Time         `json:"createdAt"`
+	ID         string            `json:"id"`
+	Name       string            `json:"name"`
+	Phase      Phase             `json:"phase"`
+	Isolation  api.Isolation     `json:"isolation"`
+	Agent      string            `json:"agent"`
+	Endpoint   string            `json:"endpoint"`
+	Image      string            `json:"image"`
+	ImageID    string            `json:"imageId"`
+	Arch       string            `json:"arch"`
+	Project    string            `json:"project"`
+	Folders    []api.Folder      `json:"folders"`
+	Hide       []string          `json:"hide"` // globs
+	ShareDeps  bool              `json:"shareDeps"`
+	Private    []string          `json:"private"`    // the dependency folders that are its own, in order, as of its last start
+	Unshared   []string          `json:"unshared"`   // mount points that its next start clears away
+	Restarting bool              `json:"restarting"` // it was stopped for a change, and is to run again
+	Resume     bool              `json:"resume"`     // its agent's conversation was cut off by that
+	InVM       bool              `json:"inVM"`       // where its engine runs
+	Limits     api.Limits        `json:"limits"`
+	Uncapped   string            `json:"uncapped"` // why a cap would not bind on its engine
+	Env        map[string]string `json:"env"`
+	Approval   api.ApprovalMode  `json:"approval"`
+	Net        api.NetMode       `json:"net"` // empty reads as ask
+	SSHAgent   bool              `json:"sshAgent"`
+	Packages   Packages          `json:"packages"`
+	CreatedAt  time.Time         `json:"createdAt"`
 }
 
 // Packages says where a sandbox's package managers fetch from.

@@ -3,25 +3,47 @@ package podman
 import (
 	"cmp"
 	"context"
-	"io"
+	"errors"
 	"net/http"
 	"os/exec"
+	"time"
 
 	"github.com/containers/podman/v5/libpod/define"
 	"github.com/containers/podman/v5/pkg/bindings/containers"
 	"github.com/containers/podman/v5/pkg/bindings/volumes"
 	"github.com/containers/podman/v5/pkg/domain/entities/types"
+	"github.com/containers/podman/v5/pkg/errorhandling"
 	"github.com/containers/podman/v5/pkg/specgen"
-	dockertypes "github.com/docker/docker/api/types"
-	"github.com/docker/docker/api/types/container"
-	"github.com/docker/docker/pkg/stdcopy"
 
+	"paddock/backend/api"
 	"paddock/backend/engine"
-	"paddock/backend/link"
 )
 
-// Run starts the container, creating it if there is none.
+// Run starts the container, creating it if there is none with these mounts.
 func (e *Engine) Run(ctx context.Context, spec engine.Spec) error {
+	err := e.run(ctx, spec)
+	// The engine may be finishing what a killed service asked of it.
+	for tries := 0; errors.Is(err, errNameTaken) && tries < 30; tries++ {
+		time.Sleep(300 * time.Millisecond)
+		err = e.run(ctx, spec)
+	}
+	return err
+}
+
+var errNameTaken = api.Errorf(api.CodeConflict, "Podman holds a half-made container of this sandbox's name.").
+	Then("Try again. If it stays, find it with `podman ps --all --external`, and remove it.")
+
+func nameTaken(err error) bool {
+	model, ok := errors.AsType[*errorhandling.ErrorModel](err)
+	return ok && (model.Because == define.ErrCtrExists.Error() || model.Because == "that name is already in use")
+}
+
+func (e *Engine) run(ctx context.Context, spec engine.Spec) error {
+	if spec.Keep {
+		if err := e.retire(ctx, spec); err != nil {
+			return err
+		}
+	}
 	err := containers.Start(e.with(ctx), spec.Name, nil)
 	if missing(err) {
 		return e.createAndStart(ctx, spec)
@@ -39,9 +61,15 @@ func (e *Engine) createAndStart(ctx context.Context, spec engine.Spec) error {
 	if err := e.ensureHome(ctx, spec); err != nil {
 		return e.explain(ctx, "create the home volume", err)
 	}
+	if spec.Image, err = e.imageFor(ctx, spec); err != nil {
+		return err
+	}
 	var first error
 	for _, runtime := range e.runtimesToTry(facts.Host) {
 		err := e.create(ctx, generate(spec, facts.Host), runtime)
+		if nameTaken(err) {
+			return errNameTaken
+		}
 		if err == nil {
 			if err = containers.Start(e.with(ctx), spec.Name, nil); err == nil {
 				e.runtime.Store(&runtime)
@@ -80,7 +108,7 @@ func (e *Engine) create(ctx context.Context, spec *specgen.SpecGenerator, runtim
 }
 
 func (e *Engine) ensureHome(ctx context.Context, spec engine.Spec) error {
-	if !spec.KeepHome {
+	if !spec.Keep {
 		return nil
 	}
 	exists, err := volumes.Exists(e.with(ctx), spec.Name, nil)
@@ -111,6 +139,7 @@ func (e *Engine) Labelled(ctx context.Context, labels map[string]string) ([]stri
 
 // Stop kills the container.
 func (e *Engine) Stop(ctx context.Context, name string) error {
+	e.removeMounters(ctx, name)
 	err := containers.Stop(e.with(ctx), name, new(containers.StopOptions).WithTimeout(0))
 	if err != nil && !missing(err) {
 		// A guest that ends by itself at this moment makes the stop fail.
@@ -121,10 +150,14 @@ func (e *Engine) Stop(ctx context.Context, name string) error {
 	return nil
 }
 
-// Remove deletes the container and its home volume.
+// Remove deletes the container, its home volume and its saved image.
 func (e *Engine) Remove(ctx context.Context, name string) error {
+	e.removeMounters(ctx, name)
 	if err := e.removeContainer(ctx, name); err != nil {
 		return e.explain(ctx, "remove the container", err)
+	}
+	if err := e.removeSaved(ctx, name); err != nil {
+		return err
 	}
 	if err := volumes.Remove(e.with(ctx), name, nil); !missing(err) {
 		return e.explain(ctx, "remove the home volume", err)
@@ -138,36 +171,4 @@ func (e *Engine) removeContainer(ctx context.Context, name string) error {
 		return nil
 	}
 	return err
-}
-
-// Dial reaches the guest through the standard input and output of one exec.
-func (e *Engine) Dial(ctx context.Context, name string) (io.ReadWriteCloser, error) {
-	created, err := e.docker.ContainerExecCreate(ctx, name, container.ExecOptions{
-		Cmd: []string{link.GuestPath, "bridge"}, User: "0:0", AttachStdin: true, AttachStdout: true, AttachStderr: true,
-	})
-	if err != nil {
-		return nil, e.explain(ctx, "reach into the container", err)
-	}
-	attached, err := e.docker.ContainerExecAttach(ctx, created.ID, container.ExecAttachOptions{})
-	if err != nil {
-		return nil, e.explain(ctx, "reach into the container", err)
-	}
-	output, demultiplexed := io.Pipe()
-	go func() {
-		_, err := stdcopy.StdCopy(demultiplexed, io.Discard, attached.Reader)
-		demultiplexed.CloseWithError(err)
-	}()
-	return bridge{output, attached}, nil
-}
-
-type bridge struct {
-	*io.PipeReader
-	attached dockertypes.HijackedResponse
-}
-
-func (b bridge) Write(data []byte) (int, error) { return b.attached.Conn.Write(data) }
-
-func (b bridge) Close() error {
-	b.attached.Close()
-	return b.PipeReader.Close()
 }

@@ -7,6 +7,8 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"os"
+	"runtime"
 	"sync/atomic"
 
 	"github.com/containers/podman/v5/libpod/define"
@@ -60,6 +62,10 @@ func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
 		Name: "Podman", Version: facts.Version.Version, Rootless: facts.Host.Security.Rootless, Arch: facts.Host.Arch,
 		CPUs: facts.Host.CPUs, Memory: facts.Host.MemTotal, Socket: e.socket,
 		FreeDisk: int64(facts.Store.GraphRootAllocated - facts.Store.GraphRootUsed),
+	}
+	hostname, _ := os.Hostname()
+	if info.InVM = runtime.GOOS != "linux" || facts.Host.Hostname != hostname; !info.InVM {
+		info.Storage = facts.Store.GraphRoot
 	}
 	asked := resources(link.Caps{CPUs: 1, Memory: 1}, facts.Host)
 	info.IgnoresCaps = asked == nil || asked.CPU == nil || asked.Memory == nil

@@ -1,6 +1,7 @@
 package podman
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/containers/podman/v5/libpod/define"
@@ -19,7 +20,8 @@ const cpuPeriod = 100_000 // microseconds
 
 func generate(spec engine.Spec, host *define.HostInfo) *specgen.SpecGenerator {
 	s := specgen.NewSpecGenerator(spec.Image, false)
-	s.Name, s.Hostname, s.Labels = spec.Name, spec.Hostname, spec.Labels
+	s.Name, s.Hostname, s.Labels = spec.Name, spec.Hostname, map[string]string{labelMounts: fingerprint(spec.Mounts)}
+	maps.Copy(s.Labels, spec.Labels)
 	s.Entrypoint, s.Command, s.WorkDir, s.User = []string{link.GuestPath}, []string{"serve"}, "/", "0:0"
 	s.Init, s.StopTimeout = new(true), new(uint(2))
 	s.Systemd, s.ImageVolumeMode = "false", "ignore"
@@ -47,7 +49,7 @@ func generate(spec engine.Spec, host *define.HostInfo) *specgen.SpecGenerator {
 		}
 		s.Mounts = append(s.Mounts, specs.Mount{Type: "bind", Source: mount.Source, Destination: mount.Target, Options: options})
 	}
-	if spec.KeepHome {
+	if spec.Keep {
 		s.Volumes = []*specgen.NamedVolume{{Name: spec.Name, Dest: link.HomeDir}}
 	}
 	return s

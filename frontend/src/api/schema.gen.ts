@@ -135,6 +135,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/folders/facts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["inspectFolder"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/host-rules": {
         parameters: {
             query?: never;
@@ -510,6 +526,22 @@ export interface paths {
         options?: never;
         head?: never;
         patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/shares": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch: operations["changeShares"];
         trace?: never;
     };
     "/v1/local/sandboxes/{name}/start": {
@@ -1016,6 +1048,21 @@ export interface components {
             /** @description Add global rules that allow everyday commands. */
             starterRules?: boolean;
         };
+        ChangeShares: {
+            /** @description Without it, a change that ends programs or remakes a copy fails with the code unconfirmed, whose message is the warning. */
+            confirmed?: boolean;
+            /** @description Also when a copy that must go holds work that is not applied. */
+            force?: boolean;
+            /** @description Globs to add. */
+            hide?: string[];
+            /** @description Folders to add, or to give another mode. */
+            share?: components["schemas"]["Folder"][];
+            shareDeps?: boolean;
+            /** @description Globs to remove. */
+            unhide?: string[];
+            /** @description Folders to remove. */
+            unshare?: string[];
+        };
         Changes: {
             changes: components["schemas"]["Change"][];
             /** @description What they are measured from; missing when there is no checkpoint. */
@@ -1062,6 +1109,18 @@ export interface components {
             stdin?: boolean;
             tty?: components["schemas"]["Size"];
         };
+        Covers: {
+            /** @description While it runs: the first 100 hidden files and folders. */
+            masked: string[];
+            /** Format: int64 */
+            maskedCount: number;
+            /** @description What an agent is told of all this. */
+            notice?: string;
+            /** @description Dependency folders of its own, which start empty, as of its last start. */
+            private: string[];
+            /** @description Why a private folder is not in place, and the next step. */
+            problem?: string;
+        };
         CreateSandbox: {
             /** @description Defaults to shell. */
             agent?: string;
@@ -1094,6 +1153,8 @@ export interface components {
             /** Format: int64 */
             pids?: number;
             project?: string;
+            /** @description Share node_modules and .venv, rather than keep them private. */
+            shareDeps?: boolean;
             sshAgent?: boolean;
         };
         Decision: {
@@ -1253,10 +1314,24 @@ export interface components {
             path: string;
         };
         Folder: {
+            /** @description Set in replies, on a main repository's .git: the linked worktree that it is shared for. */
+            gitOf?: string;
             /** @enum {string} */
             mode: "rw" | "ro" | "copy";
             /** @description Absolute path on the computer. */
             path: string;
+        };
+        FolderFacts: {
+            /** @description For a linked git worktree: the main repository's .git, which is shared with it unless it is a copy. */
+            mainGit?: string;
+            /** @description Its real path, where it appears inside. */
+            path: string;
+            /** @description The dependency folders that a sandbox would keep to itself. */
+            private: string[];
+            /** @description Why it cannot be shared. */
+            refusal?: components["schemas"]["Error"];
+            /** @description Globs of files in it that look as if they hold keys. */
+            secrets: string[];
         };
         GlobArgs: {
             /** @description Where to search; the working directory by default. */
@@ -1536,6 +1611,7 @@ export interface components {
             agent: string;
             /** @enum {string} */
             approval: "allow-always" | "allowlist" | "approval-always";
+            covers: components["schemas"]["Covers"];
             /** Format: date-time */
             createdAt: string;
             folders: components["schemas"]["Folder"][];
@@ -1554,6 +1630,8 @@ export interface components {
             project: string;
             /** @description Why it is unreachable or failed, and the next step. */
             reason?: string;
+            /** @description Whether node_modules and .venv are shared, rather than private. */
+            shareDeps: boolean;
             /** @description Whether it may use the keys of the computer's SSH agent. */
             sshAgent: boolean;
             /** @enum {string} */
@@ -2012,6 +2090,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": string[];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    inspectFolder: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FolderFacts"];
                 };
             };
             /** @description Error */
@@ -2969,6 +3078,43 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    changeShares: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChangeShares"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
+                };
             };
             /** @description Error */
             default: {

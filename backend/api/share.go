@@ -1,0 +1,30 @@
+package api
+
+// FolderFacts say what sharing a folder would bring with it.
+type FolderFacts struct {
+	Path    string   `json:"path" doc:"Its real path, where it appears inside."`
+	Refusal *Error   `json:"refusal,omitempty" doc:"Why it cannot be shared."`
+	MainGit string   `json:"mainGit,omitempty" doc:"For a linked git worktree: the main repository's .git, which is shared with it unless it is a copy."`
+	Private []string `json:"private" doc:"The dependency folders that a sandbox would keep to itself."`
+	Secrets []string `json:"secrets" doc:"Globs of files in it that look as if they hold keys."`
+}
+
+// Covers are the places in live and read-only folders where a sandbox does not see the computer's files.
+type Covers struct {
+	Private     []string `json:"private" doc:"Dependency folders of its own, which start empty, as of its last start."`
+	Masked      []string `json:"masked" doc:"While it runs: the first 100 hidden files and folders."`
+	MaskedCount int      `json:"maskedCount"`
+	Problem     string   `json:"problem,omitempty" doc:"Why a private folder is not in place, and the next step."`
+	Notice      string   `json:"notice,omitempty" doc:"What an agent is told of all this."`
+}
+
+// ChangeShares alters what a sandbox sees of the computer. All but Hide restart one that runs.
+type ChangeShares struct {
+	Share     []Folder `json:"share,omitempty" doc:"Folders to add, or to give another mode."`
+	Unshare   []string `json:"unshare,omitempty" doc:"Folders to remove."`
+	Hide      []string `json:"hide,omitempty" doc:"Globs to add."`
+	Unhide    []string `json:"unhide,omitempty" doc:"Globs to remove."`
+	ShareDeps *bool    `json:"shareDeps,omitempty"`
+	Confirmed bool     `json:"confirmed,omitempty" doc:"Without it, a change that ends programs or remakes a copy fails with the code unconfirmed, whose message is the warning."`
+	Force     bool     `json:"force,omitempty" doc:"Also when a copy that must go holds work that is not applied."`
+}

@@ -1,0 +1,79 @@
+package podman
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"io"
+	"maps"
+	"strconv"
+
+	"github.com/containers/podman/v5/libpod/define"
+	"github.com/containers/podman/v5/pkg/bindings/containers"
+	"github.com/containers/podman/v5/pkg/specgen"
+	"github.com/docker/docker/api/types/container"
+	"go.podman.io/image/v5/manifest"
+
+	"paddock/backend/engine"
+)
+
+// labelMounterOf names the container that a mounter works on.
+const labelMounterOf = "paddock.mounter-of"
+
+// Mounter starts a mounter for a running container. It is a container of its
+// own, so that the sandbox gains no capability and none of its files run with one.
+func (e *Engine) Mounter(ctx context.Context, spec engine.Spec) (io.ReadWriteCloser, error) {
+	const action = "start the helper that hides files and keeps folders private"
+	facts, err := e.knownFacts(ctx)
+	if err != nil {
+		return nil, err
+	}
+	target, err := containers.Inspect(e.with(ctx), spec.Name, nil)
+	if err == nil && target.State.Pid == 0 {
+		err = errors.New("the sandbox has stopped")
+	}
+	if err != nil {
+		return nil, e.explain(ctx, action, err)
+	}
+	// The runtime that runs the sandbox is known to work.
+	var runtime string
+	if e.withRuntime != nil && facts.Host.OCIRuntime != nil && target.OCIRuntime != facts.Host.OCIRuntime.Name {
+		runtime = target.OCIRuntime
+	}
+	mounter := generateMounter(spec, target.State.Pid, facts.Host)
+	if err := e.create(ctx, mounter, runtime); err != nil {
+		return nil, e.explain(ctx, action, err)
+	}
+	attached, err := e.docker.ContainerAttach(ctx, mounter.Name, container.AttachOptions{Stream: true, Stdin: true, Stdout: true, Stderr: true})
+	if err == nil {
+		if err = containers.Start(e.with(ctx), mounter.Name, nil); err == nil {
+			return newBridge(attached), nil
+		}
+		attached.Close()
+	}
+	_ = e.removeContainer(ctx, mounter.Name) // the start's error says more
+	return nil, e.explain(ctx, action, err)
+}
+
+func generateMounter(spec engine.Spec, pid int, host *define.HostInfo) *specgen.SpecGenerator {
+	labels := map[string]string{labelMounterOf: spec.Name}
+	maps.Copy(labels, spec.Labels)
+	s := generate(engine.Spec{Name: "paddock_mounter_" + rand.Text()[:8], Image: spec.Image, Labels: labels, Mounts: spec.Mounts}, host)
+	s.Command = []string{"mount", strconv.Itoa(pid)}
+	s.Stdin, s.Remove, s.Init, s.ResourceLimits, s.Sysctl = new(true), new(true), new(false), nil, nil
+	// It sees the sandbox, and the sandbox does not see it.
+	s.PidNS, s.UserNS = specgen.Namespace{NSMode: specgen.Host}, specgen.Namespace{NSMode: specgen.Host}
+	s.CapAdd = []string{"SYS_ADMIN", "SYS_CHROOT", "SYS_PTRACE", "CHOWN", "DAC_OVERRIDE"}
+	s.ApparmorProfile = "unconfined" // the default forbids mounting
+	// Nothing of the image may run with these rights.
+	s.HealthConfig = &manifest.Schema2HealthConfig{Test: []string{define.HealthConfigTestNone}}
+	return s
+}
+
+// removeMounters ends a container's mounters, and any that a killed service made and never started.
+func (e *Engine) removeMounters(ctx context.Context, name string) {
+	mounters, _ := e.Labelled(ctx, map[string]string{labelMounterOf: name})
+	for _, mounter := range mounters {
+		_ = e.removeContainer(ctx, mounter) // it may be removing itself
+	}
+}

@@ -1,0 +1,99 @@
+package guest
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+
+	"paddock/backend/link"
+)
+
+// Mount is the main process of a mounter: it lays covers in the container that
+// process pid belongs to, and lays them again when one is lost, until requests end.
+func Mount(pid string, requests io.Reader, replies io.Writer) error {
+	if _, err := strconv.ParseUint(pid, 10, 31); err != nil {
+		return err
+	}
+	// Not os.Open, whose poller would take the news of a change.
+	table, err := unix.Open("/proc/"+pid+"/mountinfo", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	if err := enter(pid); err != nil {
+		return err
+	}
+	lists, changed := make(chan []link.Cover), make(chan struct{}, 1)
+	go readCovers(requests, lists)
+	go watchMounts(table, changed)
+	var covers []link.Cover
+	for open := true; ; {
+		select {
+		case covers, open = <-lists:
+			if !open {
+				return nil
+			}
+			if err := json.NewEncoder(replies).Encode(layAll(covers)); err != nil {
+				return err
+			}
+		case <-changed:
+			if slices.ContainsFunc(layAll(covers), func(failure link.CoverFailure) bool { return !failure.Private }) {
+				return errors.New("a mask cannot be restored") // the service asks anew, and learns why
+			}
+		}
+	}
+}
+
+// enter moves this goroutine, for good, to the mounts of a process.
+func enter(pid string) error {
+	own, err := os.Stat(link.BootDir)
+	if err != nil {
+		return err
+	}
+	namespace, err := os.Open("/proc/" + pid + "/ns/mnt")
+	if err != nil {
+		return err
+	}
+	defer namespace.Close()
+	runtime.LockOSThread()
+	if err := unix.Unshare(unix.CLONE_FS); err != nil {
+		return os.NewSyscallError("unshare", err)
+	}
+	if err := unix.Setns(int(namespace.Fd()), unix.CLONE_NEWNS); err != nil {
+		return os.NewSyscallError("setns", err)
+	}
+	// The pid may have passed to another process. Only the sandbox has the same boot folder.
+	if theirs, err := os.Stat(link.BootDir); err != nil || !os.SameFile(own, theirs) {
+		return fmt.Errorf("process %s is not the sandbox", pid)
+	}
+	return nil
+}
+
+func readCovers(requests io.Reader, lists chan<- []link.Cover) {
+	defer close(lists)
+	for decoder := json.NewDecoder(requests); ; {
+		var covers []link.Cover
+		if decoder.Decode(&covers) != nil {
+			return
+		}
+		lists <- covers
+	}
+}
+
+func watchMounts(table int, changed chan<- struct{}) {
+	for {
+		if _, err := unix.Poll([]unix.PollFd{{Fd: int32(table), Events: unix.POLLPRI}}, -1); err != nil && !errors.Is(err, unix.EINTR) {
+			return
+		}
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}
+}

@@ -1,0 +1,72 @@
+package share
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/link"
+)
+
+// OpenMounter starts a mounter for the sandbox, and returns its input and output.
+type OpenMounter func(ctx context.Context) (io.ReadWriteCloser, error)
+
+const mounterPatience = time.Minute
+
+var errMounterEnded = api.Errorf(api.CodeUnavailable, "The helper that hides files and keeps folders private does not answer; it needs Linux 5.6 or later.")
+
+// mounter is the service's end of one. A nil mounter is one that does not run.
+type mounter struct {
+	conn    io.ReadWriteCloser
+	replies chan []link.CoverFailure // closed when it ends
+}
+
+func startMounter(ctx context.Context, open OpenMounter) (*mounter, error) {
+	// Not cancelled halfway, or the engine would finish making a container that nobody starts.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), mounterPatience)
+	defer cancel()
+	conn, err := open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	m := &mounter{conn, make(chan []link.CoverFailure, 1)}
+	go func() {
+		defer close(m.replies)
+		for decoder := json.NewDecoder(conn); ; {
+			var failures []link.CoverFailure
+			if decoder.Decode(&failures) != nil {
+				return
+			}
+			m.replies <- failures
+		}
+	}()
+	return m, nil
+}
+
+func (m *mounter) lay(ctx context.Context, covers []link.Cover) ([]link.CoverFailure, error) {
+	ctx, cancel := context.WithTimeout(ctx, mounterPatience)
+	defer cancel()
+	defer context.AfterFunc(ctx, m.close)()
+	if json.NewEncoder(m.conn).Encode(covers) == nil {
+		if failures, answered := <-m.replies; answered {
+			return failures, nil
+		}
+	}
+	return nil, errMounterEnded
+}
+
+// ended is ready once the mounter has ended. It never speaks unasked.
+func (m *mounter) ended() <-chan []link.CoverFailure {
+	if m == nil {
+		return nil
+	}
+	return m.replies
+}
+
+func (m *mounter) close() {
+	if m != nil {
+		m.conn.Close()
+	}
+}
