@@ -81,7 +81,7 @@ func parseAssignment(text string) (variable Variable, rest string, _ *fault) {
 	variable.Name, text = match[1], text[len(match[0]):]
 	line, rest, _ := strings.Cut(text, "\n")
 	bare := strings.TrimLeftFunc(line, unicode.IsSpace)
-	if bare == "" || !strings.Contains("\"'`", bare[:1]) {
+	if bare == "" || !strings.ContainsAny(bare[:1], "\"'`") {
 		variable.Value = strings.TrimSpace(comment().Split(line, 2)[0])
 		variable.Refers = reference().MatchString(variable.Value)
 	} else {

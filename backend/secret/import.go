@@ -52,6 +52,9 @@ func (v *Vault) importOne(variable Variable, file []Variable, request api.Import
 	if variable.Refers {
 		return outcome(api.ImportUnusable, "Its value refers to a variable or a command, which Paddock does not expand.")
 	}
+	if len(value) < minValue {
+		return outcome(api.ImportUnusable, "Its value is too short for a key.")
+	}
 	if err := checkValue(value); err != nil {
 		return outcome(api.ImportUnusable, "%s", api.AsError(err).Message)
 	}
@@ -85,7 +88,9 @@ func (v *Vault) importOne(variable Variable, file []Variable, request api.Import
 	} else if err != nil {
 		return outcome(api.ImportUnusable, "%s", api.AsError(err).Message)
 	}
-	result.ID = key.ID
+	if result.ID = key.ID; key.Limited && len(key.Sandboxes) == 0 {
+		return outcome(api.ImportStored, "Stored as %s. No sandbox gets it until you grant it.", key.ID)
+	}
 	return outcome(api.ImportStored, "Stored as %s, for %s. It goes to %s.", key.ID, Audience(key), strings.Join(key.Hosts, ", "))
 }
 

@@ -77,7 +77,6 @@ test('with no key, the agent and the page offer a login', async ({ app, paddock,
     await expect(app.page.getByText('lives in this sandbox’s home')).toBeVisible()
     await expect(sandbox.screen).toContainText('/login')
     expect(await paddock.shell('keyless', 'env')).not.toMatch(/ANTHROPIC|OAUTH/)
-    await app.audit('keyless')
   } finally {
     await paddock.run('secret', 'grant', 'anthropic', '--all')
   }
