@@ -1,15 +1,19 @@
 package scenario
 
 import (
+	"errors"
 	"net/http"
+	"net/http/cgi"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"paddock/backend/agent"
 	"paddock/backend/secret"
 	"paddock/tests/rig"
 )
@@ -53,6 +57,30 @@ func TestKeysAreGrantedToRunningSandboxes(t *testing.T) {
 	p.fails(2, []string{"secret", "set", "unheard-of"}, "--env and --host")
 }
 
+func TestGitPushesWithAKeyAndNoSetUp(t *testing.T) {
+	const token = "ghp_made-up-push"
+	git, err := exec.LookPath("git")
+	p, root := on(t, "rootless"), t.TempDir()
+	p.check(errors.Join(err, exec.Command(git, "init", "--bare", filepath.Join(root, "shop.git")).Run()))
+	backend := &cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=me"}}
+	forge := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if _, password, _ := request.BasicAuth(); password == token {
+			backend.ServeHTTP(w, request)
+		} else {
+			w.Header().Set("WWW-Authenticate", `Basic realm="forge"`)
+			w.WriteHeader(http.StatusUnauthorized)
+		}
+	}))
+	defer forge.Close()
+	host, name := strings.Replace(forge.URL, "http://127.0.0.1", "host.paddock.internal", 1), p.create()
+	p.storeKey(token, "forge", "--preset", "github", "--host", host, "--sandbox", name)
+	t.Cleanup(func() { p.paddock("secret", "rm", "forge") })
+	p.sh(name, "git init /tmp/shop && cd /tmp/shop && git -c user.name=Me -c user.email=me@example.com commit --allow-empty -m Pushed && "+
+		"git push http://"+host+"/shop.git HEAD:refs/heads/main")
+	log, _ := exec.Command(git, "-C", filepath.Join(root, "shop.git"), "log", "main").CombinedOutput()
+	contains(t, string(log), "Pushed")
+}
+
 func TestEnvFiles(t *testing.T) {
 	p := on(t, "rootless")
 	content, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(
@@ -88,6 +116,11 @@ func TestClaudeCodeRunsOnASubscriptionToken(t *testing.T) {
 	host := strings.Replace(provider.URL, "http://127.0.0.1", "host.paddock.internal", 1)
 	p := on(t, "rootless")
 	name := p.create("--env", "ANTHROPIC_BASE_URL=http://"+host)
+	claude, err := agent.Find(agent.Default)
+	p.check(err)
+	for _, own := range claude.Hosts { // with a token it might call them, whatever the base URL
+		p.paddock("net", "deny", name, own)
+	}
 	p.storeKey(token, "subscription", "--preset", "claude-subscription", "--host", host, "--sandbox", name)
 	t.Cleanup(func() { p.paddock("secret", "rm", "subscription") })
 	contains(t, p.sh(name, "claude -p hello"), "Nothing to do.")
