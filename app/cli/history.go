@@ -1,5 +1,119 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
 
-func (c *cli) historyCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"paddock/backend/api"
+	"paddock/backend/quantity"
+	"paddock/backend/visible"
+)
+
+func (c *cli) historyCommands() []*cobra.Command {
+	return []*cobra.Command{c.changesCommand(), c.diffCommand(), c.undoCommand(), c.checkpointCommand(), c.checkpointsCommand()}
+}
+
+func (c *cli) checkpointCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "checkpoint NAME", Short: "Take a checkpoint of a sandbox's folders, and print its id", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName}
+	label := cmd.Flags().StringP("label", "m", "", "a `NOTE` to know it by")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		taken, err := c.TakeCheckpoint(cmd.Context(), args[0], *label)
+		if err != nil {
+			return err
+		}
+		return c.report(taken, "%s", taken.ID)
+	}
+	return cmd
+}
+
+var checkpointTitles = map[api.CheckpointKind]string{
+	api.AtStart: "sandbox started", api.AtStop: "sandbox stopped", api.AtTurnStart: "turn started", api.AtTurnEnd: "turn ended",
+	api.BeforeStep: "before a command", api.AfterStep: "after", api.OnDemand: "on demand",
+	api.BeforeUndo: "before undo", api.AfterUndo: "after undo", api.BeforeApply: "before apply",
+}
+
+func title(checkpoint api.Checkpoint) string {
+	switch {
+	case checkpoint.Label != "":
+		return checkpointTitles[checkpoint.Kind] + ": " + checkpoint.Label
+	case checkpoint.Kind == api.AfterStep:
+		return "after a command"
+	}
+	return checkpointTitles[checkpoint.Kind]
+}
+
+func mention(checkpoint api.Checkpoint) string {
+	return visible.Text(fmt.Sprintf("checkpoint %s (%s, %.80s)", checkpoint.ID, checkpoint.Time.Local().Format("Jan 2 15:04"), title(checkpoint)))
+}
+
+func (c *cli) checkpointsCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "checkpoints NAME", Short: "List the checkpoints of a sandbox's folders, newest first", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName}
+	budget := cmd.Flags().String("budget", "", "the `SIZE` to which each folder's checkpoints are pruned")
+	forget := cmd.Flags().String("delete", "", "delete the checkpoint with this `ID`, even one that is pinned")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		ctx, name := cmd.Context(), args[0]
+		if *budget != "" {
+			bytes, err := quantity.Bytes(*budget)
+			if err != nil || bytes < 1<<20 {
+				return usageError("--budget takes a size of 1 MB or more, such as 5g, and not %q.", *budget)
+			}
+			if err := c.SetBudget(ctx, name, api.SetBudget{Budget: bytes}); err != nil {
+				return err
+			}
+		}
+		if *forget != "" {
+			if err := c.DeleteCheckpoint(ctx, name, *forget); err != nil {
+				return err
+			}
+		}
+		list, err := c.Checkpoints(ctx, name)
+		if err != nil {
+			return err
+		}
+		err = printList(c, list, "No checkpoints.", []string{"ID", "TAKEN", "SANDBOX", "FILES", "CHANGED", "WHEN"}, func(at api.Checkpoint) []string {
+			when := fmt.Sprintf("%.70s", title(at))
+			if at.Pinned {
+				when += " (pinned: a mass deletion followed)"
+			}
+			return []string{at.ID, at.Time.Local().Format(time.DateTime), at.Sandbox, strconv.Itoa(at.Files), strconv.Itoa(at.Changed), when}
+		})
+		if err != nil || c.json {
+			return err
+		}
+		return c.noteProtection(ctx, name)
+	}
+	return cmd
+}
+
+func (c *cli) noteProtection(ctx context.Context, name string) error {
+	const shown = 10
+	folders, err := c.Protection(ctx, name)
+	for _, folder := range folders {
+		note("\n%s: %s used of %s", visible.Text(folder.Folder), quantity.Size(folder.Used), quantity.Size(folder.Budget))
+		var left []string
+		for _, file := range folder.Unprotected[:min(len(folder.Unprotected), shown)] {
+			left = append(left, fmt.Sprintf("%s (%s)", visible.Text(file.Path), file.Reason))
+		}
+		if more := len(folder.Unprotected) + folder.More - shown; more > 0 {
+			left = append(left, fmt.Sprintf("and %d more", more))
+		}
+		if len(left) > 0 {
+			note("Not protected: %s", strings.Join(left, ", "))
+		}
+	}
+	if sandbox, err := c.Sandbox(ctx, name); err == nil {
+		warnUnprotected(sandbox)
+	}
+	return err
+}
+
+func warnUnprotected(sandbox api.Sandbox) {
+	if sandbox.History.Problem != "" {
+		note("What the sandbox does cannot be undone for now. %s", visible.Text(sandbox.History.Problem))
+	}
+}

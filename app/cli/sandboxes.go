@@ -41,6 +41,7 @@ func (c *cli) create(ctx context.Context, request api.CreateSandbox) (api.Sandbo
 		return sandbox, err
 	}
 	noteShares(api.Sandbox{}, sandbox)
+	warnUnprotected(sandbox)
 	if sandbox.Isolation == api.Host {
 		note("Not isolated: an approved command can do all that you can.")
 	} else {

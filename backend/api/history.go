@@ -107,6 +107,19 @@ type Diff struct {
 	Hunks   []Hunk `json:"hunks" doc:"With three lines of context. A link's text is its target."`
 }
 
+// DiffScope asks for many diffs at once.
+type DiffScope struct {
+	Since string    `json:"since,omitempty" doc:"As for the changes."`
+	Until string    `json:"until,omitempty"`
+	Paths []FileRef `json:"paths,omitempty" doc:"Only these files and folders."`
+}
+
+// Diffs are the changes line by line, up to about 64 MB.
+type Diffs struct {
+	Diffs []Diff `json:"diffs"`
+	More  int    `json:"more" doc:"How many did not fit."`
+}
+
 // Hunk is a run of changed lines with their context.
 type Hunk struct {
 	Lines []DiffLine `json:"lines"`

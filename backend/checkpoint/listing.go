@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,7 +14,9 @@ import (
 // Worth reports whether a person would call it a change. That checkpoints begin
 // or cease to hold a path, or that a dependency folder appears, is none.
 func (c Change) Worth() bool {
-	switch {
+	switch name := path.Base(c.Path); {
+	case c.Old.Kind == None && c.New.Kind == Dir && c.New.Hash == (Hash{}):
+		return name != "node_modules" && name != ".venv" // where a sandbox's own is mounted
 	case c.Old.Kind == Hidden || c.Old.Kind == Ignored:
 		return c.New.Kind == None
 	case c.Old.Kind == Special:

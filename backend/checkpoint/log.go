@@ -27,6 +27,7 @@ type Record struct {
 	Tree      Hash               `json:"tree"`
 	Files     int                `json:"files"`
 	// Worked says that the way from the tree From to Tree is the work of that turn.
+	// After an undo, From is the tree before it.
 	Worked bool `json:"worked,omitempty"`
 	From   Hash `json:"from,omitzero"`
 	// Unfinished marks work that had no known end, so the person's edits may be in it.

@@ -60,20 +60,28 @@ func askGate(in io.Reader) (link.Ruling, error) {
 	return ruling, err
 }
 
-// forwardGate puts a hook's question to the service, and again to the next one if that one dies.
+// forwardGate serves the agents' hooks.
 func (g *guest) forwardGate(hook *link.Stream, request link.Request) error {
+	if request.Op == link.OpTurn {
+		return g.forwardTurn(hook, request)
+	}
+	var ruling link.Ruling
+	if err := g.forward(hook, servicePatience, link.OpGate, request.Args, &ruling); err != nil {
+		return err
+	}
+	return hook.Reply(ruling)
+}
+
+// forward puts a hook's request to the service, and again to the next one if that one dies.
+func (g *guest) forward(hook *link.Stream, patience time.Duration, op link.Op, args, result any) error {
 	ctx := hook.UntilPeerLeaves(context.Background())
 	for range 10 {
-		stream, err := g.ask(ctx, servicePatience, link.OpGate, request.Args)
+		stream, err := g.ask(ctx, patience, op, args)
 		if err != nil {
 			break
 		}
-		var ruling link.Ruling
-		err = stream.Await(ctx, &ruling, nil)
+		err = stream.Await(ctx, result, nil)
 		stream.Close()
-		if err == nil {
-			return hook.Reply(ruling)
-		}
 		if !errors.Is(err, link.ErrBroken) {
 			return err
 		}

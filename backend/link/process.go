@@ -22,6 +22,8 @@ type Process struct {
 	pending chan struct{}
 	closed  chan struct{}
 	once    sync.Once
+	// Ended, if set, is called before the exit is received, and when the Process is closed.
+	Ended func()
 }
 
 // Start opens a stream to a process.
@@ -58,6 +60,9 @@ func (p *Process) Send(channel api.Channel, payload []byte) error {
 func (p *Process) Receive() (api.Channel, []byte, error) {
 	for {
 		channel, payload, err := p.stream.Receive()
+		if err == nil && channel == api.ChannelExit && p.Ended != nil {
+			p.Ended()
+		}
 		if err != nil || channel == api.ChannelStdout || channel == api.ChannelStderr || channel == api.ChannelExit {
 			return channel, payload, err
 		}
@@ -98,6 +103,9 @@ func (s *Session) Script(ctx context.Context, run Run, w io.Writer) (int, error)
 func (p *Process) Close() {
 	p.once.Do(func() { close(p.closed) })
 	p.stream.Close()
+	if p.Ended != nil {
+		p.Ended()
+	}
 }
 
 // Feed is the guest's end of a process's input: it writes input frames to

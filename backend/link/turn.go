@@ -1,4 +1,21 @@
 package link
 
-// OpTurn is a guest's report that an agent's turn starts or ends.
+// OpTurn is a guest's report of how an agent's turn goes: Turn → nothing, once the checkpoint is taken.
 const OpTurn Op = "turn"
+
+// TurnEvent is a moment in an agent's turn.
+type TurnEvent string
+
+// The events. A turn that is interrupted, or whose model fails, has no TurnEnds.
+const (
+	TurnStarts TurnEvent = "start"
+	ToolStarts TurnEvent = "tool-start"
+	ToolEnds   TurnEvent = "tool-end"
+	TurnEnds   TurnEvent = "end"
+)
+
+// Turn is the argument of OpTurn.
+type Turn struct {
+	Event TurnEvent `json:"event"`
+	Label string    `json:"label,omitempty"` // the start of the prompt, or the tool's name
+}

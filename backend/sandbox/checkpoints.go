@@ -4,45 +4,70 @@ import (
 	"context"
 
 	"paddock/backend/api"
+	"paddock/backend/history"
 )
 
-var errNoCheckpoints = api.Errorf(api.CodeUnavailable, "This build takes no checkpoints.").Then("Use a newer one.")
+// withHistory works on a sandbox's history, which needs no engine and no running sandbox.
+func withHistory[Result any](m *Manager, name string, use func(history.Sandbox) (Result, error)) (result Result, err error) {
+	b, err := m.find(name)
+	if err != nil {
+		return result, err
+	}
+	return use(m.historyOf(m.read(b).record))
+}
 
 // Checkpoints lists the checkpoints of a sandbox's folders, newest first.
-func (m *Manager) Checkpoints(string) ([]api.Checkpoint, error) { return nil, errNoCheckpoints }
+func (m *Manager) Checkpoints(name string) ([]api.Checkpoint, error) {
+	return withHistory(m, name, history.Sandbox.Checkpoints)
+}
 
 // TakeCheckpoint takes one now.
-func (m *Manager) TakeCheckpoint(context.Context, string, string) (api.Checkpoint, error) {
-	return api.Checkpoint{}, errNoCheckpoints
+func (m *Manager) TakeCheckpoint(ctx context.Context, name, label string) (api.Checkpoint, error) {
+	return withHistory(m, name, func(h history.Sandbox) (api.Checkpoint, error) { return h.Take(ctx, api.OnDemand, label) })
 }
 
 // DeleteCheckpoint forgets one, pinned or not.
-func (m *Manager) DeleteCheckpoint(string, string) error { return errNoCheckpoints }
+func (m *Manager) DeleteCheckpoint(name, id string) error {
+	_, err := withHistory(m, name, func(h history.Sandbox) (any, error) { return nil, h.Delete(id) })
+	return err
+}
 
 // Changes lists what differs between two checkpoints, or between one and now.
-func (m *Manager) Changes(context.Context, string, string, string, bool) (api.Changes, error) {
-	return api.Changes{}, errNoCheckpoints
+func (m *Manager) Changes(ctx context.Context, name, since, until string, lines bool) (api.Changes, error) {
+	return withHistory(m, name, func(h history.Sandbox) (api.Changes, error) {
+		return h.Changes(ctx, history.Range{Since: since, Until: until}, lines)
+	})
 }
 
 // Diff shows one of the changes.
-func (m *Manager) Diff(context.Context, string, string, string, api.FileRef) (api.Diff, error) {
-	return api.Diff{}, errNoCheckpoints
+func (m *Manager) Diff(ctx context.Context, name, since, until string, file api.FileRef) (api.Diff, error) {
+	return withHistory(m, name, func(h history.Sandbox) (api.Diff, error) {
+		return h.Diff(ctx, history.Range{Since: since, Until: until}, file)
+	})
+}
+
+// Diffs shows many of the changes.
+func (m *Manager) Diffs(ctx context.Context, name string, scope api.DiffScope) (api.Diffs, error) {
+	return withHistory(m, name, func(h history.Sandbox) (api.Diffs, error) { return h.Diffs(ctx, scope) })
 }
 
 // Protection says what checkpoints hold of each folder.
-func (m *Manager) Protection(context.Context, string) ([]api.Protection, error) {
-	return nil, errNoCheckpoints
+func (m *Manager) Protection(ctx context.Context, name string) ([]api.Protection, error) {
+	return withHistory(m, name, func(h history.Sandbox) ([]api.Protection, error) { return h.Protection(ctx) })
 }
 
 // SetBudget changes the space that checkpoints may take.
-func (m *Manager) SetBudget(string, api.SetBudget) error { return errNoCheckpoints }
+func (m *Manager) SetBudget(name string, change api.SetBudget) error {
+	_, err := withHistory(m, name, func(h history.Sandbox) (any, error) { return nil, h.SetBudget(change) })
+	return err
+}
 
 // PlanUndo lists what an undo would touch.
-func (m *Manager) PlanUndo(context.Context, string, api.UndoScope) (api.UndoPlan, error) {
-	return api.UndoPlan{}, errNoCheckpoints
+func (m *Manager) PlanUndo(ctx context.Context, name string, scope api.UndoScope) (api.UndoPlan, error) {
+	return withHistory(m, name, func(h history.Sandbox) (api.UndoPlan, error) { return h.Plan(ctx, scope) })
 }
 
 // Undo carries out a plan.
-func (m *Manager) Undo(context.Context, string, api.Undo) (api.Undone, error) {
-	return api.Undone{}, errNoCheckpoints
+func (m *Manager) Undo(ctx context.Context, name string, request api.Undo) (api.Undone, error) {
+	return withHistory(m, name, func(h history.Sandbox) (api.Undone, error) { return h.Undo(ctx, request) })
 }

@@ -2,23 +2,117 @@ package sandbox
 
 import (
 	"context"
+	"encoding/json"
+	"path"
+	"path/filepath"
+	"slices"
 
+	"paddock/backend/agent"
 	"paddock/backend/api"
+	"paddock/backend/checkpoint"
+	"paddock/backend/history"
 	"paddock/backend/link"
+	"paddock/backend/share"
 	"paddock/backend/store"
 )
 
-type history struct{}
+func (m *Manager) openHistory() error {
+	m.history = &history.Keeper{
+		Store: checkpoint.Open(filepath.Join(m.parts.Home.Data, "checkpoints")), Changed: m.parts.Changed,
+		Exists: func(id string) bool {
+			return slices.ContainsFunc(m.all(), func(b *box) bool { return m.read(b).record.ID == id })
+		},
+	}
+	return nil
+}
 
-func (m *Manager) openHistory() error { return nil }
+// historyOf covers the folders that a sandbox can write to. With host isolation that is each of them.
+func (m *Manager) historyOf(record store.Sandbox) history.Sandbox {
+	subject := history.Subject{ID: record.ID, Name: record.Name}
+	if len(record.Hide) > 0 {
+		subject.Hidden = func(path string) bool { return share.Hidden(record.Hide, path) }
+	}
+	for _, folder := range record.Folders {
+		if folder.Mode == api.ReadOnly && record.Isolation != api.Host {
+			continue
+		}
+		source := m.source(record, folder)
+		if source != folder.Path { // a copy, and the Paddock home may lie behind a link
+			if parent, err := filepath.EvalSymlinks(filepath.Dir(source)); err == nil {
+				source = filepath.Join(parent, filepath.Base(source))
+			}
+		}
+		subject.Folders = append(subject.Folders, history.Folder{Shared: folder.Path, Source: source})
+	}
+	return m.history.Of(subject)
+}
 
-func (m *Manager) describeHistory(store.Sandbox) api.History { return api.History{} }
+func (m *Manager) describeHistory(record store.Sandbox) api.History {
+	return m.history.Summary(record.ID)
+}
 
-// beginWork runs before each start: it makes the copies that are missing, and takes a checkpoint.
-func (m *Manager) beginWork(context.Context, *box) error { return nil }
+// beginWork runs before each start. A sandbox starts even if its checkpoint fails, and shows why it did.
+func (m *Manager) beginWork(ctx context.Context, b *box) error {
+	m.historyOf(m.read(b).record).Start(ctx)
+	return nil
+}
 
 // endWork runs once a sandbox has stopped.
-func (m *Manager) endWork(*box) {}
+func (m *Manager) endWork(b *box) { m.historyOf(m.read(b).record).Stop(m.ctx) }
 
-// answerTurn serves a guest's report that a turn starts or ends.
-func (m *Manager) answerTurn(*box, *link.Stream, link.Request) error { return nil }
+// answerTurn serves a guest's report of a turn. All that a guest can bring about with one is a checkpoint.
+func (m *Manager) answerTurn(b *box, stream *link.Stream, request link.Request) error {
+	var turn link.Turn
+	err := json.Unmarshal(request.Args, &turn)
+	if err != nil {
+		return err
+	}
+	switch h := m.historyOf(m.read(b).record); turn.Event {
+	case link.TurnStarts:
+		err = h.TurnStarts(m.ctx, turn.Label)
+	case link.ToolStarts:
+		err = h.ToolStarts(m.ctx)
+	case link.ToolEnds:
+		err = h.ToolEnds(m.ctx, turn.Label)
+	case link.TurnEnds:
+		err = h.TurnEnds(m.ctx)
+	default:
+		err = api.Errorf(api.CodeInvalid, "A turn has no event %.40q.", turn.Event)
+	}
+	switch {
+	case m.ctx.Err() != nil:
+		return nil // with no answer, the guest tells the next service
+	case err != nil:
+		return err
+	}
+	return stream.Reply(nil)
+}
+
+// trackTool counts what changes until end is called as the sandbox's work, if that tool can write.
+func (m *Manager) trackTool(record store.Sandbox, tool, command string) (end func()) {
+	if tool != "exec" && tool != "write" && tool != "edit" {
+		return func() {}
+	}
+	return m.historyOf(record).Call(m.ctx, history.Agent, tool+" "+command)
+}
+
+// startTracked starts a process, and counts what changes while a client follows it as the sandbox's work.
+func (m *Manager) startTracked(s status, command api.Command, op link.Op, args any) (*link.Process, error) {
+	plain := s.record.Agent == agent.Shell
+	if command.Agent && !plain && s.record.Isolation == api.Container || len(command.Argv) == 0 {
+		return s.session.Start(op, args) // its hooks report its turns
+	}
+	caller := history.Person
+	if plain && command.TTY == nil {
+		caller = history.Agent
+	}
+	// The arguments are left out of the label: they could hold a key.
+	end := m.historyOf(s.record).Call(m.ctx, caller, path.Base(command.Argv[0]))
+	process, err := s.session.Start(op, args)
+	if err != nil {
+		end()
+		return nil, err
+	}
+	process.Ended = end
+	return process, nil
+}

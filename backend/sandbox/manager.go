@@ -17,6 +17,7 @@ import (
 	"paddock/backend/egress"
 	"paddock/backend/engine"
 	"paddock/backend/gitguard"
+	"paddock/backend/history"
 	"paddock/backend/home"
 	"paddock/backend/image"
 	"paddock/backend/link"
@@ -48,7 +49,7 @@ type Manager struct {
 	ctx     context.Context // ends with the Manager
 	close   context.CancelFunc
 	sampler sampler
-	history history
+	history *history.Keeper
 	git     *gitguard.Guard
 
 	mu    sync.Mutex      // guards boxes and each one's status; nothing is called with it held

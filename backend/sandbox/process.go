@@ -22,7 +22,7 @@ func (m *Manager) Exec(ctx context.Context, name string, command api.Command) (*
 		}
 		command.Argv = slices.Concat(definition.Command, command.Argv)
 	}
-	return s.session.Start(link.OpRun, link.Run{Argv: command.Argv, Stdin: command.Stdin, TTY: command.TTY})
+	return m.startTracked(s, command, link.OpRun, link.Run{Argv: command.Argv, Stdin: command.Stdin, TTY: command.TTY})
 }
 
 // Attach joins one of a sandbox's terminals, which runs on when it is closed.
@@ -40,5 +40,6 @@ func (m *Manager) Attach(ctx context.Context, name, terminal string, attach api.
 		return nil, err
 	}
 	// Named by program, so that a shell sandbox's two terminals are one.
-	return s.session.Start(link.OpTerminal, link.Terminal{ID: definition.ID, Argv: m.agentCommand(b, definition), Attach: attach})
+	command := api.Command{Argv: definition.Command, Agent: program != agent.Shell, TTY: &attach.Size}
+	return m.startTracked(s, command, link.OpTerminal, link.Terminal{ID: definition.ID, Argv: m.agentCommand(b, definition), Attach: attach})
 }

@@ -27,6 +27,7 @@ func (m *Manager) ExecTool(ctx context.Context, name, requester string, args api
 	if err != nil || !ruling.Allowed {
 		return api.ExecResult{ExitCode: -1, Stderr: ruling.Reason}, err
 	}
+	defer m.trackTool(s.record, "exec", args.Command)()
 	desk := m.parts.Desk
 	desk.Output(ruling.Entry, "")
 	reply, err := callTool(ctx, s.session, link.ToolCall{Tool: "exec"}, args, func(text []byte) { desk.Output(ruling.Entry, string(text)) })
@@ -48,7 +49,9 @@ func (m *Manager) FileTool(ctx context.Context, name, requester, tool string, ar
 	if err != nil {
 		return err
 	}
+	tracked := m.trackTool(s.record, tool, "")
 	reply, err := callTool(ctx, s.session, link.ToolCall{Tool: tool}, args, nil)
+	tracked()
 	if err == nil && reply.Outside != "" {
 		action := map[string]string{"read": "read a file", "write": "write a file", "edit": "edit a file", "glob": "list a folder", "grep": "search a folder"}[tool]
 		var ruling approval.Ruling

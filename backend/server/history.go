@@ -55,6 +55,9 @@ func (s *Server) routeHistory() {
 		func(ctx context.Context, in *diffQuery) (api.Diff, error) {
 			return s.Sandboxes.Diff(ctx, in.Name, in.Since, in.Until, api.FileRef{Folder: in.Folder, Path: in.Path})
 		})
+	handle(s, "listDiffs", "POST "+sandbox+"/diffs", func(ctx context.Context, in *namedWith[api.DiffScope]) (api.Diffs, error) {
+		return s.Sandboxes.Diffs(ctx, in.Name, in.Body)
+	})
 	register(s, described("getProtection", "GET "+sandbox+"/protection", "For each folder, the space that checkpoints use and what they leave out."),
 		func(ctx context.Context, in *named) ([]api.Protection, error) {
 			return s.Sandboxes.Protection(ctx, in.Name)

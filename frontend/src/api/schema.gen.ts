@@ -378,6 +378,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/sandboxes/{name}/diffs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["listDiffs"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/sandboxes/{name}/exec": {
         parameters: {
             query?: never;
@@ -1213,6 +1229,21 @@ export interface components {
             old?: number;
             /** @description Without its line feed; a carriage return stays. */
             text: string;
+        };
+        DiffScope: {
+            /** @description Only these files and folders. */
+            paths?: components["schemas"]["FileRef"][];
+            /** @description As for the changes. */
+            since?: string;
+            until?: string;
+        };
+        Diffs: {
+            diffs: components["schemas"]["Diff"][];
+            /**
+             * Format: int64
+             * @description How many did not fit.
+             */
+            more: number;
         };
         Download: {
             /** Format: int64 */
@@ -2799,6 +2830,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Diff"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listDiffs: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["DiffScope"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diffs"];
                 };
             };
             /** @description Error */

@@ -1,0 +1,192 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"paddock/backend/api"
+	"paddock/backend/visible"
+)
+
+// undoRun is one run of the undo command.
+type undoRun struct {
+	*cli
+	sandbox                api.Sandbox
+	scope                  api.UndoScope
+	yes, overwrite, dryRun bool
+}
+
+func (c *cli) undoCommand() *cobra.Command {
+	u := &undoRun{cli: c}
+	cmd := &cobra.Command{
+		Use: "undo NAME [PATH...]", Short: "Revert the last turn, or go back to a checkpoint", Args: cobra.MinimumNArgs(1), ValidArgsFunction: c.completeName,
+		Long: "Reverts what changed during the last turn, and keeps what you have changed since. It lists the files first,\n" +
+			"and takes a checkpoint, so it can itself be undone. A .git that is still there is restored only when you name it.",
+	}
+	cmd.Flags().StringVar(&u.scope.To, "to", "", "put everything back as it was at the checkpoint with this `ID`, your own changes too")
+	cmd.Flags().StringVar(&u.scope.Since, "since", "", "revert every turn after the checkpoint with this `ID`")
+	cmd.Flags().BoolVar(&u.overwrite, "overwrite", false, "also revert the files that you have changed since")
+	cmd.Flags().BoolVarP(&u.dryRun, "dry-run", "n", false, "only list what it would touch")
+	yes := yesFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		// An unset shell variable must not turn one kind of undo into another.
+		for _, flag := range []string{"to", "since"} {
+			if given := cmd.Flags().Lookup(flag); given.Changed && given.Value.String() == "" {
+				return usageError("--%s needs a checkpoint's id.", flag)
+			}
+		}
+		if u.yes = *yes; u.scope.To != "" && u.scope.Since != "" {
+			return usageError("Give either --to or --since.")
+		}
+		if u.sandbox, err = c.Sandbox(cmd.Context(), args[0]); err != nil {
+			return err
+		}
+		if u.scope.Paths, err = fileRefs(u.sandbox, args[1:]); err != nil {
+			return err
+		}
+		return u.run(cmd.Context())
+	}
+	return cmd
+}
+
+func (u *undoRun) run(ctx context.Context) error {
+	plan, err := u.PlanUndo(ctx, u.sandbox.Name, u.scope)
+	switch {
+	case err != nil:
+		return err
+	case u.dryRun && u.json:
+		return printJSON(plan)
+	case u.dryRun:
+		u.printPlan(os.Stdout, plan)
+		return nil
+	}
+	u.printPlan(os.Stderr, plan)
+	if count(plan.Steps, api.UndoReady)+count(plan.Steps, api.UndoConflict) == 0 {
+		return u.report(api.Undone{Done: []api.UndoStep{}, Kept: plan.Steps}, "There is nothing to undo.")
+	}
+	request, err := u.decide(ctx, plan)
+	if err != nil {
+		return err
+	}
+	undone, err := u.Undo(ctx, u.sandbox.Name, request)
+	if err != nil {
+		return err
+	}
+	return u.printOutcome(plan, undone)
+}
+
+func count(steps []api.UndoStep, status api.UndoStatus) (found int) {
+	for _, step := range steps {
+		if step.Status == status {
+			found++
+		}
+	}
+	return found
+}
+
+func (u *undoRun) path(step api.UndoStep) string {
+	return visible.Text(shownPath(u.sandbox, step.Folder, step.Path))
+}
+
+func (u *undoRun) printPlan(out io.Writer, plan api.UndoPlan) {
+	if plan.Since != nil && len(plan.Steps) > 0 {
+		fmt.Fprintf(out, "Back to %s:\n", mention(*plan.Since))
+	}
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	// What needs the person's eye comes last, next to the question.
+	for _, status := range []api.UndoStatus{api.UndoReady, api.UndoOptional, api.UndoBlocked, api.UndoConflict} {
+		for _, step := range plan.Steps {
+			switch {
+			case step.Status != status:
+			case status == api.UndoReady:
+				fmt.Fprintf(table, "  %s\t%s\n", step.Action, u.path(step))
+			case status == api.UndoOptional:
+				fmt.Fprintf(table, "  keep\t%s: Name it to undo commits and branches too.\n", u.path(step))
+			case status == api.UndoBlocked:
+				fmt.Fprintf(table, "  cannot\t%s: %s\n", u.path(step), step.Reason)
+			default:
+				fmt.Fprintf(table, "  conflict\t%s: %s\n", u.path(step), step.Reason)
+			}
+		}
+	}
+	table.Flush()
+	for _, text := range plan.Notes {
+		fmt.Fprintln(out, visible.Text(text))
+	}
+}
+
+// decide asks what the flags leave open. A conflict is kept unless the person says otherwise.
+func (u *undoRun) decide(ctx context.Context, plan api.UndoPlan) (api.Undo, error) {
+	request := api.Undo{Plan: plan.ID}
+	if u.overwrite {
+		request.Overwrite = []api.FileRef{{Path: "."}}
+	}
+	if u.yes {
+		return request, nil
+	}
+	if !isTerminal(os.Stdin) {
+		return request, errors.New("nothing was undone, since there is no terminal to ask in. Add --yes to go ahead")
+	}
+	for _, step := range plan.Steps {
+		if step.Status != api.UndoConflict || u.overwrite {
+			continue
+		}
+		answer, err := prompt(ctx, fmt.Sprintf("%s %s, and lose your change to it? [y/N, or q to keep all the rest]", strings.ToUpper(string(step.Action[:1]))+string(step.Action[1:]), u.path(step)), false)
+		if answer = strings.ToLower(answer); err != nil {
+			return request, err
+		} else if answer == "q" {
+			break
+		} else if strings.HasPrefix(answer, "y") {
+			request.Overwrite = append(request.Overwrite, api.FileRef{Folder: step.Folder, Path: step.Path})
+		}
+	}
+	agreed, err := confirm(ctx, "Undo?")
+	if err == nil && !agreed {
+		err = errors.New("nothing was undone")
+	}
+	return request, err
+}
+
+// printOutcome fails if a step that the list promised was not taken.
+func (u *undoRun) printOutcome(plan api.UndoPlan, undone api.Undone) error {
+	foreseen := map[api.UndoStep]bool{}
+	for _, step := range plan.Steps {
+		foreseen[step] = true
+	}
+	failed := slices.DeleteFunc(slices.Clone(undone.Kept), func(step api.UndoStep) bool { return foreseen[step] })
+	for _, step := range failed {
+		note("Kept %s: %s", u.path(step), visible.Text(step.Reason))
+	}
+	summary := fmt.Sprintf("Undid %s.", counted(len(undone.Done), "change"))
+	if conflicts := count(undone.Kept, api.UndoConflict) - count(failed, api.UndoConflict); conflicts > 0 {
+		summary += fmt.Sprintf(" Kept your version in %s; --overwrite reverts that too.", counted(conflicts, "conflict"))
+	}
+	if len(undone.Done) > 0 {
+		summary += fmt.Sprintf("\nTo take this back: paddock undo %s --to %s", u.sandbox.Name, undone.Before)
+		for _, step := range undone.Done {
+			if step.Type == api.EntryGit && step.Action == api.UndoRevert {
+				summary += " (name .git to take that back too)"
+				break
+			}
+		}
+	}
+	if err := u.report(undone, "%s", summary); err != nil || len(failed) == 0 {
+		return err
+	}
+	return fmt.Errorf("%s could not be undone", counted(len(failed), "change"))
+}
+
+func counted(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}

@@ -1,0 +1,54 @@
+package client
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+
+	"paddock/backend/api"
+)
+
+// Checkpoints lists those of a sandbox's folders, newest first.
+func (c *Client) Checkpoints(ctx context.Context, name string) ([]api.Checkpoint, error) {
+	return call[[]api.Checkpoint](ctx, c, http.MethodGet, sandboxPath(name)+"/checkpoints", nil)
+}
+
+// TakeCheckpoint takes one now.
+func (c *Client) TakeCheckpoint(ctx context.Context, name, label string) (api.Checkpoint, error) {
+	return call[api.Checkpoint](ctx, c, http.MethodPost, sandboxPath(name)+"/checkpoints", api.TakeCheckpoint{Label: label})
+}
+
+// DeleteCheckpoint forgets one, pinned or not.
+func (c *Client) DeleteCheckpoint(ctx context.Context, name, id string) error {
+	return c.do(ctx, http.MethodDelete, sandboxPath(name)+"/checkpoints/"+segment(id), nil, nil)
+}
+
+// Changes lists what has changed since a checkpoint; "" is the start of the last turn.
+func (c *Client) Changes(ctx context.Context, name, since string) (api.Changes, error) {
+	return call[api.Changes](ctx, c, http.MethodGet, sandboxPath(name)+"/changes?since="+url.QueryEscape(since), nil)
+}
+
+// Diffs shows changes line by line.
+func (c *Client) Diffs(ctx context.Context, name string, scope api.DiffScope) (api.Diffs, error) {
+	return call[api.Diffs](ctx, c, http.MethodPost, sandboxPath(name)+"/diffs", scope)
+}
+
+// Protection says, for each folder, what its checkpoints take and what they leave out.
+func (c *Client) Protection(ctx context.Context, name string) ([]api.Protection, error) {
+	return call[[]api.Protection](ctx, c, http.MethodGet, sandboxPath(name)+"/protection", nil)
+}
+
+// SetBudget changes the space that checkpoints may take.
+func (c *Client) SetBudget(ctx context.Context, name string, change api.SetBudget) error {
+	return c.do(ctx, http.MethodPut, sandboxPath(name)+"/protection/budget", change, nil)
+}
+
+// PlanUndo lists what an undo would touch.
+func (c *Client) PlanUndo(ctx context.Context, name string, scope api.UndoScope) (api.UndoPlan, error) {
+	return call[api.UndoPlan](ctx, c, http.MethodPost, sandboxPath(name)+"/undo/plan", scope)
+}
+
+// Undo carries out a plan.
+func (c *Client) Undo(ctx context.Context, name string, request api.Undo) (api.Undone, error) {
+	return call[api.Undone](ctx, c, http.MethodPost, sandboxPath(name)+"/undo", request)
+}

@@ -1,0 +1,136 @@
+// Package history takes a sandbox's checkpoints at the right moments, knows which
+// changes were its work and which the person's, and undoes the former.
+package history
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/checkpoint"
+)
+
+// Keeper keeps the history of all sandboxes.
+type Keeper struct {
+	Store *checkpoint.Store
+	// Exists reports whether the sandbox with that id is still there, so that its last turn is not pruned.
+	Exists func(id string) bool
+	// Changed is called when a summary has news.
+	Changed func()
+
+	mu       sync.Mutex // guards trackers and each one's summary
+	trackers map[string]*tracker
+}
+
+// Folder is one folder that a sandbox can write to.
+type Folder struct {
+	Shared string // what the person knows it as
+	Source string // the real path of what the sandbox writes to: the same, or a private copy
+}
+
+// Subject is a sandbox as it is at the moment.
+type Subject struct {
+	ID, Name string
+	Folders  []Folder
+	Hidden   func(path string) bool // may be nil
+}
+
+// Sandbox is the history of one sandbox.
+type Sandbox struct {
+	Subject
+	*tracker
+	keeper *Keeper
+}
+
+// tracker is what is known of a sandbox's work beyond its checkpoints.
+type tracker struct {
+	summary api.History
+
+	busy    sync.Mutex // guards the rest, and is held for the whole of a checkpoint or an undo
+	resumed bool
+	entries int // that the last scan looked at
+	plans   []*plan
+
+	agentTurn string // the turn that the agent has started and not ended
+	inTool    bool   // the agent has begun a tool and not reported its end
+	hasAgent  bool   // an agent has reported a turn
+
+	stretch   string // the turn that calls make up while no agent reports one
+	lastCall  time.Time
+	calls     int
+	terminals int
+	linger    *time.Timer
+
+	// After a checkpoint has failed, the next one covers more than it should.
+	missed, missedWork bool
+}
+
+// Of returns a sandbox's history.
+func (k *Keeper) Of(subject Subject) Sandbox {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if k.trackers == nil {
+		k.trackers = map[string]*tracker{}
+	}
+	if k.trackers[subject.ID] == nil {
+		k.trackers[subject.ID] = &tracker{}
+	}
+	// A folder comes before those in it, so that it is restored first.
+	subject.Folders = slices.SortedFunc(slices.Values(subject.Folders), func(a, b Folder) int { return strings.Compare(a.Shared, b.Shared) })
+	return Sandbox{subject, k.trackers[subject.ID], k}
+}
+
+// Summary never waits for a checkpoint.
+func (k *Keeper) Summary(id string) api.History {
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	if t := k.trackers[id]; t != nil {
+		return t.summary
+	}
+	return api.History{}
+}
+
+func (s Sandbox) report(change func(*api.History)) {
+	s.keeper.mu.Lock()
+	before := s.summary
+	change(&s.summary)
+	news := before != s.summary
+	s.keeper.mu.Unlock()
+	if news {
+		s.keeper.Changed()
+	}
+}
+
+// Announce tells clients that the sandbox's changes are worth loading again.
+func (s Sandbox) Announce() { s.report(func(h *api.History) { h.Revision++ }) }
+
+// lock takes the sandbox for one operation. Its folders are opened with open.
+func (s Sandbox) lock() (unlock func()) {
+	s.busy.Lock()
+	if !s.resumed {
+		if v, err := s.open(); err == nil {
+			s.resume(v)
+			v.close()
+		}
+	}
+	return s.busy.Unlock
+}
+
+// resume takes up the turn that was under way when the last service ended.
+func (s Sandbox) resume(v *view) {
+	s.resumed = true
+	own := v.own(s.ID)
+	s.hasAgent = slices.ContainsFunc(own, func(r checkpoint.Record) bool { return r.Kind == api.AtTurnStart })
+	if len(own) == 0 {
+		return
+	}
+	switch last := own[len(own)-1]; {
+	case last.Turn == "" || last.Kind == api.AtTurnEnd || last.Kind == api.AtStop:
+	case !strings.HasPrefix(last.Turn, stretchPrefix):
+		s.agentTurn, s.inTool = last.Turn, last.Kind != api.BeforeUndo && last.Kind != api.AfterUndo
+	case last.Kind == api.BeforeStep || last.Kind == api.AfterStep:
+		s.stretch, s.lastCall = last.Turn, last.Time
+	}
+}

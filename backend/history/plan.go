@@ -1,0 +1,140 @@
+package history
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"paddock/backend/api"
+	"paddock/backend/checkpoint"
+)
+
+const keptPlans = 4
+
+// plan is an undo as it was listed.
+type plan struct {
+	id     string
+	from   origin
+	exact  bool // it goes back to from's checkpoint, whoever made the changes
+	chosen choice
+	steps  map[string][]step // by shared folder
+}
+
+// workOut lists the steps for the folders as they were just scanned.
+func (p *plan) workOut(v *view) error {
+	folders := slices.DeleteFunc(slices.Clone(v.folders), func(f *folder) bool {
+		if p.exact {
+			_, held := f.find(p.from.record.ID)
+			return !held
+		}
+		return !slices.ContainsFunc(f.records, p.from.hasWork)
+	})
+	p.steps = map[string][]step{}
+	for _, f := range folders {
+		var steps []step
+		var err error
+		if record, _ := f.find(p.from.record.ID); p.exact {
+			steps, err = f.stepsTo(record.Tree)
+		} else {
+			steps, err = f.stepsBack(p.from)
+		}
+		if err != nil {
+			return err
+		}
+		p.steps[f.shared] = f.refine(steps, p.chosen, folders)
+	}
+	return nil
+}
+
+// Plan lists what an undo would touch.
+func (s Sandbox) Plan(ctx context.Context, scope api.UndoScope) (api.UndoPlan, error) {
+	if scope.Since != "" && scope.To != "" {
+		return api.UndoPlan{}, api.Errorf(api.CodeInvalid, "An undo goes back either since a checkpoint or to one.").Then("Give only one of the two.")
+	}
+	if len(s.Folders) == 0 {
+		return api.UndoPlan{}, errReadOnly(s.Name)
+	}
+	defer s.lock()()
+	v, err := s.open()
+	if err != nil {
+		return api.UndoPlan{}, err
+	}
+	defer v.close()
+	p := &plan{id: newID(), exact: scope.To != "", chosen: choose(scope.Paths)}
+	partial, err := s.look(ctx, v)
+	if err == nil {
+		p.from, err = s.origin(v, scope.Since+scope.To)
+	}
+	if err == nil {
+		err = p.workOut(v)
+	}
+	if err == nil {
+		err = s.checkChoice(v, p)
+	}
+	if err != nil {
+		return api.UndoPlan{}, err
+	}
+	s.plans = append(slices.Delete(s.plans, 0, max(0, len(s.plans)+1-keptPlans)), p)
+
+	listed := api.UndoPlan{ID: p.id, Since: v.since(p.from), Steps: []api.UndoStep{}}
+	for _, f := range v.folders {
+		for _, step := range p.steps[f.shared] {
+			if !step.implied {
+				listed.Steps = append(listed.Steps, step.describe(f.shared))
+			}
+		}
+	}
+	if listed.Notes = s.notes(v, p, len(listed.Steps)); partial != nil {
+		listed.Notes = append(listed.Notes, partial.Error())
+	}
+	return listed, nil
+}
+
+// checkChoice refuses a path that is not there, and never was: it is mistyped.
+func (s Sandbox) checkChoice(v *view, p *plan) error {
+	known := func(f *folder, file api.FileRef) bool {
+		_, planned := slices.BinarySearchFunc(p.steps[f.shared], file.Path, func(s step, path string) int { return checkpoint.ComparePaths(s.Path, path) })
+		base, _ := f.base(p.from)
+		before, _ := f.Lookup(base, file.Path)
+		now, _ := f.Lookup(f.now.Tree, file.Path)
+		return (file.Folder == "" || file.Folder == f.shared) && (planned || file.Path == "." || before.Kind != checkpoint.None || now.Kind != checkpoint.None)
+	}
+	for file := range p.chosen {
+		if !slices.ContainsFunc(v.folders, func(f *folder) bool { return known(f, file) }) {
+			return api.Errorf(api.CodeNotFound, "There is no %.200q to undo.", file.Path).Then("Give a path as `paddock changes %s` lists it.", s.Name)
+		}
+	}
+	return nil
+}
+
+func (s Sandbox) notes(v *view, p *plan, listed int) []string {
+	notes := []string{}
+	add := func(applies bool, format string, args ...any) {
+		if note := fmt.Sprintf(format, args...); applies && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	add(p.exact && listed > 0, "This also reverts what you have changed yourself since that checkpoint.")
+	add(!p.exact && listed > 0, "What you edited while the sandbox was at work cannot be told from its own changes.")
+	for _, f := range v.folders {
+		if p.exact {
+			_, held := f.find(p.from.record.ID)
+			add(!held, "That checkpoint does not hold %s, which stays as it is.", f.shared)
+			continue
+		}
+		add(slices.ContainsFunc(p.steps[f.shared], func(s step) bool { return s.partial }),
+			"A file that you edited between two pieces of work goes back to your version, and no further.")
+		for _, record := range f.records {
+			add(listed > 0 && record.Unfinished && p.from.hasWork(record), "The turn was interrupted or is still going on, so edits that you made since may be in this list.")
+			if listed > 0 && record.Worked && record.Time.After(p.from.record.Time) && !slices.Contains(p.from.sandboxes, record.SandboxID) {
+				add(true, "The sandbox %s has worked in %s too. What both did at the same time cannot be told apart.", record.Sandbox, f.shared)
+			}
+		}
+	}
+	if !p.exact && listed == 0 && len(p.chosen) == 0 {
+		others := 0
+		_ = listChanges(v.spans(p.from, ""), func(*folder, checkpoint.Change) { others++ }) // it only adds a hint
+		add(others > 0, "Files have changed while the sandbox was not at work. To revert those too, go back to checkpoint %s.", p.from.record.ID)
+	}
+	return notes
+}

@@ -1,0 +1,148 @@
+package history
+
+import (
+	"maps"
+	"slices"
+
+	"paddock/backend/api"
+	"paddock/backend/checkpoint"
+)
+
+// step is one path of an undo: from Old, which is there now, to New.
+type step struct {
+	checkpoint.Change
+	status api.UndoStatus
+	reason string
+	// implied is a folder that only comes or goes with the steps in it, and is not listed.
+	implied bool
+	// partial says that it goes back only to an edit that the person made between two pieces of work.
+	partial bool
+}
+
+// run is the versions that a path went through, with no one else's in between. The first is where undo leads.
+type run struct {
+	versions []checkpoint.Entry
+	left     checkpoint.Entry // by the work, or by an undo of a part of it
+	partial  bool
+}
+
+func (r run) has(path string, entry checkpoint.Entry) bool {
+	return slices.ContainsFunc(r.versions, func(version checkpoint.Entry) bool { return checkpoint.Alike(path, version, entry) })
+}
+
+// runs follows each path through the work since an origin. A version that the person
+// made starts the run anew, so undo never goes back past it.
+func (f *folder) runs(from origin) (map[string]run, error) {
+	runs := map[string]run{}
+	for _, record := range f.records {
+		isUndo := record.Kind == api.AfterUndo && len(runs) > 0
+		if !from.hasWork(record) && !isUndo {
+			continue
+		}
+		changes, err := f.Compare(record.From, record.Tree)
+		if err != nil {
+			return nil, err
+		}
+		for _, change := range changes {
+			r, known := runs[change.Path]
+			switch {
+			case isUndo && !known:
+				continue
+			case isUndo && !r.has(change.Path, change.New):
+				r.left = r.versions[len(r.versions)-1]
+			case isUndo:
+				r.left = change.New
+			case known && checkpoint.Alike(change.Path, r.left, change.Old):
+				r.versions, r.left = append(r.versions, change.New), change.New
+			default:
+				r = run{[]checkpoint.Entry{change.Old, change.New}, change.New, known}
+			}
+			runs[change.Path] = r
+		}
+	}
+	return runs, nil
+}
+
+// stepsBack reverts the work since an origin.
+func (f *folder) stepsBack(from origin) (steps []step, err error) {
+	runs, err := f.runs(from)
+	for _, path := range slices.SortedFunc(maps.Keys(runs), checkpoint.ComparePaths) {
+		now, err := f.Lookup(f.now.Tree, path)
+		if err != nil {
+			return nil, err
+		}
+		r := runs[path]
+		target, left := r.versions[0], r.left
+		if checkpoint.Alike(path, target, now) || checkpoint.Alike(path, target, left) {
+			continue
+		}
+		next := step{Change: checkpoint.Change{Path: path, Old: now, New: target}, status: api.UndoReady, partial: r.partial}
+		// An undo that is killed can leave these two states, and the next must not take them for the person's.
+		halfSwapped := now.Kind == checkpoint.None && (target.Kind == checkpoint.Dir) != (left.Kind == checkpoint.Dir)
+		halfRestored := checkpoint.IsGit(path) && f.gitIsGone(target, left) && f.gitIsGone(target, now)
+		if !checkpoint.Alike(path, left, now) && !halfSwapped && !halfRestored {
+			next.status, next.reason = api.UndoConflict, "It has also changed since the turn."
+			if now.Kind == checkpoint.None {
+				next.reason = "It has been deleted since the turn."
+			}
+		}
+		steps = append(steps, next)
+	}
+	return steps, err
+}
+
+// stepsTo makes the folder that tree.
+func (f *folder) stepsTo(tree checkpoint.Hash) (steps []step, err error) {
+	changes, err := f.Compare(f.now.Tree, tree)
+	for _, change := range changes {
+		steps = append(steps, step{Change: change, status: api.UndoReady})
+	}
+	return steps, err
+}
+
+var omissions = map[api.Omission]string{
+	api.OmitHidden:     "it is hidden",
+	api.OmitLarge:      "it is too large",
+	api.OmitIgnored:    "it is a dependency or build folder that git ignores",
+	api.OmitUnreadable: "its permissions keep Paddock from reading it",
+	api.OmitSpecial:    "it is a socket, a pipe or a device",
+}
+
+// refine keeps the steps that are chosen, and marks those that cannot or need not be taken.
+func (f *folder) refine(steps []step, chosen choice, others []*folder) []step {
+	var kept []step
+	for _, s := range slices.Backward(steps) {
+		above := len(kept) > 0 && checkpoint.Within(s.Path, kept[len(kept)-1].Path)
+		isGit := checkpoint.IsGit(s.Path)
+		appears, vanishes := s.Old.Kind != checkpoint.Dir && s.New.Kind == checkpoint.Dir, s.Old.Kind == checkpoint.Dir && s.New.Kind == checkpoint.None
+		switch {
+		case !(checkpoint.Change{Path: s.Path, Old: s.New, New: s.Old}).Worth() || f.leavesTo(others, s.Path):
+			continue
+		case len(chosen) > 0 && !chosen.covers(f.shared, s.Path) && (!above || !appears && !vanishes):
+			continue
+		case vanishes && !isGit && !above && s.Old.Hash != (checkpoint.Hash{}):
+			continue // what is left in it stays
+		case s.Old.Omitted():
+			s.status, s.reason = api.UndoBlocked, "No checkpoint holds what is there now: "+omissions[s.Old.Kind.Omission()]+"."
+		case s.New.Omitted():
+			s.status, s.reason = api.UndoBlocked, "No checkpoint holds what was there: "+omissions[s.New.Kind.Omission()]+"."
+		case isGit && !chosen.names(f.shared, s.Path) && !f.gitIsGone(s.New, s.Old):
+			s.status, s.reason = api.UndoOptional, "Commits and branches are undone only when you choose this."
+		}
+		s.implied = above && s.status == api.UndoReady && (vanishes || appears && s.Old.Kind == checkpoint.None)
+		kept = append(kept, s)
+	}
+	slices.Reverse(kept)
+	return kept
+}
+
+func (s step) describe(folder string) api.UndoStep {
+	described := api.UndoStep{Folder: folder, Path: checkpoint.Spell(s.Path), Type: s.Type(), Action: api.UndoRevert, Status: s.status, Reason: s.reason}
+	switch {
+	case s.Old.Kind == checkpoint.None:
+		described.Action = api.UndoRestore
+	case s.New.Kind == checkpoint.None:
+		described.Action = api.UndoDelete
+	}
+	return described
+}

@@ -1,0 +1,184 @@
+package history
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"paddock/backend/api"
+)
+
+const (
+	// A turn that no agent reports is a stretch of calls. This much quiet ends it.
+	stretchPause  = 10 * time.Minute
+	stretchPrefix = "calls-"
+	// Up to this many files, each call has a checkpoint on both sides. Above,
+	// calls that follow each other within lingerTime share theirs.
+	cheapScan  = 2000
+	lingerTime = 2 * time.Second
+)
+
+// Caller says whose a call is.
+type Caller int
+
+// The callers.
+const (
+	// Agent is a tool call, or a command in a sandbox that has no agent of its own.
+	Agent Caller = iota
+	// Person is a terminal or a command of the person's. It counts as the sandbox's
+	// work only until an agent reports a turn there.
+	Person
+)
+
+func (t *tracker) working() bool {
+	return t.inTool || t.calls > 0 || t.linger != nil || t.terminals > 0 && !t.hasAgent
+}
+
+func (t *tracker) stopLingering() {
+	if t.linger != nil {
+		t.linger.Stop()
+		t.linger = nil
+	}
+}
+
+// Start takes the checkpoint before a sandbox starts. A failure shows in the summary.
+func (s Sandbox) Start(ctx context.Context) {
+	defer s.lock()()
+	s.settle(ctx, api.AtStop)
+	_, _ = s.take(ctx, moment{kind: api.AtStart})
+}
+
+// Stop records what a sandbox left when it stopped.
+func (s Sandbox) Stop(ctx context.Context) {
+	defer s.lock()()
+	at := s.interim(api.AtStop, "")
+	at.ifChanged = s.agentTurn == ""
+	_, _ = s.take(ctx, at)
+	s.endTurn()
+	s.plans = nil
+}
+
+// settle records work that has had no end, and ends its turn.
+func (s Sandbox) settle(ctx context.Context, kind api.CheckpointKind) {
+	if s.working() || s.missedWork {
+		at := s.interim(kind, "")
+		at.ifChanged = true
+		_, _ = s.take(ctx, at)
+	}
+	s.endTurn()
+}
+
+func (t *tracker) endTurn() {
+	t.agentTurn, t.inTool, t.stretch = "", false, ""
+	t.stopLingering()
+}
+
+// Take takes a checkpoint now, which also ends a stretch of calls.
+func (s Sandbox) Take(ctx context.Context, kind api.CheckpointKind, label string) (api.Checkpoint, error) {
+	if len(s.Folders) == 0 {
+		return api.Checkpoint{}, errReadOnly(s.Name)
+	}
+	defer s.lock()()
+	taken, err := s.take(ctx, s.interim(kind, label))
+	s.stretch = ""
+	s.stopLingering()
+	return taken, err
+}
+
+func errReadOnly(name string) error {
+	return api.Errorf(api.CodeConflict, "The sandbox %s can write to no shared folder, so it has no checkpoints.", name).Then("Share a folder as live or as a copy.")
+}
+
+// TurnStarts takes the checkpoint before an agent's turn, and closes a turn that was left open.
+func (s Sandbox) TurnStarts(ctx context.Context, prompt string) error {
+	defer s.lock()()
+	return s.startTurn(ctx, prompt)
+}
+
+func (s Sandbox) startTurn(ctx context.Context, prompt string) error {
+	if s.agentTurn != "" {
+		s.settle(ctx, api.AtTurnEnd)
+	} else {
+		s.settle(ctx, api.AfterStep)
+	}
+	s.agentTurn, s.hasAgent = newID(), true
+	_, err := s.take(ctx, moment{kind: api.AtTurnStart, label: prompt})
+	return err
+}
+
+// ToolStarts notes that the agent is about to change files. An agent that takes up work unprompted starts a turn.
+func (s Sandbox) ToolStarts(ctx context.Context) (err error) {
+	defer s.lock()()
+	if s.agentTurn == "" {
+		err = s.startTurn(ctx, "")
+	}
+	s.inTool = true
+	return err
+}
+
+// ToolEnds records the turn so far. Agents report no end of a turn that is interrupted,
+// and this is what then tells its work from what the person does next.
+func (s Sandbox) ToolEnds(ctx context.Context, label string) error {
+	defer s.lock()()
+	_, err := s.take(ctx, moment{kind: api.AfterStep, label: label, worked: s.agentTurn != "", ifChanged: true})
+	s.inTool = false
+	return err
+}
+
+// TurnEnds takes the checkpoint after an agent's turn.
+func (s Sandbox) TurnEnds(ctx context.Context) error {
+	defer s.lock()()
+	_, err := s.take(ctx, moment{kind: api.AtTurnEnd, worked: s.agentTurn != "" || s.working()})
+	s.endTurn()
+	return err
+}
+
+// Call notes that a command, a tool or a terminal can change files from now until end is called.
+// A checkpoint that fails does not stop it, and shows in the summary.
+func (s Sandbox) Call(ctx context.Context, caller Caller, label string) (end func()) {
+	if len(s.Folders) == 0 {
+		return func() {}
+	}
+	defer s.lock()()
+	count := &s.calls
+	if caller == Person {
+		count = &s.terminals
+	}
+	counts := func() bool { return caller == Agent || !s.hasAgent }
+	if counts() {
+		if !s.working() {
+			if time.Since(s.lastCall) > stretchPause {
+				s.stretch = ""
+			}
+			_, _ = s.take(ctx, moment{kind: api.BeforeStep, ifChanged: true})
+		}
+		s.stopLingering()
+	}
+	*count++
+	return sync.OnceFunc(func() {
+		defer s.lock()()
+		if *count--; counts() {
+			s.endCall(ctx, label)
+		}
+	})
+}
+
+func (s Sandbox) endCall(ctx context.Context, label string) {
+	record := func() {
+		s.stopLingering()
+		_, _ = s.take(ctx, moment{kind: api.AfterStep, label: label, worked: true, unfinished: s.inTool, ifChanged: true})
+	}
+	if s.lastCall = time.Now(); s.entries <= cheapScan {
+		record()
+		return
+	}
+	s.stopLingering()
+	var timer *time.Timer
+	timer = time.AfterFunc(lingerTime, func() {
+		defer s.lock()()
+		if s.linger == timer {
+			record()
+		}
+	})
+	s.linger = timer
+}
