@@ -19,6 +19,13 @@
     listing.entries.filter(({ name }) => name.toLowerCase().includes(filter.toLowerCase())),
   )
 
+  function titleOf({ name, link, kind }: Entry): string {
+    const why = link
+      ? 'It leads to no file that the sandbox can see.'
+      : 'It is no ordinary file, or its name is not UTF-8.'
+    return (link ? `${name} → ${link}` : name) + (kind === 'other' ? `\n${why}` : '')
+  }
+
   function step(event: KeyboardEvent & { currentTarget: HTMLElement }) {
     const by = { ArrowDown: 1, ArrowUp: -1 }[event.key]
     if (!by) return
@@ -51,7 +58,7 @@
           <button
             type="button"
             class="row"
-            title={entry.link ? `${entry.name} → ${entry.link}` : entry.name}
+            title={titleOf(entry)}
             aria-current={entry === chosen}
             aria-disabled={entry.kind === 'other'}
             onkeydown={step}
@@ -61,11 +68,7 @@
               <Visible text={entry.name} />{entry.kind === 'folder' ? '/' : ''}
             </span>
             {#if entry.link}<span class="tag">link</span>{/if}
-            {#if entry.kind !== 'folder'}
-              <span class="small dim">
-                {entry.kind === 'file' ? fileSize(entry.size) : 'cannot be opened'}
-              </span>
-            {/if}
+            {#if entry.kind === 'file'}<span class="small dim">{fileSize(entry.size)}</span>{/if}
           </button>
         </li>
       {/each}

@@ -3,6 +3,7 @@
   import { tilde } from '../lib/format'
   import Visible from '../ui/Visible.svelte'
   import type { Listing } from './calls'
+  import Choice from './Choice.svelte'
   import { placeOf, steps } from './paths'
 
   interface Props {
@@ -31,9 +32,7 @@
 </script>
 
 {#if places.length > 1}
-  <select aria-label="Place" value={place} onchange={(event) => go(event.currentTarget.value)}>
-    {#each places as { path, label }, index (index)}<option value={path}>{label}</option>{/each}
-  </select>
+  <Choice label="Place" value={place} options={places.map(({ path, label }) => [path, label])} choose={go} />
 {/if}
 <div class="grow steps" role="group" aria-label="Path">
   {#each steps(place, listing.path) as { name, path }, index (path)}
@@ -50,10 +49,6 @@
 </div>
 
 <style>
-  select {
-    max-width: 170px;
-    text-overflow: ellipsis;
-  }
   .steps {
     display: flex;
     flex-wrap: wrap;

@@ -4,6 +4,7 @@
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
   import { readStart, type Entry } from './calls'
+  import Choice from './Choice.svelte'
   import { dataAddress, decode, encodings, guessEncoding, pictureType, type Encoding } from './content'
   import Lines from './Lines.svelte'
   import { fileSize } from './size'
@@ -19,6 +20,7 @@
 
   const mostText = MB / 2
   const mostPicture = 20 * MB
+  const choices = Object.entries(encodings) as [Encoding, string][]
   const file = new Loaded<{ start: Uint8Array; whole: boolean; guess?: Encoding; picture?: string }>()
   let picked = $state<Encoding>()
   let asText = $state(false)
@@ -60,9 +62,7 @@
       </button>
     {/if}
     {#if encoding && (asText || !picture)}
-      <select aria-label="Encoding" bind:value={() => encoding, (value) => (picked = value)}>
-        {#each Object.entries(encodings) as [value, label] (value)}<option {value}>{label}</option>{/each}
-      </select>
+      <Choice label="Encoding" value={encoding} options={choices} choose={(value) => (picked = value)} />
     {/if}
     <button type="button" disabled={busy} onclick={download}>Download</button>
   </div>
@@ -106,10 +106,6 @@
   .name {
     flex-basis: 130px;
     overflow-wrap: anywhere;
-  }
-  select {
-    max-width: 110px;
-    text-overflow: ellipsis;
   }
   .picture {
     flex: 1;
