@@ -15,6 +15,7 @@ type Bridge struct {
 	service *client.Client
 	started chan struct{} // closed once ctx is set
 	ctx     context.Context
+	drops   drops
 }
 
 func (b *Bridge) window() context.Context {

@@ -35,6 +35,7 @@ func Run(frontend fs.FS) error {
 		Title: "Paddock", Width: 1100, Height: 720, MinWidth: 900, MinHeight: 600,
 		AssetServer:       &assetserver.Options{Assets: frontend},
 		HideWindowOnClose: true,
+		DragAndDrop:       dropOptions,
 		Bind:              []any{bridge},
 		Linux:             &linux.Options{Icon: icons.App, ProgramName: "paddock", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		SingleInstanceLock: &options.SingleInstanceLock{
@@ -43,6 +44,7 @@ func Run(frontend fs.FS) error {
 		},
 		OnStartup: func(ctx context.Context) {
 			bridge.ctx = ctx
+			bridge.drops.listen(ctx)
 			close(bridge.started)
 			go accompany(ctx, service)
 		},

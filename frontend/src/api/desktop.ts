@@ -9,10 +9,19 @@ declare global {
           PickFolder(): Promise<string>
           PickFile(): Promise<string>
           SaveFile(sandbox: string, path: string, zip: boolean): Promise<string>
+          Dropped(): Promise<{ id: string; relative: string; size: number }[]>
+          UploadDropped(
+            id: string,
+            sandbox: string,
+            path: string,
+            replace: boolean,
+          ): Promise<{ problem?: unknown }>
+          CancelUpload(id: string): Promise<void>
         }
       }
     }
     runtime?: {
+      EventsOn(event: 'dropped', handle: (x: number, y: number) => void): () => void
       ClipboardGetText(): Promise<string>
       ClipboardSetText(text: string): Promise<boolean>
     }

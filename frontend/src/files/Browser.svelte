@@ -6,7 +6,7 @@
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
   import { list, save, type Entry, type Listing } from './calls'
-  import { dropped } from './dropped'
+  import { dropped, holdsFiles, onWindowDrop, windowTakesDrops, type Outgoing } from './dropped'
   import EntryList from './EntryList.svelte'
   import Location from './Location.svelte'
   import { memoryOf } from './memory'
@@ -60,17 +60,21 @@
   }
 
   function hover(event: DragEvent) {
-    hovering = Boolean(listing?.writable && event.dataTransfer?.types.includes('Files'))
+    hovering = Boolean(listing?.writable) && holdsFiles(event)
     if (hovering) event.preventDefault()
   }
 
   function drop(event: DragEvent) {
+    if (!holdsFiles(event)) return
     event.preventDefault()
     hovering = false
+    if (event.dataTransfer && !windowTakesDrops) take(dropped(event.dataTransfer))
+  }
+
+  function take(outgoing: Promise<Outgoing[]>) {
     const path = listing?.writable && listing.path
-    if (!path || !event.dataTransfer) return
-    dropped(event.dataTransfer).then(
-      (outgoing) => uploads.add(path, outgoing),
+    outgoing.then(
+      (found) => path && uploads.add(path, found),
       (thrown) => (uploads.problem = toProblem(thrown)),
     )
   }
@@ -83,6 +87,7 @@
   ondragover={hover}
   ondragleave={() => (hovering = false)}
   ondrop={drop}
+  {@attach (section) => onWindowDrop(section, take)}
 >
   {#if listing}
     <div class="row">

@@ -47,16 +47,27 @@ export async function save(name: string, path: string, size?: number): Promise<s
   return ''
 }
 
+/** A file that the page holds, or one that the window does. */
+export type Source = File | { id: string; size: number }
+
 interface Upload {
   path: string
-  file: File
   replace: boolean
   signal: AbortSignal
   progress: (sent: number) => void
 }
 
+export async function upload(name: string, source: Source, how: Upload): Promise<void> {
+  if (source instanceof File) return uploadFile(name, source, how)
+  const abort = () => void bridge?.CancelUpload(source.id)
+  how.signal.addEventListener('abort', abort)
+  const result = await bridge?.UploadDropped(source.id, name, how.path, how.replace)
+  how.signal.removeEventListener('abort', abort)
+  if (result?.problem) throw result.problem
+}
+
 /** Not with fetch, which reports no progress. */
-export function upload(name: string, { path, file, replace, signal, progress }: Upload): Promise<void> {
+function uploadFile(name: string, file: File, { path, replace, signal, progress }: Upload): Promise<void> {
   const query = new URLSearchParams({ path, replace: String(replace) })
   const { url, headers } = address(`/v1/local/sandboxes/${name}/files/content?${query}`)
   const request = new XMLHttpRequest()

@@ -1,12 +1,33 @@
+import { bridge } from '../api/desktop'
 import type { Problem } from '../api/types'
+import type { Source } from './calls'
 
 /** A file to upload, or with none a folder to make. */
 export interface Outgoing {
   relative: string
-  file?: File
+  file?: Source
 }
 
-export const mostAtOnce = 10_000
+/** WebKitGTK shows a page only the addresses of dragged files. */
+export const holdsFiles = ({ dataTransfer }: DragEvent) =>
+  Boolean(dataTransfer?.types.some((type) => type === 'Files' || type === 'text/uri-list'))
+
+/** On Linux the window takes a drop, and not the page. */
+export const windowTakesDrops = Boolean(bridge) && navigator.userAgent.includes('Linux')
+
+/** Reports what the window takes over an element, until the returned function is called. */
+export function onWindowDrop(over: Element, take: (outgoing: Promise<Outgoing[]>) => void) {
+  return window.runtime?.EventsOn('dropped', (x, y) => {
+    if (!bridge || !over.contains(document.elementFromPoint(x, y))) return
+    take(
+      bridge
+        .Dropped()
+        .then((all) => all.map((one) => ({ relative: one.relative, file: one.id ? one : undefined }))),
+    )
+  })
+}
+
+const mostAtOnce = 10_000
 
 /** What was dropped, each folder before its entries. It must be called within the event. */
 export async function dropped(transfer: DataTransfer): Promise<Outgoing[]> {
@@ -50,8 +71,7 @@ async function descend(entry: FileSystemEntry, relative: string, found: Outgoing
 export function refuseStrayDrops() {
   for (const type of ['dragover', 'drop'] as const) {
     window.addEventListener(type, (event) => {
-      const types = event.dataTransfer?.types ?? []
-      if (event.defaultPrevented || !(types.includes('Files') || types.includes('text/uri-list'))) return
+      if (event.defaultPrevented || !holdsFiles(event)) return
       event.preventDefault()
       if (event.dataTransfer) event.dataTransfer.dropEffect = 'none'
     })

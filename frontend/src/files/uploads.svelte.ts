@@ -1,12 +1,12 @@
 import { toProblem } from '../api/problem'
 import type { Problem } from '../api/types'
-import { makeFolder, upload } from './calls'
+import { makeFolder, upload, type Source } from './calls'
 import type { Outgoing } from './dropped'
 import { join } from './paths'
 
 interface Item {
   path: string
-  file?: File
+  file?: Source
   replace: boolean
 }
 
@@ -68,9 +68,8 @@ export class Uploads {
       try {
         if (!file) await makeFolder(this.sandbox, path)
         else {
-          await upload(this.sandbox, {
+          await upload(this.sandbox, file, {
             path,
-            file,
             replace,
             signal,
             progress: (sent) => (this.sent = before + sent),

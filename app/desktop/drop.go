@@ -1,0 +1,124 @@
+package desktop
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	goruntime "runtime"
+	"strconv"
+	"sync"
+
+	"github.com/wailsapp/wails/v2/pkg/options"
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"paddock/backend/api"
+)
+
+const maxDropped = 10_000
+
+// WebKitGTK gives a page no dropped files, so on Linux the window takes them.
+var dropOptions = &options.DragAndDrop{EnableFileDrop: goruntime.GOOS == "linux"}
+
+// drops holds what the person has dropped. The page can upload that, and names no path of the computer.
+type drops struct {
+	mu      sync.Mutex // guards all below
+	last    []string
+	sources []string // a DroppedFile's ID is its index
+	cancels map[string]context.CancelFunc
+}
+
+// DroppedFile is a file to upload, or a folder to make.
+type DroppedFile struct {
+	ID       string `json:"id"` // empty for a folder
+	Relative string `json:"relative"`
+	Size     int64  `json:"size"`
+}
+
+func (d *drops) listen(ctx context.Context) {
+	d.cancels = map[string]context.CancelFunc{}
+	runtime.OnFileDrop(ctx, func(x, y int, paths []string) {
+		d.mu.Lock()
+		d.last = paths
+		d.mu.Unlock()
+		runtime.EventsEmit(ctx, "dropped", x, y)
+	})
+}
+
+// Dropped lists the last drop, each folder before its entries. Links within a folder are left out.
+func (b *Bridge) Dropped() ([]DroppedFile, error) {
+	d := &b.drops
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	found := []DroppedFile{}
+	for _, top := range d.last {
+		if top == "" {
+			continue // an address, not a file
+		}
+		resolved, err := filepath.EvalSymlinks(top)
+		if err != nil {
+			return nil, err
+		}
+		err = filepath.Walk(resolved, func(source string, info fs.FileInfo, err error) error {
+			if len(found) >= maxDropped {
+				return api.Errorf(api.CodeTooLarge, "One upload can hold %d files at most.", maxDropped).Then("Share the folder, or use `paddock files put`.")
+			}
+			relative := filepath.Base(top) + filepath.ToSlash(source[len(resolved):])
+			switch {
+			case err != nil:
+				return err
+			case info.IsDir():
+				found = append(found, DroppedFile{Relative: relative})
+			case info.Mode().IsRegular():
+				found = append(found, DroppedFile{ID: strconv.Itoa(len(d.sources)), Relative: relative, Size: info.Size()})
+				d.sources = append(d.sources, source)
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}
+
+// Uploaded carries a failure as a value, since an error would reach the page as a string without its code.
+type Uploaded struct {
+	Problem *api.Error `json:"problem,omitempty"`
+}
+
+// UploadDropped sends a dropped file into a sandbox.
+func (b *Bridge) UploadDropped(id, sandbox, path string, replace bool) Uploaded {
+	ctx, cancel := context.WithCancel(b.window())
+	defer b.CancelUpload(id)
+	d, source := &b.drops, ""
+	d.mu.Lock()
+	if index, err := strconv.Atoi(id); err == nil && index >= 0 && index < len(d.sources) {
+		source = d.sources[index]
+	}
+	d.cancels[id] = cancel
+	d.mu.Unlock()
+	file, err := os.Open(source)
+	var info fs.FileInfo
+	if err == nil {
+		defer file.Close()
+		info, err = file.Stat()
+	}
+	if err != nil {
+		return Uploaded{api.Errorf(api.CodeInvalid, "A dropped file cannot be read (%v).", err).Then("Check the file, and drop it again.")}
+	}
+	if err := b.service.Upload(ctx, sandbox, api.FileUpload{Path: path, Size: info.Size(), Replace: replace, Executable: info.Mode()&0o100 != 0}, file); err != nil {
+		return Uploaded{api.AsError(err)}
+	}
+	return Uploaded{}
+}
+
+// CancelUpload ends an UploadDropped.
+func (b *Bridge) CancelUpload(id string) {
+	b.drops.mu.Lock()
+	defer b.drops.mu.Unlock()
+	if cancel := b.drops.cancels[id]; cancel != nil {
+		cancel()
+		delete(b.drops.cancels, id)
+	}
+}
