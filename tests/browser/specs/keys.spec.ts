@@ -73,9 +73,9 @@ test('keys are added, granted, imported and removed', async ({
 test('with no key, the agent and the page offer a login', async ({ app, paddock, openSandbox }) => {
   await paddock.run('secret', 'revoke', 'anthropic', '--all')
   try {
-    const sandbox = await openSandbox('keyless', '--agent', 'claude', '--net', 'none')
+    await openSandbox('keyless', '--agent', 'claude', '--net', 'none')
     await expect(app.page.getByText('lives in this sandbox’s home')).toBeVisible()
-    await expect(sandbox.screen).toContainText('/login')
+    expect(await paddock.shell('keyless', 'claude -p hello 2>&1; true')).toContain('/login')
     expect(await paddock.shell('keyless', 'env')).not.toMatch(/ANTHROPIC|OAUTH/)
   } finally {
     await paddock.run('secret', 'grant', 'anthropic', '--all')
