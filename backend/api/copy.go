@@ -3,7 +3,7 @@ package api
 // PendingChange is a change in a private copy that has not been brought home.
 type PendingChange struct {
 	Change
-	Hash     string `json:"hash" doc:"Names the content as it is listed. Apply brings home exactly that."`
+	Hash     string `json:"hash,omitempty" doc:"Names the change as it is listed. Apply brings home exactly that."`
 	Conflict bool   `json:"conflict,omitempty" doc:"The computer's file has changed too, so apply keeps both."`
 	Refusal  string `json:"refusal,omitempty" doc:"Why it cannot be applied, as a sentence."`
 }
@@ -14,17 +14,28 @@ type Commit struct {
 	Subject string `json:"subject"`
 }
 
-// PendingCommits are the commits of one copy that have not been brought home.
+// PendingCommits are the commits on one branch of a copy that have not been brought home.
 type PendingCommits struct {
 	Folder  string   `json:"folder"`
-	Branch  string   `json:"branch" doc:"The branch that they come home as."`
-	Commits []Commit `json:"commits" doc:"Newest first."`
+	Branch  string   `json:"branch" doc:"The new branch that they come home as."`
+	Tip     string   `json:"tip" doc:"The newest commit's id."`
+	Commits []Commit `json:"commits" doc:"The newest 1,000, newest first."`
+	Refusal string   `json:"refusal,omitempty" doc:"Why they cannot come home, or did not, as a sentence."`
+}
+
+// CopyFacts say how a copy differs from its folder by no doing of the agent's.
+type CopyFacts struct {
+	Folder  string        `json:"folder"`
+	NotSent []Unprotected `json:"notSent" doc:"The first 1,000 files and folders that were left out of it."`
+	Notes   []string      `json:"notes" doc:"Sentences on what it has of git's history."`
+	Problem string        `json:"problem,omitempty" doc:"Why its work cannot be listed in full, and the next step."`
 }
 
 // Pending is the work that waits in a sandbox's copies.
 type Pending struct {
 	Changes []PendingChange  `json:"changes"`
 	Commits []PendingCommits `json:"commits"`
+	Copies  []CopyFacts      `json:"copies"`
 }
 
 // Reviewed names a pending change as the person saw it.
@@ -34,10 +45,16 @@ type Reviewed struct {
 	Hash   string `json:"hash"`
 }
 
+// ReviewedCommits names pending commits as the person saw them.
+type ReviewedCommits struct {
+	Folder string `json:"folder"`
+	Tip    string `json:"tip"`
+}
+
 // Apply brings work home from a sandbox's copies.
 type Apply struct {
-	Files   []Reviewed `json:"files,omitempty"`
-	Commits []string   `json:"commits,omitempty" doc:"The folders whose commits come home as a branch."`
+	Files   []Reviewed        `json:"files,omitempty"`
+	Commits []ReviewedCommits `json:"commits,omitempty"`
 }
 
 // AppliedFile is what became of one file of an Apply.
@@ -45,11 +62,13 @@ type AppliedFile struct {
 	Folder  string `json:"folder"`
 	Path    string `json:"path"`
 	SavedAs string `json:"savedAs,omitempty" doc:"Where the agent's version lies, when both were kept."`
+	Kept    bool   `json:"kept,omitempty" doc:"The agent deleted it, but it has changed on the computer and stays."`
 	Refusal string `json:"refusal,omitempty" doc:"Why it was not applied, as a sentence."`
 }
 
 // Applied is what an Apply did.
 type Applied struct {
+	Before   string           `json:"before,omitempty" doc:"The checkpoint of the computer's folders that was taken first. Undo since it to take the files back."`
 	Files    []AppliedFile    `json:"files"`
 	Branches []PendingCommits `json:"branches"`
 }

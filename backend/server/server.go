@@ -69,6 +69,7 @@ func New(parts Parts) *Server {
 	s.routeSecrets()
 	s.routeNetwork()
 	s.routeHistory()
+	s.routeCopies()
 	s.routeFiles()
 	s.routeStreams()
 	s.mux.HandleFunc("/", func(w http.ResponseWriter, request *http.Request) {

@@ -311,6 +311,23 @@ export interface paths {
         patch: operations["changeSandbox"];
         trace?: never;
     };
+    "/v1/local/sandboxes/{name}/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Takes a checkpoint of the computer's folders, and brings files and commits home as they were listed. */
+        post: operations["apply"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/sandboxes/{name}/changes": {
         parameters: {
             query?: never;
@@ -489,6 +506,57 @@ export interface paths {
         get: operations["downloadFolder"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/pending": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The files and commits that wait in the sandbox's copies. */
+        get: operations["listPending"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/pending/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One pending change, line by line, as it was listed. */
+        get: operations["getPendingDiff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/pending/diffs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Many pending changes, line by line, as they were listed. */
+        post: operations["listPendingDiffs"];
         delete?: never;
         options?: never;
         head?: never;
@@ -984,6 +1052,26 @@ export interface components {
             /** @description For url: the address that the client is to open in the browser. */
             open?: string;
         };
+        Applied: {
+            /** @description The checkpoint of the computer's folders that was taken first. Undo since it to take the files back. */
+            before?: string;
+            branches: components["schemas"]["PendingCommits"][];
+            files: components["schemas"]["AppliedFile"][];
+        };
+        AppliedFile: {
+            folder: string;
+            /** @description The agent deleted it, but it has changed on the computer and stays. */
+            kept?: boolean;
+            path: string;
+            /** @description Why it was not applied, as a sentence. */
+            refusal?: string;
+            /** @description Where the agent's version lies, when both were kept. */
+            savedAs?: string;
+        };
+        Apply: {
+            commits?: components["schemas"]["ReviewedCommits"][];
+            files?: components["schemas"]["Reviewed"][];
+        };
         Approval: {
             /** @description What to call the answer allow, such as Keep. */
             accept?: string;
@@ -1124,6 +1212,19 @@ export interface components {
             /** @description Input follows; without it the process reads end-of-file. */
             stdin?: boolean;
             tty?: components["schemas"]["Size"];
+        };
+        Commit: {
+            id: string;
+            subject: string;
+        };
+        CopyFacts: {
+            folder: string;
+            /** @description The first 1,000 files and folders that were left out of it. */
+            notSent: components["schemas"]["Unprotected"][];
+            /** @description Sentences on what it has of git's history. */
+            notes: string[];
+            /** @description Why its work cannot be listed in full, and the next step. */
+            problem?: string;
         };
         Covers: {
             /** @description While it runs: the first 100 hidden files and folders. */
@@ -1558,6 +1659,46 @@ export interface components {
             marked?: boolean;
             text: string;
         };
+        Pending: {
+            changes: components["schemas"]["PendingChange"][];
+            commits: components["schemas"]["PendingCommits"][];
+            copies: components["schemas"]["CopyFacts"][];
+        };
+        PendingChange: {
+            /** @enum {string} */
+            change: "added" | "modified" | "deleted";
+            /** @description The computer's file has changed too, so apply keeps both. */
+            conflict?: boolean;
+            /** @description The shared folder's path on the computer. */
+            folder: string;
+            /** @description Names the change as it is listed. Apply brings home exactly that. */
+            hash?: string;
+            /** @description For the first 200 small text files, when asked for. */
+            lines?: components["schemas"]["LineCount"];
+            /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
+            path: string;
+            /** @description Why it cannot be applied, as a sentence. */
+            refusal?: string;
+            /** @description How, as a sentence. */
+            risk?: string;
+            /** @description The file can make the computer run code. */
+            risky: boolean;
+            /** @enum {string} */
+            type: "file" | "link" | "folder" | "git";
+            /** @description No checkpoint holds one side of it, so it cannot be undone. */
+            unprotected?: boolean;
+        };
+        PendingCommits: {
+            /** @description The new branch that they come home as. */
+            branch: string;
+            /** @description The newest 1,000, newest first. */
+            commits: components["schemas"]["Commit"][];
+            folder: string;
+            /** @description Why they cannot come home, or did not, as a sentence. */
+            refusal?: string;
+            /** @description The newest commit's id. */
+            tip: string;
+        };
         Port: {
             /**
              * Format: int64
@@ -1615,6 +1756,15 @@ export interface components {
         ReadResult: {
             content: string;
             path: string;
+        };
+        Reviewed: {
+            folder: string;
+            hash: string;
+            path: string;
+        };
+        ReviewedCommits: {
+            folder: string;
+            tip: string;
         };
         Revisions: {
             /** Format: int64 */
@@ -2670,6 +2820,43 @@ export interface operations {
             };
         };
     };
+    apply: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Apply"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Applied"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     listChanges: {
         parameters: {
             query?: {
@@ -3043,6 +3230,113 @@ export interface operations {
                 };
                 content: {
                     "application/octet-stream": string;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listPending: {
+        parameters: {
+            query?: {
+                /** @description Count added and removed lines. */
+                lines?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pending"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getPendingDiff: {
+        parameters: {
+            query: {
+                folder: string;
+                path: string;
+                /** @description As it was listed. */
+                hash: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listPendingDiffs: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Reviewed"][];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diffs"];
                 };
             };
             /** @description Error */
