@@ -78,7 +78,6 @@ export const api = {
   createSandbox: (body: CreateSandbox) => call(http().POST('/v1/local/sandboxes', { body })),
   changeSandbox: (name: string, body: ChangeSandbox) =>
     call(http().PATCH('/v1/local/sandboxes/{name}', { ...named(name), body })),
-  removeSandbox: (name: string) => call(http().DELETE('/v1/local/sandboxes/{name}', named(name))),
   start: (name: string) => call(http().POST('/v1/local/sandboxes/{name}/start', named(name))),
   stop: (name: string) => call(http().POST('/v1/local/sandboxes/{name}/stop', named(name))),
 

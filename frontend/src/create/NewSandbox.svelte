@@ -2,17 +2,22 @@
   import { untrack, type Snippet } from 'svelte'
   import { api } from '../api/client'
   import { service } from '../api/service.svelte'
-  import type { Folder, Isolation, Machine, State } from '../api/types'
+  import type { Isolation, Machine, Sandbox, State } from '../api/types'
   import { bytesOf, count } from '../lib/format'
   import { hostCost, modeHints, modes } from '../lib/modes'
   import { Loaded, Task } from '../lib/task.svelte'
   import JobProgress from '../setup/JobProgress.svelte'
+  import Globs from '../shares/Globs.svelte'
+  import HideOffer from '../shares/HideOffer.svelte'
+  import HidingStrength from '../shares/HidingStrength.svelte'
   import Actions from '../ui/Actions.svelte'
   import Field from '../ui/Field.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
   import Segmented from '../ui/Segmented.svelte'
-  import Folders from './Folders.svelte'
+  import { Draft } from './draft.svelte'
+  import DraftFolder from './DraftFolder.svelte'
+  import FolderPicker from './FolderPicker.svelte'
   import { cpuRange, memoryRange, nameFault, suggestName } from './form'
   import Slider from './Slider.svelte'
 
@@ -30,19 +35,20 @@
   ]
   const machine = new Loaded<Machine>()
   const creating = new Task()
+  const draft = new Draft()
 
   let isolation = $state(untrack(() => initialIsolation))
-  let folders = $state<Folder[]>([])
-  let folderList = $state<Folders>()
-  let typedFolder = $state('')
+  let net = $state<Sandbox['net']>('ask')
+  let shareDeps = $state(false)
   let typedName = $state<string>()
   let image = $state('')
   // Once sent, the name is among the taken ones, and must neither move on nor read as a clash.
   let sentName = $state<string>()
 
   const host = $derived(isolation === 'host')
+  const folders = $derived(draft.folders)
   const taken = $derived(app.sandboxes.map(({ name }) => name).filter((name) => name !== sentName))
-  const name = $derived(typedName ?? suggestName(folders[0]?.path ?? typedFolder.trim(), taken))
+  const name = $derived(typedName ?? suggestName(folders[0]?.path ?? draft.typedFolder.trim(), taken))
   const fault = $derived(nameFault(name, taken))
   const agents = $derived(app.agents.filter(({ id }) => !host || id === 'shell'))
   const job = $derived(app.jobs.find((job) => job.sandbox === name && job.state === 'running'))
@@ -65,10 +71,14 @@
 
   function submit(event: SubmitEvent) {
     event.preventDefault()
-    folderList?.addTyped()
     return creating.run(async () => {
+      draft.addGlob(draft.typedGlob.trim())
+      draft.typedGlob = ''
+      // What a folder brings with it must be seen before it is shared.
+      const facts = await draft.addTyped()
+      if (facts?.mainGit || (!host && facts?.secrets.some((glob) => draft.offers.includes(glob)))) return
       sentName = name
-      const container = host ? {} : { cpus, memory, image: image.trim() }
+      const container = host ? {} : { cpus, memory, image: image.trim(), net, hide: draft.hide, shareDeps }
       const sandbox = await api.createSandbox({
         name,
         agent: agentID,
@@ -89,13 +99,28 @@
   {#if host}<p class="note bad"><b>Not isolated.</b> {hostCost}</p>{/if}
   <fieldset class="col" disabled={creating.busy}>
     <Field label="Folders">
-      <Folders bind:this={folderList} bind:folders bind:typed={typedFolder} />
+      <div class="card col" role="group" aria-label="Folders">
+        {#each folders as folder (folder.path)}<DraftFolder {draft} {folder} {host} {shareDeps} />{/each}
+        <FolderPicker {draft} />
+      </div>
       <p class="dim">
         {#if !folders.length}With no folder, the sandbox gets a private workspace.
         {:else if host}The file tools keep to these folders. Commands are not held to them.
-        {:else}The agent changes live folders in place. Everything else stays invisible.{/if}
+        {:else}The agent changes a live folder in place, and a copy’s changes wait until you apply them. Everything else stays invisible.{/if}
       </p>
     </Field>
+    {#if !host && folders.length}
+      <Field label="Hidden files">
+        <HideOffer globs={draft.offers} hide={(glob) => draft.addGlob(glob)} />
+        <Globs
+          globs={draft.hide}
+          bind:typed={draft.typedGlob}
+          add={(glob) => draft.addGlob(glob)}
+          remove={(glob) => (draft.hide = draft.hide.filter((other) => other !== glob))}
+        />
+        {#if draft.hide.length}<HidingStrength {folders} />{/if}
+      </Field>
+    {/if}
     <Field label="Name" control="name">
       <input
         id="name"
@@ -144,6 +169,12 @@
       <Segmented label="Commands" options={modes} bind:value={approval} />
       <p class="dim">{modeHints[approval]}</p>
     </Field>
+    {#if !host}
+      <Field label="Network">
+        <Segmented label="Network" options={netModes} bind:value={net} />
+        <p class="dim">{netHints[net]}</p>
+      </Field>
+    {/if}
     <details>
       <summary>More options</summary>
       <div class="col more">
@@ -162,6 +193,13 @@
               bind:value={image}
             />
             <p class="dim">An image named here is used as it is, and downloaded only if missing.</p>
+          </Field>
+          <Field label="">
+            <label class="row tight">
+              <input type="checkbox" bind:checked={shareDeps} />
+              Share node_modules and .venv too
+            </label>
+            <p class="dim">Packages that are installed inside then replace this computer’s own.</p>
           </Field>
         {/if}
       </div>

@@ -1,28 +1,46 @@
 <script lang="ts">
-  import { api } from '../api/client'
+  import { toProblem } from '../api/problem'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
+  import { sandboxHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
   import Confirm from '../ui/Confirm.svelte'
+  import { sharesApi } from './calls'
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
   const host = $derived(sandbox.isolation === 'host')
+  let unapplied = $state(false)
+  let discard = $state(false)
 
   async function remove() {
     const { name } = sandbox
-    await api.removeSandbox(name)
+    try {
+      await sharesApi.removeSandbox(name, discard)
+    } catch (thrown) {
+      const problem = toProblem(thrown)
+      unapplied = problem.code === 'unapplied'
+      // The next step that it names is the command line's.
+      throw unapplied ? { ...problem, next: undefined } : thrown
+    }
     await service.until(({ sandboxes }) => sandboxes.every((other) => other.name !== name))
     router.replace('#/')
   }
 </script>
 
-<div>
+<div onclosecapture={() => (unapplied = discard = false)}>
   <Confirm opener="Remove sandbox…" title="Remove {sandbox.name}?" verb="Remove" action={remove}>
     <p>
       Its programs end{host ? '' : ', and its home folder and all that was installed in it are deleted'}. This
       cannot be undone.
     </p>
     <p>Shared folders stay on this computer as they are.</p>
+    {#if unapplied}
+      <p><a href={sandboxHref(sandbox.name, 'changes')}>Review the changes</a>, or:</p>
+      <label class="row tight">
+        <input type="checkbox" bind:checked={discard} />
+        Discard the work that is not applied
+      </label>
+    {/if}
   </Confirm>
 </div>

@@ -1,17 +1,81 @@
 <script lang="ts">
-  import type { Sandbox, State } from '../api/types'
+  import type { Folder, Sandbox, State } from '../api/types'
+  import { Draft } from '../create/draft.svelte'
+  import DraftFolder from '../create/DraftFolder.svelte'
+  import FolderPicker from '../create/FolderPicker.svelte'
   import { tilde } from '../lib/format'
+  import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
+  import Visible from '../ui/Visible.svelte'
+  import { SharesChange } from './change.svelte'
+  import ChangeQuestion from './ChangeQuestion.svelte'
+  import HiddenFiles from './HiddenFiles.svelte'
+  import HideOffer from './HideOffer.svelte'
+  import PrivateFolders from './PrivateFolders.svelte'
+  import SharedFolder from './SharedFolder.svelte'
 
   let { app, sandbox }: { app: State; sandbox: Sandbox } = $props()
+
+  const change = new SharesChange(() => sandbox.name)
+  const draft = new Draft()
+  const host = $derived(sandbox.isolation === 'host')
+  const shown = (path: string) => tilde(path, app.service.userHome)
+
+  async function share() {
+    if (await change.make({ share: draft.folders, hide: draft.hide })) draft.clear()
+  }
+
+  const setMode = ({ path }: Folder, mode: Folder['mode']) => change.make({ share: [{ path, mode }] })
 </script>
 
 <Section title="Folders">
-  {#each sandbox.folders as folder (folder.path)}
-    <div class="row">
-      <code class="grow">{tilde(folder.path, app.service.userHome)}</code><span class="tag">
-        {folder.mode === 'ro' ? 'Read-only' : 'Live'}
-      </span>
-    </div>
-  {/each}
+  <fieldset class="col" disabled={change.busy}>
+    {#each sandbox.folders as folder (folder.path)}
+      <SharedFolder
+        {folder}
+        {host}
+        shown={shown(folder.path)}
+        setMode={(mode) => setMode(folder, mode)}
+        remove={() => change.make({ unshare: [folder.path] })}
+      />
+      {#if folder.gitOf}
+        <p class="small dim about">
+          The main repository of the worktree <Visible text={shown(folder.gitOf)} kind="output" />.
+        </p>
+      {/if}
+    {/each}
+    {#if draft.folders.length}
+      <div class="card col" role="group" aria-label="Folders to add">
+        {#each draft.folders as folder (folder.path)}
+          <DraftFolder {draft} {folder} {host} shareDeps={sandbox.shareDeps} />
+        {/each}
+        {#if !host}
+          <HideOffer
+            globs={draft.offers.filter((glob) => !sandbox.hide.includes(glob))}
+            hide={(glob) => draft.addGlob(glob)}
+          />
+        {/if}
+        <div class="row">
+          <span class="grow dim">
+            {#if draft.hide.length}Hides <Visible text={draft.hide.join(', ')} kind="output" />.{/if}
+          </span>
+          <button type="button" class="primary" onclick={share}>Share with {sandbox.name}</button>
+        </div>
+      </div>
+    {/if}
+    <FolderPicker {draft} />
+  </fieldset>
+  {#if change.busy && !change.question}<p class="dim" role="status">Changing the sandbox…</p>{/if}
+  <ProblemNote problem={change.problem} />
+  <ChangeQuestion {change} sandbox={sandbox.name} />
 </Section>
+{#if !host}
+  <HiddenFiles {sandbox} />
+  <PrivateFolders {sandbox} />
+{/if}
+
+<style>
+  .about {
+    margin-top: -10px;
+  }
+</style>

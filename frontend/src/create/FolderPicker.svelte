@@ -1,0 +1,47 @@
+<script lang="ts">
+  import { api } from '../api/client'
+  import { bridge } from '../api/desktop'
+  import { service } from '../api/service.svelte'
+  import { tilde } from '../lib/format'
+  import { Loaded, Task } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import type { Draft } from './draft.svelte'
+
+  let { draft }: { draft: Draft } = $props()
+
+  const completions = new Loaded<string[]>()
+  const picking = new Task()
+
+  function onkeydown(event: KeyboardEvent) {
+    if (event.key !== 'Enter') return
+    event.preventDefault()
+    void draft.addTyped()
+  }
+</script>
+
+<div class="row">
+  {#if bridge}
+    <button type="button" onclick={() => picking.run(async () => draft.add(await bridge?.PickFolder()))}>
+      Add folder…
+    </button>
+  {:else}
+    <input
+      class="mono grow"
+      aria-label="Folder path"
+      placeholder="~/code/shop"
+      list="completions"
+      autocomplete="off"
+      spellcheck="false"
+      bind:value={draft.typedFolder}
+      {onkeydown}
+      oninput={({ currentTarget }) => completions.load(() => api.folders(currentTarget.value))}
+    />
+    <datalist id="completions">
+      {#each completions.value ?? [] as path (path)}<option
+          value={draft.typedFolder.startsWith('~') ? tilde(path, service.userHome) : path}
+        ></option>{/each}
+    </datalist>
+    <button type="button" disabled={!draft.typedFolder.trim()} onclick={() => draft.addTyped()}>Add folder</button>
+  {/if}
+</div>
+<ProblemNote problem={picking.problem} />

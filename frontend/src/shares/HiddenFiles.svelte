@@ -1,0 +1,46 @@
+<script lang="ts">
+  import type { Sandbox } from '../api/types'
+  import { Loaded } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Section from '../ui/Section.svelte'
+  import Visible from '../ui/Visible.svelte'
+  import { sharesApi, type FolderFacts } from './calls'
+  import { SharesChange } from './change.svelte'
+  import ChangeQuestion from './ChangeQuestion.svelte'
+  import Globs from './Globs.svelte'
+  import HideOffer from './HideOffer.svelte'
+  import HidingStrength from './HidingStrength.svelte'
+  import { firstFew, within } from './words'
+
+  let { sandbox }: { sandbox: Sandbox } = $props()
+
+  const change = new SharesChange(() => sandbox.name)
+  const facts = new Loaded<FolderFacts[]>()
+  // One text, so that other news of the sandbox does not load the facts again.
+  const paths = $derived(sandbox.folders.map(({ path }) => path).join('\0'))
+  const seen = $derived(new Set(facts.value?.flatMap(({ secrets }) => secrets)))
+  const masked = $derived(sandbox.covers.masked.map((path) => within(sandbox.folders[0]?.path ?? '', path)))
+
+  $effect(() => {
+    const wanted = paths.split('\0')
+    void facts.load(() => Promise.all(wanted.map(sharesApi.facts)))
+  })
+
+  const hide = (glob: string) => change.make({ hide: [glob] })
+</script>
+
+<Section title="Hidden files">
+  <fieldset class="col" disabled={change.busy}>
+    <HideOffer globs={[...seen].filter((glob) => !sandbox.hide.includes(glob))} {hide} />
+    <Globs globs={sandbox.hide} add={hide} remove={(glob) => change.make({ unhide: [glob] })} />
+  </fieldset>
+  {#if masked.length}
+    <p>
+      Masked now: <code><Visible text={firstFew(masked, 10, sandbox.covers.maskedCount)} kind="output" /></code>
+    </p>
+  {/if}
+  <HidingStrength folders={sandbox.folders} />
+  {#if change.busy && !change.question}<p class="dim" role="status">Changing the sandbox…</p>{/if}
+  <ProblemNote problem={change.problem} />
+  <ChangeQuestion {change} sandbox={sandbox.name} />
+</Section>

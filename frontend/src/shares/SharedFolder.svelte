@@ -1,0 +1,39 @@
+<!-- @component A folder's row: its path, its mode, and a way to take it out. -->
+<script lang="ts">
+  import type { Folder } from '../api/types'
+  import Segmented from '../ui/Segmented.svelte'
+  import Visible from '../ui/Visible.svelte'
+  import { modesFor } from './words'
+
+  interface Props {
+    folder: Folder
+    shown: string
+    host: boolean
+    setMode: (mode: Folder['mode']) => unknown
+    remove: () => unknown
+  }
+  let { folder, shown, host, setMode, remove }: Props = $props()
+
+  // Shown while a change is under way, so that a refused one moves the control back.
+  let asked = $state<Folder['mode']>()
+
+  async function pick(mode: Folder['mode']) {
+    asked = mode
+    await setMode(mode)
+    asked = undefined
+  }
+</script>
+
+<div class="row">
+  <code class="grow"><Visible text={shown} kind="output" /></code>
+  {#if folder.gitOf}
+    <span class="tag">{folder.mode === 'ro' ? 'Read-only' : 'Live'}</span>
+  {:else}
+    <Segmented
+      label="Access to {shown}"
+      options={modesFor(host)}
+      bind:value={() => asked ?? folder.mode, pick}
+    />
+  {/if}
+  <button type="button" class="quiet" aria-label="Remove {shown}" onclick={remove}>×</button>
+</div>
