@@ -16,6 +16,7 @@ const (
 	CodeNotFound     Code = "not_found"
 	CodeConflict     Code = "conflict"
 	CodeUnconfirmed  Code = "unconfirmed" // nothing was done: the message is a warning that the person must accept
+	CodeUnapplied    Code = "unapplied"   // a copy holds work that would be lost; force goes on regardless
 	CodeTooLarge     Code = "too_large"
 	CodeNoEngine     Code = "no_engine"
 	CodeNoImage      Code = "no_image"

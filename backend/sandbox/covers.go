@@ -5,7 +5,6 @@ import (
 	"io"
 	"log/slog"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"paddock/backend/api"
@@ -60,10 +59,9 @@ func (m *Manager) findPrivate(ctx context.Context, b *box) (err error) {
 
 // clearPrivate removes the empty folders that a sandbox once mounted on, unless one still does.
 func (m *Manager) clearPrivate(record store.Sandbox) {
-	unused := slices.Clone(record.Private)
+	unused := record.Private
 	for _, other := range m.all() {
-		used := m.read(other).record.Private
-		unused = slices.DeleteFunc(unused, func(path string) bool { return slices.Contains(used, path) })
+		unused = without(unused, m.read(other).record.Private)
 	}
 	share.ClearPrivate(record.Folders, unused)
 }

@@ -151,10 +151,9 @@ func (m *Manager) Remove(name string, force bool) error {
 	if m.read(b).removed {
 		return nil
 	}
-	if record := m.read(b).record; !force {
-		if err := m.checkApplied(record, record.Folders); err != nil {
-			return err
-		}
+	record := m.read(b).record
+	if err := m.spareWork(record, record.Folders, force); err != nil {
+		return err
 	}
 	return m.discard(b)
 }

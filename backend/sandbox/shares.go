@@ -3,15 +3,11 @@ package sandbox
 import (
 	"cmp"
 	"context"
-	"io"
 	"os"
 	"slices"
 	"strings"
-	"time"
 
-	"paddock/backend/agent"
 	"paddock/backend/api"
-	"paddock/backend/link"
 	"paddock/backend/share"
 	"paddock/backend/store"
 )
@@ -23,66 +19,64 @@ func (m *Manager) InspectFolder(ctx context.Context, path string) api.FolderFact
 
 // ChangeShares alters what a sandbox sees of the computer, keeping its packages, its home and its history.
 func (m *Manager) ChangeShares(name string, change api.ChangeShares) (api.Sandbox, error) {
-	return m.act(name, func(b *box) error {
-		ctx, cancel := context.WithTimeout(m.ctx, engineTimeout)
-		defer cancel()
-		// From here on, a sandbox with no link is known not to run.
-		if state := m.read(b).state; state == api.Preparing || state == api.Unreachable {
-			if err := m.catchUp(b); err != nil {
-				return err
-			}
-		}
-		s := m.read(b)
-		old := s.record
-		next, err := m.amend(ctx, old, change)
-		if err != nil {
+	return m.act(name, func(b *box) error { return m.changeShares(b, change) })
+}
+
+func (m *Manager) changeShares(b *box, change api.ChangeShares) error {
+	ctx, cancel := context.WithTimeout(m.ctx, engineTimeout)
+	defer cancel()
+	// From here on, a sandbox with no link is known not to run.
+	if state := m.read(b).state; state == api.Preparing || state == api.Unreachable {
+		if err := m.catchUp(b); err != nil {
 			return err
 		}
-		obsolete := m.obsoleteCopies(ctx, old, next)
-		unhides := slices.ContainsFunc(old.Hide, func(glob string) bool { return !slices.Contains(next.Hide, glob) })
-		if !unhides && len(obsolete) == 0 && slices.Equal(old.Folders, next.Folders) && old.ShareDeps == next.ShareDeps {
-			return m.hideMore(ctx, b, next.Hide)
-		}
-		checkApplied := func() error {
-			if change.Force {
-				return nil
-			}
-			return m.checkApplied(old, obsolete)
-		}
-		if err := checkApplied(); err != nil {
-			return err
-		}
-		if kept := slices.DeleteFunc(slices.Clone(old.Folders), func(folder api.Folder) bool { return !slices.Contains(next.Folders, folder) }); s.session != nil {
-			if err := share.Verify(kept); err != nil {
-				return err // while it still runs
-			}
-		}
-		if warning := warningFor(old.Name, s.session != nil, len(obsolete) > 0); warning != nil && !change.Confirmed {
-			return warning
-		}
-		if s.session == nil {
-			return m.adopt(b, next, obsolete)
-		}
-		// Callers and terminals wait for the new container, rather than find none.
-		defer m.unsettle(b)()
-		m.setState(b, api.Preparing, nil)
-		err = m.save(b, func(r *store.Sandbox) { r.Restarting, r.Resume = true, true })
-		if err == nil {
-			err = m.halt(b)
-		}
-		if err != nil {
-			if m.read(b).session != nil {
-				m.setState(b, api.Running, nil)
-			}
-			return err
-		}
-		m.windUp(b)
+	}
+	old, runs := m.read(b).record, m.read(b).session != nil
+	next, err := m.amend(ctx, old, change)
+	if err != nil {
+		return err
+	}
+	obsolete := m.obsoleteCopies(ctx, old, next)
+	if len(obsolete)+len(without(old.Hide, next.Hide)) == 0 && slices.Equal(old.Folders, next.Folders) && old.ShareDeps == next.ShareDeps {
+		return m.hideMore(ctx, b, next.Hide)
+	}
+	if err := m.spareWork(old, obsolete, change.Force); err != nil {
+		return err
+	}
+	// One that could not start again is better left running.
+	if err := share.Verify(without(old.Folders, without(old.Folders, next.Folders))); err != nil && runs {
+		return err
+	}
+	if warning := warningFor(old.Name, runs, len(obsolete) > 0); warning != nil && !change.Confirmed {
+		return warning
+	}
+	if !runs {
+		return m.adopt(b, next, obsolete)
+	}
+	return m.restartFor(b, func() error {
 		// Again, as the agent has worked on until now.
-		if err = checkApplied(); err == nil {
-			err = m.adopt(b, next, obsolete)
+		if err := m.spareWork(old, obsolete, change.Force); err != nil {
+			return err
 		}
-		return cmp.Or(err, m.start(b))
+		return m.adopt(b, next, obsolete)
 	})
+}
+
+// without returns the items that are not among the others.
+func without[T comparable](items, others []T) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return slices.Contains(others, item) })
+}
+
+// spareWork refuses, unless forced, while a copy of one of the folders holds work that is not applied.
+func (m *Manager) spareWork(record store.Sandbox, folders []api.Folder, force bool) error {
+	if force || len(folders) == 0 {
+		return nil
+	}
+	err := m.checkApplied(record, folders)
+	if api.HasCode(err, api.CodeConflict) {
+		return &api.Error{Code: api.CodeUnapplied, Message: api.AsError(err).Message, Next: api.AsError(err).Next}
+	}
+	return err
 }
 
 // amend returns the record as a change would leave it, or says what is wrong with the change.
@@ -114,9 +108,7 @@ func (m *Manager) amend(ctx context.Context, record store.Sandbox, change api.Ch
 // obsoleteCopies lists the copies that are no longer shared, and those that
 // must be made anew since other files of theirs are hidden now.
 func (m *Manager) obsoleteCopies(ctx context.Context, old, next store.Sandbox) (obsolete []api.Folder) {
-	changed := slices.DeleteFunc(slices.Concat(old.Hide, next.Hide), func(glob string) bool {
-		return slices.Contains(old.Hide, glob) && slices.Contains(next.Hide, glob)
-	})
+	changed := append(without(old.Hide, next.Hide), without(next.Hide, old.Hide)...)
 	for _, folder := range old.Folders {
 		if folder.Mode == api.Copy && (!slices.Contains(next.Folders, folder) ||
 			share.AnyHidden(ctx, folder.Path, changed) || share.AnyHidden(ctx, m.source(old, folder), changed)) {
@@ -183,36 +175,4 @@ func (m *Manager) adopt(b *box, next store.Sandbox, obsolete []api.Folder) error
 		m.clearPrivate(old)
 	}
 	return err
-}
-
-// finishChange runs once a sandbox is linked. It removes the empty mount points that earlier folders have left.
-func (m *Manager) finishChange(ctx context.Context, b *box, session *link.Session) error {
-	s := m.read(b)
-	points := slices.DeleteFunc(slices.Clone(s.record.Unshared), func(path string) bool {
-		// There the path is the person's own folder, or may be the image's, as /var/tmp is.
-		return s.record.Isolation == api.Host || strings.Count(path, "/") < 3 || slices.ContainsFunc(s.record.Folders, func(folder api.Folder) bool {
-			return strings.HasPrefix(path+"/", inside(s.record, folder.Path)+"/")
-		})
-	})
-	if len(points) > 0 {
-		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-		defer cancel()
-		_, _ = session.Script(ctx, link.Run{Argv: append([]string{"rmdir", "--"}, points...), Root: true}, io.Discard) // an empty folder does no harm
-	}
-	if len(s.record.Unshared) == 0 && !s.record.Restarting {
-		return nil
-	}
-	return m.save(b, func(r *store.Sandbox) { r.Unshared, r.Restarting = nil, false })
-}
-
-// agentCommand is the command of the agent's terminal. After a restart for a change, the first one resumes the conversation.
-func (m *Manager) agentCommand(b *box, definition agent.Definition) []string {
-	record := m.read(b).record
-	if !record.Resume || definition.ID != record.Agent || definition.Resume == nil {
-		return definition.Command
-	}
-	go func() {
-		_, _ = m.act(record.Name, func(b *box) error { return m.save(b, func(r *store.Sandbox) { r.Resume = false }) }) // else it resumes once more
-	}()
-	return definition.Resume
 }

@@ -41,7 +41,9 @@
           value={draft.typedFolder.startsWith('~') ? tilde(path, service.userHome) : path}
         ></option>{/each}
     </datalist>
-    <button type="button" disabled={!draft.typedFolder.trim()} onclick={() => draft.addTyped()}>Add folder</button>
+    <button type="button" disabled={!draft.typedFolder.trim()} onclick={() => draft.addTyped()}>
+      Add folder
+    </button>
   {/if}
 </div>
 <ProblemNote problem={picking.problem} />

@@ -19,6 +19,7 @@
   import DraftFolder from './DraftFolder.svelte'
   import FolderPicker from './FolderPicker.svelte'
   import { cpuRange, memoryRange, nameFault, suggestName } from './form'
+  import { netHints, netModes } from './network'
   import Slider from './Slider.svelte'
 
   interface Props {
@@ -106,7 +107,8 @@
       <p class="dim">
         {#if !folders.length}With no folder, the sandbox gets a private workspace.
         {:else if host}The file tools keep to these folders. Commands are not held to them.
-        {:else}The agent changes a live folder in place, and a copy’s changes wait until you apply them. Everything else stays invisible.{/if}
+        {:else}The agent changes a live folder in place, and a copy’s changes wait until you apply them.
+          Everything else stays invisible.{/if}
       </p>
     </Field>
     {#if !host && folders.length}

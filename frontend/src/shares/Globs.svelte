@@ -26,7 +26,9 @@
   {#each globs as glob (glob)}
     <span class="row well glob">
       <code><Visible text={glob} kind="output" /></code>
-      <button type="button" class="quiet" aria-label="Stop hiding {glob}" onclick={() => remove(glob)}>×</button>
+      <button type="button" class="quiet" aria-label="Stop hiding {glob}" onclick={() => remove(glob)}>
+        ×
+      </button>
     </span>
   {/each}
   <div class="row entry">

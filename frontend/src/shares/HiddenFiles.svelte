@@ -36,7 +36,9 @@
   </fieldset>
   {#if masked.length}
     <p>
-      Masked now: <code><Visible text={firstFew(masked, 10, sandbox.covers.maskedCount)} kind="output" /></code>
+      Masked now: <code>
+        <Visible text={firstFew(masked, 10, sandbox.covers.maskedCount)} kind="output" />
+      </code>
     </p>
   {/if}
   <HidingStrength folders={sandbox.folders} />

@@ -15,7 +15,11 @@
 
 <Section title="Dependency folders">
   {#snippet actions()}
-    <button type="button" disabled={change.busy} onclick={() => change.make({ shareDeps: !sandbox.shareDeps })}>
+    <button
+      type="button"
+      disabled={change.busy}
+      onclick={() => change.make({ shareDeps: !sandbox.shareDeps })}
+    >
       {sandbox.shareDeps ? 'Keep them private' : 'Share them too'}
     </button>
   {/snippet}

@@ -1,0 +1,38 @@
+//go:build unix
+
+package share
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"paddock/backend/api"
+)
+
+func TestGlobsAsPeopleTypeThem(t *testing.T) {
+	folders := []api.Folder{{Path: userHome(t) + "/shop"}}
+	for typed, want := range map[string][2]string{
+		" .env\r": {"api/.env", ".env.local"}, "./.env": {".env", "api/.env"}, "~/shop/api/.env": {"api/.env", "old/api/.env"},
+		"keys/": {"a/keys/b", "keys.txt"}, "config/*.{pem,key}": {"config/a.key", "a/config/a.key"},
+	} {
+		globs, err := Globs([]string{typed, typed}, folders)
+		if err != nil || len(globs) != 1 || !Hidden(globs, want[0]) || Hidden(globs, want[1]) {
+			t.Errorf("%q: got %q, %v", typed, globs, err)
+		}
+	}
+	for _, refused := range []string{"", ".", "/", "../.env", "[a", "{a", strings.Repeat("a", maxGlob+1), strings.Repeat("{a,b}", 5)} {
+		if globs, err := Globs([]string{refused}, folders); err == nil {
+			t.Errorf("%q gave %q", refused, globs)
+		}
+	}
+}
+
+func TestAmendGlobs(t *testing.T) {
+	if got, err := AmendGlobs([]string{"a", "b"}, []string{"b", "c"}, []string{"a"}, nil); !slices.Equal(got, []string{"b", "c"}) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := AmendGlobs([]string{"a"}, nil, []string{"b"}, nil); !api.HasCode(err, api.CodeNotFound) {
+		t.Errorf("a glob that is not there: %v", err)
+	}
+}

@@ -1,0 +1,76 @@
+//go:build unix
+
+package share
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"paddock/backend/api"
+)
+
+func TestWhichFoldersArePrivate(t *testing.T) {
+	home := prepared(t, `git init -q app; cd app
+		put package.json py/pyproject.toml py/requirements.txt build/tool/package.json action/package.json action/node_modules/kept
+		git add .
+		put old/node_modules/a/package.json old/node_modules/a/node_modules/b .next/standalone/node_modules/a dist/package.json
+		put hidden/package.json copied/package.json locked/package.json locked/had/.venv/a file/package.json file/node_modules
+		put linked/package.json ../outside/package.json; ln -s ../../outside linked/node_modules; ln -s ../outside way-out`)
+	app := home + "/app"
+	folders := []api.Folder{{Path: app, Mode: api.Live}, {Path: app + "/copied", Mode: api.Copy}, {Path: app + "/locked", Mode: api.ReadOnly}}
+	private, err := FindPrivate(t.Context(), folders, []string{"hidden"})
+	const want = "build/tool/node_modules locked/had/.venv node_modules old/node_modules py/.venv"
+	if got := listed(app, private); got != want || err != nil {
+		t.Fatalf("got %s, %v\nwant %s", got, err, want)
+	}
+
+	shell(t, app, "rm -r build/tool; ln -s ../../outside build/tool")
+	MakePrivate(folders, private)
+	if exists(home+"/outside/node_modules") || !exists(app+"/node_modules") || !exists(app+"/py/.venv") {
+		t.Error("not the right folders were made")
+	}
+	shell(t, app, "rmdir py/.venv; put py/.venv")
+	ClearPrivate(folders, private)
+	if got := listed(app, slices.DeleteFunc(private, func(path string) bool { return !exists(path) })); got != "locked/had/.venv old/node_modules py/.venv" {
+		t.Errorf("left: %s", got)
+	}
+}
+
+func TestEveryKindOfIndexIsRead(t *testing.T) {
+	const files = `put a/node_modules/x a/node_modules-x b/$(printf %0200d 1) c`
+	for kind, script := range map[string]string{
+		"plain":      "git init -q; " + files + "; git add .",
+		"extended":   "git init -q; " + files + "; git add --intent-to-add .",
+		"compressed": "git init -q; " + files + "; git add .; git update-index --index-version 4",
+		"sha256":     "git init -q --object-format=sha256; " + files + "; git add .",
+	} {
+		home, git := prepared(t, script), tracker{}
+		for path, want := range map[string]bool{"a/node_modules": true, "c": true, "a/node": false, "b/node_modules": false} {
+			if git.tracks(home+"/"+path) != want {
+				t.Errorf("%s: %s is tracked: %t", kind, path, !want)
+			}
+		}
+		index, err := os.ReadFile(home + "/.git/index")
+		check(t, err)
+		for length := range len(index) / 2 {
+			if paths := indexPaths(index[:length]); paths != nil {
+				t.Errorf("%s: an index cut at %d gives %q", kind, length, paths)
+			}
+		}
+	}
+	if home := prepared(t, "mkdir .git; mkfifo .git/index"); (tracker{}).tracks(home + "/a") {
+		t.Error("a pipe tracks a file")
+	}
+}
+
+func TestInspect(t *testing.T) {
+	home := prepared(t, `put shop/.env shop/.env.example shop/api/.env shop/api/.env.local shop/tls/a.pem shop/node_modules/b/c.key; ln -s shop link`)
+	facts := Inspect(t.Context(), "~/link", nil)
+	if facts.Path != home+"/shop" || listed(home, facts.Secrets) != "*.pem .env .env.local" || listed(home, facts.Private) != "shop/node_modules" || facts.MainGit != "" {
+		t.Errorf("got %+v", facts)
+	}
+	if facts := Inspect(t.Context(), "~", nil); facts.Refusal == nil || len(facts.Secrets) > 0 {
+		t.Errorf("the home folder: %+v", facts)
+	}
+}

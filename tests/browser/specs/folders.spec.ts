@@ -1,0 +1,90 @@
+import { execFileSync } from 'node:child_process'
+import { existsSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { SandboxPage } from '../pages/sandbox'
+import { expect, refusedRequest, test } from '../support/test'
+
+test('the form shows what a folder brings with it, and hides what is picked', async ({ app, paddock }) => {
+  const main = paddock.folder('code/trunk')
+  const worktree = join(paddock.userHome, 'code/branch')
+  const script = 'git init -q; git -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m one'
+  execFileSync('sh', ['-ec', `${script}; git worktree add -q ../branch`], { cwd: main, env: paddock.env })
+  for (const name of ['.env', '.env.example', 'package.json']) writeFileSync(join(worktree, name), '{}')
+  symlinkSync(worktree, join(paddock.userHome, 'code/shortcut'))
+  await app.open()
+  const form = await app.newSandbox()
+
+  await form.addFolder('~')
+  await expect(form.root).toContainText('it would expose your whole home folder')
+  await form.removeFolder('~')
+
+  // A folder that is only typed is shown before anything starts.
+  await form.root.getByRole('combobox', { name: 'Folder path' }).fill('~/code/shortcut')
+  await form.start.click()
+  await expect(form.root).toContainText('Shared by its real path, ~/code/branch.')
+  await expect(form.root).toContainText('~/code/trunk/.git is shared too')
+  await expect(form.root).toContainText('empty at first: node_modules')
+  const offers = form.root.getByRole('group', { name: 'Files that may hold keys' }).getByRole('button')
+  await expect(offers).toHaveText(['Hide .env'])
+  await app.audit('folder-facts')
+  await offers.click()
+  await expect(form.root).toContainText('hiding is weaker')
+  await form.option('Agent', 'Shell').check()
+  await form.option('Network', 'Off').check()
+  await form.start.click()
+
+  await expect(new SandboxPage(app.page, 'shortcut').state).toHaveText('Running')
+  expect(await paddock.sandboxes()).toMatchObject([
+    { net: 'none', hide: ['.env'], folders: [{ path: worktree }, { path: join(main, '.git') }] },
+  ])
+  expect(await paddock.shell('shortcut', 'cat .env .env.example')).toBe('{}')
+})
+
+test('folders and hidden files are changed in Settings', async ({
+  app,
+  paddock,
+  openSandbox,
+  expectedErrors,
+}) => {
+  expectedErrors.push(refusedRequest)
+  const store = paddock.folder('code/store')
+  const docs = paddock.folder('notes/My Docs')
+  writeFileSync(join(store, 'package.json'), '{}')
+  writeFileSync(join(store, '.env'), 'KEY=made-up')
+  const sandbox = await openSandbox('store')
+  await paddock.shell('store', 'echo kept | sudo tee /opt/package')
+  await sandbox.show('Settings')
+  const section = (name: string) => sandbox.panel.getByRole('region', { name, exact: true })
+  const [folders, hidden] = [section('Folders'), section('Hidden files')]
+  const dialog = app.page.getByRole('dialog')
+  await expect(section('Dependency folders')).toContainText('Private now: node_modules')
+
+  await hidden.getByRole('textbox', { name: 'Files to hide' }).fill('[a')
+  await hidden.getByRole('button', { name: 'Hide', exact: true }).click()
+  await expect(hidden.getByRole('alert')).toContainText('is not a glob')
+  await hidden.getByRole('button', { name: 'Hide .env' }).click()
+  await expect(hidden).toContainText('Masked now: .env')
+  expect(await paddock.shell('store', 'cat .env')).toBe('')
+
+  const access = folders.getByRole('radiogroup', { name: 'Access to ~/code/store' })
+  await access.getByRole('radio', { name: 'Read-only' }).click()
+  await dialog.getByRole('button', { name: 'Cancel' }).click()
+  await expect(access.getByRole('radio', { name: 'Live' })).toBeChecked()
+
+  await folders.getByRole('combobox', { name: 'Folder path' }).fill('~/notes/My Docs')
+  await folders.getByRole('button', { name: 'Add folder' }).click()
+  await app.audit('folders')
+  await folders.getByRole('button', { name: 'Share with store' }).click()
+  await expect(dialog).toContainText('the programs that run in it end')
+  await app.audit('restart-warning')
+  await dialog.getByRole('button', { name: 'Go on' }).click()
+  await expect(folders.getByRole('group', { name: 'Folders to add' })).toBeHidden()
+  expect(await paddock.shell('store', `touch '${docs}/made' && cat /opt/package .env`)).toBe('kept\n')
+  expect(existsSync(join(docs, 'made'))).toBe(true)
+
+  await folders.getByRole('button', { name: 'Remove ~/notes/My Docs' }).click()
+  await dialog.getByRole('button', { name: 'Go on' }).click()
+  await expect(folders).not.toContainText('My Docs')
+  await expect(sandbox.state).toHaveText('Running')
+  await expect(paddock.shell('store', `ls '${docs}'`)).rejects.toThrow('No such file')
+})
