@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"net"
-	"net/http"
 	"net/netip"
 	"net/url"
 	"time"
+
+	"golang.org/x/net/http/httpproxy"
 )
 
 const (
@@ -28,12 +29,12 @@ type resolver interface {
 type outside struct {
 	resolver      resolver
 	dial          func(ctx context.Context, network, address string) (net.Conn, error)
-	proxy         func(*http.Request) (*url.URL, error)
+	proxy         func(*url.URL) (*url.URL, error)
 	neighbourhood func() []netip.Prefix
 }
 
 func realOutside() outside {
-	return outside{resolver: net.DefaultResolver, dial: new(net.Dialer).DialContext, proxy: http.ProxyFromEnvironment, neighbourhood: neighbourhood}
+	return outside{resolver: net.DefaultResolver, dial: new(net.Dialer).DialContext, proxy: httpproxy.FromEnvironment().ProxyFunc(), neighbourhood: neighbourhood}
 }
 
 // dialAny connects to the first of the places that answers, trying IPv4 and IPv6 in turn.

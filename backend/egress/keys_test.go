@@ -102,3 +102,31 @@ func TestKeyIsMaskedWhereverTheBodyIsSplit(t *testing.T) {
 		}
 	}
 }
+
+func TestKeyGoesIntoBasicAuthAndItsEchoIsMasked(t *testing.T) {
+	r := newRig(t, func(w http.ResponseWriter, request *http.Request) {
+		user, password, _ := request.BasicAuth()
+		fmt.Fprintf(w, "%t %s %s", user == "git" && password == testKey, password, strings.TrimRight(request.Header.Get("Authorization"), "="))
+	})
+	asked := request("https://api.example.com")
+	asked.SetBasicAuth("git", placeholder)
+	if got := r.do(asked); got.body != "true "+placeholder+" "+strings.TrimRight(asked.Header.Get("Authorization"), "=") {
+		t.Errorf("%+v", got)
+	}
+}
+
+type readOnly struct {
+	io.Reader
+	io.WriteCloser
+}
+
+func TestKeyIsBlankedInAWebSocket(t *testing.T) {
+	text := "made-up " + testKey + " made-up"
+	for at := range len(text) {
+		source := io.MultiReader(strings.NewReader(text[:at]), strings.NewReader(text[at:]))
+		got := string(must(io.ReadAll(&blanked{ReadWriteCloser: readOnly{Reader: source}, keys: keyring{{testKey, placeholder}}})))
+		if len(got) != len(text) || strings.Contains(got, testKey[:minBlanked]) || !strings.HasPrefix(got, "made-up ") || !strings.HasSuffix(got, "* made-up") {
+			t.Errorf("split at %d: %q", at, got)
+		}
+	}
+}

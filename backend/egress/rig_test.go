@@ -18,6 +18,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/net/http/httpproxy"
+
 	"paddock/backend/api"
 	"paddock/backend/link"
 	"paddock/backend/secret"
@@ -100,7 +102,7 @@ func (r *rig) newRelay(folder string) *Relay {
 			}
 		},
 	}))
-	relay.outside = outside{resolver: r, dial: r.dial, proxy: http.ProxyURL(nil), neighbourhood: func() []netip.Prefix { return prefixes("198.51.100.9/32") }}
+	relay.outside = outside{resolver: r, dial: r.dial, proxy: new(httpproxy.Config).ProxyFunc(), neighbourhood: func() []netip.Prefix { return prefixes("198.51.100.9/32") }}
 	relay.Questions.burst = burst{joins: time.Hour}
 	return relay
 }
@@ -186,7 +188,9 @@ func (r *rig) rule(effect api.Verdict, host string) {
 	must(r.relay.Rules.Put(api.HostRule{Sandbox: "box", Effect: effect, Host: host}))
 }
 
-func (r *rig) useProxy(proxy *url.URL) { r.relay.outside.proxy = http.ProxyURL(proxy) }
+func (r *rig) useProxy(proxy *url.URL) {
+	r.relay.outside.proxy = func(*url.URL) (*url.URL, error) { return proxy, nil }
+}
 
 func (r *rig) open() net.Conn { return r.direct("") }
 

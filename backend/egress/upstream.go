@@ -26,7 +26,7 @@ func (r *Relay) upstream(scheme string, target Target) (*url.URL, error) {
 	if classOfHost(target.Host) == loopback || strings.HasSuffix(target.Host, ".localhost") {
 		return nil, nil
 	}
-	via, err := r.outside.proxy(&http.Request{URL: &url.URL{Scheme: scheme, Host: outsideHost("", target)}})
+	via, err := r.outside.proxy(&url.URL{Scheme: scheme, Host: outsideHost("", target)})
 	if err != nil {
 		return nil, errors.New("this computer's proxy setting cannot be read") // its own words could quote a password
 	}
@@ -100,7 +100,7 @@ func askProxy(conn net.Conn, user *url.Userinfo, address string) (net.Conn, erro
 // CarriesKeys reports whether keys would be sent to a port of this computer: a key is for it, or the computer's proxy is on it.
 func CarriesKeys(port int, keys []api.Secret) bool {
 	target := Target{ComputerHost, strconv.Itoa(port)}
-	if via, _ := http.ProxyFromEnvironment(&http.Request{URL: &url.URL{Scheme: "https", Host: "example.com"}}); via != nil && target.in([]string{via.Host}) {
+	if via, _ := realOutside().proxy(&url.URL{Scheme: "https", Host: "example.com"}); via != nil && target.in([]string{via.Host}) {
 		return true
 	}
 	return slices.ContainsFunc(keys, func(key api.Secret) bool { return target.in(key.Hosts) })

@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"net"
-	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"paddock/backend/api"
@@ -16,28 +14,22 @@ import (
 	"paddock/backend/store"
 )
 
-// askImage prints npm's registry on its first line, and then apt's. It leaves
+// askImage prints npm's registry on its first line, and then the others'. It leaves
 // the working directory first, so that no shared folder has a say. It fails if npm
 // is there and gives no answer, as under a small memory cap.
 const askImage = `cd /; unset npm_config_registry NPM_CONFIG_REGISTRY
 npm=$(npm config get registry --logs-max=0 --cache=/dev/null 2>/dev/null); status=$?
 echo "$npm"
 apt-get indextargets --no-release-info --format '$(REPO_URI)' 2>/dev/null | sort -u
+exec 2>/dev/null </dev/null
+python3 -I -c 'from pip._internal.models.index import PyPI as p; print(p.simple_url); print("https://" + p.file_storage_domain)'
+{ python3 -I -m pip config list | grep index-url
+  COREPACK_ENABLE_NETWORK=0 yarn config get registry
+  GOTOOLCHAIN=local go env GOPROXY GOSUMDB | sed '2s|^\([^ +]*\.[^ +]*\).*|https://\1|'
+  gem sources
+  grep -v '^#' /etc/apk/repositories
+} | grep -oE 'https?://[][A-Za-z0-9.:_@%-]+'
 [ $status = 0 ] || [ $status = 127 ]`
-
-var computerRegistry = sync.OnceValue(func() string {
-	return strings.TrimSpace(ask(context.Background(), "npm", "config", "get", "registry"))
-})
-
-// ask returns what a program of this computer prints, or "" if it fails.
-func ask(ctx context.Context, program string, args ...string) string {
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Dir = "/" // outside any project
-	output, _ := cmd.Output()
-	return string(output)
-}
 
 // Packages finds the registries that the computer's and the image's package
 // managers use. No agent may have run in the session's container yet.
@@ -48,7 +40,7 @@ func (m *Manager) Packages(ctx context.Context, session *link.Session, imageID s
 		return store.Packages{}, err
 	}
 	if registries == nil {
-		go computerRegistry()
+		go computerMirrors()
 		ctx, cancel := context.WithTimeout(ctx, time.Minute)
 		defer cancel()
 		var output shortText
@@ -64,11 +56,11 @@ func (m *Manager) Packages(ctx context.Context, session *link.Session, imageID s
 			return store.Packages{}, err
 		}
 	}
-	return merge(registries, computerRegistry()), nil
+	return merge(registries, computerMirrors()), nil
 }
 
-// merge joins the image's registries, npm's first, with the computer's npm registry, which wins.
-func merge(image []string, computer string) store.Packages {
+// merge joins the image's registries, npm's first, with the computer's mirrors, which win.
+func merge(image []string, computer mirrors) store.Packages {
 	var packages store.Packages
 	for _, registry := range image {
 		// An image has no say about this computer's own ports.
@@ -76,9 +68,32 @@ func merge(image []string, computer string) store.Packages {
 			packages.Hosts = append(packages.Hosts, target.String())
 		}
 	}
-	if target, inside, err := egress.ParseURL(computer); err == nil && (computer != image[0] || onComputer(target.Host)) {
-		packages.Hosts = append(packages.Hosts, target.String())
-		packages.Env = []string{"npm_config_registry=" + inside.String()}
+	var plain []string // the hosts that have no TLS
+	// use allows the addresses, and names them to a package manager as the sandbox must write them.
+	use := func(variable, separator string, addresses ...string) {
+		var listed []string
+		for _, address := range addresses {
+			if target, inside, err := egress.ParseURL(address); err == nil {
+				packages.Hosts, listed = append(packages.Hosts, target.String()), append(listed, inside.String())
+				if inside.Scheme == "http" {
+					plain = append(plain, inside.Host)
+				}
+			} else if address == "direct" {
+				listed = append(listed, address)
+			}
+		}
+		if listed != nil {
+			packages.Env = append(packages.Env, variable+"="+strings.Join(listed, separator))
+		}
+	}
+	use("PIP_INDEX_URL", " ", computer.pip)
+	use("PIP_EXTRA_INDEX_URL", " ", computer.pipExtra...)
+	if plain != nil {
+		packages.Env = append(packages.Env, "PIP_TRUSTED_HOST="+strings.Join(plain, " "))
+	}
+	use("GOPROXY", ",", strings.FieldsFunc(computer.goProxy, func(r rune) bool { return r == ',' || r == '|' })...)
+	if target, _, _ := egress.ParseURL(computer.npm); computer.npm != image[0] || onComputer(target.Host) {
+		use("npm_config_registry", "", computer.npm)
 	}
 	slices.Sort(packages.Hosts)
 	packages.Hosts = slices.Compact(packages.Hosts)

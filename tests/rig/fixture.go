@@ -16,8 +16,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// Debian 13 with what Paddock's own fallback installs, and the clients that the network tests run.
-const fixturePackages = "nodejs,npm,git,curl,ca-certificates,sudo,procps,less,openssh-client,python3,python3-pip,redis-tools"
+// Debian 13 with what Paddock's own fallback installs, and the clients and servers that the network tests run.
+const fixturePackages = "nodejs,npm,git,curl,ca-certificates,sudo,procps,less,openssh-client,openssh-server,python3,python3-pip,redis-server"
 
 // cached returns a path in the test cache, which fill makes the first time.
 func cached(name string, fill func(path string) error) (string, error) {
