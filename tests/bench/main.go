@@ -1,5 +1,5 @@
 // Command bench measures Paddock beside its peers, in one run, and compares the
-// ratios with their targets. It fails if one is missed.
+// ratios with their targets. It fails if one is missed. Arguments name the groups to run.
 package main
 
 import (
@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"paddock/backend/api"
@@ -38,8 +39,17 @@ func run() (err error) {
 	}
 	defer func() { err = errors.Join(err, computer.Close()) }()
 	b := &bench{Computer: computer, service: client.New(computer.Home(), "api")}
-	for _, step := range []func() error{b.prepare, b.memory, b.commands, b.search, b.relay, b.checkpoints} {
-		if err := step(); err != nil {
+	if err := b.prepare(); err != nil {
+		return err
+	}
+	for _, group := range []struct {
+		name    string
+		measure func() error
+	}{{"memory", b.memory}, {"commands", b.commands}, {"search", b.search}, {"relay", b.relay}, {"checkpoints", b.checkpoints}} {
+		if len(os.Args) > 1 && !slices.Contains(os.Args[1:], group.name) {
+			continue
+		}
+		if err := group.measure(); err != nil {
 			return err
 		}
 	}

@@ -65,7 +65,7 @@ func TestEverydayClients(t *testing.T) {
 	}))
 	defer proxy.Close()
 	o.check(os.WriteFile(o.Path("company.pem"), o.company.PEM, 0o644))
-	o.check(os.WriteFile(o.Path("user/.gitconfig"), []byte("[user]\r\n\tname = Zoë \\\"Test\\\"\r\n\temail = test@example.com\r\n[alias]\r\n\tx = !true\r\n"), 0o644))
+	o.check(os.WriteFile(o.Path("user/.gitconfig"), []byte("[user]\r\n\tname = Zoë \\\"Z\\\" Test\r\n\temail = test@example.com\r\n[alias]\r\n\tx = !true\r\n"), 0o644))
 	local := fmt.Sprint("https://localhost:", portOf(mirror))
 	o.Env = append(o.Env, "NODE_EXTRA_CA_CERTS="+o.Path("company.pem"), "HTTPS_PROXY="+proxy.URL, "https_proxy="+proxy.URL, "NO_PROXY=", "no_proxy=",
 		"npm_config_registry="+local+"/npm/", "PIP_INDEX_URL="+local+"/pip/", "SSH_AUTH_SOCK="+o.Path("run/agent"))

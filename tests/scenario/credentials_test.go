@@ -32,7 +32,7 @@ func (o office) gitAndDatabase() {
 	query.status()
 	equal(o.t, "the database", query.stdout.String(), "stored\n")
 
-	equal(o.t, "the author", o.sh(o.name, "git init -q /tmp/w && cd /tmp/w && git commit -q --allow-empty -m one && git log --format='%an <%ae>'; git config alias.x || :"), `Zoë "Test" <test@example.com>`)
+	equal(o.t, "the author", o.sh(o.name, "git init -q /tmp/w && cd /tmp/w && git commit -q --allow-empty -m one && git log --format='%an <%ae>'; git config alias.x || :"), `Zoë "Z" Test <test@example.com>`)
 	o.paddock("net", "allow", o.name, onComputer(ssh))
 	push := fmt.Sprintf("GIT_SSH_COMMAND='ssh -o BatchMode=yes -o StrictHostKeyChecking=no' git -C /tmp/w push -q ssh://%s@%s/tmp/r.git HEAD:refs/heads/main", user, onComputer(ssh))
 	byForce := "export SSH_AUTH_SOCK=/run/paddock/ssh-agent.sock; "
@@ -88,7 +88,7 @@ func (o office) keyStaysOutside() {
 		"the logs":        o.podman("logs", o.container(o.name)) + o.paddock("activity", "--json") + o.paddock("net", "log", o.name, "--json"),
 	}
 	for _, route := range []string{"state", "local/secrets", "local/sandboxes", "local/host-rules?sandbox=" + o.name} {
-		places[route], err = o.Output("curl", "-sSf", "--unix-socket", o.Home().Socket(), "http://paddock/v1/"+route)
+		places[route], err = o.Output("curl", "-sSf", "--unix-socket", o.Path("paddock/run/paddock.sock"), "http://paddock/v1/"+route)
 		o.check(err)
 	}
 	for place, text := range places {
