@@ -112,6 +112,9 @@ func noteShares(before, now api.Sandbox) {
 		if now.State == api.Running {
 			note("Hidden now: %s", visible.Text(cmp.Or(firstFew(now.Covers.Masked), "no file matches yet")))
 		}
+		if len(now.Covers.Tracked) > 0 {
+			note("Git tracks %s: the agent can still read what is committed, and inside git shows a change.", visible.Text(firstFew(now.Covers.Tracked)))
+		}
 		note("Outside a copy, hiding is weaker: a file that you save or create can be read for a moment before it is masked.")
 	}
 }

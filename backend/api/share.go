@@ -14,6 +14,7 @@ type Covers struct {
 	Private     []string `json:"private" doc:"Dependency folders of its own, which start empty, as of its last start."`
 	Masked      []string `json:"masked" doc:"While it runs: the first 100 hidden files and folders."`
 	MaskedCount int      `json:"maskedCount"`
+	Tracked     []string `json:"tracked,omitempty" doc:"Those of masked that git tracks. Its history still holds them, and inside they look modified."`
 	Problem     string   `json:"problem,omitempty" doc:"Why a private folder is not in place, and the next step."`
 	Notice      string   `json:"notice,omitempty" doc:"What an agent is told of all this."`
 }

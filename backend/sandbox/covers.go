@@ -15,22 +15,19 @@ import (
 	"paddock/backend/store"
 )
 
-const maxMaskedShown = 100
-
 // covers is the state of a running sandbox's masks and private folders.
 type covers struct {
-	masked  []string
-	problem string
+	reported api.Covers
 	// release ends their keeper.
 	release context.CancelFunc
 }
 
-func describeCovers(s status) api.Covers {
-	described := api.Covers{Private: append([]string{}, s.record.Private...), Masked: []string{}, Notice: share.Notice(s.record.Private, s.record.Hide)}
+func describeCovers(s status) (described api.Covers) {
 	if s.session != nil {
-		described.Masked = append(described.Masked, s.covers.masked[:min(len(s.covers.masked), maxMaskedShown)]...)
-		described.MaskedCount, described.Problem = len(s.covers.masked), s.covers.problem
+		described = s.covers.reported
 	}
+	described.Private, described.Masked = append([]string{}, s.record.Private...), append([]string{}, described.Masked...)
+	described.Notice = share.Notice(s.record.Private, s.record.Hide)
 	return described
 }
 
@@ -77,17 +74,14 @@ func (m *Manager) cover(ctx context.Context, b *box, session *link.Session) erro
 		return err
 	}
 	keeping, release := context.WithCancel(m.ctx)
-	keeper.Report = func(masked []string, problem error) {
+	keeper.Report = func(state api.Covers) {
 		m.update(b, func(s *status) {
 			if keeping.Err() == nil {
-				if s.covers.masked, s.covers.problem = masked, ""; problem != nil {
-					s.covers.problem = problem.Error()
-				}
+				s.covers.reported = state
 			}
 		})
 	}
 	earlier := m.read(b).covers.release
-	keeper.Report(nil, nil)
 	if err := keeper.Start(ctx); err != nil {
 		release()
 		return err

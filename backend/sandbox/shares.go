@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/share"
 	"paddock/backend/store"
@@ -47,7 +48,7 @@ func (m *Manager) changeShares(b *box, change api.ChangeShares) error {
 	if err := share.Verify(without(old.Folders, without(old.Folders, next.Folders))); err != nil && runs {
 		return err
 	}
-	if warning := warningFor(old.Name, runs, len(obsolete) > 0); warning != nil && !change.Confirmed {
+	if warning := warningFor(old, runs, len(obsolete) > 0); warning != nil && !change.Confirmed {
 		return warning
 	}
 	if !runs {
@@ -118,10 +119,16 @@ func (m *Manager) obsoleteCopies(ctx context.Context, old, next store.Sandbox) (
 	return obsolete
 }
 
-func warningFor(name string, restarts, dropsCopy bool) error {
+func warningFor(record store.Sandbox, restarts, dropsCopy bool) error {
 	var sentences []string
 	if restarts {
-		sentences = append(sentences, "This restarts "+name+", so the programs that run in it end. Its packages, home and history are kept, and the agent's conversation resumes.")
+		sentences = append(sentences, "This restarts "+record.Name+", so the programs that run in it end.")
+	}
+	if restarts && record.Isolation == api.Container {
+		sentences = append(sentences, "Its packages, home and history are kept.")
+	}
+	if definition, _ := agent.Find(record.Agent); restarts && definition.Resume != nil {
+		sentences = append(sentences, definition.Title+" resumes its conversation.")
 	}
 	if dropsCopy {
 		sentences = append(sentences, "A private copy is discarded, with what was built or installed in it. If its folder stays shared as a copy, a new one is made.")

@@ -1,9 +1,7 @@
 package share
 
 import (
-	"cmp"
 	"context"
-	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -12,11 +10,11 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/link"
 )
 
 const (
-	maxMasks = 5000
+	maxMasks      = 5000
+	maxMasksShown = 100
 	// A private folder that the person deletes is made anew after this long, so that their `rm -r` can finish.
 	remakeDelay = time.Second
 )
@@ -31,7 +29,7 @@ type Keeper struct {
 	// PassOn is set where the engine runs in a VM. It is given the computer's edits, by their paths inside.
 	PassOn func(ctx context.Context, paths []string)
 	// Report is told what is masked, and what is wrong with private folders.
-	Report func(masked []string, problem error)
+	Report func(api.Covers)
 
 	masks   map[string]bool
 	mounter *mounter
@@ -47,6 +45,7 @@ func (k *Keeper) Start(ctx context.Context) error {
 		}
 	}
 	if k.masks = map[string]bool{}; len(roots) == 0 {
+		k.Report(api.Covers{})
 		return nil
 	}
 	k.watcher, paths = watch(ctx, roots, k.enters, k.PassOn != nil || runtime.GOOS != "linux")
@@ -143,58 +142,6 @@ func (k *Keeper) note(paths []string) (due bool) {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-func (k *Keeper) lay(ctx context.Context) error {
-	// A mask whose file is away is kept while there is room: a save may be under way.
-	masked := slices.DeleteFunc(slices.Sorted(maps.Keys(k.masks)), func(path string) bool { return !exists(path) })
-	if len(masked) > maxMasks {
-		return api.Errorf(api.CodeTooLarge, "A sandbox can hide %d files at most.", maxMasks).Then("Hide the folders that hold them instead.")
-	}
-	if len(k.masks) > maxMasks {
-		maps.DeleteFunc(k.masks, func(path string, _ bool) bool { return !exists(path) })
-	}
-	var covers []link.Cover
-	for _, path := range slices.Concat(slices.Sorted(maps.Keys(k.masks)), k.Private) {
-		if at := innermost(k.Folders, path); at >= 0 {
-			relative := filepath.ToSlash(relativeTo(k.Folders[at], path))
-			covers = append(covers, link.Cover{Folder: Inside(runtime.GOOS, k.Folders[at].Path), Path: []byte(relative), Private: !k.masks[path]})
-		}
-	}
-	failures, err := k.send(ctx, covers)
-	if at := slices.IndexFunc(failures, func(failure link.CoverFailure) bool { return !failure.Private }); at >= 0 {
-		return api.Errorf(api.CodeUnavailable, "Paddock cannot hide %q (%s).", failures[at].Path, failures[at].Cause).Then("Share the folder as a copy instead.")
-	}
-	if err != nil && len(masked) > 0 {
-		return api.AsError(err).Then("Without it no file in a live or read-only folder can be hidden. Share the folder as a copy instead.")
-	}
-	if len(failures) > 0 {
-		err = api.Errorf(api.CodeUnavailable, "%q cannot be covered (%s).", failures[0].Path, failures[0].Cause)
-	}
-	if err != nil {
-		err = api.AsError(err).Then("Packages that are installed inside may replace this computer's own. Stop and start the sandbox, or share a copy.")
-	}
-	k.Report(masked, err)
-	return nil
-}
-
-// send hands the covers to a mounter. That stays only where files are hidden, as there every moment counts.
-func (k *Keeper) send(ctx context.Context, covers []link.Cover) (failures []link.CoverFailure, err error) {
-	for tries := 0; len(covers) > 0 && tries < 3 && ctx.Err() == nil; tries++ {
-		if k.mounter == nil {
-			if k.mounter, err = startMounter(ctx, k.Mounter); err != nil {
-				continue
-			}
-		}
-		if failures, err = k.mounter.lay(ctx, covers); err != nil || len(k.masks) == 0 {
-			k.mounter.close()
-			k.mounter = nil
-		}
-		if err == nil {
-			break
-		}
-	}
-	return failures, cmp.Or(ctx.Err(), err)
 }
 
 func (k *Keeper) passOn(ctx context.Context, paths []string) {

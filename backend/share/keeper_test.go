@@ -22,15 +22,15 @@ import (
 type kept struct {
 	t            *testing.T
 	laid, passed chan string
-	problems     chan error
+	problems     chan string
 	ended        chan error
 	broken       atomic.Bool
 }
 
 func keep(t *testing.T, keeper *Keeper, inVM, broken bool) (*kept, error) {
-	k := &kept{t: t, laid: make(chan string, 1e4), passed: make(chan string, 1e4), problems: make(chan error, 1e4), ended: make(chan error, 1)}
+	k := &kept{t: t, laid: make(chan string, 1e4), passed: make(chan string, 1e4), problems: make(chan string, 1e4), ended: make(chan error, 1)}
 	k.broken.Store(broken)
-	keeper.Mounter, keeper.Report = k.mounter, func(_ []string, problem error) { k.problems <- problem }
+	keeper.Mounter, keeper.Report = k.mounter, func(state api.Covers) { k.problems <- state.Problem }
 	if inVM {
 		keeper.PassOn = func(_ context.Context, paths []string) {
 			for _, path := range paths {
@@ -113,7 +113,7 @@ func TestAFileThatCannotBeHiddenIsAFailure(t *testing.T) {
 		t.Error("a lost mask is no failure")
 	}
 	k, err = keep(t, &Keeper{Folders: live(home), Private: []string{home + "/node_modules"}}, false, true)
-	if check(t, err); <-k.problems == nil {
+	if check(t, err); <-k.problems == "" {
 		t.Error("a folder that is not private is not reported")
 	}
 }

@@ -1237,6 +1237,8 @@ export interface components {
             private: string[];
             /** @description Why a private folder is not in place, and the next step. */
             problem?: string;
+            /** @description Those of masked that git tracks. Its history still holds them, and inside they look modified. */
+            tracked?: string[];
         };
         CreateSandbox: {
             /** @description Defaults to shell. */

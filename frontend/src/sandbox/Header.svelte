@@ -73,6 +73,9 @@
     {/if}
   </div>
   {#each loose as reason (reason)}<p class="small dim"><Prose text={reason} /></p>{/each}
+  {#if sandbox.covers.problem}<p class="note warn" role="alert">
+      <Prose text={sandbox.covers.problem} />
+    </p>{/if}
   <ProblemNote problem={switching.problem} />
   {#if sandbox.reason && !switching.problem}<p class="note bad" role="alert">
       <Prose text={sandbox.reason} />

@@ -19,7 +19,9 @@
   // One text, so that other news of the sandbox does not load the facts again.
   const paths = $derived(sandbox.folders.map(({ path }) => path).join('\0'))
   const seen = $derived(new Set(facts.value?.flatMap(({ secrets }) => secrets)))
-  const masked = $derived(sandbox.covers.masked.map((path) => within(sandbox.folders[0]?.path ?? '', path)))
+  const short = (path: string) => within(sandbox.folders[0]?.path ?? '', path)
+  const masked = $derived(sandbox.covers.masked.map(short))
+  const tracked = $derived(sandbox.covers.tracked?.map(short) ?? [])
 
   $effect(() => {
     const wanted = paths.split('\0')
@@ -39,6 +41,12 @@
       Masked now: <code>
         <Visible text={firstFew(masked, 10, sandbox.covers.maskedCount)} kind="output" />
       </code>
+    </p>
+  {/if}
+  {#if tracked.length}
+    <p class="note warn">
+      Git tracks <code><Visible text={firstFew(tracked, 10)} kind="output" /></code>: the agent can still read
+      what is committed, and inside git shows a change.
     </p>
   {/if}
   <HidingStrength folders={sandbox.folders} />
