@@ -70,7 +70,7 @@ func (u *undoRun) run(ctx context.Context) error {
 	}
 	u.printPlan(os.Stderr, plan)
 	if count(plan.Steps, api.UndoReady)+count(plan.Steps, api.UndoConflict) == 0 {
-		return u.report(api.Undone{Done: []api.UndoStep{}, Kept: plan.Steps}, "There is nothing to undo.")
+		return u.report(api.Undone{Done: []api.UndoStep{}, Kept: plan.Steps}, "There is nothing%s to undo.", map[bool]string{true: " else"}[len(plan.Steps) > 0])
 	}
 	request, err := u.decide(ctx, plan)
 	if err != nil {

@@ -32,6 +32,8 @@ type Record struct {
 	From   Hash `json:"from,omitzero"`
 	// Unfinished marks work that had no known end, so the person's edits may be in it.
 	Unfinished bool `json:"unfinished,omitempty"`
+	// GitOnly marks work that changed no file outside .git, and left the repository there.
+	GitOnly bool `json:"gitOnly,omitempty"`
 	// Add sets these.
 	Changed int  `json:"changed"`
 	Pinned  bool `json:"pinned,omitempty"`

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -75,7 +76,7 @@ func (f *Folder) Scan(ctx context.Context, hidden func(path string) bool) (Snaps
 	}
 	f.finishRestore()
 	f.loadCache()
-	if f.cache.root.Kind == None {
+	if f.cache.root.Kind == None || f.oversized {
 		// Refuse a folder that is too large before any of it is read.
 		if _, err := f.scanInto(ctx, &node{}, hidden, nil); err != nil {
 			return Snapshot{}, err
@@ -83,12 +84,14 @@ func (f *Folder) Scan(ctx context.Context, hidden func(path string) bool) (Snaps
 	}
 	root, writer := &f.cache.root, &packer{packs: f.packs}
 	s, err := f.scanInto(ctx, root, hidden, writer)
+	f.oversized = api.HasCode(err, api.CodeTooLarge)
 	if err = writer.finish(err); err != nil {
 		f.cache = nil // it names objects that were not stored
 		return Snapshot{}, f.explain(err)
 	}
 	if f.cache.unsaved += s.cost.Load(); f.cache.unsaved > saveAbove {
 		f.saveCache()
+		go debug.FreeOSMemory() // an idle service would hold on to it for minutes
 	}
 	return Snapshot{Tree: root.Hash, Files: int(root.Size), Entries: int(s.entries.Load())}, nil
 }

@@ -44,17 +44,18 @@ type Folder struct {
 	// Path is the folder's real path on the computer.
 	Path string
 
-	mu       sync.Mutex
-	dir      string
-	opened   bool
-	settings settings
-	records  []Record
-	logSize  int64 // of the whole lines in the log
-	packs    *packs
-	cache    *cache
-	trees    map[Hash][]named // decoded under this lock
-	prunedTo int64
-	idle     *time.Timer
+	mu        sync.Mutex
+	dir       string
+	opened    bool
+	settings  settings
+	records   []Record
+	logSize   int64 // of the whole lines in the log
+	packs     *packs
+	cache     *cache
+	trees     map[Hash][]named // decoded under this lock
+	prunedTo  int64
+	oversized bool // at the last scan
+	idle      *time.Timer
 }
 
 // settings is folder.json.

@@ -68,9 +68,17 @@ func listChanges(spans []span, visit func(*folder, checkpoint.Change)) error {
 	return nil
 }
 
-func (s Sandbox) countChanges(v *view) (count int) {
-	_ = listChanges(v.spans(v.lastTurn(s.ID), ""), func(*folder, checkpoint.Change) { count++ }) // whoever lists them is told
-	return count
+func (s Sandbox) countChanges(v *view) int {
+	var trees []checkpoint.Hash
+	spans := v.spans(v.lastTurn(s.ID), "")
+	for _, span := range spans {
+		trees = append(trees, span.before, span.after)
+	}
+	if !slices.Equal(trees, s.counted) {
+		s.counted, s.count = trees, 0
+		_ = listChanges(spans, func(*folder, checkpoint.Change) { s.count++ }) // whoever lists them is told
+	}
+	return s.count
 }
 
 // Changes lists what differs. With lines it counts the lines of the first small files.

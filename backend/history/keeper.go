@@ -52,6 +52,8 @@ type tracker struct {
 	resumed bool
 	entries int // that the last scan looked at
 	plans   []*plan
+	counted []checkpoint.Hash // the trees that count was last worked out for
+	count   int
 
 	agentTurn string // the turn that the agent has started and not ended
 	inTool    bool   // the agent has begun a tool and not reported its end

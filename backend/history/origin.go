@@ -52,7 +52,7 @@ func (v *view) lastTurn(sandbox string) origin {
 			if record.Time.After(lastWithGit.Time) {
 				lastWithGit = record
 			}
-			if record.Time.After(last.Time) && f.changesFiles(record) {
+			if record.Time.After(last.Time) && !record.GitOnly {
 				last = record
 			}
 		}

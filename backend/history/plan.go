@@ -84,7 +84,7 @@ func (s Sandbox) Plan(ctx context.Context, scope api.UndoScope) (api.UndoPlan, e
 			}
 		}
 	}
-	if listed.Notes = s.notes(v, p, len(listed.Steps)); partial != nil {
+	if listed.Notes = s.notes(v, p, listed.Steps); partial != nil {
 		listed.Notes = append(listed.Notes, partial.Error())
 	}
 	return listed, nil
@@ -107,16 +107,19 @@ func (s Sandbox) checkChoice(v *view, p *plan) error {
 	return nil
 }
 
-func (s Sandbox) notes(v *view, p *plan, listed int) []string {
+func (s Sandbox) notes(v *view, p *plan, listed []api.UndoStep) []string {
 	notes := []string{}
 	add := func(applies bool, format string, args ...any) {
 		if note := fmt.Sprintf(format, args...); applies && !slices.Contains(notes, note) {
 			notes = append(notes, note)
 		}
 	}
-	add(p.exact && listed > 0, "This also reverts what you have changed yourself since that checkpoint.")
-	add(!p.exact && listed > 0, "What you edited while the sandbox was at work cannot be told from its own changes.")
+	acts := slices.ContainsFunc(listed, func(step api.UndoStep) bool { return step.Status == api.UndoReady || step.Status == api.UndoConflict })
+	add(p.exact && acts, "This also reverts what you have changed yourself since that checkpoint.")
+	add(!p.exact && acts, "What you edited while the sandbox was at work cannot be told from its own changes.")
 	for _, f := range v.folders {
+		add(slices.ContainsFunc(p.steps[f.shared], func(s step) bool { return s.Old.Kind == checkpoint.Unreadable }),
+			"Make what cannot be read readable (chmod -R u+rwX), and then go back to checkpoint %s.", p.from.record.ID)
 		if p.exact {
 			_, held := f.find(p.from.record.ID)
 			add(!held, "That checkpoint does not hold %s, which stays as it is.", f.shared)
@@ -125,16 +128,14 @@ func (s Sandbox) notes(v *view, p *plan, listed int) []string {
 		add(slices.ContainsFunc(p.steps[f.shared], func(s step) bool { return s.partial }),
 			"A file that you edited between two pieces of work goes back to your version, and no further.")
 		for _, record := range f.records {
-			add(listed > 0 && record.Unfinished && p.from.hasWork(record), "The turn was interrupted or is still going on, so edits that you made since may be in this list.")
-			if listed > 0 && record.Worked && record.Time.After(p.from.record.Time) && !slices.Contains(p.from.sandboxes, record.SandboxID) {
+			add(acts && record.Unfinished && p.from.hasWork(record), "The turn was interrupted or is still going on, so edits that you made since may be in this list.")
+			if acts && record.Worked && record.Time.After(p.from.record.Time) && !slices.Contains(p.from.sandboxes, record.SandboxID) {
 				add(true, "The sandbox %s has worked in %s too. What both did at the same time cannot be told apart.", record.Sandbox, f.shared)
 			}
 		}
 	}
-	if !p.exact && listed == 0 && len(p.chosen) == 0 {
-		others := 0
-		_ = listChanges(v.spans(p.from, ""), func(*folder, checkpoint.Change) { others++ }) // it only adds a hint
-		add(others > 0, "Files have changed while the sandbox was not at work. To revert those too, go back to checkpoint %s.", p.from.record.ID)
+	if !p.exact && len(listed) == 0 && len(p.chosen) == 0 {
+		add(s.countChanges(v) > 0, "Files have changed while the sandbox was not at work. To revert those too, go back to checkpoint %s.", p.from.record.ID)
 	}
 	return notes
 }

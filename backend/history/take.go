@@ -94,6 +94,7 @@ func (s Sandbox) draft(f *folder, at moment) checkpoint.Record {
 		record.From = last.Tree
 	case found && worked && last.Tree != record.Tree:
 		record.Worked, record.From, record.Unfinished = true, last.Tree, at.unfinished || s.missed
+		record.GitOnly = !f.changesFiles(record)
 		if s.agentTurn == "" && s.stretch == "" {
 			s.stretch = stretchPrefix + newID()
 		}
