@@ -79,9 +79,14 @@ func (v *view) lastTurn(sandbox string) origin {
 
 func (f *folder) changesFiles(work checkpoint.Record) bool {
 	changes, err := f.Compare(work.From, work.Tree)
-	return err != nil || slices.ContainsFunc(changes, func(c checkpoint.Change) bool {
+	return err != nil || !f.isGitFolder() && slices.ContainsFunc(changes, func(c checkpoint.Change) bool {
 		return c.Worth() && (!checkpoint.IsGit(c.Path) || f.gitIsGone(c.Old, c.New))
 	})
+}
+
+// isGitFolder reports whether the folder is itself a sound .git, as that of a worktree's main repository is.
+func (f *folder) isGitFolder() bool {
+	return f.IsRepository(checkpoint.Entry{Kind: checkpoint.Dir, Hash: f.now.Tree})
 }
 
 // gitIsGone reports whether a .git that was there is there no more, or is no repository any more.

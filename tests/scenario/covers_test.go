@@ -33,6 +33,9 @@ func TestDependenciesArePrivate(t *testing.T) {
 		p.paddock("start", name)
 		equal(t, "after a restart", p.sh(name, "node node_modules/dep; cat api/.venv/made"), "linux\npython")
 		equal(t, "the computer's own", p.hostShell(folder+"/node_modules", checksums), before)
+		if changes := p.paddock("changes", name); strings.Contains(changes, "node_modules") || strings.Contains(changes, ".venv") {
+			t.Errorf("private folders are among the changes:\n%s", changes)
+		}
 		equal(t, "the computer's .venv", p.hostShell(folder, "ls -A api/.venv"), "")
 
 		p.hostShell(folder, "rm -r api/.venv node_modules; mkdir -p node_modules/dep; echo newer > node_modules/dep/index.js")
@@ -60,6 +63,8 @@ func TestHiddenFilesStayHidden(t *testing.T) {
 		equal(t, "masks", p.sandbox(name).Covers.MaskedCount, 5)
 		equal(t, "tampering", p.sh(name, `sudo sh -c 'echo x > .env; rm -rf .env keys; mv .env bare; ln .env bare; umount .env' 2>/dev/null; cat plain bare .env || true`), "open")
 		equal(t, "on the computer", p.hostShell(folder, checksums), before)
+
+		equal(t, "changes", p.paddock("changes", name, "--json"), "[]")
 
 		process := p.sh(name, "sleep 4242 >/dev/null 2>&1 & echo $!")
 		p.paddock("set", name, "--hide", "*.pem")

@@ -128,5 +128,11 @@ func TestLinkedWorktree(t *testing.T) {
 		equal(t, "second folder", p.sandbox(name).Folders[1], api.Folder{Path: main + "/.git", Mode: api.Live, GitOf: worktree})
 		p.sh(name, "echo two > file; git -c user.name=Agent -c user.email=agent@example.com commit -qam two; ! test -e "+main+"/file")
 		equal(t, "the commit", p.hostShell(main, "git log -1 --format=%s feature"), "two")
+
+		p.paddock("undo", name, "--yes")
+		equal(t, "after an undo", p.hostShell(worktree, "cat file; git log -1 --format=%s"), "one\ntwo")
+		p.sh(name, "rm -rf "+main+"/.git/*")
+		p.paddock("undo", name, "--yes")
+		equal(t, "after the repository was restored", p.hostShell(main, "git fsck; git log -1 --format=%s feature"), "two")
 	})
 }
