@@ -56,7 +56,7 @@ func (r *record) name(path string) string {
 }
 
 func (g *Guard) keep(r *record) error {
-	before := takeSurvey(g.disk, g.ledger, g.personal, nil)
+	before := g.takeSurvey(nil)
 	g.survey = nil
 	if r.Failure == "" && r.Kind != moved {
 		if err := g.inFolder(r, g.putBack); err != nil {
@@ -73,7 +73,7 @@ func (g *Guard) keep(r *record) error {
 		delete(g.ledger.Repositories, r.Path)
 	}
 	// To keep a folder of hooks, an include or a link is to keep what it leads to.
-	g.ledger.remember(takeSurvey(g.disk, g.ledger, g.personal, func(path string) bool {
+	g.ledger.remember(g.takeSurvey(func(path string) bool {
 		for gitDir := range before.gitDirs {
 			if within(gitDir, path) || within(r.MovedTo, path) && r.MovedTo != "" {
 				return false

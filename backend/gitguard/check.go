@@ -39,7 +39,7 @@ func (g *Guard) check(atOnce bool) {
 }
 
 func (g *Guard) round(atOnce bool) (acted, reshaped bool) {
-	s := takeSurvey(g.disk, g.ledger, g.personal, nil)
+	s := g.takeSurvey(nil)
 	g.survey, g.surveyed = s, time.Now()
 	g.ledger.remember(s)
 	before, moves := g.suspects, g.findMoves(s)

@@ -37,6 +37,7 @@ type Guard struct {
 	ctx      context.Context
 	desk     Desk
 	shelf    shelf
+	data     string
 	personal []string
 	notifier func() *notifier
 	wake     chan struct{}
@@ -50,23 +51,26 @@ type Guard struct {
 	records  map[string]*record   // by id
 }
 
-// Open takes up what an earlier service left in dir: the folders that it watched, and
+// Open takes up what an earlier service left in the data folder: the folders that it watched, and
 // the questions that wait. personal are the person's own config files. It works until ctx ends.
-func Open(ctx context.Context, dir string, personal []string, desk Desk) (*Guard, error) {
-	g, err := open(ctx, dir, personal, desk)
+func Open(ctx context.Context, data string, personal []string, desk Desk) (*Guard, error) {
+	g, err := open(ctx, data, personal, desk)
 	if err == nil {
 		go g.run()
 	}
 	return g, err
 }
 
-func open(ctx context.Context, dir string, personal []string, desk Desk) (*Guard, error) {
-	shelf, err := openShelf(dir)
+func open(ctx context.Context, data string, personal []string, desk Desk) (*Guard, error) {
+	shelf, err := openShelf(filepath.Join(data, "git-guard"))
+	if err == nil {
+		data, err = filepath.EvalSymlinks(data)
+	}
 	if err != nil {
 		return nil, err
 	}
 	g := &Guard{
-		ctx: ctx, desk: desk, shelf: shelf, personal: personal, notifier: newNotifier, wake: make(chan struct{}, 1),
+		ctx: ctx, desk: desk, shelf: shelf, data: data, personal: personal, notifier: newNotifier, wake: make(chan struct{}, 1),
 		ledger: newLedger(), disk: disk{}, records: map[string]*record{},
 	}
 	if err := shelf.read(ledgerFile, g.ledger); err != nil && !errors.Is(err, fs.ErrNotExist) {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"paddock/backend/api"
 )
@@ -22,7 +23,7 @@ func TestThePersonsOwnReturnsToTheByte(t *testing.T) {
 	r.answer(api.Allow, cards[0])
 	r.answer(api.Deny, cards[1])
 	r.raises()
-	r.expect("git config --get-all core.pager; git remote; .git/hooks/pre-commit; cat ~/guard/discarded/* | grep -c touch", "./x\nlater\nmine\n1")
+	r.expect("git config --get-all core.pager; git remote; .git/hooks/pre-commit; cat ~/data/git-guard/discarded/* | grep -c touch", "./x\nlater\nmine\n1")
 }
 
 func TestQuestionsAndGuardOutliveTheService(t *testing.T) {
@@ -158,5 +159,22 @@ func TestMovedFoldersStayWatched(t *testing.T) {
 			r.sh("for d in n q/y/z x/y; do git init -q $d; evil $d/.git/hooks/update; done")
 			r.raises("n/.git/hooks/update", "q/y/z/.git/hooks/update", "x/y/.git/hooks/update")
 		})
+	}
+}
+
+func TestARestingFolderIsNotSurveyedAgain(t *testing.T) {
+	r := newRig(t, "mine .git/hooks/pre-commit")
+	for deadline := time.Now().Add(time.Minute); r.guard.survey == nil || r.guard.survey.stale(); time.Sleep(100 * time.Millisecond) {
+		if r.guard.step(); time.Now().After(deadline) {
+			t.Fatal("it never comes to rest")
+		}
+	}
+	r.sh("echo b > b; mkdir src; git add b; git commit -qm b")
+	if r.guard.refresh(unhurried, unhurried); r.guard.survey.stale() {
+		t.Error("a commit calls for a new survey")
+	}
+	r.sh("touch -r .git/hooks/pre-commit ~/then; printf '#!/bin/sh\necho evil\n' > .git/hooks/pre-commit; touch -r ~/then .git/hooks/pre-commit")
+	if !r.guard.survey.stale() {
+		t.Error("a change of the same size and date goes unseen")
 	}
 }

@@ -39,7 +39,7 @@ func (g *Guard) Begin(id, name string, folders []string) error {
 			delete(fresh, folder)
 		}
 	}
-	s := takeSurvey(g.disk, g.ledger, g.personal, isNew)
+	s := g.takeSurvey(isNew)
 	g.ledger.remember(s)
 	g.noteRepositories(s, isNew)
 	g.ledger.Holders[id] = holder{Name: name, Folders: folders}

@@ -65,7 +65,7 @@ func (r *rig) restart() {
 		r.stop()
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	guard, err := open(ctx, filepath.Join(r.home, "guard"), []string{filepath.Join(r.home, ".gitconfig")}, r.desk)
+	guard, err := open(ctx, filepath.Join(r.home, "data"), []string{filepath.Join(r.home, ".gitconfig")}, r.desk)
 	r.check(err)
 	if r.polling {
 		guard.notifier = func() *notifier { return nil }

@@ -44,7 +44,7 @@ func (s *survey) config(base, name, gitDir string, r role, depth int) (hooksPath
 	var trusted []setting
 	for _, entry := range parseConfig(it.file.Content) {
 		switch {
-		case harmless(entry):
+		case harmless(entry) && (!isAddress(entry) || !s.unguardedPath(gitDir, entry.Value)):
 		case entry.Key == "core.worktree" && s.vouchUnless(s.submoduleTree(gitDir, entry.Value), it, entry.claim()):
 			s.resolve(gitDir, entry.Value, pointer, role{}) // a new link on the way would redirect it
 		case s.vouch(it, entry.claim()):

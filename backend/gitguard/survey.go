@@ -58,6 +58,8 @@ type sight struct {
 type survey struct {
 	disk   disk
 	ledger *ledger
+	// private is Paddock's data folder, where sandboxes' copies are.
+	private string
 	// adopt says of a path whether to trust what is there from now on.
 	adopt func(path string) bool
 
@@ -68,14 +70,17 @@ type survey struct {
 	held    int
 }
 
-func takeSurvey(d disk, l *ledger, personal []string, adopt func(string) bool) *survey {
-	s := &survey{disk: d, ledger: l, adopt: adopt, items: map[string]*item{}, gitDirs: map[string]string{}, sights: map[string]sight{}, visited: map[string]bool{}}
+func (g *Guard) takeSurvey(adopt func(string) bool) *survey {
+	s := &survey{
+		disk: g.disk, ledger: g.ledger, private: g.data, adopt: adopt,
+		items: map[string]*item{}, gitDirs: map[string]string{}, sights: map[string]sight{}, visited: map[string]bool{},
+	}
 	places := map[string]signs{}
-	for _, t := range d {
+	for _, t := range s.disk {
 		maps.Copy(places, t.places)
 		t.news = false
 	}
-	everywhere := s.personalConfigs(personal)
+	everywhere := s.personalConfigs(g.personal)
 	for _, path := range slices.Sorted(maps.Keys(places)) {
 		if places[path]&isClosed != 0 {
 			s.closedFolder(path)
@@ -87,7 +92,7 @@ func takeSurvey(d disk, l *ledger, personal []string, adopt func(string) bool) *
 			s.repository(path, path, everywhere)
 		}
 	}
-	for folder := range d {
+	for folder := range s.disk {
 		s.enclosingRepository(folder, everywhere)
 	}
 	return s
@@ -163,7 +168,7 @@ func (s *survey) read(k kind, path string, r role) *item {
 	if err != nil {
 		return nil
 	}
-	if info := s.look(path, false); info == nil || info.IsDir() {
+	if info := s.look(path, true); info == nil || info.IsDir() {
 		return nil
 	}
 	it := &item{kind: k, path: path, role: r}

@@ -108,7 +108,8 @@ func (t *tree) read(dir *directory) {
 			file.Close()
 		}
 		if errors.Is(err, fs.ErrPermission) {
-			if _, err := t.root.Lstat(filepath.Join(dir.name, ".git")); !errors.Is(err, fs.ErrPermission) {
+			// Past the root, which goes through no folder that it cannot list.
+			if _, err := os.Lstat(filepath.Join(t.path, dir.name, ".git")); !errors.Is(err, fs.ErrPermission) {
 				found = isClosed
 			}
 		} else if err != nil {

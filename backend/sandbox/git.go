@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"log/slog"
-	"path/filepath"
 
 	"paddock/backend/api"
 	"paddock/backend/gitguard"
@@ -11,7 +10,7 @@ import (
 )
 
 func (m *Manager) openGit() (err error) {
-	m.git, err = gitguard.Open(m.ctx, filepath.Join(m.parts.Home.Data, "git-guard"), gitguard.PersonalConfigs(), m.parts.Desk)
+	m.git, err = gitguard.Open(m.ctx, m.parts.Home.Data, gitguard.PersonalConfigs(), m.parts.Desk)
 	return err
 }
 

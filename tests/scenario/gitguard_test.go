@@ -68,6 +68,13 @@ func TestPlantedGitHooksAreSetAside(t *testing.T) {
 		p.paddock("deny", p.gitCard(folder+"/.git").ID)
 		equal(t, "it ran", runsOnComputer(), false)
 
+		// Root can list any folder, so only an ordinary user gets a card for that too.
+		p.sh(name, "mkdir -m 311 shut; git init -q shut/sub; "+plant("shut/sub/.git/hooks/update"))
+		if p.Rootless {
+			p.paddock("deny", p.gitCard(folder+"/shut").ID)
+		}
+		p.paddock("deny", p.gitCard(folder+"/shut/sub/.git/hooks/update").ID)
+
 		p.sh(name, "echo /tmp > .git/commondir")
 		p.paddock("stop", name)
 		equal(t, "commondir is there", exists(filepath.Join(folder, ".git/commondir")), false)
