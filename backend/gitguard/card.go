@@ -120,7 +120,7 @@ func (r *record) detail() string {
 	case r.Kind == moved || r.Kind == closed:
 		return ""
 	case len(r.Settings) > 0:
-		text = render(r.Settings)
+		text = strings.ReplaceAll(render(r.Settings), "\n\t", "\n  ")
 	case !r.File.Whole:
 		return "Paddock has not read this file: it is over 1 MB, unreadable, no ordinary file, or one of very many. It is at " + cmp.Or(r.Parked, r.Path) + "."
 	case r.File.isLink():
