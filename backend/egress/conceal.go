@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -86,12 +87,18 @@ func (c *concealed) Read(buffer []byte) (int, error) {
 	for len(c.ready) == 0 && c.err == nil {
 		var n int
 		n, c.err = c.source.Read(buffer)
-		text := []byte(c.mask.Replace(string(c.held) + string(buffer[:n])))
+		text := buffer[:n]
+		if len(c.held) > 0 {
+			text = append(c.held, text...)
+		}
+		if c.keys.in(text) {
+			text = []byte(c.mask.Replace(string(text)))
+		}
 		cut := len(text)
 		if !errors.Is(c.err, io.EOF) {
 			cut -= c.keys.unfinished(text)
 		}
-		c.ready, c.held = text[:cut], text[cut:]
+		c.ready, c.held = text[:cut], bytes.Clone(text[cut:])
 	}
 	n := copy(buffer, c.ready)
 	if c.ready = c.ready[n:]; len(c.ready) > 0 || c.err == nil {
@@ -99,6 +106,10 @@ func (c *concealed) Read(buffer []byte) (int, error) {
 	}
 	maskHeader(c.mask, c.response.Trailer)
 	return n, c.err
+}
+
+func (k keyring) in(text []byte) bool {
+	return slices.ContainsFunc(k, func(key swap) bool { return bytes.Contains(text, []byte(key.real)) })
 }
 
 // unfinished is the length of the longest end of text that a key starts with.

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+
+	"paddock/backend/agent"
 )
 
 // ModelKey is the only key that the Model accepts.
@@ -119,4 +121,16 @@ func (r modelRequest) answer(w http.ResponseWriter, call int64) {
 		fmt.Fprintf(w, "event: %s\ndata: %s\n\n", event["type"], data)
 		_ = http.NewResponseController(w).Flush()
 	}
+}
+
+// DenyAgentHosts keeps the agents under test from their makers' real servers, which a sandbox may reach by default.
+func (c *Computer) DenyAgentHosts() error {
+	for _, definition := range agent.All() {
+		for _, host := range definition.Hosts {
+			if _, err := c.Output("paddock", "net", "deny", "--global", host); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

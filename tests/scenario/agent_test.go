@@ -100,6 +100,9 @@ func TestClaudeCodeAsksBeforeItRuns(t *testing.T) {
 		equal(t, "status", once.status(), 0)
 		contains(t, once.stdout.String(), "The tool said:", "I still need it")
 		equal(t, "the file is there", exists(filepath.Join(folder, "made.txt")), true)
+		for _, traffic := range data[[]api.Traffic](p, "net", "log", name) {
+			equal(t, "a host that it wanted", traffic.Host, "host.paddock.internal")
+		}
 		equal(t, "sandboxes", len(data[[]api.Sandbox](p, "ls")), 1)
 	})
 }

@@ -13,7 +13,6 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"paddock/backend/agent"
 	"paddock/backend/secret"
 	"paddock/tests/rig"
 )
@@ -116,11 +115,6 @@ func TestClaudeCodeRunsOnASubscriptionToken(t *testing.T) {
 	host := strings.Replace(provider.URL, "http://127.0.0.1", "host.paddock.internal", 1)
 	p := on(t, "rootless")
 	name := p.create("--env", "ANTHROPIC_BASE_URL=http://"+host)
-	claude, err := agent.Find(agent.Default)
-	p.check(err)
-	for _, own := range claude.Hosts { // with a token it might call them, whatever the base URL
-		p.paddock("net", "deny", name, own)
-	}
 	p.storeKey(token, "subscription", "--preset", "claude-subscription", "--host", host, "--sandbox", name)
 	t.Cleanup(func() { p.paddock("secret", "rm", "subscription") })
 	contains(t, p.sh(name, "claude -p hello"), "Nothing to do.")

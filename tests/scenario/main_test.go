@@ -61,7 +61,7 @@ func setUp(rootless bool) (*rig.Computer, error) {
 	}
 	key := io.Reader(strings.NewReader(rig.ModelKey + "\r\n"))
 	_, err = computer.Feed(key, "paddock", append([]string{"setup", "--yes", "--key-stdin", "--base-url", model.URL}, source...)...)
-	return computer, err
+	return computer, errors.Join(err, computer.DenyAgentHosts())
 }
 
 // onBoth runs a scenario as root and as an ordinary user, side by side.

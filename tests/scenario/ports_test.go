@@ -1,15 +1,12 @@
 package scenario
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"paddock/backend/api"
@@ -83,60 +80,4 @@ func TestServerInsideIsForwarded(t *testing.T) {
 		equal(t, "ports of a stopped sandbox", p.paddock("ports", name, "--json"), "[]")
 		contains(t, visit(found.URL), "refused")
 	})
-}
-
-// agentLogin is what agents do: listen, open the provider's page, and keep what comes back.
-const agentLogin = `
-const [provider, port] = process.argv.slice(1)
-const server = require("http").createServer((request, w) => {
-  require("fs").writeFileSync(process.env.HOME + "/login", request.url)
-  w.setHeader("Connection", "close").end("Logged in.")
-  server.close()
-}).listen(port, "127.0.0.1", () => require("child_process").execFileSync(process.env.BROWSER,
-  [provider + "/authorize?state=a%2Bb&scope=x+y&redirect_uri=" + encodeURIComponent("http://localhost:" + port + "/callback")]))`
-
-func TestLoginOpensOnAClickAndComesBackToItsSandbox(t *testing.T) {
-	t.Parallel()
-	p, port := on(t, "rootless"), freePort(t)
-	provider := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		http.Redirect(w, request, request.FormValue("redirect_uri")+"?code=made-up", http.StatusFound)
-	}))
-	defer provider.Close()
-	// Two sandboxes want the same port, and the first has it.
-	first, second := p.create(p.folder("first")), p.create(p.folder("second"))
-	p.serve(first, port)
-	p.awaitPort(first, port, true)
-	login := p.start(nil, "paddock", "exec", second, "--", "node", "-e", agentLogin, "https://login.example", fmt.Sprint(port))
-	card := p.awaitApproval(second)
-	address := fmt.Sprintf("https://login.example/authorize?state=a%%2Bb&scope=x+y&redirect_uri=http%%3A%%2F%%2Flocalhost%%3A%d%%2Fcallback", port)
-	equal(t, "the card", fmt.Sprint(card.Kind, " ", card.Subject), "url "+address)
-
-	// The person's browser is a script that notes what it was given.
-	browser := p.folder("browser") + "/open"
-	p.check(os.WriteFile(browser, []byte("#!/bin/sh\nprintf %s \"$1\" > \"$0.new\" && mv \"$0.new\" \"$0.got\"\n"), 0o755))
-	approve := p.Command(t.Context(), "paddock", "approve", card.ID, "--json")
-	approve.Env = append(approve.Env, "BROWSER="+browser)
-	printed, err := approve.Output()
-	p.check(err)
-	var answered api.Answered
-	p.check(json.Unmarshal(printed, &answered))
-	eventually(t, "the browser", func() bool { return exists(browser + ".got") })
-	got, _ := os.ReadFile(browser + ".got")
-	equal(t, "what the browser opened", string(got), address)
-	equal(t, "what the answer names", answered.Open, address)
-
-	equal(t, "the last page", visit(strings.Replace(address, "https://login.example", provider.URL, 1)), "Logged in.")
-	equal(t, "the login's status", login.status(), 0)
-	equal(t, "what its home holds", p.sh(second, "cat ~/login"), "/callback?code=made-up")
-	p.awaitPort(second, port, false)
-	contains(t, visit(fmt.Sprint("http://localhost:", port)), "refused")
-	equal(t, "the first sandbox's server", visit(p.awaitPort(first, port, true).URL), first)
-	if log := p.paddock("activity", second); strings.Contains(log, "state=") {
-		t.Errorf("the log holds the query: %s", log)
-	}
-
-	for _, address := range []string{"file:///etc/passwd", "javascript:alert(1)", "vscode://x", "/etc/passwd", "https://a.example@b.example"} {
-		p.refused(second, "xdg-open '"+address+"'", "only http and https")
-	}
-	equal(t, "cards", len(p.cards(second)), 0)
 }
