@@ -50,6 +50,7 @@ type tracker struct {
 
 	busy    sync.Mutex // guards the rest, and is held for the whole of a checkpoint or an undo
 	resumed bool
+	removed bool
 	entries int // that the last scan looked at
 	plans   []*plan
 	counted []checkpoint.Hash // the trees that count was last worked out for

@@ -48,7 +48,7 @@ func shorten(label string) string {
 
 // take takes a checkpoint. The caller holds s.busy.
 func (s Sandbox) take(ctx context.Context, at moment) (taken api.Checkpoint, err error) {
-	if len(s.Folders) == 0 {
+	if len(s.Folders) == 0 || s.removed {
 		return taken, nil
 	}
 	v, err := s.open()
@@ -77,7 +77,9 @@ func (s Sandbox) takeIn(ctx context.Context, v *view, at moment) (taken api.Chec
 		return failure != nil
 	})
 	if taken, _ = v.describe(id); taken.ID != "" {
-		s.prune(v)
+		if at.kind != api.BeforeUndo { // which is about to need an old checkpoint
+			s.prune(v)
+		}
 		changed := s.countChanges(v)
 		s.report(func(h *api.History) { h.Revision, h.Changed = h.Revision+1, changed })
 	}

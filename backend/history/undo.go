@@ -25,6 +25,9 @@ func (s Sandbox) Undo(ctx context.Context, request api.Undo) (api.Undone, error)
 		return api.Undone{}, err
 	}
 	defer v.close()
+	if _, err := s.origin(v, p.from.record.ID); err != nil {
+		return api.Undone{}, err
+	}
 	before, err := s.takeIn(ctx, v, s.interim(api.BeforeUndo, ""))
 	for shared, steps := range p.steps {
 		// A folder that has no steps may fail.

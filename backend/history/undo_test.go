@@ -3,6 +3,7 @@
 package history
 
 import (
+	"crypto/rand"
 	"os"
 	"strings"
 	"testing"
@@ -165,6 +166,21 @@ func TestAFolderAndOneInItAreBothShared(t *testing.T) {
 		b.another("later", folder).undo(api.UndoScope{To: first})
 		b.Expect(t, before)
 	}
+}
+
+func TestTheCheckpointBeforeAnUndoDoesNotPruneItsGoal(t *testing.T) {
+	b := started(t, "a", "first", "b", "", "c", "")
+	first := b.checkpoint()
+	must(t, b.SetBudget(api.SetBudget{Budget: 64 << 10}))
+	b.Write(t, "a", "second")
+	b.checkpoint()
+	plan := b.plan(api.UndoScope{To: first})
+	bulk := make([]byte, 1<<20)
+	_, _ = rand.Read(bulk) // it cannot fail
+	b.Write(t, "bulk", string(bulk))
+	_, err := b.Undo(ctx, api.Undo{Plan: plan.ID})
+	must(t, err)
+	b.holds("a", "first")
 }
 
 func TestPruningSparesTheLastTurnAndTheLastUndo(t *testing.T) {

@@ -58,6 +58,16 @@ func (s Sandbox) Stop(ctx context.Context) {
 	s.plans = nil
 }
 
+// Retire records the work under way, and lets go of the sandbox. Its checkpoints stay.
+func (s Sandbox) Retire(ctx context.Context) {
+	defer s.lock()()
+	s.settle(ctx, api.AtStop)
+	s.removed = true // for the calls that have yet to end
+	s.keeper.mu.Lock()
+	defer s.keeper.mu.Unlock()
+	delete(s.keeper.trackers, s.ID)
+}
+
 // settle records work that has had no end, and ends its turn.
 func (s Sandbox) settle(ctx context.Context, kind api.CheckpointKind) {
 	if s.working() || s.missedWork {

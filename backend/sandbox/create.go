@@ -177,6 +177,7 @@ func (m *Manager) discard(b *box) error {
 		return err
 	}
 	m.endGit(b)
+	m.historyOf(record).Retire(ctx)
 	if err := m.dropCopies(record, record.Folders); err != nil {
 		return err
 	}

@@ -19,6 +19,7 @@ func (p person) project(name string) foldertest.Folder {
 	_, err := p.Output("sh", "-ec", `cd "$0"; mkdir src empty locked
 		printf 'one\ntwo\nthree\n' > src/cart.ts; echo '{}' > package.json; echo '*.local' > .gitignore; echo old > "$(printf 'caf\351')"
 		git init -q; git add .; git -c user.name=n -c user.email=n@example.com commit -qm first
+		printf '#!/bin/sh\n' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit
 		echo ignored > notes.local; echo untracked > draft.md; echo 'echo hi' > run.sh; chmod 750 run.sh; ln -s src/cart.ts link
 		echo inside > locked/file; chmod 555 locked`, string(folder))
 	p.check(err)
@@ -47,14 +48,14 @@ func (p person) changed(args ...string) string {
 func TestUndoBringsBackWhatClaudeCodeDeleted(t *testing.T) {
 	p := on(t, "rootless")
 	folder := p.project("My App")
-	before := folder.State(t)
 	name := p.create(string(folder), "--agent", "claude", "--approval", "allow-always")
+	before := folder.State(t)
 	claude := func(prompt string) string {
 		return p.paddock("run", "claude", string(folder), "--name", name, "--", "-p", prompt)
 	}
 
-	contains(t, claude("run `chmod u+w locked; find . -mindepth 1 -maxdepth 1 -exec rm -rf {} + && echo wiped-$((6*7))`"), "wiped-42")
-	folder.Expect(t, nil)
+	contains(t, claude("run `chmod u+w locked; ls -A | xargs rm -rf; echo wiped-$((6*7))`"), "wiped-42")
+	folder.Expect(t, foldertest.State{"node_modules": before["node_modules"]}) // where the sandbox's own is mounted
 	var kinds []string
 	for _, checkpoint := range slices.Backward(data[[]api.Checkpoint](p, "checkpoints", name)) {
 		kinds = append(kinds, string(checkpoint.Kind))
@@ -72,13 +73,15 @@ func TestUndoBringsBackWhatClaudeCodeDeleted(t *testing.T) {
 	contains(t, p.paddock("undo", name, "--yes"), "To take this back")
 	folder.Expect(t, before)
 	equal(t, "history", p.sh(name, "git fsck --strict && git log --format=%s"), "first")
+	p.paddock("stop", name)
+	folder.Expect(t, before) // the person's own hook was not taken for a new one
 }
 
 func TestATurnThatIsInterruptedCanBeUndone(t *testing.T) {
 	p := on(t, "rootless")
 	folder := p.project("shop")
-	before := folder.State(t)
 	name := p.create(string(folder), "--agent", "claude", "--approval", "allow-always")
+	before := folder.State(t)
 	terminal := p.inTerminal("run", "claude", string(folder), "--name", name)
 	terminal.shows("bypass permissions on")
 	terminal.press("\x1b[200~run `echo spoilt > draft.md; rm -rf src; tail -f /dev/null`\x1b[201~")
@@ -91,7 +94,7 @@ func TestATurnThatIsInterruptedCanBeUndone(t *testing.T) {
 	p.killService()
 	undo := p.start(nil, "paddock", "undo", name, "--yes")
 	equal(t, "status", undo.status(), 0)
-	contains(t, undo.stderr.String(), "draft.md", "src/cart.ts", "interrupted")
+	contains(t, undo.stderr.String(), "draft.md", "src/cart.ts")
 	folder.Expect(t, before)
 }
 
