@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
+	"paddock/backend/client"
 	"paddock/backend/visible"
 )
 
@@ -96,7 +97,7 @@ func (c *cli) answerCommand(use, short, done string, answer *api.Answer) *cobra.
 		}
 		if answered.Open != "" {
 			done = "Open this address in a browser on this computer:\n" + answered.Open
-			if openBrowser(answered.Open) == nil {
+			if client.OpenBrowser(answered.Open) == nil {
 				done = "Opening your browser. If nothing happens, use this address:\n" + answered.Open
 			}
 		}

@@ -3,13 +3,13 @@ package main
 import (
 	"context"
 	"os"
-	"os/exec"
 	"runtime"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/spf13/cobra"
 
+	"paddock/backend/client"
 	"paddock/backend/engine/host"
 	"paddock/backend/guest"
 	"paddock/backend/service"
@@ -56,7 +56,7 @@ func (c *cli) uiCommand() *cobra.Command {
 		if !*printOnly && !c.json && hasDisplay() {
 			// Other users can read a browser's command line, so it gets a ticket and not the token.
 			ticket, err := c.Ticket(cmd.Context())
-			if err == nil && openBrowser(door.URL+"/#ticket="+ticket.Ticket) == nil {
+			if err == nil && client.OpenBrowser(door.URL+"/#ticket="+ticket.Ticket) == nil {
 				note("Opening your browser. If nothing happens, use this address:")
 			}
 		}
@@ -68,20 +68,6 @@ func (c *cli) uiCommand() *cobra.Command {
 
 func hasDisplay() bool {
 	return runtime.GOOS != "linux" || os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") != ""
-}
-
-func openBrowser(address string) error {
-	switch runtime.GOOS {
-	case "darwin":
-		return exec.Command("open", address).Start()
-	case "windows":
-		return exec.Command("rundll32", "url.dll,FileProtocolHandler", address).Start()
-	default:
-		if browser := os.Getenv("BROWSER"); browser != "" && exec.Command(browser, address).Start() == nil {
-			return nil
-		}
-		return exec.Command("xdg-open", address).Start()
-	}
 }
 
 func (c *cli) versionCommand() *cobra.Command {

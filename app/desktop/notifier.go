@@ -2,6 +2,7 @@ package desktop
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	goruntime "runtime"
 	"strings"
@@ -12,11 +13,8 @@ import (
 	"paddock/backend/client"
 )
 
-const (
-	answerable = "approval"
-	// More than this many at once would bury the desktop; the rest follow as these are answered.
-	maxShown = 3
-)
+// More than this many at once would bury the desktop; the rest follow as these are answered.
+const maxShown = 3
 
 // notifier keeps one notification for each waiting request.
 type notifier struct {
@@ -30,9 +28,9 @@ func newNotifier(ctx context.Context, service *client.Client) *notifier {
 	err := runtime.InitializeNotifications(ctx)
 	if err == nil {
 		go runtime.RequestNotificationAuthorization(ctx) //nolint:errcheck // macOS asks the person, who may say no
-		err = runtime.RegisterNotificationCategory(ctx, runtime.NotificationCategory{ID: answerable, Actions: []runtime.NotificationAction{
-			{ID: string(api.Allow), Title: "Allow once"}, {ID: string(api.Deny), Title: "Deny"},
-		}})
+		for _, kind := range []api.RequestKind{api.KindCommand, api.KindNetwork} {
+			err = errors.Join(err, runtime.RegisterNotificationCategory(ctx, buttons(api.Approval{Kind: kind})))
+		}
 	}
 	if err != nil {
 		slog.Warn("there are no notifications", "error", err)
@@ -41,6 +39,14 @@ func newNotifier(ctx context.Context, service *client.Client) *notifier {
 	n.shown = map[string]bool{}
 	runtime.OnNotificationResponse(ctx, n.respond)
 	return n
+}
+
+// buttons are the answers on a request's notification. Requests that name them alike share a category.
+func buttons(approval api.Approval) runtime.NotificationCategory {
+	allow, deny := client.Choices(approval)
+	return runtime.NotificationCategory{ID: allow, Actions: []runtime.NotificationAction{
+		{ID: string(api.Allow), Title: allow}, {ID: string(api.Deny), Title: deny},
+	}}
 }
 
 func (n *notifier) show(state api.State) {
@@ -71,7 +77,7 @@ func (n *notifier) send(approval api.Approval, sandboxes []api.Sandbox) {
 	}
 	send := runtime.SendNotification
 	if whole {
-		send, notification.CategoryID = runtime.SendNotificationWithActions, answerable
+		send, notification.CategoryID = runtime.SendNotificationWithActions, buttons(approval).ID
 	}
 	if err := send(n.ctx, notification); err != nil {
 		slog.Warn("a notification was not shown", "error", err)

@@ -118,12 +118,13 @@ func (m *menu) showRequest(state api.State) {
 	m.headline.set(client.Headline(approval, state.Sandboxes), m.open)
 	m.subject.set(line, m.open)
 	m.place.set(client.Place(approval), m.open)
+	allow, deny := client.Choices(approval)
 	if whole {
-		m.allow.set("Allow once", answer(api.Allow))
+		m.allow.set(allow, answer(api.Allow))
 	} else {
 		m.allow.set("Read all of it…", m.open)
 	}
-	m.deny.set("Deny", answer(api.Deny))
+	m.deny.set(deny, answer(api.Deny))
 }
 
 func (m *menu) showSandboxes(sandboxes []api.Sandbox) {

@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"os/exec"
 	"unicode/utf8"
 
@@ -40,6 +41,14 @@ func Brief(approval api.Approval) (line string, whole bool) {
 		return string([]rune(line)[:room]) + "…", false
 	}
 	return line, len(approval.Env) == 0 && approval.Detail == "" && approval.Accept == ""
+}
+
+// Choices names the two plain answers to a request by what they do.
+func Choices(approval api.Approval) (allow, deny string) {
+	if approval.Kind == api.KindNetwork {
+		return "Allow until it stops", "Deny until it stops"
+	}
+	return cmp.Or(approval.Accept, "Allow once"), cmp.Or(approval.Refuse, "Deny")
 }
 
 // Headline says who wants what, and where.

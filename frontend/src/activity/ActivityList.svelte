@@ -6,6 +6,7 @@
   import type { State } from '../api/types'
   import { coalesce } from '../lib/coalesce'
   import { Loaded } from '../lib/task.svelte'
+  import Traffic from '../network/Traffic.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Entry from './Entry.svelte'
   import { pageSize, readPages, type Listing } from './pages'
@@ -19,6 +20,9 @@
 
   const hosts = $derived(
     app.sandboxes.filter(({ isolation }) => isolation === 'host').map(({ name }) => name),
+  )
+  const relayed = $derived(
+    app.sandboxes.find(({ name, isolation }) => name === sandbox && isolation !== 'host'),
   )
   const refresh = coalesce(async () => {
     if (!shown) return
@@ -40,6 +44,7 @@
   bind:value={search}
   oninput={() => (pages = 1)}
 />
+{#if relayed}<Traffic sandbox={relayed} search={search.trim()} />{/if}
 <ProblemNote problem={listing.problem} retry={refresh} />
 {#if listing.value?.entries.length}
   <ul class="card" aria-label="Activity">
@@ -50,8 +55,8 @@
   {#if listing.value.more}<button onclick={() => pages++}>Show older</button>{/if}
 {:else if !listing.problem}
   <p class="empty dim" role="status">
-    {#if !listing.value}Loading activity…{:else if search.trim()}Nothing matches that search.{:else}No
-      activity yet. Each command that an agent asks for shows here, with who decided.{/if}
+    {#if !listing.value}Loading activity…{:else if search.trim()}Nothing matches that search in the log.{:else}No
+      requests yet. Each command, new host or web page that an agent asks for shows here, with who decided.{/if}
   </p>
 {/if}
 

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { service } from '../api/service.svelte'
   import type { Activity } from '../api/types'
+  import { subjectLabels } from '../approvals/kinds'
   import { moment, tilde } from '../lib/format'
   import Exact from '../ui/Exact.svelte'
   import Log from '../ui/Log.svelte'
@@ -10,6 +11,11 @@
   let { entry, showSandbox, host }: { entry: Activity; showSandbox: boolean; host: boolean } = $props()
 
   const outcomes = { allowed: 'Allowed', denied: 'Denied', withdrawn: 'Withdrawn' }
+  const pageOutcomes = { ...outcomes, allowed: 'Opened', denied: 'Dismissed' }
+  const asked: Partial<Record<Activity['kind'], string>> = {
+    network: 'asked to connect',
+    url: 'asked to open this page',
+  }
   // Output that was seen running stays open when the command ends.
   let sawRunning = $state(false)
   let chosen = $state<boolean>()
@@ -23,7 +29,7 @@
 <li class="col tight">
   <div class="row top">
     <div class="grow">
-      <Exact label={entry.kind === 'command' ? 'Command' : 'Path'} text={entry.subject} />
+      <Exact label={subjectLabels[entry.kind]} text={entry.subject} />
     </div>
     {#if entry.running}
       <span class="tag warn">Running</span>
@@ -33,7 +39,7 @@
       </span>
     {/if}
     <span class={['tag', { bad: entry.outcome === 'denied', warn: entry.outcome === 'withdrawn' }]}>
-      {outcomes[entry.outcome]}
+      {(entry.kind === 'url' ? pageOutcomes : outcomes)[entry.outcome]}
     </span>
   </div>
   <div class="row top">
@@ -42,6 +48,7 @@
       {#if showSandbox}· {entry.sandbox}{/if}
       {#if host}<NotIsolated />{/if}
       · <Visible text={entry.requester} />
+      {asked[entry.kind]}
       {#if entry.cwd}in <Visible text={tilde(entry.cwd, service.userHome)} />{/if}
       {#if entry.decidedBy}· decided by <Visible text={entry.decidedBy} />{/if}
     </p>

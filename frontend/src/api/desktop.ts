@@ -6,6 +6,7 @@ declare global {
       desktop?: {
         Bridge?: {
           Connect(): Promise<WebDoor>
+          OpenPage(address: string): Promise<void>
           PickFolder(): Promise<string>
           PickFile(): Promise<string>
           SaveFile(sandbox: string, path: string, zip: boolean): Promise<string>

@@ -23,6 +23,8 @@ class Connection {
   readonly online = $derived(this.status === 'online')
   readonly rulesRevision = $derived(`${this.epoch}.${this.state?.revisions.rules}`)
   readonly activityRevision = $derived(`${this.epoch}.${this.state?.revisions.activity}`)
+  readonly hostRulesRevision = $derived(`${this.epoch}.${this.state?.revisions.hostRules}`)
+  readonly trafficRevision = $derived(`${this.epoch}.${this.state?.revisions.traffic}`)
   readonly userHome = $derived(this.state?.service.userHome ?? '')
 
   #socket?: WebSocket

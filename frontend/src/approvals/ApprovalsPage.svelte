@@ -1,14 +1,22 @@
 <script lang="ts">
   import type { State } from '../api/types'
   import ApprovalCard from './ApprovalCard.svelte'
+  import Unopened from './Unopened.svelte'
 
   let { app }: { app: State } = $props()
 </script>
 
 <h1>Approvals</h1>
+<Unopened />
 {#each app.approvals as approval, position (approval.id)}
   {const sandbox = $derived(app.sandboxes.find(({ name }) => name === approval.sandbox))}
-  <ApprovalCard {approval} {position} host={sandbox?.isolation === 'host'} showSandbox />
+  {const above = $derived(
+    app.approvals
+      .slice(0, position)
+      .map(({ id, subject }) => id + subject)
+      .join(),
+  )}
+  <ApprovalCard {approval} {above} host={sandbox?.isolation === 'host'} showSandbox />
 {:else}
   <div class="empty">
     <b>Nothing is waiting for you</b>

@@ -2,12 +2,14 @@
   import ActivityList from '../activity/ActivityList.svelte'
   import type { Sandbox, State } from '../api/types'
   import ApprovalCard from '../approvals/ApprovalCard.svelte'
+  import Unopened from '../approvals/Unopened.svelte'
   import ChangesTab from '../changes/ChangesTab.svelte'
   import FilesTab from '../files/FilesTab.svelte'
   import AgentAccess from '../keys/AgentAccess.svelte'
   import { count } from '../lib/format'
   import { sandboxHref, tabs as allTabs, type Tab } from '../lib/route'
   import { router } from '../lib/router.svelte'
+  import PortsTab from '../ports/PortsTab.svelte'
   import JobProgress from '../setup/JobProgress.svelte'
   import TerminalView from '../terminal/TerminalView.svelte'
   import Section from '../ui/Section.svelte'
@@ -18,7 +20,11 @@
   let { app, sandbox, wanted }: { app: State; sandbox: Sandbox; wanted?: Tab } = $props()
 
   let tabList = $state<Tabs>()
-  const tabs = $derived(allTabs.filter((tab) => tab !== 'agent' || sandbox.agent !== 'shell'))
+  const lacks: Partial<Record<Tab, boolean>> = $derived({
+    agent: sandbox.agent === 'shell',
+    ports: sandbox.isolation === 'host',
+  })
+  const tabs = $derived(allTabs.filter((tab) => !lacks[tab]))
   const tab = $derived(tabs.find((tab) => tab === wanted) ?? tabs[0] ?? 'terminal')
   const inTerminal = $derived((tab === 'agent' || tab === 'terminal') && sandbox.state === 'running')
   const agent = $derived(app.agents.find(({ id }) => id === sandbox.agent))
@@ -37,6 +43,7 @@
   bind:this={tabList}
   {tabs}
   current={tab}
+  counts={{ ports: sandbox.ports.length }}
   hint={inTerminal ? 'F6 leaves the terminal' : ''}
   choose={(tab) => router.replace(sandboxHref(sandbox.name, tab))}
 />
@@ -48,6 +55,8 @@
       <ChangesTab {app} {sandbox} />
     {:else if tab === 'files'}
       <FilesTab {app} {sandbox} />
+    {:else if tab === 'ports'}
+      <div class="scroll"><div class="col inset"><PortsTab {sandbox} /></div></div>
     {:else if tab === 'settings'}
       <div class="scroll"><div class="col inset"><SandboxSettings {app} {sandbox} /></div></div>
     {:else if sandbox.state === 'running' || sandbox.state === 'unreachable'}
@@ -73,6 +82,7 @@
     {/if}
   {/key}
 </div>
+<div class="waiting"><Unopened /></div>
 {#if waiting[0]}
   <div class="waiting col tight">
     {#if waiting.length > 1}<a href="#/approvals">
@@ -99,5 +109,8 @@
     max-height: 72%;
     padding: 2px 16px 12px;
     overflow-y: auto;
+  }
+  .waiting:empty {
+    display: none;
   }
 </style>

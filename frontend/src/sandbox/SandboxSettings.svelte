@@ -1,7 +1,8 @@
 <script lang="ts">
   import { api } from '../api/client'
   import type { Sandbox, State } from '../api/types'
-  import { hostCost } from '../lib/modes'
+  import { hostCost, modeHints, modes } from '../lib/modes'
+  import NetworkSettings from '../network/NetworkSettings.svelte'
   import Rules from '../rules/Rules.svelte'
   import RemoveSandbox from '../shares/RemoveSandbox.svelte'
   import SharedFolders from '../shares/SharedFolders.svelte'
@@ -18,9 +19,16 @@
 
 {#if host}<p class="note bad">{hostCost}</p>{/if}
 <Section title="Commands">
-  <ModeSetting mode={sandbox.approval} save={(approval) => api.changeSandbox(sandbox.name, { approval })} />
+  <ModeSetting
+    label="Commands"
+    options={modes}
+    hints={modeHints}
+    mode={sandbox.approval}
+    save={(approval) => api.changeSandbox(sandbox.name, { approval })}
+  />
 </Section>
 <Rules sandbox={sandbox.name} />
+{#if !host}<NetworkSettings {sandbox} />{/if}
 <SharedFolders {app} {sandbox} />
 {#if !host}<Section title="Caps"><Caps limits={sandbox.limits} /></Section>{/if}
 <Section title="Use it from an MCP client">

@@ -4,10 +4,11 @@
   interface Props {
     tabs: Tab[]
     current: Tab
+    counts: Partial<Record<Tab, number>>
     hint: string
     choose: (tab: Tab) => void
   }
-  let { tabs, current, hint, choose }: Props = $props()
+  let { tabs, current, counts, hint, choose }: Props = $props()
 
   const titles: Record<Tab, string> = {
     agent: 'Agent',
@@ -48,6 +49,7 @@
         onkeydown={(event) => move(event, index)}
       >
         {titles[tab]}
+        {#if counts[tab]}<span class="tag">{counts[tab]}</span>{/if}
       </button>
     {/each}
   </div>

@@ -1,6 +1,8 @@
 <script lang="ts">
   import { api } from '../api/client'
   import type { State } from '../api/types'
+  import { modeHints, modes } from '../lib/modes'
+  import HostRules from '../network/HostRules.svelte'
   import Rules from '../rules/Rules.svelte'
   import Checks from '../setup/Checks.svelte'
   import ImageSetup from '../setup/ImageSetup.svelte'
@@ -21,9 +23,16 @@
 <h1>Settings</h1>
 {#each app.agents.filter(({ keyName }) => keyName) as agent (agent.id)}<AgentKey {agent} />{/each}
 <Section title="Commands in new containers">
-  <ModeSetting mode={app.settings.approval} save={(approval) => api.changeSettings({ approval })} />
+  <ModeSetting
+    label="Commands"
+    options={modes}
+    hints={modeHints}
+    mode={app.settings.approval}
+    save={(approval) => api.changeSettings({ approval })}
+  />
 </Section>
 <Rules />
+<Section title="Global host rules"><HostRules /></Section>
 <Checks {readiness} />
 {#if readiness.computer && !readiness.engineFails}<ImageSetup {app} {readiness} />{/if}
 <div class="row">

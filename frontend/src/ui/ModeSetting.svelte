@@ -1,24 +1,29 @@
-<!-- @component An approval mode that is saved as soon as it is picked. -->
-<script lang="ts">
-  import type { ApprovalMode } from '../api/types'
-  import { modeHints, modes } from '../lib/modes'
+<!-- @component A mode that is saved as soon as it is picked. -->
+<script lang="ts" generics="Mode extends string">
   import { Loaded } from '../lib/task.svelte'
   import ProblemNote from './ProblemNote.svelte'
   import Segmented from './Segmented.svelte'
 
-  let { mode, save }: { mode: ApprovalMode; save: (mode: ApprovalMode) => Promise<unknown> } = $props()
+  interface Props {
+    label: string
+    options: { value: Mode; label: string }[]
+    hints: Record<Mode, string>
+    mode: Mode
+    save: (mode: Mode) => Promise<unknown>
+  }
+  let { label, options, hints, mode, save }: Props = $props()
 
   const saved = $derived(mode)
   let shown = $derived(saved)
   const saving = new Loaded<unknown>()
 
-  async function pick(next: ApprovalMode) {
+  async function pick(next: Mode) {
     shown = next
     await saving.load(() => save(next))
     if (saving.problem) shown = saved
   }
 </script>
 
-<Segmented label="Commands" options={modes} bind:value={() => shown, pick} />
-<p class="dim">{modeHints[shown]}</p>
+<Segmented {label} {options} bind:value={() => shown, pick} />
+<p class="dim">{hints[shown]}</p>
 <ProblemNote problem={saving.problem} />

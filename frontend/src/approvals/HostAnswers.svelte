@@ -1,0 +1,54 @@
+<!-- @component The answers for the ticked hosts of a card. -->
+<script lang="ts">
+  import { api } from '../api/client'
+  import { service } from '../api/service.svelte'
+  import type { Answer, Approval } from '../api/types'
+  import DenyForm from './DenyForm.svelte'
+  import type { Guard } from './guard.svelte'
+  import { chooseHost, chosenHosts } from './left-out'
+
+  let { approval, guard }: { approval: Approval; guard: Guard } = $props()
+
+  let denying = $state(false)
+  const chosen = $derived(chosenHosts(approval))
+  const all = $derived(approval.hosts?.length ?? 0)
+  const held = $derived(guard.held || !chosen.length)
+
+  function answer(event: MouseEvent, body: Answer) {
+    const [card, hosts] = [approval, chosen]
+    // To the service, no hosts would mean all of them.
+    if (!hosts.length) return
+    guard.send(event, async () => {
+      await api.answer(card.id, { ...body, hosts })
+      await service.until(({ approvals }) =>
+        approvals.every(
+          ({ id, hosts: waiting }) => id !== card.id || !waiting?.some((host) => hosts.includes(host)),
+        ),
+      )
+      // Those that were left out are the next question.
+      card.hosts?.forEach((host) => chooseHost(card, host, true))
+      denying = false
+    })
+  }
+</script>
+
+<div class="row wrap">
+  <button class="primary" aria-disabled={held} onclick={(event) => answer(event, { verdict: 'allow' })}>
+    Allow until it stops
+  </button>
+  <button aria-disabled={held} onclick={(event) => answer(event, { verdict: 'allow', always: true })}>
+    Always allow
+  </button>
+  <span class="grow dim" role="status">
+    {#if chosen.length < all}For {chosen.length} of {all}; the rest waits on.{/if}
+  </span>
+  <button aria-expanded={denying} onclick={() => (denying = !denying)}>Deny, and say why…</button>
+</div>
+{#if denying}
+  <DenyForm
+    {held}
+    offerAlways
+    deny={(event, reason, always) => answer(event, { verdict: 'deny', reason, always })}
+  />
+  <p class="small dim">Deny lasts until the sandbox stops. Always deny stores a rule.</p>
+{/if}

@@ -1,0 +1,23 @@
+import { service } from '../api/service.svelte'
+import { Task } from '../lib/task.svelte'
+
+const settleMs = 600
+
+/** Lets an answer through only if it was meant for what a card shows now. */
+export class Guard {
+  readonly answering = new Task()
+  #settled = $state(false)
+  readonly held = $derived(!this.#settled || this.answering.busy || !service.online)
+
+  /** Takes no answer for a moment. Returns what calls that off. */
+  hold(): () => void {
+    this.#settled = false
+    const timer = setTimeout(() => (this.#settled = true), settleMs)
+    return () => clearTimeout(timer)
+  }
+
+  send(event: MouseEvent, answer: () => Promise<unknown>) {
+    // The later clicks of a burst belong to whatever took the first.
+    if (!this.held && event.detail <= 1) void this.answering.run(answer)
+  }
+}

@@ -1,0 +1,85 @@
+<!-- @component The rules for hosts that hold for one sandbox or, with none named, the global ones. -->
+<script lang="ts">
+  import { service } from '../api/service.svelte'
+  import type { Sandbox } from '../api/types'
+  import { Loaded, Task } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Segmented from '../ui/Segmented.svelte'
+  import { networkApi } from './calls'
+  import HostRuleRow from './HostRuleRow.svelte'
+  import { inReadingOrder, removable, type HostRule } from './hosts'
+
+  let { sandbox }: { sandbox?: Sandbox } = $props()
+
+  const rules = new Loaded<HostRule[]>()
+  const changing = new Task()
+  let newEffect = $state<HostRule['effect']>('allow')
+  let host = $state('')
+
+  const list = $derived(sandbox?.name ?? '')
+  const preparing = $derived(sandbox?.state === 'preparing')
+  const load = () => rules.load(() => networkApi.rules(list))
+
+  $effect(() => {
+    // A sandbox learns its registries from its image.
+    void [service.hostRulesRevision, preparing]
+    void load()
+  })
+
+  function add(event: SubmitEvent) {
+    event.preventDefault()
+    return changing.run(async () => {
+      await networkApi.putRule({ sandbox: list, effect: newEffect, host: host.trim() })
+      host = ''
+    })
+  }
+</script>
+
+<p class="dim">
+  {#if !sandbox}These hold in every container.{/if}
+  Write <code>example.com</code>, <code>*.example.com</code> or <code>db.example.com:5432</code>. With no
+  port, allow covers 80 and 443, and deny covers all. Deny wins, and changes apply at once.
+</p>
+<form class="row" onsubmit={add}>
+  <Segmented
+    label="Effect"
+    options={[
+      { value: 'allow', label: 'Allow' },
+      { value: 'deny', label: 'Deny' },
+    ]}
+    bind:value={newEffect}
+  />
+  <input
+    class="mono grow"
+    aria-label="Host"
+    placeholder="example.com"
+    autocomplete="off"
+    spellcheck="false"
+    bind:value={host}
+  />
+  <button disabled={!host.trim() || changing.busy}>Add host</button>
+</form>
+<ProblemNote problem={changing.problem} />
+<ProblemNote problem={rules.problem} retry={load} />
+{#if rules.value?.length}
+  <ul aria-label="Host rules">
+    {#each inReadingOrder(rules.value) as rule (`${rule.origin} ${rule.sandbox} ${rule.host}`)}
+      <HostRuleRow
+        {rule}
+        {list}
+        remove={removable(rule, rules.value, list)
+          ? () => changing.run(() => networkApi.removeRule(rule))
+          : undefined}
+      />
+    {/each}
+  </ul>
+{:else if !rules.problem}
+  <p class="dim">{rules.value ? 'No rules for hosts yet.' : 'Loading rules…'}</p>
+{/if}
+
+<style>
+  ul {
+    max-height: 320px;
+    overflow-y: auto;
+  }
+</style>

@@ -1,0 +1,30 @@
+<script lang="ts">
+  import { api } from '../api/client'
+  import type { Sandbox } from '../api/types'
+  import ModeSetting from '../ui/ModeSetting.svelte'
+  import Section from '../ui/Section.svelte'
+  import HostRules from './HostRules.svelte'
+  import LocalPort from './LocalPort.svelte'
+  import { netHints, netModes } from './modes'
+  import SSHAgent from './SSHAgent.svelte'
+
+  let { sandbox }: { sandbox: Sandbox } = $props()
+</script>
+
+<Section title="Network">
+  <ModeSetting
+    label="Network"
+    options={netModes}
+    hints={netHints}
+    mode={sandbox.net}
+    save={(net) => api.changeSandbox(sandbox.name, { net })}
+  />
+  <SSHAgent {sandbox} />
+</Section>
+<Section title="Host rules">
+  {#if sandbox.net === 'none'}<p class="note warn">
+      The network is off, so no rule lets anything through.
+    </p>{/if}
+  <HostRules {sandbox} />
+  <LocalPort sandbox={sandbox.name} />
+</Section>

@@ -1,0 +1,89 @@
+<script lang="ts">
+  import { address } from '../api/client'
+  import { fileSize } from '../files/size'
+  import { moment } from '../lib/format'
+  import { Task } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import { networkApi } from './calls'
+  import { computerHost, targetOf, type HostRule, type Traffic } from './hosts'
+
+  /** The rule is the person's own for just this host and port. It may be newer than the last connection. */
+  let { entry, rule }: { entry: Traffic; rule?: HostRule } = $props()
+
+  const decisions = { allowed: 'Allowed', denied: 'Blocked', withdrawn: 'Unanswered' }
+  const changing = new Task()
+
+  const target = $derived(targetOf(entry))
+  const onComputer = $derived(entry.host === computerHost)
+  // No rule opens Paddock's own API.
+  const fixed = $derived(onComputer && String(entry.port) === new URL(address().url).port)
+  const stored = $derived(rule?.origin === 'person' ? rule : undefined)
+  const allowed = $derived(
+    stored ? stored.effect === 'allow' : entry.decision === 'allowed' && rule?.effect !== 'deny',
+  )
+
+  function put({ detail }: MouseEvent, effect: HostRule['effect'], local = false) {
+    // The second click of a pair would meet the opposite button.
+    if (detail <= 1)
+      void changing.run(() => networkApi.putRule({ sandbox: entry.sandbox, host: target, effect, local }))
+  }
+</script>
+
+<li class="col tight">
+  <div class="row">
+    <div class="grow">
+      <code>{target}</code>
+      <span class={['tag', { bad: entry.decision === 'denied', warn: entry.decision === 'withdrawn' }]}>
+        {decisions[entry.decision]}
+      </span>
+    </div>
+    {#if !fixed}
+      {#if onComputer && !stored?.local}
+        <button aria-label="Put on localhost inside: {target}" onclick={(event) => put(event, 'allow', true)}>
+          Put on localhost inside
+        </button>
+      {/if}
+      {#if !allowed}<button aria-label="Allow {target}" onclick={(event) => put(event, 'allow')}>
+          Allow
+        </button>{/if}
+      {#if stored?.effect !== 'deny'}
+        <button class="danger" aria-label="Block {target}" onclick={(event) => put(event, 'deny')}>
+          Block
+        </button>
+      {/if}
+    {/if}
+  </div>
+  <p class="dim">
+    <time datetime={entry.last}>{moment(entry.last)}</time>
+    · {entry.rule} · {entry.allowed} allowed, {entry.denied} refused
+    {#if entry.allowed}· {fileSize(entry.sent)} sent, {fileSize(entry.received)} received{/if}
+  </p>
+  {#if stored?.overruled}
+    <p class="note warn">
+      It stays blocked: the deny rule for {stored.overruled} wins. Remove that in the settings.
+    </p>
+  {:else if stored && !fixed}
+    <p>
+      Your rule {stored.effect === 'allow' ? 'allows' : 'blocks'} it{#if stored.local}, also as localhost:{entry.port}
+        inside{/if}.
+    </p>
+  {/if}
+  <ProblemNote problem={changing.problem} />
+</li>
+
+<style>
+  li {
+    padding: 8px 14px;
+    overflow-wrap: anywhere;
+  }
+  li:not(:first-child) {
+    border-top: 1px solid var(--line);
+  }
+  code {
+    margin-right: 6px;
+    font-size: 13px;
+  }
+  button {
+    padding: 3px 10px;
+  }
+</style>
