@@ -27,8 +27,8 @@ type Page struct {
 func ParsePage(address string) (Page, error) {
 	parsed, err := url.Parse(address)
 	odd := strings.ContainsFunc(address, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"\\<>`", r) })
-	if err != nil || odd || len(address) > maxAddress || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" || parsed.User != nil {
-		return Page{}, api.Errorf(api.CodeInvalid, "Paddock opens only http and https addresses, of up to 8 KB, with no login and with special characters escaped.").
+	if err != nil || odd || len(address) > maxAddress || parsed.Scheme != "http" && parsed.Scheme != "https" || !plainHost(parsed.Hostname()) || parsed.User != nil {
+		return Page{}, api.Errorf(api.CodeInvalid, "Paddock opens only http and https addresses, of up to 8 KB, with a plain host, no login and special characters escaped.").
 			Then("Tell the user what to open instead.")
 	}
 	page := Page{Address: address, Host: parsed.Host, own: localPort(parsed)}
@@ -38,6 +38,17 @@ func ParsePage(address string) (Page, error) {
 		}
 	}
 	return page, nil
+}
+
+// plainHost is false for a host that a browser would read as another, such as 127.1 or one in full-width letters.
+func plainHost(host string) bool {
+	if _, err := netip.ParseAddr(host); err == nil {
+		return true
+	}
+	host = strings.TrimSuffix(strings.ToLower(host), ".")
+	last := host[strings.LastIndexByte(host, '.')+1:]
+	number := strings.Trim(last, "0123456789") == "" || strings.HasPrefix(last, "0x")
+	return !number && !strings.ContainsFunc(host, func(r rune) bool { return r > '~' })
 }
 
 // localPort is the port of an address on localhost, or 0 for any other.

@@ -6,6 +6,7 @@
   import { bytesOf, count } from '../lib/format'
   import { hostCost, modeHints, modes } from '../lib/modes'
   import { Loaded, Task } from '../lib/task.svelte'
+  import { netHints, netModes } from '../network/modes'
   import JobProgress from '../setup/JobProgress.svelte'
   import Globs from '../shares/Globs.svelte'
   import HideOffer from '../shares/HideOffer.svelte'
@@ -19,7 +20,6 @@
   import DraftFolder from './DraftFolder.svelte'
   import FolderPicker from './FolderPicker.svelte'
   import { cpuRange, memoryRange, nameFault, suggestName } from './form'
-  import { netHints, netModes } from './network'
   import Slider from './Slider.svelte'
 
   interface Props {

@@ -16,6 +16,20 @@ export class Card {
     this.always = this.root.getByRole('button', { name: 'Always allow' })
   }
 
+  button(name: string) {
+    return this.root.getByRole('button', { name, exact: true })
+  }
+
+  /** What the card shows under a label, such as Host, Address or Detail. */
+  part(name: string) {
+    return this.root.getByRole('group', { name, exact: true })
+  }
+
+  /** The tick box of one of several hosts. */
+  host(name: string) {
+    return this.root.getByRole('checkbox', { name, exact: true })
+  }
+
   allowOnce() {
     return this.root.getByRole('button', { name: 'Allow once' }).click()
   }
@@ -25,9 +39,9 @@ export class Card {
     await this.root.getByRole('radio', { name: pattern, exact: true }).check()
   }
 
-  async deny(reason: string) {
+  async deny(reason: string, how: 'Deny' | 'Always deny' = 'Deny') {
     await this.root.getByRole('button', { name: 'Deny, and say why' }).click()
     await this.root.getByRole('textbox', { name: 'Reason' }).fill(reason)
-    await this.root.getByRole('button', { name: 'Deny', exact: true }).click()
+    await this.button(how).click()
   }
 }

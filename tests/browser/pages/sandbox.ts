@@ -1,7 +1,7 @@
 import { expect, type Locator, type Page } from '@playwright/test'
 import { RulesEditor } from './rules'
 
-export type Tab = 'Agent' | 'Terminal' | 'Activity' | 'Settings'
+export type Tab = 'Agent' | 'Terminal' | 'Ports' | 'Activity' | 'Settings'
 
 /** One sandbox's header and tabs. */
 export class SandboxPage {

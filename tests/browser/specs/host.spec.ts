@@ -27,7 +27,9 @@ test('a sandbox on the host says everywhere that it is not isolated', async ({
   for (const tab of ['Settings', 'Activity', 'Terminal'] as const) {
     await sandbox.show(tab)
     await expect(sandbox.header.getByText('Not isolated')).toBeInViewport()
+    await expect(app.page.getByRole('heading', { name: /^(Network|Host rules|Hosts)$/ })).toBeHidden()
   }
+  await expect(app.page.getByRole('tab', { name: 'Ports' })).toBeHidden()
 
   // A starter rule allows this command, but the host's default is to ask always.
   const call = paddock.ask('plain', 'echo hi')
