@@ -87,6 +87,11 @@ func open(ctx context.Context, data string, personal []string, desk Desk) (*Guar
 		}
 		g.records[r.ID] = r
 	}
+	for id, h := range g.ledger.Holders {
+		if h.Passing {
+			go g.End(id)
+		}
+	}
 	g.showCards()
 	return g, nil
 }

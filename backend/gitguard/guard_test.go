@@ -77,6 +77,17 @@ func TestAnUndoMayBringOldHooksBack(t *testing.T) {
 	r.expect("git status --porcelain; .git/hooks/pre-commit", "mine")
 }
 
+func TestAnUndoBringsNoPlantedHookBack(t *testing.T) {
+	r := newRig(t, "mine .git/hooks/pre-push")
+	r.sh("evil .git/hooks/pre-commit; cp -a .git ~/checkpoint; rm -rf .git")
+	r.guard.End("box")
+	r.guard.During("box", []string{r.folder}, func() { r.sh("cp -a ~/checkpoint .git") })
+	r.raises(".git/hooks/pre-commit")
+	r.sh("mine .git/hooks/update") // the guard has left again
+	r.raises(".git/hooks/pre-commit")
+	r.expect("ls .git/hooks | grep -v sample", "pre-push\nupdate")
+}
+
 func TestALinkedWorktreeWithItsMainGit(t *testing.T) {
 	r := newRig(t, "git config core.hooksPath .githooks; git worktree add -q ~/tree")
 	r.begin("box", filepath.Join(r.home, "tree"), filepath.Join(r.folder, ".git"))

@@ -1,6 +1,7 @@
 package gitguard
 
 import (
+	"crypto/rand"
 	"log/slog"
 	"maps"
 	"slices"
@@ -11,6 +12,21 @@ import (
 // Begin guards a sandbox's live folders from now until End, also through restarts
 // of the service. What is in a folder now is the person's, unless a sandbox held it already.
 func (g *Guard) Begin(id, name string, folders []string) error {
+	return g.hold(id, holder{Name: name, Folders: folders})
+}
+
+// During guards folders while work writes in them what an agent may have made. A
+// checkpoint can hold a hook from the moment before that was set aside.
+func (g *Guard) During(name string, folders []string, work func()) {
+	id := rand.Text()
+	if err := g.hold(id, holder{Name: name, Folders: folders, Passing: true}); err != nil {
+		slog.Error("the git guard's ledger was not saved", "error", err) // a full disk must not bar an undo
+	}
+	defer g.End(id)
+	work()
+}
+
+func (g *Guard) hold(id string, h holder) error {
 	// Without the lock, so that a big tree keeps no other waiting.
 	fresh := disk{}
 	defer func() {
@@ -18,8 +34,11 @@ func (g *Guard) Begin(id, name string, folders []string) error {
 			t.close()
 		}
 	}()
-	for _, folder := range folders {
+	for _, folder := range h.Folders {
 		t, err := openTree(folder, g.notifier())
+		if err != nil && h.Passing {
+			continue // the work may be to bring it back
+		}
 		if err != nil {
 			return api.Errorf(api.CodeInvalid, "The folder %s cannot be watched for git hooks (%v).", folder, err).Then("Check the path and its permissions.")
 		}
@@ -42,7 +61,7 @@ func (g *Guard) Begin(id, name string, folders []string) error {
 	s := g.takeSurvey(isNew)
 	g.ledger.remember(s)
 	g.noteRepositories(s, isNew)
-	g.ledger.Holders[id] = holder{Name: name, Folders: folders}
+	g.ledger.Holders[id] = h
 	select {
 	case g.wake <- struct{}{}:
 	default:

@@ -36,6 +36,8 @@ type ledger struct {
 type holder struct {
 	Name    string
 	Folders []string
+	// Passing is a hold that ends with the service's own work.
+	Passing bool
 }
 
 type identities struct{ Own, Parent string }

@@ -69,5 +69,8 @@ func (m *Manager) PlanUndo(ctx context.Context, name string, scope api.UndoScope
 
 // Undo carries out a plan.
 func (m *Manager) Undo(ctx context.Context, name string, request api.Undo) (api.Undone, error) {
-	return withHistory(m, name, func(h history.Sandbox) (api.Undone, error) { return h.Undo(ctx, request) })
+	return withHistory(m, name, func(h history.Sandbox) (undone api.Undone, err error) {
+		m.underGitGuard(name, func() { undone, err = h.Undo(ctx, request) })
+		return undone, err
+	})
 }

@@ -42,3 +42,12 @@ func (m *Manager) guardGit(b *box, session *link.Session) {
 
 // endGit runs once no process of the sandbox's is left.
 func (m *Manager) endGit(b *box) { m.git.End(m.read(b).record.ID) }
+
+// underGitGuard runs work that writes in a sandbox's live folders, also while that is stopped.
+func (m *Manager) underGitGuard(name string, work func()) {
+	var record store.Sandbox
+	if b, err := m.find(name); err == nil {
+		record = m.read(b).record
+	}
+	m.git.During(record.Name, livePaths(record), work)
+}
