@@ -33,16 +33,23 @@ func (r *rig) rawServer(serve func(net.Conn)) link.Destination {
 
 func TestResetArrivesAsAnError(t *testing.T) {
 	r := newRig(t, witness)
+	heard := make(chan struct{})
 	to := r.rawServer(func(conn net.Conn) {
-		fmt.Fprint(conn, "HTTP/1.0 200 OK\r\n\r\nhalf\n") // a reply that ends with its connection
 		_, _ = bufio.NewReader(conn).ReadString('!')
+		fmt.Fprint(conn, "HTTP/1.0 200 OK\r\n\r\nhalf;") // a reply that ends with its connection
+		<-heard
 		link.Abort(conn)
 	})
 	proxied := r.open()
 	fmt.Fprintf(proxied, "POST http://%s/ HTTP/1.0\r\nContent-Length: 1\r\n\r\n", to)
 	for name, conn := range map[string]net.Conn{"direct": r.direct(to), "tunnel": r.connect(string(to)), "request": proxied} {
 		fmt.Fprint(conn, "!")
-		if got, err := io.ReadAll(conn); !errors.Is(err, link.ErrReset) && !strings.Contains(string(got), "502") {
+		reader := bufio.NewReader(conn)
+		for text := ""; !strings.Contains(text, "half;"); {
+			text += must(reader.ReadString(';'))
+		}
+		heard <- struct{}{}
+		if got, err := io.ReadAll(reader); !errors.Is(err, link.ErrReset) {
 			t.Errorf("%s: %q, %v", name, got, err)
 		}
 	}
@@ -135,17 +142,13 @@ func TestEventStreamSurvivesADayOfSilence(t *testing.T) {
 		}
 		for to, target := range map[link.Destination]string{"": "http://a.example/", "a.example:80": "/", "api.example.com:80": "/"} {
 			near, far := net.Pipe()
-			service, guest := must(link.ServiceEnd(near)), must(link.GuestEnd(far))
-			client := must(guest.Open(link.OpRelay, nil)).Pipe()
-			go service.Serve(func(stream *link.Stream, _ link.Request) error {
-				relay.Serve(stream.Pipe(), to, func() Grant { return Grant{Mode: api.NetOpen, Secrets: outer.grant.Load().Secrets} })
-				return nil
-			})
+			client := link.NewStream(near).Pipe() // no multiplexer, whose pooled timers would leave the bubble
+			go relay.Serve(link.NewStream(far).Pipe(), to, func() Grant { return Grant{Mode: api.NetOpen, Secrets: outer.grant.Load().Secrets} })
 			fmt.Fprintf(client, "GET %s HTTP/1.0\r\nHost: x\r\n\r\n", target)
 			if got, err := io.ReadAll(client); err != nil || !strings.HasSuffix(string(got), "data: one\ndata: two\n") {
 				t.Errorf("%q: %q, %v", to, got, err)
 			}
-			service.Close()
+			client.Abort()
 		}
 	})
 }
