@@ -50,6 +50,21 @@ func publish(file *os.File, path string) error {
 	return nil
 }
 
+// SetFlag keeps a yes or no for the next process. It is lost if the disk is full.
+func (s *Store) SetFlag(name string, raised bool) {
+	if raised {
+		_ = os.WriteFile(filepath.Join(s.dir, name+".flag"), nil, 0o600)
+	} else {
+		os.Remove(filepath.Join(s.dir, name+".flag"))
+	}
+}
+
+// Flag returns what SetFlag kept.
+func (s *Store) Flag(name string) bool {
+	_, err := os.Stat(filepath.Join(s.dir, name+".flag"))
+	return err == nil
+}
+
 // checkRoom keeps a large checkpoint from taking the last of a disk.
 func checkRoom(dir string) error {
 	if usage, err := disk.Usage(dir); err == nil && usage.Free < min(1<<30, usage.Total/50) {

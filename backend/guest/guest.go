@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -31,6 +32,8 @@ type place interface {
 }
 
 type guest struct {
+	toolWatch atomic.Pointer[context.CancelFunc] // ends the wait for the end of the agent's current tool
+
 	place place
 	ended chan struct{}
 	end   func()

@@ -66,15 +66,14 @@ func (g *guest) forwardGate(hook *link.Stream, request link.Request) error {
 		return g.forwardTurn(hook, request)
 	}
 	var ruling link.Ruling
-	if err := g.forward(hook, servicePatience, link.OpGate, request.Args, &ruling); err != nil {
+	if err := g.forward(hook.UntilPeerLeaves(context.Background()), servicePatience, link.OpGate, request.Args, &ruling); err != nil {
 		return err
 	}
 	return hook.Reply(ruling)
 }
 
 // forward puts a hook's request to the service, and again to the next one if that one dies.
-func (g *guest) forward(hook *link.Stream, patience time.Duration, op link.Op, args, result any) error {
-	ctx := hook.UntilPeerLeaves(context.Background())
+func (g *guest) forward(ctx context.Context, patience time.Duration, op link.Op, args, result any) error {
 	for range 10 {
 		stream, err := g.ask(ctx, patience, op, args)
 		if err != nil {

@@ -23,6 +23,13 @@ var turnEvents = map[string]link.TurnEvent{
 	"UserPromptSubmit": link.TurnStarts, "PreToolUse": link.ToolStarts, "PostToolUse": link.ToolEnds, "PostToolUseFailure": link.ToolEnds, "Stop": link.TurnEnds,
 }
 
+// turnReport is what the hook tells the guest, of which only the Turn goes on to the service.
+type turnReport struct {
+	link.Turn
+	Transcript string `json:"transcript"`
+	Call       string `json:"call"`
+}
+
 // Turn is an agent's hook for the start and the end of a turn and of its tools. It returns
 // once the checkpoint is taken. A failure is shown to the person, and does not stop the agent.
 func Turn(in io.Reader) error {
@@ -34,9 +41,11 @@ func Turn(in io.Reader) error {
 
 func reportTurn(in io.Reader) error {
 	var hook struct {
-		Event  string `json:"hook_event_name"`
-		Prompt string `json:"prompt"`
-		Tool   string `json:"tool_name"`
+		Event      string `json:"hook_event_name"`
+		Prompt     string `json:"prompt"`
+		Tool       string `json:"tool_name"`
+		Call       string `json:"tool_use_id"`
+		Transcript string `json:"transcript_path"`
 	}
 	if err := json.NewDecoder(io.LimitReader(in, link.MaxToolFrame)).Decode(&hook); err != nil {
 		return err
@@ -48,7 +57,8 @@ func reportTurn(in io.Reader) error {
 	stream := link.NewStream(conn)
 	defer stream.Close()
 	label := hook.Prompt + hook.Tool
-	if err := stream.Request(link.OpTurn, link.Turn{Event: turnEvents[hook.Event], Label: label[:min(len(label), maxTurnLabel)]}); err != nil {
+	turn := link.Turn{Event: turnEvents[hook.Event], Label: label[:min(len(label), maxTurnLabel)]}
+	if err := stream.Request(link.OpTurn, turnReport{turn, hook.Transcript, hook.Call}); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), turnPatience)
@@ -57,7 +67,7 @@ func reportTurn(in io.Reader) error {
 }
 
 func (g *guest) forwardTurn(hook *link.Stream, request link.Request) error {
-	var turn link.Turn
+	var turn turnReport
 	if err := json.Unmarshal(request.Args, &turn); err != nil {
 		return err
 	}
@@ -65,8 +75,25 @@ func (g *guest) forwardTurn(hook *link.Stream, request link.Request) error {
 	if turn.Event != link.TurnStarts {
 		patience = toolPatience
 	}
-	if err := g.forward(hook, patience, link.OpTurn, turn, nil); err != nil {
+	// Each event ends the watch for the tool before it.
+	watching, cancel := context.WithCancel(context.Background())
+	if earlier := g.toolWatch.Swap(&cancel); earlier != nil {
+		(*earlier)()
+	}
+	var written int64
+	if info, err := os.Stat(turn.Transcript); err == nil {
+		written = info.Size()
+	}
+	if err := g.forward(hook.UntilPeerLeaves(context.Background()), patience, link.OpTurn, turn.Turn, nil); err != nil {
 		return err
+	}
+	if turn.Event == link.ToolStarts && turn.Call != "" {
+		go func() {
+			if awaitResult(watching, turn.Transcript, written, turn.Call) {
+				// If it is lost, undo says that the turn had no end.
+				_ = g.forward(watching, toolPatience, link.OpTurn, link.Turn{Event: link.ToolEnds, Label: turn.Label}, nil)
+			}
+		}()
 	}
 	return hook.Reply(nil)
 }

@@ -132,7 +132,7 @@ func (s Sandbox) resume(v *view) {
 	switch last := own[len(own)-1]; {
 	case last.Turn == "" || last.Kind == api.AtTurnEnd || last.Kind == api.AtStop:
 	case !strings.HasPrefix(last.Turn, stretchPrefix):
-		s.agentTurn, s.inTool = last.Turn, last.Kind != api.BeforeUndo && last.Kind != api.AfterUndo
+		s.agentTurn, s.inTool = last.Turn, s.keeper.Store.Flag(s.ID)
 	case last.Kind == api.BeforeStep || last.Kind == api.AfterStep:
 		s.stretch, s.lastCall = last.Turn, last.Time
 	}

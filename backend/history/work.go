@@ -78,9 +78,16 @@ func (s Sandbox) settle(ctx context.Context, kind api.CheckpointKind) {
 	s.endTurn()
 }
 
-func (t *tracker) endTurn() {
-	t.agentTurn, t.inTool, t.stretch = "", false, ""
-	t.stopLingering()
+func (s Sandbox) endTurn() {
+	s.agentTurn, s.stretch = "", ""
+	s.setInTool(false)
+	s.stopLingering()
+}
+
+// setInTool tells the next service too, which must know whose the changes since the last checkpoint are.
+func (s Sandbox) setInTool(inTool bool) {
+	s.inTool = inTool
+	s.keeper.Store.SetFlag(s.ID, inTool)
 }
 
 // Take takes a checkpoint now, which also ends a stretch of calls.
@@ -122,7 +129,7 @@ func (s Sandbox) ToolStarts(ctx context.Context) (err error) {
 	if s.agentTurn == "" {
 		err = s.startTurn(ctx, "")
 	}
-	s.inTool = true
+	s.setInTool(true)
 	return err
 }
 
@@ -131,7 +138,7 @@ func (s Sandbox) ToolStarts(ctx context.Context) (err error) {
 func (s Sandbox) ToolEnds(ctx context.Context, label string) error {
 	defer s.lock()()
 	_, err := s.take(ctx, moment{kind: api.AfterStep, label: label, worked: s.agentTurn != "", ifChanged: true})
-	s.inTool = false
+	s.setInTool(false)
 	return err
 }
 

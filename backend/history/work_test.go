@@ -19,6 +19,8 @@ func TestWhatThePersonDoesAfterEscIsNotTheTurns(t *testing.T) {
 	b.tool(b.writes("a", "agent"))
 	b.Write(t, "b", "mine")
 	b.wouldDo(lastTurn, "revert a")
+	b.restart()
+	b.wouldDo(lastTurn, "revert a")
 	must(t, b.TurnStarts(ctx, "why did you do that?"))
 	must(t, b.TurnEnds(ctx))
 	b.wouldDo(lastTurn, "revert a")

@@ -90,7 +90,11 @@ func TestATurnThatIsInterruptedCanBeUndone(t *testing.T) {
 	eventually(t, "the deletion", func() bool { return !exists(folder.At("src")) })
 	terminal.press("\x1b")
 	terminal.shows("Interrupted")
+	eventually(t, "the tool's checkpoint", func() bool { return data[[]api.Checkpoint](p, "checkpoints", name)[0].Kind == api.AfterStep })
 
+	// What the person does next is their own, though the turn has no end.
+	p.saves(folder, "run.sh", "mine")
+	before["run.sh"] = folder.State(t)["run.sh"]
 	p.killService()
 	undo := p.start(nil, "paddock", "undo", name, "--yes")
 	equal(t, "status", undo.status(), 0)
