@@ -33,7 +33,7 @@ func TestPruningHoldsTheBudgetButSparesTheOneBeforeAMassDeletion(t *testing.T) {
 		record := s.record()
 		states[record.ID] = s.disk.State(t)
 		if s.Crowded() {
-			must(t, s.Prune(func(r Record) bool { return false }))
+			must(t, s.Prune(func(Record) bool { return false }))
 		}
 		if used := s.onDisk(); used > budget+4096 {
 			t.Fatalf("%d bytes are used", used)

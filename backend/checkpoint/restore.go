@@ -79,7 +79,7 @@ func (f *Folder) unfold(changes []Change, from *Folder) ([]Change, error) {
 	}
 	// Such as the socket of git's file monitor.
 	inner.changes = slices.DeleteFunc(inner.changes, func(c Change) bool { return c.Old.Kind == Special || c.New.Kind == Special })
-	all := append(inner.changes, changes...)
+	all := slices.Concat(inner.changes, changes)
 	slices.SortFunc(all, func(a, b Change) int { return ComparePaths(a.Path, b.Path) })
 	return all, nil
 }

@@ -41,6 +41,7 @@ func (b *bench) work(t *rapid.T, outside foldertest.Folder) {
 }
 
 func TestUndoGivesBackTheIdenticalTreeAndCanBeUndone(t *testing.T) {
+	t.Parallel()
 	parent := t.TempDir()
 	outside := foldertest.New(t, parent)
 	outside.Write(t, "a", "not shared")
@@ -68,6 +69,7 @@ func TestUndoGivesBackTheIdenticalTreeAndCanBeUndone(t *testing.T) {
 
 // Whatever both do, each path ends as the person left it if they changed it, and else as it was before.
 func TestUndoKeepsEveryEditThatThePersonMadeAfterTheTurn(t *testing.T) {
+	t.Parallel()
 	parent := t.TempDir()
 	outside := foldertest.New(t, parent)
 	rapid.Check(t, func(t *rapid.T) {
@@ -118,6 +120,7 @@ func TestUndoKeepsEveryEditThatThePersonMadeAfterTheTurn(t *testing.T) {
 }
 
 func TestUndoOfManyTurnsKeepsWhatThePersonDidBetweenThem(t *testing.T) {
+	t.Parallel()
 	parent := t.TempDir()
 	outside := foldertest.New(t, parent)
 	rapid.Check(t, func(t *rapid.T) {
