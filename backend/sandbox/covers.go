@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"log/slog"
@@ -112,9 +113,12 @@ func (m *Manager) keeper(ctx context.Context, record store.Sandbox, session *lin
 	}
 	keeper := &share.Keeper{Folders: record.Folders, Hide: record.Hide, Private: record.Private}
 	keeper.Mounter = func(ctx context.Context) (io.ReadWriteCloser, error) {
-		// The image as it came, which the agent has never touched.
+		image, err := m.emptyImage(ctx, eng)
+		if err != nil {
+			return nil, err
+		}
 		return eng.Mounter(ctx, engine.Spec{
-			Name: containerName(record), Image: record.ImageID, Labels: m.parts.Loader.Labels("mounter"),
+			Name: containerName(record), Image: image, Labels: m.parts.Loader.Labels("mounter"),
 			Mounts: []engine.Mount{{Source: m.bootFolder(record), Target: link.BootDir, ReadOnly: true}},
 		})
 	}
@@ -126,6 +130,16 @@ func (m *Manager) keeper(ctx context.Context, record store.Sandbox, session *lin
 		}
 	}
 	return keeper, nil
+}
+
+// emptyImage is the mounter's, so that nothing but the guest can run with its rights.
+func (m *Manager) emptyImage(ctx context.Context, eng engine.Engine) (string, error) {
+	ref := m.parts.Loader.ImageRef("empty")
+	if id, err := eng.ImageID(ctx, ref); id != "" || err != nil {
+		return ref, err
+	}
+	const emptyArchive = 1024 // zeros
+	return ref, eng.Import(ctx, bytes.NewReader(make([]byte, emptyArchive)), ref, m.parts.Loader.Labels("mounter"))
 }
 
 // writeMasks puts what masks are made of beside the guest.

@@ -80,12 +80,10 @@ func TestFoldersComeAndGo(t *testing.T) {
 		equal(t, "inside", p.sh(name, "test -e "+gone+" || test -e "+added[6]+" || echo gone"), "gone")
 		equal(t, "on the computer", p.hostShell(gone, "cat note"), "mine")
 
-		saved := "localhost/paddock-saved:" + p.container(name)
-		image := p.podman("image", "inspect", "--format", "{{.Id}} {{.Parent}}", saved)
+		saved := []string{"images", "--all", "--quiet", "--filter", "label=paddock.container=" + p.container(name)}
+		equal(t, "saved images", len(strings.Fields(p.podman(saved...))), 1)
 		p.paddock("rm", name)
-		for id := range strings.FieldsSeq(image) {
-			equal(t, "the saved image "+id+" is left", strings.Contains(p.podman("images", "--all", "--quiet", "--no-trunc"), id), false)
-		}
+		equal(t, "saved images at the end", p.podman(saved...), "")
 	})
 }
 

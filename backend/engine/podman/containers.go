@@ -156,7 +156,7 @@ func (e *Engine) Remove(ctx context.Context, name string) error {
 	if err := e.removeContainer(ctx, name); err != nil {
 		return e.explain(ctx, "remove the container", err)
 	}
-	if err := e.removeSaved(ctx, name); err != nil {
+	if err := e.removeSaved(ctx, name, true); err != nil {
 		return err
 	}
 	if err := volumes.Remove(e.with(ctx), name, nil); !missing(err) {

@@ -12,7 +12,6 @@ import (
 	"github.com/containers/podman/v5/pkg/bindings/containers"
 	"github.com/containers/podman/v5/pkg/specgen"
 	"github.com/docker/docker/api/types/container"
-	"go.podman.io/image/v5/manifest"
 
 	"paddock/backend/engine"
 )
@@ -65,8 +64,6 @@ func generateMounter(spec engine.Spec, pid int, host *define.HostInfo) *specgen.
 	s.PidNS, s.UserNS = specgen.Namespace{NSMode: specgen.Host}, specgen.Namespace{NSMode: specgen.Host}
 	s.CapAdd = []string{"SYS_ADMIN", "SYS_CHROOT", "SYS_PTRACE", "CHOWN", "DAC_OVERRIDE"}
 	s.ApparmorProfile = "unconfined" // the default forbids mounting
-	// Nothing of the image may run with these rights.
-	s.HealthConfig = &manifest.Schema2HealthConfig{Test: []string{define.HealthConfigTestNone}}
 	return s
 }
 

@@ -50,6 +50,7 @@ func generate(spec engine.Spec, host *define.HostInfo) *specgen.SpecGenerator {
 		s.Mounts = append(s.Mounts, specs.Mount{Type: "bind", Source: mount.Source, Destination: mount.Target, Options: options})
 	}
 	if spec.Keep {
+		s.Labels[labelContainer] = spec.Name
 		s.Volumes = []*specgen.NamedVolume{{Name: spec.Name, Dest: link.HomeDir}}
 	}
 	return s
