@@ -19,6 +19,7 @@ func OpenBrowser(address string) error {
 		return errors.New("only http and https addresses are opened")
 	}
 	cmd := opener(address)
+	cmd.Dir, _ = os.UserHomeDir() // outside any project
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("no browser could be started: %w", err)
 	}

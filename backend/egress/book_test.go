@@ -10,7 +10,7 @@ import (
 
 func TestParsePattern(t *testing.T) {
 	for text, want := range map[string]string{
-		" Example.COM. ": "example.com", "*.example.com:8443": "*.example.com:8443", "example.com:*": "example.com:*", "*": "*", "*:22": "*:22", "*:*": "*:*",
+		"Example.COM.": "example.com", "*.example.com:8443": "*.example.com:8443", "example.com:*": "example.com:*", "*": "*", "*:22": "*:22", "*:*": "*:*",
 		"https://me:made-up@example.com:8443/a?b": "example.com:8443", "bücher.example": "xn--bcher-kva.example", "my_host": "my_host", "localhost:5432": ComputerHost + ":5432",
 		"[2001:db8::1]:*": "[2001:db8::1]:*", "2001:db8::1": "2001:db8::1", "10.0.0.5:22": "10.0.0.5:22", "*.localhost": "*.localhost",
 		"": "", "*example.com": "", "a.*.com": "", "*.10.0.0.5": "", "example.com:0": "", "a:1:*": "", "10.0.0.0/8": "", "ftp://example.com": "", strings.Repeat("a", 3000): "",

@@ -139,7 +139,7 @@ type blanked struct {
 
 func (b *blanked) Read(buffer []byte) (int, error) {
 	n, err := b.ReadWriteCloser.Read(buffer)
-	text, before := append(b.tail, buffer[:n]...), len(b.tail)
+	text, before := slices.Concat(b.tail, buffer[:n]), len(b.tail)
 	blank := func(from, to int) {
 		copy(buffer[max(from-before, 0):], bytes.Repeat([]byte("*"), max(to-max(from, before), 0)))
 	}

@@ -84,7 +84,7 @@ func (r *Relay) Reconsider() {
 	visits := slices.Collect(maps.Keys(r.visits))
 	r.mu.Unlock()
 	for _, v := range visits {
-		v.recheck()
+		_ = v.recheck() // it logs what it cuts
 	}
 	r.rulesRevision.Add(1)
 	r.changed()

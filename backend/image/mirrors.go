@@ -13,6 +13,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"paddock/backend/share"
 )
 
 // mirrors are where this computer's package managers fetch from.
@@ -31,8 +33,12 @@ var computerMirrors = sync.OnceValue(func() mirrors {
 		filepath.Join(home, ".pip/pip.conf"), filepath.Join(home, "pip/pip.ini"), filepath.Join(home, ".config/pip/pip.conf"),
 		filepath.Join(config, "pip/pip.conf"), filepath.Join(config, "pip/pip.ini"), os.Getenv("PIP_CONFIG_FILE"),
 	}
+	npm := []string{"config", "get", "registry"}
+	if share.Distrusted(filepath.Join(home, ".npmrc")) {
+		npm = append(npm, "--userconfig", os.DevNull)
+	}
 	return mirrors{
-		npm:      strings.TrimSpace(ask(context.Background(), "npm", "config", "get", "registry")),
+		npm:      strings.TrimSpace(ask(context.Background(), "npm", npm...)),
 		pip:      cmp.Or(os.Getenv("PIP_INDEX_URL"), setting("index-url", pipFiles...)),
 		pipExtra: strings.Fields(cmp.Or(os.Getenv("PIP_EXTRA_INDEX_URL"), setting("extra-index-url", pipFiles...))),
 		goProxy:  cmp.Or(os.Getenv("GOPROXY"), setting("goproxy", cmp.Or(os.Getenv("GOENV"), filepath.Join(config, "go/env")))),
@@ -51,7 +57,7 @@ func ask(ctx context.Context, program string, args ...string) string {
 
 // setting is the last value that the files give a name, as NAME = VALUE or NAME: VALUE. Indented lines continue it.
 func setting(name string, paths ...string) (value string) {
-	for _, path := range paths {
+	for _, path := range slices.DeleteFunc(slices.Clone(paths), share.Distrusted) {
 		content, _ := os.ReadFile(path)
 		text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(content))
 		open := false

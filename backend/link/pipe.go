@@ -116,7 +116,7 @@ func (p *Pipe) readNotice(scratch []byte) error {
 // awaitClose fails the writes once a peer that has half-closed lets go altogether.
 func (p *Pipe) awaitClose() {
 	for {
-		_ = p.Conn.SetReadDeadline(time.Time{})
+		_ = p.SetReadDeadline(time.Time{})
 		if p.gone.Load() {
 			return
 		}

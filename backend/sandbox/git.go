@@ -6,6 +6,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/gitguard"
 	"paddock/backend/link"
+	"paddock/backend/share"
 	"paddock/backend/store"
 )
 
@@ -23,9 +24,19 @@ func livePaths(record store.Sandbox) (paths []string) {
 	return paths
 }
 
+// distrust keeps the service from running what a container can write. Host isolation has no such border.
+func distrust(record store.Sandbox) {
+	for _, path := range livePaths(record) {
+		if record.Isolation == api.Container {
+			share.Distrust(path)
+		}
+	}
+}
+
 // noteGit runs before each start, while no process of the sandbox's is alive. The
 // live folders are guarded from then until endGit, whether or not the link holds.
 func (m *Manager) noteGit(record store.Sandbox) error {
+	distrust(record)
 	return m.git.Begin(record.ID, record.Name, livePaths(record))
 }
 

@@ -94,6 +94,7 @@ func New(parts Parts) (*Manager, error) {
 		return nil, err
 	}
 	for _, record := range records {
+		distrust(record)
 		m.boxes[strings.ToLower(record.Name)] = &box{status: status{record: record, state: api.Preparing}}
 	}
 	for _, b := range m.all() {

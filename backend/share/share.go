@@ -45,6 +45,10 @@ func Resolve(folders []api.Folder, private []string) ([]api.Folder, error) {
 		if why := objection(path, private); why != "" {
 			return nil, api.Errorf(api.CodeInvalid, "%s cannot be shared: %s.", path, why).Then("Share the project's own folder instead.")
 		}
+		if settings := engineSettings(path); settings != "" && folder.Mode == api.Live {
+			return nil, api.Errorf(api.CodeInvalid, "%s cannot be shared live: it holds %s, which tells Podman what to run on this computer.", path, settings).
+				Then("Share it as a copy, or read-only.")
+		}
 		if slices.ContainsFunc(resolved, func(other api.Folder) bool { return other.Path == path }) {
 			return nil, api.Errorf(api.CodeInvalid, "%s is given twice.", path).Then("Share it once.")
 		}
