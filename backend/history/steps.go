@@ -111,7 +111,8 @@ var omissions = map[api.Omission]string{
 // refine keeps the steps that are chosen, and marks those that cannot or need not be taken.
 func (f *folder) refine(steps []step, chosen choice, others []*folder) []step {
 	var kept []step
-	inGit := f.isGitFolder()
+	inGit, deliberate := f.isGitFolder(), maps.Clone(chosen)
+	delete(deliberate, api.FileRef{Path: "."}) // "all else" never means commits
 	for _, s := range slices.Backward(steps) {
 		above := len(kept) > 0 && checkpoint.Within(s.Path, kept[len(kept)-1].Path)
 		isGit := checkpoint.IsGit(s.Path)
@@ -127,7 +128,7 @@ func (f *folder) refine(steps []step, chosen choice, others []*folder) []step {
 			s.status, s.reason = api.UndoBlocked, "No checkpoint holds what is there now: "+omissions[s.Old.Kind.Omission()]+"."
 		case s.New.Omitted():
 			s.status, s.reason = api.UndoBlocked, "No checkpoint holds what was there: "+omissions[s.New.Kind.Omission()]+"."
-		case isGit && !chosen.names(f.shared, s.Path) && !f.gitIsGone(s.New, s.Old), inGit && !chosen.covers(f.shared, s.Path):
+		case isGit && !chosen.names(f.shared, s.Path) && !f.gitIsGone(s.New, s.Old), inGit && !deliberate.covers(f.shared, s.Path):
 			s.status, s.reason = api.UndoOptional, "Commits and branches are undone only when you choose this."
 		}
 		s.implied = above && s.status == api.UndoReady && (vanishes || appears && s.Old.Kind == checkpoint.None)

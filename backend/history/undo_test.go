@@ -109,6 +109,14 @@ func TestGitIsRestoredOnlyWhenChosenOrGone(t *testing.T) {
 	b.wouldDo(only(".", ".git"), "revert .git (conflict), revert file")
 }
 
+func TestAWorktreesMainRepositoryIsUndoneOnlyByItsOwnName(t *testing.T) {
+	b := started(t, append(repository, "tree/file", "first")...)
+	b = b.another("worktree", foldertest.Folder(b.At("tree")), foldertest.Folder(b.At(".git")))
+	b.turn(b.writes("tree/file", "agent", ".git/index", "agent"))
+	b.wouldDo(only("."), "revert index (optional), revert file")
+	b.wouldDo(api.UndoScope{Paths: []api.FileRef{{Folder: b.At(".git"), Path: "."}}}, "revert index")
+}
+
 func TestWhatIsNotProtectedIsListedAndLeftAlone(t *testing.T) {
 	b := benchIn(t, t.TempDir())
 	b.Hidden = func(path string) bool { return path == ".env" }
