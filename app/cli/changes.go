@@ -14,7 +14,7 @@ import (
 	"paddock/backend/visible"
 )
 
-const sinceHelp = "a checkpoint's `ID`; by default, the start of the last turn that changed a file"
+const sinceHelp = "a checkpoint's `ID`; by default, the start of the last turn that changed a file, and in a copy all that is not applied"
 
 func (c *cli) changesCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "changes NAME", Short: "List the files that have changed in a sandbox's folders", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName}
@@ -24,25 +24,12 @@ func (c *cli) changesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		listed, err := c.Changes(cmd.Context(), args[0], *since)
+		changes, err := c.changesOf(cmd.Context(), sandbox, *since)
 		if err != nil {
 			return err
 		}
-		if warnUnprotected(sandbox); listed.Since != nil && !c.json {
-			note("Since %s:", mention(*listed.Since))
-		}
-		return printList(c, listed.Changes, "Nothing has changed.", []string{"CHANGE", "PATH", "NOTE"}, func(change api.Change) []string {
-			var notes []string
-			if change.Risky {
-				notes = append(notes, "can run code")
-			}
-			if change.Unprotected {
-				notes = append(notes, "not protected")
-			}
-			if change.Type == api.EntryFolder || change.Type == api.EntryLink {
-				notes = append(notes, string(change.Type))
-			}
-			return []string{string(change.Change), shownPath(sandbox, change.Folder, change.Path), strings.Join(notes, ", ")}
+		return printList(c, changes, "Nothing has changed.", []string{"CHANGE", "PATH", "NOTE"}, func(change api.PendingChange) []string {
+			return []string{string(change.Change.Change), shownPath(sandbox, change.Folder, change.Path), pendingNote(change)}
 		})
 	}
 	return cmd
@@ -60,7 +47,7 @@ func (c *cli) diffCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		shown, err := c.Diffs(cmd.Context(), args[0], api.DiffScope{Since: *since, Paths: paths})
+		shown, err := c.diffsOf(cmd.Context(), sandbox, api.DiffScope{Since: *since, Paths: paths})
 		if err != nil {
 			return err
 		}

@@ -15,7 +15,7 @@ import (
 )
 
 func (c *cli) historyCommands() []*cobra.Command {
-	return []*cobra.Command{c.changesCommand(), c.diffCommand(), c.undoCommand(), c.checkpointCommand(), c.checkpointsCommand()}
+	return []*cobra.Command{c.changesCommand(), c.diffCommand(), c.undoCommand(), c.applyCommand(), c.checkpointCommand(), c.checkpointsCommand()}
 }
 
 func (c *cli) checkpointCommand() *cobra.Command {

@@ -13,7 +13,7 @@ import (
 
 const roleThrowaway = "throwaway"
 
-// Throwaway is a container that shares nothing and lives for one task.
+// Throwaway is a container that lives for one task.
 type Throwaway struct {
 	Name    string
 	Session *link.Session
@@ -26,6 +26,8 @@ type Task struct {
 	Image string
 	Caps  link.Caps
 	Hello link.Hello
+	// Mounts are what it sees of the computer.
+	Mounts []engine.Mount
 	// Serve answers what the guest asks; nil answers nothing.
 	Serve link.Handler
 }
@@ -48,7 +50,7 @@ func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch stri
 		defer cancel()
 		_ = eng.Remove(cleanup, name) // else the next sweep gets it
 	}()
-	err = eng.Run(steady, engine.Spec{Name: name, Image: task.Image, Hostname: "paddock", Labels: l.Labels(roleThrowaway), Mounts: mounts, Caps: task.Caps})
+	err = eng.Run(steady, engine.Spec{Name: name, Image: task.Image, Hostname: "paddock", Labels: l.Labels(roleThrowaway), Mounts: append(mounts, task.Mounts...), Caps: task.Caps})
 	if err != nil {
 		return err
 	}

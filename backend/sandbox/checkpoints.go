@@ -16,11 +16,6 @@ func withHistory[Result any](m *Manager, name string, use func(history.Sandbox) 
 	return use(m.historyOf(m.read(b).record))
 }
 
-// Checkpoints lists the checkpoints of a sandbox's folders, newest first.
-func (m *Manager) Checkpoints(name string) ([]api.Checkpoint, error) {
-	return withHistory(m, name, history.Sandbox.Checkpoints)
-}
-
 // TakeCheckpoint takes one now.
 func (m *Manager) TakeCheckpoint(ctx context.Context, name, label string) (api.Checkpoint, error) {
 	return withHistory(m, name, func(h history.Sandbox) (api.Checkpoint, error) { return h.Take(ctx, api.OnDemand, label) })
@@ -28,27 +23,27 @@ func (m *Manager) TakeCheckpoint(ctx context.Context, name, label string) (api.C
 
 // DeleteCheckpoint forgets one, pinned or not.
 func (m *Manager) DeleteCheckpoint(name, id string) error {
-	_, err := withHistory(m, name, func(h history.Sandbox) (any, error) { return nil, h.Delete(id) })
+	_, err := withHistoryAt(m, name, id, nil, func(h history.Sandbox) (any, error) { return nil, h.Delete(id) })
 	return err
 }
 
 // Changes lists what differs between two checkpoints, or between one and now.
 func (m *Manager) Changes(ctx context.Context, name, since, until string, lines bool) (api.Changes, error) {
-	return withHistory(m, name, func(h history.Sandbox) (api.Changes, error) {
+	return withHistoryAt(m, name, since, &until, func(h history.Sandbox) (api.Changes, error) {
 		return h.Changes(ctx, history.Range{Since: since, Until: until}, lines)
 	})
 }
 
 // Diff shows one of the changes.
 func (m *Manager) Diff(ctx context.Context, name, since, until string, file api.FileRef) (api.Diff, error) {
-	return withHistory(m, name, func(h history.Sandbox) (api.Diff, error) {
+	return withHistoryAt(m, name, since, &until, func(h history.Sandbox) (api.Diff, error) {
 		return h.Diff(ctx, history.Range{Since: since, Until: until}, file)
 	})
 }
 
 // Diffs shows many of the changes.
 func (m *Manager) Diffs(ctx context.Context, name string, scope api.DiffScope) (api.Diffs, error) {
-	return withHistory(m, name, func(h history.Sandbox) (api.Diffs, error) { return h.Diffs(ctx, scope) })
+	return withHistoryAt(m, name, scope.Since, &scope.Until, func(h history.Sandbox) (api.Diffs, error) { return h.Diffs(ctx, scope) })
 }
 
 // Protection says what checkpoints hold of each folder.
@@ -64,13 +59,5 @@ func (m *Manager) SetBudget(name string, change api.SetBudget) error {
 
 // PlanUndo lists what an undo would touch.
 func (m *Manager) PlanUndo(ctx context.Context, name string, scope api.UndoScope) (api.UndoPlan, error) {
-	return withHistory(m, name, func(h history.Sandbox) (api.UndoPlan, error) { return h.Plan(ctx, scope) })
-}
-
-// Undo carries out a plan.
-func (m *Manager) Undo(ctx context.Context, name string, request api.Undo) (api.Undone, error) {
-	return withHistory(m, name, func(h history.Sandbox) (undone api.Undone, err error) {
-		m.underGitGuard(name, func() { undone, err = h.Undo(ctx, request) })
-		return undone, err
-	})
+	return withHistoryAt(m, name, scope.Since+scope.To, nil, func(h history.Sandbox) (api.UndoPlan, error) { return h.Plan(ctx, scope) })
 }

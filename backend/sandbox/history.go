@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
@@ -20,7 +21,7 @@ func (m *Manager) openHistory() error {
 	m.history = &history.Keeper{
 		Store: checkpoint.Open(filepath.Join(m.parts.Home.Data, "checkpoints")), Changed: m.parts.Changed,
 		Exists: func(id string) bool {
-			return slices.ContainsFunc(m.all(), func(b *box) bool { return m.read(b).record.ID == id })
+			return slices.ContainsFunc(m.all(), func(b *box) bool { return m.read(b).record.ID == strings.TrimSuffix(id, homeSuffix) })
 		},
 	}
 	return nil
@@ -36,13 +37,7 @@ func (m *Manager) historyOf(record store.Sandbox) history.Sandbox {
 		if folder.Mode == api.ReadOnly && record.Isolation != api.Host {
 			continue
 		}
-		source := m.source(record, folder)
-		if source != folder.Path { // a copy, and the Paddock home may lie behind a link
-			if parent, err := filepath.EvalSymlinks(filepath.Dir(source)); err == nil {
-				source = filepath.Join(parent, filepath.Base(source))
-			}
-		}
-		subject.Folders = append(subject.Folders, history.Folder{Shared: folder.Path, Source: source})
+		subject.Folders = append(subject.Folders, history.Folder{Shared: folder.Path, Source: m.source(record, folder)})
 	}
 	return m.history.Of(subject)
 }
@@ -53,7 +48,11 @@ func (m *Manager) describeHistory(record store.Sandbox) api.History {
 
 // beginWork runs before each start. A sandbox starts even if its checkpoint fails, and shows why it did.
 func (m *Manager) beginWork(ctx context.Context, b *box) error {
-	m.historyOf(m.read(b).record).Start(ctx)
+	record := m.read(b).record
+	if err := m.makeCopies(ctx, record); err != nil {
+		return err
+	}
+	m.historyOf(record).Start(ctx)
 	return nil
 }
 

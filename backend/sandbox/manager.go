@@ -14,6 +14,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/approval"
 	"paddock/backend/boot"
+	"paddock/backend/copies"
 	"paddock/backend/egress"
 	"paddock/backend/engine"
 	"paddock/backend/gitguard"
@@ -50,6 +51,7 @@ type Manager struct {
 	close   context.CancelFunc
 	sampler sampler
 	history *history.Keeper
+	copies  *copies.Keeper
 	git     *gitguard.Guard
 
 	mu    sync.Mutex      // guards boxes and each one's status; nothing is called with it held
@@ -88,6 +90,9 @@ func New(parts Parts) (*Manager, error) {
 	m := &Manager{parts: parts, boxes: map[string]*box{}}
 	m.ctx, m.close = context.WithCancel(context.Background())
 	if err := m.openHistory(); err != nil {
+		return nil, err
+	}
+	if err := m.openCopies(); err != nil {
 		return nil, err
 	}
 	if err := m.openGit(); err != nil {

@@ -111,7 +111,7 @@ func (m *Manager) amend(ctx context.Context, record store.Sandbox, change api.Ch
 func (m *Manager) obsoleteCopies(ctx context.Context, old, next store.Sandbox) (obsolete []api.Folder) {
 	changed := append(without(old.Hide, next.Hide), without(next.Hide, old.Hide)...)
 	for _, folder := range old.Folders {
-		if folder.Mode == api.Copy && (!slices.Contains(next.Folders, folder) ||
+		if folder.Mode == api.Copy && (!slices.Contains(next.Folders, folder) || len(without(next.Hide, old.Hide)) > 0 && m.hasHistory(ctx, old, folder) ||
 			share.AnyHidden(ctx, folder.Path, changed) || share.AnyHidden(ctx, m.source(old, folder), changed)) {
 			obsolete = append(obsolete, folder)
 		}

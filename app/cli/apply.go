@@ -1,0 +1,201 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"paddock/backend/api"
+	"paddock/backend/visible"
+)
+
+const maxCommitsShown = 20
+
+// applyRun is one run of the apply command.
+type applyRun struct {
+	*cli
+	sandbox                           api.Sandbox
+	yes, diff, dryRun, files, commits bool
+}
+
+func (c *cli) applyCommand() *cobra.Command {
+	a := &applyRun{cli: c}
+	cmd := &cobra.Command{
+		Use: "apply NAME [PATH...]", Short: "Bring a copy's changes home, and its commits as a branch", Args: cobra.MinimumNArgs(1), ValidArgsFunction: c.completeName,
+		Long: "Lists what waits in a sandbox's copies, asks, and brings home exactly what it listed. A file that you have changed too\n" +
+			"stays, with the agent's version beside it. Commits come home as a new branch; with a PATH, only if you add --commits.\n" +
+			"It takes a checkpoint first, so it can be undone.",
+	}
+	cmd.Flags().BoolVar(&a.diff, "diff", false, "show the changes line by line before asking")
+	cmd.Flags().BoolVar(&a.files, "files", false, "only the files")
+	cmd.Flags().BoolVar(&a.commits, "commits", false, "only the commits, and the files that you name")
+	cmd.Flags().BoolVarP(&a.dryRun, "dry-run", "n", false, "only list what it would bring")
+	yes := yesFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
+		a.yes = *yes
+		if a.sandbox, err = c.Sandbox(cmd.Context(), args[0]); err != nil {
+			return err
+		}
+		if !hasCopy(a.sandbox) {
+			return api.Errorf(api.CodeConflict, "The sandbox %s has no copy, so there is nothing to apply.", a.sandbox.Name).
+				Then("What it does in a live folder is there already: see `paddock changes %s`.", a.sandbox.Name)
+		}
+		pending, err := a.choose(cmd.Context(), args[1:])
+		if err != nil {
+			return err
+		}
+		return a.run(cmd.Context(), pending)
+	}
+	return cmd
+}
+
+func (a *applyRun) choose(ctx context.Context, names []string) (api.Pending, error) {
+	paths, err := fileRefs(a.sandbox, names)
+	if err != nil {
+		return api.Pending{}, err
+	}
+	pending, err := a.Pending(ctx, a.sandbox.Name)
+	if err != nil {
+		return pending, err
+	}
+	for i, path := range paths {
+		if len(among(pending.Changes, []api.FileRef{path})) == 0 && path.Path != "." {
+			return pending, errNotPending(a.sandbox, names[i])
+		}
+	}
+	if pending.Changes = among(pending.Changes, paths); a.commits && !a.files && len(paths) == 0 {
+		pending.Changes = []api.PendingChange{}
+	}
+	if !a.commits && (a.files || len(paths) > 0) {
+		pending.Commits = []api.PendingCommits{}
+	}
+	return pending, nil
+}
+
+func (a *applyRun) run(ctx context.Context, pending api.Pending) error {
+	if a.dryRun && a.json {
+		return printJSON(pending)
+	}
+	out := os.Stderr
+	if a.dryRun {
+		out = os.Stdout
+	}
+	if a.diff {
+		shown, err := a.PendingDiffs(ctx, a.sandbox.Name, reviewed(pending.Changes))
+		if err != nil {
+			return err
+		}
+		for _, diff := range shown.Diffs {
+			printDiff(out, shownPath(a.sandbox, diff.Folder, diff.Path), diff, isTerminal(out) && os.Getenv("NO_COLOR") == "")
+		}
+		if shown.More > 0 {
+			note("%s did not fit. Name them to see them.", counted(shown.More, "more file"))
+		}
+	}
+	a.printPending(out, pending)
+	request := api.Apply{Files: reviewed(pending.Changes)}
+	for _, branch := range pending.Commits {
+		request.Commits = append(request.Commits, api.ReviewedCommits{Folder: branch.Folder, Tip: branch.Tip})
+	}
+	var incomplete error
+	for _, facts := range pending.Copies {
+		if facts.Problem != "" {
+			incomplete = cmp.Or(incomplete, error(&api.Error{Code: api.CodeUnavailable, Message: visible.Text(facts.Problem)}))
+		}
+	}
+	switch empty := len(request.Files)+len(request.Commits) == 0; {
+	case a.dryRun && !empty, empty && incomplete != nil:
+		return incomplete
+	case empty:
+		return a.report(api.Applied{Files: []api.AppliedFile{}, Branches: []api.PendingCommits{}}, "There is nothing to apply.")
+	}
+	if err := a.ask(ctx); err != nil {
+		return err
+	}
+	applied, err := a.Apply(ctx, a.sandbox.Name, request)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(a.printOutcome(applied), incomplete)
+}
+
+func (a *applyRun) printPending(out *os.File, pending api.Pending) {
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
+	for _, branch := range pending.Commits {
+		fmt.Fprintf(table, "As the new branch %s:\n", visible.Text(shownBranch(a.sandbox, branch)))
+		for _, commit := range branch.Commits[:min(len(branch.Commits), maxCommitsShown)] {
+			fmt.Fprintf(table, "  %.8s\t%s\n", commit.ID, visible.Text(commit.Subject))
+		}
+		if more := len(branch.Commits) - maxCommitsShown; more > 0 {
+			fmt.Fprintf(table, "  and %d more\n", more)
+		}
+	}
+	if len(pending.Changes) > 0 {
+		fmt.Fprintln(table, "Into your folder:")
+	}
+	// What needs the person's eye comes last, next to the question.
+	changes := slices.Clone(pending.Changes)
+	slices.SortStableFunc(changes, func(a, b api.PendingChange) int { return min(len(pendingNote(a)), 1) - min(len(pendingNote(b)), 1) })
+	for _, change := range changes {
+		line := shownPath(a.sandbox, change.Folder, change.Path)
+		if remark := pendingNote(change); remark != "" {
+			line += " (" + remark + ")"
+		}
+		fmt.Fprintf(table, "  %s\t%s\n", change.Change.Change, visible.Text(line))
+	}
+	table.Flush()
+}
+
+func (a *applyRun) ask(ctx context.Context) error {
+	if a.yes {
+		return nil
+	}
+	if !isTerminal(os.Stdin) {
+		return errors.New("nothing was applied, since there is no terminal to ask in. Add --yes to go ahead")
+	}
+	agreed, err := confirm(ctx, "Apply?")
+	if err == nil && !agreed {
+		err = errors.New("nothing was applied")
+	}
+	return err
+}
+
+// printOutcome fails if any of the work did not come home.
+func (a *applyRun) printOutcome(applied api.Applied) error {
+	done, refused, summary := 0, 0, ""
+	for _, file := range applied.Files {
+		switch path := visible.Text(shownPath(a.sandbox, file.Folder, file.Path)); {
+		case file.Refusal != "":
+			refused++
+			note("Refused %s: %s", path, visible.Text(file.Refusal))
+		case file.Kept:
+			summary += fmt.Sprintf("Kept %s, which you changed and the agent deleted.\n", path)
+		case file.SavedAs != "":
+			summary += fmt.Sprintf("Kept both of %s: the agent's is %s.\n", path, visible.Text(file.SavedAs))
+			fallthrough
+		default:
+			done++
+		}
+	}
+	for _, branch := range applied.Branches {
+		if branch.Refusal != "" {
+			refused++
+			note("Refused the commits up to %.8s: %s", branch.Tip, visible.Text(branch.Refusal))
+		} else {
+			summary += fmt.Sprintf("Made the branch %s, with %s.\n", visible.Text(shownBranch(a.sandbox, branch)), counted(len(branch.Commits), "commit"))
+		}
+	}
+	if summary += fmt.Sprintf("Applied %s to your files.", counted(done, "change")); done > 0 {
+		summary += fmt.Sprintf("\nTo take that back: paddock undo %s --since %s", a.sandbox.Name, applied.Before)
+	}
+	if err := a.report(applied, "%s", summary); err != nil || refused == 0 {
+		return err
+	}
+	return fmt.Errorf("%s could not be applied", counted(refused, "change"))
+}

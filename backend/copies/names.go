@@ -1,0 +1,83 @@
+package copies
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+const maxName = 255
+
+var (
+	device = regexp.MustCompile(`(?i)^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[0-9¹²³]) *(\..*)?$`)
+	// Windows drops trailing dots and spaces, knows a short name, and takes a colon for a stream.
+	gitAlias  = regexp.MustCompile(`(?s)(^|\\)(\.git|git~1)[. ]*($|[:\\])`)
+	shortName = regexp.MustCompile(`^[^.]{1,6}~[0-9]+(\.[^.]{1,3})?$`)
+)
+
+// fold is the same for names that a disk which ignores case and Unicode forms takes for one.
+func fold(name string) string {
+	visible := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Cf, r) { // HFS+ passes over these
+			return -1
+		}
+		return r
+	}, name)
+	return norm.NFD.String(cases.Fold().String(strings.ToUpper(norm.NFD.String(visible))))
+}
+
+// isGit reports whether any system could take a name for .git.
+func isGit(name string) bool { return gitAlias.MatchString(fold(name)) }
+
+// sameNameKey is equal for the names that collide on that system.
+func sameNameKey(goos, name string) string {
+	switch goos {
+	case "darwin":
+		return fold(name)
+	case "windows":
+		return strings.ToUpper(name)
+	}
+	return name
+}
+
+// illegal says why that system cannot hold a name, or is empty.
+func illegal(goos, name string) string {
+	length := len(name)
+	if goos == "darwin" || goos == "windows" {
+		if length = len(utf16.Encode([]rune(name))); !utf8.ValidString(name) {
+			return "is not valid Unicode"
+		}
+	}
+	switch {
+	case name == "" || name == "." || name == ".." || strings.ContainsAny(name, "/\x00"):
+		return "is no file name"
+	case length > maxName:
+		return "is too long"
+	case goos != "windows":
+		return ""
+	case strings.ContainsAny(name, `<>:"\|?*`) || strings.ContainsFunc(name, func(r rune) bool { return r < ' ' }):
+		return `has a control character or one of <>:"\|?*`
+	case strings.HasSuffix(name, ".") || strings.HasSuffix(name, " "):
+		return "ends in a dot or a space"
+	case device.MatchString(name):
+		return "is that of a device"
+	case shortName.MatchString(name):
+		return "can be the short name of another file"
+	}
+	return ""
+}
+
+// beside is the path of another version, next to a file. It ends the name, so that no tool takes it for source.
+func beside(path, suffix string) string {
+	start := strings.LastIndexByte(path, '/') + 1
+	end := min(len(path), start+maxName-len(suffix))
+	for end < len(path) && end > start && !utf8.RuneStart(path[end]) {
+		end--
+	}
+	return path[:end] + suffix
+}

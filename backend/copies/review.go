@@ -1,0 +1,184 @@
+package copies
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"paddock/backend/api"
+	"paddock/backend/checkpoint"
+	"paddock/backend/share"
+)
+
+// review compares three trees: the base, the copy now, and the computer's folder now.
+type review struct {
+	Copy
+	state      state
+	work, home *checkpoint.Folder
+	base, now  checkpoint.Hash // in work
+	there      checkpoint.Hash // in home
+	// away is why the computer's folder cannot be compared with.
+	away  error
+	items []item
+	close func()
+
+	rivals map[string]map[string][]string // by folder and key, the names that collide
+	err    error                          // the first failure to read a tree
+}
+
+func (c Copy) errAway() error {
+	return api.Errorf(api.CodeConflict, "The folder %s is missing or empty on this computer, as when its disk is not mounted.", c.Folder).
+		Then("Mount it or put it back. If you emptied it yourself, put any file in it.")
+}
+
+// review locks both stores until its close. The caller holds c.busy.
+func (c Copy) review(ctx context.Context, s state) (*review, error) {
+	folders, unlock, err := c.keeper.Store.Lock(c.Folder, c.work())
+	if err != nil {
+		return nil, err
+	}
+	r := &review{Copy: c, state: s, home: folders[0], work: folders[1], close: unlock, rivals: map[string]map[string][]string{}}
+	if err := r.look(ctx); err != nil {
+		unlock()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *review) look(ctx context.Context) error {
+	now, err := r.work.Scan(ctx, r.Hidden)
+	if err != nil || now.Missing {
+		return err
+	}
+	// Should the store have been deleted, all counts as new: nothing is then deleted or replaced.
+	r.base, _ = r.work.Kept(baseName)
+	r.now = now.Tree
+	changes := r.changes()
+	if len(changes) == 0 {
+		return r.err
+	}
+	there, err := r.home.Scan(ctx, r.Hidden)
+	held, _ := r.work.Names(top(r.base)) // changes has read it
+	switch r.there, r.away = there.Tree, err; {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err == nil && (there.Missing || there.Tree == checkpoint.Hash{} && len(held) > 0 && !r.state.Applying):
+		r.away = r.errAway()
+	case err == nil:
+		if agreed := r.agreed(changes); len(agreed) > 0 && r.err == nil {
+			r.fail(r.advance(agreed))
+			changes = r.changes()
+		}
+	}
+	for i, change := range changes {
+		if !checkpoint.Implied(changes, i) {
+			r.items = append(r.items, r.judge(change))
+		}
+	}
+	return r.err
+}
+
+func top(tree checkpoint.Hash) checkpoint.Entry {
+	return checkpoint.Entry{Kind: checkpoint.Dir, Hash: tree}
+}
+
+func (r *review) fail(err error) { r.err = cmp.Or(r.err, err) }
+
+func (r *review) lookup(in *checkpoint.Folder, tree checkpoint.Hash, path string) checkpoint.Entry {
+	if path == "." {
+		return top(tree)
+	}
+	entry, err := in.Lookup(tree, path)
+	r.fail(err)
+	return entry
+}
+
+func (r *review) atHome(path string) checkpoint.Entry { return r.lookup(r.home, r.there, path) }
+func (r *review) inBase(path string) checkpoint.Entry { return r.lookup(r.work, r.base, path) }
+func (r *review) inCopy(path string) checkpoint.Entry { return r.lookup(r.work, r.now, path) }
+
+// changes lists the agent's work. A path that was never sent is in no base, so it is never among them as deleted.
+func (r *review) changes() []checkpoint.Change {
+	changes, err := r.work.Compare(r.base, r.now)
+	r.fail(err)
+	return slices.DeleteFunc(changes, func(c checkpoint.Change) bool {
+		switch {
+		case checkpoint.IsGit(c.Path):
+			return !r.holdsCommits(c)
+		case c.Old.Kind == checkpoint.Dir && c.New.Kind == checkpoint.Dir:
+			return true
+		case c.Old.Kind == checkpoint.None && (c.New.Kind == checkpoint.Ignored || c.New.Kind == checkpoint.Special):
+			return true
+		}
+		return !r.ShareDeps && r.installed(c)
+	})
+}
+
+// installed reports whether a change is in a dependency folder that the sandbox has made for itself.
+func (r *review) installed(c checkpoint.Change) bool {
+	end := 0
+	for name := range strings.SplitSeq(c.Path, "/") {
+		if end += len(name) + 1; share.IsDependencies(name) && r.inBase(c.Path[:end-1]).Kind == checkpoint.None {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsCommits reports whether a .git holds new work that cannot come home as a branch.
+func (r *review) holdsCommits(c checkpoint.Change) bool {
+	sent := c.Path == ".git" && r.state.History
+	if c.New.Kind != checkpoint.Dir || c.Old.Kind != checkpoint.Dir {
+		return c.New.Kind != checkpoint.None && (!sent || c.New.Kind != checkpoint.Dir)
+	}
+	inside, err := r.work.Inside(c)
+	r.fail(err)
+	return slices.ContainsFunc(inside, func(inner checkpoint.Change) bool {
+		return inner.Old.Kind == checkpoint.None && strings.Contains(inner.Path[len(c.Path):], "/objects/") && (!sent || strings.HasPrefix(inner.Path, ".git/modules/"))
+	})
+}
+
+// agreed picks the changes that the computer's folder has too, by an apply that was killed or by other means.
+func (r *review) agreed(changes []checkpoint.Change) (agreed []checkpoint.Change) {
+	open := "" // the last path that is still pending
+	for _, c := range slices.Backward(changes) {
+		var done bool
+		switch there := r.atHome(c.Path); {
+		case checkpoint.IsGit(c.Path) || c.New.Omitted():
+		case c.Old.Kind == checkpoint.Dir && c.New.Kind == checkpoint.None:
+			// What else the person has in it stays, and so does the folder.
+			done = !checkpoint.Within(c.Path, open) && (there.Kind != checkpoint.Dir || there.Hash != checkpoint.Hash{})
+		default:
+			done = same(there, c.New)
+		}
+		if done {
+			agreed = append(agreed, c)
+		} else {
+			open = c.Path
+		}
+	}
+	return agreed
+}
+
+// advance makes those changes a part of the base.
+func (r *review) advance(changes []checkpoint.Change) error {
+	base, err := r.work.Edit(r.base, changes)
+	if err == nil {
+		err = r.work.Keep(baseName, base)
+	}
+	if err == nil {
+		r.base = base
+	}
+	return err
+}
+
+// same leaves aside what apply does not carry: a folder's mode, and set-user-id and the like.
+func same(a, b checkpoint.Entry) bool {
+	return a.Kind == b.Kind && (a.Kind == checkpoint.Dir || plain(a) == plain(b))
+}
+
+func plain(entry checkpoint.Entry) checkpoint.Entry {
+	entry.Mode &= 0o777
+	return entry
+}

@@ -1,0 +1,147 @@
+// Package gitcopy takes a git repository into a private copy, and the commits made
+// there back home. On the computer git runs only in a scratch repository of Paddock's
+// own, which borrows objects: it reads no settings and no hooks of any other.
+package gitcopy
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+)
+
+const (
+	head        = "HEAD"
+	heads       = "refs/heads/"
+	maxRefs     = 500_000
+	maxRefFile  = 4096
+	maxMetaFile = 256 << 20
+)
+
+var (
+	objectID    = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+	errTooMany  = errors.New("it has over 500,000 branches and tags")
+	errNotPlain = errors.New("it is not a plain file of a usual size")
+)
+
+// Repository is where a checkout keeps its git data.
+type Repository struct {
+	Own    string // holds HEAD and the index
+	Common string // holds objects and refs; another folder for a linked worktree
+}
+
+// Find returns the repository at the top of a folder. If the folder is a linked worktree, main
+// is its main git folder, which the caller has verified. No other pointer or link is followed.
+func Find(folder, main string) (r Repository, found bool) {
+	r = Repository{Own: filepath.Join(folder, ".git"), Common: filepath.Join(folder, ".git")}
+	if main != "" {
+		pointer, _ := read(folder, ".git", maxRefFile) // without it, the checks below fail
+		r = Repository{Own: filepath.Join(main, "worktrees", filepath.Base(strings.TrimRight(string(pointer), "\r\n"))), Common: main}
+	}
+	for _, path := range []string{r.Own, r.Common, filepath.Join(r.Common, "objects"), filepath.Join(r.Common, "refs")} {
+		if info, err := os.Lstat(path); err != nil || !info.IsDir() {
+			return r, false
+		}
+	}
+	// Refs in a reftable are beyond this package.
+	return r, exists(r.Own, head) && !exists(r.Common, "reftable")
+}
+
+// SelfContained reports whether a plain copy of its .git is a whole repository.
+func (r Repository) SelfContained() bool {
+	return r.Own == r.Common && !exists(r.Common, "objects/info/alternates")
+}
+
+func exists(folder, name string) bool {
+	_, err := os.Lstat(filepath.Join(folder, name))
+	return err == nil
+}
+
+// read returns a plain file that lies in a folder, or nothing if there is none.
+func read(folder, name string, limit int64) ([]byte, error) {
+	root, err := os.OpenRoot(folder + string(filepath.Separator))
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	return readIn(root, name, limit)
+}
+
+func readIn(root *os.Root, name string, limit int64) ([]byte, error) {
+	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+		return nil, &fs.PathError{Op: "read", Path: name, Err: errNotPlain}
+	}
+	return io.ReadAll(io.LimitReader(file, limit))
+}
+
+// Refs returns what each ref names, and HEAD if it is on no branch. It only reads files.
+func (r Repository) Refs() (map[string]string, error) {
+	root, err := os.OpenRoot(r.Common + string(filepath.Separator))
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	// Loose refs first, as git does: one that is packed meanwhile is then not missed.
+	refs, visited := map[string]string{}, 0
+	if err := readLoose(root, "refs", refs, &visited); err != nil {
+		return nil, err
+	}
+	packed, err := readIn(root, "packed-refs", maxMetaFile)
+	if err != nil {
+		return nil, err
+	}
+	for line := range strings.Lines(string(packed)) {
+		if id, name, _ := strings.Cut(strings.TrimSpace(line), " "); objectID.MatchString(id) && refs[name] == "" {
+			refs[name] = id
+		}
+	}
+	if len(refs) > maxRefs {
+		return nil, errTooMany
+	}
+	current, err := read(r.Own, head, maxRefFile)
+	if id := strings.TrimSpace(string(current)); objectID.MatchString(id) {
+		refs[head] = id
+	}
+	return refs, err
+}
+
+func readLoose(root *os.Root, folder string, refs map[string]string, visited *int) error {
+	open, err := root.Open(folder + "/.") // the dot keeps a pipe from being opened
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	entries, err := open.ReadDir(-1)
+	open.Close()
+	if *visited += len(entries); *visited > maxRefs || len(folder) > maxRefFile {
+		return errTooMany
+	}
+	for _, entry := range entries {
+		switch name := folder + "/" + entry.Name(); {
+		case err != nil:
+		case entry.IsDir():
+			err = readLoose(root, name, refs, visited)
+		case entry.Type().IsRegular() && !strings.HasSuffix(name, ".lock"):
+			var content []byte
+			if content, err = readIn(root, name, maxRefFile); errors.Is(err, errNotPlain) {
+				err = nil // such as a .DS_Store
+			}
+			if id := strings.TrimSpace(string(content)); objectID.MatchString(id) {
+				refs[name] = id
+			}
+		}
+	}
+	return err
+}
