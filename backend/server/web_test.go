@@ -13,6 +13,8 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/approval"
+	"paddock/backend/egress"
+	"paddock/backend/home"
 	"paddock/backend/sandbox"
 	"paddock/backend/secret"
 	"paddock/backend/store"
@@ -96,9 +98,10 @@ func TestNoReplyHoldsAKey(t *testing.T) {
 	folder := t.TempDir()
 	db, news := must(store.Open(filepath.Join(folder, "paddock.db"))), new(News)
 	defer db.Close()
+	relay := must(egress.New(egress.Options{Folder: folder, Store: db, Changed: news.Changed}))
 	s := New(Parts{
 		WebAddress: webAddress, Vault: must(secret.Open(folder)), Desk: must(approval.NewDesk(db, news.Changed)),
-		Sandboxes: must(sandbox.New(sandbox.Parts{Store: db, Changed: news.Changed})),
+		Sandboxes: must(sandbox.New(sandbox.Parts{Home: home.At(folder), Store: db, Relay: relay, Changed: news.Changed})),
 	})
 	const set = "PUT " + local + "/secrets/a"
 	for _, c := range []struct {

@@ -19,12 +19,12 @@ const (
 // Inspect says what sharing a folder would bring with it. In a huge one it reports what it has seen in time.
 func Inspect(ctx context.Context, path string, private []string) api.FolderFacts {
 	facts := api.FolderFacts{Path: path, Private: []string{}, Secrets: []string{}}
-	folders, err := Resolve([]api.Folder{{Path: path, Mode: api.Live}}, private)
+	folders, err := Resolve([]api.Folder{{Path: path, Mode: api.ReadOnly}}, private) // what no mode can share
 	if err != nil {
 		facts.Refusal = api.AsError(err)
 		return facts
 	}
-	facts.Path = folders[0].Path
+	facts.Path, folders[0].Mode = folders[0].Path, api.Live
 	if main := MainGit(facts.Path); !holds(facts.Path, main) {
 		facts.MainGit = main
 	}

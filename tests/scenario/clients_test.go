@@ -118,7 +118,7 @@ func (o office) streams() {
 	next := make(chan struct{})
 	o.both(func(w http.ResponseWriter, request *http.Request) {
 		if socket, err := acceptSocket(w, request); err == nil {
-			defer socket.CloseNow()
+			defer socket.CloseNow() //nolint:errcheck // the client has left
 			kind, frame, _ := socket.Read(request.Context())
 			_ = socket.Write(request.Context(), kind, frame)
 			_, _, _ = socket.Read(request.Context())

@@ -89,7 +89,9 @@ func TestClaudeCodesOwnLoginIsOfferedAndCalledBack(t *testing.T) {
 	if response, err := new(http.Transport).RoundTrip(request); err == nil {
 		response.Body.Close()
 	}
-	<-login.ended
+	if <-login.ended == nil {
+		t.Error("it logged in with a made-up code")
+	}
 	rules, traffic := data[[]api.HostRule](p, "net", "rules", name), data[[]api.Traffic](p, "net", "log", name)
 	for _, wanted := range traffic {
 		if !slices.ContainsFunc(rules, func(rule api.HostRule) bool { return rule.Origin == api.OriginAgent && rule.Host == wanted.Host }) {
