@@ -43,7 +43,7 @@
   bind:this={tabList}
   {tabs}
   current={tab}
-  counts={{ ports: sandbox.ports.length }}
+  counts={{ changes: sandbox.history.changed, ports: sandbox.ports.length }}
   hint={inTerminal ? 'F6 leaves the terminal' : ''}
   choose={(tab) => router.replace(sandboxHref(sandbox.name, tab))}
 />

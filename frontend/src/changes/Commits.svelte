@@ -1,0 +1,59 @@
+<script lang="ts">
+  import Prose from '../ui/Prose.svelte'
+  import Visible from '../ui/Visible.svelte'
+  import type { PendingCommits } from './calls'
+  import { figure, many } from './words'
+
+  interface Props {
+    pending: PendingCommits
+    /** Names the folder where there are several. */
+    prefix: string
+    busy: boolean
+    bring: () => void
+  }
+  let { pending, prefix, busy, bring }: Props = $props()
+
+  const mostListed = 100
+  const { branch, commits, refusal } = $derived(pending)
+</script>
+
+<section class="card row wrap" aria-label="Commits {prefix}">
+  <details class="grow">
+    <summary>
+      <b>
+        {many(commits.length, 'commit')}{#if prefix}&nbsp;in <Visible text={prefix} />{/if}
+      </b>
+      for the branch
+      <code><Visible text={branch} /></code>
+    </summary>
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
+    <ol aria-label="Newest first" tabindex="0">
+      {#each commits.slice(0, mostListed) as { id, subject } (id)}
+        <li class="clip"><code class="dim">{id.slice(0, 7)}</code> <Visible text={subject} /></li>
+      {/each}
+      {#if commits.length > mostListed}<li class="dim">
+          And {figure(commits.length - mostListed)} more.
+        </li>{/if}
+    </ol>
+  </details>
+  {#if !refusal}<button type="button" disabled={busy} onclick={bring}>Bring home as a branch</button>{/if}
+  {#if refusal}<p class="danger"><Prose text={refusal} /></p>{/if}
+</section>
+
+<style>
+  section {
+    align-items: baseline;
+    padding: 6px 6px 6px 14px;
+  }
+  p {
+    width: 100%;
+  }
+  b {
+    color: var(--text);
+  }
+  ol {
+    max-height: 100px;
+    margin: 6px 0;
+    overflow-y: auto;
+  }
+</style>

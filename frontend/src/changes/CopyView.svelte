@@ -1,0 +1,151 @@
+<!-- @component The work that waits in a sandbox's copies. -->
+<script lang="ts">
+  import { untrack } from 'svelte'
+  import type { Sandbox } from '../api/types'
+  import { Loaded, Task } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Prose from '../ui/Prose.svelte'
+  import { copies, keyOf } from './calls'
+  import type { Applied, Pending, PendingChange, PendingCommits, Place } from './calls'
+  import Commits from './Commits.svelte'
+  import FileList from './FileList.svelte'
+  import LastApply from './LastApply.svelte'
+  import { memoryOf } from './memory.svelte'
+  import NotCopied from './NotCopied.svelte'
+  import OpenPending from './OpenPending.svelte'
+  import Panes from './Panes.svelte'
+  import { keepFresh, unlessSame } from './refresh.svelte'
+  import { Selection } from './selection.svelte'
+  import { figure, many } from './words'
+
+  let { sandbox, nameOf }: { sandbox: Sandbox; nameOf: (file: Place) => string } = $props()
+
+  const name = untrack(() => sandbox.name)
+  const memory = untrack(() => memoryOf(sandbox))
+  const pending = new Loaded<Pending>()
+  const task = new Task()
+  const selection = new Selection(
+    () => pending.value?.changes ?? [],
+    (file) => nameOf(file),
+  )
+  let applied = $state.raw<Applied>()
+
+  const look = () => pending.load(async () => unlessSame(pending.value, await copies.pending(name)))
+  const refresh = keepFresh(() => sandbox, look)
+
+  // A tick is for one version of a file: the next has to be ticked anew.
+  const version = (file: PendingChange) => `${keyOf(file)}\0${file.hash}`
+  const ticked = (file: PendingChange) => (file.refusal ? undefined : memory.ticked.has(version(file)))
+  const chosen = $derived(selection.all.filter(ticked))
+  const offered = $derived(selection.shown.filter((file) => !file.refusal))
+  const risky = $derived(chosen.filter((file) => file.risky && file.change !== 'deleted').length)
+  const deletions = $derived(chosen.filter((file) => file.change === 'deleted').length)
+
+  function tick(files: PendingChange[], on: boolean) {
+    const next = new Set(memory.ticked)
+    for (const file of files) next[on ? 'add' : 'delete'](version(file))
+    memory.ticked = next
+  }
+
+  function apply(files: PendingChange[], commits?: PendingCommits[]) {
+    return task.run(async () => {
+      applied = undefined
+      try {
+        const result = await copies.apply(name, files, commits)
+        tick(files, false)
+        await look()
+        applied = result
+      } finally {
+        refresh()
+      }
+    })
+  }
+</script>
+
+{#if applied}<LastApply {applied} {nameOf} dismiss={() => (applied = undefined)} />{/if}
+<ProblemNote problem={task.problem} />
+<ProblemNote problem={pending.problem} retry={refresh} />
+{#each pending.value?.copies ?? [] as { folder, problem } (folder)}
+  {#if problem}<p class="note bad" role="alert"><Prose text={problem} /></p>{/if}
+{/each}
+{#each pending.value?.commits ?? [] as commits (commits.folder + commits.branch)}
+  <Commits
+    pending={commits}
+    prefix={nameOf({ folder: commits.folder, path: '' })}
+    busy={task.busy}
+    bring={() => apply([], [commits])}
+  />
+{/each}
+{#if selection.all.length}
+  <Panes>
+    <FileList
+      {selection}
+      {ticked}
+      tick={(file) => tick([file], !ticked(file))}
+      warning={(file) => (file.refusal ? 'refused' : file.conflict ? 'both changed' : undefined)}
+    >
+      {#snippet head()}
+        {#if offered.length}
+          {const all = $derived(offered.every(ticked))}
+          <label class="row dim">
+            <input
+              type="checkbox"
+              checked={all}
+              indeterminate={!all && offered.some(ticked)}
+              onchange={() => tick(offered, !all)}
+            />
+            Tick all {figure(offered.length)}
+          </label>
+        {/if}
+      {/snippet}
+    </FileList>
+    {#if selection.open}
+      {#key keyOf(selection.open)}
+        <OpenPending
+          sandbox={name}
+          file={selection.open}
+          name={nameOf(selection.open)}
+          busy={task.busy}
+          apply={(file) => apply([file])}
+        />
+      {/key}
+    {/if}
+  </Panes>
+  <div class="row">
+    <p class="grow dim">Your folder changes only when you apply.</p>
+    {#if deletions}<span class="tag bad">{many(deletions, 'deletion')}</span>{/if}
+    {#if risky}<span class="tag warn">{figure(risky)} can run code</span>{/if}
+    <button
+      type="button"
+      class="primary"
+      disabled={task.busy || !chosen.length}
+      onclick={() => apply(chosen)}
+    >
+      {task.busy ? 'Applying…' : chosen.length ? `Apply ${many(chosen.length, 'change')}` : 'Apply'}
+    </button>
+  </div>
+{:else}
+  <div class="empty">
+    {#if pending.value}
+      <h2>No files to apply</h2>
+      <p class="dim">
+        The sandbox works on a private copy. What it changes waits here until you bring it home.
+      </p>
+    {:else if !pending.problem}
+      <p class="dim" role="status">Looking for changes…</p>
+    {/if}
+  </div>
+{/if}
+
+<NotCopied copies={pending.value?.copies ?? []} {nameOf} />
+
+<style>
+  label {
+    gap: 10px;
+    padding: 4px 7px;
+  }
+  input {
+    width: 14px;
+    height: 14px;
+  }
+</style>

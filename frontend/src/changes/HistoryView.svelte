@@ -1,0 +1,162 @@
+<script lang="ts">
+  import { untrack } from 'svelte'
+  import type { Sandbox } from '../api/types'
+  import { Loaded } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import { history, keyOf, placeOf } from './calls'
+  import type { Changes, Checkpoint, Place, Undone } from './calls'
+  import FileList from './FileList.svelte'
+  import LastUndo from './LastUndo.svelte'
+  import { findLoss, type Loss } from './loss'
+  import { meant, memoryOf } from './memory.svelte'
+  import OpenChange from './OpenChange.svelte'
+  import Panes from './Panes.svelte'
+  import Protection from './Protection.svelte'
+  import { keepFresh, unlessSame } from './refresh.svelte'
+  import Rescue from './Rescue.svelte'
+  import { Selection } from './selection.svelte'
+  import { timeline, type Moment } from './timeline'
+  import Timeline from './Timeline.svelte'
+  import UndoDialog from './UndoDialog.svelte'
+
+  interface Props {
+    sandbox: Sandbox
+    nameOf: (file: Place) => string
+  }
+  let { sandbox, nameOf }: Props = $props()
+
+  const name = untrack(() => sandbox.name)
+  const memory = untrack(() => memoryOf(sandbox))
+  const listed = new Loaded<Changes>()
+  const selection = new Selection(
+    () => listed.value?.changes ?? [],
+    (file) => nameOf(file),
+  )
+  let checkpoints = $state.raw<Checkpoint[]>([])
+  let chosen = $state.raw<Moment>()
+  let loss = $state.raw<Loss>()
+  let looks = $state(0)
+  let asked = $state.raw<{ from: Checkpoint; exact: boolean; paths?: Place[] }>()
+
+  const since = $derived(listed.value?.since)
+  const moments = $derived(timeline(checkpoints))
+  // Commands start from the checkpoint before them, so two moments can have the same one. The turn is the newer.
+  const current = $derived(chosen ?? moments.find(({ checkpoint }) => checkpoint.id === since?.id))
+
+  const refresh = keepFresh(() => sandbox, look)
+
+  async function look() {
+    await listed.load(async () => {
+      checkpoints = unlessSame(checkpoints, await history.checkpoints(name))
+      if (!checkpoints.some(({ id }) => id === chosen?.checkpoint.id)) chosen = undefined
+      const changes = await history.changes(name, chosen?.checkpoint.id, true)
+      return unlessSame(listed.value, changes)
+    })
+    if (listed.problem || !listed.value) return
+    looks++
+    if (chosen) loss = undefined
+    else
+      loss = await findLoss(checkpoints, listed.value, (id) => history.changes(name, id), meant.has).catch(
+        () => loss,
+      )
+  }
+
+  function choose(moment?: Moment) {
+    chosen = moment
+    listed.clear()
+    refresh()
+  }
+
+  function report(undone?: Undone, takenBack = false) {
+    memory.lastUndo = undone && { undone, takenBack }
+    asked = undefined
+    if (undone?.done.length) loss = undefined
+    refresh()
+  }
+
+  function dismiss(from: Checkpoint) {
+    meant.add(from.id)
+    loss = undefined
+  }
+</script>
+
+<div class="row">
+  {#if listed.value || checkpoints.length}<Timeline sandbox={name} {moments} {current} {choose} />{/if}
+  {#if chosen}<button type="button" class="quiet" onclick={() => choose()}>Last turn</button>{/if}
+  <span class="grow"></span>
+  {#if since && selection.all.length}
+    <button
+      type="button"
+      title="Put the folder back as it was then, whoever changed it"
+      onclick={() => (asked = { from: since, exact: true })}
+    >
+      Put back…
+    </button>
+    <button
+      type="button"
+      title="Undo the sandbox’s changes, and keep yours"
+      onclick={() => (asked = { from: since, exact: false })}
+    >
+      Undo all
+    </button>
+  {/if}
+</div>
+{#if loss}
+  {const { from } = $derived(loss)}
+  <Rescue
+    sandbox={name}
+    {loss}
+    done={report}
+    review={(from, paths) => (asked = { from, paths, exact: true })}
+    dismiss={() => dismiss(from)}
+  />
+{/if}
+{#if memory.lastUndo}
+  {const { undone, takenBack } = $derived(memory.lastUndo)}
+  {#key undone}
+    <LastUndo
+      sandbox={name}
+      {undone}
+      {takenBack}
+      {nameOf}
+      replace={(next) => report(next, !memory.lastUndo?.takenBack)}
+    />
+  {/key}
+{/if}
+<ProblemNote problem={listed.problem} retry={refresh} />
+{#if since && selection.all.length}
+  <Panes>
+    <FileList {selection} />
+    {#if selection.open}
+      {const file = $derived(selection.open)}
+      {#key since.id + keyOf(file)}
+        <OpenChange
+          sandbox={name}
+          since={since.id}
+          {file}
+          name={nameOf(file)}
+          {looks}
+          undo={() => (asked = { from: since, exact: false, paths: [placeOf(file)] })}
+        />
+      {/key}
+    {/if}
+  </Panes>
+{:else}
+  <div class="empty">
+    {#if since}
+      <h2>No changes</h2>
+      <p class="dim">
+        The files are as they were then. Whatever the sandbox changes shows here, and can be undone.
+      </p>
+    {:else if listed.value}
+      <h2>No checkpoint yet</h2>
+      <p class="dim">One is taken when the sandbox starts, and before and after each turn.</p>
+    {:else if !listed.problem}
+      <p class="dim" role="status">Looking for changes…</p>
+    {/if}
+  </div>
+{/if}
+<Protection {sandbox} {nameOf} />
+{#if asked}
+  <UndoDialog sandbox={name} {...asked} {nameOf} done={report} close={() => (asked = undefined)} />
+{/if}

@@ -1,0 +1,41 @@
+<!-- @component How the copies differ from their folders by no doing of the agent's. -->
+<script lang="ts">
+  import type { Schemas } from '../api/types'
+  import Prose from '../ui/Prose.svelte'
+  import type { Place } from './calls'
+  import FootLink from './FootLink.svelte'
+  import { omissions } from './omissions'
+  import Sheet from './Sheet.svelte'
+  import Verdicts, { type Verdict } from './Verdicts.svelte'
+
+  let { copies, nameOf }: { copies: Schemas['CopyFacts'][]; nameOf: (file: Place) => string } = $props()
+
+  let open = $state(false)
+  const notes = $derived(copies.flatMap(({ notes }) => notes))
+  const leftOut = $derived(
+    copies.flatMap(({ folder, notSent }) =>
+      notSent.map(({ path, reason }): Verdict => ({
+        path: nameOf({ folder, path }),
+        word: omissions[reason],
+        tone: 'warn',
+      })),
+    ),
+  )
+</script>
+
+{#if notes.length || leftOut.length}<FootLink
+    text="What the copy leaves out"
+    onclick={() => (open = true)}
+  />{/if}
+{#if open}
+  <Sheet title="What the copy leaves out" close={() => (open = false)}>
+    {#each notes as note, index (index)}<p><Prose text={note} /></p>{/each}
+    {#if leftOut.length}
+      <p class="dim">The sandbox never got these, so Apply does not take them for deleted.</p>
+      <Verdicts label="Not copied" items={leftOut} verdict={(verdict) => verdict} />
+    {/if}
+    <div class="row">
+      <span class="grow"></span><button type="button" onclick={() => (open = false)}>Close</button>
+    </div>
+  </Sheet>
+{/if}

@@ -1,0 +1,41 @@
+<!-- @component One changed file since a checkpoint. Another file gets another instance. -->
+<script lang="ts">
+  import { untrack } from 'svelte'
+  import { coalesce } from '../lib/coalesce'
+  import { Loaded } from '../lib/task.svelte'
+  import { history, type Change, type Diff } from './calls'
+  import DiffPane from './DiffPane.svelte'
+  import { unlessSame } from './refresh.svelte'
+
+  interface Props {
+    sandbox: string
+    since: string
+    file: Change
+    name: string
+    /** Grows whenever the list has been read again. */
+    looks: number
+    undo: () => void
+  }
+  let { sandbox, since, file, name, looks, undo }: Props = $props()
+
+  const loaded = new Loaded<Diff>()
+  const fetch = untrack(() => history.diff.bind(null, sandbox, since, file))
+  const load = coalesce(() => loaded.load(async () => unlessSame(loaded.value, await fetch())), 0)
+
+  $effect(() => {
+    void looks
+    // A held arrow key passes many files, and each diff costs a look at the folder.
+    const timer = setTimeout(load, 40)
+    return () => clearTimeout(timer)
+  })
+</script>
+
+<DiffPane {file} {name} {loaded} retry={load}>
+  {#snippet action()}
+    {#if !file.unprotected}
+      <button type="button" onclick={undo}>
+        {file.type === 'git' ? 'Restore .git' : `Undo this ${file.type}`}
+      </button>
+    {/if}
+  {/snippet}
+</DiffPane>

@@ -1,0 +1,55 @@
+<!-- @component Says what an undo or an apply did. It takes the focus, since the button that set it off may be gone. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte'
+  import Prose from '../ui/Prose.svelte'
+  import Sheet from './Sheet.svelte'
+  import Verdicts, { type Verdict } from './Verdicts.svelte'
+
+  interface Props {
+    summary: string
+    verdicts: Verdict[]
+    /** Something failed that is no path. */
+    flawed?: boolean
+    dismiss: () => void
+    children?: Snippet
+  }
+  let { summary, verdicts, flawed = false, dismiss, children }: Props = $props()
+
+  let detailed = $state(false)
+
+  function inheritFocus(note: HTMLElement) {
+    const timer = setTimeout(() => document.activeElement === document.body && note.focus())
+    return () => clearTimeout(timer)
+  }
+</script>
+
+<section
+  class={['note row', flawed || verdicts.some(({ tone }) => tone) ? 'warn' : 'good']}
+  aria-label="Outcome"
+  tabindex="-1"
+  {@attach inheritFocus}
+>
+  <p class="grow" role="status"><Prose text={summary} /></p>
+  {#if verdicts.length}<button type="button" onclick={() => (detailed = true)}>Details</button>{/if}
+  {@render children?.()}
+  <button type="button" class="quiet" aria-label="Dismiss" onclick={dismiss}>✕</button>
+</section>
+{#if detailed}
+  <Sheet title="What was done" close={() => (detailed = false)}>
+    <Verdicts label="Paths" items={verdicts} verdict={(verdict) => verdict} />
+    <div class="row">
+      <span class="grow"></span><button type="button" onclick={() => (detailed = false)}>Close</button>
+    </div>
+  </Sheet>
+{/if}
+
+<style>
+  section {
+    gap: 6px;
+    padding: 6px 4px 6px 12px;
+    outline: none;
+  }
+  .good {
+    background: var(--soft);
+  }
+</style>

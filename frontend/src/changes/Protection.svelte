@@ -1,0 +1,78 @@
+<!-- @component The tab's last line: the space that checkpoints take, and what they leave out. -->
+<script lang="ts">
+  import { untrack } from 'svelte'
+  import { service } from '../api/service.svelte'
+  import type { Sandbox } from '../api/types'
+  import { coalesce } from '../lib/coalesce'
+  import { bytes, bytesOf, tilde } from '../lib/format'
+  import { Loaded } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Visible from '../ui/Visible.svelte'
+  import Budget from './Budget.svelte'
+  import { history, type Place, type Protection } from './calls'
+  import FootLink from './FootLink.svelte'
+  import { omissions } from './omissions'
+  import Sheet from './Sheet.svelte'
+  import Verdicts, { type Verdict } from './Verdicts.svelte'
+  import { figure, many } from './words'
+
+  let { sandbox, nameOf }: { sandbox: Sandbox; nameOf: (file: Place) => string } = $props()
+
+  const loaded = new Loaded<Protection[]>()
+  let open = $state(false)
+  const name = untrack(() => sandbox.name)
+  const load = coalesce(() => loaded.load(() => history.protection(name)), 500)
+  const news = $derived(`${service.epoch} ${sandbox.history.revision} ${sandbox.history.problem} ${open}`)
+  $effect(() => {
+    void news
+    untrack(load)
+  })
+
+  const folders = $derived(loaded.value ?? [])
+  const sum = (of: (folder: Protection) => number) => folders.reduce((total, folder) => total + of(folder), 0)
+  const more = $derived(sum(({ more }) => more))
+  const leftOut = $derived(
+    folders.flatMap(({ folder, unprotected, maxFileSize }) =>
+      unprotected.map(({ path, reason }): Verdict => {
+        const word = reason === 'large' ? `larger than ${bytes(maxFileSize)}` : omissions[reason]
+        return { path: nameOf({ folder, path }), word, tone: 'warn' }
+      }),
+    ),
+  )
+</script>
+
+<FootLink
+  lead={loaded.value &&
+    `Checkpoints use ${bytesOf(
+      sum(({ used }) => used),
+      sum(({ budget }) => budget),
+    )} ·`}
+  text={leftOut.length ? `${many(leftOut.length + more, 'path')} not protected` : 'What is protected'}
+  onclick={() => (open = true)}
+/>
+{#if open}
+  <Sheet title="Space and protection" close={() => (open = false)}>
+    <ProblemNote problem={loaded.problem} retry={load} />
+    {#each folders as protection (protection.folder)}
+      <div class="col tight">
+        <h3><Visible text={tilde(protection.folder, service.userHome)} /></h3>
+        <Budget sandbox={name} {protection} />
+      </div>
+    {/each}
+    <p class="dim">Above the budget, old checkpoints are pruned. The one before a mass deletion never is.</p>
+    {#if leftOut.length}
+      <h3>Not protected: no undo can bring these back</h3>
+      <Verdicts label="Not protected" items={leftOut} verdict={(verdict) => verdict} />
+    {:else if folders[0]}
+      <p>
+        Checkpoints hold every file. They would leave out hidden files, files over {bytes(
+          folders[0].maxFileSize,
+        )}, and dependency or build folders that git ignores.
+      </p>
+    {/if}
+    <div class="row">
+      <span class="grow dim">{more ? `And ${figure(more)} more.` : ''}</span>
+      <button type="button" onclick={() => (open = false)}>Close</button>
+    </div>
+  </Sheet>
+{/if}

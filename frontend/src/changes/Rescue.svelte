@@ -1,0 +1,61 @@
+<!-- @component After a mass deletion: the way back, in one click. -->
+<script lang="ts">
+  import { Task } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import { history, placeOf, type Checkpoint, type Place, type Undone } from './calls'
+  import type { Loss } from './loss'
+  import { clock } from './timeline'
+  import { figure, many } from './words'
+
+  interface Props {
+    sandbox: string
+    loss: Loss
+    done: (undone: Undone) => void
+    review: (from: Checkpoint, paths: Place[]) => void
+    dismiss: () => void
+  }
+  let { sandbox, loss, done, review, dismiss }: Props = $props()
+
+  const task = new Task()
+  const files = $derived(loss.gone.filter(({ type }) => type === 'file' || type === 'link').length)
+  const what = $derived(
+    [files && many(files, 'file'), loss.gone.some(({ type }) => type === 'git') && 'the git history']
+      .filter((thing) => !!thing)
+      .join(' and '),
+  )
+
+  async function bringBack() {
+    const { from, gone } = loss
+    const paths = gone.map(placeOf)
+    const plan = await history.plan(sandbox, { to: from.id, paths })
+    // Only what replaces nothing is done unasked.
+    if (plan.steps.every(({ action }) => action === 'restore')) done(await history.undo(sandbox, plan.id))
+    else review(from, paths)
+  }
+</script>
+
+<section class="card row" aria-label="Deleted files">
+  <div class="grow" role="status">
+    <h2>Deleted: {what}</h2>
+    <p>
+      The checkpoint of {clock(loss.from.time)} has {files ? `all ${figure(files)}` : 'it'}. Nothing that is
+      here now gets replaced.
+    </p>
+  </div>
+  <button type="button" onclick={dismiss}>It was meant</button>
+  <button type="button" class="primary" aria-disabled={task.busy} onclick={() => task.run(bringBack)}>
+    {task.busy ? 'Bringing it back…' : 'Bring it all back'}
+  </button>
+</section>
+<ProblemNote problem={task.problem} />
+
+<style>
+  section {
+    border-color: var(--bad);
+    background: var(--bad-bg);
+  }
+  h2 {
+    color: var(--bad);
+    font-size: 15px;
+  }
+</style>

@@ -1,0 +1,202 @@
+<!-- @component The button that names the point that changes are measured from, and the timeline that it opens. -->
+<script lang="ts">
+  import { tick } from 'svelte'
+  import { moment as exactTime } from '../lib/format'
+  import { Task } from '../lib/task.svelte'
+  import Confirm from '../ui/Confirm.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Visible from '../ui/Visible.svelte'
+  import { history } from './calls'
+  import RowList from './RowList.svelte'
+  import { clock, type Moment } from './timeline'
+  import { many } from './words'
+
+  interface Props {
+    sandbox: string
+    moments: Moment[]
+    current?: Moment
+    /** With none, it follows the last turn again. */
+    choose: (moment?: Moment) => void
+  }
+  let { sandbox, moments, current, choose }: Props = $props()
+
+  const task = new Task()
+  let dialog = $state<HTMLDialogElement>()
+  let list = $state<RowList<Moment>>()
+  let place = $state<{ left: number; top: number }>()
+  let everyStep = $state(false)
+  let note = $state('')
+  let at = $state(0)
+  const shown = $derived(
+    moments.filter(
+      ({ kind, key, checkpoint }) =>
+        everyStep || kind !== 'step' || checkpoint.pinned || key === current?.key,
+    ),
+  )
+
+  async function open({ currentTarget }: { currentTarget: HTMLElement }) {
+    const { left, bottom } = currentTarget.getBoundingClientRect()
+    dialog?.showModal()
+    place = { left, top: bottom + 4 }
+    at = Math.max(
+      0,
+      shown.findIndex(({ key }) => key === current?.key),
+    )
+    await tick()
+    list?.focus()
+  }
+
+  function pick(moment?: Moment) {
+    dialog?.close()
+    choose(moment)
+  }
+
+  function take(event: SubmitEvent) {
+    event.preventDefault()
+    return task.run(async () => {
+      await history.take(sandbox, note.trim())
+      note = ''
+      at = 0
+    })
+  }
+
+  function detail({ kind, changed, checkpoint }: Moment): string {
+    const size = kind === 'turn' ? many(changed, 'change') : many(checkpoint.files, 'file')
+    return checkpoint.sandbox === sandbox ? size : `${size} · sandbox ${checkpoint.sandbox}`
+  }
+</script>
+
+<span class="dim" id="since">Since</span>
+<button
+  type="button"
+  class="opener row tight"
+  id="moment"
+  aria-labelledby="since moment"
+  aria-haspopup="dialog"
+  onclick={open}
+>
+  <span class="clip">
+    {#if current}{clock(current.time)} · <Visible text={current.title} />{:else}no checkpoint yet{/if}
+  </span>
+  <span aria-hidden="true">▾</span>
+</button>
+<dialog
+  class="card"
+  aria-label="Timeline"
+  style:left="{place?.left}px"
+  style:top="{place?.top}px"
+  style:--room="calc(100vh - {(place?.top ?? 0) + 16}px)"
+  bind:this={dialog}
+  onclose={() => (place = dialog?.open ? place : undefined)}
+  onclick={({ target }) => target === dialog && dialog.close()}
+>
+  {#if place}
+    <div class="inside col">
+      <form class="row" onsubmit={take}>
+        <input
+          class="grow"
+          aria-label="Note for the checkpoint"
+          placeholder="A note, if you like"
+          maxlength="200"
+          bind:value={note}
+        />
+        <button aria-disabled={task.busy}>{task.busy ? 'Taking it…' : 'Take a checkpoint'}</button>
+      </form>
+      <ProblemNote problem={task.problem} />
+      {#if shown.length}
+        <RowList
+          label="Turns and checkpoints"
+          items={shown}
+          height={42}
+          bind:this={list}
+          bind:at
+          press={pick}
+        >
+          {#snippet row(moment)}
+            <span class={['line', moment.kind, { current: moment.key === current?.key }]}></span>
+            <div class="grow">
+              <p class={['clip', { strong: moment.key === current?.key }]}><Visible text={moment.title} /></p>
+              <p class="small dim clip">{exactTime(moment.time)} · {detail(moment)}</p>
+            </div>
+            {#if moment.checkpoint.pinned}
+              <span class="tag warn" title="It is never pruned.">before a mass deletion</span>
+            {/if}
+          {/snippet}
+        </RowList>
+      {/if}
+      <div class="row">
+        <label class="row tight grow dim">
+          <input type="checkbox" bind:checked={everyStep} />Show every step
+        </label>
+        {#if current}
+          {const { id, time } = $derived(current.checkpoint)}
+          <Confirm
+            opener="Delete the chosen one…"
+            title="Delete the checkpoint of {exactTime(time)}?"
+            verb="Delete"
+            action={() => history.forget(sandbox, id).then(() => pick())}
+          >
+            <p>
+              Your folder stays as it is. Versions of files that only this checkpoint holds are gone for good.
+            </p>
+          </Confirm>
+        {/if}
+      </div>
+    </div>
+  {/if}
+</dialog>
+
+<style>
+  .opener {
+    min-width: 0;
+    max-width: 440px;
+  }
+  dialog {
+    width: 480px;
+    padding: 0;
+    box-shadow: 0 8px 28px rgb(0 0 0 / 18%);
+    color: inherit;
+  }
+  dialog::backdrop {
+    background: none;
+  }
+  .inside {
+    gap: 8px;
+    max-height: min(560px, var(--room));
+    padding: 10px;
+  }
+  .strong {
+    font-weight: 600;
+  }
+  .line {
+    display: grid;
+    flex: none;
+    place-items: center;
+    align-self: stretch;
+    width: 16px;
+    margin-right: 4px;
+    background: linear-gradient(var(--line) 0 0) center / 2px 100% no-repeat;
+  }
+  .line::after {
+    width: 7px;
+    height: 7px;
+    border: 2px solid var(--dim);
+    border-radius: 50%;
+    background: var(--card);
+    content: '';
+  }
+  .turn::after {
+    border-color: var(--accent);
+    background: var(--accent);
+  }
+  .step::after {
+    width: 2px;
+    height: 2px;
+    background: var(--dim);
+  }
+  .current::after {
+    box-shadow:
+      0 0 0 2px var(--card),
+      0 0 0 3px var(--accent);
+  }
+</style>

@@ -1,0 +1,148 @@
+<!-- @component Lists what an undo would touch, and carries out that very list. -->
+<script lang="ts">
+  import { untrack } from 'svelte'
+  import { SvelteSet } from 'svelte/reactivity'
+  import { Loaded, Task } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Prose from '../ui/Prose.svelte'
+  import { history, keyOf, placeOf } from './calls'
+  import type { Checkpoint, Place, Undone, UndoPlan, UndoStep } from './calls'
+  import Sheet from './Sheet.svelte'
+  import { clock } from './timeline'
+  import Verdicts, { type Verdict } from './Verdicts.svelte'
+  import { figure, many, tally, willDo } from './words'
+
+  interface Props {
+    sandbox: string
+    from: Checkpoint
+    /** Back to the checkpoint whoever made the changes, rather than only the sandbox's work. */
+    exact: boolean
+    paths?: Place[]
+    nameOf: (file: Place) => string
+    done: (undone: Undone) => void
+    close: () => void
+  }
+  let { sandbox, from, exact, paths, nameOf, done, close }: Props = $props()
+
+  const plan = new Loaded<UndoPlan>()
+  const task = new Task()
+  const overwritten = new SvelteSet<string>()
+  let repositories = $state.raw<Place[]>([])
+
+  const isChosenGit = (step: UndoStep) => repositories.some((git) => keyOf(git) === keyOf(step))
+  const rank = (step: UndoStep) =>
+    isChosenGit(step) ? 0 : { optional: 0, conflict: 1, blocked: 2, ready: 3 }[step.status]
+  const steps = $derived(plan.value?.steps.toSorted((a, b) => rank(a) - rank(b)) ?? [])
+  const conflicts = $derived(steps.filter(({ status }) => status === 'conflict'))
+  const taken = $derived(steps.filter(isTaken))
+  const hasChoice = $derived(steps.some((step) => ticked(step) !== undefined))
+
+  function isTaken(step: UndoStep) {
+    return step.status === 'ready' || (step.status === 'conflict' && overwritten.has(keyOf(step)))
+  }
+
+  function list() {
+    task.problem = undefined
+    const named = repositories.length ? [...(paths ?? [{ path: '.' }]), ...repositories] : paths
+    return plan.load(() => history.plan(sandbox, { [exact ? 'to' : 'since']: from.id, paths: named }))
+  }
+  untrack(list)
+
+  function ticked(step: UndoStep): boolean | undefined {
+    if (step.status === 'optional' || isChosenGit(step)) return isChosenGit(step)
+    return step.status === 'conflict' ? overwritten.has(keyOf(step)) : undefined
+  }
+
+  function tick(step: UndoStep) {
+    const key = keyOf(step)
+    const on = !ticked(step)
+    if (on) overwritten.add(key)
+    else overwritten.delete(key)
+    if (step.status !== 'optional' && !isChosenGit(step)) return
+    repositories = on ? [...repositories, placeOf(step)] : repositories.filter((git) => keyOf(git) !== key)
+    void list()
+  }
+
+  function verdict(step: UndoStep): Verdict {
+    const path = nameOf(step)
+    const why = isChosenGit(step) ? 'Commits and branches made since, yours too, are undone.' : step.reason
+    if (isTaken(step))
+      return { path, why, word: willDo[step.action], tone: step.action === 'delete' ? 'bad' : undefined }
+    return { path, why, word: step.status === 'blocked' ? 'cannot be undone' : 'keep as it is', tone: 'warn' }
+  }
+
+  function decideAll(overwrite: boolean) {
+    for (const step of conflicts) if (ticked(step) !== overwrite) tick(step)
+  }
+
+  function undo(id: string) {
+    const overwrite = conflicts.filter(isTaken).map(placeOf)
+    return task.run(async () => done(await history.undo(sandbox, id, overwrite)))
+  }
+</script>
+
+<Sheet
+  title={exact ? `Put back as it was at ${clock(from.time)}` : 'Undo the sandbox’s changes'}
+  busy={task.busy}
+  {close}
+>
+  {#if plan.value}
+    {#if !steps.length}
+      <p>
+        {exact ? 'It is as it was then.' : 'None of this is the sandbox’s work, so an undo leaves it alone.'}
+      </p>
+    {/if}
+    {#if plan.value.notes.length}
+      <div class="col tight dim">
+        {#each plan.value.notes as note (note)}<p><Prose text={note} /></p>{/each}
+      </div>
+    {/if}
+    {#if conflicts.length}
+      {const all = $derived(conflicts.every(isTaken))}
+      <div class="note warn row">
+        <p class="grow">
+          <b>{many(conflicts.length, 'conflict')}.</b> What changed after the sandbox’s work is kept, unless you
+          tick it.
+        </p>
+        {#if conflicts.length > 1}
+          <button type="button" onclick={() => decideAll(!all)}>
+            {all ? 'Keep all' : `Tick all ${figure(conflicts.length)}`}
+          </button>
+        {/if}
+      </div>
+    {/if}
+    {#if steps.length}
+      <Verdicts
+        label="What the undo touches"
+        items={steps}
+        {verdict}
+        {...hasChoice ? { ticked, tick } : {}}
+      />
+    {/if}
+  {/if}
+  <ProblemNote problem={plan.problem ?? task.problem} retry={list} />
+  <div class="row">
+    <p class="grow" role="status">
+      {#if task.busy}
+        Undoing…
+      {:else if plan.loading}
+        Working out what it would touch…
+      {:else if taken.length}
+        <b>This will {tally(taken, willDo)}.</b> <span class="dim">You can take it back.</span>
+      {/if}
+    </p>
+    <button type="button" disabled={task.busy} onclick={close}>Cancel</button>
+    {#if plan.value && !steps.length && !exact}
+      <button type="button" onclick={() => ((exact = true), list())}>Put back as it was…</button>
+    {:else}
+      <button
+        type="button"
+        class="primary"
+        disabled={!taken.length || plan.loading || task.busy || !!plan.problem}
+        onclick={() => plan.value && undo(plan.value.id)}
+      >
+        {exact ? 'Put back' : 'Undo'}
+      </button>
+    {/if}
+  </div>
+</Sheet>

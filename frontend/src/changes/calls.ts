@@ -1,0 +1,63 @@
+import { call, http, named } from '../api/client'
+import type { Schemas } from '../api/types'
+
+export type Applied = Schemas['Applied']
+export type Change = Schemas['Change']
+export type Changes = Schemas['Changes']
+export type Checkpoint = Schemas['Checkpoint']
+export type Diff = Schemas['Diff']
+export type DiffLine = Schemas['DiffLine']
+export type Pending = Schemas['Pending']
+export type PendingChange = Schemas['PendingChange']
+export type PendingCommits = Schemas['PendingCommits']
+export type Protection = Schemas['Protection']
+export type UndoPlan = Schemas['UndoPlan']
+export type UndoScope = Schemas['UndoScope']
+export type UndoStep = Schemas['UndoStep']
+export type Undone = Schemas['Undone']
+
+/** A path in a shared folder. */
+export interface Place {
+  folder: string
+  path: string
+}
+
+export const placeOf = ({ folder, path }: Place): Place => ({ folder, path })
+export const keyOf = ({ folder, path }: Place) => `${folder}\0${path}`
+
+const sandbox = '/v1/local/sandboxes/{name}'
+const asking = <Query>(name: string, query: Query) => ({ params: { path: { name }, query } })
+
+export const history = {
+  checkpoints: (name: string) => call(http().GET(`${sandbox}/checkpoints`, named(name))),
+  take: (name: string, label: string) =>
+    call(http().POST(`${sandbox}/checkpoints`, { ...named(name), body: { label } })),
+  forget: (name: string, id: string) =>
+    call(http().DELETE(`${sandbox}/checkpoints/{id}`, { params: { path: { name, id } } })),
+  changes: (name: string, since?: string, lines = false) =>
+    call(http().GET(`${sandbox}/changes`, asking(name, { since, lines }))),
+  diff: (name: string, since: string | undefined, file: Place) =>
+    call(http().GET(`${sandbox}/diff`, asking(name, { since, ...placeOf(file) }))),
+  protection: (name: string) => call(http().GET(`${sandbox}/protection`, named(name))),
+  setBudget: (name: string, body: Schemas['SetBudget']) =>
+    call(http().PUT(`${sandbox}/protection/budget`, { ...named(name), body })),
+  plan: (name: string, body: UndoScope) =>
+    call(http().POST(`${sandbox}/undo/plan`, { ...named(name), body })),
+  undo: (name: string, plan: string, overwrite: Place[] = []) =>
+    call(http().POST(`${sandbox}/undo`, { ...named(name), body: { plan, overwrite } })),
+}
+
+const reviewed = ({ folder, path, hash = '' }: PendingChange) => ({ folder, path, hash })
+
+export const copies = {
+  pending: (name: string) => call(http().GET(`${sandbox}/pending`, asking(name, { lines: true }))),
+  diff: (name: string, file: PendingChange) =>
+    call(http().GET(`${sandbox}/pending/diff`, asking(name, reviewed(file)))),
+  apply: (name: string, files: PendingChange[], commits: PendingCommits[] = []) =>
+    call(
+      http().POST(`${sandbox}/apply`, {
+        ...named(name),
+        body: { files: files.map(reviewed), commits: commits.map(({ folder, tip }) => ({ folder, tip })) },
+      }),
+    ),
+}

@@ -1,0 +1,53 @@
+import type { Change, Changes, Checkpoint } from './calls'
+
+/** A mass deletion that has not been made good. */
+export interface Loss {
+  from: Checkpoint
+  gone: Change[]
+}
+
+const manyFiles = 50
+
+/** What is gone, if that is a repository, many files or half of all. Files that only moved are no loss. */
+export function lossIn({ since, changes }: Changes): Loss | undefined {
+  const gone = changes.filter(({ change, unprotected }) => change === 'deleted' && !unprotected)
+  const files = (list: Change[]) => list.filter(({ type }) => type === 'file' || type === 'link').length
+  const fewer = files(gone) - files(changes.filter(({ change }) => change === 'added'))
+  const mass = fewer >= manyFiles || (fewer > 1 && 2 * fewer >= (since?.files ?? 0))
+  return since && (mass || gone.some(({ path }) => path === '.git')) ? { from: since, gone } : undefined
+}
+
+/** The fullest checkpoint before the last mass deletion, unless an undo has brought as much back. */
+export function beforeDeletion(newestFirst: Checkpoint[]): Checkpoint | undefined {
+  const pins = newestFirst.flatMap((checkpoint, index) =>
+    checkpoint.pinned && checkpoint.kind !== 'before-undo'
+      ? [{ checkpoint, turn: newestFirst[index - 1]?.turn }]
+      : [],
+  )
+  const [last] = pins
+  if (!last) return undefined
+  const fullest = pins
+    .filter(({ turn }) => turn && turn === last.turn)
+    .reduce((best, pin) => (pin.checkpoint.files > best.checkpoint.files ? pin : best), last).checkpoint
+  const later = newestFirst.slice(0, newestFirst.indexOf(last.checkpoint))
+  return later.some(({ kind, files }) => kind === 'after-undo' && files >= fullest.files)
+    ? undefined
+    : fullest
+}
+
+/** Looks for the newest state that still had the files. A later turn does not hide their loss. */
+export async function findLoss(
+  checkpoints: Checkpoint[],
+  lastTurn: Changes,
+  changesSince: (id: string) => Promise<Changes>,
+  dismissed: (id: string) => boolean,
+): Promise<Loss | undefined> {
+  const listed = lossIn(lastTurn)
+  // A deletion that no checkpoint has recorded yet is measured from the newest.
+  for (const from of [listed && checkpoints[0], beforeDeletion(checkpoints), listed?.from]) {
+    if (!from) continue
+    if (dismissed(from.id)) return undefined
+    const loss = from.id === lastTurn.since?.id ? listed : lossIn(await changesSince(from.id))
+    if (loss) return loss
+  }
+}

@@ -1,0 +1,22 @@
+import type { Sandbox } from '../api/types'
+import type { Undone } from './calls'
+
+/** What the tab keeps of a sandbox while another one is shown. */
+class Memory {
+  view = $state<'apply' | 'history'>('apply')
+  /** The pending changes that are ticked, each in the version that was listed. */
+  ticked = $state.raw<ReadonlySet<string>>(new Set())
+  lastUndo = $state.raw<{ undone: Undone; takenBack: boolean }>()
+}
+
+const memories: Record<string, Memory> = {}
+
+export const memoryOf = ({ name, createdAt }: Sandbox) => (memories[`${name} ${createdAt}`] ??= new Memory())
+
+const dismissal = (checkpoint: string) => `deletion-meant-${checkpoint}`
+
+/** Mass deletions that the person meant, by the checkpoint before them. */
+export const meant = {
+  has: (checkpoint: string) => localStorage.getItem(dismissal(checkpoint)) !== null,
+  add: (checkpoint: string) => localStorage.setItem(dismissal(checkpoint), ''),
+}

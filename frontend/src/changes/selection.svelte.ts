@@ -1,0 +1,43 @@
+import { keyOf, type Change, type Place } from './calls'
+
+/** A list of changes as it is filtered, and the one that is open. */
+export class Selection<File extends Change> {
+  filter = $state('')
+  onlyRisky = $state(false)
+  #chosen = $state.raw<{ key: string; at: number }>()
+
+  readonly all: File[]
+  readonly shown: File[]
+  /** When the open file leaves the list, the one that takes its place opens. */
+  readonly at: number
+  readonly open: File | undefined
+
+  constructor(
+    files: () => File[],
+    readonly nameOf: (file: Place) => string,
+  ) {
+    // A repository's row is the least telling, so it goes last.
+    this.all = $derived(files().toSorted((a, b) => Number(a.type === 'git') - Number(b.type === 'git')))
+    this.shown = $derived.by(() => {
+      const wanted = this.filter.trim().toLowerCase()
+      return this.all.filter(
+        (file) => (file.risky || !this.onlyRisky) && (!wanted || nameOf(file).toLowerCase().includes(wanted)),
+      )
+    })
+    this.at = $derived.by(() => {
+      const chosen = this.#chosen
+      const found = chosen ? this.shown.findIndex((file) => keyOf(file) === chosen.key) : 0
+      if (found >= 0) return found
+      return this.filter || this.onlyRisky ? 0 : Math.min(chosen?.at ?? 0, this.shown.length - 1)
+    })
+    this.open = $derived(this.shown[this.at])
+    // The file that opened by itself stays open when others come before it.
+    $effect(() => {
+      if (this.open && keyOf(this.open) !== this.#chosen?.key) this.choose(this.open)
+    })
+  }
+
+  choose(file: File) {
+    this.#chosen = { key: keyOf(file), at: this.shown.indexOf(file) }
+  }
+}

@@ -1,0 +1,37 @@
+import { history, keyOf, placeOf, type Place, type Undone, type UndoStep } from './calls'
+
+/** Splits an undo's steps by whether their path, or anything below it, is among the edits. */
+export function sortOut(steps: UndoStep[], edits: Place[]) {
+  const edited = new Set<string>()
+  for (const { folder, path } of edits)
+    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1))
+      edited.add(keyOf({ folder, path: path.slice(0, end) }))
+  return {
+    untouched: steps.filter((step) => !edited.has(keyOf(step))),
+    edited: steps.filter((step) => edited.has(keyOf(step))),
+  }
+}
+
+/** Undoes an undo. It asks nothing, so it leaves alone all that has been edited since. */
+export async function takeBack(name: string, { before, done }: Undone): Promise<Undone> {
+  const checkpoints = await history.checkpoints(name)
+  const at = checkpoints.findIndex(({ id }) => id === before)
+  const after = checkpoints[at - 1]
+  if (after?.kind !== 'after-undo')
+    throw {
+      code: 'not_found',
+      message: 'A checkpoint of that undo is gone, so it cannot be taken back in one step.',
+      next: 'Choose a checkpoint in the timeline, and put the folder back as it was then.',
+    }
+  const { untouched, edited } = sortOut(done, (await history.changes(name, after.id)).changes)
+  const kept = edited.map((step): UndoStep => ({
+    ...step,
+    status: 'conflict',
+    reason: 'It has changed since the undo.',
+  }))
+  // A plan with no paths would cover the whole folder.
+  if (!untouched.length) return { done: [], kept }
+  const plan = await history.plan(name, { to: before, paths: untouched.map(placeOf) })
+  const undone = await history.undo(name, plan.id)
+  return { ...undone, kept: [...kept, ...undone.kept] }
+}

@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest'
+import { checkpoints } from './examples'
+import { timeline } from './timeline'
+
+test('a turn is one moment, measured from its start', () => {
+  const moments = timeline(
+    checkpoints(
+      { kind: 'start' },
+      { kind: 'turn-start', turn: 'a', label: 'fix the cart', changed: 7 },
+      { kind: 'step', turn: 'a', label: 'Edit', changed: 2 },
+      { kind: 'turn-end', turn: 'a', changed: 1 },
+    ),
+  )
+  expect(
+    moments.map(({ kind, title, checkpoint, changed }) => [kind, title, checkpoint.id, changed]),
+  ).toEqual([
+    ['step', 'End of the turn', '3', 0],
+    ['step', 'After Edit', '2', 0],
+    ['turn', '“fix the cart”', '1', 3],
+    ['mark', 'Sandbox started', '0', 0],
+  ])
+})
+
+test('commands start from their own sandbox’s checkpoint before them', () => {
+  const moments = timeline(
+    checkpoints(
+      { kind: 'start' },
+      { kind: 'start', sandbox: 'other' },
+      { kind: 'step', turn: 'a', label: 'make' },
+    ),
+  )
+  expect(moments.find(({ kind }) => kind === 'turn')).toMatchObject({
+    title: 'Commands: make',
+    checkpoint: { id: '0' },
+  })
+})

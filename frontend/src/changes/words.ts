@@ -1,0 +1,46 @@
+import { tilde } from '../lib/format'
+import type { Undone, UndoStep } from './calls'
+
+export const figure = (amount: number) => amount.toLocaleString('en-GB')
+export const many = (amount: number, one: string) => `${figure(amount)} ${one}${amount === 1 ? '' : 's'}`
+
+/** What goes before a path to tell its folder: nothing where there is only one. */
+export function prefixes(folders: string[], home: string): (folder: string) => string {
+  const base = (folder: string) => folder.split(/[\\/]/).at(-1)
+  const distinct = new Set(folders.map(base)).size === folders.length
+  return (folder) => (folders.length < 2 ? '' : `${distinct ? base(folder) : tilde(folder, home)}/`)
+}
+
+export const willDo: Record<UndoStep['action'], string> = {
+  restore: 'bring back',
+  revert: 'revert',
+  delete: 'delete',
+}
+export const didDo: Record<UndoStep['action'], string> = {
+  restore: 'brought back',
+  revert: 'reverted',
+  delete: 'deleted',
+}
+
+/** "brought back 2 files and .git, deleted 1 file" */
+export function tally(steps: UndoStep[], verbs: typeof willDo): string {
+  const clauses = (['restore', 'revert', 'delete'] as const).flatMap((action) => {
+    const taken = steps.filter((step) => step.action === action)
+    const gits = taken.filter((step) => step.type === 'git').length
+    const folders = taken.filter((step) => step.type === 'folder').length
+    const files = taken.length - gits - folders
+    const things = [
+      files && many(files, 'file'),
+      folders && many(folders, 'folder'),
+      gits && (gits > 1 ? many(gits, '.git folder') : '.git'),
+    ].filter((thing) => typeof thing === 'string')
+    return things.length ? [`${verbs[action]} ${new Intl.ListFormat('en-GB').format(things)}`] : []
+  })
+  return clauses.join(', ')
+}
+
+export function report({ done, kept }: Undone): string {
+  const did = tally(done, didDo) || 'changed nothing'
+  const left = kept.length === 1 ? ' Kept 1 as it is.' : ` Kept ${figure(kept.length)} as they are.`
+  return `${did.charAt(0).toUpperCase()}${did.slice(1)}.${kept.length ? left : ''}`
+}

@@ -1,0 +1,47 @@
+import { expect, type Locator, type Page } from '@playwright/test'
+
+/** A sandbox's Changes tab. */
+export class ChangesTab {
+  readonly tab: Locator
+  readonly panel: Locator
+  readonly list: Locator
+  /** The list's rows that are in the page. */
+  readonly files: Locator
+  readonly filter: Locator
+  readonly change: Locator
+  readonly diff: Locator
+  readonly dialog: Locator
+  readonly outcome: Locator
+  readonly rescue: Locator
+
+  constructor(page: Page) {
+    this.tab = page.getByRole('tab', { name: 'Changes' })
+    this.panel = page.getByRole('tabpanel')
+    this.list = page.getByRole('listbox', { name: 'Changed files' })
+    this.files = this.list.getByRole('option')
+    this.filter = page.getByRole('searchbox', { name: 'Filter by path' })
+    this.change = page.getByRole('article', { name: 'Change' })
+    this.diff = page.getByRole('group', { name: 'Diff' })
+    this.dialog = page.getByRole('dialog')
+    this.outcome = page.getByRole('region', { name: 'Outcome' })
+    this.rescue = page.getByRole('region', { name: 'Deleted files' })
+  }
+
+  file(path: string) {
+    return this.files.filter({ hasText: path })
+  }
+
+  /** A row of the dialog that is open. */
+  listed(text: string) {
+    return this.dialog.getByRole('option').filter({ hasText: text })
+  }
+
+  press(button: string | RegExp) {
+    return this.panel.getByRole('button', { name: button, exact: true }).click()
+  }
+
+  async confirm(button: 'Undo' | 'Put back' | 'Close') {
+    await this.dialog.getByRole('button', { name: button, exact: true }).click()
+    await expect(this.dialog).toBeHidden()
+  }
+}

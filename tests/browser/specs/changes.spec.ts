@@ -1,0 +1,169 @@
+import { readdirSync } from 'node:fs'
+import { ChangesTab } from '../pages/changes'
+import { Project } from '../support/project'
+import { expect, refusedRequest, test } from '../support/test'
+
+const cart = 'export function total(cart: Cart): number {\n  return sum(cart.items)\n}\n'
+const files = {
+  '.gitignore': 'dist/\n',
+  'dist/app.js': 'built',
+  'docs/old.md': '# Old\n',
+  'package.json': '{}\n',
+  'src/cart.ts': cart,
+}
+
+test('Changes shows what the sandbox did, and undoes it', async ({
+  app,
+  paddock,
+  openSandbox,
+  expectedErrors,
+}) => {
+  // An open diff can be asked for again just as its file is undone.
+  expectedErrors.push(refusedRequest)
+  const project = new Project(paddock, 'shop', files)
+  const sandbox = await openSandbox('shop')
+  const changes = new ChangesTab(app.page)
+  await changes.tab.click()
+  await expect(changes.panel).toContainText('No changes')
+
+  await test.step('the files, and a diff whose text stays text', async () => {
+    await paddock.shell(
+      'shop',
+      String.raw`sed -i 's/return sum(cart.items)/const off = discount(cart.coupon)\n  return sum(cart.items) - off/' src/cart.ts
+      printf '<img src=x onerror=console.error(1)>\342\200\256\n' > src/page.html
+      echo '{"scripts": {"prepare": "make"}}' > package.json
+      rm docs/old.md && git commit -qam Coupons`,
+    )
+    await expect(changes.files).toHaveText([
+      /docs\/old.md\s*deleted/,
+      /package.json\s*can run code/,
+      /src\/cart.ts\s*\+2 −1/,
+      /src\/page.html\s*new/,
+      /\.git/,
+    ])
+    await expect(changes.tab).toContainText('5')
+    await changes.file('package.json').click()
+    await expect(changes.change).toContainText('A package manager runs commands')
+    await changes.file('page.html').click()
+    await expect(changes.diff).toContainText('<img src=x onerror=console.error(1)>U+202E')
+    await changes.list.press('ArrowUp')
+    await expect(changes.diff.getByRole('row')).toHaveText([
+      /export/,
+      /−\s+return/,
+      /\+\s+const/,
+      /\+\s+return/,
+      /}/,
+    ])
+    await expect(changes.diff.getByText('const', { exact: true })).toHaveAttribute('data-scope', 'keyword')
+    await app.audit('changes')
+  })
+
+  await test.step('one file is undone, and the undo is taken back', async () => {
+    await changes.press('Undo this file')
+    await expect(changes.dialog.getByRole('option')).toHaveText([/src\/cart.ts\s*revert/])
+    await changes.confirm('Undo')
+    await expect(changes.outcome).toContainText('Reverted 1 file.')
+    await expect(changes.file('cart.ts')).toBeHidden()
+    expect([project.read('src/cart.ts'), project.read('docs/old.md')]).toEqual([cart, undefined])
+    await changes.press('Take it back')
+    await expect(changes.outcome).toContainText('The undo is taken back.')
+    expect(project.read('src/cart.ts')).toContain('discount')
+  })
+
+  await test.step('the person decides each conflict, and .git stays', async () => {
+    project.write('src/cart.ts', 'mine')
+    project.write('package.json', 'mine too')
+    project.write('notes.txt', 'new')
+    await changes.press('Undo all')
+    await expect(changes.dialog).toContainText('2 conflicts')
+    await expect(changes.listed('.git')).not.toBeChecked()
+    await changes.listed('package.json').click()
+    await expect(changes.dialog).toContainText('This will bring back 1 file, revert 1 file, delete 1 file.')
+    await app.audit('undo')
+    await changes.confirm('Undo')
+    await expect(changes.outcome).toContainText('Kept 2 as they are.')
+    expect(
+      ['src/cart.ts', 'package.json', 'notes.txt', 'docs/old.md', 'src/page.html'].map((path) =>
+        project.read(path),
+      ),
+    ).toEqual(['mine', '{}\n', 'new', '# Old\n', undefined])
+    expect(project.git('log', '--format=%s')).toBe('Coupons\nStart')
+  })
+
+  await test.step('taking an undo back spares what was edited since', async () => {
+    project.write('package.json', 'newer')
+    await changes.press('Take it back')
+    await expect(changes.outcome).toContainText(/taken back.*Kept 1 as it is/)
+    expect([project.read('package.json'), project.read('docs/old.md')]).toEqual(['newer', undefined])
+  })
+
+  await test.step('.git is restored when it is chosen', async () => {
+    await changes.press('Undo all')
+    await changes.listed('.git').click()
+    await expect(changes.dialog).toContainText('revert .git')
+    await changes.confirm('Undo')
+    expect(project.git('log', '--format=%s')).toBe('Start')
+  })
+
+  await test.step('what is not protected is listed, beside the space', async () => {
+    await changes.press(/1 path not protected/)
+    await expect(changes.listed('dist')).toContainText('git ignores')
+    await changes.dialog.getByRole('spinbutton', { name: 'Budget' }).fill('3')
+    await changes.dialog.getByRole('button', { name: 'Save' }).click()
+    await expect(changes.dialog.getByRole('meter')).toHaveAttribute('aria-valuetext', /of 3 GB/)
+    await changes.confirm('Close')
+  })
+
+  await test.step('after rm -rf, one click brings the project back, though the sandbox has stopped', async () => {
+    await changes.press(/^Since/)
+    await changes.dialog.getByRole('textbox').fill('all good')
+    await changes.press('Take a checkpoint')
+    await expect(changes.listed('all good')).toBeVisible()
+    await app.audit('timeline')
+    await app.page.keyboard.press('Escape')
+    const status = project.git('status', '--short')
+    await paddock.shell('shop', 'rm -rf .git .gitignore dist docs notes.txt package.json src')
+    await sandbox.press('Stop')
+    await expect(sandbox.state).toHaveText('Stopped')
+    await expect(changes.rescue).toContainText('Deleted: 5 files and the git history')
+    await app.audit('rescue')
+    await changes.press('Bring it all back')
+    await expect(changes.outcome).toContainText('Brought back 5 files and .git.')
+    await expect(changes.rescue).toBeHidden()
+    expect([project.read('src/cart.ts'), project.git('status', '--short')]).toEqual(['mine', status])
+  })
+
+  await test.step('a new sandbox puts the folder back as an earlier one found it', async () => {
+    await paddock.run('rm', '--force', 'shop')
+    await paddock.run('create', 'later', project.folder)
+    await app.showSandbox('later')
+    await changes.tab.click()
+    await changes.press(/^Since/)
+    await expect(changes.listed('all good')).toContainText('sandbox shop')
+    await app.page.keyboard.press('End')
+    await app.page.keyboard.press('Enter')
+    await changes.press('Put back…')
+    await expect(changes.listed('notes.txt')).toContainText('delete')
+    await changes.confirm('Put back')
+    expect(project.git('status', '--short')).toBe('')
+  })
+
+  await test.step('10,000 changed files take few rows', async () => {
+    const rows = () => app.page.getByRole('option').count()
+    await changes.press('Last turn')
+    await paddock.shell('later', 'mkdir many && cd many && seq -w 10000 | xargs touch')
+    await expect(changes.panel).toContainText('10,000 changes')
+    await changes.list.press('End')
+    await expect(changes.file('many/10000')).toBeInViewport()
+    await expect(changes.change.getByRole('heading')).toHaveText('many/10000')
+    expect(await rows()).toBeLessThan(40)
+    await changes.filter.fill('/0777')
+    await expect(changes.files).toHaveCount(10)
+    await changes.press('Undo all')
+    await expect(changes.dialog).toContainText('This will delete 10,000 files.')
+    expect(await rows()).toBeLessThan(60)
+    await changes.confirm('Undo')
+    await expect(changes.panel).toContainText('No changes')
+    expect(readdirSync(project.folder)).not.toContain('many')
+  })
+})
