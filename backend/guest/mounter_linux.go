@@ -33,12 +33,13 @@ func Mount(pid string, requests io.Reader, replies io.Writer) error {
 	go readCovers(requests, lists)
 	go watchMounts(table, changed)
 	var covers []link.Cover
-	for open := true; ; {
+	for {
 		select {
-		case covers, open = <-lists:
+		case list, open := <-lists:
 			if !open {
 				return nil
 			}
+			covers = list
 			if err := json.NewEncoder(replies).Encode(layAll(covers)); err != nil {
 				return err
 			}

@@ -13,10 +13,10 @@ import (
 func TestGlobsAsPeopleTypeThem(t *testing.T) {
 	folders := []api.Folder{{Path: userHome(t) + "/shop"}}
 	for typed, want := range map[string][2]string{
-		" .env\r": {"api/.env", ".env.local"}, "./.env": {".env", "api/.env"}, "~/shop/api/.env": {"api/.env", "old/api/.env"},
+		".env": {"api/.env", ".env.local"}, "./.env": {".env", "api/.env"}, "~/shop/api/.env": {"api/.env", "old/api/.env"},
 		"keys/": {"a/keys/b", "keys.txt"}, "config/*.{pem,key}": {"config/a.key", "a/config/a.key"},
 	} {
-		globs, err := Globs([]string{typed, typed}, folders)
+		globs, err := Globs([]string{" " + typed + "\r", typed}, folders)
 		if err != nil || len(globs) != 1 || !Hidden(globs, want[0]) || Hidden(globs, want[1]) {
 			t.Errorf("%q: got %q, %v", typed, globs, err)
 		}

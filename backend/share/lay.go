@@ -33,7 +33,7 @@ func (k *Keeper) lay(ctx context.Context) error {
 	if at := slices.IndexFunc(failures, func(failure link.CoverFailure) bool { return !failure.Private }); at >= 0 {
 		return api.Errorf(api.CodeUnavailable, "Paddock cannot hide %q (%s).", failures[at].Path, failures[at].Cause).Then("Share the folder as a copy instead.")
 	}
-	if err != nil && len(masked) > 0 {
+	if err != nil && len(k.Hide) > 0 {
 		return api.AsError(err).Then("Without it no file in a live or read-only folder can be hidden. Share the folder as a copy instead.")
 	}
 	if len(failures) > 0 {
@@ -51,13 +51,13 @@ func (k *Keeper) lay(ctx context.Context) error {
 
 // send hands the covers to a mounter. That stays only where files are hidden, as there every moment counts.
 func (k *Keeper) send(ctx context.Context, covers []link.Cover) (failures []link.CoverFailure, err error) {
-	for tries := 0; len(covers) > 0 && tries < 3 && ctx.Err() == nil; tries++ {
+	for tries := 0; len(covers)+len(k.Hide) > 0 && tries < 3 && ctx.Err() == nil; tries++ {
 		if k.mounter == nil {
 			if k.mounter, err = startMounter(ctx, k.Mounter); err != nil {
 				continue
 			}
 		}
-		if failures, err = k.mounter.lay(ctx, covers); err != nil || len(k.masks) == 0 {
+		if failures, err = k.mounter.lay(ctx, covers); err != nil || len(k.Hide) == 0 {
 			k.mounter.close()
 			k.mounter = nil
 		}

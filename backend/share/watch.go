@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"log/slog"
 	"os"
 	"strings"
 	"syscall"
@@ -68,7 +69,8 @@ func (w *watcher) next(ctx context.Context) (paths []string) {
 			for more := len(w.events.Events); more > 0; more-- {
 				paths = append(paths, w.follow(ctx, <-w.events.Events)...)
 			}
-		case <-w.events.Errors: // events were dropped
+		case err := <-w.events.Errors:
+			slog.Info("file events were dropped, so the folders are read again", "error", err)
 			paths = w.listAll(ctx)
 		case <-ctx.Done():
 		}

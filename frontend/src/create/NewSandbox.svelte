@@ -8,17 +8,13 @@
   import { Loaded, Task } from '../lib/task.svelte'
   import { netHints, netModes } from '../network/modes'
   import JobProgress from '../setup/JobProgress.svelte'
-  import Globs from '../shares/Globs.svelte'
-  import HideOffer from '../shares/HideOffer.svelte'
-  import HidingStrength from '../shares/HidingStrength.svelte'
   import Actions from '../ui/Actions.svelte'
   import Field from '../ui/Field.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
   import Segmented from '../ui/Segmented.svelte'
   import { Draft } from './draft.svelte'
-  import DraftFolder from './DraftFolder.svelte'
-  import FolderPicker from './FolderPicker.svelte'
+  import Folders from './Folders.svelte'
   import { cpuRange, memoryRange, nameFault, suggestName } from './form'
   import Slider from './Slider.svelte'
 
@@ -99,30 +95,7 @@
 <form class="col grow" aria-label="New sandbox" onsubmit={submit}>
   {#if host}<p class="note bad"><b>Not isolated.</b> {hostCost}</p>{/if}
   <fieldset class="col" disabled={creating.busy}>
-    <Field label="Folders">
-      <div class="card col" role="group" aria-label="Folders">
-        {#each folders as folder (folder.path)}<DraftFolder {draft} {folder} {host} {shareDeps} />{/each}
-        <FolderPicker {draft} />
-      </div>
-      <p class="dim">
-        {#if !folders.length}With no folder, the sandbox gets a private workspace.
-        {:else if host}The file tools keep to these folders. Commands are not held to them.
-        {:else}The agent changes a live folder in place, and a copy’s changes wait until you apply them.
-          Everything else stays invisible.{/if}
-      </p>
-    </Field>
-    {#if !host && folders.length}
-      <Field label="Hidden files">
-        <HideOffer globs={draft.offers} hide={(glob) => draft.addGlob(glob)} />
-        <Globs
-          globs={draft.hide}
-          bind:typed={draft.typedGlob}
-          add={(glob) => draft.addGlob(glob)}
-          remove={(glob) => (draft.hide = draft.hide.filter((other) => other !== glob))}
-        />
-        {#if draft.hide.length}<HidingStrength {folders} />{/if}
-      </Field>
-    {/if}
+    <Folders {draft} {host} {shareDeps} />
     <Field label="Name" control="name">
       <input
         id="name"

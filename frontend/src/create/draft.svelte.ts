@@ -46,6 +46,10 @@ export class Draft {
     return true
   }
 
+  removeGlob(glob: string) {
+    this.hide = this.hide.filter((other) => other !== glob)
+  }
+
   clear() {
     this.folders = []
     this.hide = []

@@ -1,0 +1,39 @@
+<!-- @component The form's fields for what the sandbox sees. -->
+<script lang="ts">
+  import Globs from '../shares/Globs.svelte'
+  import HideOffer from '../shares/HideOffer.svelte'
+  import HidingStrength from '../shares/HidingStrength.svelte'
+  import Field from '../ui/Field.svelte'
+  import type { Draft } from './draft.svelte'
+  import DraftFolder from './DraftFolder.svelte'
+  import FolderPicker from './FolderPicker.svelte'
+
+  let { draft, host, shareDeps }: { draft: Draft; host: boolean; shareDeps: boolean } = $props()
+
+  const folders = $derived(draft.folders)
+</script>
+
+<Field label="Folders">
+  <div class="card col" role="group" aria-label="Folders">
+    {#each folders as folder (folder.path)}<DraftFolder {draft} {folder} {host} {shareDeps} />{/each}
+    <FolderPicker {draft} />
+  </div>
+  <p class="dim">
+    {#if !folders.length}With no folder, the sandbox gets a private workspace.
+    {:else if host}The file tools keep to these folders. Commands are not held to them.
+    {:else}The agent changes a live folder in place, and a copy’s changes wait until you apply them.
+      Everything else stays invisible.{/if}
+  </p>
+</Field>
+{#if !host && folders.length}
+  <Field label="Hidden files">
+    <HideOffer globs={draft.offers} hide={(glob) => draft.addGlob(glob)} />
+    <Globs
+      globs={draft.hide}
+      bind:typed={draft.typedGlob}
+      add={(glob) => draft.addGlob(glob)}
+      remove={(glob) => draft.removeGlob(glob)}
+    />
+    {#if draft.hide.length}<HidingStrength {folders} />{/if}
+  </Field>
+{/if}
