@@ -83,9 +83,20 @@ func TestNoVersionOfAHiddenFileIsInTheCopysHistory(t *testing.T) {
 	equal(t, "git in the copy", b.sh(b.agent, "git log --format=%s v1 | xargs; git status --short; ls -A lib"), "now keys first\n?? lib/\nfile")
 	equal(t, "notes", len(b.pending().Copies[0].Notes), 2)
 
-	b.sh(b.agent, "rm -r lib; echo agent >> file; git add -A; git commit -qm agent; git gc -q")
+	b.sh(b.agent, "rm -r lib; echo agent >> file; git stash -q; git checkout -qb next; git reset -q --hard; git checkout -q main; git stash pop; git add -A; git commit -qm agent; git gc -q")
 	equal(t, "refusal", b.fetchAll()[0].Refusal, "")
 	equal(t, "the commit", b.sh(b.home, "git diff --name-only main paddock/box/main; git show paddock/box/main:.env"), "file\nKEY-now")
+}
+
+func TestTheFirstCommitOfARepositoryComesHome(t *testing.T) {
+	for _, hide := range [][]string{nil, {".env"}} {
+		b := newBench(t, hide...)
+		b.sh(b.home, "git init -qb main")
+		b.send()
+		b.sh(b.agent, "echo agent > file; git add .; git commit -qm agent")
+		equal(t, "refusal", b.fetchAll()[0].Refusal, "")
+		equal(t, "at home", b.sh(b.home, "git show paddock/box/main:file; git branch --show-current"), "agent\nmain")
+	}
 }
 
 func TestALinkedWorktreeGetsARepositoryOfItsOwn(t *testing.T) {

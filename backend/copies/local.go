@@ -177,14 +177,17 @@ func (c Copy) Drop(ctx context.Context) error {
 	return nil
 }
 
-// wipe deletes the files before the state that says they are worthless.
+// wipe deletes the base first, so that a part of a copy never reads as deletions, and the state last.
 func (c Copy) wipe(ctx context.Context) error {
 	c.logs = nil
+	if err := c.keeper.Store.Forget(c.work()); err != nil {
+		return err
+	}
 	err := removeAll(c.work())
 	if errors.Is(err, fs.ErrPermission) && c.Scrub != nil {
 		err = cmp.Or(c.Scrub(ctx, c.work()), removeAll(c.work()))
 	}
-	if err = cmp.Or(err, c.keeper.Store.Forget(c.work())); err != nil {
+	if err != nil {
 		return err
 	}
 	defer os.Remove(filepath.Dir(c.dir)) // fails, as it should, while the sandbox has another copy

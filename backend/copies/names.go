@@ -32,7 +32,9 @@ func fold(name string) string {
 }
 
 // isGit reports whether any system could take a name for .git.
-func isGit(name string) bool { return gitAlias.MatchString(fold(name)) }
+func isGit(name string) bool {
+	return strings.ContainsAny(name, "gG") && gitAlias.MatchString(fold(name)) // no other letter folds to a g
+}
 
 // sameNameKey is equal for the names that collide on that system.
 func sameNameKey(goos, name string) string {

@@ -33,7 +33,7 @@ func (m *Manager) insideCopy(ctx context.Context, record store.Sandbox, folder a
 // scrub empties a folder as root inside. With a rootless engine, what the agent made with sudo is not the person's to delete.
 func (m *Manager) scrub(ctx context.Context, record store.Sandbox, path string) error {
 	return m.besideCopy(ctx, record, engine.Mount{Source: path, Target: copyMount}, func(session *link.Session) error {
-		return runIn(session, copyMount, true)(ctx, nil, io.Discard, "sh", "-c", "rm -rf ./* ./.[!.]* ./..?* && chmod 777 .")
+		return runIn(session, copyMount, true)(ctx, nil, io.Discard, "sh", "-c", "rm -rf ./* ./.[!.]* ./..?*")
 	})
 }
 

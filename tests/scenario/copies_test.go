@@ -31,7 +31,7 @@ func TestWorkInACopyComesHomeOnlyByApply(t *testing.T) {
 		name := p.createCopying(folder)
 		copied := p.podman("inspect", p.container(name), "--format", `{{range .Mounts}}{{if eq .Destination "`+string(folder)+`"}}{{.Source}}{{end}}{{end}}`)
 		equal(t, "inside", p.sh(name, "pwd; cat draft.md notes.local"), string(folder)+"\nuntracked\nignored")
-		p.sh(name, "echo four >> src/cart.ts; "+agentGit+"commit -qam 'Add four'; echo agent | tee draft.md package.json new; rm run.sh; echo 'exit 1' > .git/hooks/pre-commit")
+		p.sh(name, "echo four >> src/cart.ts; "+agentGit+"commit -qam 'Add four'; echo agent | tee draft.md package.json new; rm run.sh; echo 'exit 1' > .git/hooks/post-merge")
 		folder.Expect(t, before)
 
 		p.saves(folder, "draft.md", "mine")
@@ -41,7 +41,7 @@ func TestWorkInACopyComesHomeOnlyByApply(t *testing.T) {
 		p.fails(1, []string{"rm", name}, "not applied", "Add four", "run.sh (deleted)", "--force")
 		p.fails(1, []string{"unshare", name, string(folder), "--yes"}, "not applied", "new (added)")
 		p.fails(1, []string{"apply", name}, "paddock/"+name+"/", "both are kept", "--yes")
-		p.fails(1, []string{"apply", name, "--yes", ".git/hooks/pre-commit"}, "never writes to a .git")
+		p.fails(1, []string{"apply", name, "--yes", ".git/hooks/post-merge"}, "never writes to a .git")
 		p.fails(1, []string{"apply", name, "--yes", "new", "typo"}, `"typo"`)
 
 		// The agent writes again while the question stands.
@@ -67,7 +67,7 @@ func TestWorkInACopyComesHomeOnlyByApply(t *testing.T) {
 		applied := data[api.Applied](p, "apply", name, "--yes")
 		equal(t, "both versions", folder.Text("draft.md")+folder.Text(applied.Files[0].SavedAs), "mineagent\n")
 		equal(t, "git at home", p.hostShell(string(folder), "git log -1 --format=%s; git log -1 --format=%s "+applied.Branches[0].Branch+"; git fsck"), "first\nAdd four")
-		equal(t, "a hook or packages came home", exists(folder.At(".git/hooks/pre-commit")) || exists(folder.At("node_modules")), false)
+		equal(t, "a hook or packages came home", exists(folder.At(".git/hooks/post-merge")) || exists(folder.At("node_modules")), false)
 		equal(t, "changes after the apply", p.changed(name), "")
 		equal(t, "the copy is there", exists(copied), true)
 		p.paddock("rm", name)
