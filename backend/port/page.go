@@ -79,7 +79,7 @@ func (s *Sandbox) Prepare(page Page) (address string, err error) {
 		v := s.servers[page.own]
 		if v == nil {
 			return api.Errorf(api.CodeConflict, "Nothing listens on port %d in the sandbox, so that address would open a program of this computer's.", page.own).
-				Then("Deny it, or try again once the server has started.")
+				Then("Dismiss it, or try again once the server has started.")
 		}
 		if v.door == nil {
 			if err := v.forward(); err != nil {

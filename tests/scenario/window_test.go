@@ -28,8 +28,8 @@ func (p person) desktop() person {
 	computer.Env = append(slices.Clone(p.Env), "DISPLAY=:"+display, "DBUS_SESSION_BUS_ADDRESS="+bus, "NO_AT_BRIDGE=1")
 	p.Computer = &computer
 	p.start(nil, "openbox")
-	// The daemon's menu of actions picks "Allow once".
-	p.check(os.WriteFile(p.Path("dunstrc"), []byte("[global]\ndmenu = grep Allow.once\n[urgency_normal]\ntimeout = 0\n"), 0o644))
+	// The daemon's menu of actions picks the one that allows.
+	p.check(os.WriteFile(p.Path("dunstrc"), []byte("[global]\ndmenu = grep Allow\n[urgency_normal]\ntimeout = 0\n"), 0o644))
 	p.start(nil, "dunst", "-config", p.Path("dunstrc"))
 	eventually(p.t, "the notification daemon", func() bool { return p.notifications() != "" })
 	return p
@@ -71,6 +71,10 @@ func TestWindowAndTray(t *testing.T) {
 	folder := p.folder("shop")
 	name := p.create(folder, "--approval", "approval-always")
 	p = p.desktop()
+	// The person's browser is a script that notes what it was given.
+	browser := p.folder("browser") + "/open"
+	p.check(os.WriteFile(browser, []byte("#!/bin/sh\necho \"$*\" > \"$0.new\" && mv \"$0.new\" \"$0.got\"\n"), 0o755))
+	p.Env = append(p.Env, "BROWSER="+browser)
 	window := p.start(nil, "paddock-desktop")
 	t.Cleanup(func() { p.paddock("quit") }) // ends the tray, also after a failure
 	connected := func() {
@@ -105,12 +109,30 @@ func TestWindowAndTray(t *testing.T) {
 	equal(t, "exit code", result[api.ExecResult](t, call).ExitCode, 0)
 	contains(t, p.paddock("activity", name), "you (tray)", "you (notification)")
 
+	fetch := p.background(name, "curl -sS http://"+onComputer(website(t)))
+	p.awaitApproval(name)
+	eventually(t, "a host's answer in the tray", func() bool {
+		p.clickTray("Allow until it stops")
+		return len(p.cards(name)) == 0
+	})
+	equal(t, "curl's status", fetch.status(), 0)
+
 	eventually(t, "Stop in the tray", func() bool { return p.clickTray("Stop " + name + " (running)") })
 	p.awaitState(name, api.Stopped)
 	eventually(t, "Start in the tray", func() bool { return p.clickTray("Start " + name + " (stopped)") })
 	p.awaitState(name, api.Running)
 	equal(t, "Open is in the tray", p.clickTray("Open Paddock"), true)
 	eventually(t, "the window to show again", func() bool { return p.visibleWindow() != "" })
+
+	const login = "https://login.example/authorize?state=a~b*c&scope=x+y%20z"
+	p.sh(name, "xdg-open '"+login+"'")
+	eventually(t, "the card's first button to open the browser", func() bool {
+		// A click into the terminal, and F6 from there to the card.
+		_, _ = p.Output("xdotool", "mousemove", "--window", p.visibleWindow(), "600", "200", "click", "1", "key", "--delay", "100", "F6", "Tab", "Return")
+		return exists(browser + ".got")
+	})
+	opened, _ := os.ReadFile(browser + ".got")
+	equal(t, "what the browser got", string(opened), login+"\n")
 
 	c := p.client()
 	eventually(t, "Quit in the tray", func() bool { return p.clickTray("Quit, and stop 1 running") })

@@ -40,7 +40,7 @@
     Always allow
   </button>
   <span class="grow dim" role="status">
-    {#if chosen.length < all}For {chosen.length} of {all}; the rest waits on.{/if}
+    {#if chosen.length < all}For {chosen.length} of {all}; the rest keep waiting.{/if}
   </span>
   <button aria-expanded={denying} onclick={() => (denying = !denying)}>Deny, and say why…</button>
 </div>

@@ -19,6 +19,11 @@
 <div class="well"><Exact label="Address" text={address} /></div>
 
 <style>
+  /* Compact, so that a usual login's address fits whole. */
+  .well :global(pre) {
+    font-size: 12px;
+    word-break: break-all;
+  }
   code {
     font-size: 15px;
     font-weight: 700;
