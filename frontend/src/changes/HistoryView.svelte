@@ -15,9 +15,10 @@
   import { keepFresh, unlessSame } from './refresh.svelte'
   import Rescue from './Rescue.svelte'
   import { Selection } from './selection.svelte'
-  import { timeline, type Moment } from './timeline'
+  import { timeline, workedSince, type Moment } from './timeline'
   import Timeline from './Timeline.svelte'
   import UndoDialog from './UndoDialog.svelte'
+  import { figure } from './words'
 
   interface Props {
     sandbox: Sandbox
@@ -42,6 +43,11 @@
   const moments = $derived(timeline(checkpoints))
   // Commands start from the checkpoint before them, so two moments can have the same one. The turn is the newer.
   const current = $derived(chosen ?? moments.find(({ checkpoint }) => checkpoint.id === since?.id))
+
+  // Naming a .git would restore it, which a filter is no way to ask for.
+  const filtered = $derived(
+    selection.shown.length < selection.all.length ? selection.shown.filter(({ type }) => type !== 'git') : [],
+  )
 
   const refresh = keepFresh(() => sandbox, look)
 
@@ -95,9 +101,10 @@
     <button
       type="button"
       title="Undo the sandbox’s changes, and keep yours"
-      onclick={() => (asked = { from: since, exact: false })}
+      onclick={() =>
+        (asked = { from: since, exact: false, paths: filtered.length ? filtered.map(placeOf) : undefined })}
     >
-      Undo all
+      {filtered.length ? `Undo the ${figure(filtered.length)} shown` : 'Undo all'}
     </button>
   {/if}
 </div>
@@ -111,7 +118,7 @@
     dismiss={() => dismiss(from)}
   />
 {/if}
-{#if memory.lastUndo}
+{#if memory.lastUndo && !workedSince(checkpoints, memory.lastUndo.undone.before)}
   {const { undone, takenBack } = $derived(memory.lastUndo)}
   {#key undone}
     <LastUndo

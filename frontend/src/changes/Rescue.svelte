@@ -5,7 +5,7 @@
   import { history, placeOf, type Checkpoint, type Place, type Undone } from './calls'
   import type { Loss } from './loss'
   import { clock } from './timeline'
-  import { figure, many } from './words'
+  import { many } from './words'
 
   interface Props {
     sandbox: string
@@ -38,11 +38,11 @@
   <div class="grow" role="status">
     <h2>Deleted: {what}</h2>
     <p>
-      The checkpoint of {clock(loss.from.time)} has {files ? `all ${figure(files)}` : 'it'}. Nothing that is
-      here now gets replaced.
+      All safe in the checkpoint of {clock(loss.from.time)}.
+      {#if loss.unprotected}{many(loss.unprotected, 'other path')} had no protection, and cannot come back.{/if}
     </p>
   </div>
-  <button type="button" onclick={dismiss}>It was meant</button>
+  <button type="button" onclick={dismiss}>Leave deleted</button>
   <button type="button" class="primary" aria-disabled={task.busy} onclick={() => task.run(bringBack)}>
     {task.busy ? 'Bringing it back…' : 'Bring it all back'}
   </button>

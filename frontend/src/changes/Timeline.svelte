@@ -131,7 +131,7 @@
         {#if current}
           {const { id, time } = $derived(current.checkpoint)}
           <Confirm
-            opener="Delete the chosen one…"
+            opener="Delete the checkpoint of {clock(time)}…"
             title="Delete the checkpoint of {exactTime(time)}?"
             verb="Delete"
             action={() => history.forget(sandbox, id).then(() => pick())}

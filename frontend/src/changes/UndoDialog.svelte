@@ -5,7 +5,7 @@
   import { Loaded, Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
-  import { history, keyOf, placeOf } from './calls'
+  import { history, keyOf, keysUpFrom, placeOf } from './calls'
   import type { Checkpoint, Place, Undone, UndoPlan, UndoStep } from './calls'
   import Sheet from './Sheet.svelte'
   import { clock } from './timeline'
@@ -30,6 +30,8 @@
   let repositories = $state.raw<Place[]>([])
 
   const isChosenGit = (step: UndoStep) => repositories.some((git) => keyOf(git) === keyOf(step))
+  // A folder that is ticked takes the conflicts in it along.
+  const isOverwritten = (step: UndoStep) => keysUpFrom(step).some((key) => overwritten.has(key))
   const rank = (step: UndoStep) =>
     isChosenGit(step) ? 0 : { optional: 0, conflict: 1, blocked: 2, ready: 3 }[step.status]
   const steps = $derived(plan.value?.steps.toSorted((a, b) => rank(a) - rank(b)) ?? [])
@@ -38,7 +40,7 @@
   const hasChoice = $derived(steps.some((step) => ticked(step) !== undefined))
 
   function isTaken(step: UndoStep) {
-    return step.status === 'ready' || (step.status === 'conflict' && overwritten.has(keyOf(step)))
+    return step.status === 'ready' || (step.status === 'conflict' && isOverwritten(step))
   }
 
   function list() {
@@ -50,14 +52,14 @@
 
   function ticked(step: UndoStep): boolean | undefined {
     if (step.status === 'optional' || isChosenGit(step)) return isChosenGit(step)
-    return step.status === 'conflict' ? overwritten.has(keyOf(step)) : undefined
+    return step.status === 'conflict' ? isOverwritten(step) : undefined
   }
 
   function tick(step: UndoStep) {
     const key = keyOf(step)
     const on = !ticked(step)
     if (on) overwritten.add(key)
-    else overwritten.delete(key)
+    else keysUpFrom(step).forEach((key) => overwritten.delete(key))
     if (step.status !== 'optional' && !isChosenGit(step)) return
     repositories = on ? [...repositories, placeOf(step)] : repositories.filter((git) => keyOf(git) !== key)
     void list()
@@ -65,7 +67,8 @@
 
   function verdict(step: UndoStep): Verdict {
     const path = nameOf(step)
-    const why = isChosenGit(step) ? 'Commits and branches made since, yours too, are undone.' : step.reason
+    const rewinds = step.type === 'git' && step.action !== 'restore' && isTaken(step)
+    const why = rewinds ? 'Commits and branches made since, yours too, are undone.' : step.reason
     if (isTaken(step))
       return { path, why, word: willDo[step.action], tone: step.action === 'delete' ? 'bad' : undefined }
     return { path, why, word: step.status === 'blocked' ? 'cannot be undone' : 'keep as it is', tone: 'warn' }
@@ -128,7 +131,9 @@
       {:else if plan.loading}
         Working out what it would touch…
       {:else if taken.length}
-        <b>This will {tally(taken, willDo)}.</b> <span class="dim">You can take it back.</span>
+        <b>This will {tally(taken, willDo)}.</b><br /><span class="dim">
+          You can take it back afterwards.
+        </span>
       {/if}
     </p>
     <button type="button" disabled={task.busy} onclick={close}>Cancel</button>

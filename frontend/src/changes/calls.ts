@@ -25,6 +25,10 @@ export interface Place {
 export const placeOf = ({ folder, path }: Place): Place => ({ folder, path })
 export const keyOf = ({ folder, path }: Place) => `${folder}\0${path}`
 
+/** The keys of a path and of each folder above it. */
+export const keysUpFrom = ({ folder, path }: Place) =>
+  path.split('/').map((_, depth, names) => keyOf({ folder, path: names.slice(0, depth + 1).join('/') }))
+
 const sandbox = '/v1/local/sandboxes/{name}'
 const asking = <Query>(name: string, query: Query) => ({ params: { path: { name }, query } })
 

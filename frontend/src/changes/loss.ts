@@ -4,17 +4,22 @@ import type { Change, Changes, Checkpoint } from './calls'
 export interface Loss {
   from: Checkpoint
   gone: Change[]
+  /** How many more paths are gone that no checkpoint holds. */
+  unprotected: number
 }
 
 const manyFiles = 50
 
 /** What is gone, if that is a repository, many files or half of all. Files that only moved are no loss. */
 export function lossIn({ since, changes }: Changes): Loss | undefined {
-  const gone = changes.filter(({ change, unprotected }) => change === 'deleted' && !unprotected)
+  const deleted = changes.filter(({ change }) => change === 'deleted')
+  const gone = deleted.filter(({ unprotected }) => !unprotected)
   const files = (list: Change[]) => list.filter(({ type }) => type === 'file' || type === 'link').length
   const fewer = files(gone) - files(changes.filter(({ change }) => change === 'added'))
   const mass = fewer >= manyFiles || (fewer > 1 && 2 * fewer >= (since?.files ?? 0))
-  return since && (mass || gone.some(({ path }) => path === '.git')) ? { from: since, gone } : undefined
+  return since && (mass || gone.some(({ path }) => path === '.git'))
+    ? { from: since, gone, unprotected: deleted.length - gone.length }
+    : undefined
 }
 
 /** The fullest checkpoint before the last mass deletion, unless an undo has brought as much back. */

@@ -1,16 +1,4 @@
-import { history, keyOf, placeOf, type Place, type Undone, type UndoStep } from './calls'
-
-/** Splits an undo's steps by whether their path, or anything below it, is among the edits. */
-export function sortOut(steps: UndoStep[], edits: Place[]) {
-  const edited = new Set<string>()
-  for (const { folder, path } of edits)
-    for (let end = path.length; end > 0; end = path.lastIndexOf('/', end - 1))
-      edited.add(keyOf({ folder, path: path.slice(0, end) }))
-  return {
-    untouched: steps.filter((step) => !edited.has(keyOf(step))),
-    edited: steps.filter((step) => edited.has(keyOf(step))),
-  }
-}
+import { history, keyOf, keysUpFrom, placeOf, type Undone, type UndoStep } from './calls'
 
 /** Undoes an undo. It asks nothing, so it leaves alone all that has been edited since. */
 export async function takeBack(name: string, { before, done }: Undone): Promise<Undone> {
@@ -23,12 +11,15 @@ export async function takeBack(name: string, { before, done }: Undone): Promise<
       message: 'A checkpoint of that undo is gone, so it cannot be taken back in one step.',
       next: 'Choose a checkpoint in the timeline, and put the folder back as it was then.',
     }
-  const { untouched, edited } = sortOut(done, (await history.changes(name, after.id)).changes)
-  const kept = edited.map((step): UndoStep => ({
-    ...step,
-    status: 'conflict',
-    reason: 'It has changed since the undo.',
-  }))
+  const edited = new Set((await history.changes(name, after.id)).changes.flatMap(keysUpFrom))
+  const untouched = done.filter((step) => !edited.has(keyOf(step)))
+  const kept = done
+    .filter((step) => edited.has(keyOf(step)))
+    .map((step): UndoStep => ({
+      ...step,
+      status: 'conflict',
+      reason: 'It has changed since the undo.',
+    }))
   // A plan with no paths would cover the whole folder.
   if (!untouched.length) return { done: [], kept }
   const plan = await history.plan(name, { to: before, paths: untouched.map(placeOf) })

@@ -50,7 +50,7 @@ export function timeline(checkpoints: Checkpoint[]): Moment[] {
     const whole = turns.get(turn ?? '')
     if (opens && whole) continue
     if (whole && kind !== 'before-step' && kind !== 'after-undo') whole.changed += checkpoint.changed
-    const inner = kind === 'step' || kind === 'before-step' || kind === 'turn-end'
+    const inner = kind === 'step' || kind === 'before-step' || kind === 'turn-end' || kind === 'after-undo'
     moments.push({
       key: id,
       kind: inner ? 'step' : 'mark',
@@ -61,6 +61,18 @@ export function timeline(checkpoints: Checkpoint[]): Moment[] {
     })
   }
   return moments.reverse()
+}
+
+/** Whether a turn has changed files since a checkpoint. */
+export function workedSince(newestFirst: Checkpoint[], id?: string): boolean {
+  const later = newestFirst.slice(
+    0,
+    Math.max(
+      0,
+      newestFirst.findIndex((checkpoint) => checkpoint.id === id),
+    ),
+  )
+  return later.some(({ kind, changed }) => changed > 0 && (kind === 'step' || kind === 'turn-end'))
 }
 
 /** "14:02", with the day unless it is today. */
