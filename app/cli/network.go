@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -121,12 +122,24 @@ func (c *cli) portsCommand() *cobra.Command {
 	forward := cmd.Flags().IntSlice("forward", nil, "forward this `PORT`, such as a database's")
 	stop := cmd.Flags().IntSlice("stop", nil, "stop forwarding this `PORT`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		for _, port := range slices.Concat(*forward, *stop) {
+			if port < 1 || port > 65535 {
+				return usageError("%d is not a port: give one from 1 to 65535", port)
+			}
+			if slices.Contains(*forward, port) && slices.Contains(*stop, port) {
+				return usageError("port %d is given to both --forward and --stop", port)
+			}
+		}
 		for wanted, ports := range map[bool][]int{true: *forward, false: *stop} {
 			for _, port := range ports {
 				if _, err := c.ChangePort(cmd.Context(), args[0], port, wanted); err != nil {
 					return err
 				}
 			}
+		}
+		// Only the list waits for a service that has just started to find its sandboxes.
+		if _, err := c.Sandboxes(cmd.Context()); err != nil {
+			return err
 		}
 		sandbox, err := c.Sandbox(cmd.Context(), args[0])
 		if err != nil {

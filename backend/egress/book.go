@@ -94,7 +94,7 @@ func (b *Book) Delete(grant Grant, host string) error {
 	rules := b.For(grant)
 	switch at := slices.IndexFunc(rules, func(rule api.HostRule) bool { return same(rule, gone) }); {
 	case at < 0:
-		return api.Errorf(api.CodeNotFound, "That list has no rule for %s.", gone.Host).Then("See the rules with `paddock net rules`.")
+		return noSuchRule(rules, gone)
 	case rules[at].Origin == api.OriginKey:
 		return api.Errorf(api.CodeConflict, "%s is allowed because a key is for it.", gone.Host).Then("Deny the host, or remove the key.")
 	case rules[at].Origin == api.OriginAnswer:
@@ -108,6 +108,18 @@ func (b *Book) Delete(grant Grant, host string) error {
 	}
 	b.drop(&b.stored, func(rule api.HostRule) bool { return same(rule, gone) })
 	return nil
+}
+
+func noSuchRule(rules []api.HostRule, wanted api.HostRule) error {
+	missing := api.Errorf(api.CodeNotFound, "That list has no rule for %s.", wanted.Host)
+	switch at := slices.IndexFunc(rules, func(rule api.HostRule) bool { return split(rule.Host).Host == split(wanted.Host).Host }); {
+	case at < 0:
+		return missing.Then("See the rules with `paddock net rules`.")
+	case rules[at].Sandbox != wanted.Sandbox:
+		return missing.Then("A rule holds for every sandbox: remove it with `paddock net rm --global %s`.", rules[at].Host)
+	default:
+		return missing.Then("It has one for %s: name that.", rules[at].Host)
+	}
 }
 
 func (b *Book) drop(list *[]api.HostRule, match func(api.HostRule) bool) {
@@ -129,8 +141,8 @@ func (b *Book) remember(asked account, answer api.Answer) (api.HostRule, error) 
 	return rule, nil
 }
 
-// EndAnswers forgets what was answered for a sandbox that has stopped.
-func (b *Book) EndAnswers(sandbox string) {
+// endAnswers forgets what was answered for a sandbox that has stopped.
+func (b *Book) endAnswers(sandbox string) {
 	b.drop(&b.answers, func(rule api.HostRule) bool { return rule.Sandbox == sandbox })
 	b.changed()
 }
@@ -138,5 +150,5 @@ func (b *Book) EndAnswers(sandbox string) {
 // Forget drops the rules of a sandbox that was deleted from the store.
 func (b *Book) Forget(sandbox string) {
 	b.drop(&b.stored, func(rule api.HostRule) bool { return rule.Sandbox == sandbox })
-	b.EndAnswers(sandbox)
+	b.endAnswers(sandbox)
 }

@@ -12,7 +12,7 @@ func TestParsePattern(t *testing.T) {
 	for text, want := range map[string]string{
 		"Example.COM.": "example.com", "*.example.com:8443": "*.example.com:8443", "example.com:*": "example.com:*", "*": "*", "*:22": "*:22", "*:*": "*:*",
 		"https://me:made-up@example.com:8443/a?b": "example.com:8443", "bücher.example": "xn--bcher-kva.example", "my_host": "my_host", "localhost:5432": ComputerHost + ":5432",
-		"[2001:db8::1]:*": "[2001:db8::1]:*", "2001:db8::1": "2001:db8::1", "10.0.0.5:22": "10.0.0.5:22", "*.localhost": "*.localhost",
+		"[2001:db8::1]:*": "[2001:db8::1]:*", "2001:db8::1": "2001:db8::1", "10.0.0.5:22": "10.0.0.5:22", "postgres://me:made-up@db.example:5432/shop": "db.example:5432", "*.localhost": "*.localhost",
 		"": "", "*example.com": "", "a.*.com": "", "*.10.0.0.5": "", "example.com:0": "", "a:1:*": "", "10.0.0.0/8": "", "ftp://example.com": "", strings.Repeat("a", 3000): "",
 	} {
 		if got, err := parsePattern(text); got.String() != want || (err != nil) != (want == "") {
@@ -74,6 +74,11 @@ func TestListIsEditedAndKept(t *testing.T) {
 	for host, want := range map[string]bool{"apt.example:80": true, "api.example.com": false, "*.test": false, "theirs.example": false} {
 		if err := book.Delete(grant, host); (err == nil) != want {
 			t.Errorf("removing %s: %v", host, err)
+		}
+	}
+	for host, next := range map[string]string{"npm.example": "npm.example:443", "*.test": "--global"} {
+		if got := fmt.Sprintf("%+v", *api.AsError(book.Delete(grant, host))); !strings.Contains(got, next) {
+			t.Errorf("removing %s: %s", host, got)
 		}
 	}
 	stored, builtIn := "deny *.test person; allow a.test person under *.test; allow b.example person; ", "allow api.example.com key; allow model.example agent; allow npm.example:443 registry; "

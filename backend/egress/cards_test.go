@@ -147,6 +147,20 @@ func TestFloodOfNewHostsIsRefused(t *testing.T) {
 	if got := r.get("more.example:80")(); !strings.Contains(got, "403") {
 		t.Errorf("got %q", got)
 	}
-	r.relay.Questions.Withdraw("box")
+	r.relay.Questions.withdraw("box")
 	r.card(0)
+}
+
+func TestRemovedSandboxLeavesNothingInTheLog(t *testing.T) {
+	r := newRig(t, witness)
+	r.become(api.NetAsk)
+	r.get("late.example:80")
+	r.card(1)
+	r.relay.End("box")
+	for len(r.relay.openVisits()) > 0 {
+		time.Sleep(time.Millisecond)
+	}
+	if got := must(r.relay.Traffic.List("box")); len(got) > 0 {
+		t.Errorf("%+v", got)
+	}
 }

@@ -77,3 +77,43 @@ type bufferedConn struct {
 func (c *bufferedConn) Read(data []byte) (int, error) { return c.reader.Read(data) }
 
 func (c *bufferedConn) NetConn() net.Conn { return c.Conn }
+
+// How long a failed write waits for the reply to be read.
+const replyPatience = 2 * time.Second
+
+// heardOut holds a write's error back while a reply may be left to read. A server may refuse an
+// upload and hang up, and an http.Transport would report the failed write in place of the refusal.
+type heardOut struct {
+	net.Conn
+	heard chan struct{}
+	end   func()
+}
+
+func hearOut(conn net.Conn) net.Conn {
+	heard := make(chan struct{})
+	return &heardOut{conn, heard, sync.OnceFunc(func() { close(heard) })}
+}
+
+func (c *heardOut) Read(buffer []byte) (int, error) {
+	n, err := c.Conn.Read(buffer)
+	if err != nil {
+		c.end()
+	}
+	return n, err
+}
+
+func (c *heardOut) Write(data []byte) (int, error) {
+	n, err := c.Conn.Write(data)
+	if err != nil {
+		select {
+		case <-c.heard:
+		case <-time.After(replyPatience):
+		}
+	}
+	return n, err
+}
+
+func (c *heardOut) Close() error {
+	c.end()
+	return c.Conn.Close()
+}

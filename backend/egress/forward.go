@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httputil"
+	"slices"
 	"sync"
 	"time"
 )
@@ -17,6 +18,9 @@ type origin struct {
 	scheme string
 	target Target
 }
+
+// A ReverseProxy drops these, as a website's front door should. Here they are the program's own.
+var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"}
 
 // forward sends a request to its origin, whatever its own Host header says.
 func (v *visit) forward(w http.ResponseWriter, request *http.Request, to origin) {
@@ -49,6 +53,11 @@ func (v *visit) forward(w http.ResponseWriter, request *http.Request, to origin)
 		Rewrite: func(p *httputil.ProxyRequest) {
 			p.Out.URL.Scheme, p.Out.URL.Host, p.Out.Host = to.scheme, outsideHost(to.scheme, to.target), ""
 			p.Out.URL.RawQuery = p.In.URL.RawQuery
+			for _, name := range forwardingHeaders {
+				if values, sent := p.In.Header[name]; sent {
+					p.Out.Header[name] = slices.Clone(values)
+				}
+			}
 			keys.insert(p.Out.Header)
 		},
 		ModifyResponse: keys.conceal, ErrorHandler: failed,
@@ -80,7 +89,13 @@ func (v *visit) transportTo(to origin) (*http.Transport, error) {
 	}
 	bare := to.scheme == "http" && speaksHTTP(via)
 	v.origin, v.transport = to, &http.Transport{
-		DialContext:       func(ctx context.Context, _, _ string) (net.Conn, error) { return v.dial(ctx, to.target, via, bare) },
+		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+			conn, err := v.dial(ctx, to.target, via, bare)
+			if err != nil {
+				return nil, err
+			}
+			return hearOut(conn), nil
+		},
 		ForceAttemptHTTP2: true, DisableCompression: true, IdleConnTimeout: 90 * time.Second, TLSHandshakeTimeout: dialTimeout,
 	}
 	if to.scheme == "https" || bare && via.Scheme == "https" {

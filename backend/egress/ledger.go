@@ -120,7 +120,9 @@ func (m *metered) Read(buffer []byte) (int, error) {
 
 func (m *metered) Write(data []byte) (int, error) {
 	n, err := m.Conn.Write(data)
-	m.ledger.add(m.account, func(entry *api.Traffic) { entry.Sent += int64(n) })
+	if n > 0 {
+		m.ledger.add(m.account, func(entry *api.Traffic) { entry.Sent += int64(n) })
+	}
 	return n, err
 }
 

@@ -24,13 +24,13 @@ func split(text string) pattern {
 	return pattern{host, port}
 }
 
-// parsePattern reads what a person types, which may be a pasted web address.
+// parsePattern reads what a person types, which may be a pasted address: of the web, or with a port.
 func parsePattern(text string) (pattern, error) {
 	wrong := api.Errorf(api.CodeInvalid, "%.80q is not a host.", text).Then("Write one like example.com, *.example.com, example.com:5432 or example.com:*.")
 	if text = strings.TrimSpace(text); len(text) > 2048 {
 		return pattern{}, wrong
 	}
-	if address, err := url.Parse(text); err == nil && (address.Scheme == "http" || address.Scheme == "https") && address.Host != "" {
+	if address, err := url.Parse(text); err == nil && (address.Scheme == "http" || address.Scheme == "https" || address.Port() != "") && address.Host != "" {
 		text = address.Host
 	}
 	text, anyPort := strings.CutSuffix(text, ":"+anything)

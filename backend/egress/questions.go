@@ -133,8 +133,8 @@ func (q *Questions) reconsider() {
 	})
 }
 
-// Withdraw ends the questions of a sandbox whose link has ended.
-func (q *Questions) Withdraw(sandbox string) {
+// withdraw ends the questions of a sandbox whose link has ended.
+func (q *Questions) withdraw(sandbox string) {
 	q.settle(func(asked *question) bool { return asked.sandbox == sandbox }, func(asked *question) {
 		q.log(asked, api.Withdrawn, "nobody", "The sandbox stopped before there was an answer.")
 	})

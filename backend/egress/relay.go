@@ -80,12 +80,26 @@ func (r *Relay) Revisions() (rules, traffic int64) {
 // Reconsider applies changed rules, modes and keys to the connections that wait, and to those that are open.
 func (r *Relay) Reconsider() {
 	r.Questions.reconsider()
-	r.mu.Lock()
-	visits := slices.Collect(maps.Keys(r.visits))
-	r.mu.Unlock()
-	for _, v := range visits {
+	for _, v := range r.openVisits() {
 		_ = v.recheck() // it logs what it cuts
 	}
 	r.rulesRevision.Add(1)
 	r.changed()
+}
+
+// End cuts the connections of a sandbox that has stopped, and drops its cards and their answers.
+func (r *Relay) End(sandbox string) {
+	for _, v := range r.openVisits() {
+		if v.grant().Sandbox == sandbox {
+			v.cut()
+		}
+	}
+	r.Questions.withdraw(sandbox)
+	r.Rules.endAnswers(sandbox)
+}
+
+func (r *Relay) openVisits() []*visit {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Collect(maps.Keys(r.visits))
 }

@@ -152,3 +152,25 @@ func TestEventStreamSurvivesADayOfSilence(t *testing.T) {
 		}
 	})
 }
+
+func TestStopEndsItsConnectionsAndLogsNoRefusal(t *testing.T) {
+	r := newRig(t, witness)
+	cut := make(chan struct{})
+	to := r.rawServer(func(conn net.Conn) {
+		_, _ = io.Copy(conn, conn)
+		close(cut)
+	})
+	if err := r.relay.Rules.Delete(Grant{Sandbox: "box"}, string(to)); err != nil {
+		t.Fatal(err)
+	}
+	conn := r.direct(to)
+	r.answer(r.card(1).ID, api.Answer{Verdict: api.Allow})
+	r.relay.End("other")
+	fmt.Fprint(conn, "ping")
+	must(io.ReadFull(conn, make([]byte, 4)))
+	r.relay.End("box")
+	<-cut
+	if got := must(r.relay.Traffic.List("box"))[0]; got.Decision != api.Allowed || got.Denied != 0 {
+		t.Errorf("%+v", got)
+	}
+}

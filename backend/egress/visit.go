@@ -55,6 +55,9 @@ func (v *visit) admit(ctx context.Context, target Target) error {
 	d := judge(grant.Mode, v.Rules.For(grant), target)
 	if d.verdict == api.Ask && grant.Sandbox != "" && !v.isOwnAPI(target) {
 		v.Questions.wait(ctx, v.grant, target)
+		if err := v.ctx.Err(); err != nil {
+			return err // its sandbox is gone, and a namesake's log must not get the refusal
+		}
 		grant = v.grant()
 		d = judge(grant.Mode, v.Rules.For(grant), target)
 	}
@@ -112,7 +115,7 @@ func (v *visit) dial(ctx context.Context, target Target, via *url.URL, bare bool
 	v.reached, v.at = target, at
 	v.state.Unlock()
 	// The rules, or the port's owner, may have changed while it was dialling.
-	if err := v.recheck(); err != nil {
+	if err := cmp.Or(v.recheck(), v.ctx.Err()); err != nil {
 		return nil, err
 	}
 	return &metered{conn, v.Traffic, account{grant.Sandbox, target}}, nil
@@ -123,7 +126,7 @@ func (v *visit) recheck() error {
 	v.state.Lock()
 	target, at := v.reached, v.at
 	v.state.Unlock()
-	if target.Host == "" {
+	if target.Host == "" || v.ctx.Err() != nil {
 		return nil
 	}
 	grant := v.grant()
@@ -134,10 +137,14 @@ func (v *visit) recheck() error {
 	if d.verdict == api.Allow {
 		return nil
 	}
-	v.pipe.Abort()
-	v.cancel()
+	v.cut()
 	if d.verdict == api.Ask {
 		d = decision{verdict: api.Deny, rule: "its rule was removed", why: "its rule was removed"}
 	}
 	return v.refuse(grant, target, d)
+}
+
+func (v *visit) cut() {
+	v.pipe.Abort()
+	v.cancel()
 }

@@ -3,11 +3,13 @@ package guest
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"net/netip"
 	"slices"
 	"strconv"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"paddock/backend/link"
@@ -23,6 +25,7 @@ type network struct {
 	guest   *guest
 	names   names
 	servers servers
+	carried atomic.Int32 // open connections
 
 	mu     sync.Mutex                // guards locals
 	locals map[uint16][]net.Listener // the computer's ports that answer on localhost
@@ -48,6 +51,12 @@ func (n *network) relay(conn net.Conn, to link.Destination) { n.carry(conn, link
 
 // carry joins a program's connection to the service.
 func (n *network) carry(conn net.Conn, op link.Op, args any) {
+	defer n.carried.Add(-1)
+	if n.carried.Add(1) > link.MaxConnections {
+		tell(conn, fmt.Sprintf("Paddock carries %d connections of a sandbox at once. Close some, or open fewer at a time.", link.MaxConnections))
+		link.Abort(conn)
+		return
+	}
 	stream, err := n.guest.ask(context.Background(), servicePatience, op, args)
 	if err != nil {
 		tell(conn, "Paddock's service is not running, so this sandbox has no network. Ask the user to open Paddock.")

@@ -3,10 +3,13 @@ package guest
 import (
 	"fmt"
 	"net"
+	"net/netip"
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
+	"time"
 )
 
 func TestBothWaysOfListingFindAListenerAndItsOwner(t *testing.T) {
@@ -24,13 +27,46 @@ func TestBothWaysOfListingFindAListenerAndItsOwner(t *testing.T) {
 }
 
 func TestPortsAreGuessedFromWhatMentionsTheName(t *testing.T) {
+	// The command line, and after a bar its variables.
 	for text, want := range map[string]string{
-		"ssh\x00-p\x002222\x00git@db.example": "[2222]", "DATABASE_URL=postgres://u@db.example:6544/app2": "[6544]",
-		"nc\x00other.example\x009999": "[]", "x db.example 99999 80 80": "[80]",
+		"ssh\x00-p\x002222\x00git@db.example": "[2222]", "mysql -h db.example -P3307": "[3307]", "psql 'host=db.example port=6544'": "[6544]",
+		"nc -w 30 db.example 9999": "[9999]", `connect(("db.example", 7001)); connect(7002, "db.example")`: "[7001 7002]",
+		"app|DATABASE_URL=postgres://u@db.example:6544/app2 PORT=3000": "[6544]", "psql|PGHOST=db.example PGPORT=6544 APP_PORT=3000": "[6544]",
+		"nc other.example 9999": "[]", "nc db.example 99999": "[]",
+		// A server's own port stays free.
+		"sh -c DB=postgres://db.example:6544/app PORT=3000 node app.js": "[6544]", "app --port 3000 --db redis://db.example/25": "[]",
+		"sh -c DB_HOST=db.example PORT=3000 node app.js": "[]", "app|HOST=db.example PORT=3000": "[]",
 	} {
-		if got := fmt.Sprint(addMentions(nil, text, "db.example")); got != want {
+		command, variables, _ := strings.Cut(text, "|")
+		if got := fmt.Sprint(addMentions(nil, command, strings.Fields(variables), "db.example")); got != want {
 			t.Errorf("%q: got %s", text, got)
 		}
+	}
+}
+
+func TestOneScanFindsTheClientsOfABurst(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	dial := func() [2]netip.AddrPort {
+		conn, err := net.Dial("tcp", listener.Addr().String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { conn.Close() })
+		return [2]netip.AddrPort{addrPort(conn.LocalAddr()), addrPort(conn.RemoteAddr())}
+	}
+	var c clients
+	first, second, self := dial(), dial(), strconv.Itoa(os.Getpid())
+	c.find(first)
+	fresh := time.Now().Add(time.Hour)
+	if c.scanned = fresh; c.find(second) != self || !c.scanned.Equal(fresh) {
+		t.Error("a connection of the same burst took a scan of its own")
+	}
+	if c.find(dial()) != self {
+		t.Error("a later connection was not found")
 	}
 }
 

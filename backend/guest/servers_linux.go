@@ -34,7 +34,7 @@ type servers struct {
 func (s *servers) watch(stream *link.Stream) {
 	left := stream.UntilPeerLeaves(context.Background())
 	s.mu.Lock()
-	s.stream, s.reported = stream, nil
+	s.stream, s.reported = stream, []socket{{}} // unlike any list, so that even an empty one is sent
 	s.mu.Unlock()
 	for tick := time.Tick(scanInterval); left.Err() == nil; <-tick {
 		s.report()
@@ -57,7 +57,11 @@ func (s *servers) report() {
 	}
 	owners, listeners := socketOwners(), []link.Listener{}
 	for _, listener := range found {
-		listeners = append(listeners, link.Listener{Port: int(listener.local.Port()), Program: programName(owners[listener.inode])})
+		pid, known := owners[listener.inode]
+		if !known {
+			pid = soleProgramOf(listener.uid)
+		}
+		listeners = append(listeners, link.Listener{Port: int(listener.local.Port()), Program: programName(pid)})
 	}
 	s.reported = found
 	_ = s.stream.SendJSON(api.ChannelStdout, listeners) // the next link starts afresh
@@ -82,6 +86,31 @@ func (s *servers) dial(port uint16) (conn net.Conn, err error) {
 	}
 	return nil, err
 }
+
+// soleProgramOf is a process of the one program that a user runs with its sockets
+// hidden from the guest, as under sudo. With several, it could be any.
+func soleProgramOf(uid string) (pid string) {
+	var program string
+	for _, other := range processes() {
+		status, _ := os.ReadFile("/proc/" + other + "/status")
+		first, _, _ := strings.Cut(string(status), "\n")
+		name := strings.TrimPrefix(first, "Name:\t")
+		if !strings.Contains(string(status), "\nUid:\t"+uid+"\t"+uid+"\t") || other == "1" || slices.Contains(starters, name) {
+			continue
+		}
+		if _, err := os.Readlink("/proc/" + other + "/exe"); !errors.Is(err, os.ErrPermission) {
+			continue
+		}
+		if pid == "" {
+			pid, program = other, name
+		} else if name != program {
+			return ""
+		}
+	}
+	return pid
+}
+
+var starters = []string{"sudo", "su", "runuser", "sh", "bash"}
 
 // programName is the start of a process's command line, without folders: "node vite".
 func programName(pid string) string {

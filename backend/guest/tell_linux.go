@@ -4,10 +4,10 @@ import (
 	"net"
 	"net/netip"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -16,24 +16,40 @@ import (
 var told struct {
 	sync.Mutex
 	pid, text string
+	clients   clients
+}
+
+// clients knows which process made a connection. One scan serves a whole burst, since it takes tens of milliseconds.
+type clients struct {
+	scanned time.Time
+	pids    map[[2]netip.AddrPort]string // by the connection's two ends, its own first
+}
+
+func (c *clients) find(ends [2]netip.AddrPort) string {
+	if _, known := c.pids[ends]; !known || time.Since(c.scanned) > time.Second {
+		sockets, owners := allSockets(), socketOwners()
+		c.scanned, c.pids = time.Now(), map[[2]netip.AddrPort]string{}
+		for _, s := range sockets {
+			c.pids[[2]netip.AddrPort{s.local, s.remote}] = owners[s.inode]
+		}
+	}
+	return c.pids[ends]
+}
+
+func addrPort(address net.Addr) netip.AddrPort {
+	parsed, _ := netip.ParseAddrPort(address.String())
+	return parsed
 }
 
 // tell writes a line to the standard error of the program behind a connection.
 // Most clients hide a proxy's reason, and a database client has no way to get one.
 func tell(conn net.Conn, text string) {
-	remote, isTCP := conn.RemoteAddr().(*net.TCPAddr)
-	if !isTCP {
+	if _, isTCP := conn.(*net.TCPConn); !isTCP {
 		return
 	}
 	told.Lock()
 	defer told.Unlock()
-	from := netip.AddrPortFrom(remote.AddrPort().Addr().Unmap(), remote.AddrPort().Port())
-	sockets := allSockets()
-	at := slices.IndexFunc(sockets, func(s socket) bool { return s.local == from && s.remote.String() == conn.LocalAddr().String() })
-	if at < 0 {
-		return
-	}
-	pid := socketOwners()[sockets[at].inode]
+	pid := told.clients.find([2]netip.AddrPort{addrPort(conn.RemoteAddr()), addrPort(conn.LocalAddr())})
 	if pid == "" || told.pid == pid && told.text == text {
 		return
 	}

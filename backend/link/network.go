@@ -26,6 +26,9 @@ const (
 	SSHAgent     = "/run/paddock/ssh-agent.sock"
 )
 
+// MaxConnections is how many a sandbox may have open in each direction. It leaves the link room for commands and questions.
+const MaxConnections = maxAccepted - 124
+
 // Destination is the HOST:PORT that a program dialled. Where it is empty, the
 // program names one itself, as to an HTTP proxy.
 type Destination string

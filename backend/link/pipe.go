@@ -128,6 +128,9 @@ func (p *Pipe) awaitClose() {
 }
 
 func (p *Pipe) Write(data []byte) (int, error) {
+	if p.gone.Load() {
+		return 0, ErrReset
+	}
 	for sent := 0; sent < len(data); sent += maxPipeFrame {
 		if err := p.send(pipeData, data[sent:min(len(data), sent+maxPipeFrame)]); err != nil {
 			return sent, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"net"
 	"testing"
 	"time"
 )
@@ -63,5 +64,24 @@ func TestPipeLosesNothingToDeadlinesOrNotices(t *testing.T) {
 	}
 	if !bytes.Equal(got, sent) || notices != 15 {
 		t.Errorf("%d of %d bytes, %d notices", len(got), len(sent), notices)
+	}
+}
+
+func TestSpliceLetsGoOfASilentPeerOnceTheOtherIsGone(t *testing.T) {
+	t.Parallel()
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	defer listener.Close()
+	near, far, _ := pipes(t)
+	outside, server, ended := must(net.Dial("tcp", listener.Addr().String())), must(listener.Accept()), make(chan struct{})
+	defer server.Close()
+	go func() {
+		Splice(far, outside)
+		close(ended)
+	}()
+	must(near.Write([]byte("last words")))
+	near.Close()
+	<-ended
+	if got, err := io.ReadAll(server); string(got) != "last words" || err != nil {
+		t.Errorf("%q, %v", got, err)
 	}
 }

@@ -25,7 +25,7 @@ type door struct {
 
 // openDoor listens on a port, or on any free one for 0. It needs the port on
 // both addresses, or localhost would lead to one program or another by chance.
-func openDoor(port int, dial func() (net.Conn, error)) (*door, error) {
+func openDoor(port int, serve func(context.Context, net.Conn)) (*door, error) {
 	listeners, err := listenOnBoth(port)
 	for tries := 0; err != nil && port == 0 && tries < 8; tries++ {
 		listeners, err = listenOnBoth(0)
@@ -35,7 +35,7 @@ func openDoor(port int, dial func() (net.Conn, error)) (*door, error) {
 	}
 	ctx, cut := context.WithCancel(context.Background())
 	for _, listener := range listeners {
-		go carry(ctx, listener, dial)
+		go accept(ctx, listener, serve)
 	}
 	return &door{port: listeners[0].Addr().(*net.TCPAddr).Port, listeners: listeners, cut: cut}, nil
 }
@@ -72,7 +72,7 @@ func answers(address netip.Addr, port int) bool {
 	return err == nil
 }
 
-func carry(ctx context.Context, listener net.Listener, dial func() (net.Conn, error)) {
+func accept(ctx context.Context, listener net.Listener, serve func(context.Context, net.Conn)) {
 	for {
 		conn, err := listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
@@ -82,16 +82,27 @@ func carry(ctx context.Context, listener net.Listener, dial func() (net.Conn, er
 			time.Sleep(50 * time.Millisecond) // out of descriptors, for now
 			continue
 		}
-		go func() {
-			inside, err := dial()
-			if err != nil {
-				link.Abort(conn)
-				return
-			}
-			defer context.AfterFunc(ctx, func() { link.Abort(inside) })()
-			link.Splice(conn, inside)
-		}()
+		go serve(ctx, conn)
 	}
+}
+
+// carry joins a connection to a port inside, until ctx ends.
+func (s *Sandbox) carry(ctx context.Context, conn net.Conn, port int) {
+	defer s.carried.Add(-1)
+	if s.carried.Add(1) > link.MaxConnections {
+		link.Abort(conn)
+		return
+	}
+	inside, err := s.dial(port)
+	if err != nil {
+		link.Abort(conn)
+		return
+	}
+	defer context.AfterFunc(ctx, func() {
+		link.Abort(inside)
+		link.Abort(conn) // a client that reads nothing would keep it
+	})()
+	link.Splice(conn, inside)
 }
 
 func (d *door) close(cut bool) {

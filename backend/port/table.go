@@ -2,11 +2,13 @@
 package port
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"net"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"paddock/backend/api"
 	"paddock/backend/link"
@@ -35,6 +37,7 @@ type Table struct {
 type Sandbox struct {
 	table   *Table
 	dial    func(port int) (net.Conn, error)
+	carried atomic.Int32 // open connections
 	servers map[int]*server
 	// Both outlive a server, which may only be restarting.
 	chosen   map[int]bool // whether the person wants it forwarded
@@ -135,7 +138,7 @@ func (v *server) open(port int) error {
 	if t.doors[port] != nil || port != 0 && t.Reserved(port) {
 		return errTaken
 	}
-	opened, err := openDoor(port, func() (net.Conn, error) { return v.sandbox.dial(inside) })
+	opened, err := openDoor(port, func(ctx context.Context, conn net.Conn) { v.sandbox.carry(ctx, conn, inside) })
 	if err != nil {
 		return err
 	}

@@ -100,10 +100,8 @@ func (m *Manager) changeNetwork(b *box, change api.ChangeSandbox) error {
 
 // endNetwork runs once a sandbox has stopped.
 func (m *Manager) endNetwork(b *box) {
-	name := m.read(b).record.Name
 	b.network.ports.Load().Close()
-	m.parts.Relay.Questions.Withdraw(name)
-	m.parts.Relay.Rules.EndAnswers(name)
+	m.parts.Relay.End(m.read(b).record.Name)
 }
 
 // forgetNetwork runs once a sandbox is removed.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"sync"
 	"time"
 
 	"paddock/backend/api"
@@ -17,6 +18,8 @@ import (
 const (
 	// A guest cannot make the computer open and close ports faster than this.
 	reportPause = 20 * time.Millisecond
+	// Nor can it hold up its sandbox's start for longer than this.
+	reportPatience = 2 * time.Second
 	// A login's address is stale by then.
 	pagePatience = 15 * time.Minute
 	maxPages     = 5
@@ -24,6 +27,7 @@ const (
 
 func (m *Manager) ports(b *box) []api.Port { return b.network.ports.Load().List() }
 
+// watchPorts returns with the first report, so that a new service does not list a sandbox without its servers.
 func (m *Manager) watchPorts(b *box, session *link.Session) {
 	ports := m.parts.Ports.Attach(func(inside int) (net.Conn, error) {
 		stream, err := session.Open(link.OpDial, inside)
@@ -33,7 +37,10 @@ func (m *Manager) watchPorts(b *box, session *link.Session) {
 		return stream.Pipe(), nil
 	})
 	b.network.ports.Swap(ports).Close()
+	reported := make(chan struct{})
+	heard := sync.OnceFunc(func() { close(reported) })
 	go func() {
+		defer heard()
 		defer ports.Close()
 		stream, err := session.Open(link.OpPorts, nil)
 		if err != nil {
@@ -46,8 +53,13 @@ func (m *Manager) watchPorts(b *box, session *link.Session) {
 				return
 			}
 			ports.Report(listeners)
+			heard()
 		}
 	}()
+	select {
+	case <-reported:
+	case <-time.After(reportPatience):
+	}
 }
 
 // ChangePort starts or stops the forwarding of a server's port.

@@ -129,3 +129,39 @@ func TestComputersPortAppearsOnLocalhost(t *testing.T) {
 	p.fails(1, []string{"net", "allow", name, "host.paddock.internal"}, "needs its own rule")
 	p.fails(1, []string{"net", "allow", name, "a b"}, "is not a host")
 }
+
+func TestFloodOfConnectionsLeavesTheSandboxUsable(t *testing.T) {
+	t.Parallel()
+	p := on(t, "rootless")
+	name, port := p.create(p.folder("app")), freePort(t)
+	// Each connection is answered, or else reset, before the next is made.
+	flood := p.background(name, fmt.Sprintf(`exec python3 -c 'import socket, time
+held, server = [], socket.create_server(("127.0.0.1", %d), backlog=2048)
+try:
+    while True:
+        held.append(socket.create_connection(("127.0.0.1", 3128)))
+        held[-1].sendall(b"GET / HTTP/1.1\r\nHost: x\r\n\r\n"), held[-1].recv(999)
+except OSError: print(len(held), "held", flush=True)
+while True:
+    held.append(server.accept()[0])
+    held[-1].send(b"!")'`, port))
+	eventually(t, "the limit", func() bool { return strings.Contains(flood.stdout.String(), "held") })
+	eventually(t, "the reason", func() bool { return strings.Contains(flood.stderr.String(), "900 connections") })
+	address, answered := fmt.Sprint("127.0.0.1:", p.awaitPort(name, port, true).HostPort), 0
+	for ; ; answered++ {
+		conn, err := net.Dial("tcp", address)
+		if err == nil {
+			defer conn.Close()
+			_, err = conn.Read(make([]byte, 1))
+		}
+		if err != nil {
+			break
+		}
+	}
+	equal(t, "connections to its server", answered, 900)
+	p.sh(name, "xdg-open http://login.localhost")
+	equal(t, "the card", p.awaitApproval(name).Kind, api.KindURL)
+
+	p.fails(2, []string{"ports", name, "--forward", "70000"}, "is not a port")
+	p.fails(2, []string{"ports", name, "--forward", "3000", "--stop", "3000"}, "both")
+}

@@ -81,3 +81,14 @@ func TestServerInsideIsForwarded(t *testing.T) {
 		contains(t, visit(found.URL), "refused")
 	})
 }
+
+func TestServersAreListedByANewService(t *testing.T) {
+	p := on(t, "rootless")
+	name, port := p.create(p.folder("app")), freePort(t)
+	p.sh(name, fmt.Sprintf(`setsid sudo node -e 'require("http").createServer((_, w) => w.end("root")).listen(%d, "0.0.0.0")' >/dev/null 2>&1 &`, port))
+	want := p.awaitPort(name, port, true)
+	equal(t, "a program under sudo", want.Program, "node")
+	p.killService()
+	equal(t, "the first list", fmt.Sprint(data[[]api.Port](p, "ports", name)), fmt.Sprint([]api.Port{want}))
+	equal(t, "its page", visit(want.URL), "root")
+}
