@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -106,8 +107,12 @@ func TestEditsReachWatchersThroughAVM(t *testing.T) {
 	})
 	folder := p.folder("site")
 	p.hostShell(folder, "mkdir src; echo one > src/page.js; ln src/page.js ../unseen")
-	_, err := p.client().Create(t.Context(), api.CreateSandbox{Name: "in-vm", Endpoint: address, Folders: []api.Folder{{Path: folder, Mode: api.Live}}})
-	p.check(err)
+	create := func(folder string) error {
+		_, err := p.client().Create(t.Context(), api.CreateSandbox{Name: "in-vm", Endpoint: address, Folders: []api.Folder{{Path: folder, Mode: api.Live}}})
+		return err
+	}
+	contains(t, fmt.Sprint(create(p.Path("run"))), "vm.sock, which controls Paddock or its engine")
+	p.check(create(folder))
 	p.removeLater("in-vm")
 	watching := p.start(nil, "paddock", "exec", "in-vm", "--", "node", "-e",
 		`fs.watch('src', (_, name) => { console.log(name, fs.readFileSync('src/' + name, 'utf8')); process.exit() }); console.log('ready')`)

@@ -36,7 +36,10 @@
     </p>
     <p>Shared folders stay on this computer as they are.</p>
     {#if unapplied}
-      <p><a href={sandboxHref(sandbox.name, 'changes')}>Review the changes</a>, or:</p>
+      <p>
+        Nothing has been removed. <a href={sandboxHref(sandbox.name, 'changes')}>Review and apply the work</a> first,
+        or:
+      </p>
       <label class="row tight">
         <input type="checkbox" bind:checked={discard} />
         Discard the work that is not applied

@@ -88,3 +88,34 @@ test('folders and hidden files are changed in Settings', async ({
   await expect(sandbox.state).toHaveText('Running')
   await expect(paddock.shell('store', `ls '${docs}'`)).rejects.toThrow('No such file')
 })
+
+test('work that is not applied is discarded only when that is chosen', async ({
+  app,
+  paddock,
+  expectedErrors,
+}) => {
+  expectedErrors.push(refusedRequest)
+  const [draft, second] = [paddock.folder('code/draft'), paddock.folder('code/second')]
+  await paddock.run('create', 'draft', `${draft}:copy`, `${second}:copy`)
+  await paddock.shell('draft', `echo new > chapter.txt; echo new > ${second}/appendix.txt`)
+  await app.open()
+  const sandbox = await app.showSandbox('draft')
+  await sandbox.show('Settings')
+  const dialog = app.page.getByRole('dialog')
+
+  await sandbox.panel.getByRole('button', { name: 'Remove ~/code/second' }).click()
+  await expect(dialog).toContainText('appendix.txt (added)')
+  await dialog.getByRole('button', { name: 'Discard it' }).click()
+  await dialog.getByRole('button', { name: 'Go on' }).click()
+  await expect
+    .poll(() => paddock.sandboxes())
+    .toMatchObject([{ state: 'running', folders: [{ path: draft }] }])
+
+  await sandbox.remove()
+  await expect(dialog.getByRole('alert')).toContainText('not applied: chapter.txt (added)')
+  await app.audit('unapplied')
+  await dialog.getByRole('checkbox', { name: 'Discard the work' }).check()
+  await dialog.getByRole('button', { name: 'Remove' }).click()
+  await expect(app.entry('draft')).toBeHidden()
+  expect(existsSync(join(draft, 'chapter.txt'))).toBe(false)
+})
