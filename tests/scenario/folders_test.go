@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"paddock/backend/api"
 )
@@ -92,9 +93,13 @@ func TestAChangeOfFoldersOutlivesTheService(t *testing.T) {
 	name := p.create(p.folder("shop"))
 	p.sh(name, "echo home > ~/file; echo package | sudo tee /usr/local/file")
 	// The engine's own events say how far the change has come.
-	events := p.start(nil, "podman", "events", "--since", "1s", "--filter", "type=container", "--format", "{{.Name}} {{.Status}}")
+	events := p.start(nil, "podman", "events", "--since", time.Now().Format(time.RFC3339Nano), "--filter", "type=container", "--format", "{{.Name}} {{.Status}}")
 	container := p.container(name)
 	for _, step := range []string{"died", "commit", "create"} {
+		eventually(t, "the events to catch up", func() bool {
+			told := events.stdout.String()
+			return strings.LastIndex(told, container+" start\n") >= strings.LastIndex(told, container+" died\n")
+		})
 		folder, seen := p.folder(step), len(events.stdout.String())
 		service := p.await("the service", func(api.State) bool { return true }).Service.PID
 		sharing := p.start(nil, "paddock", "share", name, folder, "--yes")
