@@ -1,10 +1,10 @@
 <script lang="ts">
   import type { Sandbox, State } from '../api/types'
   import { sandboxHref } from '../lib/route'
-  import Prose from '../ui/Prose.svelte'
   import Segmented from '../ui/Segmented.svelte'
   import type { Place } from './calls'
   import CopyView from './CopyView.svelte'
+  import Failed from './Failed.svelte'
   import HistoryView from './HistoryView.svelte'
   import { memoryOf } from './memory.svelte'
   import { prefixes } from './words'
@@ -22,6 +22,8 @@
   const nameOf = ({ folder, path }: Place) => prefix(folder) + path
   const copied = $derived(writable.some(({ mode }) => mode === 'copy'))
   const memory = $derived(memoryOf(sandbox))
+  // What happens to a live folder is the more urgent.
+  const view = $derived(memory.view ?? (writable.every(({ mode }) => mode === 'copy') ? 'apply' : 'history'))
   const views = [
     { value: 'apply' as const, label: 'To apply' },
     { value: 'history' as const, label: 'History' },
@@ -30,15 +32,19 @@
 
 {#if writable.length}
   <div class="tab scroll col">
-    {#if sandbox.history.problem}
-      <p class="note bad" role="alert">
-        <b>The last checkpoint failed, so newer work is not protected.</b>
-        <Prose text={sandbox.history.problem} />
-      </p>
+    {#if sandbox.history.problem}<Failed sandbox={sandbox.name} problem={sandbox.history.problem} />{/if}
+    {#if copied}
+      <div class="row">
+        <Segmented label="View" options={views} bind:value={() => view, (chosen) => (memory.view = chosen)} />
+        <p class="dim">
+          {view === 'apply'
+            ? 'The sandbox works on a copy. Your folder changes only when you apply.'
+            : 'Where a folder is a copy, undo works on the copy.'}
+        </p>
+      </div>
     {/if}
-    {#if copied}<Segmented label="View" options={views} bind:value={memory.view} />{/if}
     {#key paths}
-      {#if copied && memory.view === 'apply'}<CopyView {sandbox} {nameOf} />{:else}<HistoryView
+      {#if copied && view === 'apply'}<CopyView {sandbox} {nameOf} />{:else}<HistoryView
           {sandbox}
           {nameOf}
         />{/if}

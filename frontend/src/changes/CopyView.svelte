@@ -6,7 +6,7 @@
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
   import { copies, keyOf } from './calls'
-  import type { Applied, Pending, PendingChange, PendingCommits, Place } from './calls'
+  import type { Pending, PendingChange, PendingCommits, Place } from './calls'
   import Commits from './Commits.svelte'
   import FileList from './FileList.svelte'
   import LastApply from './LastApply.svelte'
@@ -28,7 +28,6 @@
     () => pending.value?.changes ?? [],
     (file) => nameOf(file),
   )
-  let applied = $state.raw<Applied>()
 
   const look = () => pending.load(async () => unlessSame(pending.value, await copies.pending(name)))
   const refresh = keepFresh(() => sandbox, look)
@@ -49,12 +48,12 @@
 
   function apply(files: PendingChange[], commits?: PendingCommits[]) {
     return task.run(async () => {
-      applied = undefined
+      memory.lastApply = undefined
       try {
-        const result = await copies.apply(name, files, commits)
+        const applied = await copies.apply(name, files, commits)
         tick(files, false)
         await look()
-        applied = result
+        memory.lastApply = { applied }
       } finally {
         refresh()
       }
@@ -62,7 +61,11 @@
   }
 </script>
 
-{#if applied}<LastApply {applied} {nameOf} dismiss={() => (applied = undefined)} />{/if}
+{#if memory.lastApply}
+  {#key memory.lastApply}
+    <LastApply sandbox={name} {...memory.lastApply} {nameOf} replace={(next) => (memory.lastApply = next)} />
+  {/key}
+{/if}
 <ProblemNote problem={task.problem} />
 <ProblemNote problem={pending.problem} retry={refresh} />
 {#each pending.value?.copies ?? [] as { folder, problem } (folder)}
@@ -105,6 +108,7 @@
           sandbox={name}
           file={selection.open}
           name={nameOf(selection.open)}
+          ticked={!!ticked(selection.open)}
           busy={task.busy}
           apply={(file) => apply([file])}
         />
@@ -112,7 +116,7 @@
     {/if}
   </Panes>
   <div class="row">
-    <p class="grow dim">Your folder changes only when you apply.</p>
+    <p class="grow dim">{chosen.length ? '' : 'Tick what is to come home.'}</p>
     {#if deletions}<span class="tag bad">{many(deletions, 'deletion')}</span>{/if}
     {#if risky}<span class="tag warn">{figure(risky)} can run code</span>{/if}
     <button
@@ -128,9 +132,7 @@
   <div class="empty">
     {#if pending.value}
       <h2>No files to apply</h2>
-      <p class="dim">
-        The sandbox works on a private copy. What it changes waits here until you bring it home.
-      </p>
+      <p class="dim">What the sandbox changes in its copy waits here until you bring it home.</p>
     {:else if !pending.problem}
       <p class="dim" role="status">Looking for changes…</p>
     {/if}

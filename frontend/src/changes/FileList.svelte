@@ -63,7 +63,9 @@
         {:else if file.change === 'deleted'}
           <span class="word danger">deleted</span>
         {:else if file.change === 'added'}
-          <span class="tag">new</span>
+          <span class="tag">
+            {file.type === 'folder' || file.type === 'link' ? `new ${file.type}` : 'new'}
+          </span>
         {:else if file.type === 'git'}
           <span class="word dim">git’s records</span>
         {:else if !file.risky}

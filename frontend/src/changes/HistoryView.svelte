@@ -80,6 +80,8 @@
     refresh()
   }
 
+  const review = (from: Checkpoint, paths: Place[]) => (asked = { from, paths, exact: true })
+
   function dismiss(from: Checkpoint) {
     meant.add(from.id)
     loss = undefined
@@ -110,13 +112,7 @@
 </div>
 {#if loss}
   {const { from } = $derived(loss)}
-  <Rescue
-    sandbox={name}
-    {loss}
-    done={report}
-    review={(from, paths) => (asked = { from, paths, exact: true })}
-    dismiss={() => dismiss(from)}
-  />
+  <Rescue sandbox={name} {loss} done={report} {review} dismiss={() => dismiss(from)} />
 {/if}
 {#if memory.lastUndo && !workedSince(checkpoints, memory.lastUndo.undone.before)}
   {const { undone, takenBack } = $derived(memory.lastUndo)}
@@ -126,6 +122,7 @@
       {undone}
       {takenBack}
       {nameOf}
+      {review}
       replace={(next) => report(next, !memory.lastUndo?.takenBack)}
     />
   {/key}
@@ -155,6 +152,9 @@
       <p class="dim">
         The files are as they were then. Whatever the sandbox changes shows here, and can be undone.
       </p>
+    {:else if listed.value && checkpoints.length}
+      <h2>Nothing to compare with</h2>
+      <p class="dim">The checkpoint before the last turn is gone. Choose another above.</p>
     {:else if listed.value}
       <h2>No checkpoint yet</h2>
       <p class="dim">One is taken when the sandbox starts, and before and after each turn.</p>

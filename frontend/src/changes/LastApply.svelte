@@ -1,15 +1,21 @@
 <script lang="ts">
-  import type { Applied, Place } from './calls'
+  import type { Applied, Place, Undone } from './calls'
   import Outcome from './Outcome.svelte'
-  import type { Verdict } from './Verdicts.svelte'
-  import { many } from './words'
+  import UndoDialog from './UndoDialog.svelte'
+  import { many, report, verdictsOf, type Verdict } from './words'
 
   interface Props {
+    sandbox: string
     applied: Applied
+    /** Set once the apply has been taken back. */
+    undone?: Undone
     nameOf: (file: Place) => string
-    dismiss: () => void
+    replace: (next?: { applied: Applied; undone: Undone }) => void
   }
-  let { applied, nameOf, dismiss }: Props = $props()
+  let { sandbox, applied, undone, nameOf, replace }: Props = $props()
+
+  let asking = $state(false)
+  const dismiss = () => replace()
 
   const refused = $derived(applied.files.filter((file) => file.refusal))
   const doubled = $derived(applied.files.filter((file) => !file.refusal && file.savedAs))
@@ -52,9 +58,35 @@
   )
 </script>
 
-<Outcome
-  summary={summary || 'There was nothing left to apply.'}
-  {verdicts}
-  flawed={applied.branches.some(({ refusal }) => refusal)}
-  {dismiss}
-/>
+{#if undone}
+  <Outcome
+    summary="The apply is taken back. {report(undone)}"
+    verdicts={verdictsOf(undone, nameOf)}
+    {dismiss}
+  />
+{:else}
+  <Outcome
+    summary={summary || 'There was nothing left to apply.'}
+    {verdicts}
+    flawed={applied.branches.some(({ refusal }) => refusal)}
+    {dismiss}
+  >
+    {#if applied.before && plain.length + doubled.length}<button
+        type="button"
+        onclick={() => (asking = true)}
+      >
+        Take it back…
+      </button>{/if}
+  </Outcome>
+{/if}
+{#if asking && applied.before}
+  <UndoDialog
+    {sandbox}
+    title="Take the apply back"
+    from={{ id: applied.before }}
+    exact={false}
+    {nameOf}
+    done={(undone) => replace({ applied, undone })}
+    close={() => (asking = false)}
+  />
+{/if}

@@ -6,7 +6,8 @@
   import FootLink from './FootLink.svelte'
   import { omissions } from './omissions'
   import Sheet from './Sheet.svelte'
-  import Verdicts, { type Verdict } from './Verdicts.svelte'
+  import Verdicts from './Verdicts.svelte'
+  import type { Verdict } from './words'
 
   let { copies, nameOf }: { copies: Schemas['CopyFacts'][]; nameOf: (file: Place) => string } = $props()
 

@@ -10,10 +10,11 @@
     sandbox: string
     file: PendingChange
     name: string
+    ticked: boolean
     busy: boolean
     apply: (file: PendingChange) => void
   }
-  let { sandbox, file, name, busy, apply }: Props = $props()
+  let { sandbox, file, name, ticked, busy, apply }: Props = $props()
 
   const loaded = new Loaded<Diff>()
   let opened = $state.raw(untrack(() => file))
@@ -29,6 +30,10 @@
     // A held arrow key passes many files.
     const timer = setTimeout(open, 40)
     return () => clearTimeout(timer)
+  })
+  // A tick is for the newest version, so that is the one to show beside it.
+  $effect(() => {
+    if (ticked && outdated) untrack(open)
   })
 </script>
 

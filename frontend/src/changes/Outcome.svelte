@@ -3,7 +3,8 @@
   import type { Snippet } from 'svelte'
   import Prose from '../ui/Prose.svelte'
   import Sheet from './Sheet.svelte'
-  import Verdicts, { type Verdict } from './Verdicts.svelte'
+  import Verdicts from './Verdicts.svelte'
+  import type { Verdict } from './words'
 
   interface Props {
     summary: string
@@ -18,8 +19,8 @@
   let detailed = $state(false)
 
   function inheritFocus(note: HTMLElement) {
-    const timer = setTimeout(() => document.activeElement === document.body && note.focus())
-    return () => clearTimeout(timer)
+    // Not from someone who is only passing through the tabs.
+    queueMicrotask(() => document.activeElement?.matches('[role=tab], [type=radio]') || note.focus())
   }
 </script>
 

@@ -17,9 +17,6 @@
   .path {
     display: flex;
   }
-  .clip {
-    white-space: pre;
-  }
   .name {
     flex: none;
     max-width: 100%;

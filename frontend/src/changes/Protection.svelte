@@ -13,8 +13,8 @@
   import FootLink from './FootLink.svelte'
   import { omissions } from './omissions'
   import Sheet from './Sheet.svelte'
-  import Verdicts, { type Verdict } from './Verdicts.svelte'
-  import { figure, many } from './words'
+  import Verdicts from './Verdicts.svelte'
+  import { figure, many, type Verdict } from './words'
 
   let { sandbox, nameOf }: { sandbox: Sandbox; nameOf: (file: Place) => string } = $props()
 

@@ -2,12 +2,11 @@
 <script lang="ts">
   import { tick } from 'svelte'
   import { moment as exactTime } from '../lib/format'
-  import { Task } from '../lib/task.svelte'
   import Confirm from '../ui/Confirm.svelte'
-  import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
   import { history } from './calls'
   import RowList from './RowList.svelte'
+  import TakeCheckpoint from './TakeCheckpoint.svelte'
   import { clock, type Moment } from './timeline'
   import { many } from './words'
 
@@ -20,12 +19,10 @@
   }
   let { sandbox, moments, current, choose }: Props = $props()
 
-  const task = new Task()
   let dialog = $state<HTMLDialogElement>()
   let list = $state<RowList<Moment>>()
   let place = $state<{ left: number; top: number }>()
   let everyStep = $state(false)
-  let note = $state('')
   let at = $state(0)
   const shown = $derived(
     moments.filter(
@@ -51,15 +48,6 @@
     choose(moment)
   }
 
-  function take(event: SubmitEvent) {
-    event.preventDefault()
-    return task.run(async () => {
-      await history.take(sandbox, note.trim())
-      note = ''
-      at = 0
-    })
-  }
-
   function detail({ kind, changed, checkpoint }: Moment): string {
     const size = kind === 'turn' ? many(changed, 'change') : many(checkpoint.files, 'file')
     return checkpoint.sandbox === sandbox ? size : `${size} · sandbox ${checkpoint.sandbox}`
@@ -76,7 +64,9 @@
   onclick={open}
 >
   <span class="clip">
-    {#if current}{clock(current.time)} · <Visible text={current.title} />{:else}no checkpoint yet{/if}
+    {#if current}{clock(current.time)} · <Visible text={current.title} />{:else}{moments.length
+        ? 'choose a checkpoint'
+        : 'no checkpoint yet'}{/if}
   </span>
   <span aria-hidden="true">▾</span>
 </button>
@@ -92,17 +82,7 @@
 >
   {#if place}
     <div class="inside col">
-      <form class="row" onsubmit={take}>
-        <input
-          class="grow"
-          aria-label="Note for the checkpoint"
-          placeholder="A note, if you like"
-          maxlength="200"
-          bind:value={note}
-        />
-        <button aria-disabled={task.busy}>{task.busy ? 'Taking it…' : 'Take a checkpoint'}</button>
-      </form>
-      <ProblemNote problem={task.problem} />
+      <TakeCheckpoint {sandbox} taken={() => (at = 0)} />
       {#if shown.length}
         <RowList
           label="Turns and checkpoints"

@@ -6,15 +6,16 @@
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
   import { history, keyOf, keysUpFrom, placeOf } from './calls'
-  import type { Checkpoint, Place, Undone, UndoPlan, UndoStep } from './calls'
+  import type { Place, Undone, UndoPlan, UndoStep } from './calls'
   import Sheet from './Sheet.svelte'
   import { clock } from './timeline'
-  import Verdicts, { type Verdict } from './Verdicts.svelte'
-  import { figure, many, tally, willDo } from './words'
+  import Verdicts from './Verdicts.svelte'
+  import { figure, many, tally, willDo, type Verdict } from './words'
 
   interface Props {
     sandbox: string
-    from: Checkpoint
+    from: { id: string; time?: string }
+    title?: string
     /** Back to the checkpoint whoever made the changes, rather than only the sandbox's work. */
     exact: boolean
     paths?: Place[]
@@ -22,7 +23,16 @@
     done: (undone: Undone) => void
     close: () => void
   }
-  let { sandbox, from, exact, paths, nameOf, done, close }: Props = $props()
+  let {
+    sandbox,
+    from,
+    title = 'Undo the sandbox’s changes',
+    exact,
+    paths,
+    nameOf,
+    done,
+    close,
+  }: Props = $props()
 
   const plan = new Loaded<UndoPlan>()
   const task = new Task()
@@ -85,7 +95,7 @@
 </script>
 
 <Sheet
-  title={exact ? `Put back as it was at ${clock(from.time)}` : 'Undo the sandbox’s changes'}
+  title={exact ? `Put back as it was${from.time ? ` at ${clock(from.time)}` : ''}` : title}
   busy={task.busy}
   {close}
 >

@@ -1,17 +1,9 @@
 <!-- @component Paths, each with what happens to it and, where that needs saying, why. -->
-<script lang="ts" module>
-  export interface Verdict {
-    path: string
-    word: string
-    tone?: 'warn' | 'bad'
-    why?: string
-  }
-</script>
-
 <script lang="ts" generics="Item">
   import Visible from '../ui/Visible.svelte'
   import PathName from './PathName.svelte'
   import RowList from './RowList.svelte'
+  import type { Verdict } from './words'
 
   interface Props {
     label: string

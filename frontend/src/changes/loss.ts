@@ -9,6 +9,8 @@ export interface Loss {
 }
 
 const manyFiles = 50
+// After so many turns on what is left, the deletion was meant.
+const turnsOfGrace = 5
 
 /** What is gone, if that is a repository, many files or half of all. Files that only moved are no loss. */
 export function lossIn({ since, changes }: Changes): Loss | undefined {
@@ -16,7 +18,9 @@ export function lossIn({ since, changes }: Changes): Loss | undefined {
   const gone = deleted.filter(({ unprotected }) => !unprotected)
   const files = (list: Change[]) => list.filter(({ type }) => type === 'file' || type === 'link').length
   const fewer = files(gone) - files(changes.filter(({ change }) => change === 'added'))
-  const mass = fewer >= manyFiles || (fewer > 1 && 2 * fewer >= (since?.files ?? 0))
+  // A pin tells of half of one folder among several.
+  const half = 2 * fewer >= (since?.files ?? 0) || (since?.pinned && since.folders.length > 1)
+  const mass = fewer >= manyFiles || (fewer > 1 && half)
   return since && (mass || gone.some(({ path }) => path === '.git'))
     ? { from: since, gone, unprotected: deleted.length - gone.length }
     : undefined
@@ -35,6 +39,7 @@ export function beforeDeletion(newestFirst: Checkpoint[]): Checkpoint | undefine
     .filter(({ turn }) => turn && turn === last.turn)
     .reduce((best, pin) => (pin.checkpoint.files > best.checkpoint.files ? pin : best), last).checkpoint
   const later = newestFirst.slice(0, newestFirst.indexOf(last.checkpoint))
+  if (new Set(later.flatMap(({ turn }) => turn ?? [])).size > turnsOfGrace) return undefined
   return later.some(({ kind, files }) => kind === 'after-undo' && files >= fullest.files)
     ? undefined
     : fullest
@@ -48,8 +53,9 @@ export async function findLoss(
   dismissed: (id: string) => boolean,
 ): Promise<Loss | undefined> {
   const listed = lossIn(lastTurn)
+  const own = checkpoints.filter(({ kind }) => kind !== 'before-apply')
   // A deletion that no checkpoint has recorded yet is measured from the newest.
-  for (const from of [listed && checkpoints[0], beforeDeletion(checkpoints), listed?.from]) {
+  for (const from of [listed && own[0], beforeDeletion(own), listed?.from]) {
     if (!from) continue
     if (dismissed(from.id)) return undefined
     const loss = from.id === lastTurn.since?.id ? listed : lossIn(await changesSince(from.id))

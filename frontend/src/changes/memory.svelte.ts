@@ -1,11 +1,12 @@
 import type { Sandbox } from '../api/types'
-import type { Undone } from './calls'
+import type { Applied, Undone } from './calls'
 
 /** What the tab keeps of a sandbox while another one is shown. */
 class Memory {
-  view = $state<'apply' | 'history'>('apply')
+  view = $state<'apply' | 'history'>()
   /** The pending changes that are ticked, each in the version that was listed. */
   ticked = $state.raw<ReadonlySet<string>>(new Set())
+  lastApply = $state.raw<{ applied: Applied; undone?: Undone }>()
   lastUndo = $state.raw<{ undone: Undone; takenBack: boolean }>()
 }
 

@@ -1,16 +1,29 @@
-import { history, keyOf, keysUpFrom, placeOf, type Undone, type UndoStep } from './calls'
+import { history, keyOf, keysUpFrom, placeOf } from './calls'
+import type { Checkpoint, Place, Undone, UndoStep } from './calls'
 
-/** Undoes an undo. It asks nothing, so it leaves alone all that has been edited since. */
-export async function takeBack(name: string, { before, done }: Undone): Promise<Undone> {
+/**
+ * Undoes an undo. It asks nothing, so it leaves alone all that has been edited since.
+ * Where no checkpoint tells what that is, it hands over to review.
+ */
+export async function takeBack(
+  name: string,
+  { before, done }: Undone,
+  review: (from: Checkpoint, paths: Place[]) => void,
+): Promise<Undone | undefined> {
   const checkpoints = await history.checkpoints(name)
   const at = checkpoints.findIndex(({ id }) => id === before)
-  const after = checkpoints[at - 1]
-  if (after?.kind !== 'after-undo')
+  const [from, after] = [checkpoints[at], checkpoints[at - 1]]
+  if (!from)
     throw {
       code: 'not_found',
-      message: 'A checkpoint of that undo is gone, so it cannot be taken back in one step.',
-      next: 'Choose a checkpoint in the timeline, and put the folder back as it was then.',
+      message: 'The checkpoint before that undo is gone.',
+      next: 'Choose another in the timeline.',
     }
+  if (after?.kind !== 'after-undo') {
+    review(from, done.map(placeOf))
+    return undefined
+  }
+
   const edited = new Set((await history.changes(name, after.id)).changes.flatMap(keysUpFrom))
   const untouched = done.filter((step) => !edited.has(keyOf(step)))
   const kept = done

@@ -26,6 +26,7 @@ test('commands start from their own sandbox’s checkpoint before them', () => {
     checkpoints(
       { kind: 'start' },
       { kind: 'start', sandbox: 'other' },
+      { kind: 'before-apply', turn: 'apply' },
       { kind: 'step', turn: 'a', label: 'make' },
     ),
   )

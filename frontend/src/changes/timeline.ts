@@ -22,7 +22,7 @@ const titles: Record<Checkpoint['kind'], string> = {
   manual: 'Your checkpoint',
   'before-undo': 'Before an undo',
   'after-undo': 'After an undo',
-  'before-apply': 'Before an apply',
+  'before-apply': 'Your folder before an apply',
 }
 
 export function titleOf({ kind, label }: Checkpoint): string {
@@ -36,11 +36,14 @@ export function timeline(checkpoints: Checkpoint[]): Moment[] {
   const turns = new Map<string, Moment>()
   const latest = new Map<string, Checkpoint>()
   for (const checkpoint of checkpoints.toReversed()) {
-    const { id, kind, label, time, turn, sandbox } = checkpoint
+    const { id, kind, label, time, sandbox } = checkpoint
+    // These two can be of the computer's folder, where the turns are of its copy.
+    const apart = kind === 'before-apply' || kind === 'before-undo'
+    const turn = kind === 'before-apply' ? undefined : checkpoint.turn
     const opens = kind === 'turn-start'
     // Commands have no checkpoint of their own to open them: they start from the one before.
     const start = opens ? checkpoint : latest.get(sandbox)
-    latest.set(sandbox, checkpoint)
+    if (!apart) latest.set(sandbox, checkpoint)
     if (turn && start && !turns.has(turn)) {
       const title = opens ? titleOf(checkpoint) : `Commands${kind === 'step' && label ? `: ${label}` : ''}`
       const moment: Moment = { key: turn, kind: 'turn', title, time, checkpoint: start, changed: 0 }

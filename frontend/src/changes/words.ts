@@ -1,5 +1,13 @@
 import { tilde } from '../lib/format'
-import type { Undone, UndoStep } from './calls'
+import type { Place, Undone, UndoStep } from './calls'
+
+/** What happens to a path and, where that needs saying, why. */
+export interface Verdict {
+  path: string
+  word: string
+  tone?: 'warn' | 'bad'
+  why?: string
+}
 
 export const figure = (amount: number) => amount.toLocaleString('en-GB')
 export const many = (amount: number, one: string) => `${figure(amount)} ${one}${amount === 1 ? '' : 's'}`
@@ -16,7 +24,7 @@ export const willDo: Record<UndoStep['action'], string> = {
   revert: 'revert',
   delete: 'delete',
 }
-export const didDo: Record<UndoStep['action'], string> = {
+const didDo: Record<UndoStep['action'], string> = {
   restore: 'brought back',
   revert: 'reverted',
   delete: 'deleted',
@@ -38,6 +46,11 @@ export function tally(steps: UndoStep[], verbs: typeof willDo): string {
   })
   return clauses.join(', ')
 }
+
+export const verdictsOf = ({ done, kept }: Undone, nameOf: (file: Place) => string): Verdict[] => [
+  ...kept.map((step): Verdict => ({ path: nameOf(step), word: 'kept', tone: 'warn', why: step.reason })),
+  ...done.map((step) => ({ path: nameOf(step), word: didDo[step.action] })),
+]
 
 export function report({ done, kept }: Undone): string {
   const did = tally(done, didDo) || 'changed nothing'

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs'
+import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { ChangesTab } from '../pages/changes'
 import { Project } from '../support/project'
 import { expect, refusedRequest, test } from '../support/test'
@@ -20,15 +20,15 @@ test('Changes shows what the sandbox did, and undoes it', async ({
 }) => {
   // An open diff can be asked for again just as its file is undone.
   expectedErrors.push(refusedRequest)
-  const project = new Project(paddock, 'shop', files)
-  const sandbox = await openSandbox('shop')
+  const project = new Project(paddock, 'market', files)
+  const sandbox = await openSandbox('market')
   const changes = new ChangesTab(app.page)
   await changes.tab.click()
   await expect(changes.panel).toContainText('No changes')
 
   await test.step('the files, and a diff whose text stays text', async () => {
     await paddock.shell(
-      'shop',
+      'market',
       String.raw`sed -i 's/return sum(cart.items)/const off = discount(cart.coupon)\n  return sum(cart.items) - off/' src/cart.ts
       printf '<img src=x onerror=console.error(1)>\342\200\256\n' > src/page.html
       echo '{"scripts": {"prepare": "make"}}' > package.json
@@ -67,6 +67,7 @@ test('Changes shows what the sandbox did, and undoes it', async ({
     expect([project.read('src/cart.ts'), project.read('docs/old.md')]).toEqual([cart, undefined])
     await changes.press('Take it back')
     await expect(changes.outcome).toContainText('The undo is taken back.')
+    await expect(changes.outcome).toBeFocused()
     expect(project.read('src/cart.ts')).toContain('discount')
   })
 
@@ -122,7 +123,7 @@ test('Changes shows what the sandbox did, and undoes it', async ({
     await app.audit('timeline')
     await app.page.keyboard.press('Escape')
     const status = project.git('status', '--short')
-    await paddock.shell('shop', 'rm -rf .git .gitignore dist docs notes.txt package.json src')
+    await paddock.shell('market', 'rm -rf .git .gitignore dist docs notes.txt package.json src')
     await sandbox.press('Stop')
     await expect(sandbox.state).toHaveText('Stopped')
     await expect(changes.rescue).toContainText('Deleted: 5 files and the git history')
@@ -136,12 +137,12 @@ test('Changes shows what the sandbox did, and undoes it', async ({
   })
 
   await test.step('a new sandbox puts the folder back as an earlier one found it', async () => {
-    await paddock.run('rm', '--force', 'shop')
+    await paddock.run('rm', '--force', 'market')
     await paddock.run('create', 'later', project.folder)
     await app.showSandbox('later')
     await changes.tab.click()
     await changes.press(/^Since/)
-    await expect(changes.listed('all good')).toContainText('sandbox shop')
+    await expect(changes.listed('all good')).toContainText('sandbox market')
     await app.page.keyboard.press('End')
     await app.page.keyboard.press('Enter')
     await changes.press('Put back…')
@@ -170,5 +171,17 @@ test('Changes shows what the sandbox did, and undoes it', async ({
     await changes.confirm('Undo')
     await expect(changes.panel).toContainText('No changes')
     expect(readdirSync(project.folder)).not.toContain('many')
+  })
+
+  await test.step('a checkpoint that failed shows until one succeeds', async () => {
+    renameSync(project.folder, `${project.folder}-away`)
+    writeFileSync(project.folder, '')
+    await expect(paddock.run('checkpoint', 'later')).rejects.toThrow('cannot be read')
+    const failure = changes.panel.getByRole('alert').filter({ hasText: 'newer work is not protected' })
+    await expect(failure).toContainText('cannot be read')
+    rmSync(project.folder)
+    renameSync(`${project.folder}-away`, project.folder)
+    await failure.getByRole('button', { name: 'Try again' }).click()
+    await expect(failure).toBeHidden()
   })
 })

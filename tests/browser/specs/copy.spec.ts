@@ -1,0 +1,64 @@
+import { ChangesTab } from '../pages/changes'
+import { Project } from '../support/project'
+import { expect, test } from '../support/test'
+
+test('a copy’s work comes home as it was reviewed', async ({ app, paddock }) => {
+  const project = new Project(paddock, 'diary', { 'both.txt': 'old\n', 'post.md': 'draft\n' })
+  await paddock.run('create', 'diary', `${project.folder}:copy`)
+  await paddock.shell(
+    'diary',
+    'echo final > post.md && git commit -qam Finish && echo theirs > both.txt && echo no > extra.txt',
+  )
+  project.write('both.txt', 'mine\n')
+  await app.open()
+  await app.showSandbox('diary')
+  const changes = new ChangesTab(app.page)
+  await changes.tab.click()
+  await expect(changes.files).toHaveText([/both.txt\s*both changed/, /extra.txt\s*new/, /post.md/])
+
+  await changes.list.press('Space')
+  await changes.list.press('End')
+  await changes.list.press('Space')
+  await expect(changes.diff).toContainText('final')
+  await expect(changes.panel.getByRole('button', { name: 'Apply 2 changes' })).toBeEnabled()
+  await app.audit('copy')
+
+  await test.step('a file that changes after its review loses its tick', async () => {
+    await paddock.shell('diary', 'echo slipped in >> post.md')
+    await expect(changes.change).toContainText('It has changed again')
+    await expect(changes.file('post.md')).not.toBeChecked()
+    await expect(changes.change.getByRole('button', { name: 'Apply this file' })).toBeDisabled()
+    await changes.press('Show the new version')
+    await expect(changes.diff).toContainText('slipped in')
+    await changes.list.press('Space')
+  })
+
+  await changes.press('Apply 2 changes')
+  await expect(changes.outcome).toContainText('Applied 1 change. Kept both versions of 1 file.')
+  await changes.press('Details')
+  const [, beside = ''] = /The agent’s is (\S+)/.exec(await changes.listed('both kept').innerText()) ?? []
+  await changes.confirm('Close')
+  expect(['post.md', 'both.txt', beside, 'extra.txt'].map((path) => project.read(path))).toEqual([
+    'final\nslipped in\n',
+    'mine\n',
+    'theirs\n',
+    undefined,
+  ])
+
+  await test.step('the apply is taken back, and the files are pending again', async () => {
+    await changes.press('Take it back…')
+    await changes.confirm('Undo')
+    await expect(changes.outcome).toContainText('The apply is taken back.')
+    await expect(changes.files).toHaveCount(3)
+    expect(['post.md', 'both.txt', beside].map((path) => project.read(path))).toEqual([
+      'draft\n',
+      'mine\n',
+      undefined,
+    ])
+  })
+
+  await changes.press('Bring home as a branch')
+  const branch = await changes.outcome.locator('code').innerText()
+  expect(project.git('log', '--format=%s', branch.trim())).toBe('Finish\nStart')
+  expect(project.git('log', '--format=%s')).toBe('Start')
+})
