@@ -20,6 +20,9 @@ func (c *cli) changesCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "changes NAME", Short: "List the files that have changed in a sandbox's folders", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName}
 	since := cmd.Flags().String("since", "", sinceHelp)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := needIDs(cmd, "since"); err != nil {
+			return err
+		}
 		sandbox, err := c.Sandbox(cmd.Context(), args[0])
 		if err != nil {
 			return err
@@ -39,6 +42,9 @@ func (c *cli) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "diff NAME [PATH...]", Short: "Show those changes line by line", Args: cobra.MinimumNArgs(1), ValidArgsFunction: c.completeName}
 	since := cmd.Flags().String("since", "", sinceHelp)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := needIDs(cmd, "since"); err != nil {
+			return err
+		}
 		sandbox, err := c.Sandbox(cmd.Context(), args[0])
 		if err != nil {
 			return err
@@ -53,6 +59,9 @@ func (c *cli) diffCommand() *cobra.Command {
 		}
 		if shown.More > 0 {
 			defer note("%d more files have changed. Name them to see them.", shown.More)
+		}
+		if len(shown.Diffs) == 0 && len(paths) > 0 {
+			note("Nothing has changed there. `paddock changes %s` lists what has.", sandbox.Name)
 		}
 		if c.json {
 			return printJSON(shown.Diffs)

@@ -18,6 +18,16 @@ func (c *cli) historyCommands() []*cobra.Command {
 	return []*cobra.Command{c.changesCommand(), c.diffCommand(), c.undoCommand(), c.applyCommand(), c.checkpointCommand(), c.checkpointsCommand()}
 }
 
+// needIDs keeps an unset shell variable from turning a command into another.
+func needIDs(cmd *cobra.Command, flags ...string) error {
+	for _, flag := range flags {
+		if given := cmd.Flags().Lookup(flag); given.Changed && given.Value.String() == "" {
+			return usageError("--%s needs a checkpoint's id.", flag)
+		}
+	}
+	return nil
+}
+
 func (c *cli) checkpointCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "checkpoint NAME", Short: "Take a checkpoint of a sandbox's folders, and print its id", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName}
 	label := cmd.Flags().StringP("label", "m", "", "a `NOTE` to know it by")
@@ -57,6 +67,9 @@ func (c *cli) checkpointsCommand() *cobra.Command {
 	forget := cmd.Flags().String("delete", "", "delete the checkpoint with this `ID`, even one that is pinned")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, name := cmd.Context(), args[0]
+		if err := needIDs(cmd, "delete"); err != nil {
+			return err
+		}
 		if *budget != "" {
 			bytes, err := quantity.Bytes(*budget)
 			if err != nil || bytes < 1<<20 {

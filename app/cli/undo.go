@@ -37,11 +37,8 @@ func (c *cli) undoCommand() *cobra.Command {
 	cmd.Flags().BoolVarP(&u.dryRun, "dry-run", "n", false, "only list what it would touch")
 	yes := yesFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		// An unset shell variable must not turn one kind of undo into another.
-		for _, flag := range []string{"to", "since"} {
-			if given := cmd.Flags().Lookup(flag); given.Changed && given.Value.String() == "" {
-				return usageError("--%s needs a checkpoint's id.", flag)
-			}
+		if err := needIDs(cmd, "to", "since"); err != nil {
+			return err
 		}
 		if u.yes = *yes; u.scope.To != "" && u.scope.Since != "" {
 			return usageError("Give either --to or --since.")
@@ -70,7 +67,7 @@ func (u *undoRun) run(ctx context.Context) error {
 	}
 	u.printPlan(os.Stderr, plan)
 	if count(plan.Steps, api.UndoReady)+count(plan.Steps, api.UndoConflict) == 0 {
-		return u.report(api.Undone{Done: []api.UndoStep{}, Kept: plan.Steps}, "There is nothing%s to undo.", map[bool]string{true: " else"}[len(plan.Steps) > 0])
+		return u.report(api.Undone{Done: []api.UndoStep{}, Kept: plan.Steps}, "%s", nothingToUndo(plan))
 	}
 	request, err := u.decide(ctx, plan)
 	if err != nil {
@@ -81,6 +78,16 @@ func (u *undoRun) run(ctx context.Context) error {
 		return err
 	}
 	return u.printOutcome(plan, undone)
+}
+
+func nothingToUndo(plan api.UndoPlan) string {
+	switch blocked := count(plan.Steps, api.UndoBlocked); {
+	case blocked > 0:
+		return fmt.Sprintf("Nothing was undone: %s cannot be.", counted(blocked, "change"))
+	case len(plan.Steps) > 0:
+		return "There is nothing else to undo."
+	}
+	return "There is nothing to undo."
 }
 
 func count(steps []api.UndoStep, status api.UndoStatus) (found int) {
@@ -111,7 +118,7 @@ func (u *undoRun) printPlan(out io.Writer, plan api.UndoPlan) {
 			case status == api.UndoOptional:
 				fmt.Fprintf(table, "  keep\t%s: Name it to undo commits and branches too.\n", u.path(step))
 			case status == api.UndoBlocked:
-				fmt.Fprintf(table, "  cannot\t%s: %s\n", u.path(step), step.Reason)
+				fmt.Fprintf(table, "  cannot\t%s: %s\n", u.path(step), visible.Text(step.Reason))
 			default:
 				fmt.Fprintf(table, "  conflict\t%s: %s\n", u.path(step), step.Reason)
 			}
@@ -168,6 +175,9 @@ func (u *undoRun) printOutcome(plan api.UndoPlan, undone api.Undone) error {
 	summary := fmt.Sprintf("Undid %s.", counted(len(undone.Done), "change"))
 	if conflicts := count(undone.Kept, api.UndoConflict) - count(failed, api.UndoConflict); conflicts > 0 {
 		summary += fmt.Sprintf(" Kept your version in %s; --overwrite reverts that too.", counted(conflicts, "conflict"))
+	}
+	if blocked := count(plan.Steps, api.UndoBlocked); blocked > 0 {
+		summary += fmt.Sprintf(" %s cannot be undone.", counted(blocked, "change"))
 	}
 	if len(undone.Done) > 0 {
 		summary += fmt.Sprintf("\nTo take this back: paddock undo %s --to %s", u.sandbox.Name, undone.Before)

@@ -99,6 +99,13 @@ func (f *Folder) Inside(git Change) ([]Change, error) {
 	return c.changes, err
 }
 
+// Below lists what differs below a path, as Compare would.
+func (f *Folder) Below(change Change) ([]Change, error) {
+	c := comparison{oldIn: f, newIn: f}
+	err := c.trees(change.Path+"/", change.Old.subtree(), change.New.subtree())
+	return c.changes, err
+}
+
 // IsRepository reports whether an entry is a folder that git would take for a .git.
 func (f *Folder) IsRepository(entry Entry) bool {
 	for _, name := range []string{"HEAD", "objects", "refs"} {

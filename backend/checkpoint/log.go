@@ -26,13 +26,17 @@ type Record struct {
 	Turn      string             `json:"turn,omitempty"`
 	Tree      Hash               `json:"tree"`
 	Files     int                `json:"files"`
+	// Mode is that of the folder itself.
+	Mode uint16 `json:"mode,omitempty"`
 	// Worked says that the way from the tree From to Tree is the work of that turn.
 	// After an undo, From is the tree before it.
 	Worked bool `json:"worked,omitempty"`
 	From   Hash `json:"from,omitzero"`
 	// Unfinished marks work that had no known end, so the person's edits may be in it.
 	Unfinished bool `json:"unfinished,omitempty"`
-	// GitOnly marks work that changed no file outside .git, and left the repository there.
+	// Unsure marks work during which the service ended, so any part of it may be the person's.
+	Unsure bool `json:"unsure,omitempty"`
+	// GitOnly marks work that changed no file outside .git, and no branch in it.
 	GitOnly bool `json:"gitOnly,omitempty"`
 	// Add sets these.
 	Changed int  `json:"changed"`

@@ -29,7 +29,8 @@ const (
 // Snapshot is a folder's state, as a Scan stored it.
 type Snapshot struct {
 	Tree  Hash
-	Files int // files and links, not counting any .git
+	Files int    // files and links, not counting any .git
+	Mode  uint16 // of the folder itself
 	// Entries counts all that the scan had to look at, and so measures its cost.
 	Entries int
 	// Missing is set if the folder itself is gone. It then reads as empty.
@@ -49,8 +50,10 @@ type scanner struct {
 	fail    context.CancelCauseFunc
 	folder  string
 	hidden  func(path string) bool
+	watch   *Watch
 	packer  *packer // nil while it only measures
 	started time.Time
+	topMode uint16
 	helpers chan struct{}
 
 	entries, size, cost atomic.Int64
@@ -69,7 +72,13 @@ type level struct {
 // Scan stores the folder as it is now. It leaves out the paths, relative and with
 // slashes, for which hidden is true; that may be nil. If it fails, nothing is stored.
 func (f *Folder) Scan(ctx context.Context, hidden func(path string) bool) (Snapshot, error) {
+	return f.ScanAndWatch(ctx, hidden, nil)
+}
+
+// ScanAndWatch is Scan, and makes a Watch cover all that it goes through.
+func (f *Folder) ScanAndWatch(ctx context.Context, hidden func(path string) bool, watch *Watch) (Snapshot, error) {
 	if err := f.checkPath(); errors.Is(err, fs.ErrNotExist) {
+		watch.Close()
 		return Snapshot{Missing: true}, nil
 	} else if err != nil {
 		return Snapshot{}, err
@@ -78,12 +87,12 @@ func (f *Folder) Scan(ctx context.Context, hidden func(path string) bool) (Snaps
 	f.loadCache()
 	if f.cache.root.Kind == None || f.oversized {
 		// Refuse a folder that is too large before any of it is read.
-		if _, err := f.scanInto(ctx, &node{}, hidden, nil); err != nil {
+		if _, err := f.scanInto(ctx, &node{}, hidden, nil, nil); err != nil {
 			return Snapshot{}, err
 		}
 	}
 	root, writer := &f.cache.root, &packer{packs: f.packs}
-	s, err := f.scanInto(ctx, root, hidden, writer)
+	s, err := f.scanInto(ctx, root, hidden, writer, watch)
 	f.oversized = api.HasCode(err, api.CodeTooLarge)
 	if err = writer.finish(err); err != nil {
 		f.cache = nil // it names objects that were not stored
@@ -93,7 +102,7 @@ func (f *Folder) Scan(ctx context.Context, hidden func(path string) bool) (Snaps
 		f.saveCache()
 		go debug.FreeOSMemory() // an idle service would hold on to it for minutes
 	}
-	return Snapshot{Tree: root.Hash, Files: int(root.Size), Entries: int(s.entries.Load())}, nil
+	return Snapshot{Tree: root.Hash, Files: int(root.Size), Mode: s.topMode, Entries: int(s.entries.Load())}, nil
 }
 
 // checkPath refuses a folder that has become a link, as a sandbox that shares its parent can make it.
@@ -109,11 +118,11 @@ func (f *Folder) checkPath() error {
 }
 
 func (f *Folder) unreadable(err error) error {
-	return api.Errorf(api.CodeConflict, "The folder %s cannot be read (%v).", f.Path, err).Then("Check its permissions, and try again.")
+	return api.Errorf(api.CodeConflict, "The folder %s cannot be read (%v).", f.Path, err).Then("Check its permissions. If the sandbox took them away, an undo gives them back.")
 }
 
-func (f *Folder) scanInto(ctx context.Context, root *node, hidden func(string) bool, writer *packer) (*scanner, error) {
-	s := &scanner{folder: f.Path, hidden: hidden, packer: writer, started: time.Now(), helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 16)-1)}
+func (f *Folder) scanInto(ctx context.Context, root *node, hidden func(string) bool, writer *packer, watch *Watch) (*scanner, error) {
+	s := &scanner{folder: f.Path, hidden: hidden, watch: watch, packer: writer, started: time.Now(), helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 16)-1)}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
 	top, err := openTop(f.Path)
@@ -121,6 +130,11 @@ func (f *Folder) scanInto(ctx context.Context, root *node, hidden func(string) b
 		return s, f.unreadable(err)
 	}
 	defer top.close()
+	own, err := top.stat(".") // which also fails if the folder can be listed and not entered
+	if err != nil {
+		return s, f.unreadable(err)
+	}
+	s.topMode = own.mode
 	b := bufferPool.Get().(*buffers)
 	defer bufferPool.Put(b)
 	if err := s.scanDir(&level{dir: top}, root, b); err != nil {
@@ -131,6 +145,7 @@ func (f *Folder) scanInto(ctx context.Context, root *node, hidden func(string) b
 
 // scanDir returns an error only if the folder cannot be listed. Others end the whole scan.
 func (s *scanner) scanDir(at *level, n *node, b *buffers) error {
+	s.watch.add(at.dir)
 	names, err := at.names(b.read)
 	if err != nil {
 		return err

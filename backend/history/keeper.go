@@ -19,6 +19,8 @@ type Keeper struct {
 	Exists func(id string) bool
 	// Changed is called when a summary has news.
 	Changed func()
+	// Watch, if set, makes the watches that spare calls their scans.
+	Watch func() *checkpoint.Watch
 
 	mu       sync.Mutex // guards trackers and each one's summary
 	trackers map[string]*tracker
@@ -65,9 +67,13 @@ type tracker struct {
 	calls     int
 	terminals int
 	linger    *time.Timer
+	lookout   lookout
+	flagged   bool // as flagCalls last wrote it
 
 	// After a checkpoint has failed, the next one covers more than it should.
 	missed, missedWork bool
+	// The last service ended during a call, and no checkpoint has been taken since.
+	unsure bool
 }
 
 // Of returns a sandbox's history.
@@ -118,12 +124,18 @@ func (s Sandbox) lock() (unlock func()) {
 			v.close()
 		}
 	}
-	return s.busy.Unlock
+	return func() {
+		s.flagCalls()
+		s.busy.Unlock()
+	}
 }
 
 // resume takes up the turn that was under way when the last service ended.
 func (s Sandbox) resume(v *view) {
 	s.resumed = true
+	if s.keeper.Store.Flag(s.ID + callFlag) {
+		s.flagged, s.unsure, s.missed, s.missedWork = true, true, true, true
+	}
 	own := v.own(s.ID)
 	s.hasAgent = slices.ContainsFunc(own, func(r checkpoint.Record) bool { return r.Kind == api.AtTurnStart })
 	if len(own) == 0 {

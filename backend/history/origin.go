@@ -40,8 +40,8 @@ func (s Sandbox) origin(v *view, id string) (origin, error) {
 	return origin{}, api.Errorf(api.CodeNotFound, "There is no checkpoint %.40q; it may have been pruned.", id).Then("List them with `paddock checkpoints %s`.", s.Name)
 }
 
-// lastTurn finds the start of the last turn that changed a file. One that only used git,
-// which writes even when it is asked a question, counts if there is no other.
+// lastTurn finds the start of the last turn that changed a file or a branch. One that only
+// stirred git, which writes even when it is asked a question, counts if there is no other.
 func (v *view) lastTurn(sandbox string) origin {
 	var last, lastWithGit checkpoint.Record
 	for _, f := range v.folders {
@@ -80,7 +80,15 @@ func (v *view) lastTurn(sandbox string) origin {
 func (f *folder) changesFiles(work checkpoint.Record) bool {
 	changes, err := f.Compare(work.From, work.Tree)
 	return err != nil || !f.isGitFolder() && slices.ContainsFunc(changes, func(c checkpoint.Change) bool {
-		return c.Worth() && (!checkpoint.IsGit(c.Path) || f.gitIsGone(c.Old, c.New))
+		return c.Worth() && (!checkpoint.IsGit(c.Path) || f.gitIsGone(c.Old, c.New) || f.movesBranches(c))
+	})
+}
+
+func (f *folder) movesBranches(git checkpoint.Change) bool {
+	inner, err := f.Inside(git)
+	return err != nil || slices.ContainsFunc(inner, func(c checkpoint.Change) bool {
+		name := c.Path[len(git.Path)+1:]
+		return name == "HEAD" || name == "packed-refs" || name == "refs/stash" || checkpoint.Within("refs/heads", name)
 	})
 }
 

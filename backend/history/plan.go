@@ -17,11 +17,13 @@ type plan struct {
 	from   origin
 	exact  bool // it goes back to from's checkpoint, whoever made the changes
 	chosen choice
-	steps  map[string][]step // by shared folder
+	steps  map[string][]step   // by shared folder
+	locked map[string][]string // likewise: what must be made readable first
+	opens  []api.UndoStep      // what needs nothing more than that
 }
 
 // workOut lists the steps for the folders as they were just scanned.
-func (p *plan) workOut(v *view) error {
+func (s Sandbox) workOut(ctx context.Context, v *view, p *plan) error {
 	folders := slices.DeleteFunc(slices.Clone(v.folders), func(f *folder) bool {
 		if p.exact {
 			_, held := f.find(p.from.record.ID)
@@ -29,10 +31,13 @@ func (p *plan) workOut(v *view) error {
 		}
 		return !slices.ContainsFunc(f.records, p.from.hasWork)
 	})
-	p.steps = map[string][]step{}
+	p.steps, p.locked = map[string][]step{}, map[string][]string{}
 	for _, f := range folders {
+		err := s.unlock(ctx, f, p)
+		if err != nil {
+			return err
+		}
 		var steps []step
-		var err error
 		if record, _ := f.find(p.from.record.ID); p.exact {
 			steps, err = f.stepsTo(record.Tree)
 		} else {
@@ -42,6 +47,10 @@ func (p *plan) workOut(v *view) error {
 			return err
 		}
 		p.steps[f.shared] = f.refine(steps, p.chosen, folders)
+		p.locked[f.shared] = p.toUnlock(f, p.steps[f.shared])
+	}
+	for _, f := range v.folders {
+		p.opens = append(p.opens, p.onlyUnlocked(f)...)
 	}
 	return nil
 }
@@ -61,12 +70,16 @@ func (s Sandbox) Plan(ctx context.Context, scope api.UndoScope) (api.UndoPlan, e
 	}
 	defer v.close()
 	p := &plan{id: newID(), exact: scope.To != "", chosen: choose(scope.Paths)}
+	for _, f := range v.folders {
+		f.opened = f.UnlockTop()
+		defer func() { f.Relock(f.opened) }()
+	}
 	partial, err := s.look(ctx, v)
 	if err == nil {
 		p.from, err = s.origin(v, scope.Since+scope.To)
 	}
 	if err == nil {
-		err = p.workOut(v)
+		err = s.workOut(ctx, v, p)
 	}
 	if err == nil {
 		err = s.checkChoice(v, p)
@@ -76,7 +89,7 @@ func (s Sandbox) Plan(ctx context.Context, scope api.UndoScope) (api.UndoPlan, e
 	}
 	s.plans = append(slices.Delete(s.plans, 0, max(0, len(s.plans)+1-keptPlans)), p)
 
-	listed := api.UndoPlan{ID: p.id, Since: v.since(p.from), Steps: []api.UndoStep{}}
+	listed := api.UndoPlan{ID: p.id, Since: v.since(p.from), Steps: append([]api.UndoStep{}, p.opens...)}
 	for _, f := range v.folders {
 		for _, step := range p.steps[f.shared] {
 			if !step.implied {
@@ -119,7 +132,7 @@ func (s Sandbox) notes(v *view, p *plan, listed []api.UndoStep) []string {
 	add(!p.exact && acts, "What you edited while the sandbox was at work cannot be told from its own changes.")
 	for _, f := range v.folders {
 		add(slices.ContainsFunc(p.steps[f.shared], func(s step) bool { return s.Old.Kind == checkpoint.Unreadable }),
-			"Make what cannot be read readable (chmod -R u+rwX), and then go back to checkpoint %s.", p.from.record.ID)
+			"Make what cannot be read yours and readable (if sudo made it: %s), and then undo since checkpoint %s.", reclaim, p.from.record.ID)
 		if p.exact {
 			_, held := f.find(p.from.record.ID)
 			add(!held, "That checkpoint does not hold %s, which stays as it is.", f.shared)

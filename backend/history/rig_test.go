@@ -27,7 +27,7 @@ type bench struct {
 }
 
 func newKeeper(store string) *Keeper {
-	return &Keeper{Store: checkpoint.Open(store), Exists: func(string) bool { return true }, Changed: func() {}}
+	return &Keeper{Store: checkpoint.Open(store), Exists: func(string) bool { return true }, Changed: func() {}, Watch: checkpoint.NewWatch}
 }
 
 func subject(name string, folders ...foldertest.Folder) Subject {

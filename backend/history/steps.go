@@ -24,10 +24,21 @@ type run struct {
 	versions []checkpoint.Entry
 	left     checkpoint.Entry // by the work, or by an undo of a part of it
 	partial  bool
+	unsure   bool
 }
 
 func (r run) has(path string, entry checkpoint.Entry) bool {
 	return slices.ContainsFunc(r.versions, func(version checkpoint.Entry) bool { return checkpoint.Alike(path, version, entry) })
+}
+
+// then adds a piece of work.
+func (r run) then(change checkpoint.Change) run {
+	known := len(r.versions) > 0
+	if known && checkpoint.Alike(change.Path, r.left, change.Old) {
+		r.versions, r.left = append(r.versions, change.Old, change.New), change.New // a folder that is alike can hold other files
+		return r
+	}
+	return run{versions: []checkpoint.Entry{change.Old, change.New}, left: change.New, partial: known}
 }
 
 // runs follows each path through the work since an origin. A version that the person
@@ -43,6 +54,11 @@ func (f *folder) runs(from origin) (map[string]run, error) {
 		if err != nil {
 			return nil, err
 		}
+		if !isUndo {
+			if changes, err = f.lookInto(changes, runs); err != nil {
+				return nil, err
+			}
+		}
 		for _, change := range changes {
 			r, known := runs[change.Path]
 			switch {
@@ -52,10 +68,9 @@ func (f *folder) runs(from origin) (map[string]run, error) {
 				r.left = r.versions[len(r.versions)-1]
 			case isUndo:
 				r.left = change.New
-			case known && checkpoint.Alike(change.Path, r.left, change.Old):
-				r.versions, r.left = append(r.versions, change.New), change.New
 			default:
-				r = run{[]checkpoint.Entry{change.Old, change.New}, change.New, known}
+				r = r.then(change)
+				r.unsure = r.unsure || record.Unsure
 			}
 			runs[change.Path] = r
 		}
@@ -66,6 +81,9 @@ func (f *folder) runs(from origin) (map[string]run, error) {
 // stepsBack reverts the work since an origin.
 func (f *folder) stepsBack(from origin) (steps []step, err error) {
 	runs, err := f.runs(from)
+	if err == nil {
+		err = f.followUnlocked(runs)
+	}
 	for _, path := range slices.SortedFunc(maps.Keys(runs), checkpoint.ComparePaths) {
 		now, err := f.Lookup(f.now.Tree, path)
 		if err != nil {
@@ -86,6 +104,10 @@ func (f *folder) stepsBack(from origin) (steps []step, err error) {
 				next.reason = "It has been deleted since the turn."
 			}
 		}
+		// Bringing a file back loses nothing, whoever deleted it.
+		if r.unsure && next.status == api.UndoReady && now.Kind != checkpoint.None && now.Kind != checkpoint.Dir {
+			next.status, next.reason = api.UndoConflict, "Paddock's service ended during the turn, so this change may be yours."
+		}
 		steps = append(steps, next)
 	}
 	return steps, err
@@ -98,44 +120,6 @@ func (f *folder) stepsTo(tree checkpoint.Hash) (steps []step, err error) {
 		steps = append(steps, step{Change: change, status: api.UndoReady})
 	}
 	return steps, err
-}
-
-var omissions = map[api.Omission]string{
-	api.OmitHidden:     "it is hidden",
-	api.OmitLarge:      "it is too large",
-	api.OmitIgnored:    "it is a dependency or build folder that git ignores",
-	api.OmitUnreadable: "its permissions keep Paddock from reading it",
-	api.OmitSpecial:    "it is a socket, a pipe or a device",
-}
-
-// refine keeps the steps that are chosen, and marks those that cannot or need not be taken.
-func (f *folder) refine(steps []step, chosen choice, others []*folder) []step {
-	var kept []step
-	inGit, deliberate := f.isGitFolder(), maps.Clone(chosen)
-	delete(deliberate, api.FileRef{Path: "."}) // "all else" never means commits
-	for _, s := range slices.Backward(steps) {
-		above := len(kept) > 0 && checkpoint.Within(s.Path, kept[len(kept)-1].Path)
-		isGit := checkpoint.IsGit(s.Path)
-		appears, vanishes := s.Old.Kind != checkpoint.Dir && s.New.Kind == checkpoint.Dir, s.Old.Kind == checkpoint.Dir && s.New.Kind == checkpoint.None
-		switch {
-		case !(checkpoint.Change{Path: s.Path, Old: s.New, New: s.Old}).Worth() || f.leavesTo(others, s.Path):
-			continue
-		case len(chosen) > 0 && !chosen.covers(f.shared, s.Path) && (!above || !appears && !vanishes):
-			continue
-		case vanishes && !isGit && !above && s.Old.Hash != (checkpoint.Hash{}):
-			continue // what is left in it stays
-		case s.Old.Omitted():
-			s.status, s.reason = api.UndoBlocked, "No checkpoint holds what is there now: "+omissions[s.Old.Kind.Omission()]+"."
-		case s.New.Omitted():
-			s.status, s.reason = api.UndoBlocked, "No checkpoint holds what was there: "+omissions[s.New.Kind.Omission()]+"."
-		case isGit && !chosen.names(f.shared, s.Path) && !f.gitIsGone(s.New, s.Old), inGit && !deliberate.covers(f.shared, s.Path):
-			s.status, s.reason = api.UndoOptional, "Commits and branches are undone only when you choose this."
-		}
-		s.implied = above && s.status == api.UndoReady && (vanishes || appears && s.Old.Kind == checkpoint.None)
-		kept = append(kept, s)
-	}
-	slices.Reverse(kept)
-	return kept
 }
 
 func (s step) describe(folder string) api.UndoStep {

@@ -25,6 +25,7 @@ type moment struct {
 	// and unfinished that the end of that work was not seen.
 	worked, unfinished bool
 	ifChanged          bool
+	watch              *checkpoint.Watch // is to cover what the scan goes through
 }
 
 // interim is a checkpoint that may fall into the middle of some work.
@@ -63,6 +64,7 @@ func (s Sandbox) take(ctx context.Context, at moment) (taken api.Checkpoint, err
 // takeIn leaves in the view the folders that were recorded, each with its tree.
 func (s Sandbox) takeIn(ctx context.Context, v *view, at moment) (taken api.Checkpoint, err error) {
 	defer func() { s.noteOutcome(at, err) }()
+	v.watch = at.watch
 	err = s.scan(ctx, v)
 	if at.ifChanged && !slices.ContainsFunc(v.folders, func(f *folder) bool { return f.moved(s.ID) }) {
 		return taken, err
@@ -88,15 +90,15 @@ func (s Sandbox) takeIn(ctx context.Context, v *view, at moment) (taken api.Chec
 
 // draft is the record that a folder, just scanned, would get.
 func (s Sandbox) draft(f *folder, at moment) checkpoint.Record {
-	record := checkpoint.Record{Kind: at.kind, Label: shorten(at.label), Sandbox: s.Name, SandboxID: s.ID, Tree: f.now.Tree, Files: f.now.Files}
+	record := checkpoint.Record{Kind: at.kind, Label: shorten(at.label), Sandbox: s.Name, SandboxID: s.ID, Tree: f.now.Tree, Files: f.now.Files, Mode: f.now.Mode}
 	// What a failed checkpoint left over is not the work of a turn that only begins.
 	worked := at.worked || s.missedWork && at.kind != api.AtTurnStart
 	switch last, found := f.last(s.ID); {
 	case at.kind == api.AfterUndo:
 		record.From = last.Tree
-	case found && worked && last.Tree != record.Tree:
+	case found && worked && (last.Tree != record.Tree || f.topWasLocked()):
 		record.Worked, record.From, record.Unfinished = true, last.Tree, at.unfinished || s.missed
-		record.GitOnly = !f.changesFiles(record)
+		record.GitOnly, record.Unsure = !f.topWasLocked() && !f.changesFiles(record), s.unsure
 		if s.agentTurn == "" && s.stretch == "" {
 			s.stretch = stretchPrefix + newID()
 		}
@@ -107,7 +109,7 @@ func (s Sandbox) draft(f *folder, at moment) checkpoint.Record {
 
 func (s Sandbox) noteOutcome(at moment, err error) {
 	s.missed = err != nil
-	s.missedWork = s.missed && (s.missedWork || at.worked)
+	s.missedWork, s.unsure = s.missed && (s.missedWork || at.worked), s.missed && s.unsure
 	if errors.Is(err, context.Canceled) {
 		return
 	}

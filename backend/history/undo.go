@@ -12,6 +12,8 @@ import (
 	"paddock/backend/checkpoint"
 )
 
+const reclaim = "`sudo chown -R $(id -u):$(id -g) .` in the sandbox"
+
 // Undo takes a checkpoint, and then those steps of a plan that are still as they were listed.
 func (s Sandbox) Undo(ctx context.Context, request api.Undo) (api.Undone, error) {
 	defer s.lock()()
@@ -27,6 +29,13 @@ func (s Sandbox) Undo(ctx context.Context, request api.Undo) (api.Undone, error)
 	defer v.close()
 	if _, err := s.origin(v, p.from.record.ID); err != nil {
 		return api.Undone{}, err
+	}
+	for _, f := range v.folders {
+		base, _ := f.base(p.from)
+		f.opened = f.UnlockTop()
+		for _, path := range p.locked[f.shared] {
+			f.Unlock(path, base)
+		}
 	}
 	before, err := s.takeIn(ctx, v, s.interim(api.BeforeUndo, ""))
 	for shared, steps := range p.steps {
@@ -46,7 +55,7 @@ func (s Sandbox) Undo(ctx context.Context, request api.Undo) (api.Undone, error)
 
 	// From here on it does not depend on its caller: half an undo serves no one.
 	ctx = context.WithoutCancel(ctx)
-	undone := api.Undone{Before: before.ID, Done: []api.UndoStep{}, Kept: []api.UndoStep{}}
+	undone := api.Undone{Before: before.ID, Done: append([]api.UndoStep{}, p.opens...), Kept: []api.UndoStep{}}
 	overwrite := choose(request.Overwrite)
 	err = nil
 	for _, f := range v.folders {
@@ -95,6 +104,8 @@ func (f *folder) carryOut(ctx context.Context, steps []step, overwrite choice, u
 		case why != nil && (!s.implied || !errors.Is(why, checkpoint.ErrNotEmpty)):
 			if s.status, s.reason = api.UndoBlocked, sentence(why); errors.Is(why, checkpoint.ErrChanged) {
 				s.status = api.UndoConflict
+			} else if errors.Is(why, fs.ErrPermission) {
+				s.reason += " If sudo took its folder, run " + reclaim + ", and undo again."
 			}
 			undone.Kept = append(undone.Kept, s.describe(f.shared))
 		}

@@ -15,6 +15,7 @@ import (
 type view struct {
 	folders []*folder
 	close   func()
+	watch   *checkpoint.Watch
 }
 
 type folder struct {
@@ -22,7 +23,12 @@ type folder struct {
 	shared  string
 	records []checkpoint.Record // the folder's, and after look a draft of the work under way
 	now     checkpoint.Snapshot
+	// For an undo: the paths that were unreadable, and each mode that was changed to read them.
+	unlocked []string
+	opened   checkpoint.Unlocked
 }
+
+func (f *folder) topWasLocked() bool { return f.opened.HasTop() }
 
 func (s Sandbox) open() (*view, error) {
 	var sources []string
@@ -42,7 +48,7 @@ func (s Sandbox) scan(ctx context.Context, v *view) (err error) {
 	s.entries = 0
 	v.folders = slices.DeleteFunc(v.folders, func(f *folder) bool {
 		var failure error
-		f.now, failure = f.Scan(ctx, s.Hidden)
+		f.now, failure = f.ScanAndWatch(ctx, s.Hidden, v.watch)
 		if s.entries += f.now.Entries; failure != nil {
 			s.entries += cheapScan + 1
 		}

@@ -2,32 +2,8 @@ package history
 
 import (
 	"context"
-	"sync"
-	"time"
 
 	"paddock/backend/api"
-)
-
-const (
-	// A turn that no agent reports is a stretch of calls. This much quiet ends it.
-	stretchPause  = 10 * time.Minute
-	stretchPrefix = "calls-"
-	// Up to this many files, each call has a checkpoint on both sides. Above,
-	// calls that follow each other within lingerTime share theirs.
-	cheapScan  = 2000
-	lingerTime = 2 * time.Second
-)
-
-// Caller says whose a call is.
-type Caller int
-
-// The callers.
-const (
-	// Agent is a tool call, or a command in a sandbox that has no agent of its own.
-	Agent Caller = iota
-	// Person is a terminal or a command of the person's. It counts as the sandbox's
-	// work only until an agent reports a turn there.
-	Person
 )
 
 func (t *tracker) working() bool {
@@ -62,6 +38,7 @@ func (s Sandbox) Stop(ctx context.Context) {
 func (s Sandbox) Retire(ctx context.Context) {
 	defer s.lock()()
 	s.settle(ctx, api.AtStop)
+	s.lookout.Close()
 	s.removed = true // for the calls that have yet to end
 	s.keeper.mu.Lock()
 	defer s.keeper.mu.Unlock()
@@ -148,54 +125,4 @@ func (s Sandbox) TurnEnds(ctx context.Context) error {
 	_, err := s.take(ctx, moment{kind: api.AtTurnEnd, worked: s.agentTurn != "" || s.working()})
 	s.endTurn()
 	return err
-}
-
-// Call notes that a command, a tool or a terminal can change files from now until end is called.
-// A checkpoint that fails does not stop it, and shows in the summary.
-func (s Sandbox) Call(ctx context.Context, caller Caller, label string) (end func()) {
-	if len(s.Folders) == 0 {
-		return func() {}
-	}
-	defer s.lock()()
-	count := &s.calls
-	if caller == Person {
-		count = &s.terminals
-	}
-	counts := func() bool { return caller == Agent || !s.hasAgent }
-	if counts() {
-		if !s.working() {
-			if time.Since(s.lastCall) > stretchPause {
-				s.stretch = ""
-			}
-			_, _ = s.take(ctx, moment{kind: api.BeforeStep, ifChanged: true})
-		}
-		s.stopLingering()
-	}
-	*count++
-	return sync.OnceFunc(func() {
-		defer s.lock()()
-		if *count--; counts() {
-			s.endCall(ctx, label)
-		}
-	})
-}
-
-func (s Sandbox) endCall(ctx context.Context, label string) {
-	record := func() {
-		s.stopLingering()
-		_, _ = s.take(ctx, moment{kind: api.AfterStep, label: label, worked: true, unfinished: s.inTool, ifChanged: true})
-	}
-	if s.lastCall = time.Now(); s.entries <= cheapScan {
-		record()
-		return
-	}
-	s.stopLingering()
-	var timer *time.Timer
-	timer = time.AfterFunc(lingerTime, func() {
-		defer s.lock()()
-		if s.linger == timer {
-			record()
-		}
-	})
-	s.linger = timer
 }

@@ -66,9 +66,10 @@ func TestCallsMakeOneTurnUntilACheckpointOrAPause(t *testing.T) {
 	})
 }
 
-func TestInALargeFolderQuickCallsShareTheirCheckpoints(t *testing.T) {
+func TestInALargeFolderWithNoWatchQuickCallsShareTheirCheckpoints(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := benchIn(t, t.TempDir())
+		b.keeper.Watch = nil
 		for i := range cheapScan + 1 {
 			b.Write(t, fmt.Sprint(i), "")
 		}

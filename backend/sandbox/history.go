@@ -19,7 +19,7 @@ import (
 
 func (m *Manager) openHistory() error {
 	m.history = &history.Keeper{
-		Store: checkpoint.Open(filepath.Join(m.parts.Home.Data, "checkpoints")), Changed: m.parts.Changed,
+		Store: checkpoint.Open(filepath.Join(m.parts.Home.Data, "checkpoints")), Changed: m.parts.Changed, Watch: checkpoint.NewWatch,
 		Exists: func(id string) bool {
 			return slices.ContainsFunc(m.all(), func(b *box) bool { return m.read(b).record.ID == strings.TrimSuffix(id, homeSuffix) })
 		},

@@ -121,6 +121,8 @@ func TestUndoWithNoAgentKeepsWhatThePersonDid(t *testing.T) {
 		p.fails(1, []string{"undo", name, "--yes", "src/crat.ts"}, "no \"src/crat.ts\"")
 		p.fails(1, []string{"undo", name, "--yes", "--to", "nonsense"}, "paddock checkpoints")
 		p.fails(2, []string{"undo", name, "--yes", "--to", ""}, "needs a checkpoint")
+		p.fails(2, []string{"changes", name, "--since", ""}, "needs a checkpoint")
+		p.fails(0, []string{"diff", name, "src/crat.ts"}, "Nothing has changed there")
 		folder.Expect(t, worked)
 
 		one := data[api.Undone](p, "undo", name, "--yes", `caf\xe9`)
