@@ -68,6 +68,7 @@ func (s Sandbox) Call(ctx context.Context, caller Caller, label string) (end fun
 		s.stopLingering()
 	}
 	*count++
+	s.stopped = false
 	return sync.OnceFunc(func() {
 		defer s.lock()()
 		if *count--; counts() {
@@ -101,7 +102,7 @@ func (s Sandbox) takeIfTouched(ctx context.Context, at moment) {
 	if s.keeper.Watch != nil && (time.Since(l.began) >= watchLife || !slices.Equal(l.folders, s.Folders)) {
 		l.Close()
 		*l = lookout{Watch: s.keeper.Watch(), folders: s.Folders, began: time.Now()}
-		time.AfterFunc(watchLife, l.Watch.Close)
+		time.AfterFunc(watchLife, l.Close)
 	}
 	if !l.Touched() && !s.missed && time.Since(l.scanned) < trustTime {
 		return
@@ -115,7 +116,7 @@ func (s Sandbox) takeIfTouched(ctx context.Context, at moment) {
 
 // flagCalls tells the next service, should this one end now, that the folders may hold work that is not recorded.
 func (s Sandbox) flagCalls() {
-	if open := (s.working() && !s.inTool || s.missedWork) && !s.removed; open != s.flagged {
+	if open := (s.working() && !s.inTool && !s.stopped || s.missedWork) && !s.removed; open != s.flagged {
 		s.flagged = open
 		s.keeper.Store.SetFlag(s.ID+callFlag, open)
 	}

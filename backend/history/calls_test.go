@@ -89,6 +89,15 @@ func TestACallThatTheServiceDidNotOutliveIsTheLastTurn(t *testing.T) {
 	b.restart()
 	b.Write(t, "mine", "")
 	b.wouldDo(lastTurn, "delete next")
+
+	// Quitting stops the sandbox, and need not wait for a terminal's end.
+	b.checkpoint()
+	b.Call(ctx, Person, "bash")
+	b.Write(t, "typed", "")
+	b.Stop(ctx)
+	b.restart()
+	b.Remove(t, "mine")
+	b.wouldDo(lastTurn, "delete typed")
 }
 
 func TestATurnThatOnlyMovedABranchIsATurn(t *testing.T) {

@@ -53,7 +53,8 @@ type tracker struct {
 	busy    sync.Mutex // guards the rest, and is held for the whole of a checkpoint or an undo
 	resumed bool
 	removed bool
-	entries int // that the last scan looked at
+	stopped bool // since the last call began, so those that have yet to end can change nothing
+	entries int  // that the last scan looked at
 	plans   []*plan
 	counted []checkpoint.Hash // the trees that count was last worked out for
 	count   int

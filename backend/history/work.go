@@ -31,7 +31,7 @@ func (s Sandbox) Stop(ctx context.Context) {
 	at.ifChanged = s.agentTurn == ""
 	_, _ = s.take(ctx, at)
 	s.endTurn()
-	s.plans = nil
+	s.plans, s.stopped = nil, true
 }
 
 // Retire records the work under way, and lets go of the sandbox. Its checkpoints stay.
