@@ -45,9 +45,12 @@ func Listed(changes []Change) []Change {
 	return listed
 }
 
+// WholeRepository is the path of a change that stands for all of a folder which is itself a .git.
+const WholeRepository = "."
+
 // Type is what the path is, or was if it is gone. A file that became a folder, or the reverse, is a file.
 func (c Change) Type() api.EntryType {
-	if IsGit(c.Path) {
+	if IsGit(c.Path) || c.Path == WholeRepository {
 		return api.EntryGit
 	}
 	for _, kind := range []Kind{c.New.Kind, c.Old.Kind} {

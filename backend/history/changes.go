@@ -59,7 +59,10 @@ func listChanges(spans []span, visit func(*folder, checkpoint.Change)) error {
 		if err != nil {
 			return err
 		}
-		for _, change := range checkpoint.Listed(changes) {
+		if changes = checkpoint.Listed(changes); len(changes) > 0 && span.isGitFolder() {
+			changes = []checkpoint.Change{span.whole()}
+		}
+		for _, change := range changes {
 			if !span.leavesTo(folders, change.Path) {
 				visit(span.folder, change)
 			}
@@ -155,6 +158,9 @@ func (s Sandbox) Diff(ctx context.Context, r Range, file api.FileRef) (api.Diff,
 	}
 	if at := slices.IndexFunc(spans, func(s span) bool { return s.shared == file.Folder }); at >= 0 {
 		f, change := spans[at], checkpoint.Change{Path: checkpoint.Unspell(file.Path)}
+		if change.Path == checkpoint.WholeRepository && f.isGitFolder() && f.before != f.after {
+			return checkpoint.Diff(f.shared, f.whole(), f.Folder, f.Folder)
+		}
 		if change.Old, err = f.Lookup(f.before, change.Path); err == nil {
 			change.New, err = f.Lookup(f.after, change.Path)
 		}

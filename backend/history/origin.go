@@ -92,11 +92,6 @@ func (f *folder) movesBranches(git checkpoint.Change) bool {
 	})
 }
 
-// isGitFolder reports whether the folder is itself a sound .git, as that of a worktree's main repository is.
-func (f *folder) isGitFolder() bool {
-	return f.IsRepository(checkpoint.Entry{Kind: checkpoint.Dir, Hash: f.now.Tree})
-}
-
 // gitIsGone reports whether a .git that was there is there no more, or is no repository any more.
 func (f *folder) gitIsGone(was, is checkpoint.Entry) bool {
 	return was.Kind != checkpoint.None && is.Kind == checkpoint.None || f.IsRepository(was) && !f.IsRepository(is) && !is.Omitted()

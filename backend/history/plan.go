@@ -91,11 +91,13 @@ func (s Sandbox) Plan(ctx context.Context, scope api.UndoScope) (api.UndoPlan, e
 
 	listed := api.UndoPlan{ID: p.id, Since: v.since(p.from), Steps: append([]api.UndoStep{}, p.opens...)}
 	for _, f := range v.folders {
+		var rows []api.UndoStep
 		for _, step := range p.steps[f.shared] {
 			if !step.implied {
-				listed.Steps = append(listed.Steps, step.describe(f.shared))
+				rows = append(rows, step.describe(f.shared))
 			}
 		}
+		listed.Steps = append(listed.Steps, f.summed(rows)...)
 	}
 	if listed.Notes = s.notes(v, p, listed.Steps); partial != nil {
 		listed.Notes = append(listed.Notes, partial.Error())

@@ -47,7 +47,9 @@ func (f *folder) refine(steps []step, chosen choice, others []*folder) []step {
 		s.implied = above && s.status == api.UndoReady && (vanishes || appears && s.Old.Kind == checkpoint.None)
 		kept = append(kept, s)
 	}
-	slices.Reverse(kept)
+	if slices.Reverse(kept); inGit {
+		together(kept)
+	}
 	return kept
 }
 

@@ -60,7 +60,9 @@ func (s Sandbox) Undo(ctx context.Context, request api.Undo) (api.Undone, error)
 	err = nil
 	for _, f := range v.folders {
 		if err == nil {
-			err = f.carryOut(ctx, p.steps[f.shared], overwrite, &undone)
+			var here api.Undone
+			err = f.carryOut(ctx, p.steps[f.shared], overwrite, &here)
+			undone.Done, undone.Kept = append(undone.Done, f.summed(here.Done)...), append(undone.Kept, f.summed(here.Kept)...)
 		}
 	}
 	_, _ = s.takeIn(ctx, v, moment{kind: api.AfterUndo}) // a failure shows in the summary

@@ -112,9 +112,23 @@ func TestGitIsRestoredOnlyWhenChosenOrGone(t *testing.T) {
 func TestAWorktreesMainRepositoryIsUndoneOnlyByItsOwnName(t *testing.T) {
 	b := started(t, append(repository, "tree/file", "first")...)
 	b = b.another("worktree", foldertest.Folder(b.At("tree")), foldertest.Folder(b.At(".git")))
-	b.turn(b.writes("tree/file", "agent", ".git/index", "agent"))
-	b.wouldDo(only("."), "revert index (optional), revert file")
-	b.wouldDo(api.UndoScope{Paths: []api.FileRef{{Folder: b.At(".git"), Path: "."}}}, "revert index")
+	b.turn(b.writes("tree/file", "agent", ".git/index", "agent", ".git/objects/ab/cd", "agent"))
+	listed, err := b.Changes(ctx, Range{}, true)
+	if must(t, err); len(listed.Changes) != 2 || listed.Changes[0].Type != api.EntryGit {
+		t.Errorf("%+v", listed.Changes)
+	}
+	whole := api.UndoScope{Paths: []api.FileRef{{Folder: b.At(".git"), Path: "."}}}
+	_, err = b.Diff(ctx, Range{}, whole.Paths[0])
+	must(t, err)
+	b.wouldDo(only("."), "revert . (optional), revert file")
+	b.wouldDo(whole, "revert .")
+
+	b.Write(t, ".git/index", "person")
+	b.wouldDo(whole, "revert . (conflict)")
+	b.undo(whole)
+	b.holds(".git/index", "person", ".git/objects/ab/cd", "agent")
+	b.undo(whole, ".")
+	b.holds(".git/objects/ab/cd", "<none>", "tree/file", "agent")
 }
 
 func TestWhatIsNotProtectedIsListedAndLeftAlone(t *testing.T) {

@@ -19,7 +19,8 @@
   const paths = $derived(writable.map(({ path }) => path).join('\0'))
   const home = $derived(app.service.userHome)
   const prefix = $derived(prefixes(paths.split('\0'), home))
-  const nameOf = ({ folder, path }: Place) => prefix(folder) + path
+  // A worktree's main .git is a folder of its own, whose one row has the path ".".
+  const nameOf = ({ folder, path }: Place) => (prefix(folder) + path).replace(/\/\.$/, '')
   const copied = $derived(writable.some(({ mode }) => mode === 'copy'))
   const memory = $derived(memoryOf(sandbox))
   // What happens to a live folder is the more urgent.
