@@ -68,7 +68,7 @@ func TestContainerIsClosed(t *testing.T) {
 		equal(t, "network devices", p.sh(name, "tail -n +3 /proc/net/dev | cut -d: -f1 | xargs"), "lo")
 		// CHOWN, DAC_OVERRIDE, FOWNER, FSETID, SETGID and SETUID.
 		contains(t, p.sh(name, "grep CapBnd /proc/self/status"), "00000000000000db")
-		equal(t, "sockets", p.sh(name, "sudo find / -type s -not -path '/proc/*' -not -path '/sys/*' | sort | xargs"), "/run/paddock/gate.sock /run/paddock/link.sock")
+		equal(t, "sockets", p.sh(name, "sudo find / -type s -not -path '/proc/*' -not -path '/sys/*' | sort | xargs"), "/run/paddock/gate.sock /run/paddock/link.sock /run/paddock/open.sock /run/paddock/ssh-agent.sock")
 		contains(t, p.sh(name, "sudo tee /etc/claude-code/managed-settings.json /.paddock/guest 2>&1 </dev/null || true"), "managed-settings.json: Read-only")
 
 		inspected := p.podman("inspect", p.container(name))
@@ -80,8 +80,10 @@ func TestContainerIsClosed(t *testing.T) {
 		}
 
 		// A port of the computer that no key names.
-		refused := p.sh(name, "curl -s http://host.paddock.internal:"+strings.Split(registry.Address, ":")[1]+"/v2/")
-		contains(t, refused, "Paddock blocked host.paddock.internal")
+		asking := p.background(name, "curl -s http://host.paddock.internal:"+strings.Split(registry.Address, ":")[1]+"/v2/")
+		p.paddock("deny", p.awaitApproval(name).ID)
+		asking.status()
+		contains(t, asking.stdout.String(), "Paddock blocked host.paddock.internal")
 		contains(t, p.sh(name, "sudo sh -c 'apt-get update -o Acquire::Languages=none && apt-get install -y hello' >/dev/null 2>&1 && hello"), "Hello, world!")
 	})
 }
