@@ -1,47 +1,82 @@
 package guest
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
-	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
-// Bridge joins its standard input and output to the guest's socket. The
-// service runs it with the engine's exec.
+// The most that Linux gives by default. With it the engine seldom waits for the guest.
+const pipeSize = 1 << 20
+
+// Bridge hands its standard input and output to the guest, and stays until the
+// guest is done with them. The service runs it with the engine's exec.
 func Bridge() error {
-	reserveThreads(4)
+	reserveThreads(2)
 	socket, err := dialGuest()
 	if err != nil {
 		return err
 	}
+	_, _ = unix.FcntlInt(0, unix.F_SETPIPE_SZ, pipeSize) // it may be no pipe, or the user's quota spent
 	stepAside()
-	ended := make(chan error, 2)
-	copyAll := func(to io.Writer, from io.Reader) {
-		// The wrappers keep io.Copy to one plain read and write for each message.
-		_, err := io.CopyBuffer(struct{ io.Writer }{to}, struct{ io.Reader }{from}, make([]byte, 128<<10))
-		ended <- err
+	if err := unix.Sendmsg(socket, []byte{0}, unix.UnixRights(0, 1), nil, 0); err != nil {
+		return err
 	}
-	go copyAll(socket, os.Stdin)
-	go copyAll(os.Stdout, socket)
-	return <-ended
+	for {
+		if _, err := unix.Read(socket, make([]byte, 1)); !errors.Is(err, unix.EINTR) {
+			return err
+		}
+	}
 }
 
-// dialGuest waits for the guest to listen. The socket blocks, which wakes one
-// thread for each message where Go's poller would wake several.
-func dialGuest() (*os.File, error) {
-	fd, err := syscall.Socket(syscall.AF_UNIX, syscall.SOCK_STREAM, 0)
+// dialGuest waits for the guest to listen. Plain system calls keep the bridge small.
+func dialGuest() (int, error) {
+	socket, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	for deadline := time.Now().Add(20 * time.Second); err == nil; time.Sleep(2 * time.Millisecond) {
+		refusal := unix.Connect(socket, &unix.SockaddrUnix{Name: linkSocket})
+		if refusal == nil {
+			break
+		}
+		if time.Now().After(deadline) {
+			err = fmt.Errorf("the guest does not listen: %w", refusal)
+		}
+	}
+	return socket, err
+}
+
+// bridged is the standard input and output of a bridge.
+type bridged struct {
+	in, out *os.File
+	bridge  net.Conn
+}
+
+// adoptBridge takes over what a bridge hands in.
+func adoptBridge(conn net.Conn) (io.ReadWriteCloser, error) {
+	control := make([]byte, unix.CmsgSpace(2*4))
+	_, size, _, _, err := conn.(*net.UnixConn).ReadMsgUnix(make([]byte, 1), control)
 	if err != nil {
 		return nil, err
 	}
-	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(2 * time.Millisecond) {
-		err := syscall.Connect(fd, &syscall.SockaddrUnix{Name: linkSocket})
-		if err == nil {
-			return os.NewFile(uintptr(fd), linkSocket), nil
-		}
-		if time.Now().After(deadline) {
-			return nil, fmt.Errorf("the guest does not listen: %w", err)
-		}
+	var fds []int
+	if messages, _ := unix.ParseSocketControlMessage(control[:size]); len(messages) == 1 {
+		fds, _ = unix.ParseUnixRights(&messages[0])
 	}
+	var files []*os.File
+	for _, fd := range fds {
+		err = errors.Join(err, unix.SetNonblock(fd, true)) // so that Close ends a read
+		files = append(files, os.NewFile(uintptr(fd), "bridge"))
+	}
+	if err != nil || len(files) != 2 {
+		return nil, errors.New("that is no bridge") // the collector closes the files
+	}
+	return bridged{files[0], files[1], conn}, nil
 }
+
+func (b bridged) Read(buffer []byte) (int, error) { return b.in.Read(buffer) }
+func (b bridged) Write(data []byte) (int, error)  { return b.out.Write(data) }
+func (b bridged) Close() error                    { return errors.Join(b.in.Close(), b.out.Close(), b.bridge.Close()) }

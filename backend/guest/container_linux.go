@@ -2,6 +2,7 @@ package guest
 
 import (
 	"context"
+	"io"
 	"net"
 	"os"
 	"runtime"
@@ -97,6 +98,8 @@ func (c *container) settle(hello link.Hello) (*process.Runner, link.Caps, error)
 	}
 	return c.runner, readCaps(os.DirFS(cgroupDir)), nil
 }
+
+func (c *container) adopt(conn net.Conn) (io.ReadWriteCloser, error) { return adoptBridge(conn) }
 
 func (c *container) usage() link.Usage { return readUsage(os.DirFS(cgroupDir), os.DirFS("/proc")) }
 

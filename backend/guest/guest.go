@@ -6,6 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"io"
 	"net"
 	"os"
 	"slices"
@@ -24,6 +25,8 @@ import (
 type place interface {
 	// settle runs on every Hello, and returns how to start the agent's processes.
 	settle(hello link.Hello) (*process.Runner, link.Caps, error)
+	// adopt returns what carries the link that a new connection brings.
+	adopt(conn net.Conn) (io.ReadWriteCloser, error)
 	usage() link.Usage
 	// confined says whether file tools must stay in the shares.
 	confined() bool
@@ -55,7 +58,12 @@ func newGuest(place place) *guest {
 // serve accepts links until the service asks the guest to end, or ctx does.
 func (g *guest) serve(ctx context.Context, listener net.Listener) {
 	go accept(listener, func(conn net.Conn) {
-		session, err := link.GuestEnd(conn)
+		carrier, err := g.place.adopt(conn)
+		if err != nil {
+			conn.Close()
+			return
+		}
+		session, err := link.GuestEnd(carrier)
 		if err == nil {
 			session.Serve(func(stream *link.Stream, request link.Request) error { return g.handle(session, stream, request) })
 		}

@@ -5,6 +5,7 @@ package guest
 import (
 	"context"
 	"crypto/rand"
+	"io"
 	"net"
 	"os"
 
@@ -39,6 +40,8 @@ type computer struct{}
 func (computer) settle(link.Hello) (*process.Runner, link.Caps, error) {
 	return &process.Runner{}, link.Caps{}, nil
 }
+
+func (computer) adopt(conn net.Conn) (io.ReadWriteCloser, error) { return conn, nil }
 
 func (computer) usage() link.Usage { return link.Usage{} }
 
