@@ -11,6 +11,7 @@ import (
 	"github.com/containers/podman/v5/pkg/bindings"
 
 	"paddock/backend/api"
+	"paddock/backend/home"
 )
 
 // ociRuntimes are tried, in this order, when the default one cannot start a container.
@@ -59,7 +60,10 @@ func (p *Pool) ownService(ctx context.Context, name string, args ...string) (str
 			Then("Install it, on Debian or Ubuntu with `sudo apt-get install podman runc catatonit uidmap`.")
 	}
 	_ = os.Remove(socket) // left by a service that was killed
-	service, err := p.home.Spawn("podman", exec.Command(program, append(args, endpoint)...))
+	cmd := exec.Command(program, append(args, endpoint)...)
+	// It allocates a copy of all that it passes to an exec, and would spend a download collecting garbage.
+	cmd.Env = append(os.Environ(), "GOGC=400", home.Variable+"="+p.home.Root)
+	service, err := p.home.Spawn("podman", cmd)
 	if err == nil {
 		err = service.Await(ctx, answers)
 	}
