@@ -104,6 +104,10 @@ func (c *Client) do(ctx context.Context, method, path string, body, result any) 
 	request.Header.Set("Content-Type", "application/json")
 	request.Header.Set(api.ClientHeader, c.kind)
 	response, err := c.http.Do(request)
+	// A service that is dying still takes connections for a moment. A question can safely go to the next.
+	if err != nil && method == http.MethodGet && api.HasCode(transportError(ctx, err), api.CodeLost) {
+		response, err = c.http.Do(request)
+	}
 	if err != nil {
 		return transportError(ctx, err)
 	}

@@ -58,6 +58,23 @@ func TestOddNameStaysOneStepAndErrorsKeepTheirWords(t *testing.T) {
 	}
 }
 
+func TestOnlyAQuestionIsAskedAgainOfAServiceThatHangsUp(t *testing.T) {
+	var calls atomic.Int32
+	c, _ := served(t, map[string]http.HandlerFunc{"/": func(w http.ResponseWriter, _ *http.Request) {
+		if calls.Add(1) != 2 {
+			panic(http.ErrAbortHandler)
+		}
+		w.Header().Set("Connection", "close")
+		fmt.Fprint(w, "{}")
+	}})
+	if _, err := c.State(t.Context()); err != nil {
+		t.Error(err)
+	}
+	if _, err := c.Start(t.Context(), "box"); !errors.Is(err, errLost) || calls.Load() != 3 {
+		t.Errorf("after %d calls: %v", calls.Load(), err)
+	}
+}
+
 func TestFollowOutlastsACrashButNotAQuit(t *testing.T) {
 	var visits atomic.Int32
 	c, service := served(t, map[string]http.HandlerFunc{"/v1/events": func(w http.ResponseWriter, request *http.Request) {

@@ -154,8 +154,9 @@ func (p person) killService() {
 	p.check(syscall.Kill(state.Service.PID, syscall.SIGKILL))
 	eventually(p.t, "the service to be gone", func() bool {
 		threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", state.Service.PID))
-		command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", state.Service.PID))
-		return len(threads) <= 1 && len(command) == 0
+		// Only a zombie has closed its sockets; its command line is empty before that.
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", state.Service.PID))
+		return err != nil || len(threads) <= 1 && bytes.Contains(status, []byte("State:\tZ"))
 	})
 }
 
