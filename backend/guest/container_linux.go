@@ -41,7 +41,7 @@ func ServeContainer() error {
 	if err := network.start(g); err != nil {
 		return err
 	}
-	go accept(gate, func(conn net.Conn) { link.NewStream(conn).Serve(g.forwardGate) })
+	go link.Accept(gate, func(conn net.Conn) { link.NewStream(conn).Serve(g.forwardGate) })
 	g.serve(context.Background(), links)
 	return nil
 }

@@ -57,7 +57,7 @@ func newGuest(place place) *guest {
 
 // serve accepts links until the service asks the guest to end, or ctx does.
 func (g *guest) serve(ctx context.Context, listener net.Listener) {
-	go accept(listener, func(conn net.Conn) {
+	go link.Accept(listener, func(conn net.Conn) {
 		carrier, err := g.place.adopt(conn)
 		if err != nil {
 			conn.Close()
@@ -72,17 +72,6 @@ func (g *guest) serve(ctx context.Context, listener net.Listener) {
 	case <-g.ended:
 	case <-ctx.Done():
 		g.hangUp()
-	}
-}
-
-func accept(listener net.Listener, handle func(net.Conn)) {
-	for {
-		conn, err := listener.Accept()
-		if err != nil {
-			time.Sleep(50 * time.Millisecond) // out of descriptors, for now
-			continue
-		}
-		go handle(conn)
 	}
 }
 

@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"paddock/backend/link"
 )
@@ -40,10 +39,10 @@ func (n *network) start(g *guest) error {
 	if err := errors.Join(noProxy, noQueries, noOffers, noSigner); err != nil {
 		return err
 	}
-	go accept(proxy, func(conn net.Conn) { n.relay(conn, "") })
+	go link.Accept(proxy, func(conn net.Conn) { n.relay(conn, "") })
 	go n.serveQueries(queries)
-	go accept(offers, func(conn net.Conn) { link.NewStream(conn).Serve(n.forwardOffer) })
-	go accept(signer, func(conn net.Conn) { n.carry(conn, link.OpSSHAgent, nil) })
+	go link.Accept(offers, func(conn net.Conn) { link.NewStream(conn).Serve(n.forwardOffer) })
+	go link.Accept(signer, func(conn net.Conn) { n.carry(conn, link.OpSSHAgent, nil) })
 	return nil
 }
 
@@ -135,17 +134,6 @@ func listenTCP(address netip.AddrPort, handle func(net.Conn)) (net.Listener, err
 	if err != nil {
 		return nil, err
 	}
-	go func() {
-		for {
-			switch conn, err := listener.Accept(); {
-			case err == nil:
-				go handle(conn)
-			case errors.Is(err, net.ErrClosed):
-				return
-			default:
-				time.Sleep(50 * time.Millisecond) // out of descriptors, for now
-			}
-		}
-	}()
+	go link.Accept(listener, handle)
 	return listener, nil
 }

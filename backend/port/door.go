@@ -35,7 +35,7 @@ func openDoor(port int, serve func(context.Context, net.Conn)) (*door, error) {
 	}
 	ctx, cut := context.WithCancel(context.Background())
 	for _, listener := range listeners {
-		go accept(ctx, listener, serve)
+		go link.Accept(listener, func(conn net.Conn) { serve(ctx, conn) })
 	}
 	return &door{port: listeners[0].Addr().(*net.TCPAddr).Port, listeners: listeners, cut: cut}, nil
 }
@@ -70,20 +70,6 @@ func answers(address netip.Addr, port int) bool {
 		conn.Close()
 	}
 	return err == nil
-}
-
-func accept(ctx context.Context, listener net.Listener, serve func(context.Context, net.Conn)) {
-	for {
-		conn, err := listener.Accept()
-		if errors.Is(err, net.ErrClosed) {
-			return
-		}
-		if err != nil {
-			time.Sleep(50 * time.Millisecond) // out of descriptors, for now
-			continue
-		}
-		go serve(ctx, conn)
-	}
 }
 
 // carry joins a connection to a port inside, until ctx ends.
