@@ -40,6 +40,11 @@ func (b *Book) For(grant Grant) []api.HostRule {
 	return append(rules, builtIn...)
 }
 
+// judge applies all that holds for a sandbox to a target.
+func (b *Book) judge(grant Grant, target Target) decision {
+	return judge(grant.Mode, b.For(grant), target)
+}
+
 // List is For as a person sees it: an allow rule that has no effect says why.
 func (b *Book) List(grant Grant) []api.HostRule {
 	rules := b.For(grant)

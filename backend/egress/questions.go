@@ -68,7 +68,7 @@ func (q *Questions) join(grant func() Grant, target Target) *question {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	// Under the lock, or an answer could slip between the first judgement and the question.
-	if judge(granted.Mode, q.relay.Rules.For(granted), target).verdict != api.Ask {
+	if q.relay.Rules.judge(granted, target).verdict != api.Ask {
 		return nil
 	}
 	wanted, open := account{granted.Sandbox, target}, 0
@@ -124,7 +124,7 @@ func (q *Questions) reconsider() {
 	decided := map[*question]decision{}
 	for _, asked := range open {
 		granted := asked.grant()
-		if d := judge(granted.Mode, q.relay.Rules.For(granted), asked.target); d.verdict != api.Ask {
+		if d := q.relay.Rules.judge(granted, asked.target); d.verdict != api.Ask {
 			decided[asked] = d
 		}
 	}

@@ -52,14 +52,14 @@ func (r *Relay) Serve(pipe *link.Pipe, to link.Destination, grant func() Grant) 
 // admit decides about a target's name, and asks the person if no rule does. Nothing is looked up before.
 func (v *visit) admit(ctx context.Context, target Target) error {
 	grant := v.grant()
-	d := judge(grant.Mode, v.Rules.For(grant), target)
+	d := v.Rules.judge(grant, target)
 	if d.verdict == api.Ask && grant.Sandbox != "" && !v.isOwnAPI(target) {
 		v.Questions.wait(ctx, v.grant, target)
 		if err := v.ctx.Err(); err != nil {
 			return err // its sandbox is gone, and a namesake's log must not get the refusal
 		}
 		grant = v.grant()
-		d = judge(grant.Mode, v.Rules.For(grant), target)
+		d = v.Rules.judge(grant, target)
 	}
 	if v.isOwnAPI(target) {
 		d = ownAPI
@@ -76,7 +76,7 @@ func (v *visit) dial(ctx context.Context, target Target, via *url.URL, bare bool
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	grant := v.grant()
-	d := judge(grant.Mode, v.Rules.For(grant), target)
+	d := v.Rules.judge(grant, target)
 	if d.verdict != api.Allow {
 		return nil, v.refuse(grant, target, d)
 	}
@@ -130,7 +130,7 @@ func (v *visit) recheck() error {
 		return nil
 	}
 	grant := v.grant()
-	d := judge(grant.Mode, v.Rules.For(grant), target)
+	d := v.Rules.judge(grant, target)
 	if at.IsValid() {
 		d = v.vet(grant, target, at)
 	}
