@@ -31,13 +31,11 @@ type Request struct {
 	Env       map[string]string
 	// Reason, Detail, Accept and Refuse go on the card of a request that is no command.
 	Reason, Detail, Accept, Refuse string
-	// Open runs when the person allows an address, and returns what their client is to open. If it fails, the card stays.
-	Open func() (string, error)
 	// Mode is read again whenever a waiting command is judged anew.
 	Mode func() api.ApprovalMode
-	// Act, if set, carries out a person's answer before that returns. If it fails, they
-	// get its error and the request waits on. It must not call the Desk.
-	Act func(allowed bool) error
+	// Act, if set, carries out a person's answer before that returns, and may name an address for
+	// their client to open. If it fails, they get its error and the request waits on. It must not call the Desk.
+	Act func(allowed bool) (open string, err error)
 }
 
 // Ruling is how a Request ended.
@@ -247,14 +245,10 @@ func (d *Desk) Answer(id string, answer api.Answer, client string) (api.Answered
 			return api.Answered{}, err
 		}
 		result.reason = "Always allowed from now on."
-	case w.request.Open != nil:
-		var err error
-		if answered.Open, err = w.request.Open(); err != nil {
-			return api.Answered{}, err
-		}
 	}
 	if w.request.Act != nil {
-		if err := w.request.Act(result.outcome == api.Allowed); err != nil {
+		var err error
+		if answered.Open, err = w.request.Act(result.outcome == api.Allowed); err != nil {
 			return api.Answered{}, err
 		}
 	}

@@ -42,10 +42,10 @@ func (g *Guard) showCards() {
 func (g *Guard) ask(ctx context.Context, done context.CancelFunc, id string, request approval.Request) {
 	defer done()
 	answered := false
-	request.Act = func(keep bool) error {
+	request.Act = func(keep bool) (string, error) {
 		err := g.answer(id, keep)
 		answered = err == nil
-		return err
+		return "", err
 	}
 	for ctx.Err() == nil {
 		if _, _ = g.desk.Decide(ctx, request); answered { // any other end is no answer

@@ -104,7 +104,13 @@ func (m *Manager) offerPage(b *box, address string) error {
 		defer cancel()
 		_, err := m.decide(ctx, s.session, approval.Request{
 			Sandbox: s.record.Name, Requester: "A program", Kind: api.KindURL, Action: "open a web page", Subject: address,
-			Reason: reason, Accept: "Open in browser", Refuse: "Dismiss", Open: func() (string, error) { return ports.Prepare(page) },
+			Reason: reason, Accept: "Open in browser", Refuse: "Dismiss",
+			Act: func(allowed bool) (string, error) {
+				if !allowed {
+					return "", nil
+				}
+				return ports.Prepare(page)
+			},
 		})
 		if err != nil {
 			slog.Info("an address was withdrawn", "sandbox", s.record.Name, "why", err)
