@@ -82,7 +82,18 @@ type Change struct {
 	Type        EntryType  `json:"type" enum:"file,link,folder,git"`
 	Unprotected bool       `json:"unprotected,omitempty" doc:"No checkpoint holds one side of it, so it cannot be undone."`
 	Lines       *LineCount `json:"lines,omitempty" doc:"For the first 200 small text files, when asked for."`
+	By          Author     `json:"by,omitempty" enum:"you,both" doc:"Who changed it, unless the sandbox alone did. An undo keeps, or goes back to, the version that you saved."`
+	Ignored     bool       `json:"ignored,omitempty" doc:"Git ignores it, so lists fold it away. It is protected like any other."`
 }
+
+// Author says who made a change. The zero value is the sandbox.
+type Author string
+
+// The authors.
+const (
+	ByYou  Author = "you"
+	ByBoth Author = "both"
+)
 
 // LineCount is the size of a change to a text.
 type LineCount struct {

@@ -52,14 +52,14 @@ func (s *subject) reopen() {
 
 func (s *subject) scan() Hash {
 	s.t.Helper()
-	snapshot, err := s.Scan(context.Background(), s.hidden)
+	snapshot, err := s.Scan(context.Background(), &Filter{Hidden: s.hidden})
 	must(s.t, err)
 	return snapshot.Tree
 }
 
 func (s *subject) record() Record {
 	s.t.Helper()
-	snapshot, err := s.Scan(context.Background(), s.hidden)
+	snapshot, err := s.Scan(context.Background(), &Filter{Hidden: s.hidden})
 	must(s.t, err)
 	record, err := s.Add(Record{ID: rand.Text(), Kind: api.OnDemand, Tree: snapshot.Tree, Files: snapshot.Files})
 	must(s.t, err)

@@ -49,7 +49,7 @@ type scanner struct {
 	ctx     context.Context
 	fail    context.CancelCauseFunc
 	folder  string
-	hidden  func(path string) bool
+	filter  *Filter
 	watch   *Watch
 	packer  *packer // nil while it only measures
 	started time.Time
@@ -69,14 +69,13 @@ type level struct {
 	rules  ignoreRules
 }
 
-// Scan stores the folder as it is now. It leaves out the paths, relative and with
-// slashes, for which hidden is true; that may be nil. If it fails, nothing is stored.
-func (f *Folder) Scan(ctx context.Context, hidden func(path string) bool) (Snapshot, error) {
-	return f.ScanAndWatch(ctx, hidden, nil)
+// Scan stores the folder as it is now. If it fails, nothing is stored.
+func (f *Folder) Scan(ctx context.Context, filter *Filter) (Snapshot, error) {
+	return f.ScanAndWatch(ctx, filter, nil)
 }
 
 // ScanAndWatch is Scan, and makes a Watch cover all that it goes through.
-func (f *Folder) ScanAndWatch(ctx context.Context, hidden func(path string) bool, watch *Watch) (Snapshot, error) {
+func (f *Folder) ScanAndWatch(ctx context.Context, filter *Filter, watch *Watch) (Snapshot, error) {
 	if err := f.checkPath(); errors.Is(err, fs.ErrNotExist) {
 		watch.Close()
 		return Snapshot{Missing: true}, nil
@@ -87,12 +86,12 @@ func (f *Folder) ScanAndWatch(ctx context.Context, hidden func(path string) bool
 	f.loadCache()
 	if f.cache.root.Kind == None || f.oversized {
 		// Refuse a folder that is too large before any of it is read.
-		if _, err := f.scanInto(ctx, &node{}, hidden, nil, nil); err != nil {
+		if _, err := f.scanInto(ctx, &node{}, filter, nil, nil); err != nil {
 			return Snapshot{}, err
 		}
 	}
 	root, writer := &f.cache.root, &packer{packs: f.packs}
-	s, err := f.scanInto(ctx, root, hidden, writer, watch)
+	s, err := f.scanInto(ctx, root, filter, writer, watch)
 	f.oversized = api.HasCode(err, api.CodeTooLarge)
 	if err = writer.finish(err); err != nil {
 		f.cache = nil // it names objects that were not stored
@@ -121,8 +120,8 @@ func (f *Folder) unreadable(err error) error {
 	return api.Errorf(api.CodeConflict, "The folder %s cannot be read (%v).", f.Path, err).Then("Check its permissions. If the sandbox took them away, an undo gives them back.")
 }
 
-func (f *Folder) scanInto(ctx context.Context, root *node, hidden func(string) bool, writer *packer, watch *Watch) (*scanner, error) {
-	s := &scanner{folder: f.Path, hidden: hidden, watch: watch, packer: writer, started: time.Now(), helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 16)-1)}
+func (f *Folder) scanInto(ctx context.Context, root *node, filter *Filter, writer *packer, watch *Watch) (*scanner, error) {
+	s := &scanner{folder: f.Path, filter: filter, watch: watch, packer: writer, started: time.Now(), helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 16)-1)}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
 	top, err := openTop(f.Path)

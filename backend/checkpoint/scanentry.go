@@ -72,7 +72,7 @@ func (at *level) sizeLimit() int64 {
 
 func (s *scanner) classify(at *level, name string, now status) Kind {
 	switch {
-	case s.hidden != nil && s.hidden(at.prefix+name):
+	case s.filter.hides(at.prefix + name):
 		return Hidden
 	case now.kind == File && now.stamp.size > at.sizeLimit():
 		return Large

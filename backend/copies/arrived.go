@@ -34,7 +34,7 @@ func (c Copy) Survey(ctx context.Context) (survey api.Survey, err error) {
 		return survey, err
 	}
 	err = c.withWork(func(work *checkpoint.Folder) error {
-		now, err := work.Scan(ctx, c.Hidden)
+		now, err := work.Scan(ctx, c.Filter())
 		if err != nil {
 			return err
 		}

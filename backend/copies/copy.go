@@ -45,6 +45,8 @@ type Subject struct {
 	Folder             string
 	// Hidden is nil if the sandbox hides nothing. Its paths, like all here, are relative and have slashes.
 	Hidden func(path string) bool
+	// HiddenKey differs whenever Hidden does.
+	HiddenKey string
 	// Covered are the folders in it that are shared on their own.
 	Covered   []string
 	ShareDeps bool

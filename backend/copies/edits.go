@@ -137,7 +137,7 @@ func (c Copy) TakeEdits(ctx context.Context, offer api.Parcel) (kept []api.KeptF
 	}
 	err = c.withWork(func(work *checkpoint.Folder) error {
 		edits, err := editsIn(work, offered)
-		now, unscanned := work.Scan(ctx, c.Hidden)
+		now, unscanned := work.Scan(ctx, c.Filter())
 		if err = cmp.Or(err, unscanned); err != nil {
 			return err
 		}

@@ -98,7 +98,7 @@ func (c Copy) fill(ctx context.Context) error {
 			return err
 		}
 	}
-	now, err := work.Scan(ctx, c.Hidden)
+	now, err := work.Scan(ctx, c.Filter())
 	if err != nil {
 		return err
 	}

@@ -59,14 +59,14 @@ func (r *review) scanCopy(ctx context.Context) (now checkpoint.Snapshot, err err
 		now.Tree, _ = r.work.Kept(surveyedName) // none stands for the empty tree
 		return now, nil
 	}
-	return r.work.Scan(ctx, r.Hidden)
+	return r.work.Scan(ctx, r.Filter())
 }
 
 func (r *review) scanHome(ctx context.Context) (checkpoint.Snapshot, error) {
 	if r.arrived() {
 		return checkpoint.Snapshot{}, r.errElsewhere()
 	}
-	return r.home.Scan(ctx, r.Hidden)
+	return r.home.Scan(ctx, r.Filter())
 }
 
 func (r *review) look(ctx context.Context) error {

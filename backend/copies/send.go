@@ -37,7 +37,7 @@ func (c Copy) homeRepository() (gitcopy.Repository, bool) {
 
 // pack scans the computer's folder, and decides what of it is sent.
 func (c Copy) pack(ctx context.Context, home *checkpoint.Folder) (p parcel, err error) {
-	now, err := home.Scan(ctx, c.Hidden)
+	now, err := home.Scan(ctx, c.Filter())
 	if err != nil {
 		return p, err
 	}

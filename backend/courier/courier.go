@@ -117,21 +117,23 @@ func (v view) copyOf(e entry, t *trip) copies.Copy {
 		beside = append(beside, other.folder(""))
 	}
 	subject.Nest(beside, share.Hider(e.Hide))
+	subject.HiddenKey = fmt.Sprintf("%q", e.Hide)
 	return v.copies.Of(subject)
 }
 
 // set is the copies that the sandbox can change. The trip may be nil.
 func (v view) set(t *trip) copies.Set {
 	var set copies.Set
-	var hide []string
 	subject := history.Subject{ID: fmt.Sprintf("%.8x-sent", sha256.Sum256([]byte(strings.ToLower(v.remote+"/"+v.name)))), Name: v.name}
 	for _, e := range v.sent {
 		if !e.ReadOnly {
-			set.Copies, hide = append(set.Copies, v.copyOf(e, t)), append(hide, e.Hide...)
+			set.Copies = append(set.Copies, v.copyOf(e, t))
 			subject.Folders = append(subject.Folders, history.Folder{Shared: e.Folder, Source: e.Folder})
 		}
 	}
-	subject.Hidden = share.Hider(hide)
+	subject.Filter = func(shared string) *checkpoint.Filter {
+		return set.Copies[slices.IndexFunc(set.Copies, func(c copies.Copy) bool { return c.Folder == shared })].Filter()
+	}
 	set.Home = v.history.Of(subject)
 	return set
 }

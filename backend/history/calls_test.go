@@ -21,12 +21,12 @@ func TestCallsScanOnlyAFolderThatWasTouched(t *testing.T) {
 	needsWatch(t)
 	synctest.Test(t, func(t *testing.T) {
 		b, scans := started(t, "deep/er/file", "first", "marker", ""), 0
-		b.Hidden = func(path string) bool {
+		b.hide(func(path string) bool {
 			if path == "marker" {
 				scans++
 			}
 			return false
-		}
+		})
 		scansOf := func(work func()) int {
 			scans = 0
 			b.command(work)

@@ -36,7 +36,15 @@ type Folder struct {
 type Subject struct {
 	ID, Name string
 	Folders  []Folder
-	Hidden   func(path string) bool // may be nil
+	// Filter says what to leave out of a folder, as of now. It may be nil.
+	Filter func(shared string) *checkpoint.Filter
+}
+
+func (s Subject) filter(shared string) *checkpoint.Filter {
+	if s.Filter == nil {
+		return nil
+	}
+	return s.Filter(shared)
 }
 
 // Sandbox is the history of one sandbox.

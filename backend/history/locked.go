@@ -48,7 +48,7 @@ func (s Sandbox) unlock(ctx context.Context, f *folder, p *plan) error {
 		}
 	}
 	if len(f.unlocked) > 0 {
-		f.now, err = f.Scan(ctx, s.Hidden)
+		f.now, err = f.Scan(ctx, s.filter(f.shared))
 	}
 	return err
 }

@@ -10,7 +10,7 @@ import (
 
 func TestUndoSaysWhereAHiddenFileHasBeenMovedTo(t *testing.T) {
 	b := benchIn(t, t.TempDir())
-	b.Hidden = func(path string) bool { return strings.HasSuffix(path, ".env") }
+	b.hide(func(path string) bool { return strings.HasSuffix(path, ".env") })
 	b.Write(t, "api/.env", "key", "api/main.go", "first")
 	b.Start(ctx)
 	b.turn(func() { must(t, os.Rename(b.At("api"), b.At("server"))) })

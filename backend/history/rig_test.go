@@ -63,6 +63,10 @@ func (b *bench) another(name string, folders ...foldertest.Folder) *bench {
 // restart forgets all that is in memory, as a new service does.
 func (b *bench) restart() { b.Sandbox = newKeeper(b.store).Of(b.Subject) }
 
+func (b *bench) hide(hidden func(path string) bool) {
+	b.Filter = func(string) *checkpoint.Filter { return &checkpoint.Filter{Key: "hiding", Hidden: hidden} }
+}
+
 func (b *bench) tool(work func()) {
 	b.t.Helper()
 	must(b.t, b.ToolStarts(ctx))

@@ -133,7 +133,7 @@ func TestAWorktreesMainRepositoryIsUndoneOnlyByItsOwnName(t *testing.T) {
 
 func TestWhatIsNotProtectedIsListedAndLeftAlone(t *testing.T) {
 	b := benchIn(t, t.TempDir())
-	b.Hidden = func(path string) bool { return path == ".env" }
+	b.hide(func(path string) bool { return path == ".env" })
 	b.Write(t, ".gitignore", "dist\nnode_modules", "dist/a", "built", ".env", "key", "grows", "small")
 	b.Start(ctx)
 	b.turn(func() {

@@ -48,7 +48,7 @@ func (s Sandbox) scan(ctx context.Context, v *view) (err error) {
 	s.entries = 0
 	v.folders = slices.DeleteFunc(v.folders, func(f *folder) bool {
 		var failure error
-		f.now, failure = f.ScanAndWatch(ctx, s.Hidden, v.watch)
+		f.now, failure = f.ScanAndWatch(ctx, s.filter(f.shared), v.watch)
 		if s.entries += f.now.Entries; failure != nil {
 			s.entries += cheapScan + 1
 		}

@@ -46,6 +46,7 @@ func (m *Manager) copiesOf(record store.Sandbox, folders []api.Folder) (list []c
 		}
 		subject := copies.Subject{
 			SandboxID: record.ID, Sandbox: record.Name, Folder: folder.Path, ShareDeps: record.ShareDeps, Sent: folder.Sent, From: folder.From,
+			HiddenKey: fmt.Sprintf("%q", record.Hide),
 			Inside: func(ctx context.Context, use func(gitcopy.Run) error) error {
 				return m.insideCopy(ctx, record, folder, use)
 			},

@@ -13,7 +13,6 @@ import (
 	"paddock/backend/checkpoint"
 	"paddock/backend/history"
 	"paddock/backend/link"
-	"paddock/backend/share"
 	"paddock/backend/store"
 )
 
@@ -29,10 +28,7 @@ func (m *Manager) openHistory() error {
 
 // historyOf covers the folders that a sandbox can write to. With host isolation that is each of them.
 func (m *Manager) historyOf(record store.Sandbox) history.Sandbox {
-	subject := history.Subject{ID: record.ID, Name: record.Name}
-	if len(record.Hide) > 0 {
-		subject.Hidden = func(path string) bool { return share.Hidden(record.Hide, path) }
-	}
+	subject := history.Subject{ID: record.ID, Name: record.Name, Filter: m.filterOf(record)}
 	for _, folder := range record.Folders {
 		if folder.Shown().Mode == api.ReadOnly && record.Isolation != api.Host {
 			continue

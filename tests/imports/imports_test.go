@@ -19,8 +19,8 @@ const (
 // layers runs from the bottom up. A package imports from its own layer and those below.
 var layers = [][]string{
 	{"api", "toolspec", "visible"},
-	{"cgroup", "home", "ignore", "inotify", "subpath", "wholefile", "quantity", "screen", "link", "mux", "engine", "engine/podman", "engine/host", "store", "process", "command", "vm"},
-	{"agent", "approval", "boot", "checkpoint", "copies", "courier", "diskwatch", "dotfiles", "egress", "files", "gitcopy", "gitguard", "guest", "history", "idle", "image", "job", "nested", "storage", "policy", "port", "preflight", "project", "secret", "share", "tool"},
+	{"cgroup", "home", "ignore", "inotify", "folder/watch", "git/repo", "subpath", "wholefile", "quantity", "screen", "link", "mux", "engine", "engine/podman", "engine/host", "store", "process", "command", "vm"},
+	{"agent", "approval", "boot", "checkpoint", "copies", "courier", "diskwatch", "dotfiles", "egress", "files", "folder/mask", "gitcopy", "gitguard", "guest", "history", "idle", "image", "job", "nested", "storage", "policy", "port", "preflight", "project", "secret", "share", "tool"},
 	{"chat", "chat/model", "sandbox"},
 	{"remote", "remote/pairing", "remote/ssh", "remote/trunk"},
 	{"server"},

@@ -1931,10 +1931,17 @@ export interface components {
             reason?: string;
         };
         Change: {
+            /**
+             * @description Who changed it, unless the sandbox alone did. An undo keeps, or goes back to, the version that you saved.
+             * @enum {string}
+             */
+            by?: "you" | "both";
             /** @enum {string} */
             change: "added" | "modified" | "deleted";
             /** @description The shared folder's path on the computer. */
             folder: string;
+            /** @description Git ignores it, so lists fold it away. It is protected like any other. */
+            ignored?: boolean;
             /** @description For the first 200 small text files, when asked for. */
             lines?: components["schemas"]["LineCount"];
             /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
@@ -2288,12 +2295,19 @@ export interface components {
             pairedAt: string;
         };
         Diff: {
+            /**
+             * @description Who changed it, unless the sandbox alone did. An undo keeps, or goes back to, the version that you saved.
+             * @enum {string}
+             */
+            by?: "you" | "both";
             /** @enum {string} */
             change: "added" | "modified" | "deleted";
             /** @description The shared folder's path on the computer. */
             folder: string;
             /** @description With three lines of context. A link's text is its target. */
             hunks: components["schemas"]["Hunk"][];
+            /** @description Git ignores it, so lists fold it away. It is protected like any other. */
+            ignored?: boolean;
             /** @description For the first 200 small text files, when asked for. */
             lines?: components["schemas"]["LineCount"];
             newMode?: string;
@@ -2884,6 +2898,11 @@ export interface components {
             copies: components["schemas"]["CopyFacts"][];
         };
         PendingChange: {
+            /**
+             * @description Who changed it, unless the sandbox alone did. An undo keeps, or goes back to, the version that you saved.
+             * @enum {string}
+             */
+            by?: "you" | "both";
             /** @enum {string} */
             change: "added" | "modified" | "deleted";
             /** @description The computer's file has changed too, so apply keeps both. */
@@ -2892,6 +2911,8 @@ export interface components {
             folder: string;
             /** @description Names the change as it is listed. Apply brings home exactly that. */
             hash?: string;
+            /** @description Git ignores it, so lists fold it away. It is protected like any other. */
+            ignored?: boolean;
             /** @description For the first 200 small text files, when asked for. */
             lines?: components["schemas"]["LineCount"];
             /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
