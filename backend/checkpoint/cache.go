@@ -73,6 +73,33 @@ func (f *Folder) loadCache() {
 			f.cache.root = node{}
 		}
 	}
+	if loaded := f.cache; len(f.records) > 0 {
+		last := f.records[len(f.records)-1]
+		f.recall(&loaded.root, Entry{Kind: Dir, Hash: last.Tree, Size: int64(last.Files)})
+		f.cache = loaded // which a damaged tree drops
+	}
+}
+
+// recall makes a node what a checkpoint holds, and keeps the stamps that agree with it. A scan then knows what was held before.
+func (f *Folder) recall(n *node, held Entry) {
+	if n.Entry == held {
+		return
+	}
+	entries, err := f.tree(held.subtree())
+	delete(f.trees, held.Hash) // it is not needed again, and all of them are many
+	if err != nil {
+		n.reset(Entry{})
+		return
+	}
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.name
+	}
+	n.align(names)
+	n.Entry, n.stamp = held, stamp{}
+	for i := range n.children {
+		f.recall(&n.children[i], entries[i].Entry)
+	}
 }
 
 // decodeNode fails if the cache vouches for content that the packs lack.

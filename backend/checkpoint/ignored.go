@@ -1,99 +1,109 @@
 package checkpoint
 
 import (
-	"io"
-	"os"
+	"bytes"
+	"path"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 
+	"paddock/backend/git/repo"
 	"paddock/backend/ignore"
 )
 
-// generated are the names of dependency and build folders. One is left out only if git ignores it.
-var generated = map[string]bool{
-	"node_modules": true, "bower_components": true, ".pnpm-store": true, "vendor": true, "Pods": true,
-	".venv": true, "venv": true, "__pycache__": true, ".tox": true, ".nox": true, ".mypy_cache": true, ".pytest_cache": true, ".ruff_cache": true,
-	"build": true, "dist": true, "target": true, "obj": true, "_build": true, ".build": true, "DerivedData": true, ".gradle": true,
-	".next": true, ".nuxt": true, ".svelte-kit": true, ".angular": true, ".turbo": true, ".parcel-cache": true,
-	".dart_tool": true, ".stack-work": true, "dist-newstyle": true, ".zig-cache": true, "zig-out": true,
-}
-
 const maxIgnoreFile = 1 << 20
 
-// ignoreRules are those that apply in one folder. Most scans never need them.
+// IgnoredBetween returns a test of whether git ignores a change between two trees, so that lists can fold it away.
+// What was there before goes by the rules of that time, and so a new ignore line hides no edit. A tracked file is never ignored.
+func (f *Folder) IgnoredBetween(before, after Hash) func(Change) bool {
+	old, now := f.rulesIn(before), f.rulesIn(after)
+	return func(c Change) bool {
+		if c.Old.Kind != None {
+			return old.ignores(c.Path, c.Old) && (c.New.Kind == None || now.ignores(c.Path, c.New))
+		}
+		return now.ignores(c.Path, c.New)
+	}
+}
+
+// ignoreRules reads git's rules out of one tree, as they are needed. What lies above the tree is read from the disk.
 type ignoreRules struct {
-	once sync.Once
-	list *ignore.List
+	folder  *Folder
+	tree    Hash
+	scopes  map[string]ignoreScope // by folder
+	indexes repo.Indexes
 }
 
-func (s *scanner) gitIgnores(at *level, name string) bool {
-	if s.rulesAt(at).Ignores(s.slashed(at), name, true) {
-		return true
-	}
-	// A virtual environment ignores itself, with a .gitignore of "*".
-	own := (*ignore.List)(nil).With("", at.load(name, ".gitignore"))
-	return own.Ignores("", ".gitignore", false) && own.Ignores("", "any", true)
+// ignoreScope is what holds in one folder.
+type ignoreScope struct {
+	list    *ignore.List
+	ignored bool // the folder itself is, and with it all that is not tracked
+	tracks  func(path string) bool
 }
 
-func (s *scanner) slashed(at *level) string { return filepath.ToSlash(s.folder) + "/" + at.prefix }
-
-func (s *scanner) rulesAt(at *level) *ignore.List {
-	at.rules.once.Do(func() {
-		var outer *ignore.List
-		if _, err := at.stat(gitName); err == nil {
-			outer = outer.With(s.slashed(at), at.load(gitName, "info", "exclude"))
-		} else if at.parent != nil {
-			outer = s.rulesAt(at.parent)
-		} else {
-			outer = rulesAbove(s.folder)
-		}
-		at.rules.list = outer.With(s.slashed(at), at.load(".gitignore"))
-	})
-	return at.rules.list
+func (f *Folder) rulesIn(tree Hash) *ignoreRules {
+	return &ignoreRules{folder: f, tree: tree, scopes: map[string]ignoreScope{}, indexes: repo.Indexes{}}
 }
 
-// rulesAbove gathers the rules of the repository that a folder is a part of, if any.
-func rulesAbove(folder string) (list *ignore.List) {
-	var above []string
-	for {
-		if folder == filepath.Dir(folder) {
-			return nil
-		}
-		folder = filepath.Dir(folder)
-		above = append(above, folder)
-		if _, err := os.Lstat(filepath.Join(folder, gitName)); err == nil {
-			break
-		}
-	}
-	for _, folder := range slices.Backward(above) {
-		if d, err := openTop(folder); err == nil {
-			list = list.With(strings.TrimSuffix(filepath.ToSlash(folder), "/")+"/", d.load(".gitignore"))
-			d.close()
-		}
-	}
-	return list
+func (r *ignoreRules) ignores(relative string, entry Entry) bool {
+	folder := path.Dir(relative)
+	in := r.scope(folder)
+	matches := in.ignored || in.list.Ignores(r.slashed(folder), path.Base(relative), entry.Kind == Dir || entry.Kind == Ignored)
+	return matches && !IsGit(relative) && !in.tracks(relative)
 }
 
-// load returns the start of a plain file below d, or nil.
-func (d dir) load(names ...string) []byte {
-	if len(names) > 1 {
-		inner, err := d.enter(names[0])
-		if err != nil {
-			return nil
-		}
-		defer inner.close()
-		return inner.load(names[1:]...)
+func (r *ignoreRules) slashed(folder string) string {
+	return path.Join(filepath.ToSlash(r.folder.Path), folder) + "/"
+}
+
+func (r *ignoreRules) scope(folder string) ignoreScope {
+	in, known := r.scopes[folder]
+	if known {
+		return in
 	}
-	if found, err := d.stat(names[0]); err != nil || found.kind != File {
+	switch git, _ := r.folder.Lookup(r.tree, path.Join(folder, gitName)); {
+	case git.Kind == Dir:
+		in = r.repository(folder)
+	case folder == ".":
+		in = r.above()
+	default:
+		in = r.scope(path.Dir(folder))
+		in.ignored = in.ignored || in.list.Ignores(r.slashed(path.Dir(folder)), path.Base(folder), true)
+	}
+	in.list = in.list.With(r.slashed(folder), r.read(path.Join(folder, ".gitignore"), maxIgnoreFile))
+	r.scopes[folder] = in
+	return in
+}
+
+func (r *ignoreRules) repository(top string) (in ignoreScope) {
+	var index *repo.Index
+	in.list = in.list.With(r.slashed(top), r.read(path.Join(top, gitName, "info/exclude"), maxIgnoreFile))
+	in.tracks = func(relative string) bool {
+		if index == nil {
+			index = new(repo.ParseIndex(r.read(path.Join(top, gitName, "index"), repo.MaxIndex)))
+		}
+		return index.Tracks(strings.TrimPrefix(relative, top+"/"))
+	}
+	return in
+}
+
+// above is for a folder that is a part of a checkout, or a linked worktree.
+func (r *ignoreRules) above() (in ignoreScope) {
+	in.tracks = func(relative string) bool {
+		return r.indexes.Tracks(filepath.Join(r.folder.Path, filepath.FromSlash(relative)))
+	}
+	top, found := repo.Top(r.folder.Path)
+	for folder := top; found && folder != r.folder.Path; {
+		in.list = in.list.With(filepath.ToSlash(folder)+"/", repo.ReadPlain(filepath.Join(folder, ".gitignore"), maxIgnoreFile))
+		next, _, _ := strings.Cut(r.folder.Path[len(folder)+1:], string(filepath.Separator))
+		folder += string(filepath.Separator) + next
+	}
+	return in
+}
+
+// read returns nothing for a file that is missing or damaged, which only leaves more changes in view.
+func (r *ignoreRules) read(relative string, limit int64) []byte {
+	var content bytes.Buffer
+	if entry, _ := r.folder.Lookup(r.tree, relative); entry.Kind != File || entry.Size > limit || r.folder.Read(entry, &content) != nil {
 		return nil
 	}
-	file, err := d.open(names[0])
-	if err != nil {
-		return nil
-	}
-	defer file.close()
-	content, _ := io.ReadAll(io.LimitReader(file, maxIgnoreFile))
-	return content
+	return content.Bytes()
 }

@@ -17,11 +17,12 @@ var must = foldertest.Must
 // subject is a folder on disk with its store, locked.
 type subject struct {
 	*Folder
-	t      foldertest.T
-	disk   foldertest.Folder
-	store  string
-	hidden func(string) bool
-	unlock func()
+	t       foldertest.T
+	disk    foldertest.Folder
+	store   string
+	hidden  func(string) bool
+	private func(string) bool
+	unlock  func()
 }
 
 func newSubject(t *testing.T) *subject {
@@ -52,14 +53,14 @@ func (s *subject) reopen() {
 
 func (s *subject) scan() Hash {
 	s.t.Helper()
-	snapshot, err := s.Scan(context.Background(), &Filter{Hidden: s.hidden})
+	snapshot, err := s.Scan(context.Background(), &Filter{Hidden: s.hidden, Private: s.private})
 	must(s.t, err)
 	return snapshot.Tree
 }
 
 func (s *subject) record() Record {
 	s.t.Helper()
-	snapshot, err := s.Scan(context.Background(), &Filter{Hidden: s.hidden})
+	snapshot, err := s.Scan(context.Background(), &Filter{Hidden: s.hidden, Private: s.private})
 	must(s.t, err)
 	record, err := s.Add(Record{ID: rand.Text(), Kind: api.OnDemand, Tree: snapshot.Tree, Files: snapshot.Files})
 	must(s.t, err)

@@ -13,17 +13,14 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/git/repo"
 )
 
 const (
-	// MaxFileSize is the size above which a file is left out.
-	MaxFileSize = 100 << 20
-	// A repository is useless without its largest pack.
-	maxGitFileSize = 4 << 30
-	maxEntries     = 1_000_000
-	maxTotalSize   = 20 << 30
-	maxDepth       = 200
-	batchSize      = 128
+	maxEntries   = 1_000_000
+	maxTotalSize = 20 << 30
+	maxDepth     = 200
+	batchSize    = 128
 )
 
 // Snapshot is a folder's state, as a Scan stored it.
@@ -57,16 +54,17 @@ type scanner struct {
 	helpers chan struct{}
 
 	entries, size, cost atomic.Int64
+
+	mu      sync.Mutex // guards indexes
+	indexes repo.Indexes
 }
 
 // level is an open folder of the walk.
 type level struct {
 	dir
-	parent *level
 	prefix string // its path from the top, ending in a slash; empty for the top
 	depth  int
 	inGit  bool
-	rules  ignoreRules
 }
 
 // Scan stores the folder as it is now. If it fails, nothing is stored.
@@ -121,7 +119,7 @@ func (f *Folder) unreadable(err error) error {
 }
 
 func (f *Folder) scanInto(ctx context.Context, root *node, filter *Filter, writer *packer, watch *Watch) (*scanner, error) {
-	s := &scanner{folder: f.Path, filter: filter, watch: watch, packer: writer, started: time.Now(), helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 16)-1)}
+	s := &scanner{folder: f.Path, filter: filter, watch: watch, indexes: repo.Indexes{}, packer: writer, started: time.Now(), helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 16)-1)}
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
 	top, err := openTop(f.Path)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -21,10 +22,12 @@ import (
 func TestWhatIsLeftOut(t *testing.T) {
 	s := newSubject(t)
 	s.hidden = func(path string) bool { return path == ".env" }
-	s.disk.Write(t, ".gitignore", "\ufeffnode_modules/\r\n/dist\r\n*.log\r\ndata/\r\n", ".git/info/exclude", "target\n", ".env", "KEY=made-up",
-		"node_modules/a", "", "web/node_modules/a", "", "dist/a", "", "target/a", "", ".venv/.gitignore", "*\n", "huge", "",
-		"web/dist/a", "not ignored here", "build/a", "nor this", "debug.log", "ignored, but no build folder", "data/a", "likewise",
-		"sub/.git/HEAD", "", "sub/node_modules/a", "another repository has its own rules")
+	s.private = func(path string) bool { return filepath.Base(path) == "node_modules" }
+	s.disk.Write(t, ".gitignore", "node_modules/\n/dist\nbuild/\ntarget\n", ".env", "KEY=made-up", "huge", "",
+		"node_modules/a", "", "web/node_modules/a", "", "target/CACHEDIR.TAG", cacheTag+"\n# more", "target/a", "", "py/__pycache__/a.pyc", "",
+		"dist/report.pdf", "ignored, and written by hand", "build/release.sh", "likewise", "false/CACHEDIR.TAG", "no signature",
+		"action/node_modules/a", "tracked", "tagged/CACHEDIR.TAG", cacheTag, "tagged/a", "tracked")
+	git(t, s.disk, "init -q && git add -f action tagged/a")
 	must(t, os.Truncate(s.disk.At("huge"), MaxFileSize+1))
 	must(t, syscall.Mkfifo(s.disk.At("pipe"), 0o600))
 
@@ -36,7 +39,7 @@ func TestWhatIsLeftOut(t *testing.T) {
 	}))
 	want := map[string]api.Omission{
 		".env": api.OmitHidden, "huge": api.OmitLarge, "pipe": api.OmitSpecial, "node_modules": api.OmitIgnored,
-		"web/node_modules": api.OmitIgnored, "dist": api.OmitIgnored, "target": api.OmitIgnored, ".venv": api.OmitIgnored,
+		"web/node_modules": api.OmitIgnored, "target": api.OmitIgnored, "py/__pycache__": api.OmitIgnored,
 	}
 	if !maps.Equal(got, want) {
 		t.Errorf("left out: %v", got)
@@ -52,14 +55,51 @@ func TestWhatIsLeftOut(t *testing.T) {
 	}))
 }
 
-func TestAPartOfARepositoryFollowsTheRulesAboveIt(t *testing.T) {
+func git(t *testing.T, in foldertest.Folder, args string) {
+	t.Helper()
+	if said, err := exec.Command("sh", "-c", `cd "$0" && git `+args, string(in)).CombinedOutput(); err != nil {
+		t.Fatal(err, string(said))
+	}
+}
+
+func TestAFolderThatIsHeldStaysSoWhenItIsTaggedAsACache(t *testing.T) {
+	s := newSubject(t)
+	s.disk.Write(t, "notes/plan", "mine")
+	s.record()
+	s.disk.Write(t, "notes/CACHEDIR.TAG", cacheTag)
+	for _, forget := range []func(){s.reopen, func() {}} {
+		forget()
+		if got := s.text(s.record().Tree, "notes/plan"); got != "mine" {
+			t.Errorf("it holds %q", got)
+		}
+	}
+}
+
+func TestWhichChangesGitIgnores(t *testing.T) {
 	repository := foldertest.New(t, t.TempDir())
-	repository.Write(t, ".git/HEAD", "", ".gitignore", "/folder*/dist\n")
+	repository.Write(t, ".gitignore", "/folder*/above\n")
+	git(t, repository, "init -q")
 	s := subjectIn(t, string(repository))
 	defer s.close()
-	s.disk.Write(t, "dist/a", "", "web/dist/a", "")
-	if tree := s.scan(); s.entry(tree, "dist/a").Kind != Ignored || s.entry(tree, "web/dist/a").Kind != File {
-		t.Error("the rules above were not followed")
+	s.disk.Write(t, ".gitignore", "\ufeffbuild/\r\n*.log\n!kept.log\n", "build/tracked", "1", "build/gone", "1", "src/a", "1",
+		"sub/build/a", "1", "sub/out/tracked", "1")
+	git(t, s.disk, "add -f build/tracked && cd sub && git init -q && echo out >> .git/info/exclude && git add -f out")
+	before := s.scan()
+	s.disk.Write(t, ".gitignore", "build/\n*.log\n!kept.log\nsrc/\n", "build/tracked", "2", "build/deep/new", "", "a.log", "", "kept.log", "",
+		"src/a", "2", "above/a", "", "sub/build/a", "2", "sub/out/tracked", "2", "sub/out/new", "")
+	s.disk.Remove(t, "build/gone")
+	after := s.scan()
+	changes, err := s.Compare(before, after)
+	must(t, err)
+	var got []string
+	ignored := s.IgnoredBetween(before, after)
+	for _, change := range Listed(changes) {
+		if ignored(change) {
+			got = append(got, change.Path)
+		}
+	}
+	if strings.Join(got, " ") != "a.log above/a build/deep/new build/gone sub/out/new" {
+		t.Error(got)
 	}
 }
 

@@ -59,7 +59,7 @@ func TestAFileChangedOnBothSidesKeepsBoth(t *testing.T) {
 func TestWhatWasNeverSentIsNoDeletion(t *testing.T) {
 	b := newBench(t, ".env", "keys/")
 	b.Covered = []string{"app/live"}
-	b.home.Write(t, ".gitignore", "dist", "app/package.json", "{}", "app/.env", "key", "app/keys/a", "key", "app/dist/out", "built", "app/node_modules/x", "mine", "app/live/file", "mine", "app/large", "", "app/real", "key")
+	b.home.Write(t, ".gitignore", "dist", "app/package.json", "{}", "app/.env", "key", "app/keys/a", "key", "app/__pycache__/out", "built", "app/node_modules/x", "mine", "app/live/file", "mine", "app/large", "", "app/real", "key")
 	must(t, os.Truncate(b.home.At("app/large"), checkpoint.MaxFileSize+1))
 	must(t, os.Symlink("app/real", b.home.At(".env")))
 	b.send()
@@ -71,7 +71,7 @@ func TestWhatWasNeverSentIsNoDeletion(t *testing.T) {
 	b.agent.Write(t, ".env", "agent", "node_modules/linux", "agent")
 	equal(t, "pending", b.listed(), "added .env refused, deleted app/package.json")
 	b.applyAll()
-	equal(t, "left", b.sh(b.home, "find . ! -type d | sort | xargs"), "./.env ./.gitignore ./app/.env ./app/dist/out ./app/keys/a ./app/large ./app/later ./app/live/file ./app/node_modules/x ./app/real")
+	equal(t, "left", b.sh(b.home, "find . ! -type d | sort | xargs"), "./.env ./.gitignore ./app/.env ./app/__pycache__/out ./app/keys/a ./app/large ./app/later ./app/live/file ./app/node_modules/x ./app/real")
 	equal(t, "pending", b.listed(), "added .env refused")
 }
 

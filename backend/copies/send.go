@@ -9,6 +9,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/checkpoint"
+	"paddock/backend/git/repo"
 	"paddock/backend/gitcopy"
 	"paddock/backend/share"
 )
@@ -32,7 +33,7 @@ func (c Copy) homeRepository() (gitcopy.Repository, bool) {
 	if c.arrived() {
 		return gitcopy.Repository{Own: c.temporary(), Common: c.temporary()}, false // its folder is on another computer
 	}
-	return gitcopy.Find(c.Folder, share.MainGit(c.Folder))
+	return gitcopy.Find(c.Folder, repo.MainGit(c.Folder))
 }
 
 // pack scans the computer's folder, and decides what of it is sent.

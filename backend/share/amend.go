@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"paddock/backend/api"
+	"paddock/backend/git/repo"
 )
 
 // Amend returns a sandbox's folders with some added, or given another mode, and
@@ -44,7 +45,7 @@ func Amend(folders, add []api.Folder, remove, private []string) ([]api.Folder, e
 		amended = slices.DeleteFunc(amended, func(folder api.Folder) bool { return folder == main })
 		// Another worktree of that repository may still need it.
 		for _, folder := range amended {
-			if folder.Sent == "" && MainGit(folder.Path) == main.Path {
+			if folder.Sent == "" && repo.MainGit(folder.Path) == main.Path {
 				changed = append(changed, folder)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/git/repo"
 )
 
 const (
@@ -25,7 +26,7 @@ func Inspect(ctx context.Context, path string, private []string) api.FolderFacts
 		return facts
 	}
 	facts.Path, folders[0].Mode = folders[0].Path, api.Live
-	if main := MainGit(facts.Path); !holds(facts.Path, main) {
+	if main := repo.MainGit(facts.Path); !holds(facts.Path, main) {
 		facts.MainGit = main
 	}
 	soon, cancel := context.WithTimeout(ctx, inspectTime)

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"paddock/backend/api"
+	"paddock/backend/git/repo"
 	"paddock/backend/link"
 )
 
@@ -39,9 +40,9 @@ func (k *Keeper) lay(ctx context.Context) error {
 	if len(failures) > 0 {
 		err = api.Errorf(api.CodeUnavailable, "%q cannot be covered (%s).", failures[0].Path, failures[0].Cause)
 	}
-	git := tracker{}
+	git := repo.Indexes{}
 	state := api.Covers{Masked: masked[:min(len(masked), maxMasksShown)], MaskedCount: len(masked)}
-	state.Tracked = slices.DeleteFunc(slices.Clone(state.Masked), func(path string) bool { return !git.tracks(path) })
+	state.Tracked = slices.DeleteFunc(slices.Clone(state.Masked), func(path string) bool { return !git.Tracks(path) })
 	if err != nil {
 		state.Problem = api.AsError(err).Then("Packages that are installed inside may replace this computer's own. Stop and start the sandbox, or share a copy.").Error()
 	}

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"paddock/backend/api"
+	"paddock/backend/git/repo"
 )
 
 const maxPrivate = 2000
@@ -30,7 +31,7 @@ func IsDependencies(name string) bool { return manifests[name] != nil }
 // live folder calls for. It leaves out those that hold files which git tracks.
 func FindPrivate(ctx context.Context, folders []api.Folder, hide []string) ([]string, error) {
 	var private []string
-	git := tracker{}
+	git := repo.Indexes{}
 	for _, folder := range folders {
 		if folder.Mode == api.Copy || folder.GitOf != "" {
 			continue
@@ -42,7 +43,7 @@ func FindPrivate(ctx context.Context, folders []api.Folder, hide []string) ([]st
 			for name, beside := range manifests {
 				wanted := filepath.Join(filepath.Dir(path), name)
 				if (entry.Name() == name || slices.Contains(beside, entry.Name())) && !slices.Contains(private, wanted) &&
-					position(folders, wanted) < 0 && !hiddenIn(folders, hide, wanted) && git.wantsPrivate(folder, path, wanted) {
+					position(folders, wanted) < 0 && !hiddenIn(folders, hide, wanted) && wantsPrivate(git, folder, path, wanted) {
 					private = append(private, wanted)
 				}
 			}
@@ -58,17 +59,17 @@ func FindPrivate(ctx context.Context, folders []api.Folder, hide []string) ([]st
 }
 
 // wantsPrivate judges a dependency folder, given the path that points to it: itself, or its manifest.
-func (t tracker) wantsPrivate(folder api.Folder, sign, wanted string) bool {
+func wantsPrivate(git repo.Indexes, folder api.Folder, sign, wanted string) bool {
 	above := strings.Split(filepath.ToSlash(filepath.Dir(wanted)[len(folder.Path):]), "/")
 	isOutput := slices.ContainsFunc(above, func(name string) bool { return strings.HasPrefix(name, ".") || slices.Contains(generated, name) })
-	if isOutput && !t.tracks(sign) || !utf8.ValidString(wanted) {
+	if isOutput && !git.Tracks(sign) || !utf8.ValidString(wanted) {
 		return false
 	}
 	info, err := os.Lstat(wanted)
 	if err != nil {
 		return folder.Mode == api.Live
 	}
-	return info.IsDir() && !t.tracks(wanted)
+	return info.IsDir() && !git.Tracks(wanted)
 }
 
 // MakePrivate creates, as the user, the empty folders that private ones are mounted on.

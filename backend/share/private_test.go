@@ -3,7 +3,6 @@
 package share
 
 import (
-	"os"
 	"slices"
 	"testing"
 
@@ -34,33 +33,6 @@ func TestWhichFoldersArePrivate(t *testing.T) {
 	ClearPrivate(folders, private)
 	if got := listed(app, slices.DeleteFunc(private, func(path string) bool { return !exists(path) })); got != "locked/had/.venv old/node_modules py/.venv" {
 		t.Errorf("left: %s", got)
-	}
-}
-
-func TestEveryKindOfIndexIsRead(t *testing.T) {
-	const files = `put a/node_modules/x a/node_modules-x b/$(printf %0200d 1) c`
-	for kind, script := range map[string]string{
-		"plain":      "git init -q; " + files + "; git add .",
-		"extended":   "git init -q; " + files + "; git add --intent-to-add .",
-		"compressed": "git init -q; " + files + "; git add .; git update-index --index-version 4",
-		"sha256":     "git init -q --object-format=sha256; " + files + "; git add .",
-	} {
-		home, git := prepared(t, script), tracker{}
-		for path, want := range map[string]bool{"a/node_modules": true, "c": true, "a/node": false, "b/node_modules": false} {
-			if git.tracks(home+"/"+path) != want {
-				t.Errorf("%s: %s is tracked: %t", kind, path, !want)
-			}
-		}
-		index, err := os.ReadFile(home + "/.git/index")
-		check(t, err)
-		for length := range len(index) / 2 {
-			if paths := indexPaths(index[:length]); paths != nil {
-				t.Errorf("%s: an index cut at %d gives %q", kind, length, paths)
-			}
-		}
-	}
-	if home := prepared(t, "mkdir .git; mkfifo .git/index"); (tracker{}).tracks(home + "/a") {
-		t.Error("a pipe tracks a file")
 	}
 }
 

@@ -1,50 +1,11 @@
 package share
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/git/repo"
 )
-
-// pointer reads a file that names a path, and returns the real one, or "".
-func pointer(file, prefix string) string {
-	path, found := strings.CutPrefix(strings.TrimRight(string(readPlain(file, maxPath)), "\r\n"), prefix)
-	if !found || path == "" {
-		return ""
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(file), path)
-	}
-	return realPath(filepath.Clean(path))
-}
-
-// gitDir is the folder that holds the index of the checkout at top.
-func gitDir(top string) string {
-	if named := pointer(filepath.Join(top, ".git"), "gitdir: "); named != "" {
-		return named
-	}
-	return filepath.Join(top, ".git")
-}
-
-// MainGit returns the main repository's git folder if folder is a linked worktree, or else "".
-// An agent can write the .git file and name any repository in it. So the
-// repository must name the worktree in turn, which takes access to it.
-func MainGit(folder string) string {
-	own := gitDir(folder)
-	main := filepath.Dir(filepath.Dir(own))
-	if filepath.Base(filepath.Dir(own)) != "worktrees" || pointer(filepath.Join(own, "gitdir"), "") != filepath.Join(folder, ".git") {
-		return ""
-	}
-	for _, name := range []string{"HEAD", "objects", "refs"} {
-		if _, err := os.Lstat(filepath.Join(main, name)); err != nil {
-			return ""
-		}
-	}
-	return main
-}
 
 // WithMainGits returns the folders, followed by the main git folder of each new
 // one that is a linked worktree. A copy gets none: it would be a live way out.
@@ -54,7 +15,7 @@ func WithMainGits(folders, added []api.Folder, private []string) ([]api.Folder, 
 		if folder.Mode == api.Copy {
 			continue
 		}
-		main := MainGit(folder.Path)
+		main := repo.MainGit(folder.Path)
 		if main == "" {
 			continue
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"paddock/backend/api"
+	"paddock/backend/git/repo"
 )
 
 const worktrees = `git init -q main; cd main; git commit -q --allow-empty -m one; git worktree add -q ../one; git worktree add -q ../two; cd ..
@@ -20,7 +21,7 @@ func TestOnlyARealWorktreeGetsItsMainGit(t *testing.T) {
 	for folder, want := range map[string]string{
 		"one": "main/.git", "two": "main/.git", "of-bare": "bare.git", "main": "", "copied": "", "linked": "", "direct": "", "pipe": "", "code/worktrees": "",
 	} {
-		if got := listed(home, []string{MainGit(home + "/" + folder)}); got != want {
+		if got := listed(home, []string{repo.MainGit(home + "/" + folder)}); got != want {
 			t.Errorf("%s: got %q, want %q", folder, got, want)
 		}
 	}

@@ -1,41 +1,57 @@
-package share
+package repo
 
 import (
 	"bytes"
 	"encoding/binary"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 )
 
-const maxIndex = 256 << 20
+// MaxIndex is the size of the largest index that is read.
+const MaxIndex = 256 << 20
 
-// tracker tells what git tracks, from index files alone: git itself would obey
-// settings that an agent can write. It holds the paths of each repository that it has met.
-type tracker map[string][]string
+// Index is the paths that git tracks in one checkout, in order, with slashes.
+type Index []string
 
-// tracks reports whether git tracks a file, or any file in a folder.
-func (t tracker) tracks(path string) bool {
-	for top := filepath.Dir(path); top != filepath.Dir(top); top = filepath.Dir(top) {
-		if _, err := os.Lstat(filepath.Join(top, ".git")); err != nil {
-			continue
-		}
-		if _, met := t[top]; !met {
-			t[top] = indexPaths(readPlain(filepath.Join(gitDir(top), "index"), maxIndex))
-		}
-		name, paths := filepath.ToSlash(path[len(top)+1:]), t[top]
-		_, isFile := slices.BinarySearch(paths, name)
-		below, _ := slices.BinarySearch(paths, name+"/")
-		return isFile || below < len(paths) && strings.HasPrefix(paths[below], name+"/")
-	}
-	return false
+// Tracks reports whether it has that file, or any file in that folder.
+func (index Index) Tracks(relative string) bool {
+	_, isFile := slices.BinarySearch(index, relative)
+	below, _ := slices.BinarySearch(index, relative+"/")
+	return isFile || below < len(index) && strings.HasPrefix(index[below], relative+"/")
 }
 
-// indexPaths lists the paths in a git index, in order; none if it cannot be read.
-func indexPaths(index []byte) []string {
+// Indexes holds the Index of each checkout that it has been asked about, by its top folder.
+type Indexes map[string]Index
+
+// Tracks reports whether git tracks a file on disk, or any file in a folder.
+func (known Indexes) Tracks(path string) bool {
+	top, found := Top(filepath.Dir(path))
+	if !found {
+		return false
+	}
+	if _, met := known[top]; !met {
+		known[top] = readIndex(GitDir(top))
+	}
+	return known[top].Tracks(filepath.ToSlash(path[len(top)+1:]))
+}
+
+// readIndex adds what a split index keeps in its shared parts. That may name a few files too many.
+func readIndex(gitDir string) Index {
+	index := ParseIndex(ReadPlain(filepath.Join(gitDir, "index"), MaxIndex))
+	beside, _ := os.ReadDir(gitDir)
+	for _, entry := range beside {
+		if strings.HasPrefix(entry.Name(), "sharedindex.") {
+			index = append(index, ParseIndex(ReadPlain(filepath.Join(gitDir, entry.Name()), MaxIndex))...)
+			slices.Sort(index)
+		}
+	}
+	return index
+}
+
+// ParseIndex reads an index file. One that is broken tracks nothing.
+func ParseIndex(index []byte) Index {
 	// The index does not say how long its hashes are.
 	for _, hashSize := range []int{20, 32} {
 		if paths, ok := parseIndex(index, hashSize); ok {
@@ -70,7 +86,7 @@ func parseIndex(index []byte, hashSize int) (paths []string, ok bool) {
 			return nil, false
 		}
 		path := previous[:len(previous)-dropped] + string(rest[at:at+length])
-		if total += len(path); int(flags&lengthMask) != min(len(path), lengthMask) || total > maxIndex {
+		if total += len(path); int(flags&lengthMask) != min(len(path), lengthMask) || total > MaxIndex {
 			return nil, false
 		}
 		if at += length + 1; !compressed {
@@ -90,22 +106,4 @@ func offsetNumber(data []byte, at int) (value, next int) {
 		}
 	}
 	return value, next
-}
-
-// readPlain returns the start of a regular file, and nothing for a link, a pipe or anything else.
-func readPlain(path string, limit int64) []byte {
-	named, err := os.Lstat(path)
-	if err != nil || !named.Mode().IsRegular() {
-		return nil
-	}
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	if opened, err := file.Stat(); err != nil || !os.SameFile(named, opened) {
-		return nil
-	}
-	content, _ := io.ReadAll(io.LimitReader(file, limit))
-	return content
 }
