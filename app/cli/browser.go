@@ -1,21 +1,11 @@
 package main
 
 import (
-	"context"
-
 	"paddock/backend/api"
 	"paddock/backend/visible"
 )
 
 const browserHelp = "give its agent a headless Chromium, through the Playwright MCP server"
-
-// change alters a sandbox, and shows the installation of a browser that it asks for.
-func (c *cli) change(ctx context.Context, name string, change api.ChangeSandbox) (api.Sandbox, error) {
-	if change.Browser != nil && *change.Browser {
-		defer c.showDownload(ctx, name)()
-	}
-	return c.Change(ctx, name, change)
-}
 
 func describeBrowser(sandbox api.Sandbox) string {
 	switch {

@@ -4,26 +4,28 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"strconv"
 
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
 )
 
-// imageFlags adds the flags that move a sandbox to another image, and returns what carries them out.
-func (c *cli) imageFlags(cmd *cobra.Command) func(name string, yes bool) error {
-	ref := cmd.Flags().String("image", "", "move it to the image `REF`; its home stays, and what was installed outside that goes")
-	newest := cmd.Flags().Bool("newest-image", false, "move it to the image that set-up last prepared")
-	return func(name string, yes bool) error {
-		if *ref == "" && !*newest {
-			return nil
+// imageFlags adds the flags that move a sandbox to another image. The empty image is the newest one.
+func imageFlags(cmd *cobra.Command, image **string) {
+	cmd.Flags().Func("image", "move it to the image `REF`; its home stays, and what was installed outside that goes", func(ref string) error {
+		if ref != "" {
+			*image = &ref
 		}
-		_, err := onceAgreed(cmd.Context(), yes, func(confirmed bool) (api.Sandbox, error) {
-			defer c.showDownload(cmd.Context(), name)()
-			return c.ChangeImage(cmd.Context(), name, api.ChangeImage{Image: *ref, Confirmed: confirmed})
-		})
+		return nil
+	})
+	cmd.Flags().BoolFunc("newest-image", "move it to the image that set-up last prepared", func(text string) error {
+		on, err := strconv.ParseBool(text)
+		if on {
+			*image = cmp.Or(*image, new(""))
+		}
 		return err
-	}
+	})
 }
 
 // onceAgreed makes a change, and if the service warns of it, again when the person has agreed.

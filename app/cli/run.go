@@ -116,21 +116,15 @@ func (c *cli) reuse(ctx context.Context, sandbox api.Sandbox, request api.Create
 	if err := cmp.Or(checkEngine(sandbox), checkEphemeral(sandbox, request)); err != nil {
 		return sandbox, err
 	}
-	if shares := (api.ChangeShares{Hide: request.Hide}); len(request.Hide) > 0 || request.ShareDeps {
-		if request.ShareDeps {
-			shares.ShareDeps = &request.ShareDeps
-		}
-		if _, err := c.changeShares(ctx, sandbox.Name, shares, yes); err != nil {
-			return sandbox, err
-		}
-	}
-	if request.Containers && sandbox.Containers == nil {
-		if err := c.switchContainers(ctx, sandbox.Name, true, yes); err != nil {
-			return sandbox, err
-		}
+	shares := api.ChangeShares{Hide: request.Hide}
+	if request.ShareDeps {
+		shares.ShareDeps = &request.ShareDeps
 	}
 	change := api.ChangeSandbox{Approval: request.Approval, Allow: request.Allow, Deny: request.Deny, Net: request.Net, Env: request.Env}
 	change.ChangeLifetime = request.ChangeLifetime
+	if request.Containers && sandbox.Containers == nil {
+		change.Containers = &request.Containers
+	}
 	if request.Browser {
 		change.Browser = &request.Browser
 	}
@@ -140,7 +134,7 @@ func (c *cli) reuse(ctx context.Context, sandbox api.Sandbox, request api.Create
 	if request.SSHAgent {
 		change.SSHAgent = &request.SSHAgent
 	}
-	sandbox, err := c.change(ctx, sandbox.Name, change)
+	sandbox, err := c.change(ctx, sandbox.Name, change, shares, yes)
 	if err != nil || sandbox.State == api.Paused { // only `start` lets it run above its cap
 		return sandbox, err
 	}

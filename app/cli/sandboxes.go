@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -127,21 +128,9 @@ func (c *cli) setCommand() *cobra.Command {
 	change := api.ChangeSandbox{Env: map[string]string{}}
 	var shares api.ChangeShares
 	var yes *bool
-	var changeImage, changeContainers func(name string, yes bool) error
 	cmd := &cobra.Command{Use: "set NAME", Short: "Change a sandbox, keeping what is in it", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if shares.ShareDeps != nil || len(shares.Hide)+len(shares.Unhide) > 0 {
-				if _, err := c.changeShares(cmd.Context(), args[0], shares, *yes); err != nil {
-					return err
-				}
-			}
-			if err := changeImage(args[0], *yes); err != nil {
-				return err
-			}
-			if err := changeContainers(args[0], *yes); err != nil {
-				return err
-			}
-			sandbox, err := c.change(cmd.Context(), args[0], change)
+			sandbox, err := c.change(cmd.Context(), args[0], change, shares, *yes)
 			if err != nil {
 				return err
 			}
@@ -163,6 +152,8 @@ func (c *cli) setCommand() *cobra.Command {
 	hideFlag(cmd, &shares.Hide)
 	cmd.Flags().StringArrayVar(&shares.Unhide, "unhide", nil, "stop hiding `GLOB`; may be repeated")
 	switchFlag(cmd, &shares.ShareDeps, "share-deps", shareDepsHelp)
-	yes, changeImage, changeContainers = yesFlag(cmd), c.imageFlags(cmd), c.containersFlag(cmd)
+	switchFlag(cmd, &change.Containers, "containers", strings.TrimSuffix(containersHelp, "."))
+	imageFlags(cmd, &change.Image)
+	yes = yesFlag(cmd)
 	return cmd
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,32 +57,13 @@ func (c *cli) folderCommand(use, short string, fill func(*api.ChangeShares, []st
 		if err := fill(&change, args[1:]); err != nil {
 			return err
 		}
-		sandbox, err := c.changeShares(cmd.Context(), args[0], change, *yes)
+		sandbox, err := c.change(cmd.Context(), args[0], api.ChangeSandbox{}, change, *yes)
 		if err != nil {
 			return err
 		}
 		return c.report(sandbox, "%s shares %s", sandbox.Name, visible.Text(describeFolders(sandbox)))
 	}
 	return cmd
-}
-
-// changeShares makes a change, once the person has agreed to what the service warns of.
-func (c *cli) changeShares(ctx context.Context, name string, change api.ChangeShares, yes bool) (api.Sandbox, error) {
-	before, err := c.Sandbox(ctx, name)
-	if err != nil {
-		return before, err
-	}
-	sandbox, err := onceAgreed(ctx, yes, func(confirmed bool) (api.Sandbox, error) {
-		change.Confirmed = confirmed
-		defer c.showTransfers(ctx, before.Name)()
-		return c.ChangeShares(ctx, name, change)
-	})
-	if err == nil {
-		c.noteSent(before, sandbox)
-		noteShares(before, sandbox)
-		c.catchUp(ctx, before, change.Share)
-	}
-	return sandbox, err
 }
 
 // noteShares tells the person what is new, and not plain to see, in how a sandbox sees its folders.

@@ -25,7 +25,7 @@ const (
 // Rule allows or denies commands.
 type Rule struct {
 	ID      int64   `json:"id,omitempty"`
-	Sandbox string  `json:"sandbox,omitempty" doc:"Empty for a rule that holds in every sandbox."`
+	Sandbox string  `json:"sandbox,omitempty" doc:"Empty for a global rule. A global allow rule holds in containers only."`
 	Effect  Verdict `json:"effect" enum:"allow,deny"`
 	Pattern string  `json:"pattern" doc:"Matched against each simple command: * is any text, all else is literal."`
 	Exact   bool    `json:"exact,omitempty" doc:"The pattern is one whole command line, to the letter, with no wildcard."`

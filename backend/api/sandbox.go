@@ -146,7 +146,7 @@ type CreateSandbox struct {
 	ChangeLifetime
 }
 
-// ChangeSandbox alters a sandbox in place. What is left out stays as it is.
+// ChangeSandbox alters a sandbox, in whole or not at all. What is left out stays as it is.
 type ChangeSandbox struct {
 	ChangeCaps
 	Approval ApprovalMode      `json:"approval,omitempty" enum:"allow-always,allowlist,approval-always"`
@@ -158,6 +158,11 @@ type ChangeSandbox struct {
 	Setup    *string           `json:"setup,omitempty" doc:"Another set-up command, which runs now or at the next start. Empty removes it."`
 	Browser  *bool             `json:"browser,omitempty" doc:"In a running sandbox, the call returns once it is installed."`
 	ChangeLifetime
+
+	Shares     *ChangeShares `json:"shares,omitempty" doc:"Its own confirmed does not count here."`
+	Image      *string       `json:"image,omitempty" doc:"Another image. Empty is the newest one prepared for its agent."`
+	Containers *bool         `json:"containers,omitempty" doc:"Switching them on again retries an engine that failed."`
+	Confirmed  bool          `json:"confirmed,omitempty" doc:"The person has agreed to what the error unconfirmed warned of."`
 }
 
 // Command starts a process as the person, with no approval.

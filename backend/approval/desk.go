@@ -32,6 +32,8 @@ type Request struct {
 	Subject   string
 	Cwd       string
 	Env       map[string]string
+	// OnHost is true if the command would run on the computer itself, in no container.
+	OnHost bool
 	// Reason, Detail, Accept and Refuse go on the card of a request that is no command.
 	Reason, Detail, Accept, Refuse string
 	// Mode is read again whenever a waiting command is judged anew.
@@ -141,7 +143,7 @@ func (d *Desk) enter(w *waiting) {
 	if request.Kind == api.KindCommand {
 		// Outside the lock, which every sandbox needs.
 		d.mu.Lock()
-		rules := d.rulesOf(request.Sandbox)
+		rules := d.rulesOf(request)
 		w.basis = basis{request.Mode(), d.revisions.Rules}
 		d.mu.Unlock()
 		w.decision = policy.Decide(w.basis.mode, rules, w.command())
@@ -172,7 +174,7 @@ func (d *Desk) judge(w *waiting) bool {
 		return false
 	}
 	if now := (basis{w.request.Mode(), d.revisions.Rules}); now != w.basis {
-		w.basis, w.decision = now, policy.Decide(now.mode, d.rulesOf(w.request.Sandbox), w.command())
+		w.basis, w.decision = now, policy.Decide(now.mode, d.rulesOf(w.request), w.command())
 	}
 	decision, by := w.decision, "mode "+string(w.basis.mode)
 	if len(decision.Rules) > 0 {
@@ -205,13 +207,6 @@ func (d *Desk) settle(w *waiting, result settlement) bool {
 		w.settled <- result
 	}
 	return at >= 0
-}
-
-// Reconsider judges the waiting commands anew, after a sandbox's mode has changed.
-func (d *Desk) Reconsider() {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.reconsider()
 }
 
 func (d *Desk) reconsider() {

@@ -156,7 +156,7 @@ func TestDenyRuleWinsInEveryMode(t *testing.T) {
 		}
 	}
 	must(0, r.DeleteRule(added[1].ID))
-	if got := must(r.Try("shop", api.Allowlist, "git push origin")); got.Verdict != api.Allow {
+	if got := must(r.Try(api.Sandbox{Name: "shop", Approval: api.Allowlist}, "git push origin")); got.Verdict != api.Allow {
 		t.Errorf("without the rule: %+v", got)
 	}
 }
@@ -169,8 +169,10 @@ func TestNewModeSettlesCommandsAndNoFile(t *testing.T) {
 	_, done := r.ask(t.Context(), request)
 	request.Kind = api.KindFile
 	r.ask(t.Context(), request)
-	mode.Store(api.AllowAlways)
-	r.Reconsider()
+	must(0, r.AddRulesWith(nil, func() error {
+		mode.Store(api.AllowAlways)
+		return nil
+	}))
 	if !(<-done).Allowed || len(r.Waiting()) != 1 {
 		t.Errorf("waiting: %+v", r.Waiting())
 	}
@@ -206,5 +208,51 @@ func TestLog(t *testing.T) {
 	r.store.Close()
 	if got, err := r.Decide(t.Context(), request); got.Allowed || err == nil {
 		t.Errorf("with no log to write to: %+v, %v", got, err)
+	}
+}
+
+func TestGlobalAllowRulesDoNotHoldOnTheHost(t *testing.T) {
+	r := newRig(t)
+	must(r.AddRules(append(api.RulesFrom("", []string{"cat *", "make"}, []string{"rm *"}), api.RulesFrom("shop", []string{"ls"}, nil)...)))
+	for line, want := range map[string]api.Verdict{"cat /etc/passwd": api.Ask, "make": api.Ask, "rm x": api.Deny, "ls": api.Allow} {
+		if got := must(r.Try(api.Sandbox{Name: "shop", Isolation: api.Host, Approval: api.Allowlist}, line)); got.Verdict != want {
+			t.Errorf("%s: %+v", line, got)
+		}
+	}
+	request := command("shop", api.Allowlist, "make && cat x")
+	request.OnHost = true
+	id, done := r.ask(t.Context(), request)
+	_, err := r.Answer(id, api.Answer{Verdict: api.Allow, Always: true, Rules: []api.Rule{{Pattern: "make"}}}, "cli")
+	if !api.HasCode(err, api.CodeInvalid) {
+		t.Errorf("rules that lean on a global one: %v", err)
+	}
+	if added := must(r.Answer(id, api.Answer{Verdict: api.Allow, Always: true}, "cli")).Added; len(added) != 2 || !(<-done).Allowed {
+		t.Errorf("always: %+v", added)
+	}
+}
+
+func TestModeAndRulesChangeTogether(t *testing.T) {
+	r := newRig(t)
+	var mode atomic.Value
+	mode.Store(api.ApprovalAlways)
+	request := command("shop", "", "git push origin")
+	request.Mode = func() api.ApprovalMode { return mode.Load().(api.ApprovalMode) }
+	_, done := r.ask(t.Context(), request)
+	save := func(rules []api.Rule) error {
+		return r.AddRulesWith(rules, func() error {
+			err := r.store.SaveSandbox(store.Sandbox{Name: "shop", Approval: api.AllowAlways}, rules...)
+			if err == nil {
+				mode.Store(api.AllowAlways)
+			}
+			return err
+		})
+	}
+	deny := api.RulesFrom("shop", nil, []string{"git push *"})
+	if save(append(deny, api.RulesFrom("no such sandbox", []string{"ls"}, nil)...)) == nil ||
+		len(must(r.store.Rules())) > 0 || must(r.store.Sandboxes())[0].Approval != "" {
+		t.Error("half of a change was stored")
+	}
+	if must(0, save(deny)); (<-done).Allowed {
+		t.Error("the new mode counted before the new rule")
 	}
 }

@@ -16,19 +16,25 @@ func (d *Desk) Rules() []api.Rule {
 	return slices.Clone(d.rules)
 }
 
-func (d *Desk) rulesOf(sandbox string) []api.Rule {
-	return slices.DeleteFunc(slices.Clone(d.rules), func(rule api.Rule) bool { return rule.Sandbox != "" && rule.Sandbox != sandbox })
+// rulesOf lists the rules that hold for a request. Global allow rules are written for containers, so a host sandbox gets none of them.
+func (d *Desk) rulesOf(request Request) []api.Rule {
+	return slices.DeleteFunc(slices.Clone(d.rules), func(rule api.Rule) bool {
+		if rule.Sandbox == "" {
+			return request.OnHost && rule.Effect == api.Allow
+		}
+		return rule.Sandbox != request.Sandbox
+	})
 }
 
-// Try says what the rules make of a command, and runs nothing.
-func (d *Desk) Try(sandbox string, mode api.ApprovalMode, command string) (api.Decision, error) {
+// Try says what a sandbox's rules make of a command, and runs nothing.
+func (d *Desk) Try(sandbox api.Sandbox, command string) (api.Decision, error) {
 	if err := checkSize(Request{Subject: command}); err != nil {
 		return api.Decision{}, err
 	}
 	d.mu.Lock()
-	rules := d.rulesOf(sandbox)
+	rules := d.rulesOf(Request{Sandbox: sandbox.Name, OnHost: sandbox.Isolation == api.Host})
 	d.mu.Unlock()
-	return policy.Decide(mode, rules, policy.Request{Command: command}), nil
+	return policy.Decide(sandbox.Approval, rules, policy.Request{Command: command}), nil
 }
 
 // AddRules stores all the rules or none. They apply at once, also to waiting commands.
@@ -39,11 +45,36 @@ func (d *Desk) AddRules(rules []api.Rule) ([]api.Rule, error) {
 	return d.addRules(rules)
 }
 
-func (d *Desk) addRules(rules []api.Rule) ([]api.Rule, error) {
-	if len(d.rules)+len(rules) > maxRules {
-		return nil, api.Errorf(api.CodeTooLarge, "Paddock keeps %d rules at most.", maxRules).Then("Remove some, or use wider patterns.")
+// AddRulesWith has save store the rules together with a sandbox's mode. No command is decided while only one of them has changed.
+func (d *Desk) AddRulesWith(rules []api.Rule, save func() error) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	defer d.reconsider()
+	if err := d.checkNew(rules); err != nil {
+		return err
 	}
-	if err := CheckRules(rules); err != nil {
+	if err := save(); err != nil || len(rules) == 0 {
+		return err
+	}
+	return d.reloadRules()
+}
+
+// CheckNew says why the rules cannot be added, if they cannot.
+func (d *Desk) CheckNew(rules []api.Rule) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.checkNew(rules)
+}
+
+func (d *Desk) checkNew(rules []api.Rule) error {
+	if len(d.rules)+len(rules) > maxRules {
+		return api.Errorf(api.CodeTooLarge, "Paddock keeps %d rules at most.", maxRules).Then("Remove some, or use wider patterns.")
+	}
+	return CheckRules(rules)
+}
+
+func (d *Desk) addRules(rules []api.Rule) ([]api.Rule, error) {
+	if err := d.checkNew(rules); err != nil {
 		return nil, err
 	}
 	added, err := d.store.AddRules(rules)
@@ -99,7 +130,7 @@ func (d *Desk) remember(w *waiting, chosen []api.Rule) ([]api.Rule, error) {
 	for i := range chosen {
 		chosen[i].Sandbox, chosen[i].Effect = w.request.Sandbox, api.Allow
 	}
-	if decision := policy.Decide(api.Allowlist, append(d.rulesOf(w.request.Sandbox), chosen...), w.command()); decision.Verdict != api.Allow {
+	if decision := policy.Decide(api.Allowlist, append(d.rulesOf(w.request), chosen...), w.command()); decision.Verdict != api.Allow {
 		return nil, api.Errorf(api.CodeInvalid, "These rules would not allow the command. %s", decision.Reason).Then("Choose rules that cover all of it.")
 	}
 	return d.addRules(chosen)

@@ -44,7 +44,7 @@ func (l *liar) Call(_ context.Context, method, path string, body, result any) er
 		answer = api.Wanted{All: l.offers%2 == 1}
 	case api.CreateSandbox:
 		return l.grant(request.Folders, result)
-	case api.ChangeShares:
+	case *api.ChangeShares:
 		return l.grant(request.Share, result)
 	}
 	switch {

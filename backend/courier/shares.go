@@ -119,7 +119,21 @@ func (v view) deliver(ctx context.Context, fresh []entry, request func() error) 
 }
 
 // ChangeShares alters what a sandbox sees. A change to what is hidden sends each of this device's folders anew.
-func (s Sandbox) ChangeShares(ctx context.Context, change api.ChangeShares) (changed api.Sandbox, err error) {
+func (s Sandbox) ChangeShares(ctx context.Context, change api.ChangeShares) (api.Sandbox, error) {
+	return s.changeShares(ctx, &change, "/shares", &change)
+}
+
+// Change alters a sandbox in one call, which the server takes whole or not at all.
+func (s Sandbox) Change(ctx context.Context, change api.ChangeSandbox) (changed api.Sandbox, err error) {
+	if change.Shares != nil {
+		return s.changeShares(ctx, change.Shares, "", change)
+	}
+	err = s.server.Call(ctx, http.MethodPatch, s.path(""), change, &changed)
+	return changed, err
+}
+
+// changeShares rewrites change for the server, and sends it as part of body.
+func (s Sandbox) changeShares(ctx context.Context, change *api.ChangeShares, route string, body any) (changed api.Sandbox, err error) {
 	v, err := s.describe(ctx)
 	if err != nil {
 		return changed, err
@@ -130,7 +144,7 @@ func (s Sandbox) ChangeShares(ctx context.Context, change api.ChangeShares) (cha
 	}
 	before := v.set(nil)
 	change.Unshare = v.unshare(change.Unshare)
-	hide, err := v.amendGlobs(&change, own)
+	hide, err := v.amendGlobs(change, own)
 	if err != nil {
 		return changed, err
 	}
@@ -153,7 +167,7 @@ func (s Sandbox) ChangeShares(ctx context.Context, change api.ChangeShares) (cha
 			return changed, err
 		}
 	}
-	if err = v.deliver(ctx, fresh, func() error { return s.server.Call(ctx, http.MethodPatch, s.path("/shares"), change, &changed) }); err != nil {
+	if err = v.deliver(ctx, fresh, func() error { return s.server.Call(ctx, http.MethodPatch, s.path(route), body, &changed) }); err != nil {
 		return changed, err
 	}
 	return changed, s.remember(hide, shareDeps, v.sent)

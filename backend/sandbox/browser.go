@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/store"
 )
@@ -37,43 +38,57 @@ func describeBrowser(s status) *api.Browser {
 	return browser
 }
 
-// changeBrowser switches the browser with no restart. A stopped sandbox installs it at its next start. The caller holds b.busy.
-func (m *Manager) changeBrowser(b *box, on *bool) error {
-	s := m.read(b)
+// planBrowser switches the browser with no restart. A stopped sandbox installs it at its next start.
+func (m *Manager) planBrowser(_ context.Context, p *changePlan) error {
+	s := p.before
 	switch {
-	case on == nil || !*on && !s.record.Browser:
+	case !p.switchesBrowser():
 		return nil
 	case s.record.Isolation == api.Host:
 		return errHostBrowser
-	case *on && s.paused():
+	case *p.Browser && s.paused():
 		return errPaused(s)
-	case *on && s.state != api.Stopped && s.state != api.Failed:
-		defer b.awake.Hold()()
-		if err := m.installMissing(m.ctx, b, []string{browserAddOn}); err != nil {
-			return err
-		}
+	case *p.Browser && s.state != api.Stopped && s.state != api.Failed:
+		p.addOns = append(p.addOns, browserAddOn)
 	}
-	if err := m.offerBrowser(m.ctx, s.record.Name, *on); err != nil {
-		return err
+	p.edit(func(r *store.Sandbox) { r.Browser = *p.Browser })
+	_, err := m.browserOffered(s.record.Name, *p.Browser)
+	return err
+}
+
+func (p *changePlan) switchesBrowser() bool {
+	return p.Browser != nil && (*p.Browser || p.before.record.Browser)
+}
+
+func browserServer(sandbox string) api.MCPServer {
+	return api.MCPServer{Name: browserAddOn, Sandbox: sandbox, Command: []string{browserProgram}}
+}
+
+// browserOffered says whether the browser is among a sandbox's MCP servers. It fails if it is wanted there and cannot be added.
+func (m *Manager) browserOffered(name string, wanted bool) (bool, error) {
+	servers, err := m.MCPServers(name)
+	if err != nil {
+		return false, err
 	}
-	return m.save(b, func(r *store.Sandbox) { r.Browser = *on })
+	at := slices.IndexFunc(servers, func(server api.MCPServer) bool { return server.Name == browserAddOn && server.Sandbox != "" })
+	switch ours := at >= 0 && slices.Contains(servers[at].Command, browserProgram); {
+	case ours || !wanted:
+		return ours, nil
+	case at >= 0:
+		return false, api.Errorf(api.CodeConflict, "%s has another MCP server named %s.", name, browserAddOn).
+			Then("Remove or rename that one; `paddock mcp-server ls` shows it.")
+	}
+	return false, agent.CheckMCPServer(browserServer(name), servers)
 }
 
 // offerBrowser puts the browser among a sandbox's MCP servers, or takes it off. It leaves a namesake of the person's alone.
 func (m *Manager) offerBrowser(ctx context.Context, name string, on bool) error {
-	servers, err := m.MCPServers(name)
-	if err != nil {
+	switch offered, err := m.browserOffered(name, on); {
+	case err != nil || offered == on:
 		return err
-	}
-	at := slices.IndexFunc(servers, func(server api.MCPServer) bool { return server.Name == browserAddOn && server.Sandbox != "" })
-	ours := at >= 0 && slices.Contains(servers[at].Command, browserProgram)
-	switch {
-	case on && at < 0:
-		return m.SetMCPServer(ctx, api.MCPServer{Name: browserAddOn, Sandbox: name, Command: []string{browserProgram}})
-	case on && !ours:
-		return api.Errorf(api.CodeConflict, "%s has another MCP server named %s.", name, browserAddOn).Then("Remove or rename that one; `paddock mcp-server ls` shows it.")
-	case !on && ours:
+	case on:
+		return m.SetMCPServer(ctx, browserServer(name))
+	default:
 		return m.RemoveMCPServer(ctx, name, browserAddOn)
 	}
-	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
 	"strings"
 	"time"
 
@@ -95,53 +96,51 @@ func (m *Manager) judgeCaps(ctx context.Context, b *box, shown link.Caps) error 
 	return m.save(b, func(r *store.Sandbox) { r.Limits = limits })
 }
 
-// changeCaps changes a running sandbox's caps at once where the engine can, and else from its next start. The caller holds b.busy.
-func (m *Manager) changeCaps(b *box, change api.ChangeCaps) error {
-	record := m.read(b).record
+func (m *Manager) planCaps(ctx context.Context, p *changePlan) error {
+	record := p.before.record
 	switch {
-	case change == api.ChangeCaps{}:
+	case p.ChangeCaps == api.ChangeCaps{}:
 		return nil
 	case record.Isolation == api.Host:
 		return api.Errorf(api.CodeInvalid, "A sandbox with host isolation has no caps.").Then("Make another one, in a container.")
 	}
-	ctx, cancel := context.WithTimeout(m.ctx, time.Minute)
-	defer cancel()
+	if err := checkDisk(p.Disk); err != nil {
+		return err
+	}
+	if p.Disk != 0 {
+		p.edit(func(r *store.Sandbox) { r.Limits.Disk = diskLimit(p.Disk) })
+	}
 	old := capsOf(record)
-	caps := link.Caps{CPUs: cmp.Or(change.CPUs, old.CPUs), Memory: cmp.Or(change.Memory, old.Memory), Pids: cmp.Or(change.Pids, old.Pids)}
-	err := checkDisk(change.Disk)
-	if err == nil && caps != old {
-		var has api.Machine
-		if has, err = m.Machine(ctx, api.Container, record.Endpoint); err == nil {
-			err = cmp.Or(checkCaps(caps, has), m.checkMemoryFits(ctx, b, caps.Memory))
-		}
-	}
-	if err == nil && change.Disk != 0 {
-		err = m.save(b, func(r *store.Sandbox) { r.Limits.Disk = diskLimit(change.Disk) })
-	}
-	// A higher disk cap comes first and a lower one last, as a paused sandbox takes no other change.
-	applyDisk := func() error {
-		if watch := m.read(b).disk.watch; watch != nil && change.Disk != 0 {
-			return watch.SetCap(change.Disk)
-		}
+	caps := link.Caps{CPUs: cmp.Or(p.CPUs, old.CPUs), Memory: cmp.Or(p.Memory, old.Memory), Pids: cmp.Or(p.Pids, old.Pids)}
+	if caps == old {
 		return nil
 	}
-	switch {
-	case err != nil:
-		return err
-	case caps == old:
-		return applyDisk()
-	case m.paused(b):
-		if err := applyDisk(); err != nil {
-			return err
-		}
-		return m.resize(ctx, b, caps)
+	p.edit(func(r *store.Sandbox) { wantCaps(r, caps) })
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	has, err := m.Machine(ctx, api.Container, record.Endpoint)
+	if err == nil {
+		err = checkCaps(caps, has)
 	}
-	return cmp.Or(m.resize(ctx, b, caps), applyDisk())
+	if err != nil {
+		return err
+	}
+	return checkMemoryFits(ctx, p.before, caps.Memory)
+}
+
+// wantCaps sets caps that do not count as enforced until they are read back.
+func wantCaps(r *store.Sandbox, caps link.Caps) {
+	values := map[*api.Limit]float64{&r.Limits.CPUs: caps.CPUs, &r.Limits.Memory: float64(caps.Memory), &r.Limits.Pids: float64(caps.Pids)}
+	for limit, value := range values {
+		if limit.Value != value && (r.Uncapped == "" || !strings.HasPrefix(limit.Reason, r.Uncapped)) {
+			limit.Held, limit.Reason = api.NotHeld, "It takes effect, and is read back, when the sandbox next starts."
+		}
+		limit.Value = value
+	}
 }
 
 // checkMemoryFits refuses a cap that the kernel would refuse too, or meet by killing programs.
-func (m *Manager) checkMemoryFits(ctx context.Context, b *box, memory int64) error {
-	s := m.read(b)
+func checkMemoryFits(ctx context.Context, s status, memory int64) error {
 	if s.session == nil || s.record.Limits.Memory.Held != api.Enforced || memory >= capsOf(s.record).Memory {
 		return nil
 	}
@@ -153,35 +152,72 @@ func (m *Manager) checkMemoryFits(ctx context.Context, b *box, memory int64) err
 		Then("End some of them, or stop the sandbox first.")
 }
 
-func (m *Manager) resize(ctx context.Context, b *box, caps link.Caps) error {
-	s := m.read(b)
-	if s.paused() {
-		return errPaused(s)
+// resize gives a running container the caps of a change, and reports whether its engine could. If not, they hold from its next start.
+func (m *Manager) resize(b *box, p *changePlan) (bool, error) {
+	caps := capsOf(p.wanted)
+	if caps == capsOf(p.before.record) {
+		return false, nil
 	}
-	live := s.disk.watch != nil || s.state == api.Unreachable
-	if live {
-		resizer, err := ability[engine.Resizer](ctx, m, s.record)
-		if err == nil {
-			err = resizer.Resize(ctx, containerName(s.record), caps)
+	// A paused sandbox takes no other change, but a higher disk cap may end the pause.
+	if m.paused(b) {
+		if err := m.setDiskCap(b, p.Disk); err != nil {
+			return false, err
 		}
-		if live = err == nil; !live && !errors.Is(err, engine.ErrNotLive) {
-			return err
-		}
+	}
+	if s := m.read(b); s.paused() {
+		return false, errPaused(s)
+	}
+	return m.setCaps(b, caps)
+}
+
+func (m *Manager) setCaps(b *box, caps link.Caps) (live bool, err error) {
+	s := m.read(b)
+	if s.disk.watch == nil && s.state != api.Unreachable {
+		return false, nil
+	}
+	ctx, cancel := context.WithTimeout(m.ctx, time.Minute)
+	defer cancel()
+	resizer, err := ability[engine.Resizer](ctx, m, s.record)
+	if err == nil {
+		err = resizer.Resize(ctx, containerName(s.record), caps)
+	}
+	if errors.Is(err, engine.ErrNotLive) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// setDiskCap takes 0 for a cap that stays as it is.
+func (m *Manager) setDiskCap(b *box, bytes int64) error {
+	if watch := m.read(b).disk.watch; watch != nil && bytes != 0 {
+		return watch.SetCap(bytes)
+	}
+	return nil
+}
+
+// restoreCaps takes back what resize did for a change that was then not stored.
+func (m *Manager) restoreCaps(b *box, p *changePlan) {
+	old := p.before.record
+	if capsOf(p.wanted) == capsOf(old) {
+		return
+	}
+	var err error
+	if !m.paused(b) {
+		_, err = m.setCaps(b, capsOf(old))
+	}
+	if err = errors.Join(err, m.setDiskCap(b, int64(old.Limits.Disk.Value))); err != nil {
+		slog.Warn("a sandbox may have the caps of a refused change until it starts again", "sandbox", old.Name, "error", err)
+	}
+}
+
+// readBackCaps stores how the caps hold after a resize.
+func (m *Manager) readBackCaps(ctx context.Context, b *box) error {
+	s := m.read(b)
+	if s.session == nil {
+		return nil
 	}
 	var welcome link.Welcome
-	linked := live && s.session != nil
-	if linked {
-		linked = s.session.Call(ctx, link.OpHello, m.hello(s.record), &welcome) == nil
-	}
-	err := m.save(b, func(r *store.Sandbox) {
-		for limit, value := range map[*api.Limit]float64{&r.Limits.CPUs: caps.CPUs, &r.Limits.Memory: float64(caps.Memory), &r.Limits.Pids: float64(caps.Pids)} {
-			if limit.Value != value && !linked && !strings.HasPrefix(limit.Reason, r.Uncapped) {
-				limit.Held, limit.Reason = api.NotHeld, "It takes effect, and is read back, when the sandbox next starts."
-			}
-			limit.Value = value
-		}
-	})
-	if err != nil || !linked {
+	if err := s.session.Call(ctx, link.OpHello, m.hello(s.record), &welcome); err != nil {
 		return err
 	}
 	return m.judgeCaps(ctx, b, welcome.Caps)

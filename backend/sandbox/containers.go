@@ -123,47 +123,25 @@ func (m *Manager) awaitContainers(ctx context.Context, b *box) {
 	}
 }
 
-// ChangeContainers switches containers inside a sandbox on or off. Its images and volumes stay in its home either way.
-func (m *Manager) ChangeContainers(ctx context.Context, name string, change api.ChangeContainers) (api.Sandbox, error) {
-	var changed *box
-	described, err := m.act(name, func(b *box) error {
-		changed = b
-		return m.changeContainers(ctx, b, change)
-	})
-	if err != nil {
-		return described, err
-	}
-	m.awaitContainers(ctx, changed)
-	return m.describe(changed), nil
-}
-
-func (m *Manager) changeContainers(ctx context.Context, b *box, change api.ChangeContainers) error {
-	if err := m.ascertain(b); err != nil {
-		return err
-	}
-	s := m.read(b)
-	runs, same := s.session != nil, change.On == s.record.Containers
+// planContainers switches containers inside a sandbox on or off. Its images and volumes stay in its home either way.
+func planContainers(_ context.Context, p *changePlan) error {
+	s := p.before
 	switch {
-	case same && (!change.On || !runs || s.inner.State == api.InnerStarting || nested.Whole(s.inner.InnerEngine)):
+	case p.Containers == nil || *p.Containers == s.record.Containers && !p.retriesContainers():
 		return nil
 	case s.record.Isolation == api.Host:
 		return errHostContainers
-	case s.paused():
-		return errPaused(s)
-	case runs && !same && !change.Confirmed:
-		return warningFor(s.record, true, false)
+	case *p.Containers && s.session != nil:
+		p.addOns = append(p.addOns, dockerAddOn)
 	}
-	// Before the restart, so that a failure ends no program.
-	if change.On && runs {
-		if err := m.installMissing(ctx, b, []string{dockerAddOn}); err != nil {
-			return err
-		}
-	}
-	if same {
-		m.startContainers(ctx, b, s.session)
-		return nil
-	}
-	return m.changeContainer(b, func() error {
-		return m.save(b, func(r *store.Sandbox) { r.Containers = change.On })
-	})
+	p.newContainer = p.newContainer || *p.Containers != s.record.Containers
+	p.edit(func(r *store.Sandbox) { r.Containers = *p.Containers })
+	return nil
+}
+
+// retriesContainers is true if they are switched on again while their engine has failed, in whole or in part.
+func (p *changePlan) retriesContainers() bool {
+	s := p.before
+	failed := s.session != nil && s.inner.State != api.InnerStarting && !nested.Whole(s.inner.InnerEngine)
+	return failed && s.record.Containers && p.Containers != nil && *p.Containers
 }

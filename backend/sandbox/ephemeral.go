@@ -9,6 +9,7 @@ import (
 	"paddock/backend/store"
 )
 
+// amendLifetime removes nothing itself: a stopped sandbox that becomes ephemeral goes at the next stop or quit.
 func amendLifetime(lifetime store.Lifetime, change api.ChangeLifetime) (store.Lifetime, error) {
 	if change.Ephemeral != nil && *change.Ephemeral != lifetime.Ephemeral {
 		lifetime.Ephemeral, lifetime.StopNote = *change.Ephemeral, ""
@@ -19,22 +20,6 @@ func amendLifetime(lifetime store.Lifetime, change api.ChangeLifetime) (store.Li
 	limit, err := quantity.Duration(change.Idle)
 	lifetime.IdleSeconds = int64(limit / time.Second)
 	return lifetime, err
-}
-
-// changeLifetime removes nothing itself: a stopped sandbox that becomes ephemeral goes at the next stop or quit.
-func (m *Manager) changeLifetime(b *box, change api.ChangeLifetime) error {
-	s := m.read(b)
-	lifetime, err := amendLifetime(s.record.Lifetime, change)
-	if err != nil || lifetime == s.record.Lifetime {
-		return err
-	}
-	if err := m.save(b, func(r *store.Sandbox) { r.Lifetime = lifetime }); err != nil {
-		return err
-	}
-	if s.session != nil {
-		m.watchIdle(b, s.session)
-	}
-	return nil
 }
 
 func describeLifetime(s status) api.Lifetime {

@@ -40,6 +40,7 @@ func (m *Manager) answerGuest(b *box, stream *link.Stream, request link.Request)
 func (m *Manager) commandRequest(b *box, requester string, args api.ExecArgs) approval.Request {
 	return approval.Request{
 		Sandbox: m.read(b).record.Name, Requester: requester, Kind: api.KindCommand, Action: "run a command",
-		Subject: args.Command, Cwd: args.Cwd, Env: args.Env, Mode: func() api.ApprovalMode { return m.read(b).record.Approval },
+		Subject: args.Command, Cwd: args.Cwd, Env: args.Env, OnHost: m.read(b).record.Isolation == api.Host,
+		Mode: func() api.ApprovalMode { return m.read(b).record.Approval },
 	}
 }

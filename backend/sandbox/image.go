@@ -23,43 +23,51 @@ func (m *Manager) findImage(ctx context.Context, eng engine.Engine, record store
 	return m.parts.Images.ReadyFor(ctx, eng, definition, record.Name)
 }
 
-// ChangeImage moves a sandbox to another image. Its home, with the agent's login and conversations, stays.
-func (m *Manager) ChangeImage(ctx context.Context, name string, change api.ChangeImage) (api.Sandbox, error) {
-	return m.act(name, func(b *box) error {
-		record := m.read(b).record
-		if record.Isolation == api.Host {
-			return api.Errorf(api.CodeInvalid, "A sandbox with host isolation has no image.").Then("Make another one, in a container.")
-		}
-		eng, err := m.parts.Open(ctx, record.Endpoint)
-		if err != nil {
-			return err
-		}
-		ref, id, err := m.findImage(ctx, eng, record, change.Image)
-		if err == nil && id != record.ImageID {
+// planImage moves a sandbox to another image. Its home, with the agent's login and conversations, stays.
+func (m *Manager) planImage(ctx context.Context, p *changePlan) error {
+	record := p.wanted
+	switch {
+	case p.Image == nil:
+		return nil
+	case record.Isolation == api.Host:
+		return api.Errorf(api.CodeInvalid, "A sandbox with host isolation has no image.").Then("Make another one, in a container.")
+	}
+	eng, err := m.parts.Open(ctx, record.Endpoint)
+	if err != nil {
+		return err
+	}
+	ref, id, err := m.findImage(ctx, eng, record, *p.Image)
+	// The add-ons that the change brings go into the container that it has, if the image is otherwise the same.
+	if err == nil && id != record.ImageID {
+		var same string
+		if same, err = m.withAddOns(ctx, eng, p.before.record, id); same == record.ImageID {
+			id = same
+		} else if err == nil {
 			id, err = m.withAddOns(ctx, eng, record, id)
 		}
-		switch {
-		case err != nil:
-			return err
-		case id == record.ImageID:
-			return m.save(b, func(r *store.Sandbox) { r.Image = ref })
-		case !change.Confirmed:
-			return api.Errorf(api.CodeUnconfirmed, "With another image, the programs running in %s end, and what was installed outside its home is gone. "+
-				"Its home, with logins and conversations, and its folders stay.", record.Name)
-		}
-		// In a container of its own: that proves the image before the old one is given up, and the agent's home has no say in the answer.
-		var packages store.Packages
-		err = m.parts.Loader.WithThrowaway(ctx, eng, record.Arch, boot.Task{Image: id}, func(trial boot.Throwaway) (err error) {
-			packages, err = m.parts.Images.Packages(ctx, trial.Session, id)
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		return m.changeContainer(b, func() error {
-			return m.save(b, func(r *store.Sandbox) {
-				r.Image, r.ImageID, r.Packages, r.AddOns = ref, id, packages, wantedAddOns(record)
-			})
-		})
+	}
+	if err != nil {
+		return err
+	}
+	p.newImage = id != record.ImageID
+	p.newContainer = p.newContainer || p.newImage
+	p.edit(func(r *store.Sandbox) { r.Image, r.ImageID = ref, id })
+	return nil
+}
+
+// tryImage uses a container of its own: that proves the image before the old one is given up, and the agent's home has no say in the answer.
+func (m *Manager) tryImage(ctx context.Context, p *changePlan) error {
+	if !p.newImage {
+		return nil
+	}
+	record := p.wanted
+	eng, err := m.parts.Open(ctx, record.Endpoint)
+	if err != nil {
+		return err
+	}
+	return m.parts.Loader.WithThrowaway(ctx, eng, record.Arch, boot.Task{Image: record.ImageID}, func(trial boot.Throwaway) error {
+		packages, err := m.parts.Images.Packages(ctx, trial.Session, record.ImageID)
+		p.edit(func(r *store.Sandbox) { r.Packages, r.AddOns = packages, wantedAddOns(record) })
+		return err
 	})
 }

@@ -1,10 +1,8 @@
 package sandbox
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"sync"
 	"time"
 
@@ -142,42 +140,4 @@ func (m *Manager) StopAll() error {
 	}
 	stops.Wait()
 	return errors.Join(errs...)
-}
-
-// Change alters a sandbox in place.
-func (m *Manager) Change(name string, change api.ChangeSandbox) (api.Sandbox, error) {
-	return m.act(name, func(b *box) error {
-		env := map[string]string{}
-		maps.Copy(env, m.read(b).record.Env)
-		maps.Copy(env, change.Env)
-		if err := cmp.Or(checkChange(m.read(b).record, change, env), checkSetupChange(m.read(b), change.Setup)); err != nil {
-			return err
-		}
-		if err := m.changeCaps(b, change.ChangeCaps); err != nil {
-			return err
-		}
-		if err := m.changeLifetime(b, change.ChangeLifetime); err != nil {
-			return err
-		}
-		if _, err := m.parts.Desk.AddRules(api.RulesFrom(m.read(b).record.Name, change.Allow, change.Deny)); err != nil {
-			return err
-		}
-		defer m.parts.Desk.Reconsider()
-		if err := m.changeNetwork(b, change); err != nil {
-			return err
-		}
-		if err := m.save(b, func(r *store.Sandbox) { r.Approval, r.Env = cmp.Or(change.Approval, r.Approval), env }); err != nil {
-			return err
-		}
-		ctx, cancel := context.WithTimeout(m.ctx, 10*time.Second)
-		defer cancel()
-		if err := m.refresh(ctx, b); err != nil {
-			return err
-		}
-		// These two come last, so that they have the new variables and rules.
-		if err := m.changeBrowser(b, change.Browser); err != nil {
-			return err
-		}
-		return m.changeSetup(b, change.Setup)
-	})
 }

@@ -96,16 +96,6 @@ func checkNetworkChange(record store.Sandbox, change api.ChangeSandbox) error {
 	return nil
 }
 
-func (m *Manager) changeNetwork(b *box, change api.ChangeSandbox) error {
-	if change.Net == "" && change.SSHAgent == nil {
-		return nil
-	}
-	defer m.parts.Relay.Reconsider()
-	return m.save(b, func(r *store.Sandbox) {
-		r.Net, r.SSHAgent = cmp.Or(change.Net, r.Net), *cmp.Or(change.SSHAgent, &r.SSHAgent)
-	})
-}
-
 // endNetwork runs once a sandbox has stopped.
 func (m *Manager) endNetwork(b *box) {
 	b.network.ports.Load().Close()

@@ -127,9 +127,3 @@ func checkHostShares(record store.Sandbox) error {
 	}
 	return nil
 }
-
-// checkChange comes before any part of a change is made, so that a refused one leaves all as it was.
-func checkChange(record store.Sandbox, change api.ChangeSandbox, env map[string]string) error {
-	_, badLifetime := amendLifetime(record.Lifetime, change.ChangeLifetime)
-	return cmp.Or(checkEnv(env), badLifetime, checkNetworkChange(record, change), approval.CheckRules(api.RulesFrom("", change.Allow, change.Deny)))
-}

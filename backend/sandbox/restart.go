@@ -14,20 +14,6 @@ import (
 	"paddock/backend/store"
 )
 
-// changeContainer makes a change that needs a new container: now if the sandbox runs, or else at its next start.
-func (m *Manager) changeContainer(b *box, change func() error) error {
-	if err := m.ascertain(b); err != nil {
-		return err
-	}
-	if s := m.read(b); s.paused() {
-		return errPaused(s)
-	}
-	if m.read(b).session == nil {
-		return change()
-	}
-	return m.restartFor(b, change)
-}
-
 // restartFor stops a running sandbox, makes a change, and starts it again, also if
 // the change fails. If the service dies meanwhile, the next one starts it.
 func (m *Manager) restartFor(b *box, change func() error) error {

@@ -54,40 +54,39 @@ func describeSetup(record store.Sandbox) *api.ProjectSetup {
 	return &record.Setup
 }
 
-func checkSetupChange(s status, text *string) error {
-	if text == nil {
+// planSetupChange has a new command run, now or at the next start. The command that it has already is not run again.
+func planSetupChange(p *changePlan) error {
+	if p.Setup == nil {
 		return nil
 	}
-	switch command, err := project.Command(*text); {
-	case err != nil || command == s.record.Setup.Command:
+	s := p.before
+	switch setup, err := nextSetup(s, *p.Setup); {
+	case err != nil || setup.Command == s.record.Setup.Command:
 		return err
 	case s.paused():
 		return errPaused(s)
 	case s.record.Setup.State == api.SetupRunning:
 		return errSettingUp(s.record.Name)
+	default:
+		p.edit(func(r *store.Sandbox) { r.Setup = setup })
+		return nil
 	}
-	return nil
 }
+
+func (p *changePlan) newSetup() bool { return p.wanted.Setup.Command != p.before.record.Setup.Command }
 
 func errSettingUp(name string) error {
 	return api.Errorf(api.CodeConflict, "The set-up of %s is still running.", name).Then("Wait for it, or end it with `paddock project-setup cancel %s`.", name)
 }
 
-// changeSetup runs a new command, now or at the next start. The command that it has already is not run again.
-func (m *Manager) changeSetup(b *box, text *string) error {
-	if text == nil {
-		return nil
-	}
-	if command, err := project.Command(*text); err != nil || command == m.read(b).record.Setup.Command {
-		return err
-	}
-	return m.queueSetup(b, *text)
+// nextSetup does not shut out an agent that may be at work.
+func nextSetup(s status, command string) (api.ProjectSetup, error) {
+	return planSetup(command, s.record.Setup.HoldsAgent || s.state == api.Stopped)
 }
 
 func (m *Manager) queueSetup(b *box, command string) error {
 	s := m.read(b)
-	// An agent that may be at work is not shut out.
-	setup, err := planSetup(command, s.record.Setup.HoldsAgent || s.state == api.Stopped)
+	setup, err := nextSetup(s, command)
 	if err == nil {
 		err = m.save(b, func(r *store.Sandbox) { r.Setup = setup })
 	}

@@ -18,52 +18,64 @@ func (m *Manager) InspectFolder(ctx context.Context, path string) api.FolderFact
 	return share.Inspect(ctx, path, m.parts.Home.Folders())
 }
 
-// ChangeShares alters what a sandbox sees of the computer, keeping its packages, its home and its history.
-func (m *Manager) ChangeShares(name string, change api.ChangeShares) (api.Sandbox, error) {
-	return m.act(name, func(b *box) error { return m.changeShares(b, change) })
+// sharesPlan is the part of a change that alters what a sandbox sees of the computer. It keeps its packages, its home and its history.
+type sharesPlan struct {
+	next     store.Sandbox
+	obsolete []api.Folder
+	// remounts is false if no more than further masks are needed.
+	remounts bool
 }
 
-func (m *Manager) changeShares(b *box, change api.ChangeShares) error {
-	ctx, cancel := context.WithTimeout(m.ctx, engineTimeout)
-	defer cancel()
-	if err := m.ascertain(b); err != nil {
-		return err
+func (m *Manager) planShares(ctx context.Context, p *changePlan) error {
+	if p.Shares == nil {
+		return nil
 	}
-	if s := m.read(b); s.paused() {
-		return errPaused(s)
+	if p.before.paused() {
+		return errPaused(p.before)
 	}
-	old, runs := m.read(b).record, m.read(b).session != nil
-	next, err := m.amend(ctx, old, change)
+	old, runs := p.before.record, p.before.session != nil
+	next, err := m.amend(ctx, old, *p.Shares)
 	if err != nil {
 		return err
 	}
 	obsolete := m.obsoleteCopies(ctx, old, next)
-	if len(obsolete)+len(without(old.Hide, next.Hide)) == 0 && slices.Equal(old.Folders, next.Folders) && old.ShareDeps == next.ShareDeps {
-		return m.hideMore(ctx, b, next.Hide)
+	if err := ctx.Err(); err != nil { // a search that was cut short has missed copies
+		return err
 	}
-	if err := m.spareWork(old, obsolete, change.Force); err != nil {
+	p.shares = sharesPlan{next: next, obsolete: obsolete}
+	if len(obsolete)+len(without(old.Hide, next.Hide)) == 0 && slices.Equal(old.Folders, next.Folders) && old.ShareDeps == next.ShareDeps {
+		return nil
+	}
+	p.shares.remounts, p.newContainer = true, true
+	if err := m.spareWork(old, obsolete, p.Shares.Force); err != nil {
 		return err
 	}
 	// One that could not start again is better left running.
 	if err := share.Verify(without(old.Folders, without(old.Folders, next.Folders))); err != nil && runs {
 		return err
 	}
-	if warning := warningFor(old, runs, len(obsolete) > 0); warning != nil && !change.Confirmed {
-		return warning
-	}
-	if err := m.checkArrived(next, without(next.Folders, old.Folders)); err != nil {
-		return err
-	}
-	if !runs {
-		return m.adopt(b, next, obsolete)
-	}
-	return m.restartFor(b, func() error {
+	return nil
+}
+
+// storeShares calls save, which stores the whole change, with the edit that the shares need.
+func (m *Manager) storeShares(b *box, p *changePlan, save func(func(*store.Sandbox)) error) error {
+	switch {
+	case p.shares.remounts && p.restarts():
 		// Again, as the agent has worked on until now.
-		if err := m.spareWork(old, obsolete, change.Force); err != nil {
+		if err := m.spareWork(p.before.record, p.shares.obsolete, p.Shares.Force); err != nil {
 			return err
 		}
-		return m.adopt(b, next, obsolete)
-	})
+		fallthrough
+	case p.shares.remounts:
+		return m.adopt(b, p.shares.next, p.shares.obsolete, save)
+	case p.Shares != nil:
+		ctx, cancel := context.WithTimeout(m.ctx, engineTimeout)
+		defer cancel()
+		if err := m.hideMore(ctx, b, p.shares.next.Hide); err != nil {
+			return err
+		}
+	}
+	return save(func(*store.Sandbox) {})
 }
 
 // without returns the items that are not among the others.
@@ -160,7 +172,7 @@ func (m *Manager) hideMore(ctx context.Context, b *box, globs []string) error {
 
 // adopt stores the new shares of a sandbox that does not run. Its next start
 // finds that the container has other mounts, and carries it over to a new one.
-func (m *Manager) adopt(b *box, next store.Sandbox, obsolete []api.Folder) error {
+func (m *Manager) adopt(b *box, next store.Sandbox, obsolete []api.Folder, save func(func(*store.Sandbox)) error) error {
 	old := m.read(b).record
 	if workspace := m.workspace(next); next.Folders[0].Path == workspace {
 		if err := os.MkdirAll(workspace, 0o755); err != nil {
@@ -177,7 +189,7 @@ func (m *Manager) adopt(b *box, next store.Sandbox, obsolete []api.Folder) error
 			left = append(left, inside(old, folder.Path))
 		}
 	}
-	err := m.save(b, func(r *store.Sandbox) {
+	err := save(func(r *store.Sandbox) {
 		r.Folders, r.Hide, r.ShareDeps, r.Unshared = next.Folders, next.Hide, next.ShareDeps, slices.Concat(r.Unshared, left)
 		r.Private = slices.DeleteFunc(slices.Clone(r.Private), func(path string) bool { return next.ShareDeps || !share.InPlace(next.Folders, path) })
 	})

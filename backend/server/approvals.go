@@ -32,16 +32,16 @@ func (s *Server) routeApprovals() {
 	handle(s, "addRule", "POST "+local+"/rules", s.addRule)
 	perform(s, "deleteRule", "DELETE "+local+"/rules/{id}", func(_ context.Context, in *ruleID) error { return s.Desk.DeleteRule(in.ID) })
 	handle(s, "tryCommand", "POST "+local+"/rules/try", func(_ context.Context, in *body[api.TryCommand]) (api.Decision, error) {
-		name, mode, err := s.scope(in.Body.Sandbox)
+		sandbox, err := s.scope(in.Body.Sandbox)
 		if err != nil {
 			return api.Decision{}, err
 		}
-		return s.Desk.Try(name, mode, in.Body.Command)
+		return s.Desk.Try(sandbox, in.Body.Command)
 	})
 	handle(s, "listActivity", "GET "+local+"/activity", func(ctx context.Context, in *activityQuery) ([]api.Activity, error) {
 		// Names ignore case. One that is unknown stays as it is, since entries outlive their sandbox.
-		if name, _, err := s.scope(in.Sandbox); err == nil {
-			in.Sandbox = name
+		if sandbox, err := s.scope(in.Sandbox); err == nil {
+			in.Sandbox = sandbox.Name
 		}
 		query := store.ActivityQuery{Sandbox: in.Sandbox, Search: in.Search, Before: in.Before, Limit: in.Limit}
 		if sandbox, err := s.Sandboxes.Get(in.Sandbox); err == nil {
@@ -54,9 +54,11 @@ func (s *Server) routeApprovals() {
 
 func (s *Server) addRule(_ context.Context, in *body[api.Rule]) (rule api.Rule, err error) {
 	rule = in.Body
-	if rule.Sandbox, _, err = s.scope(rule.Sandbox); err != nil {
+	sandbox, err := s.scope(rule.Sandbox)
+	if err != nil {
 		return rule, err
 	}
+	rule.Sandbox = sandbox.Name
 	added, err := s.Desk.AddRules([]api.Rule{rule})
 	if err != nil {
 		return rule, err

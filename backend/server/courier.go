@@ -28,6 +28,9 @@ func (s *Server) routeCourier() {
 	handle(s.aimed, "changeShares", "PATCH "+sandbox+"/shares", func(ctx context.Context, in *namedWith[api.ChangeShares]) (api.Sandbox, error) {
 		return s.onRemote(ctx, in.Name).ChangeShares(ctx, in.Body)
 	})
+	handle(s.aimed, "changeSandbox", "PATCH "+sandbox, func(ctx context.Context, in *namedWith[api.ChangeSandbox]) (api.Sandbox, error) {
+		return s.onRemote(ctx, in.Name).Change(ctx, in.Body)
+	})
 	perform(s.aimed, "removeSandbox", "DELETE "+sandbox, func(ctx context.Context, in *removal) error {
 		return s.onRemote(ctx, in.Name).Remove(ctx, in.Force)
 	})

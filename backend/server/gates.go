@@ -89,7 +89,8 @@ func (v *visit) create(request api.CreateSandbox) error {
 }
 
 func (v *visit) change(request api.ChangeSandbox) error {
-	return v.sshAgent(request.SSHAgent != nil && *request.SSHAgent)
+	return cmp.Or(v.sshAgent(request.SSHAgent != nil && *request.SSHAgent), v.containers(request.Containers != nil && *request.Containers),
+		v.changeShares(*cmp.Or(request.Shares, &api.ChangeShares{})), v.image(*cmp.Or(request.Image, new(""))))
 }
 
 func (v *visit) changeShares(request api.ChangeShares) error { return v.folders(request.Share) }

@@ -32,16 +32,16 @@ func (s *Server) routeSandboxes() {
 	})
 	handle(s, "getSandbox", "GET "+sandboxes+"/{name}", func(_ context.Context, in *named) (api.Sandbox, error) { return s.Sandboxes.Get(in.Name) })
 	handle(s, "changeImage", "PUT "+sandboxes+"/{name}/image", func(ctx context.Context, in *namedWith[api.ChangeImage]) (api.Sandbox, error) {
-		return s.Sandboxes.ChangeImage(ctx, in.Name, in.Body)
+		return s.Sandboxes.Change(ctx, in.Name, api.ChangeSandbox{Image: &in.Body.Image, Confirmed: in.Body.Confirmed})
 	})
 	handle(s, "changeContainers", "PUT "+sandboxes+"/{name}/containers", func(ctx context.Context, in *namedWith[api.ChangeContainers]) (api.Sandbox, error) {
-		return s.Sandboxes.ChangeContainers(ctx, in.Name, in.Body)
+		return s.Sandboxes.Change(ctx, in.Name, api.ChangeSandbox{Containers: &in.Body.On, Confirmed: in.Body.Confirmed})
 	})
-	handle(s, "changeSandbox", "PATCH "+sandboxes+"/{name}", func(_ context.Context, in *namedWith[api.ChangeSandbox]) (api.Sandbox, error) {
-		return s.Sandboxes.Change(in.Name, in.Body)
+	handle(s, "changeSandbox", "PATCH "+sandboxes+"/{name}", func(ctx context.Context, in *namedWith[api.ChangeSandbox]) (api.Sandbox, error) {
+		return s.Sandboxes.Change(ctx, in.Name, in.Body)
 	})
-	handle(s, "changeShares", "PATCH "+sandboxes+"/{name}/shares", func(_ context.Context, in *namedWith[api.ChangeShares]) (api.Sandbox, error) {
-		return s.Sandboxes.ChangeShares(in.Name, in.Body)
+	handle(s, "changeShares", "PATCH "+sandboxes+"/{name}/shares", func(ctx context.Context, in *namedWith[api.ChangeShares]) (api.Sandbox, error) {
+		return s.Sandboxes.Change(ctx, in.Name, api.ChangeSandbox{Shares: &in.Body, Confirmed: in.Body.Confirmed})
 	})
 	type folder struct {
 		Path string `query:"path" required:"true"`
@@ -77,11 +77,10 @@ func fileTool[Args, Result any](s *Server, tool string) {
 	})
 }
 
-// scope returns a sandbox's name as it is stored, and its mode. The empty name stands for all sandboxes.
-func (s *Server) scope(name string) (string, api.ApprovalMode, error) {
+// scope finds the sandbox that rules are for. The empty name stands for all containers, in allowlist mode.
+func (s *Server) scope(name string) (api.Sandbox, error) {
 	if name == "" {
-		return "", api.Allowlist, nil
+		return api.Sandbox{Isolation: api.Container, Approval: api.Allowlist}, nil
 	}
-	found, err := s.Sandboxes.Get(name)
-	return found.Name, found.Approval, err
+	return s.Sandboxes.Get(name)
 }

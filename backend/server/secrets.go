@@ -67,9 +67,11 @@ func (s *Server) grantSecret(ctx context.Context, in *byIDWith[api.GrantSecret])
 		return err
 	}
 	for i, name := range grant.Revoke {
-		if grant.Revoke[i], _, err = s.scope(name); err != nil {
+		sandbox, err := s.scope(name)
+		if err != nil {
 			return err
 		}
+		grant.Revoke[i] = sandbox.Name
 	}
 	defer s.announceKeys(ctx)
 	return s.Vault.Grant(in.ID, grant)

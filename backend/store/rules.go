@@ -8,12 +8,27 @@ import (
 
 // AddRules stores all the rules or none, and returns them with their ids.
 // A rule that is there already keeps its id.
-func (s *Store) AddRules(rules []api.Rule) ([]api.Rule, error) {
+func (s *Store) AddRules(rules []api.Rule) (added []api.Rule, err error) {
+	err = s.transact(func(tx *sql.Tx) error {
+		added, err = insertRules(tx, rules)
+		return err
+	})
+	return added, err
+}
+
+func (s *Store) transact(change func(*sql.Tx) error) error {
 	tx, err := s.db.Begin()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // it fails after a commit
+	if err := change(tx); err != nil {
+		return err
+	}
+	return s.changed(tx.Commit())
+}
+
+func insertRules(tx *sql.Tx, rules []api.Rule) ([]api.Rule, error) {
 	added := []api.Rule{}
 	for _, rule := range rules {
 		err := tx.QueryRow(`INSERT INTO rules (sandbox, effect, pattern, exact) VALUES (nullif(?, ''), ?, ?, ?)
@@ -23,7 +38,7 @@ func (s *Store) AddRules(rules []api.Rule) ([]api.Rule, error) {
 		}
 		added = append(added, rule)
 	}
-	return added, s.changed(tx.Commit())
+	return added, nil
 }
 
 // DeleteRule removes a rule.

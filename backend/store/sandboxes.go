@@ -64,13 +64,20 @@ type Packages struct {
 	Env   []string `json:"env"`
 }
 
-// SaveSandbox adds or updates a sandbox.
-func (s *Store) SaveSandbox(sandbox Sandbox) error {
+// SaveSandbox adds or updates a sandbox, and adds rules, in one transaction.
+func (s *Store) SaveSandbox(sandbox Sandbox, rules ...api.Rule) error {
 	record, err := json.Marshal(sandbox)
-	if err == nil {
-		_, err = s.db.Exec("INSERT INTO sandboxes (name, record) VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record", sandbox.Name, string(record))
+	if err != nil {
+		return err
 	}
-	return s.changed(err)
+	return s.transact(func(tx *sql.Tx) error {
+		const save = "INSERT INTO sandboxes (name, record) VALUES (?, ?) ON CONFLICT DO UPDATE SET record = excluded.record"
+		_, err := tx.Exec(save, sandbox.Name, string(record))
+		if err == nil {
+			_, err = insertRules(tx, rules)
+		}
+		return err
+	})
 }
 
 // DeleteSandbox forgets a sandbox and its rules.

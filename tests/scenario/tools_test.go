@@ -115,7 +115,19 @@ func TestHostIsolation(t *testing.T) {
 	p.paddock("set", name, "--isolation", "host", "--project", "blog")
 	p.fails(1, []string{"set", name, "--isolation", "container", "--approval", "allow-always"}, "cannot change", "--isolation container")
 	p.fails(1, []string{"set", name, "--project", "shop"}, "of the project blog")
+	for _, refused := range [][]string{{"--browser"}, {"--containers"}, {"--memory", "1g"}, {"--newest-image"}, {"--hide", ".env"}, {"--net", "none"}} {
+		p.fails(1, append([]string{"set", name, "--approval", "allow-always", "--allow", "*", "--ephemeral", "--yes"}, refused...), "container")
+	}
 	equal(t, "mode after a refused change", p.sandbox(name).Approval, api.ApprovalAlways)
+	equal(t, "ephemeral after a refused change", p.sandbox(name).Ephemeral, false)
+	equal(t, "rules after a refused change", p.paddock("policy", "ls", "--json"), "[]")
+
+	p.paddock("policy", "allow", "cat *")
+	p.paddock("set", name, "--approval", "allowlist")
+	cat := p.tool(name, "exec", `{"command": "cat /etc/hostname"}`)
+	p.paddock("deny", p.awaitApproval(name).ID)
+	equal(t, "a rule for containers, on the host", result[api.ExecResult](t, cat).ExitCode, -1)
+	p.paddock("set", name, "--approval", "approval-always")
 
 	env := p.tool(name, "exec", `{"command": "env"}`)
 	asked := p.awaitApproval(name)

@@ -1976,6 +1976,10 @@ export interface components {
             approval?: "allow-always" | "allowlist" | "approval-always";
             /** @description In a running sandbox, the call returns once it is installed. */
             browser?: boolean;
+            /** @description The person has agreed to what the error unconfirmed warned of. */
+            confirmed?: boolean;
+            /** @description Switching them on again retries an engine that failed. */
+            containers?: boolean;
             /** Format: double */
             cpus?: number;
             /** @description Patterns to add. */
@@ -1989,6 +1993,8 @@ export interface components {
             ephemeral?: boolean;
             /** @description As people type it: 30m, 1h30, "2 hours", or off. */
             idle?: string;
+            /** @description Another image. Empty is the newest one prepared for its agent. */
+            image?: string;
             /** Format: int64 */
             memory?: number;
             /** @enum {string} */
@@ -1997,6 +2003,8 @@ export interface components {
             pids?: number;
             /** @description Another set-up command, which runs now or at the next start. Empty removes it. */
             setup?: string;
+            /** @description Its own confirmed does not count here. */
+            shares?: components["schemas"]["ChangeShares"];
             sshAgent?: boolean;
         };
         ChangeSettings: {
@@ -3105,7 +3113,7 @@ export interface components {
             id?: number;
             /** @description Matched against each simple command: * is any text, all else is literal. */
             pattern: string;
-            /** @description Empty for a rule that holds in every sandbox. */
+            /** @description Empty for a global rule. A global allow rule holds in containers only. */
             sandbox?: string;
         };
         Sample: {
