@@ -44,12 +44,12 @@ func (g *Guard) answer(id string, keep bool) error {
 
 // inFolder works in a record's folder, which no sandbox need hold any more.
 func (g *Guard) inFolder(r *record, work func(*record, disk, *os.Root) error) error {
-	t, err := openTree(r.Folder, nil)
+	root, err := openRoot(r.Folder)
 	if err != nil {
 		return err
 	}
-	defer t.close()
-	return work(r, disk{r.Folder: t}, t.root)
+	defer root.Close()
+	return work(r, disk{r.Folder: {path: r.Folder, root: root}}, root)
 }
 
 func (r *record) name(path string) string {

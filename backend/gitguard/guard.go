@@ -34,13 +34,13 @@ type Desk interface {
 
 // Guard watches the live folders of all sandboxes.
 type Guard struct {
-	ctx      context.Context
-	desk     Desk
-	shelf    shelf
-	data     string
-	personal []string
-	notifier func() *notifier
-	wake     chan struct{}
+	ctx       context.Context
+	desk      Desk
+	shelf     shelf
+	data      string
+	personal  []string
+	subscribe func(folder string) feed
+	wake      chan struct{}
 
 	mu       sync.Mutex // guards all below; the Desk is never called with it held
 	ledger   *ledger
@@ -70,7 +70,7 @@ func open(ctx context.Context, data string, personal []string, desk Desk) (*Guar
 		return nil, err
 	}
 	g := &Guard{
-		ctx: ctx, desk: desk, shelf: shelf, data: data, personal: personal, notifier: newNotifier, wake: make(chan struct{}, 1),
+		ctx: ctx, desk: desk, shelf: shelf, data: data, personal: personal, subscribe: subscribe, wake: make(chan struct{}, 1),
 		ledger: newLedger(), disk: disk{}, records: map[string]*record{},
 	}
 	if err := shelf.read(ledgerFile, g.ledger); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -138,7 +138,7 @@ func (g *Guard) refresh(polling, reading time.Duration) {
 			if g.disk[folder] != nil {
 				continue
 			}
-			if t, err := openTree(folder, g.notifier()); err == nil {
+			if t, err := openTree(folder, g.subscribe); err == nil {
 				g.disk[folder], g.survey = t, nil
 			}
 		}

@@ -35,7 +35,7 @@ func (g *Guard) hold(id string, h holder) error {
 		}
 	}()
 	for _, folder := range h.Folders {
-		t, err := openTree(folder, g.notifier())
+		t, err := openTree(folder, g.subscribe)
 		if err != nil && h.Passing {
 			continue // the work may be to bring it back
 		}

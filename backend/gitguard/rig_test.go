@@ -68,7 +68,11 @@ func (r *rig) restart() {
 	guard, err := open(ctx, filepath.Join(r.home, "data"), []string{filepath.Join(r.home, ".gitconfig")}, r.desk)
 	r.check(err)
 	if r.polling {
-		guard.notifier = func() *notifier { return nil }
+		guard.subscribe = func(folder string) feed {
+			deaf := subscribe(folder)
+			deaf.Close() // from now on it knows as little as where there are no events
+			return deaf
+		}
 	}
 	r.guard, r.stop = guard, func() {
 		cancel()

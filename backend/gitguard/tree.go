@@ -4,8 +4,12 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"strings"
 	"time"
+
+	"paddock/backend/folder/watch"
 )
 
 // maxPath is the longest path that git can use.
@@ -14,64 +18,98 @@ const maxPath = 4096
 // tree knows where in a shared folder the repositories are. It reads each
 // directory once, and again only when that has changed.
 type tree struct {
-	path     string
-	root     *os.Root
-	notifier *notifier
-	top      *directory
-	places   map[string]signs // by path
-	news     bool             // places has changed
-	queue    []*directory
-	watched  map[int]*directory
-	polled   []*directory // those without a watch
-	turn     int          // in polled
+	path   string
+	root   *os.Root
+	feed   feed
+	top    *directory
+	places map[string]signs // by path
+	news   bool             // places has changed
+	queue  []*directory     // to be read
+	polled []*directory     // to be read if their stamps differ, since no event would tell
 }
+
+// feed says what has changed in a folder.
+type feed interface {
+	Take() watch.Changes
+	Close()
+}
+
+func subscribe(folder string) feed { return watch.Subscribe(folder, nil) }
 
 type directory struct {
 	name                 string // from the top
 	children             map[string]*directory
 	stamp                stamp
-	watch                int
 	queued, polled, gone bool
 }
 
-func openTree(path string, notifier *notifier) (*tree, error) {
+func openRoot(path string) (*os.Root, error) {
 	resolved, err := filepath.EvalSymlinks(path)
-	if err == nil && resolved != path {
-		err = errors.New("it has become a link")
-	}
-	var root *os.Root
-	if err == nil {
-		root, err = os.OpenRoot(path + string(filepath.Separator)) // with the slash, a pipe is refused
-	}
 	if err != nil {
-		notifier.close()
 		return nil, err
 	}
-	t := &tree{path: path, root: root, notifier: notifier, top: &directory{name: "."}, places: map[string]signs{}, watched: map[int]*directory{}}
+	if resolved != path {
+		return nil, errors.New("it has become a link")
+	}
+	return os.OpenRoot(path + string(filepath.Separator)) // with the slash, a pipe is refused
+}
+
+func openTree(path string, subscribe func(folder string) feed) (*tree, error) {
+	root, err := openRoot(path)
+	if err != nil {
+		return nil, err
+	}
+	t := &tree{path: path, root: root, feed: subscribe(path), top: &directory{name: "."}, places: map[string]signs{}}
 	t.enqueue(t.top)
 	return t, nil
 }
 
 func (t *tree) close() {
-	t.notifier.close()
+	t.feed.Close()
 	t.root.Close()
 }
 
 func (t *tree) enqueue(dir *directory) {
-	if dir != nil && !dir.queued {
+	if !dir.queued {
 		dir.queued, t.queue = true, append(t.queue, dir)
 	}
 }
 
-// refresh polls for one span of time and reads for another, and leaves the rest to the next call.
-func (t *tree) refresh(polling, reading time.Duration) {
-	if t.notifier.drain(func(watch int) { t.enqueue(t.watched[watch]) }) {
-		for _, dir := range t.watched {
-			t.enqueue(dir)
+func (t *tree) poll(dir *directory) {
+	if !dir.polled {
+		dir.polled, t.polled = true, append(t.polled, dir)
+	}
+}
+
+// each visits a directory, which may be nil, and all below it.
+func (dir *directory) each(visit func(*directory)) {
+	if dir != nil {
+		visit(dir)
+		for _, child := range dir.children {
+			child.each(visit)
 		}
 	}
-	for left, start := len(t.polled), time.Now(); left > 0 && time.Since(start) < polling; left-- {
-		t.poll()
+}
+
+// find returns the directory at a path of the feed's, or nil if none is known there.
+func (t *tree) find(relative string) *directory {
+	dir := t.top
+	for name := range strings.SplitSeq(relative, "/") {
+		if dir != nil && name != "." {
+			dir = dir.children[name]
+		}
+	}
+	return dir
+}
+
+// refresh polls for one span of time and reads for another, and leaves the rest to the next call.
+func (t *tree) refresh(polling, reading time.Duration) {
+	t.note(t.feed.Take())
+	for start := time.Now(); len(t.polled) > 0 && time.Since(start) < polling; {
+		dir := t.polled[0]
+		if t.polled, dir.polled = t.polled[1:], false; !dir.gone && t.differs(dir) {
+			t.enqueue(dir)
+		}
 	}
 	for start := time.Now(); len(t.queue) > 0 && time.Since(start) < reading; {
 		dir := t.queue[0]
@@ -81,29 +119,42 @@ func (t *tree) refresh(polling, reading time.Duration) {
 	}
 }
 
-func (t *tree) poll() {
-	t.turn %= len(t.polled)
-	dir, last := t.polled[t.turn], len(t.polled)-1
-	if dir.gone || dir.watch != 0 {
-		dir.polled, t.polled[t.turn], t.polled = false, t.polled[last], t.polled[:last]
-		return
+// note queues the directories that changes may have touched. Of files, only those that git looks for matter.
+func (t *tree) note(changes watch.Changes) {
+	unwatched := map[string]bool{}
+	for _, folder := range changes.Unwatched {
+		unwatched[folder] = true
+		t.find(folder).each(t.poll)
 	}
-	if t.differs(dir) {
-		t.enqueue(dir)
+	if changes.All && !unwatched["."] {
+		t.top.each(t.enqueue)
 	}
-	t.turn++
+	for _, relative := range changes.Paths {
+		parent, known := t.find(path.Dir(relative)), t.find(relative)
+		switch {
+		case parent == nil: // which is new, and is read whole
+		case known != nil && unwatched[relative]:
+			t.poll(parent)
+		case known != nil || signOf(path.Base(relative)) != 0 || !parent.queued && t.isDir(relative):
+			t.enqueue(parent)
+			known.each(t.enqueue)
+		}
+	}
+}
+
+func (t *tree) isDir(relative string) bool {
+	info, err := t.root.Lstat(filepath.FromSlash(relative))
+	return err == nil && info.IsDir()
 }
 
 func (t *tree) read(dir *directory) {
 	var entries []fs.DirEntry
 	var found signs
-	watch := 0
 	info, err := t.root.Lstat(dir.name)
 	if err == nil && info.IsDir() {
 		dir.stamp = stampOf(info).ifSettled()
 		file, err := openSame(t.root, dir.name, info)
 		if err == nil {
-			watch = t.notifier.add(file) // first, so that nothing falls between the two
 			entries, err = entriesOf(file)
 			file.Close()
 		}
@@ -113,11 +164,10 @@ func (t *tree) read(dir *directory) {
 				found = isClosed
 			}
 		} else if err != nil {
-			watch, dir.stamp = 0, stamp{} // polling tries again
+			dir.stamp = stamp{}
+			t.poll(dir) // to try again
 		}
 	}
-	replaced := watch != dir.watch
-	t.setWatch(dir, watch)
 	before := dir.children
 	dir.children = nil
 	for _, entry := range entries {
@@ -132,52 +182,25 @@ func (t *tree) read(dir *directory) {
 		if dir.children == nil {
 			dir.children = map[string]*directory{}
 		}
-		if dir.children[entry.Name()] = child; !known || replaced || t.differs(child) {
+		if dir.children[entry.Name()] = child; !known || t.differs(child) {
 			t.enqueue(child)
 		}
 	}
 	for _, child := range before {
-		t.forget(child)
+		child.each(t.forget)
 	}
 	t.mark(dir, found)
 }
 
-// differs also notices another folder under a watched one's name, of which that watch says nothing.
-// It decides only whether to read, so it can do without the root, which costs a call for each step.
+// differs decides only whether to read, so it can do without the root, which costs a call for each step.
 func (t *tree) differs(dir *directory) bool {
 	info, err := os.Lstat(filepath.Join(t.path, dir.name))
 	return err != nil || stampOf(info) != dir.stamp
 }
 
-func (t *tree) setWatch(dir *directory, watch int) {
-	// A folder that was moved keeps its watch, which then belongs to its new place.
-	if watch != dir.watch && t.watched[dir.watch] == dir {
-		delete(t.watched, dir.watch)
-		t.notifier.remove(dir.watch)
-	}
-	if dir.watch = watch; watch != 0 {
-		if other := t.watched[watch]; other != nil && other != dir {
-			t.setWatchless(other)
-		}
-		t.watched[watch] = dir
-	} else {
-		t.setWatchless(dir)
-	}
-}
-
-func (t *tree) setWatchless(dir *directory) {
-	if dir.watch = 0; !dir.polled {
-		dir.polled, t.polled = true, append(t.polled, dir)
-	}
-}
-
 func (t *tree) forget(dir *directory) {
 	dir.gone = true
-	t.setWatch(dir, 0)
 	t.mark(dir, 0)
-	for _, child := range dir.children {
-		t.forget(child)
-	}
 }
 
 func (t *tree) mark(dir *directory, found signs) {

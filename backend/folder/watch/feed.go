@@ -26,6 +26,8 @@ type Changes struct {
 	Paths []string
 	// All means that anything may have changed. Paths is empty then.
 	All bool
+	// Unwatched are the folders that Take names only because it cannot know, where "." is the whole folder.
+	Unwatched []string
 }
 
 // Feed collects the changes for one subscriber. Its methods may be called from any goroutine.
@@ -36,6 +38,8 @@ type Feed struct {
 	enter    func(relative string) bool
 	ready    chan struct{}
 	moved    atomic.Bool
+	// listens is set by the first Ready or Noticed. Only such a feed has a use for the background scan.
+	listens atomic.Bool
 
 	// The watcher's lock guards the rest.
 	paths  map[string]bool
@@ -72,16 +76,22 @@ func (f *Feed) Take() Changes {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.source.drain()
-	f.all = f.all || moved || f.closed
-	for _, folder := range w.source.incomplete(f) {
+	unwatched := w.source.incomplete(f)
+	if moved || f.closed {
+		unwatched = []string{"."}
+	}
+	for _, folder := range unwatched {
 		f.record(folder)
 	}
-	return f.flush()
+	changes := f.flush()
+	changes.Unwatched = unwatched
+	return changes
 }
 
 // Noticed is Take without the promise to be complete, for subscribers that react to paths. Where Take would
 // only guess, it has what late events and the background scan have found so far. The rest follows, with Ready.
 func (f *Feed) Noticed() Changes {
+	f.listens.Store(true)
 	moved := f.Moved()
 	w := f.watcher
 	w.mu.Lock()
@@ -92,7 +102,10 @@ func (f *Feed) Noticed() Changes {
 }
 
 // Ready gets a value soon after there is something new. It is never closed.
-func (f *Feed) Ready() <-chan struct{} { return f.ready }
+func (f *Feed) Ready() <-chan struct{} {
+	f.listens.Store(true)
+	return f.ready
+}
 
 // Refresh asks enter about every folder again, for a subscriber whose rules have changed.
 // It does not report the folders that it starts to watch: read those afterwards.
@@ -129,7 +142,7 @@ func (f *Feed) Close() {
 	f.closed = true
 	w.feeds = slices.DeleteFunc(slices.Clone(w.feeds), func(other *Feed) bool { return other == f })
 	if len(w.feeds) > 0 {
-		w.source.update()
+		w.source.leave(f)
 	}
 	w.mu.Unlock()
 	w.release()

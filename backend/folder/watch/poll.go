@@ -60,7 +60,7 @@ func (w *watcher) poll(before map[string]map[string]stamp) map[string]map[string
 	w.mu.Lock()
 	folders := slices.Collect(maps.Keys(w.unwatched))
 	w.mu.Unlock()
-	if len(folders) == 0 {
+	if folders = slices.DeleteFunc(folders, func(folder string) bool { return !w.hasListener(folder) }); len(folders) == 0 {
 		return nil
 	}
 	select {
@@ -119,7 +119,7 @@ type scan struct {
 
 func (s *scan) read(parent *os.Root, name, relative string) {
 	expected, err := parent.Lstat(name)
-	if err != nil || !expected.IsDir() || !s.wanted(relative) {
+	if err != nil || !expected.IsDir() || !s.watcher.hasListener(relative) {
 		return
 	}
 	folder, err := parent.OpenRoot(name)
@@ -153,8 +153,8 @@ func (s *scan) read(parent *os.Root, name, relative string) {
 	}
 }
 
-func (s *scan) wanted(folder string) bool {
-	s.watcher.mu.Lock()
-	defer s.watcher.mu.Unlock()
-	return slices.ContainsFunc(s.watcher.feeds, func(f *Feed) bool { return f.wants(folder) })
+func (w *watcher) hasListener(folder string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.ContainsFunc(w.feeds, func(f *Feed) bool { return f.listens.Load() && f.wants(folder) })
 }

@@ -101,6 +101,21 @@ func (t *tree) update() {
 	t.removeUnused()
 }
 
+func (t *tree) leave(f *Feed) {
+	var leave func(n *node)
+	leave = func(n *node) {
+		n.feeds = slices.DeleteFunc(slices.Clone(n.feeds), func(other *Feed) bool { return other == f })
+		for name, child := range n.children {
+			if leave(child); len(child.feeds) == 0 {
+				t.forget(child)
+				delete(n.children, name)
+			}
+		}
+	}
+	leave(t.root)
+	t.removeUnused()
+}
+
 // rebuild walks the whole tree. The watches stay in place meanwhile, so no event is lost.
 func (t *tree) rebuild() {
 	wasBlind := t.blind

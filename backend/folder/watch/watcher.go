@@ -12,6 +12,8 @@ import (
 type source interface {
 	// update brings the watches in line with what the feeds want.
 	update()
+	// leave removes the watches that only this feed wanted.
+	leave(f *Feed)
 	// drain hands the feeds the events that are waiting.
 	drain()
 	// incomplete lists the folders whose changes the feed may not have heard of yet.
@@ -23,6 +25,7 @@ type source interface {
 type silent struct{}
 
 func (silent) update()                   {}
+func (silent) leave(*Feed)               {}
 func (silent) drain()                    {}
 func (silent) incomplete(*Feed) []string { return []string{"."} }
 func (silent) close()                    {}
