@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"paddock/backend/folder/place"
 	"paddock/backend/subpath"
 )
 
@@ -111,7 +112,7 @@ func (d disk) identity(path string) string {
 		return ""
 	}
 	defer dir.Close()
-	return identityOf(dir)
+	return place.Identity(dir)
 }
 
 func openSame(root *os.Root, name string, info fs.FileInfo) (*os.File, error) {

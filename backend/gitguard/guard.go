@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"paddock/backend/approval"
+	"paddock/backend/folder/place"
 )
 
 const (
@@ -135,7 +136,8 @@ func (g *Guard) step() bool {
 func (g *Guard) refresh(polling, reading time.Duration) {
 	for _, h := range g.ledger.Holders {
 		for _, folder := range h.Folders {
-			if g.disk[folder] != nil {
+			// Another folder under its path is the person's. Move is about to say where the sandbox's went.
+			if g.disk[folder] != nil || place.Left(folder, h.Identities[folder]) {
 				continue
 			}
 			if t, err := openTree(folder, g.subscribe); err == nil {

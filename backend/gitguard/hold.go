@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"paddock/backend/api"
+	"paddock/backend/folder/place"
 )
 
 // Begin guards a sandbox's live folders from now until End, also through restarts
@@ -34,6 +35,7 @@ func (g *Guard) hold(id string, h holder) error {
 			t.close()
 		}
 	}()
+	h.Identities = map[string]string{}
 	for _, folder := range h.Folders {
 		t, err := openTree(folder, g.subscribe)
 		if err != nil && h.Passing {
@@ -43,7 +45,9 @@ func (g *Guard) hold(id string, h holder) error {
 			return api.Errorf(api.CodeInvalid, "The folder %s cannot be watched for git hooks (%v).", folder, err).Then("Check the path and its permissions.")
 		}
 		t.refresh(0, unhurried)
-		fresh[folder] = t
+		if fresh[folder] = t; !h.Passing {
+			h.Identities[folder] = place.IdentityAt(folder)
+		}
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -67,9 +71,13 @@ func (g *Guard) hold(id string, h holder) error {
 	default:
 	}
 	if err := g.letGo(); err != nil {
-		return api.Errorf(api.CodeUnavailable, "Paddock cannot note the folder's git hooks (%v).", err).Then("Free some disk space, and try again.")
+		return errNotSaved(err)
 	}
 	return nil
+}
+
+func errNotSaved(err error) error {
+	return api.Errorf(api.CodeUnavailable, "Paddock cannot note the folder's git hooks (%v).", err).Then("Free some disk space, and try again.")
 }
 
 // Holds reports whether exactly these folders are guarded for a sandbox.
@@ -92,8 +100,11 @@ func (g *Guard) End(id string) {
 	}
 }
 
-func (g *Guard) lastLook(id string) (held bool) {
-	if _, held = g.ledger.Holders[id]; held {
+func (g *Guard) lastLook(id string) bool {
+	h, held := g.ledger.Holders[id]
+	if held {
+		// Nobody has said where a folder went, so what has its path may be a copy of it.
+		clear(h.Identities)
 		g.refresh(unhurried, unhurried)
 		g.check(true)
 	}

@@ -31,6 +31,8 @@ type ledger struct {
 	Own map[string]file
 	// Repositories are the .git folders that were there before the start, by path.
 	Repositories map[string]identities
+	// Formerly has the earlier paths of each shared folder that was moved, as Trusted goes by path.
+	Formerly map[string][]string
 
 	dirty bool
 }
@@ -40,6 +42,8 @@ type holder struct {
 	Folders []string
 	// Passing is a hold that ends with the service's own work.
 	Passing bool
+	// Identities are those of the folders when the hold began, by path.
+	Identities map[string]string
 }
 
 type identities struct{ Own, Parent string }
@@ -53,7 +57,8 @@ func (l *ledger) trust(path, role, claim string) {
 }
 
 func (l *ledger) trusts(path, role, claim string) bool {
-	return l.Trusted[digest(path, claim)] || role != "" && l.Trusted[digest(role, claim)]
+	trusted := func(key string) bool { return key != "" && l.Trusted[digest(key, claim)] }
+	return trusted(path) || trusted(role) || slices.ContainsFunc(l.formerPaths(path), trusted)
 }
 
 // remember keeps what a survey found in order, to put back when it is overwritten.
@@ -123,7 +128,10 @@ func (s shelf) read(name string, value any) error {
 }
 
 func newLedger() *ledger {
-	return &ledger{Holders: map[string]holder{}, Trusted: map[string]bool{}, Own: map[string]file{}, Repositories: map[string]identities{}}
+	return &ledger{
+		Holders: map[string]holder{}, Trusted: map[string]bool{}, Own: map[string]file{}, Repositories: map[string]identities{},
+		Formerly: map[string][]string{},
+	}
 }
 
 func (s shelf) names(dir string) []string {

@@ -125,9 +125,13 @@ func (f *Feed) Moved() bool {
 	if now, err := os.Stat(f.folder); err == nil && os.SameFile(now, f.identity) {
 		return false
 	}
+	f.setMoved()
+	return true
+}
+
+func (f *Feed) setMoved() {
 	f.moved.Store(true)
 	f.signal()
-	return true
 }
 
 // Close ends the subscription. The watcher ends with its last one.

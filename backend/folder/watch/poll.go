@@ -39,7 +39,12 @@ func (w *watcher) startPolling() {
 		return
 	}
 	w.polling = true
-	go w.every(pollEvery, w.checkMoved)
+	go w.every(pollEvery, func() {
+		w.mu.Lock()
+		feeds := w.feeds
+		w.mu.Unlock()
+		w.checkMoved(feeds)
+	})
 	var known map[string]map[string]stamp
 	go w.every(pollEvery, func() { known = w.poll(known) })
 }

@@ -167,9 +167,7 @@ func (t *tree) drain() {
 	t.removeUnused()
 	t.retryBlind()
 	if mayHaveMoved || overflow {
-		for _, f := range t.watcher.feeds {
-			f.Moved()
-		}
+		t.watcher.checkMoved(t.watcher.feeds)
 	}
 }
 

@@ -107,12 +107,12 @@ func (w *watcher) report(relative string) {
 	}
 }
 
-// checkMoved wakes the feeds whose folder has moved.
-func (w *watcher) checkMoved() {
-	w.mu.Lock()
-	feeds := w.feeds
-	w.mu.Unlock()
+// checkMoved wakes the feeds whose folder has moved, also if a link leads from its old path to the new one.
+func (w *watcher) checkMoved(feeds []*Feed) {
+	resolved, err := filepath.EvalSymlinks(w.folder)
 	for _, f := range feeds {
-		f.Moved()
+		if !f.Moved() && err == nil && resolved != w.folder {
+			f.setMoved()
+		}
 	}
 }
