@@ -92,6 +92,8 @@ func hideFlag(cmd *cobra.Command, globs *[]string) {
 
 const shareDepsHelp = "share node_modules and .venv too, rather than keep them private to the sandbox"
 
+const unprotectedHelp = "go on without asking when a checkpoint cannot be stored, although that work cannot be undone"
+
 func forceFlag(cmd *cobra.Command, force *bool) {
 	cmd.Flags().BoolVarP(force, "force", "f", false, "also when a copy holds work that is not applied, which is then lost, or the engine is away")
 }
@@ -114,6 +116,7 @@ func sandboxFlags(cmd *cobra.Command) *api.CreateSandbox {
 	netFlag(cmd, &request.Net)
 	flags.BoolVar(&request.SSHAgent, "ssh-agent", false, sshAgentHelp)
 	flags.BoolVar(&request.Containers, "containers", false, containersHelp)
+	flags.BoolVar(&request.Unprotected, "unprotected", false, unprotectedHelp)
 	flags.StringVar(&request.Project, "project", "", "the `NAME` of the project whose workspace a sandbox with no folder gets")
 	approvalFlag(cmd, &request.Approval)
 	patternFlags(cmd, &request.Allow, &request.Deny)

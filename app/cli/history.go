@@ -126,7 +126,10 @@ func (c *cli) noteProtection(ctx context.Context, name string) error {
 }
 
 func warnUnprotected(sandbox api.Sandbox) {
-	if sandbox.History.Problem != "" {
+	if why := sandbox.History.Unprotected; why != "" {
+		note("Nothing runs in %s for now, since it could not be undone. %s Or let it go on regardless: "+
+			"answer its card (`paddock approvals`), or run `paddock set %[1]s --unprotected`.", sandbox.Name, visible.Text(why))
+	} else if sandbox.History.Problem != "" {
 		note("What the sandbox does cannot be undone for now. %s", visible.Text(sandbox.History.Problem))
 	}
 }

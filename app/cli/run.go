@@ -131,6 +131,9 @@ func (c *cli) reuse(ctx context.Context, sandbox api.Sandbox, request api.Create
 	if request.Setup != "" {
 		change.Setup = &request.Setup
 	}
+	if request.Unprotected {
+		change.Unprotected = &request.Unprotected
+	}
 	if request.SSHAgent {
 		change.SSHAgent = &request.SSHAgent
 	}

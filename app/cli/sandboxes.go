@@ -113,6 +113,7 @@ func (c *cli) lifecycleCommands() []*cobra.Command {
 			sandbox, err := c.Start(ctx, name)
 			c.noteSetup(sandbox)
 			c.warnBrowser(sandbox)
+			warnUnprotected(sandbox)
 			return sandbox, err
 		}),
 		each("stop", "Stop a sandbox, keeping its files", "stopped", func(ctx context.Context, name string) (any, error) {
@@ -153,6 +154,7 @@ func (c *cli) setCommand() *cobra.Command {
 	cmd.Flags().StringArrayVar(&shares.Unhide, "unhide", nil, "stop hiding `GLOB`; may be repeated")
 	switchFlag(cmd, &shares.ShareDeps, "share-deps", shareDepsHelp)
 	switchFlag(cmd, &change.Containers, "containers", strings.TrimSuffix(containersHelp, "."))
+	switchFlag(cmd, &change.Unprotected, "unprotected", unprotectedHelp)
 	imageFlags(cmd, &change.Image)
 	yes = yesFlag(cmd)
 	return cmd

@@ -13,7 +13,7 @@ func (n *notifier) showPauses(sandboxes []api.Sandbox) {
 	current := map[string]bool{}
 	for _, sandbox := range sandboxes {
 		id := "paused-" + sandbox.Location + "-" + sandbox.Name
-		if sandbox.State != api.Paused {
+		if sandbox.State != api.Paused || sandbox.PausedBy == "unprotected" { // that has a card
 			continue
 		}
 		if current[id] = true; n.pauses[id] {

@@ -56,6 +56,16 @@ type Definition struct {
 	templates map[string]*template.Template
 }
 
+// ReportsTools is false of a person's own agent whose hooks tell only of whole turns.
+func (d Definition) ReportsTools() bool {
+	for _, file := range d.templates {
+		if file.Tree != nil && strings.Contains(file.Root.String(), "PostToolUse") {
+			return true
+		}
+	}
+	return d.Folder == ""
+}
+
 // Step is a shell script that runs as root when the agent is installed.
 type Step struct {
 	Title string `json:"title"`

@@ -17,6 +17,7 @@ const (
 	CodeConflict     Code = "conflict"
 	CodeUnconfirmed  Code = "unconfirmed" // nothing was done: the message is a warning that the person must accept
 	CodeUnapplied    Code = "unapplied"   // a copy holds work that would be lost; force goes on regardless
+	CodeUnprotected  Code = "unprotected" // what the sandbox would change could not be undone, and the person has not agreed to that
 	CodeTooLarge     Code = "too_large"
 	CodeNoEngine     Code = "no_engine"
 	CodeNoImage      Code = "no_image"

@@ -4,9 +4,10 @@ import "time"
 
 // History sums up a sandbox's checkpoints and changes.
 type History struct {
-	Revision int64  `json:"revision" doc:"Grows when there is a new checkpoint, an undo or an apply."`
-	Changed  int    `json:"changed,omitempty" doc:"How many files have changed since the last turn began, as of the newest checkpoint."`
-	Problem  string `json:"problem,omitempty" doc:"Why the last checkpoint failed, and the next step. Until one succeeds, newer work is not protected."`
+	Revision    int64  `json:"revision" doc:"Grows when there is a new checkpoint, an undo or an apply."`
+	Changed     int    `json:"changed,omitempty" doc:"How many files have changed since the last turn began, as of the newest checkpoint."`
+	Problem     string `json:"problem,omitempty" doc:"Why the last checkpoint failed, and the next step. Until one succeeds, newer work is not protected."`
+	Unprotected string `json:"unprotected,omitempty" doc:"What could not be stored, while nothing may run in the sandbox for that reason. A card asks whether it may go on."`
 }
 
 // CheckpointKind says why a checkpoint was taken.
@@ -18,7 +19,7 @@ const (
 	AtStop      CheckpointKind = "stop"
 	AtTurnStart CheckpointKind = "turn-start"
 	AtTurnEnd   CheckpointKind = "turn-end"
-	BeforeStep  CheckpointKind = "before-step" // files had changed when a command or a tool was about to run
+	BeforeStep  CheckpointKind = "before-step" // files changed while no command or tool ran
 	AfterStep   CheckpointKind = "step"        // a command or a tool changed files
 	OnDemand    CheckpointKind = "manual"
 	BeforeUndo  CheckpointKind = "before-undo"

@@ -104,7 +104,7 @@ type Sandbox struct {
 	Ports     []Port       `json:"ports"`
 	History   History      `json:"history"`
 	DiskUsed  *int64       `json:"diskUsed,omitempty" doc:"Bytes that count against the disk cap, while its container runs or is paused."`
-	PausedBy  string       `json:"pausedBy,omitempty" enum:"cap,full" doc:"Its disk cap, or the computer's disk being nearly full."`
+	PausedBy  string       `json:"pausedBy,omitempty" enum:"cap,full,unprotected" doc:"Its disk cap, a disk that is nearly full, or what history.unprotected says."`
 	Usage     *Usage       `json:"usage,omitempty" doc:"Present while a client watches with usage=true."`
 	CreatedAt time.Time    `json:"createdAt"`
 
@@ -112,6 +112,8 @@ type Sandbox struct {
 	Setup      *ProjectSetup `json:"setup,omitempty" doc:"Present if it has a set-up command."`
 
 	Browser *Browser `json:"browser,omitempty" doc:"Present if its agents have a browser."`
+
+	Unprotected bool `json:"unprotected,omitempty" doc:"It goes on without asking when a checkpoint cannot be stored."`
 
 	AgentStatus *AgentStatus `json:"agentStatus,omitempty" doc:"Present once an agent has had a turn, while the sandbox runs."`
 	Lifetime
@@ -142,7 +144,8 @@ type CreateSandbox struct {
 	Net       NetMode           `json:"net,omitempty" enum:"none,ask,open" doc:"Defaults to ask."`
 	SSHAgent  bool              `json:"sshAgent,omitempty"`
 
-	Containers bool `json:"containers,omitempty" doc:"Give it a Docker of its own. That weakens its isolation."`
+	Containers  bool `json:"containers,omitempty" doc:"Give it a Docker of its own. That weakens its isolation."`
+	Unprotected bool `json:"unprotected,omitempty" doc:"Go on without asking when a checkpoint cannot be stored."`
 	ChangeLifetime
 }
 
@@ -159,10 +162,11 @@ type ChangeSandbox struct {
 	Browser  *bool             `json:"browser,omitempty" doc:"In a running sandbox, the call returns once it is installed."`
 	ChangeLifetime
 
-	Shares     *ChangeShares `json:"shares,omitempty" doc:"Its own confirmed does not count here."`
-	Image      *string       `json:"image,omitempty" doc:"Another image. Empty is the newest one prepared for its agent."`
-	Containers *bool         `json:"containers,omitempty" doc:"Switching them on again retries an engine that failed."`
-	Confirmed  bool          `json:"confirmed,omitempty" doc:"The person has agreed to what the error unconfirmed warned of."`
+	Shares      *ChangeShares `json:"shares,omitempty" doc:"Its own confirmed does not count here."`
+	Image       *string       `json:"image,omitempty" doc:"Another image. Empty is the newest one prepared for its agent."`
+	Containers  *bool         `json:"containers,omitempty" doc:"Switching them on again retries an engine that failed."`
+	Unprotected *bool         `json:"unprotected,omitempty" doc:"Go on without asking when a checkpoint cannot be stored."`
+	Confirmed   bool          `json:"confirmed,omitempty" doc:"The person has agreed to what the error unconfirmed warned of."`
 }
 
 // Command starts a process as the person, with no approval.

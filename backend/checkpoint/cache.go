@@ -34,6 +34,7 @@ type node struct {
 type cache struct {
 	root    node
 	unsaved int64 // the cost of reading again what the file on disk lacks, in bytes
+	progress
 }
 
 const (

@@ -21,7 +21,7 @@ func (s *scanner) needsNoCopy(at *level, n *node) bool {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return !s.indexes.Tracks(filepath.Join(s.folder, filepath.FromSlash(at.prefix+n.name)))
+	return !s.indexes.Tracks(filepath.Join(s.folder.Path, filepath.FromSlash(at.prefix+n.name)))
 }
 
 func (d dir) isCache(name string) bool {

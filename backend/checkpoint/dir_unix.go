@@ -57,7 +57,7 @@ func statusOf(stat *unix.Stat_t) status {
 	s := status{kind: Special, mode: uint16(stat.Mode & 0o7777), stamp: stamp{stat.Size, stat.Mtim.Nano(), stat.Ctim.Nano(), stat.Ino}}
 	switch stat.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
-		s.kind = File
+		s.kind, s.linked = File, stat.Nlink > 1
 	case unix.S_IFDIR:
 		s.kind = Dir
 	case unix.S_IFLNK:

@@ -11,6 +11,13 @@ type Filter struct {
 	Private func(path string) bool
 }
 
+func (f *Filter) key() string {
+	if f == nil {
+		return ""
+	}
+	return f.Key
+}
+
 func (f *Filter) isPrivate(path string) bool { return f != nil && f.Private != nil && f.Private(path) }
 
 func (f *Filter) hides(path string) bool { return f != nil && f.Hidden != nil && f.Hidden(path) }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/folder/watch"
 	"paddock/backend/git/repo"
 )
 
@@ -28,8 +29,10 @@ type Snapshot struct {
 	Tree  Hash
 	Files int    // files and links, not counting any .git
 	Mode  uint16 // of the folder itself
-	// Entries counts all that the scan had to look at, and so measures its cost.
-	Entries int
+	// Unreadable lists, in order, the paths whose content could not be read.
+	Unreadable []string
+	// Deferred is set if a scan in the background has left a large file as it was before.
+	Deferred bool
 	// Missing is set if the folder itself is gone. It then reads as empty.
 	Missing bool
 }
@@ -39,21 +42,27 @@ type status struct {
 	kind  Kind
 	mode  uint16
 	stamp stamp
+	// linked is true of a file that has another name too.
+	linked bool
 }
 
 // scanner walks one folder, on several goroutines, and brings the cache's nodes up to date.
 type scanner struct {
 	ctx     context.Context
 	fail    context.CancelCauseFunc
-	folder  string
+	folder  *Folder
 	filter  *Filter
-	watch   *Watch
+	effort  Effort
+	feed    *feed
 	packer  *packer // nil while it only measures
 	started time.Time
-	topMode uint16
-	helpers chan struct{}
+	// Before largeAfter, a scan in the background reads no large file.
+	largeAfter time.Time
+	topMode    uint16
+	helpers    chan struct{}
 
 	entries, size, cost atomic.Int64
+	found               findings
 
 	mu      sync.Mutex // guards indexes
 	indexes repo.Indexes
@@ -65,41 +74,72 @@ type level struct {
 	prefix string // its path from the top, ending in a slash; empty for the top
 	depth  int
 	inGit  bool
+	only   scope
 }
 
 // Scan stores the folder as it is now. If it fails, nothing is stored.
 func (f *Folder) Scan(ctx context.Context, filter *Filter) (Snapshot, error) {
-	return f.ScanAndWatch(ctx, filter, nil)
+	return f.ScanWith(ctx, filter, Thorough)
 }
 
-// ScanAndWatch is Scan, and makes a Watch cover all that it goes through.
-func (f *Folder) ScanAndWatch(ctx context.Context, filter *Filter, watch *Watch) (Snapshot, error) {
+// ScanWith is Scan with a choice of effort.
+func (f *Folder) ScanWith(ctx context.Context, filter *Filter, effort Effort) (Snapshot, error) {
 	if err := f.checkPath(); errors.Is(err, fs.ErrNotExist) {
-		watch.Close()
 		return Snapshot{Missing: true}, nil
 	} else if err != nil {
 		return Snapshot{}, err
 	}
+	if r := f.oversized; r != nil && effort != Thorough && r.filterKey == filter.key() && time.Now().Before(r.until) {
+		return Snapshot{}, r.err
+	}
 	f.finishRestore()
 	f.loadCache()
-	if f.cache.root.Kind == None || f.oversized {
+	began, before := time.Now(), f.cache.root.Hash
+	snapshot, again, err := f.scanOnce(ctx, filter, effort)
+	if again {
+		snapshot, _, err = f.scanOnce(ctx, filter, effort)
+	}
+	if f.oversized = nil; api.HasCode(err, api.CodeTooLarge) {
+		f.oversized = &refusal{err, filter.key(), time.Now().Add(restFactor * time.Since(began))}
+	}
+	if err == nil && snapshot.Tree != before {
+		f.follower.announce() // the events are taken, and this caller may record nothing
+	}
+	return snapshot, err
+}
+
+// refusal is the answer for a folder that is too large, until it is worth measuring again.
+type refusal struct {
+	err       error
+	filterKey string
+	until     time.Time
+}
+
+func (f *Folder) scanOnce(ctx context.Context, filter *Filter, effort Effort) (_ Snapshot, again bool, err error) {
+	c, s := f.cache, f.newScanner(filter, effort)
+	var changes watch.Changes
+	var only scope
+	if s.feed, changes = f.follower.take(); effort != Thorough && !changes.All && c.feed == s.feed && c.filterKey == filter.key() {
+		only = c.scope(changes.Paths)
+	}
+	c.feed, s.largeAfter = nil, c.largeAfter
+	if c.root.Kind == None || f.oversized != nil {
 		// Refuse a folder that is too large before any of it is read.
-		if _, err := f.scanInto(ctx, &node{}, filter, nil, nil); err != nil {
-			return Snapshot{}, err
+		if err := f.newScanner(filter, effort).run(ctx, &node{}, nil); err != nil {
+			return Snapshot{}, false, err
 		}
 	}
-	root, writer := &f.cache.root, &packer{packs: f.packs}
-	s, err := f.scanInto(ctx, root, filter, writer, watch)
-	f.oversized = api.HasCode(err, api.CodeTooLarge)
-	if err = writer.finish(err); err != nil {
+	s.packer = &packer{packs: f.packs}
+	if err = s.packer.finish(s.run(ctx, &c.root, only)); err != nil {
 		f.cache = nil // it names objects that were not stored
-		return Snapshot{}, f.explain(err)
+		return Snapshot{}, false, f.explain(err)
 	}
-	if f.cache.unsaved += s.cost.Load(); f.cache.unsaved > saveAbove {
+	if c.unsaved += s.cost.Load(); c.unsaved > saveAbove {
 		f.saveCache()
 		go debug.FreeOSMemory() // an idle service would hold on to it for minutes
 	}
-	return Snapshot{Tree: root.Hash, Files: int(root.Size), Mode: s.topMode, Entries: int(s.entries.Load())}, nil
+	again = c.advance(s, only == nil)
+	return Snapshot{Tree: c.root.Hash, Files: int(c.root.Size), Mode: s.topMode, Unreadable: c.unreadable, Deferred: len(s.found.deferred) > 0}, again, nil
 }
 
 // checkPath refuses a folder that has become a link, as a sandbox that shares its parent can make it.
@@ -118,45 +158,59 @@ func (f *Folder) unreadable(err error) error {
 	return api.Errorf(api.CodeConflict, "The folder %s cannot be read (%v).", f.Path, err).Then("Check its permissions. If the sandbox took them away, an undo gives them back.")
 }
 
-func (f *Folder) scanInto(ctx context.Context, root *node, filter *Filter, writer *packer, watch *Watch) (*scanner, error) {
-	s := &scanner{folder: f.Path, filter: filter, watch: watch, indexes: repo.Indexes{}, packer: writer, started: time.Now(), helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 16)-1)}
+func (f *Folder) newScanner(filter *Filter, effort Effort) *scanner {
+	return &scanner{
+		folder: f, filter: filter, effort: effort, indexes: repo.Indexes{}, started: time.Now(),
+		helpers: make(chan struct{}, min(2*runtime.GOMAXPROCS(0), 16)-1),
+	}
+}
+
+func (s *scanner) run(ctx context.Context, root *node, only scope) error {
+	f := s.folder
 	s.ctx, s.fail = context.WithCancelCause(ctx)
 	defer s.fail(nil)
 	top, err := openTop(f.Path)
 	if err != nil {
-		return s, f.unreadable(err)
+		return f.unreadable(err)
 	}
 	defer top.close()
 	own, err := top.stat(".") // which also fails if the folder can be listed and not entered
 	if err != nil {
-		return s, f.unreadable(err)
+		return f.unreadable(err)
 	}
 	s.topMode = own.mode
 	b := bufferPool.Get().(*buffers)
 	defer bufferPool.Put(b)
-	if err := s.scanDir(&level{dir: top}, root, b); err != nil {
-		return s, f.unreadable(err)
+	if err := s.scanDir(&level{dir: top, only: only}, root, b); err != nil {
+		return f.unreadable(err)
 	}
-	return s, context.Cause(s.ctx)
+	return context.Cause(s.ctx)
 }
 
 // scanDir returns an error only if the folder cannot be listed. Others end the whole scan.
 func (s *scanner) scanDir(at *level, n *node, b *buffers) error {
-	s.watch.add(at.dir)
-	names, err := at.names(b.read)
-	if err != nil {
-		return err
-	}
-	if s.entries.Add(int64(len(names))) > maxEntries {
-		s.tooLarge("1,000,000 files")
-	}
-	slices.Sort(names)
 	var changed atomic.Bool
-	changed.Store(n.align(names) || n.Kind != Dir)
-
+	if n.Kind != Dir {
+		at.only = nil
+	}
+	if at.only == nil || !n.hasAll(at.only) {
+		names, err := at.names(b.read)
+		if err != nil {
+			return err
+		}
+		found := len(names)
+		if at.only != nil {
+			found = len(at.only)
+		}
+		if s.entries.Add(int64(found)) > maxEntries {
+			s.tooLarge("1,000,000 files")
+		}
+		slices.Sort(names)
+		changed.Store(n.align(names) || n.Kind != Dir)
+	}
 	var helpers sync.WaitGroup
 	for batch := range slices.Chunk(n.children, batchSize) {
-		if len(n.children) <= batchSize || !s.delegate(&helpers, func(b *buffers) { s.scanBatch(at, batch, &changed, b) }) {
+		if len(n.children) <= batchSize || at.only != nil && len(at.only) <= batchSize || !s.delegate(&helpers, func(b *buffers) { s.scanBatch(at, batch, &changed, b) }) {
 			s.scanBatch(at, batch, &changed, b)
 		}
 	}
@@ -185,6 +239,6 @@ func (s *scanner) delegate(helpers *sync.WaitGroup, work func(*buffers)) bool {
 }
 
 func (s *scanner) tooLarge(limit string) {
-	s.fail(api.Errorf(api.CodeTooLarge, "%s holds more than %s, which is too much for a checkpoint.", s.folder, limit).
+	s.fail(api.Errorf(api.CodeTooLarge, "%s holds more than %s, which is too much for a checkpoint.", s.folder.Path, limit).
 		Then("Share a smaller folder, or hide the bulk of it with --hide."))
 }

@@ -1,6 +1,18 @@
 package checkpoint
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
+
+func (n *node) hasAll(names scope) bool {
+	for name := range names {
+		if _, found := slices.BinarySearchFunc(n.children, name, func(child node, name string) int { return strings.Compare(child.name, name) }); !found {
+			return false
+		}
+	}
+	return true
+}
 
 // align gives a node children of those sorted names, keeping the ones it has, and reports a difference.
 func (n *node) align(names []string) bool {

@@ -44,6 +44,8 @@ type Folder struct {
 	// Path is the folder's real path on the computer.
 	Path string
 
+	follower follower
+
 	mu        sync.Mutex
 	dir       string
 	opened    bool
@@ -54,7 +56,7 @@ type Folder struct {
 	cache     *cache
 	trees     map[Hash][]named // decoded under this lock
 	prunedTo  int64
-	oversized bool // at the last scan
+	oversized *refusal // at the last scan
 	idle      *time.Timer
 }
 

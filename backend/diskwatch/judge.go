@@ -38,6 +38,8 @@ func (w *Watch) judge(routine bool, remove []string) error {
 		return w.pause(DiskFull)
 	case w.paused == "" && over:
 		return w.pause(AtCap)
+	case w.paused == "" && w.subject.Exposed():
+		return w.pause(Unprotected)
 	case w.paused == "" || w.paused == DiskFull && !w.disks.recovered():
 		return nil
 	case over:
@@ -45,6 +47,22 @@ func (w *Watch) judge(routine bool, remove []string) error {
 		return nil
 	}
 	return w.resume()
+}
+
+// Reconsider pauses or resumes the sandbox after the answer of Exposed has changed.
+func (w *Watch) Reconsider() error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	defer w.publish()
+	switch {
+	case w.ctx.Err() != nil:
+		return nil
+	case w.paused == "" && w.subject.Exposed():
+		return w.pause(Unprotected)
+	case w.paused == Unprotected:
+		return w.resume()
+	}
+	return nil
 }
 
 // margin is what a sandbox above its cap may add, so that it can run the commands that free space.
@@ -67,7 +85,9 @@ func (w *Watch) pause(cause Cause) error {
 	if err := w.setPaused(true); err != nil {
 		return err
 	}
-	w.paused = cause
+	if w.paused = cause; cause == Unprotected {
+		return nil
+	}
 	// Once more, for what it wrote until it stood still.
 	_, _ = w.count(w.ctx, false, nil) // else the figure before stands
 	w.poll()
@@ -81,6 +101,10 @@ func (w *Watch) pause(cause Cause) error {
 }
 
 func (w *Watch) resume() error {
+	if w.subject.Exposed() {
+		w.paused, w.tally.Floors = Unprotected, nil
+		return nil
+	}
 	if err := w.setPaused(false); err != nil {
 		return err
 	}

@@ -27,6 +27,8 @@ type Cause string
 const (
 	AtCap    Cause = "cap"
 	DiskFull Cause = "full"
+	// Unprotected is not the Watch's own finding: see Subject.Exposed.
+	Unprotected Cause = "unprotected"
 )
 
 // Subject is a running sandbox, as a Watch needs it.
@@ -42,6 +44,8 @@ type Subject struct {
 	// Sizes asks the engine about the root layer and the home, and Ask the guest. Both serve only where the computer cannot see.
 	Sizes func(context.Context) (map[api.DiskKind]int64, error)
 	Ask   func(context.Context) (Hearsay, bool)
+	// Exposed is true while it must stay paused, as no checkpoint holds what it could destroy.
+	Exposed func() bool
 	// Pause pauses or resumes it.
 	Pause func(ctx context.Context, pause bool) error
 	// Changed is told of a new Status, and of the one before.
@@ -96,6 +100,8 @@ func New(ctx context.Context, subject Subject) *Watch {
 	if subject.Paused {
 		if w.paused = AtCap; len(w.tally.Floors) > 0 {
 			w.paused = DiskFull
+		} else if subject.Exposed() {
+			w.paused = Unprotected
 		}
 	} else if subject.Started {
 		w.allow()

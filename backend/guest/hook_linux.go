@@ -3,6 +3,7 @@ package guest
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -37,6 +38,14 @@ func (e *hookEvent) read(in io.Reader) error {
 	return json.NewDecoder(io.LimitReader(in, link.MaxToolFrame)).Decode(e)
 }
 
+// id tells one use of a tool from those beside it. An agent that numbers none has them told apart by what they do.
+func (e *hookEvent) id() string {
+	if e.Call != "" {
+		return e.Call[:min(len(e.Call), link.MaxCallID)]
+	}
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, e.Tool, e.Input["command"], e.Input["file_path"])))
+}
+
 // gateRequest is what the hook asks the guest, of which only the Gate goes on to the service.
 type gateRequest struct {
 	link.Gate
@@ -57,16 +66,19 @@ func Hook(in io.Reader, out io.Writer) error {
 	if err != nil {
 		ruling = link.Ruling{Reason: "Paddock could not get this command approved, so it did not run. " + err.Error()}
 	}
-	switch {
-	case ruling.Allow:
+	if ruling.Allow {
 		return nil
-	case event.Event == "PreToolUse":
-		return json.NewEncoder(out).Encode(map[string]any{"hookSpecificOutput": map[string]string{
-			"hookEventName": event.Event, "permissionDecision": "deny", "permissionDecisionReason": ruling.Reason,
-		}})
-	default: // every agent knows this older form
-		return json.NewEncoder(out).Encode(map[string]string{"decision": "block", "reason": ruling.Reason})
 	}
+	return event.deny(out, ruling.Reason)
+}
+
+func (e *hookEvent) deny(out io.Writer, reason string) error {
+	if e.Event == "PreToolUse" {
+		return json.NewEncoder(out).Encode(map[string]any{"hookSpecificOutput": map[string]string{
+			"hookEventName": e.Event, "permissionDecision": "deny", "permissionDecisionReason": reason,
+		}})
+	}
+	return json.NewEncoder(out).Encode(map[string]string{"decision": "block", "reason": reason}) // every agent knows this older form
 }
 
 func askGate(event hookEvent) (ruling link.Ruling, err error) {
@@ -74,7 +86,7 @@ func askGate(event hookEvent) (ruling link.Ruling, err error) {
 	if !given {
 		return link.Ruling{Allow: true}, nil // this tool runs no command
 	}
-	request := gateRequest{Gate: link.Gate{Command: command, Cwd: event.Cwd}}
+	request := gateRequest{Gate: link.Gate{Command: command, Cwd: event.Cwd, Call: event.id()}}
 	if folder, _ := event.Input["dir_path"].(string); path.IsAbs(folder) { // Gemini CLI's
 		request.Cwd = folder
 	} else if folder != "" {

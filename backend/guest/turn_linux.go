@@ -14,7 +14,7 @@ const (
 	maxTurnLabel = 1000
 	// Below the hook's timeout in the agents' settings.
 	turnPatience = 9 * time.Minute
-	// A turn has many tools, and must not crawl while there is no service.
+	// The report of an end protects nothing, and so does not wait long for a service.
 	toolPatience = 2 * time.Second
 	// asksPerson is a moment that only the guest hears of.
 	asksPerson link.TurnEvent = "question"
@@ -35,23 +35,26 @@ type turnReport struct {
 	Agent      int    `json:"agent"`    // its process
 	Terminal   string `json:"terminal"` // where that writes
 	Transcript string `json:"transcript"`
-	Call       string `json:"call"`
 }
 
 // Turn is an agent's hook for the start and the end of a turn and of its tools. It returns
-// once the checkpoint is taken. A failure is shown to the person, and does not stop the agent.
+// once the checkpoint is taken. A tool does not start without one; any other failure is only shown to the person.
 func Turn(in io.Reader) error {
-	if err := reportTurn(in); err != nil {
-		return json.NewEncoder(os.Stdout).Encode(map[string]string{"systemMessage": "Paddock took no checkpoint, so this may not be undoable. " + err.Error()})
+	var hook hookEvent
+	err := hook.read(in)
+	if err == nil {
+		err = reportTurn(hook)
 	}
-	return nil
+	switch {
+	case err == nil:
+		return nil
+	case turnEvents[hook.Event] == link.ToolStarts:
+		return hook.deny(os.Stdout, "Paddock could take no checkpoint, so this did not run. "+err.Error())
+	}
+	return json.NewEncoder(os.Stdout).Encode(map[string]string{"systemMessage": "Paddock took no checkpoint. " + err.Error()})
 }
 
-func reportTurn(in io.Reader) error {
-	var hook hookEvent
-	if err := hook.read(in); err != nil {
-		return err
-	}
+func reportTurn(hook hookEvent) error {
 	event, known := turnEvents[hook.Event]
 	if !known {
 		return fmt.Errorf("no hook is for the event %.40q", hook.Event)
@@ -60,7 +63,7 @@ func reportTurn(in io.Reader) error {
 		return nil
 	}
 	label := hook.Prompt + hook.Tool
-	report := turnReport{Turn: link.Turn{Event: event, Label: label[:min(len(label), maxTurnLabel)]}, Agent: agentProcess(), Call: hook.Call}
+	report := turnReport{Turn: link.Turn{Event: event, Label: label[:min(len(label), maxTurnLabel)], Call: hook.id()}, Agent: agentProcess()}
 	report.Terminal, _ = os.Readlink(fmt.Sprintf("/proc/%d/fd/1", report.Agent))
 	_ = json.Unmarshal(hook.Transcript, &report.Transcript) // not every agent has one
 	return askGuest(turnPatience, link.OpTurn, report, nil)

@@ -36,7 +36,7 @@ type turn struct {
 	waiting    bool
 	terminal   string
 	transcript transcript
-	tool       *turnReport // the start of the one that runs
+	tools      map[string]string // the names of those that run, by their calls
 }
 
 func newTurns(g *guest) *turns {
@@ -69,7 +69,7 @@ func (t *turns) hear(ctx context.Context, report turnReport) error {
 		defer t.finish(t.lifeOf(report.Agent), report.Agent)
 	}
 	patience := servicePatience
-	if report.Event != link.TurnStarts {
+	if report.Event != link.TurnStarts && report.Event != link.ToolStarts {
 		patience = toolPatience
 	}
 	return t.forward(ctx, patience, link.OpTurn, report.Turn, nil)
@@ -83,6 +83,7 @@ func (t *turns) note(report turnReport) bool {
 	question := event != link.TurnStarts && slices.Contains(t.signs.Questions, report.Label)
 	if open == nil && (event == link.TurnStarts || event == link.ToolStarts) {
 		open = &turn{began: time.Now(), resumed: time.Now(), terminal: report.Terminal, transcript: transcriptFromNow(report.Transcript)}
+		open.tools = map[string]string{}
 		open.life, open.end = context.WithCancel(context.Background())
 		t.open[report.Agent] = open
 		go t.watch(report.Agent, open)
@@ -95,11 +96,14 @@ func (t *turns) note(report turnReport) bool {
 		}
 		switch {
 		case event == link.TurnStarts:
-			open.tool, open.resumed, open.transcript = nil, time.Now(), transcriptFromNow(report.Transcript)
+			clear(open.tools)
+			open.resumed, open.transcript = time.Now(), transcriptFromNow(report.Transcript)
 		case event == link.ToolStarts && !question:
-			open.tool = &report
-		case event != asksPerson:
-			open.tool = nil
+			open.tools[report.Call] = report.Label
+		case event == link.ToolEnds:
+			delete(open.tools, report.Call)
+		case event == link.TurnEnds:
+			clear(open.tools)
 		}
 	}
 	return event != asksPerson && !question
@@ -126,10 +130,10 @@ func (t *turns) finish(life context.Context, agent int) {
 func (t *turns) watch(agent int, open *turn) {
 	for time.Sleep(turnPoll); open.life.Err() == nil; time.Sleep(turnPoll) {
 		looked := time.Now()
-		tool, over := t.look(agent, open)
-		if tool != nil {
+		ended, over := t.look(agent, open)
+		for _, end := range ended {
 			// No TurnEnds follows: that would count what the person has done since as the agent's.
-			_ = t.forward(open.life, toolPatience, link.OpTurn, link.Turn{Event: link.ToolEnds, Label: tool.Label}, nil) // if it is lost, undo says so
+			_ = t.forward(open.life, toolPatience, link.OpTurn, end, nil) // if it is lost, undo says so
 		}
 		if over && !t.resumedAfter(open, looked) {
 			t.finish(open.life, agent)
@@ -144,22 +148,26 @@ func (t *turns) resumedAfter(open *turn, moment time.Time) bool {
 	return open.resumed.After(moment)
 }
 
-func (t *turns) look(agent int, open *turn) (endedTool *turnReport, over bool) {
+func (t *turns) look(agent int, open *turn) (ended []link.Turn, over bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	var result []string
-	if open.tool != nil && open.tool.Call != "" {
-		result = []string{`"tool_use_id":"` + open.tool.Call + `"`}
+	result := func(call string) string { return `"tool_use_id":"` + call + `"` }
+	sought := slices.Clone(t.signs.Endings)
+	for call := range open.tools {
+		sought = append(sought, result(call))
 	}
-	gained := open.transcript.gains(slices.Concat(result, t.signs.Endings))
+	gained := open.transcript.gains(sought)
 	title, set := titleOf(open.terminal)
 	idle := !open.waiting && set.After(open.resumed) && time.Since(set) > titlePatience && hasAnyPrefix(title, t.signs.IdleTitles)
 	_, alive := parentOf(agent)
 	over = idle || !alive || slices.ContainsFunc(t.signs.Endings, func(ending string) bool { return gained[ending] })
-	if over || result != nil && gained[result[0]] {
-		endedTool, open.tool = open.tool, nil
+	for call, name := range open.tools {
+		if over || gained[result(call)] {
+			ended = append(ended, link.Turn{Event: link.ToolEnds, Label: name, Call: call})
+			delete(open.tools, call)
+		}
 	}
-	return endedTool, over
+	return ended, over
 }
 
 func (t *turns) status() (report link.AgentReport, changed <-chan struct{}) {

@@ -2,7 +2,6 @@ package history
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -14,14 +13,6 @@ const (
 	// A turn that no agent reports is a stretch of calls. This much quiet ends it.
 	stretchPause  = 10 * time.Minute
 	stretchPrefix = "calls-"
-	// Up to this many files, each call has a checkpoint on both sides. Above,
-	// calls that follow each other within lingerTime share theirs.
-	cheapScan        = 2000
-	cheapWatchedScan = 50_000
-	lingerTime       = 2 * time.Second
-	// A watch misses some rare writes, so its word counts only this long after a scan.
-	trustTime = 2 * time.Second
-	watchLife = time.Minute
 	// Ends the name of the flag that says that calls may have changed more than is recorded.
 	callFlag = "-call"
 )
@@ -38,19 +29,11 @@ const (
 	Person
 )
 
-// lookout spares calls the scans that would find nothing.
-type lookout struct {
-	*checkpoint.Watch
-	folders        []Folder
-	began, scanned time.Time
-	sufficed       bool // at the last scan; it may have run out during a long call since
-}
-
-// Call notes that a command, a tool or a terminal can change files from now until end is called.
-// A checkpoint that fails does not stop it, and shows in the summary.
-func (s Sandbox) Call(ctx context.Context, caller Caller, label string) (end func()) {
+// Call stores what has changed, and notes that a command, a tool or a terminal can change files from now until end is called.
+// It fails while there is a Gap.
+func (s Sandbox) Call(ctx context.Context, caller Caller, label string) (end func(), err error) {
 	if len(s.Folders) == 0 {
-		return func() {}
+		return func() {}, nil
 	}
 	defer s.lock()()
 	count := &s.calls
@@ -58,60 +41,36 @@ func (s Sandbox) Call(ctx context.Context, caller Caller, label string) (end fun
 		count = &s.terminals
 	}
 	counts := func() bool { return caller == Agent || !s.hasAgent }
-	if counts() {
-		if !s.working() {
-			if time.Since(s.lastCall) > stretchPause {
-				s.stretch = ""
-			}
-			s.takeIfTouched(ctx, moment{kind: api.BeforeStep})
-		}
-		s.stopLingering()
+	if counts() && !s.working() && time.Since(s.lastCall) > stretchPause {
+		s.stretch = ""
+	}
+	if err := s.check(ctx); err != nil {
+		return nil, err
 	}
 	*count++
-	s.stopped = false
+	if s.stopped = false; counts() {
+		s.label = label
+	}
 	return sync.OnceFunc(func() {
 		defer s.lock()()
 		if *count--; counts() {
-			s.endCall(ctx, label)
+			s.lastCall = time.Now()
+			_, _ = s.take(ctx, afterStep(label, true)) // a failure makes a Gap
 		}
-	})
+	}), nil
 }
 
-func (s Sandbox) endCall(ctx context.Context, label string) {
-	record := func() {
-		s.stopLingering()
-		s.takeIfTouched(ctx, moment{kind: api.AfterStep, label: label, worked: true, unfinished: s.inTool})
-	}
-	if s.lastCall = time.Now(); s.entries <= cheapScan || s.entries <= cheapWatchedScan && s.lookout.sufficed {
-		record()
-		return
-	}
-	s.stopLingering()
-	var timer *time.Timer
-	timer = time.AfterFunc(lingerTime, func() {
-		defer s.lock()()
-		if s.linger == timer {
-			record()
-		}
-	})
-	s.linger = timer
+// afterStep is the checkpoint after a command or a tool.
+func afterStep(label string, worked bool) moment {
+	return moment{kind: api.AfterStep, label: label, worked: worked, ifChanged: true, effort: checkpoint.Quick}
 }
 
-func (s Sandbox) takeIfTouched(ctx context.Context, at moment) {
-	l := &s.lookout
-	if s.keeper.Watch != nil && (time.Since(l.began) >= watchLife || !slices.Equal(l.folders, s.Folders)) {
-		l.Close()
-		*l = lookout{Watch: s.keeper.Watch(), folders: s.Folders, began: time.Now()}
-		time.AfterFunc(watchLife, l.Close)
+// between is a checkpoint at no end of any work: of the person's saves, or of a command so far.
+func (t *tracker) between(effort checkpoint.Effort) moment {
+	if t.working() || t.missedWork {
+		return moment{kind: api.AfterStep, label: t.label, worked: true, partway: true, ifChanged: true, effort: effort}
 	}
-	if !l.Touched() && !s.missed && time.Since(l.scanned) < trustTime {
-		return
-	}
-	if at.ifChanged = true; l.Works() {
-		at.watch = l.Watch
-	}
-	_, _ = s.take(ctx, at)
-	l.scanned, l.sufficed = time.Now(), l.Works()
+	return moment{kind: api.BeforeStep, ifChanged: true, effort: effort}
 }
 
 // flagCalls tells the next service, should this one end now, that the folders may hold work that is not recorded.

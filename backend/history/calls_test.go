@@ -2,82 +2,13 @@
 
 package history
 
-import (
-	"fmt"
-	"os"
-	"runtime"
-	"testing"
-	"testing/synctest"
-	"time"
-)
-
-func needsWatch(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("only Linux has a watch")
-	}
-}
-
-func TestCallsScanOnlyAFolderThatWasTouched(t *testing.T) {
-	needsWatch(t)
-	synctest.Test(t, func(t *testing.T) {
-		b, scans := started(t, "deep/er/file", "first", "marker", ""), 0
-		b.hide(func(path string) bool {
-			if path == "marker" {
-				scans++
-			}
-			return false
-		})
-		scansOf := func(work func()) int {
-			scans = 0
-			b.command(work)
-			return scans
-		}
-		nothing := func() {}
-		b.command(nothing)
-		if got := scansOf(nothing); got != 0 {
-			t.Errorf("%d scans of a folder that was not touched", got)
-		}
-		for i, work := range []func(){
-			b.writes("deep/er/file", "agent"), b.writes("new/folder/file", ""), b.writes("new/folder/file", "again"), b.removes("new/folder/file"),
-			func() { must(t, os.Chmod(b.At("deep/er/file"), 0o700)) }, func() { must(t, os.Rename(b.At("deep/er"), b.At("new/er"))) },
-		} {
-			if got := scansOf(work); got != 1 {
-				t.Errorf("%d scans for change %d", got, i)
-			}
-		}
-		for _, pause := range []time.Duration{trustTime, watchLife} {
-			time.Sleep(pause)
-			if got := scansOf(nothing); got != 1 {
-				t.Errorf("%d scans after %v", got, pause)
-			}
-		}
-	})
-}
-
-func TestInALargeFolderAnEditRightAfterACallIsThePersons(t *testing.T) {
-	needsWatch(t)
-	synctest.Test(t, func(t *testing.T) {
-		b := benchIn(t, t.TempDir())
-		for i := range cheapScan + 1 {
-			b.Write(t, fmt.Sprint(i), "")
-		}
-		b.Start(ctx)
-		b.command(b.writes("a", ""))
-		b.Write(t, "between", "mine")
-		b.command(func() {
-			time.Sleep(2 * watchLife)
-			b.Write(t, "b", "")
-		})
-		b.Write(t, "after", "mine")
-		b.wouldDo(lastTurn, "delete a, delete b")
-	})
-}
+import "testing"
 
 func TestACallThatTheServiceDidNotOutliveIsTheLastTurn(t *testing.T) {
 	b := started(t, "deleted", "first", "edited", "first")
 	b.command(b.writes("older", "a turn that is to stay"))
 	b.checkpoint()
-	b.Call(ctx, Agent, "sh")
+	b.call(Agent)
 	b.Remove(t, "deleted")
 	b.restart()
 	b.Write(t, "edited", "perhaps mine")
@@ -92,7 +23,7 @@ func TestACallThatTheServiceDidNotOutliveIsTheLastTurn(t *testing.T) {
 
 	// Quitting stops the sandbox, and need not wait for a terminal's end.
 	b.checkpoint()
-	b.Call(ctx, Person, "bash")
+	b.call(Person)
 	b.Write(t, "typed", "")
 	b.Stop(ctx)
 	b.restart()

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"paddock/backend/api"
@@ -19,8 +20,6 @@ type Keeper struct {
 	Exists func(id string) bool
 	// Changed is called when a summary has news.
 	Changed func()
-	// Watch, if set, makes the watches that spare calls their scans.
-	Watch func() *checkpoint.Watch
 
 	mu       sync.Mutex // guards trackers and each one's summary
 	trackers map[string]*tracker
@@ -38,6 +37,15 @@ type Subject struct {
 	Folders  []Folder
 	// Filter says what to leave out of a folder, as of now. It may be nil.
 	Filter func(shared string) *checkpoint.Filter
+	// Waiver is read whenever there is a Gap. It may be nil.
+	Waiver func() Waiver
+}
+
+func (s Subject) waiver() Waiver {
+	if s.Waiver == nil {
+		return Waiver{}
+	}
+	return s.Waiver()
 }
 
 func (s Subject) filter(shared string) *checkpoint.Filter {
@@ -56,27 +64,33 @@ type Sandbox struct {
 
 // tracker is what is known of a sandbox's work beyond its checkpoints.
 type tracker struct {
-	summary api.History
+	summary   api.History
+	following atomic.Pointer[following]
+	exposure  exposure
 
 	busy    sync.Mutex // guards the rest, and is held for the whole of a checkpoint or an undo
 	resumed bool
 	removed bool
 	stopped bool // since the last call began, so those that have yet to end can change nothing
-	entries int  // that the last scan looked at
 	plans   []*plan
 	counted []checkpoint.Hash // the trees that count was last worked out for
 	count   int
+	// uncounted says that the summary has yet to get the count of the last step.
+	uncounted bool
+	// lockedByWork says of each unreadable path whether a sandbox made it so.
+	lockedByWork map[string]bool
 
 	agentTurn string // the turn that the agent has started and not ended
-	inTool    bool   // the agent has begun a tool and not reported its end
+	tools     tools
+	inTool    bool   // one of them runs
+	partway   bool   // the newest work was recorded while it went on
+	label     string // of the last command or tool to begin
 	hasAgent  bool   // an agent has reported a turn
 
 	stretch   string // the turn that calls make up while no agent reports one
 	lastCall  time.Time
 	calls     int
 	terminals int
-	linger    *time.Timer
-	lookout   lookout
 	flagged   bool // as flagCalls last wrote it
 
 	// After a checkpoint has failed, the next one covers more than it should.
@@ -153,7 +167,10 @@ func (s Sandbox) resume(v *view) {
 	switch last := own[len(own)-1]; {
 	case last.Turn == "" || last.Kind == api.AtTurnEnd || last.Kind == api.AtStop:
 	case !strings.HasPrefix(last.Turn, stretchPrefix):
-		s.agentTurn, s.inTool = last.Turn, s.keeper.Store.Flag(s.ID)
+		if s.agentTurn = last.Turn; s.keeper.Store.Flag(s.ID) {
+			s.tools.start(inherited)
+			s.inTool, s.partway = true, last.Worked
+		}
 	case last.Kind == api.BeforeStep || last.Kind == api.AfterStep:
 		s.stretch, s.lastCall = last.Turn, last.Time
 	}

@@ -30,7 +30,7 @@ func (b *bench) work(t *rapid.T, outside foldertest.Folder) {
 		b.tool(change)
 		switch way {
 		case "interrupted in a tool":
-			must(t, b.ToolStarts(ctx))
+			must(t, b.ToolStarts(ctx, "id", "Bash"))
 			change()
 		case "service restarts":
 			b.restart()

@@ -27,7 +27,7 @@ type bench struct {
 }
 
 func newKeeper(store string) *Keeper {
-	return &Keeper{Store: checkpoint.Open(store), Exists: func(string) bool { return true }, Changed: func() {}, Watch: checkpoint.NewWatch}
+	return &Keeper{Store: checkpoint.Open(store), Exists: func(string) bool { return true }, Changed: func() {}}
 }
 
 func subject(name string, folders ...foldertest.Folder) Subject {
@@ -69,9 +69,9 @@ func (b *bench) hide(hidden func(path string) bool) {
 
 func (b *bench) tool(work func()) {
 	b.t.Helper()
-	must(b.t, b.ToolStarts(ctx))
+	must(b.t, b.ToolStarts(ctx, "id", "Bash"))
 	work()
-	must(b.t, b.ToolEnds(ctx, "Bash"))
+	must(b.t, b.ToolEnds(ctx, "id", "Bash"))
 }
 
 func (b *bench) turn(work func()) {
@@ -82,8 +82,15 @@ func (b *bench) turn(work func()) {
 }
 
 func (b *bench) command(work func()) {
-	defer b.Call(ctx, Agent, "sh")()
+	defer b.call(Agent)()
 	work()
+}
+
+func (b *bench) call(caller Caller) (end func()) {
+	b.t.Helper()
+	end, err := b.Call(ctx, caller, "sh")
+	must(b.t, err)
+	return end
 }
 
 func (b *bench) writes(files ...string) func() { return func() { b.Write(b.t, files...) } }

@@ -24,8 +24,10 @@ type moment struct {
 	// worked says that what has changed since the sandbox's last checkpoint is its work,
 	// and unfinished that the end of that work was not seen.
 	worked, unfinished bool
-	ifChanged          bool
-	watch              *checkpoint.Watch // is to cover what the scan goes through
+	// partway says that the work goes on.
+	partway   bool
+	ifChanged bool
+	effort    checkpoint.Effort
 }
 
 // interim is a checkpoint that may fall into the middle of some work.
@@ -54,7 +56,7 @@ func (s Sandbox) take(ctx context.Context, at moment) (taken api.Checkpoint, err
 	}
 	v, err := s.open()
 	if err != nil {
-		s.noteOutcome(at, err)
+		s.noteOutcome(at, err, nil)
 		return taken, err
 	}
 	defer v.close()
@@ -63,10 +65,13 @@ func (s Sandbox) take(ctx context.Context, at moment) (taken api.Checkpoint, err
 
 // takeIn leaves in the view the folders that were recorded, each with its tree.
 func (s Sandbox) takeIn(ctx context.Context, v *view, at moment) (taken api.Checkpoint, err error) {
-	defer func() { s.noteOutcome(at, err) }()
-	v.watch = at.watch
+	defer func() { s.noteOutcome(at, err, s.unreadable(v)) }()
+	v.effort = at.effort
 	err = s.scan(ctx, v)
-	if at.ifChanged && !slices.ContainsFunc(v.folders, func(f *folder) bool { return f.moved(s.ID) }) {
+	if slices.ContainsFunc(v.folders, func(f *folder) bool { return f.now.Deferred }) {
+		s.following.Load().poke()
+	}
+	if at.ifChanged && !s.cutShort(at) && !slices.ContainsFunc(v.folders, func(f *folder) bool { return f.moved(s.ID) }) {
 		return taken, err
 	}
 	id, when := newID(), v.nextTime()
@@ -82,11 +87,21 @@ func (s Sandbox) takeIn(ctx context.Context, v *view, at moment) (taken api.Chec
 		if at.kind != api.BeforeUndo { // which is about to need an old checkpoint
 			s.prune(v)
 		}
-		changed := s.countChanges(v)
-		s.report(func(h *api.History) { h.Revision, h.Changed = h.Revision+1, changed })
+		// Counting costs all that the turn has changed, which a step must not.
+		if f := s.following.Load(); f != nil && at.ifChanged && at.effort != checkpoint.Thorough {
+			s.uncounted = true
+			f.poke()
+		} else {
+			s.recount(v)
+		}
+		s.Announce()
+		s.partway = at.partway
 	}
 	return taken, err
 }
+
+// cutShort reports whether work that was recorded in part has had no end, which is worth a record although nothing has changed since.
+func (t *tracker) cutShort(at moment) bool { return at.unfinished && t.partway }
 
 // draft is the record that a folder, just scanned, would get.
 func (s Sandbox) draft(f *folder, at moment) checkpoint.Record {
@@ -96,7 +111,7 @@ func (s Sandbox) draft(f *folder, at moment) checkpoint.Record {
 	switch last, found := f.last(s.ID); {
 	case at.kind == api.AfterUndo:
 		record.From = last.Tree
-	case found && worked && (last.Tree != record.Tree || f.topWasLocked()):
+	case found && worked && (last.Tree != record.Tree || f.topWasLocked() || s.cutShort(at)):
 		record.Worked, record.From, record.Unfinished = true, last.Tree, at.unfinished || s.missed
 		record.GitOnly, record.Unsure = !f.topWasLocked() && !f.changesFiles(record), s.unsure
 		if s.agentTurn == "" && s.stretch == "" {
@@ -107,7 +122,10 @@ func (s Sandbox) draft(f *folder, at moment) checkpoint.Record {
 	return record
 }
 
-func (s Sandbox) noteOutcome(at moment, err error) {
+func (s Sandbox) noteOutcome(at moment, err error, unreadable []string) {
+	if err == nil && !at.partway {
+		s.partway = false
+	}
 	s.missed = err != nil
 	s.missedWork, s.unsure = s.missed && (s.missedWork || at.worked), s.missed && s.unsure
 	if errors.Is(err, context.Canceled) {
@@ -116,6 +134,12 @@ func (s Sandbox) noteOutcome(at moment, err error) {
 	s.report(func(h *api.History) {
 		if h.Problem = ""; err != nil {
 			h.Problem = api.AsError(err).Error()
+		}
+	})
+	s.updateGap(func(e *exposure) {
+		e.found, e.failureWaived = Gap{Unreadable: unreadable}, e.failureWaived && err != nil
+		if err != nil {
+			e.found.Failure = api.AsError(err)
 		}
 	})
 }

@@ -51,7 +51,6 @@ func (s Sandbox) Undo(ctx context.Context, request api.Undo) (api.Undone, error)
 	}
 	s.plans = slices.Delete(s.plans, at, at+1)
 	s.stretch = ""
-	s.stopLingering()
 
 	// From here on it does not depend on its caller: half an undo serves no one.
 	ctx = context.WithoutCancel(ctx)

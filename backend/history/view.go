@@ -15,7 +15,7 @@ import (
 type view struct {
 	folders []*folder
 	close   func()
-	watch   *checkpoint.Watch
+	effort  checkpoint.Effort
 }
 
 type folder struct {
@@ -45,13 +45,9 @@ func (s Sandbox) open() (*view, error) {
 
 // scan drops the folders that fail from the view, so that one does not take the others' protection with it.
 func (s Sandbox) scan(ctx context.Context, v *view) (err error) {
-	s.entries = 0
 	v.folders = slices.DeleteFunc(v.folders, func(f *folder) bool {
 		var failure error
-		f.now, failure = f.ScanAndWatch(ctx, s.filter(f.shared), v.watch)
-		if s.entries += f.now.Entries; failure != nil {
-			s.entries += cheapScan + 1
-		}
+		f.now, failure = f.ScanWith(ctx, s.filter(f.shared), v.effort)
 		err = cmp.Or(err, failure)
 		return failure != nil
 	})

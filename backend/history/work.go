@@ -4,17 +4,11 @@ import (
 	"context"
 
 	"paddock/backend/api"
+	"paddock/backend/checkpoint"
 )
 
 func (t *tracker) working() bool {
-	return t.inTool || t.calls > 0 || t.linger != nil || t.terminals > 0 && !t.hasAgent
-}
-
-func (t *tracker) stopLingering() {
-	if t.linger != nil {
-		t.linger.Stop()
-		t.linger = nil
-	}
+	return t.inTool || t.calls > 0 || t.terminals > 0 && !t.hasAgent
 }
 
 // Start takes the checkpoint before a sandbox starts. A failure shows in the summary.
@@ -27,6 +21,7 @@ func (s Sandbox) Start(ctx context.Context) {
 // Stop records what a sandbox left when it stopped.
 func (s Sandbox) Stop(ctx context.Context) {
 	defer s.lock()()
+	s.unfollow()
 	at := s.interim(api.AtStop, "")
 	at.ifChanged = s.agentTurn == ""
 	_, _ = s.take(ctx, at)
@@ -37,8 +32,8 @@ func (s Sandbox) Stop(ctx context.Context) {
 // Retire records the work under way, and lets go of the sandbox. Its checkpoints stay.
 func (s Sandbox) Retire(ctx context.Context) {
 	defer s.lock()()
+	s.unfollow()
 	s.settle(ctx, api.AtStop)
-	s.lookout.Close()
 	s.removed = true // for the calls that have yet to end
 	s.keeper.mu.Lock()
 	defer s.keeper.mu.Unlock()
@@ -57,14 +52,7 @@ func (s Sandbox) settle(ctx context.Context, kind api.CheckpointKind) {
 
 func (s Sandbox) endTurn() {
 	s.agentTurn, s.stretch = "", ""
-	s.setInTool(false)
-	s.stopLingering()
-}
-
-// setInTool tells the next service too, which must know whose the changes since the last checkpoint are.
-func (s Sandbox) setInTool(inTool bool) {
-	s.inTool = inTool
-	s.keeper.Store.SetFlag(s.ID, inTool)
+	s.changeTools(func(t *tools) { *t = tools{} })
 }
 
 // Take takes a checkpoint now, which also ends a stretch of calls.
@@ -75,7 +63,6 @@ func (s Sandbox) Take(ctx context.Context, kind api.CheckpointKind, label string
 	defer s.lock()()
 	taken, err := s.take(ctx, s.interim(kind, label))
 	s.stretch = ""
-	s.stopLingering()
 	return taken, err
 }
 
@@ -100,29 +87,10 @@ func (s Sandbox) startTurn(ctx context.Context, prompt string) error {
 	return err
 }
 
-// ToolStarts notes that the agent is about to change files. An agent that takes up work unprompted starts a turn.
-func (s Sandbox) ToolStarts(ctx context.Context) (err error) {
-	defer s.lock()()
-	if s.agentTurn == "" {
-		err = s.startTurn(ctx, "")
-	}
-	s.setInTool(true)
-	return err
-}
-
-// ToolEnds records the turn so far. Agents report no end of a turn that is interrupted,
-// and this is what then tells its work from what the person does next.
-func (s Sandbox) ToolEnds(ctx context.Context, label string) error {
-	defer s.lock()()
-	_, err := s.take(ctx, moment{kind: api.AfterStep, label: label, worked: s.agentTurn != "", ifChanged: true})
-	s.setInTool(false)
-	return err
-}
-
 // TurnEnds takes the checkpoint after an agent's turn.
 func (s Sandbox) TurnEnds(ctx context.Context) error {
 	defer s.lock()()
-	_, err := s.take(ctx, moment{kind: api.AtTurnEnd, worked: s.agentTurn != "" || s.working()})
+	_, err := s.take(ctx, moment{kind: api.AtTurnEnd, worked: s.working(), effort: checkpoint.Quick})
 	s.endTurn()
 	return err
 }

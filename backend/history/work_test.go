@@ -37,7 +37,7 @@ func TestAToolWithNoEndIsUndoneWithAWarning(t *testing.T) {
 		"a new service": (*bench).restart,
 	} {
 		b := started(t, "a", "first")
-		must(t, b.ToolStarts(ctx))
+		must(t, b.ToolStarts(ctx, "id", "Bash"))
 		b.Remove(t, "a")
 		goOn(b)
 		b.wouldDo(lastTurn, "restore a")
@@ -66,33 +66,13 @@ func TestCallsMakeOneTurnUntilACheckpointOrAPause(t *testing.T) {
 	})
 }
 
-func TestInALargeFolderWithNoWatchQuickCallsShareTheirCheckpoints(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		b := benchIn(t, t.TempDir())
-		b.keeper.Watch = nil
-		for i := range cheapScan + 1 {
-			b.Write(t, fmt.Sprint(i), "")
-		}
-		b.Start(ctx)
-		b.command(b.writes("a", ""))
-		b.command(b.writes("b", ""))
-		b.wouldDo(lastTurn, "delete a, delete b")
-		time.Sleep(lingerTime + time.Second)
-		b.Write(t, "mine", "")
-		b.wouldDo(lastTurn, "delete a, delete b")
-		if list, err := b.Checkpoints(); err != nil || len(list) != 2 || b.keeper.Summary(b.ID).Changed != 2 {
-			t.Errorf("%v %+v", err, list)
-		}
-	})
-}
-
 func TestATerminalCountsUntilAnAgentReportsItsTurns(t *testing.T) {
 	b := started(t)
 	b.Write(t, "before", "")
 	if notes := b.notes(lastTurn); !strings.Contains(notes, "go back to checkpoint") {
 		t.Error(notes)
 	}
-	leave := b.Call(ctx, Person, "bash")
+	leave := b.call(Person)
 	b.Write(t, "typed", "")
 	b.wouldDo(lastTurn, "delete typed")
 	b.turn(b.writes("agent", ""))

@@ -107,6 +107,7 @@ type Usage struct {
 type Gate struct {
 	Command string `json:"command"`
 	Cwd     string `json:"cwd"`
+	Call    string `json:"call,omitempty"` // as in a Turn
 }
 
 // Ruling answers a Gate.

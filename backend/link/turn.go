@@ -14,8 +14,12 @@ const (
 	TurnEnds   TurnEvent = "end"
 )
 
+// MaxCallID is the most bytes of a Call.
+const MaxCallID = 200
+
 // Turn is the argument of OpTurn.
 type Turn struct {
 	Event TurnEvent `json:"event"`
 	Label string    `json:"label,omitempty"` // the start of the prompt, or the tool's name
+	Call  string    `json:"call,omitempty"`  // the same for the start, the Gate and the end of one use of a tool
 }

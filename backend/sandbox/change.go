@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/history"
 	"paddock/backend/store"
 )
 
@@ -100,6 +101,7 @@ func (m *Manager) planSettings(_ context.Context, p *changePlan) error {
 	p.edit(func(r *store.Sandbox) {
 		r.Approval, r.Env = cmp.Or(p.Approval, r.Approval), env
 		r.Net, r.SSHAgent = cmp.Or(p.Net, r.Net), *cmp.Or(p.SSHAgent, &r.SSHAgent)
+		r.Unprotected = *cmp.Or(p.Unprotected, &r.Unprotected)
 		r.Lifetime, _ = amendLifetime(r.Lifetime, p.ChangeLifetime) // checked above
 	})
 	return planSetupChange(p)
@@ -177,6 +179,7 @@ func (m *Manager) storeChange(b *box, p *changePlan) error {
 
 // applyChange brings a sandbox that was not restarted in line with its stored settings. A stopped one gets there at its next start.
 func (m *Manager) applyChange(ctx context.Context, b *box, p *changePlan, resized bool) error {
+	defer m.historyOf(p.wanted).Waive(history.Gap{}) // which may pause it
 	if session := m.read(b).session; session != nil {
 		if p.wanted.Lifetime != p.before.record.Lifetime {
 			m.watchIdle(b, session)

@@ -49,6 +49,7 @@ func (m *Manager) watchDisk(b *box, paused bool) {
 			answered := session != nil && session.Call(ctx, link.OpWrites, nil, &writes) == nil
 			return diskwatch.Hearsay{Written: writes.Bytes, Starts: writes.Ends}, answered
 		},
+		Exposed: func() bool { return m.mustPause(b) },
 		Pause: func(ctx context.Context, pause bool) error {
 			pauser, err := ability[engine.Pauser](ctx, m, record)
 			switch {

@@ -14,10 +14,7 @@ import (
 // filterOf says what checkpoints leave out of each of a sandbox's folders. It goes by the settings at the time of a scan.
 func (m *Manager) filterOf(known store.Sandbox) func(shared string) *checkpoint.Filter {
 	return func(shared string) *checkpoint.Filter {
-		record := known
-		if b, err := m.find(known.Name); err == nil && m.read(b).record.ID == known.ID {
-			record = m.read(b).record
-		}
+		record := m.current(known)
 		if at := slices.IndexFunc(record.Folders, func(f api.Folder) bool { return f.Path == shared && f.Mode == api.Copy }); at >= 0 {
 			return m.copiesOf(record, record.Folders[at:at+1])[0].Filter()
 		}

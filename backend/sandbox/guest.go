@@ -6,6 +6,7 @@ import (
 	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/approval"
+	"paddock/backend/history"
 	"paddock/backend/link"
 )
 
@@ -22,7 +23,12 @@ func (m *Manager) answerGuest(b *box, stream *link.Stream, request link.Request)
 		if definition, err := agent.Find(m.read(b).record.Agent); err == nil && definition.ID != agent.Shell {
 			requester = definition.Title
 		}
-		ruling, err := m.parts.Desk.Decide(stream.UntilPeerLeaves(m.ctx), m.commandRequest(b, requester, api.ExecArgs{Command: gate.Command, Cwd: gate.Cwd}))
+		ctx, call := stream.UntilPeerLeaves(m.ctx), callID(gate.Call)
+		m.historyOf(m.read(b).record).ToolWaits(call)
+		ruling, err := m.parts.Desk.Decide(ctx, m.commandRequest(b, requester, api.ExecArgs{Command: gate.Command, Cwd: gate.Cwd}))
+		if ruling.Allowed {
+			err = m.whenProtected(ctx, b, func(h history.Sandbox) error { return h.ToolAllowed(m.ctx, call) })
+		}
 		if m.ctx.Err() != nil {
 			return nil // with no answer, the guest asks the next service
 		}

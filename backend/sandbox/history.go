@@ -18,7 +18,7 @@ import (
 
 func (m *Manager) openHistory() error {
 	m.history = &history.Keeper{
-		Store: checkpoint.Open(filepath.Join(m.parts.Home.Data, "checkpoints")), Changed: m.parts.Changed, Watch: checkpoint.NewWatch,
+		Store: checkpoint.Open(filepath.Join(m.parts.Home.Data, "checkpoints")), Changed: m.parts.Changed,
 		Exists: func(id string) bool {
 			return slices.ContainsFunc(m.all(), func(b *box) bool { return m.read(b).record.ID == strings.TrimSuffix(id, homeSuffix) })
 		},
@@ -29,6 +29,10 @@ func (m *Manager) openHistory() error {
 // historyOf covers the folders that a sandbox can write to. With host isolation that is each of them.
 func (m *Manager) historyOf(record store.Sandbox) history.Sandbox {
 	subject := history.Subject{ID: record.ID, Name: record.Name, Filter: m.filterOf(record)}
+	subject.Waiver = func() history.Waiver {
+		now := m.current(record)
+		return history.Waiver{Everything: now.Unprotected, Unreadable: now.Unreadable}
+	}
 	for _, folder := range record.Folders {
 		if folder.Shown().Mode == api.ReadOnly && record.Isolation != api.Host {
 			continue
@@ -42,12 +46,22 @@ func (m *Manager) describeHistory(record store.Sandbox) api.History {
 	return m.history.Summary(record.ID)
 }
 
-// beginWork runs before each start. A sandbox starts even if its checkpoint fails, and shows why it did.
+// current is a record as it is by now, unless its sandbox is gone.
+func (m *Manager) current(known store.Sandbox) store.Sandbox {
+	if b, err := m.find(known.Name); err == nil && m.read(b).record.ID == known.ID {
+		return m.read(b).record
+	}
+	return known
+}
+
+// beginWork runs before each start. If its checkpoint fails, the sandbox starts, and nothing runs in it until the person says so.
 func (m *Manager) beginWork(ctx context.Context, b *box) error {
 	record := m.read(b).record
 	if err := m.makeCopies(ctx, record); err != nil {
 		return err
 	}
+	b.unused.Store(true)
+	m.followFolders(b)
 	m.historyOf(record).Start(ctx)
 	return nil
 }
@@ -63,13 +77,17 @@ func (m *Manager) answerTurn(b *box, stream *link.Stream, request link.Request) 
 	if err != nil {
 		return err
 	}
-	switch h := m.historyOf(m.read(b).record); turn.Event {
+	record, call := m.read(b).record, callID(turn.Call)
+	switch h := m.historyOf(record); turn.Event {
 	case link.TurnStarts:
 		err = h.TurnStarts(m.ctx, turn.Label)
+		if definition, _ := agent.Find(record.Agent); err == nil && !definition.ReportsTools() {
+			err = h.ToolStarts(m.ctx, "", turn.Label) // the whole turn is its work
+		}
 	case link.ToolStarts:
-		err = h.ToolStarts(m.ctx)
+		err = m.whenProtected(stream.UntilPeerLeaves(m.ctx), b, func(h history.Sandbox) error { return h.ToolStarts(m.ctx, call, turn.Label) })
 	case link.ToolEnds:
-		err = h.ToolEnds(m.ctx, turn.Label)
+		err = h.ToolEnds(m.ctx, call, turn.Label)
 	case "": // an event that a guest of an earlier version has no word for
 	case link.TurnEnds:
 		err = h.TurnEnds(m.ctx)
@@ -85,18 +103,42 @@ func (m *Manager) answerTurn(b *box, stream *link.Stream, request link.Request) 
 	return stream.Reply(nil)
 }
 
-// trackTool counts what changes until end is called as the sandbox's work, if that tool can write.
-func (m *Manager) trackTool(record store.Sandbox, tool, command string) (end func()) {
-	if tool != "exec" && tool != "write" && tool != "edit" {
-		return func() {}
+func callID(reported string) string { return reported[:min(len(reported), link.MaxCallID)] }
+
+// track takes the checkpoint before something runs in a sandbox, and counts what changes until end is called as that caller's.
+func (m *Manager) track(b *box, caller history.Caller, label string) (end func(), err error) {
+	if end, err = m.historyOf(m.read(b).record).Call(m.ctx, caller, label); err == nil {
+		m.markUsed(b)
 	}
-	return m.historyOf(record).Call(m.ctx, history.Agent, tool+" "+command)
+	return end, err
+}
+
+func (m *Manager) markUsed(b *box) {
+	if b.unused.Swap(false) && m.mustPause(b) { // the gap came in between
+		m.pauseIfExposed(b)
+	}
+}
+
+// trackTool is track for a tool that can write. It waits while a checkpoint cannot be stored.
+func (m *Manager) trackTool(ctx context.Context, b *box, tool, command string) (end func(), err error) {
+	if tool != "exec" && tool != "write" && tool != "edit" {
+		return func() {}, nil
+	}
+	err = m.whenProtected(ctx, b, func(history.Sandbox) (err error) {
+		end, err = m.track(b, history.Agent, tool+" "+command)
+		return err
+	})
+	return end, err
 }
 
 // startTracked starts a process, and counts what changes while a client follows it as the sandbox's work.
-func (m *Manager) startTracked(s status, command api.Command, op link.Op, args any) (*link.Process, error) {
+func (m *Manager) startTracked(b *box, s status, command api.Command, op link.Op, args any) (*link.Process, error) {
 	plain := s.record.Agent == agent.Shell
 	if command.Agent && !plain && s.record.Isolation == api.Container || len(command.Argv) == 0 {
+		if err := m.historyOf(s.record).Check(m.ctx); err != nil {
+			return nil, err
+		}
+		m.markUsed(b)
 		return m.startAwake(s, op, args, func() {}) // its hooks report its turns
 	}
 	caller := history.Person
@@ -104,5 +146,9 @@ func (m *Manager) startTracked(s status, command api.Command, op link.Op, args a
 		caller = history.Agent
 	}
 	// The arguments are left out of the label: they could hold a key.
-	return m.startAwake(s, op, args, m.historyOf(s.record).Call(m.ctx, caller, path.Base(command.Argv[0])))
+	end, err := m.track(b, caller, path.Base(command.Argv[0]))
+	if err != nil {
+		return nil, err
+	}
+	return m.startAwake(s, op, args, end)
 }

@@ -45,7 +45,7 @@ func workdir(record store.Sandbox) string { return inside(record, record.Folders
 func hostname(record store.Sandbox) string { return strings.ReplaceAll(record.Name, ".", "-") }
 
 // launch starts a sandbox's guest and links to it. The caller holds b.busy.
-func (m *Manager) launch(b *box) error {
+func (m *Manager) launch(b *box) (err error) {
 	ctx, cancel := context.WithTimeout(m.ctx, engineTimeout)
 	defer cancel()
 	record := m.read(b).record
@@ -64,6 +64,11 @@ func (m *Manager) launch(b *box) error {
 		return err
 	}
 	record = m.read(b).record
+	defer func() {
+		if err != nil {
+			m.historyOf(record).Unfollow()
+		}
+	}()
 	if err := m.beginWork(ctx, b); err != nil {
 		return err
 	}
@@ -125,6 +130,7 @@ func (m *Manager) connect(ctx context.Context, b *box, runner engine.Runner) err
 		return err
 	}
 	m.update(b, func(s *status) { s.session = session })
+	m.followFolders(b)
 	m.watchDisk(b, false)
 	m.serveNetwork(b, session)
 	go m.guardGit(b, session)

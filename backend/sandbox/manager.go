@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"paddock/backend/agent"
@@ -76,6 +77,8 @@ type box struct {
 	agents  agentStatuses
 	// launched is true, under busy, while its guest is so new that no agent can have touched it.
 	launched bool
+	// unused is true from its start until a command, a terminal or a tool first runs in it.
+	unused atomic.Bool
 	status
 }
 
@@ -234,6 +237,7 @@ func (m *Manager) running(ctx context.Context, name string) (*box, status, error
 	if err != nil {
 		return nil, status{}, err
 	}
+	m.resumeIfProtected(ctx, b)
 	select {
 	case <-m.read(b).settled:
 	case <-ctx.Done():

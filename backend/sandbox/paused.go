@@ -40,6 +40,10 @@ func (m *Manager) paused(b *box) bool { return m.read(b).paused() }
 
 func errPaused(s status) *api.Error {
 	name, status := s.record.Name, s.disk.watch.Status()
+	if status.Paused == diskwatch.Unprotected {
+		return api.Errorf(api.CodeUnprotected, "The sandbox %s is paused, since no checkpoint holds all that it could change.", name).
+			Then("Its card says why (`paddock approvals`). Fix that or answer the card, or run `paddock set %s --unprotected`.", name)
+	}
 	if status.Paused == diskwatch.DiskFull {
 		return api.Errorf(api.CodeConflict, "The sandbox %s is paused, as it was filling the computer's disk, of which %s is left.", name, quantity.Size(status.Free)).
 			Then("It goes on once there is room: see what it takes with `paddock disk %s`, or free space elsewhere.", name)
@@ -128,6 +132,11 @@ func (m *Manager) stillPaused(ctx context.Context, b *box, runner engine.Runner)
 	}
 	if !paused {
 		return false, nil
+	}
+	if m.read(b).disk.watch == nil {
+		// Or the new watch would find no reason for the pause, and end it.
+		m.followFolders(b)
+		_ = m.historyOf(m.read(b).record).Check(ctx)
 	}
 	m.setState(b, api.Paused, nil)
 	m.watchDisk(b, true)

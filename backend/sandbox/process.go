@@ -13,7 +13,7 @@ import (
 // Exec starts a process as the person. Closing it before it ends kills it.
 func (m *Manager) Exec(ctx context.Context, name string, command api.Command) (*link.Process, error) {
 	defer m.HoldAwake(name)()
-	_, s, err := m.running(ctx, name)
+	b, s, err := m.running(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -24,7 +24,7 @@ func (m *Manager) Exec(ctx context.Context, name string, command api.Command) (*
 		}
 		command.Argv, command.Agent = slices.Concat(definition.Command, command.Argv), definition.Gate != api.GateNone
 	}
-	return m.startTracked(s, command, link.OpRun, link.Run{Argv: command.Argv, Stdin: command.Stdin, TTY: command.TTY})
+	return m.startTracked(b, s, command, link.OpRun, link.Run{Argv: command.Argv, Stdin: command.Stdin, TTY: command.TTY})
 }
 
 // Attach joins one of a sandbox's terminals, which runs on when it is closed.
@@ -42,5 +42,5 @@ func (m *Manager) Attach(ctx context.Context, name, terminal string, attach api.
 		return nil, err
 	}
 	command := api.Command{Argv: definition.Command, Agent: definition.Gate != api.GateNone, TTY: &attach.Size}
-	return m.startTracked(s, command, link.OpTerminal, link.Terminal{ID: id, Argv: m.agentCommand(b, definition), Attach: attach})
+	return m.startTracked(b, s, command, link.OpTerminal, link.Terminal{ID: id, Argv: m.agentCommand(b, definition), Attach: attach})
 }

@@ -42,6 +42,7 @@ func (m *Manager) plan(request api.CreateSandbox) (store.Sandbox, error) {
 		Agent: cmp.Or(request.Agent, agent.Shell), Endpoint: request.Endpoint, Image: request.Image, Project: cmp.Or(request.Project, "default"),
 		BuiltIn: request.BuiltIn, Env: request.Env, Approval: cmp.Or(request.Approval, settings.Approval), CreatedAt: time.Now().UTC(),
 		Net: request.Net, SSHAgent: request.SSHAgent, ShareDeps: request.ShareDeps, Containers: request.Containers, Browser: request.Browser,
+		Unprotected: request.Unprotected,
 	}
 	_, unknownAgent := agent.Find(record.Agent)
 	err = cmp.Or(checkName("sandbox", record.Name), checkName("project", record.Project), unknownAgent, checkEnv(record.Env),

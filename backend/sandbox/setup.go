@@ -156,7 +156,13 @@ func awaitsSetup(record store.Sandbox, agentID string) error {
 func (m *Manager) tendSetup(b *box, session *link.Session) {
 	switch setup := m.read(b).record.Setup; {
 	case setup.State == api.SetupRunning:
-		go func() { m.followSetup(b, session, setup.Run, m.trackSetup(b)) }()
+		go func() {
+			end, err := m.trackSetup(b)
+			if err != nil {
+				end = b.awake.Hold() // it runs already, and is paused like any other work
+			}
+			m.followSetup(b, session, setup.Run, end)
+		}()
 	case setup.Pending():
 		go func() {
 			b.busy.Lock()
@@ -171,18 +177,31 @@ func (m *Manager) tendSetup(b *box, session *link.Session) {
 }
 
 // trackSetup makes what changes from now on part of the sandbox's history, and keeps it awake.
-func (m *Manager) trackSetup(b *box) (end func()) {
+func (m *Manager) trackSetup(b *box) (end func(), err error) {
+	recorded, err := m.track(b, history.Person, "the project's set-up")
+	if err != nil {
+		return nil, err
+	}
 	release := b.awake.Hold()
-	recorded := m.historyOf(m.read(b).record).Call(m.ctx, history.Person, "the project's set-up")
 	return func() {
 		recorded()
 		release()
-	}
+	}, nil
 }
 
 // startSetup stores that the command runs before it does, so that no later service starts it again. The caller holds b.busy.
 func (m *Manager) startSetup(b *box, session *link.Session) error {
-	end := m.trackSetup(b)
+	end, err := m.trackSetup(b)
+	if api.HasCode(err, api.CodeUnprotected) {
+		go func() {
+			if m.historyOf(m.read(b).record).AwaitProtection(m.ctx) == nil {
+				m.tendSetup(b, session)
+			}
+		}()
+		return nil
+	} else if err != nil {
+		return err
+	}
 	if err := m.save(b, func(r *store.Sandbox) { r.Setup.State, r.Setup.StartedAt = api.SetupRunning, time.Now().UTC() }); err != nil {
 		end()
 		return err

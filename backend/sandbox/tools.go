@@ -33,7 +33,11 @@ func (m *Manager) WatchExec(ctx context.Context, name, requester string, args ap
 	if err != nil || !ruling.Allowed {
 		return api.ExecResult{ExitCode: -1, Stderr: ruling.Reason}, err
 	}
-	defer m.trackTool(s.record, "exec", args.Command)()
+	tracked, err := m.trackTool(ctx, b, "exec", args.Command)
+	if err != nil {
+		return result, err
+	}
+	defer tracked()
 	desk := m.parts.Desk
 	show := func(text []byte) {
 		desk.Output(ruling.Entry, string(text))
@@ -58,11 +62,14 @@ func (m *Manager) WatchExec(ctx context.Context, name, requester string, args ap
 // FileTool calls one of the five other tools. With host isolation, a path outside the shares asks first.
 func (m *Manager) FileTool(ctx context.Context, name, requester, tool string, args, result any) error {
 	defer m.HoldAwake(name)()
-	_, s, err := m.running(ctx, name)
+	b, s, err := m.running(ctx, name)
 	if err != nil {
 		return err
 	}
-	tracked := m.trackTool(s.record, tool, "")
+	tracked, err := m.trackTool(ctx, b, tool, "")
+	if err != nil {
+		return err
+	}
 	reply, err := callTool(ctx, s.session, link.ToolCall{Tool: tool}, args, nil)
 	tracked()
 	if err == nil && reply.Outside != "" {

@@ -30,7 +30,7 @@ func (e *statusError) GetStatus() int {
 		return http.StatusForbidden
 	case api.CodeNotFound:
 		return http.StatusNotFound
-	case api.CodeConflict, api.CodeUnconfirmed, api.CodeUnapplied, api.CodeNotSent, api.CodeNoImage:
+	case api.CodeConflict, api.CodeUnconfirmed, api.CodeUnapplied, api.CodeUnprotected, api.CodeNotSent, api.CodeNoImage:
 		return http.StatusConflict
 	case api.CodeTooLarge:
 		return http.StatusRequestEntityTooLarge

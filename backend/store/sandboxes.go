@@ -56,6 +56,10 @@ type Sandbox struct {
 	ForDevice  bool              `json:"forDevice"` // another computer made it
 	CreatedAt  time.Time         `json:"createdAt"`
 	Lifetime
+
+	// The person has let it change what no checkpoint holds: anything, or those paths that Paddock may not read.
+	Unprotected bool     `json:"unprotected,omitempty"`
+	Unreadable  []string `json:"unreadable,omitempty"`
 }
 
 // Packages says where a sandbox's package managers fetch from.

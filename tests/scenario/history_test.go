@@ -64,7 +64,7 @@ func TestUndoBringsBackWhatClaudeCodeDeleted(t *testing.T) {
 			equal(t, "pinned", checkpoint.Pinned, true)
 		}
 	}
-	equal(t, "checkpoints", strings.Join(kinds, " "), "start turn-start step turn-end")
+	equal(t, "checkpoints", strings.Join(slices.Compact(kinds), " "), "start turn-start step turn-end")
 
 	// Neither a question afterwards nor the person's own new file gets in the way.
 	p.saves(folder, "mine.txt", "my own")
@@ -90,7 +90,7 @@ func TestATurnThatIsInterruptedCanBeUndone(t *testing.T) {
 	eventually(t, "the deletion", func() bool { return !exists(folder.At("src")) })
 	terminal.press("\x1b")
 	terminal.shows("Interrupted")
-	eventually(t, "the tool's checkpoint", func() bool { return data[[]api.Checkpoint](p, "checkpoints", name)[0].Kind == api.AfterStep })
+	eventually(t, "the tool's checkpoint", func() bool { return !p.sandbox(name).AgentStatus.Busy() })
 
 	// What the person does next is their own, though the turn has no end.
 	p.saves(folder, "run.sh", "mine")

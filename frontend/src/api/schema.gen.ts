@@ -2006,6 +2006,8 @@ export interface components {
             /** @description Its own confirmed does not count here. */
             shares?: components["schemas"]["ChangeShares"];
             sshAgent?: boolean;
+            /** @description Go on without asking when a checkpoint cannot be stored. */
+            unprotected?: boolean;
         };
         ChangeSettings: {
             /** @enum {string} */
@@ -2281,6 +2283,8 @@ export interface components {
             /** @description Share node_modules and .venv, rather than keep them private. */
             shareDeps?: boolean;
             sshAgent?: boolean;
+            /** @description Go on without asking when a checkpoint cannot be stored. */
+            unprotected?: boolean;
         };
         Decision: {
             /** @description One choice from each would, together, allow it. */
@@ -2658,6 +2662,8 @@ export interface components {
              * @description Grows when there is a new checkpoint, an undo or an apply.
              */
             revision: number;
+            /** @description What could not be stored, while nothing may run in the sandbox for that reason. A card asks whether it may go on. */
+            unprotected?: string;
         };
         HostRule: {
             /** @enum {string} */
@@ -3166,10 +3172,10 @@ export interface components {
             /** @enum {string} */
             net: "none" | "ask" | "open";
             /**
-             * @description Its disk cap, or the computer's disk being nearly full.
+             * @description Its disk cap, a disk that is nearly full, or what history.unprotected says.
              * @enum {string}
              */
-            pausedBy?: "cap" | "full";
+            pausedBy?: "cap" | "full" | "unprotected";
             ports: components["schemas"]["Port"][];
             project: string;
             /** @description Why it is paused, unreachable or failed, and the next step. */
@@ -3186,6 +3192,8 @@ export interface components {
             state: "preparing" | "running" | "paused" | "stopped" | "unreachable" | "failed";
             /** @description While it is stopped: that it was idle, or why an ephemeral one is still here. */
             stopNote?: string;
+            /** @description It goes on without asking when a checkpoint cannot be stored. */
+            unprotected?: boolean;
             /** @description Present while a client watches with usage=true. */
             usage?: components["schemas"]["Usage"];
             workdir: string;

@@ -22,8 +22,8 @@ export const Paddock = async ({ directory }) => {
   const subagents = new Set()
   const inTurn = new Set()
   let reported = Promise.resolve()
-  // In order, and never in the way: a checkpoint that fails shows in Paddock.
-  const report = (hook_event_name, more) => (reported = reported.then(() => guest('turn', { hook_event_name, ...more })).catch(() => {}))
+  // In order. It yields what the hook printed.
+  const report = (hook_event_name, more) => (reported = reported.then(() => guest('turn', { hook_event_name, ...more })).catch(() => ''))
 
   return {
     'chat.message': async ({ sessionID }, { parts }) => {
@@ -31,18 +31,23 @@ export const Paddock = async ({ directory }) => {
       inTurn.add(sessionID)
       await report('UserPromptSubmit', { prompt: parts.find(({ type, synthetic }) => type === 'text' && !synthetic)?.text })
     },
-    'tool.execute.before': async ({ tool }, { args }) => {
+    'tool.execute.before': async ({ tool, callID: tool_use_id }, { args }) => {
       if (typeof args?.command === 'string' && tool !== 'task') {
         const cwd = resolve(directory, typeof args.workdir === 'string' ? args.workdir : '.')
-        const denial = await guest('hook', { tool_input: { command: args.command }, cwd })
+        const denial = await guest('hook', { tool_input: { command: args.command }, cwd, tool_use_id })
         if (denial) throw new Error(JSON.parse(denial).reason)
       }
-      if (!onlyLooks.has(tool)) await report('PreToolUse', { tool_name: tool })
+      const refusal = !onlyLooks.has(tool) && (await report('PreToolUse', { tool_name: tool, tool_use_id }))
+      if (refusal) throw new Error(JSON.parse(refusal).hookSpecificOutput.permissionDecisionReason)
     },
-    'tool.execute.after': async ({ tool }) => {
-      if (!onlyLooks.has(tool)) await report('PostToolUse', { tool_name: tool })
+    'tool.execute.after': async ({ tool, callID: tool_use_id }) => {
+      if (!onlyLooks.has(tool)) await report('PostToolUse', { tool_name: tool, tool_use_id })
     },
     event: async ({ event: { type, properties } }) => {
+      // A tool that fails has no hook after it.
+      const part = properties?.part
+      if (type === 'message.part.updated' && part.state?.status === 'error' && !onlyLooks.has(part.tool))
+        await report('PostToolUse', { tool_name: part.tool, tool_use_id: part.callID })
       if (type === 'session.created' && properties.info.parentID) subagents.add(properties.info.id)
       if (type === 'session.idle' && inTurn.delete(properties.sessionID) && inTurn.size === 0) await report('Stop')
     },
