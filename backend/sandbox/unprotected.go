@@ -45,16 +45,19 @@ func (m *Manager) askToGoOn(ctx context.Context, b *box, gap history.Gap) {
 	record, cause := m.read(b).record, gap.Cause()
 	request := approval.Request{
 		Sandbox: record.Name, Requester: "The sandbox", Kind: api.KindFile, Action: "change files that cannot be brought back",
-		Subject: cause.Message, Accept: "Go on without undo", Refuse: "Stop the sandbox",
-		Reason: "Nothing runs in it until you answer, and it goes on by itself once this is fixed. " + cause.Next,
+		Subject: record.Folders[0].Path, Accept: "Go on without undo", Refuse: "Stop the sandbox",
+		Reason: cause.Error() + " The sandbox then goes on by itself.",
 	}
-	if len(gap.Unreadable) > 1 && gap.Failure == nil {
+	switch {
+	case gap.Failure != nil:
+		gap.Unreadable = nil // they are asked about next
+	case len(gap.Unreadable) == 1:
+		request.Subject = gap.Unreadable[0]
+	default:
 		for _, path := range gap.Unreadable[:min(len(gap.Unreadable), maxUnreadableShown)] {
 			request.Detail += visible.Text(path) + "\n"
 		}
 		request.Detail = strings.TrimSuffix(request.Detail, "\n")
-	} else if gap.Failure != nil {
-		gap.Unreadable = nil // they are asked about next
 	}
 	// Not the ruling, which is no yes unless it is logged: on a full disk that fails too.
 	request.Act = func(allowed bool) (string, error) {

@@ -44,7 +44,7 @@ func TestNothingRunsWhileItCouldNotBeUndone(t *testing.T) {
 	folder := p.project("shop")
 	answer := func(name, verb, about string) {
 		asked := p.awaitApproval(name)
-		contains(t, asked.Subject, about)
+		contains(t, asked.Reason, about)
 		p.paddock(verb, asked.ID)
 	}
 

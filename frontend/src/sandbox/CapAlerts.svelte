@@ -42,7 +42,7 @@
 </script>
 
 {#each loose as reason (reason)}<p class="small dim"><Prose text={reason} /></p>{/each}
-{#if sandbox.state === 'paused'}
+{#if sandbox.state === 'paused' && sandbox.pausedBy !== 'unprotected'}
   <div class="note warn row wrap" role="alert">
     <p class="grow">
       {#if sandbox.pausedBy === 'full'}

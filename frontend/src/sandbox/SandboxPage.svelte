@@ -86,6 +86,10 @@
       <div class="scroll"><div class="col inset"><PortsTab {sandbox} /></div></div>
     {:else if tab === 'settings'}
       <div class="scroll"><div class="col inset"><SandboxSettings {app} {sandbox} /></div></div>
+    {:else if sandbox.history.unprotected && (sandbox.pausedBy ?? 'unprotected') === 'unprotected'}
+      <div class="empty">
+        <p class="dim">Nothing runs in this sandbox for now, since what it changes could not be undone.</p>
+      </div>
     {:else if sandbox.state === 'paused'}
       <div class="scroll"><div class="inset"><DiskUse {sandbox} /></div></div>
     {:else if sandbox.state === 'running' || sandbox.state === 'unreachable'}

@@ -18,6 +18,7 @@
   import CopyBlock from '../ui/CopyBlock.svelte'
   import ModeSetting from '../ui/ModeSetting.svelte'
   import Section from '../ui/Section.svelte'
+  import SwitchSetting from '../ui/SwitchSetting.svelte'
   import Caps from './Caps.svelte'
   import DiskUse from './DiskUse.svelte'
   import { mcpCommand, mcpJSON } from './mcp'
@@ -63,7 +64,19 @@
 
 {#snippet network()}<NetworkSettings {sandbox} />{/snippet}
 
-{#snippet folders()}<SharedFolders {app} {sandbox} />{/snippet}
+{#snippet folders()}
+  <SharedFolders {app} {sandbox} />
+  <Section title="When a checkpoint cannot be stored">
+    <SwitchSetting
+      label="Go on without undo"
+      on={!!sandbox.unprotected}
+      save={(unprotected) => api.changeSandbox(sandbox.name, { unprotected })}
+    >
+      If the disk is full, a folder is too large or a file cannot be read, the sandbox waits for your answer.
+      With this on it does not ask, and what it changes then may be lost for good.
+    </SwitchSetting>
+  </Section>
+{/snippet}
 
 {#snippet agent()}
   <SandboxAgent {app} {sandbox} />
