@@ -38,7 +38,7 @@ func (v *visit) forward(w http.ResponseWriter, request *http.Request, to origin)
 	var keys keyring
 	failed := func(w http.ResponseWriter, _ *http.Request, err error) {
 		status, text := explain(to.target, err)
-		fail(w, request, status, keys.mask().Replace(text))
+		fail(w, request, status, keys.mask(text))
 	}
 	err := v.admit(request.Context(), to.target)
 	var transport *http.Transport

@@ -56,11 +56,3 @@ func (k *keyring) insert(header http.Header) {
 		header.Del("Connection")
 	}
 }
-
-func (k keyring) mask() *strings.Replacer {
-	var pairs []string
-	for _, key := range k {
-		pairs = append(pairs, key.real, key.shown)
-	}
-	return strings.NewReplacer(pairs...)
-}

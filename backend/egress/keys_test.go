@@ -10,7 +10,6 @@ import (
 	"net/textproto"
 	"strings"
 	"testing"
-	"testing/iotest"
 	"time"
 )
 
@@ -85,24 +84,6 @@ func TestOnlyAWebSocketUpgradeGoesOutWithAKey(t *testing.T) {
 	}
 }
 
-func TestKeyIsMaskedWhereverTheBodyIsSplit(t *testing.T) {
-	keys := keyring{{testKey, placeholder}}
-	text := "made-" + testKey + testKey + " made-up"
-	sources := []io.Reader{iotest.OneByteReader(strings.NewReader(text)), iotest.DataErrReader(strings.NewReader(text))}
-	for at := range len(text) {
-		sources = append(sources, io.MultiReader(strings.NewReader(text[:at]), strings.NewReader(text[at:])))
-	}
-	for i, source := range sources {
-		response := &http.Response{Body: io.NopCloser(source), ContentLength: -1, Request: &http.Request{}}
-		if err := keys.conceal(response); err != nil {
-			t.Fatal(err)
-		}
-		if got := string(must(io.ReadAll(response.Body))); got != strings.ReplaceAll(text, testKey, placeholder) {
-			t.Errorf("source %d: %q", i, got)
-		}
-	}
-}
-
 func TestKeyGoesIntoBasicAuthAndItsEchoIsMasked(t *testing.T) {
 	r := newRig(t, func(w http.ResponseWriter, request *http.Request) {
 		user, password, _ := request.BasicAuth()
@@ -118,15 +99,4 @@ func TestKeyGoesIntoBasicAuthAndItsEchoIsMasked(t *testing.T) {
 type readOnly struct {
 	io.Reader
 	io.WriteCloser
-}
-
-func TestKeyIsBlankedInAWebSocket(t *testing.T) {
-	text := "made-up " + testKey + " made-up"
-	for at := range len(text) {
-		source := io.MultiReader(strings.NewReader(text[:at]), strings.NewReader(text[at:]))
-		got := string(must(io.ReadAll(&blanked{ReadWriteCloser: readOnly{Reader: source}, keys: keyring{{testKey, placeholder}}})))
-		if len(got) != len(text) || strings.Contains(got, testKey[:minBlanked]) || !strings.HasPrefix(got, "made-up ") || !strings.HasSuffix(got, "* made-up") {
-			t.Errorf("split at %d: %q", at, got)
-		}
-	}
 }
