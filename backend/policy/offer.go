@@ -76,7 +76,8 @@ func literalPattern(words []word) string {
 	if strings.ContainsAny(pattern, "*"+hole) {
 		return ""
 	}
-	if slices.ContainsFunc(words, func(w word) bool { return w.text == "" || strings.ContainsAny(w.text, ` '"\`) }) {
+	needsQuotes := slices.ContainsFunc(words, func(w word) bool { return w.text == "" || strings.ContainsAny(w.text, ` '"\`) })
+	if needsQuotes || CheckRule(api.Rule{Effect: api.Allow, Pattern: pattern}) != nil {
 		return joinWords(words, asTyped)
 	}
 	return pattern

@@ -47,7 +47,7 @@ func CheckRule(rule api.Rule) error {
 		return api.Errorf(api.CodeInvalid, "The pattern %s starts or ends with a space, so it would never match.", quote(pattern)).
 			Then("Remove the space.")
 	}
-	return nil
+	return checkShape(rule)
 }
 
 // ruleSet holds the pattern rules by effect, and those exact rules that match the request at hand.
