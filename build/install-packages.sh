@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian or Ubuntu packages that are missing to build, run or test Paddock.
+# Installs the Debian or Ubuntu packages that are missing to build, run or test Paddock. It never removes one.
 set -eu
 
 build="gcc libc6-dev pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev libayatana-appindicator3-dev"
@@ -21,6 +21,8 @@ fi
 
 missing=
 for package in $wanted; do
+	# Docker CE brings a runc of its own, which the distribution's package conflicts with.
+	if [ "$package" = runc ] && command -v runc >/dev/null; then continue; fi
 	dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing="$missing $package"
 done
 [ -n "$missing" ] || exit 0
@@ -30,4 +32,7 @@ sudo=
 [ "$(id -u)" = 0 ] || sudo=sudo
 $sudo apt-get update -qq
 # shellcheck disable=SC2086 # one word for each package
-$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends --no-remove $missing || {
+	echo "Paddock removes no package to make room. To see what stands in the way, run: apt-get -s install$missing" >&2
+	exit 1
+}

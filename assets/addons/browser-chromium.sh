@@ -13,5 +13,5 @@ if ! { command -v apt-get >/dev/null && apt-get update && apt-cache show chromiu
 	exit 1
 fi
 # shellcheck disable=SC2086 # one word for each package
-DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $wanted
+DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends --no-remove $wanted
 apt-get clean

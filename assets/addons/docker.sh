@@ -18,7 +18,7 @@ elif has apt-get; then
 	done
 	if offered docker-compose-v2; then compose=docker-compose-v2; else compose=docker-compose; fi
 	# shellcheck disable=SC2086 # one word for each package
-	apt-get install -y --no-install-recommends $packages $compose
+	apt-get install -y --no-install-recommends --no-remove $packages $compose
 	apt-get clean
 elif has apk; then
 	apk add --no-cache docker docker-cli-compose iptables

@@ -2,6 +2,7 @@ package preflight
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"paddock/backend/api"
@@ -29,7 +30,7 @@ func TestEachSystemInstallsWithItsOwnPackageManager(t *testing.T) {
 		"ID=linuxmint\nID_LIKE=\"ubuntu debian\"":                 "sudo apt-get update || true\nsudo env DEBIAN_FRONTEND=noninteractive apt-get install -y podman runc catatonit uidmap",
 		"ID=\"rocky\"\r\nID_LIKE=\"rhel centos fedora\"":          "sudo dnf install -y podman",
 		"VERSION_ID=alpine\nID=manjaro\nID_LIKE=arch":             "sudo pacman -S --needed --noconfirm podman",
-		"ID=\"opensuse-tumbleweed\"\nID_LIKE=\"opensuse suse\"\n": "sudo zypper --non-interactive install podman",
+		"ID=\"opensuse-tumbleweed\"\nID_LIKE=\"opensuse suse\"\n": "sudo zypper --non-interactive install --no-force-resolution podman",
 		"ID=alpine": "sudo apk add --update-cache podman",
 	} {
 		c, _ := computerWith("linux", map[string]string{"/etc/os-release": release}, "apt-get", "dnf", "pacman", "zypper", "apk", "sudo")
@@ -55,7 +56,7 @@ func TestTheWayToRoot(t *testing.T) {
 			runner.Programs["sudo"] = func(command.Command) (string, error) { return "", errors.New("sudo: a password is required") }
 		}
 		got := check(t, computer, noPodman, "engine").Remedy
-		if got.Asks != c.want || (got.Command == "dnf install -y podman") != (c.uid == 0) || runner.Count("dnf")+runner.Count("pkexec") > 0 {
+		if got.Asks != c.want || (strings.HasPrefix(got.Command, "dnf install -y podman")) != (c.uid == 0) || runner.Count("dnf")+runner.Count("pkexec") > 0 {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

@@ -20,6 +20,8 @@ type installer struct {
 	distributions []string
 	refresh       []string
 	install       command.Command
+	// keep are the options, after the packages, that make it fail rather than remove a package. Pacman and apk need none.
+	keep []string
 	// names holds the packages of whatever is not called as its package is.
 	names map[string]string
 }
@@ -29,10 +31,11 @@ var installers = []installer{
 		os: "linux", distributions: []string{"debian", "ubuntu"}, refresh: []string{"apt-get", "update"},
 		install: command.Command{Args: []string{"apt-get", "install", "-y"}, Env: []string{"DEBIAN_FRONTEND=noninteractive"}},
 		names:   map[string]string{"podman": "podman runc catatonit uidmap fuse-overlayfs", "newuidmap": "uidmap"},
+		keep:    []string{"--no-remove"},
 	},
 	{
 		os: "linux", distributions: []string{"fedora", "rhel"}, install: command.New("dnf", "install", "-y"),
-		names: map[string]string{"newuidmap": "shadow-utils"},
+		names: map[string]string{"newuidmap": "shadow-utils"}, keep: []string{"--setopt=obsoletes=False"},
 	},
 	{
 		// Not -Sy: new lists without an upgrade of everything can break an Arch system.
@@ -40,17 +43,19 @@ var installers = []installer{
 		names: map[string]string{"podman": "podman crun catatonit", "newuidmap": "shadow"},
 	},
 	{
-		os: "linux", distributions: []string{"suse", "opensuse"}, install: command.New("zypper", "--non-interactive", "install"),
-		names: map[string]string{"podman": "podman catatonit", "newuidmap": "shadow"},
+		os: "linux", distributions: []string{"suse", "opensuse"},
+		install: command.New("zypper", "--non-interactive", "install", "--no-force-resolution"),
+		names:   map[string]string{"podman": "podman catatonit", "newuidmap": "shadow"},
 	},
 	{
 		os: "linux", distributions: []string{"alpine"}, install: command.New("apk", "add", "--update-cache"),
 		names: map[string]string{"podman": "podman catatonit shadow-subids", "newuidmap": "shadow-subids"},
 	},
-	{os: "darwin", install: command.New("brew", "install")},
+	// Homebrew's clean-up would also remove what it takes for unused.
+	{os: "darwin", install: command.Command{Args: []string{"brew", "install"}, Env: []string{"HOMEBREW_NO_INSTALL_CLEANUP=1"}}},
 	{
 		os: "windows", install: command.New("winget", "install", "--accept-source-agreements", "--accept-package-agreements", "--exact", "--id"),
-		names: map[string]string{"podman": "RedHat.Podman"},
+		names: map[string]string{"podman": "RedHat.Podman"}, keep: []string{"--no-upgrade"},
 	},
 }
 
@@ -83,7 +88,9 @@ func (c Computer) install(program, title string) *remedy {
 		packages = named
 	}
 	install := manager.install
-	install.Args = slices.Concat(install.Args, strings.Fields(packages))
+	// Docker CE brings a runc of its own, which the distribution's package conflicts with.
+	wanted := slices.DeleteFunc(strings.Fields(packages), func(name string) bool { return name == "runc" && c.Runner.Has(name) })
+	install.Args = slices.Concat(install.Args, wanted, manager.keep)
 	// Homebrew refuses root, and a Windows installer asks for its rights itself.
 	installing := step{title: "Install " + title, root: c.OS == "linux", commands: []command.Command{install}}
 	if manager.refresh != nil { // one broken source of the person's fails it, and need not stop this

@@ -61,7 +61,7 @@ func TestFromABareMacToARunningMachine(t *testing.T) {
 	podman := &commandtest.Podman{Provider: "applehv"}
 	runner.Programs["brew"] = installs(runner, podman)
 	checker, mend := checkerOn(t, c)
-	mend("install-podman", "\nbrew install podman")
+	mend("install-podman", " brew install podman")
 	mend("create-machine", "podman machine init --cpus 4 --memory 8192 podman-machine-default\npodman machine start")
 	machine := podman.Machines[0]
 	machine.Running = false
