@@ -11,6 +11,7 @@ import (
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"paddock/app/desktop/notice"
 	"paddock/backend/api"
 	"paddock/backend/client"
 )
@@ -86,9 +87,7 @@ func (n *notifier) send(approval api.Approval, sandboxes []api.Sandbox) {
 	notification := runtime.NotificationOptions{
 		ID: notificationID(approval), Title: client.Headline(approval, sandboxes), Body: strings.TrimSpace(line + "\n" + client.Place(approval)),
 	}
-	if goruntime.GOOS == "linux" { // where a body is markup
-		notification.Body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(notification.Body)
-	}
+	notification.Title, notification.Body = notice.Escape(goruntime.GOOS, notification.Title, notification.Body)
 	send := runtime.SendNotification
 	if whole {
 		send, notification.CategoryID = runtime.SendNotificationWithActions, buttons(approval).ID
