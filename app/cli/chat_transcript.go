@@ -41,12 +41,14 @@ func (t *transcript) take(update api.ChatUpdate) {
 func (t *transcript) over() bool { return t.conversation.State != api.TurnWorking }
 
 // hasReached reports whether the call that a request belongs to is under way. The request can arrive before that news.
+// Another conversation's request, or another agent's command, is never asked about here: it would pass for this one's.
 func (t *transcript) hasReached(request api.Approval) bool {
-	const compared = 1000 // a call's subject is shortened further on
-	own := request.Kind == api.KindCommand && request.Requester == api.BuiltInAgent
+	if call := request.Call; call != nil && call.Conversation != t.conversation.ID || call == nil && request.Kind == api.KindCommand {
+		return false
+	}
 	return slices.ContainsFunc(t.items, func(item api.ChatItem) bool {
-		if own {
-			return item.Call.State == api.CallWaiting && strings.HasPrefix(item.Call.Subject, request.Subject[:min(len(request.Subject), compared)])
+		if request.Call != nil && request.Call.Seq != item.Seq {
+			return false
 		}
 		return item.Call.State == api.CallWaiting || item.Call.State == api.CallRunning
 	})

@@ -40,14 +40,30 @@ func (c *cli) ruleListCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		defer c.warnRules(rules)
 		return printList(c, rules, "No rules.", []string{"ID", "SANDBOX", "EFFECT", "PATTERN"}, func(rule api.Rule) []string {
 			effect := string(rule.Effect)
 			if rule.Exact {
 				effect += " exactly"
 			}
-			return []string{strconv.FormatInt(rule.ID, 10), scope(rule.Sandbox), effect, rule.Pattern}
+			if rule.Problem != nil {
+				effect += " (does not work)"
+			}
+			where := scope(rule.Sandbox)
+			if rule.Sandbox == "" && rule.Effect == api.Allow {
+				where = "(all containers)"
+			}
+			return []string{strconv.FormatInt(rule.ID, 10), where, effect, rule.Pattern}
 		})
 	}}
+}
+
+func (c *cli) warnRules(rules []api.Rule) {
+	for _, rule := range rules {
+		if rule.Problem != nil && !c.json {
+			note("Rule %d: %s", rule.ID, visible.Text(rule.Problem.Error()))
+		}
+	}
 }
 
 func scope(sandbox string) string {
@@ -60,8 +76,12 @@ func scope(sandbox string) string {
 func (c *cli) ruleAddCommand(effect api.Verdict) *cobra.Command {
 	cmd := &cobra.Command{Use: string(effect) + " PATTERN", Short: "Add a rule to " + string(effect) + " the commands that match", Args: cobra.ExactArgs(1)}
 	sandbox := cmd.Flags().String("sandbox", "", "for the sandbox of this `NAME` alone")
+	exact := cmd.Flags().Bool("exact", false, "match one whole command line to the letter, with no wildcard")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		rule, err := c.AddRule(cmd.Context(), api.Rule{Sandbox: *sandbox, Effect: effect, Pattern: args[0]})
+		if *sandbox == "" && cmd.Flags().Changed("sandbox") { // an unset variable must not make a global rule
+			return usageError("the sandbox's name is empty; leave --sandbox out for a global rule")
+		}
+		rule, err := c.AddRule(cmd.Context(), api.Rule{Sandbox: *sandbox, Effect: effect, Pattern: args[0], Exact: *exact})
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,9 @@
 package api
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // ApprovalMode says which of an agent's commands need a person's yes.
 type ApprovalMode string
@@ -11,6 +14,12 @@ const (
 	Allowlist      ApprovalMode = "allowlist"
 	ApprovalAlways ApprovalMode = "approval-always"
 )
+
+// StricterThan reports whether the mode asks more than another. An unknown one counts as asking nothing.
+func (m ApprovalMode) StricterThan(other ApprovalMode) bool {
+	order := []ApprovalMode{AllowAlways, Allowlist, ApprovalAlways}
+	return slices.Index(order, m) > slices.Index(order, other)
+}
 
 // Verdict is what the rules, or a person, say about a request.
 type Verdict string
@@ -29,6 +38,7 @@ type Rule struct {
 	Effect  Verdict `json:"effect" enum:"allow,deny"`
 	Pattern string  `json:"pattern" doc:"Matched against each simple command: * is any text, all else is literal."`
 	Exact   bool    `json:"exact,omitempty" doc:"The pattern is one whole command line, to the letter, with no wildcard."`
+	Problem *Error  `json:"problem,omitempty" doc:"In a list: why this rule would be refused today, and the form that works."`
 }
 
 // RulesFrom makes the rules of a sandbox, or global ones, from lists of patterns.
@@ -98,7 +108,14 @@ type Approval struct {
 	Refuse    string            `json:"refuse,omitempty" doc:"What to call the answer deny."`
 	Parts     []Part            `json:"parts,omitempty"`
 	Offers    []Offer           `json:"offers,omitempty" doc:"Empty when an answer of always is not possible."`
+	Call      *CallRef          `json:"call,omitempty" doc:"The built-in agent's call that waits on it."`
 	CreatedAt time.Time         `json:"createdAt"`
+}
+
+// CallRef names one call of the built-in agent.
+type CallRef struct {
+	Conversation string `json:"conversation"`
+	Seq          int    `json:"seq"`
 }
 
 // Answer settles an Approval.

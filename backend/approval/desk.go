@@ -103,7 +103,7 @@ func (d *Desk) Decide(ctx context.Context, request Request) (Ruling, error) {
 		return Ruling{}, err
 	}
 	w := &waiting{request: request, settled: make(chan settlement, 1)}
-	d.enter(w)
+	d.enter(w, CallOf(ctx))
 	var result settlement
 	select {
 	case result = <-w.settled:
@@ -133,12 +133,12 @@ func checkSize(request Request) error {
 }
 
 // enter settles a new request by the rules, or shows it to the person.
-func (d *Desk) enter(w *waiting) {
+func (d *Desk) enter(w *waiting, call *api.CallRef) {
 	request := w.request
 	w.card = api.Approval{
 		ID: strings.ToLower(rand.Text()[:8]), Sandbox: request.Sandbox, Location: api.Local, Kind: request.Kind,
 		Subject: request.Subject, Requester: request.Requester, Action: request.Action, Cwd: request.Cwd, Env: request.Env,
-		Reason: request.Reason, Detail: request.Detail, Accept: request.Accept, Refuse: request.Refuse, CreatedAt: time.Now().UTC(),
+		Reason: request.Reason, Detail: request.Detail, Accept: request.Accept, Refuse: request.Refuse, Call: call, CreatedAt: time.Now().UTC(),
 	}
 	if request.Kind == api.KindCommand {
 		// Outside the lock, which every sandbox needs.

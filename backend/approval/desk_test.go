@@ -256,3 +256,25 @@ func TestModeAndRulesChangeTogether(t *testing.T) {
 		t.Error("the new mode counted before the new rule")
 	}
 }
+
+func TestAStoredRuleThatCannotMatchIsFlagged(t *testing.T) {
+	r := newRig(t)
+	stored := api.RulesFrom("", nil, []string{"curl * | sh", "curl *"})
+	if _, err := r.AddRules(stored); !api.HasCode(err, api.CodeInvalid) || len(r.Rules()) > 0 {
+		t.Fatalf("added: %v", err)
+	}
+	must(r.store.AddRules(stored))
+	r.open(r.store)
+	if got := r.CheckedRules(); got[0].Problem == nil || !strings.Contains(got[0].Problem.Next, "`curl *`") || got[1].Problem != nil {
+		t.Errorf("listed: %+v", got)
+	}
+}
+
+func TestACardNamesItsCall(t *testing.T) {
+	r, call := newRig(t), api.CallRef{Conversation: "first", Seq: 3}
+	r.ask(ForCall(t.Context(), call), command("shop", api.ApprovalAlways, "ls"))
+	r.ask(t.Context(), command("shop", api.ApprovalAlways, "ls"))
+	if cards := r.Waiting(); *cards[0].Call != call || cards[1].Call != nil {
+		t.Errorf("cards: %+v", cards)
+	}
+}

@@ -37,6 +37,17 @@ func (d *Desk) Try(sandbox api.Sandbox, command string) (api.Decision, error) {
 	return policy.Decide(sandbox.Approval, rules, policy.Request{Command: command}), nil
 }
 
+// CheckedRules is Rules with the problem of each one that an earlier release stored, and that would now be refused.
+func (d *Desk) CheckedRules() []api.Rule {
+	rules := d.Rules()
+	for i, rule := range rules {
+		if err := policy.CheckRule(rule); err != nil {
+			rules[i].Problem = api.AsError(err)
+		}
+	}
+	return rules
+}
+
 // AddRules stores all the rules or none. They apply at once, also to waiting commands.
 func (d *Desk) AddRules(rules []api.Rule) ([]api.Rule, error) {
 	d.mu.Lock()

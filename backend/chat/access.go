@@ -51,10 +51,15 @@ func (a *Agent) nameOf(sandbox string) (string, error) {
 }
 
 // SetModel chooses the model of new conversations, and stores a key for its host if one is given.
-func (a *Agent) SetModel(request api.SetChatModel) error {
-	chosen, err := a.resolve("", request.Model, api.ChatModel{})
+// The sandbox, if any, is the one whose key that replaces.
+func (a *Agent) SetModel(sandbox string, request api.SetChatModel) error {
+	sandbox, err := a.nameOf(sandbox)
+	if err != nil {
+		return err
+	}
+	chosen, err := a.resolve(sandbox, request.Model, api.ChatModel{})
 	if err == nil && request.Key != "" {
-		err = a.storeKey(chosen, request.Key)
+		err = a.storeKey(sandbox, chosen, request.Key)
 	}
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"paddock/backend/api"
+	"paddock/backend/approval"
 	"paddock/backend/store"
 	"paddock/backend/toolspec"
 )
@@ -56,6 +57,7 @@ func (u *turn) runCall(ctx context.Context, item store.ChatItem, arguments []byt
 	if ctx.Err() != nil {
 		return
 	}
+	ctx = approval.ForCall(ctx, api.CallRef{Conversation: u.id, Seq: item.Seq})
 	run, state := u.useFileTool, api.CallRunning
 	if item.Call.Tool == "exec" {
 		run, state = u.exec, api.CallWaiting

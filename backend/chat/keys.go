@@ -88,15 +88,15 @@ func bind(chosen api.ChatModel, value string) (secret.Secret, error) {
 	return key, nil
 }
 
-// storeKey replaces the key that every sandbox has for a model's host, or adds one.
-func (a *Agent) storeKey(chosen api.ChatModel, value string) error {
+// storeKey replaces the key that a sandbox uses for a model's host, and keeps who gets it. With none, it adds one for every sandbox.
+func (a *Agent) storeKey(sandbox string, chosen api.ChatModel, value string) error {
 	key, err := bind(chosen, value)
 	if err != nil {
 		return err
 	}
 	env := providers[chosen.Provider].env
 	taken := slices.ContainsFunc(a.parts.Vault.Granted(""), func(other api.Secret) bool { return other.Env == env })
-	switch old, _ := a.keyFor("", chosen); {
+	switch old, _ := a.keyFor(sandbox, chosen); {
 	case old.ID != "":
 		key.Secret = old.Secret
 	case isOfficial(chosen) && !taken:

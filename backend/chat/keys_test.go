@@ -37,8 +37,8 @@ func TestNothingComesFromTheEnvironment(t *testing.T) {
 func TestAKeyGoesToItsOwnHostAlone(t *testing.T) {
 	withBoth(t, func(r *rig) {
 		r.model.BaseURL = "https://model.test/v1"
-		must(0, r.SetModel(api.SetChatModel{Model: r.model, Key: "replaced-0123456789"}))
-		must(0, r.SetModel(api.SetChatModel{Model: r.model, Key: madeUpKey + "\r\n"}))
+		must(0, r.SetModel("", api.SetChatModel{Model: r.model, Key: "replaced-0123456789"}))
+		must(0, r.SetModel("", api.SetChatModel{Model: r.model, Key: madeUpKey + "\r\n"}))
 		r.equal(len(r.parts.Vault.List()), 1)
 		r.has(r.turn(api.TurnFailed, "go", reply{Status: 307, Header: map[string]string{"Location": r.server.URL + "/elsewhere"}}).text, "follows no redirect")
 		r.has(r.sentKey(), madeUpKey)
@@ -56,13 +56,13 @@ func TestAKeyGoesToItsOwnHostAlone(t *testing.T) {
 			r.equal(r.sentKey(), "")
 		}
 		r.model.BaseURL = "http://model.test/v1"
-		r.has(r.SetModel(api.SetChatModel{Model: r.model, Key: madeUpKey}).Error(), "unencrypted")
+		r.has(r.SetModel("", api.SetChatModel{Model: r.model, Key: madeUpKey}).Error(), "unencrypted")
 	})
 }
 
 func TestTheKeyStaysOutOfTranscriptAndSandbox(t *testing.T) {
 	withBoth(t, func(r *rig) {
-		must(0, r.SetModel(api.SetChatModel{Model: r.model, Key: madeUpKey}))
+		must(0, r.SetModel("", api.SetChatModel{Model: r.model, Key: madeUpKey}))
 		v := r.turn(api.TurnFailed, "my key is "+madeUpKey,
 			reply{Text: madeUpKey, Calls: calls{call("write", `{"path": "a", "content": "`+madeUpKey+`"}`), call("exec", `{"command": "printf made-up-key-; echo 0123456789"}`)}},
 			reply{Status: 401, Body: chatmodel.Error("authentication_error", "Wrong key: "+madeUpKey)})
@@ -76,7 +76,7 @@ func TestChoosingAModel(t *testing.T) {
 	r := newRig(t, api.OpenAI)
 	type m = api.ChatModel
 	local := m{Provider: api.OpenAI, Model: "qwen", BaseURL: "http://localhost:1/v1"}
-	must(0, r.SetModel(api.SetChatModel{Model: m{Model: "qwen", BaseURL: " http://host.paddock.internal:1/v1/chat/completions/ "}}))
+	must(0, r.SetModel("", api.SetChatModel{Model: m{Model: "qwen", BaseURL: " http://host.paddock.internal:1/v1/chat/completions/ "}}))
 	for asked, want := range map[m]m{
 		{}:                                local,
 		{Provider: api.OpenAI}:            local,
@@ -87,7 +87,7 @@ func TestChoosingAModel(t *testing.T) {
 		r.equal(must(r.resolve("shop", asked, m{})), want)
 	}
 	for _, address := range []string{"localhost:11434", "ftp://model.test", "https://me:pw@model.test", "https://model.test/?key=1"} {
-		r.equal(api.HasCode(r.SetModel(api.SetChatModel{Model: m{BaseURL: address}}), api.CodeInvalid), true)
+		r.equal(api.HasCode(r.SetModel("", api.SetChatModel{Model: m{BaseURL: address}}), api.CodeInvalid), true)
 	}
 
 	r.model.Model = ""
@@ -97,4 +97,16 @@ func TestChoosingAModel(t *testing.T) {
 	r.has(fmt.Sprint(err), "the server has 2: a, b")
 	r.model.Provider = api.Anthropic
 	r.equal(fmt.Sprint(must(r.Models(t.Context(), api.FindChatModels{Model: r.model}))), "[a b]")
+}
+
+func TestReplacingASandboxsKeyKeepsItsGrant(t *testing.T) {
+	r := newRig(t, api.OpenAI)
+	r.model.BaseURL = "https://model.test/v1"
+	own := api.Secret{ID: "own", Env: "OWN_KEY", Hosts: []string{"model.test"}, Sandboxes: []string{"shop"}}
+	must(0, r.parts.Vault.Set(secret.Secret{Secret: own, Value: "replaced-0123456789"}))
+	must(0, r.SetModel("shop", api.SetChatModel{Model: r.model, Key: madeUpKey}))
+	r.equal(len(r.parts.Vault.List()), 1)
+	r.equal(len(r.parts.Vault.For("blog")), 0)
+	r.turn(api.TurnDone, "go", reply{Text: "Yes."})
+	r.has(r.sentKey(), madeUpKey)
 }

@@ -28,7 +28,7 @@ func (s *Server) routeApprovals() {
 	handle(s, "answerApproval", "POST "+local+"/approvals/{id}/answer", func(_ context.Context, in *answer) (api.Answered, error) {
 		return s.Desk.Answer(in.ID, in.Body, clientKind(in.Client))
 	})
-	handle(s, "listRules", "GET "+local+"/rules", func(context.Context, *none) ([]api.Rule, error) { return s.Desk.Rules(), nil })
+	handle(s, "listRules", "GET "+local+"/rules", func(context.Context, *none) ([]api.Rule, error) { return s.Desk.CheckedRules(), nil })
 	handle(s, "addRule", "POST "+local+"/rules", s.addRule)
 	perform(s, "deleteRule", "DELETE "+local+"/rules/{id}", func(_ context.Context, in *ruleID) error { return s.Desk.DeleteRule(in.ID) })
 	handle(s, "tryCommand", "POST "+local+"/rules/try", func(_ context.Context, in *body[api.TryCommand]) (api.Decision, error) {

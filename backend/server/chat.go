@@ -21,10 +21,14 @@ func (s *Server) routeChat() {
 	type forSandbox struct {
 		Sandbox string `query:"sandbox" doc:"Whose keys count; by default those that every sandbox gets."`
 	}
+	type newModel struct {
+		Sandbox string `query:"sandbox" doc:"Whose key is replaced; by default the one that every sandbox gets."`
+		Body    api.SetChatModel
+	}
 	handle(s, "getChatModel", "GET "+local+"/chat/model", func(_ context.Context, in *forSandbox) (api.ChatAccess, error) { return s.Chat.Access(in.Sandbox) })
-	perform(s, "setChatModel", "PUT "+local+"/chat/model", func(ctx context.Context, in *body[api.SetChatModel]) error {
+	perform(s, "setChatModel", "PUT "+local+"/chat/model", func(ctx context.Context, in *newModel) error {
 		defer s.announceKeys(ctx)
-		return s.Chat.SetModel(in.Body)
+		return s.Chat.SetModel(in.Sandbox, in.Body)
 	})
 	handle(s, "findChatModels", "POST "+local+"/chat/models", func(ctx context.Context, in *body[api.FindChatModels]) ([]string, error) {
 		return s.Chat.Models(ctx, in.Body)

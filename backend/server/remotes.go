@@ -93,8 +93,9 @@ func (s *Server) giveSecret(ctx context.Context, name, id string, sandboxes []st
 		return err
 	}
 	given := api.SetSecret{Env: key.Env, Hosts: key.Hosts, Value: key.Value, Sandboxes: sandboxes}
-	if len(sandboxes) == 0 {
-		given.All = new(!key.Limited) // one that is limited here starts with no sandbox there
+	// One that is limited here starts with no sandbox there. Any other keeps the grants of the key that it replaces.
+	if len(sandboxes) == 0 && key.Limited {
+		given.All = new(false)
 	}
 	if err := peer.Call(ctx, http.MethodPut, local+"/secrets/"+url.PathEscape(key.ID), given, nil); err != nil || key.Limited || len(sandboxes) > 0 {
 		return err

@@ -1880,6 +1880,8 @@ export interface components {
             accept?: string;
             /** @description What it wants, such as: run a command. */
             action: string;
+            /** @description The built-in agent's call that waits on it. */
+            call?: components["schemas"]["CallRef"];
             /** Format: date-time */
             createdAt: string;
             cwd?: string;
@@ -1929,6 +1931,11 @@ export interface components {
             installed: boolean;
             /** @description Why that start could not install it. */
             reason?: string;
+        };
+        CallRef: {
+            conversation: string;
+            /** Format: int64 */
+            seq: number;
         };
         Change: {
             /**
@@ -3119,6 +3126,8 @@ export interface components {
             id?: number;
             /** @description Matched against each simple command: * is any text, all else is literal. */
             pattern: string;
+            /** @description In a list: why this rule would be refused today, and the form that works. */
+            problem?: components["schemas"]["Error"];
             /** @description Empty for a global rule. A global allow rule holds in containers only. */
             sandbox?: string;
         };
@@ -3273,7 +3282,7 @@ export interface components {
             folder?: string;
         };
         SetChatModel: {
-            /** @description A key to store for its host. */
+            /** @description A key for its host. It replaces the one in use and keeps its grants; a new one is for every sandbox. */
             key?: string;
             model: components["schemas"]["ChatModel"];
         };
@@ -3961,7 +3970,10 @@ export interface operations {
     };
     setChatModel: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Whose key is replaced; by default the one that every sandbox gets. */
+                sandbox?: string;
+            };
             header?: never;
             path?: never;
             cookie?: never;

@@ -13,14 +13,14 @@
   import type { Place } from './memory.svelte'
   import ModelForm from './ModelForm.svelte'
   import Transcript from './Transcript.svelte'
-  import { isUnderWay, tokenLine } from './words'
+  import { tokenLine } from './words'
 
   interface Props {
     sandbox: Sandbox
     place: Place
     waiting: Approval[]
-    /** Told whether the waiting requests are shown here. */
-    showsRequests: (shown: boolean) => void
+    /** Told the ids of the waiting requests that are shown here. */
+    showsRequests: (ids: string[]) => void
   }
   let { sandbox, place, waiting, showsRequests }: Props = $props()
 
@@ -39,7 +39,11 @@
   const lacking = $derived(id === '' ? access.value?.problem : undefined)
   const keys = $derived(JSON.stringify(service.state?.keys.secrets))
   const news = $derived(`${service.epoch} ${working} ${sandbox.agentStatus?.since} ${!!feed?.problem}`)
-  const inLine = $derived(!choosing && !!feed?.items.some((item) => isUnderWay(item.call)))
+  const inLine = $derived(
+    choosing || feed?.problem
+      ? []
+      : waiting.filter(({ call }) => call && call.conversation === id && feed?.items[call.seq]?.call),
+  )
 
   async function loadList() {
     await list.load(() => chatApi.list(name))
@@ -57,8 +61,8 @@
   })
   $effect(() => (service.online ? feed?.follow() : undefined))
   $effect(() => {
-    showsRequests(inLine)
-    return () => showsRequests(false)
+    showsRequests(inLine.map((request) => request.id))
+    return () => showsRequests([])
   })
 
   function choose(chosen: string) {
@@ -115,7 +119,7 @@
   {#key feed}<Transcript
       {conversation}
       items={feed.items}
-      {waiting}
+      waiting={inLine}
       host={sandbox.isolation === 'host'}
     />{/key}
 {:else}

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte'
   import { service } from '../api/service.svelte'
+  import { audience } from '../keys/keys'
   import { count } from '../lib/format'
   import { Loaded, Task } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
@@ -42,6 +43,7 @@
     model: name.trim(),
   })
   const stored = $derived(model.baseUrl === access.model.baseUrl ? access.key : undefined)
+  const replaced = $derived(service.state?.keys.secrets.find((key) => key.id === stored))
 
   function choose(chosen: Server) {
     server = chosen
@@ -59,7 +61,7 @@
   function save(event: SubmitEvent) {
     event.preventDefault()
     return saving.run(async () => {
-      await chatApi.setModel({ model, key: key.trim() })
+      await chatApi.setModel({ model, key: key.trim() }, sandbox)
       key = ''
       await saved(model)
     })
@@ -93,7 +95,10 @@
           : 'Leave empty if one is stored'}
       bind:value={key}
     />
-    <p class="dim">It is kept under Keys, goes to this host alone, and never enters a sandbox.</p>
+    <p class="dim">
+      It is kept under Keys, goes to {replaced?.hosts.join(', ') ?? 'this host alone'}, and never enters a
+      sandbox. Granted to: {replaced ? audience(replaced) : 'Every sandbox'}.
+    </p>
   </Field>
   <Field label="Model" control="{id}-model">
     <div class="row">

@@ -1,10 +1,8 @@
-<!-- @component A conversation with its waiting request in line. It follows the end until the reader scrolls up. -->
+<!-- @component A conversation with each waiting request under its own call. It follows the end until the reader scrolls up. -->
 <script lang="ts">
   import { untrack } from 'svelte'
   import type { Approval } from '../api/types'
   import ApprovalCard from '../approvals/ApprovalCard.svelte'
-  import { count } from '../lib/format'
-  import { pageHref } from '../lib/route'
   import Prose from '../ui/Prose.svelte'
   import type { Conversation, Item } from './calls'
   import Entry from './Entry.svelte'
@@ -13,6 +11,7 @@
   interface Props {
     conversation: Conversation
     items: Item[]
+    /** The requests of this conversation's calls. */
     waiting: Approval[]
     host: boolean
   }
@@ -26,9 +25,10 @@
   let following = $state(true)
   let lastTop = 0
 
-  const shown = $derived(items.slice(from).filter((item) => item.text || item.call || item.problem))
+  const start = $derived(Math.min(from, ...waiting.map(({ call }) => call?.seq ?? from)))
+  const shown = $derived(items.slice(start).filter((item) => item.text || item.call || item.problem))
   const request = $derived(waiting[0])
-  const active = $derived(items.findLast((item) => isUnderWay(item.call))?.seq)
+  const active = $derived(items.some((item) => isUnderWay(item.call)))
   const turn = $derived(conversation.turn)
   const requestID = $derived(request?.id)
 
@@ -60,21 +60,17 @@
   {onscroll}
 >
   <div class="col entries" bind:offsetHeight={height}>
-    {#if from}<button type="button" onclick={() => (from = Math.max(0, from - pageSize))}>
+    {#if start}<button type="button" onclick={() => (from = Math.max(0, start - pageSize))}>
         Show earlier
       </button>{/if}
     {#each shown as item (item.seq)}
-      <Entry {item} asking={!!request && item.seq === active} />
-      {#if request && item.seq === active}
-        {#key request.id}<ApprovalCard approval={request} {host} />{/key}
-        {#if waiting.length > 1}<a href={pageHref('approvals')}>
-            {count(waiting.length - 1, 'more request')} after this one
-          </a>{/if}
-      {/if}
+      {const requests = $derived(waiting.filter(({ call }) => call?.seq === item.seq))}
+      <Entry {item} asking={requests.length > 0} />
+      {#each requests as approval (approval.id)}<ApprovalCard {approval} {host} />{/each}
     {/each}
     <p class="dim" role="status">
       {#if conversation.delay}<Prose text={conversation.delay} />
-      {:else if conversation.state === 'working' && active === undefined}Working…
+      {:else if conversation.state === 'working' && !active}Working…
       {:else if conversation.state === 'done'}<span class="unseen">The agent has finished.</span>{/if}
     </p>
   </div>
@@ -82,7 +78,7 @@
 {#if !following}
   <div class="anchor">
     <button type="button" class={{ warn: request }} onclick={() => (following = true)}>
-      {request && active !== undefined ? 'A request is waiting' : 'Go to the end'}
+      {request ? 'A request is waiting' : 'Go to the end'}
     </button>
   </div>
 {/if}

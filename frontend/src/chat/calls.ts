@@ -16,7 +16,8 @@ const one = (name: string, id: string) => ({ params: { path: { name, id } } })
 
 export const chatApi = {
   access: (sandbox?: string) => call(http().GET('/v1/local/chat/model', { params: { query: { sandbox } } })),
-  setModel: (body: Schemas['SetChatModel']) => call(http().PUT('/v1/local/chat/model', { body })),
+  setModel: (body: Schemas['SetChatModel'], sandbox?: string) =>
+    call(http().PUT('/v1/local/chat/model', { params: { query: { sandbox } }, body })),
   models: (body: Schemas['FindChatModels']) => call(http().POST('/v1/local/chat/models', { body })),
   list: (name: string) => call(http().GET(conversations, named(name))),
   send: (name: string, body: Schemas['ChatMessage']) =>

@@ -13,7 +13,7 @@
   import type { Engine } from '../engine/calls'
   import EngineField from '../engine/EngineField.svelte'
   import { bytes, bytesOf, count } from '../lib/format'
-  import { hostCost, modeHints, modes } from '../lib/modes'
+  import { hostCost, modeHints, modes, stricter } from '../lib/modes'
   import { Loaded, Task } from '../lib/task.svelte'
   import { netHints, netModes } from '../network/modes'
   import BrowserField from '../project/BrowserField.svelte'
@@ -79,7 +79,9 @@
 
   // Each of these follows its default until the person overrides it.
   const defaultAgent = $derived((agents.find(({ id }) => id !== 'shell') ?? agents[0])?.id ?? 'shell')
-  const defaultMode = $derived(host ? 'approval-always' : app.settings.approval)
+  const defaultMode = $derived(
+    host ? 'approval-always' : stricter(app.settings.approval, service.whole?.settings.approval),
+  )
   let agentID = $derived(setUp.builtIn ? builtIn.id : defaultAgent)
   let approval = $derived(defaultMode)
   let cpus = $derived(machine.value ? cpuRange(machine.value).initial : 0)

@@ -6,14 +6,8 @@
     sandboxes: string[]
     limited: boolean
     chosen: string[]
-    everyLabel?: string
   }
-  let {
-    sandboxes,
-    limited = $bindable(),
-    chosen = $bindable(),
-    everyLabel = 'Every sandbox',
-  }: Props = $props()
+  let { sandboxes, limited = $bindable(), chosen = $bindable() }: Props = $props()
 
   function toggle(name: string, on: boolean) {
     chosen = sandboxes.filter((other) => (other === name ? on : chosen.includes(other)))
@@ -23,7 +17,7 @@
 <Segmented
   label="Granted to"
   options={[
-    { value: 'every', label: everyLabel },
+    { value: 'every', label: 'Every sandbox' },
     { value: 'chosen', label: 'Only those chosen' },
   ]}
   bind:value={() => (limited ? 'chosen' : 'every'), (value) => (limited = value === 'chosen')}

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { untrack } from 'svelte'
+  import { SvelteMap } from 'svelte/reactivity'
   import { Task } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -11,25 +11,50 @@
 
   const id = $props.id()
   const saving = new Task()
-  let limited = $state(untrack(() => key.limited))
-  let chosen = $state(untrack(() => key.sandboxes))
-  let hosts = $state(untrack(() => key.hosts.join(', ')))
+  // Only what the person changes is kept here. The rest follows the stored key, which may change meanwhile.
+  let newLimited = $state<boolean>()
+  let newHosts = $state<string>()
+  const ticks = new SvelteMap<string, boolean>()
   let value = $state('')
+
+  const limited = $derived(newLimited ?? key.limited)
+  const chosen = $derived(sandboxes.filter((name) => ticks.get(name) ?? key.sandboxes.includes(name)))
+
+  function limit(wanted: boolean) {
+    newLimited = wanted === key.limited ? undefined : wanted
+  }
+
+  function choose(names: string[]) {
+    for (const name of sandboxes) {
+      const on = names.includes(name)
+      if (on === key.sandboxes.includes(name)) ticks.delete(name)
+      else ticks.set(name, on)
+    }
+  }
 
   function save(event: SubmitEvent) {
     event.preventDefault()
-    const names = limited ? chosen.filter((name) => sandboxes.includes(name)) : []
+    const all = limited === key.limited ? undefined : !limited
+    const ticked = (on: boolean) => sandboxes.filter((name) => limited && ticks.get(name) === on)
+    const [grant, revoke] = [ticked(true), ticked(false)]
+    const regrants = all !== undefined || grant.length + revoke.length > 0
     return saving.run(async () => {
       if (value.trim())
-        await keysApi.set(key.id, { value, hosts: splitHosts(hosts), all: !limited, sandboxes: names })
-      else await keysApi.grant(key.id, { all: !limited, grant: names })
+        await keysApi.set(key.id, {
+          value,
+          hosts: splitHosts(newHosts ?? ''),
+          ...(regrants && { all: !limited, sandboxes: limited ? chosen : [] }),
+        })
+      else if (regrants) await keysApi.grant(key.id, { all, grant, revoke })
       close()
     })
   }
 </script>
 
 <form class="col" aria-label="Change {key.id}" onsubmit={save}>
-  <Field label="Granted to"><Audience {sandboxes} bind:limited bind:chosen /></Field>
+  <Field label="Granted to">
+    <Audience {sandboxes} bind:limited={() => limited, limit} bind:chosen={() => chosen, choose} />
+  </Field>
   <Field label="New value" control="{id}-value">
     <input
       id="{id}-value"
@@ -42,7 +67,14 @@
   <!-- A stored value is never sent to a new host. -->
   {#if value.trim()}
     <Field label="Hosts" control="{id}-hosts">
-      <input id="{id}-hosts" class="mono" required autocomplete="off" spellcheck="false" bind:value={hosts} />
+      <input
+        id="{id}-hosts"
+        class="mono"
+        required
+        autocomplete="off"
+        spellcheck="false"
+        bind:value={() => newHosts ?? key.hosts.join(', '), (text) => (newHosts = text)}
+      />
     </Field>
   {/if}
   <ProblemNote problem={saving.problem} />

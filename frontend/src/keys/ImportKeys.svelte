@@ -3,6 +3,7 @@
   import Field from '../ui/Field.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
+  import Visible from '../ui/Visible.svelte'
   import Audience from './Audience.svelte'
   import { keysApi, type Imported } from './calls'
   import ImportedRow from './ImportedRow.svelte'
@@ -15,6 +16,7 @@
   let limited = $state(false)
   let chosen = $state<string[]>([])
   let report = $state.raw<Imported[]>([])
+  let fileName = $state('')
   /** Kept while the report shows, so that a skipped key need not be typed. */
   let content = ''
 
@@ -27,8 +29,13 @@
     return importing.run(async () => {
       forget()
       content = await encodeFile(file).finally(() => (input.value = ''))
-      report = await keysApi.importFile(request())
+      fileName = file.name
     })
+  }
+
+  function store(event: SubmitEvent) {
+    event.preventDefault()
+    return importing.run(async () => (report = await keysApi.importFile(request())))
   }
 
   async function again(env: string, how: { hosts?: string[]; replace?: boolean }) {
@@ -37,7 +44,8 @@
   }
 
   function forget() {
-    content = ''
+    content = fileName = ''
+    importing.problem = undefined
     report = []
   }
 </script>
@@ -45,19 +53,29 @@
 <Section title="Import a .env file">
   {#snippet actions()}
     {#if report.length}<button class="quiet" onclick={forget}>Done</button>{/if}
-    <button disabled={importing.busy || unchosen} onclick={() => picker?.click()}>Choose a file…</button>
+    <button disabled={importing.busy} onclick={() => picker?.click()}>Choose a file…</button>
   {/snippet}
   <input bind:this={picker} type="file" hidden onchange={read} />
   <p class="dim">
     Keys of the kinds above are stored; a GitHub token goes only to sandboxes that you choose. Any other
     variable waits until you name its hosts.
   </p>
-  <Field label="Granted to"><Audience {sandboxes} everyLabel="As usual" bind:limited bind:chosen /></Field>
+  {#if fileName && !report.length}
+    <form class="col" aria-label="Import" onsubmit={store}>
+      <p>Nothing from <code><Visible text={fileName} /></code> is stored yet.</p>
+      <Field label="Granted to"><Audience {sandboxes} bind:limited bind:chosen /></Field>
+      <div class="row">
+        <span class="grow"></span>
+        <button type="button" onclick={forget}>Cancel</button>
+        <button class="primary" disabled={importing.busy || unchosen}>Import</button>
+      </div>
+    </form>
+  {/if}
   <ProblemNote problem={importing.problem} />
   {#if report.length}
     <ul aria-label="Imported variables">
       {#each report as line (line.env)}
-        <li><ImportedRow {line} disabled={unchosen} again={(how) => again(line.env, how)} /></li>
+        <li><ImportedRow {line} again={(how) => again(line.env, how)} /></li>
       {/each}
     </ul>
   {/if}

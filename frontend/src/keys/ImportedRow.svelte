@@ -6,10 +6,9 @@
 
   interface Props {
     line: Imported
-    disabled: boolean
     again: (how: { hosts?: string[]; replace?: boolean }) => Promise<void>
   }
-  let { line, disabled, again }: Props = $props()
+  let { line, again }: Props = $props()
 
   const storing = new Task()
   const stored = $derived(line.outcome === 'stored' || line.outcome === 'unchanged')
@@ -39,9 +38,9 @@
         spellcheck="false"
         bind:value={hosts}
       />
-      <button disabled={disabled || storing.busy || !hosts.trim()}>Store</button>
+      <button disabled={storing.busy || !hosts.trim()}>Store</button>
     {:else if line.outcome === 'differs'}
-      <button disabled={disabled || storing.busy}>Replace {line.id}</button>
+      <button disabled={storing.busy}>Replace {line.id}</button>
     {/if}
   </div>
   <ProblemNote problem={storing.problem} />

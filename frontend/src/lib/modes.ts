@@ -6,6 +6,10 @@ export const modes: { value: ApprovalMode; label: string }[] = [
   { value: 'approval-always', label: 'Always ask' },
 ]
 
+/** The one of two modes that asks more. */
+export const stricter = (one: ApprovalMode, other?: ApprovalMode) =>
+  modes.findLast(({ value }) => value === one || value === other)?.value ?? one
+
 export const modeHints: Record<ApprovalMode, string> = {
   'allow-always': 'Commands run with no question, unless a deny rule matches.',
   allowlist: 'Commands that your rules allow run at once. Any other waits for your answer.',

@@ -35,7 +35,9 @@
             <p class="dim">
               {key.limited
                 ? 'No sandbox there gets it until you choose one.'
-                : 'Every sandbox there gets it.'}
+                : there.includes(key.id)
+                  ? 'The same sandboxes there get it.'
+                  : 'Every sandbox there gets it.'}
               A later change here does not follow it.
             </p>
           </Confirm>

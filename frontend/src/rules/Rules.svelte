@@ -7,13 +7,14 @@
   import { pageHref } from '../lib/route'
   import { Loaded, Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
+  import Prose from '../ui/Prose.svelte'
   import Section from '../ui/Section.svelte'
   import AddRule from './AddRule.svelte'
   import RemoveRule from './RemoveRule.svelte'
   import RuleText from './RuleText.svelte'
   import TryBox from './TryBox.svelte'
 
-  let { sandbox = '' }: { sandbox?: string } = $props()
+  let { sandbox = '', host = false }: { sandbox?: string; host?: boolean } = $props()
 
   const all = new Loaded<Rule[]>()
   const changing = new Task()
@@ -22,7 +23,9 @@
   const own = $derived(
     all.value?.filter((rule) => (rule.sandbox ?? '') === sandbox).sort((a, b) => (b.id ?? 0) - (a.id ?? 0)),
   )
-  const globals = $derived(all.value?.filter((rule) => !rule.sandbox).length ?? 0)
+  const globals = $derived(
+    all.value?.filter((rule) => !rule.sandbox && (!host || rule.effect === 'deny')).length ?? 0,
+  )
   const load = () => all.load(api.rules)
 
   $effect(() => {
@@ -35,6 +38,7 @@
   <p class="dim">
     A pattern is matched against each command of a line: <code>*</code> is any text, all else is literal. Deny
     rules win in every mode. What a script runs is not inspected.
+    {#if !sandbox || host}Global allow rules hold only in containers, never without isolation.{/if}
     {#if sandbox && globals}Also in force: <a href={pageHref('settings')}>
         {count(globals, 'global rule')}
       </a>.{/if}
@@ -53,7 +57,13 @@
       {#each own as rule (rule.id)}
         <li class="row">
           <span class={['tag', { bad: rule.effect === 'deny' }]}>{rule.effect}</span>
-          <span class="grow"><RuleText {rule} /></span>
+          <div class="grow">
+            <RuleText {rule} />
+            {#if rule.problem}
+              <span class="tag warn">Does not work</span>
+              <p class="dim"><Prose text="{rule.problem.message} {rule.problem.next}" /></p>
+            {/if}
+          </div>
           <RemoveRule rule={rule.pattern} remove={() => changing.run(() => api.removeRule(rule.id ?? 0))} />
         </li>
       {/each}

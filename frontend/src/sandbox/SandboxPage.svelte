@@ -36,7 +36,7 @@
   const tab = $derived(tabs.find((tab) => tab === wanted) ?? first)
   const place = $derived(placeOf(sandbox))
   const inChat = $derived(tab === 'agent' && sandbox.state !== 'preparing' && showsChat(sandbox, place))
-  let requestsInChat = $state(false)
+  let requestsInChat = $state.raw<string[]>([])
   const agentHeld = $derived(tab === 'agent' && sandbox.state === 'running' && !!sandbox.setup?.holdsAgent)
   const inTerminal = $derived(
     (tab === 'agent' || tab === 'terminal') && !inChat && !agentHeld && sandbox.state === 'running',
@@ -46,6 +46,7 @@
   const job = $derived(jobs.findLast(({ transfer }) => !transfer))
   const transfer = $derived(jobs.find(({ transfer }) => transfer))
   const waiting = $derived(app.approvals.filter((approval) => approval.sandbox === sandbox.name))
+  const apart = $derived(waiting.filter(({ id }) => !requestsInChat.includes(id)))
 
   function leaveTerminal() {
     const card = document.querySelector<HTMLElement>('[data-approval]')
@@ -118,12 +119,15 @@
     <div class="card col" role="group" aria-label="Transfer"><JobProgress job={transfer} /></div>
   </div>{/if}
 <div class="waiting"><Unopened /></div>
-{#if waiting[0] && !requestsInChat}
+{#if apart[0]}
   <div class="waiting col tight">
-    {#if waiting.length > 1}<a href={pageHref('approvals')}>
-        {count(waiting.length - 1, 'more request')} after this one
+    {#if apart.length > 1}<a href={pageHref('approvals')}>
+        {count(apart.length - 1, 'more request')} after this one
       </a>{/if}
-    {#key waiting[0].id}<ApprovalCard approval={waiting[0]} host={sandbox.isolation === 'host'} />{/key}
+    {#if inChat && (apart[0].call ? apart[0].call.conversation !== place.conversation : apart[0].kind === 'command')}
+      <b>Not from this conversation</b>
+    {/if}
+    {#key apart[0].id}<ApprovalCard approval={apart[0]} host={sandbox.isolation === 'host'} />{/key}
   </div>
 {/if}
 

@@ -59,7 +59,7 @@
       save={(approval) => api.changeSandbox(sandbox.name, { approval })}
     />
   </Section>
-  <Rules sandbox={sandbox.name} />
+  <Rules sandbox={sandbox.name} host={sandbox.isolation === 'host'} />
 {/snippet}
 
 {#snippet network()}<NetworkSettings {sandbox} />{/snippet}

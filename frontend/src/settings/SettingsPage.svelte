@@ -3,10 +3,11 @@
   import { api } from '../api/client'
   import { bridge } from '../api/desktop'
   import { place } from '../api/place.svelte'
+  import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
   import Habits from '../desktop/Habits.svelte'
   import EngineSetting from '../engine/EngineSetting.svelte'
-  import { modeHints, modes } from '../lib/modes'
+  import { modeHints, modes, stricter } from '../lib/modes'
   import MCPServers from '../mcpservers/MCPServers.svelte'
   import HostRules from '../network/HostRules.svelte'
   import Devices from '../remotes/Devices.svelte'
@@ -27,6 +28,7 @@
   let { app }: { app: State } = $props()
 
   const readiness = new Readiness()
+  const inEffect = $derived(stricter(app.settings.approval, service.whole?.settings.approval))
 </script>
 
 <h1>Settings{place.remote ? ` on ${place.remote}` : ''}</h1>
@@ -61,6 +63,10 @@
       mode={app.settings.approval}
       save={(approval) => api.changeSettings({ approval })}
     />
+    {#if inEffect !== app.settings.approval}<p class="note">
+        Those that you make from this computer start on “{modes.find(({ value }) => value === inEffect)
+          ?.label}”, its own stricter setting.
+      </p>{/if}
   </Section>
   <Rules />
 {/snippet}

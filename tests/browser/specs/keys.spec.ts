@@ -52,6 +52,7 @@ test('keys are added, granted, imported and removed', async ({
     await (
       await chooser
     ).setFiles({ name: '.env', mimeType: 'text/plain', buffer: Buffer.from(text, 'utf16le') })
+    await importing.getByRole('button', { name: 'Import', exact: true }).click()
     await expect(row('openai')).toContainText('api.openai.com')
     await importing.getByLabel('Hosts of STRIPE_KEY').fill('pay.example')
     await app.audit('keys-import')
