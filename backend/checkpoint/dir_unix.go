@@ -58,6 +58,9 @@ func statusOf(stat *unix.Stat_t) status {
 	switch stat.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
 		s.kind, s.linked = File, stat.Nlink > 1
+		if stat.Size > pieceSize {
+			s.holes = max(stat.Size-stat.Blocks*512, 0)
+		}
 	case unix.S_IFDIR:
 		s.kind = Dir
 	case unix.S_IFLNK:

@@ -43,11 +43,16 @@ func publish(file *os.File, path string) error {
 		os.Remove(file.Name())
 		return err
 	}
-	if parent, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = parent.Sync() // not every system can
-		parent.Close()
-	}
+	syncDir(filepath.Dir(path))
 	return nil
+}
+
+// syncDir makes the names in a folder durable.
+func syncDir(path string) {
+	if folder, err := os.Open(path); err == nil {
+		_ = folder.Sync() // not every system can
+		folder.Close()
+	}
 }
 
 // SetFlag keeps a yes or no for the next process. It is lost if the disk is full.

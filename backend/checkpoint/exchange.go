@@ -14,7 +14,7 @@ import (
 	"paddock/backend/api"
 )
 
-// Between stores an object travels as it is stored, after four bytes of length. Its name does not: the receiver works that out.
+// Between stores an object travels whole, as it is stored, after four bytes of length. Its name does not: the receiver works that out.
 const (
 	lengthSize = 4
 	// The largest is the tree of a folder with a million files.
@@ -98,38 +98,62 @@ func (f *Folder) Import(batch Batch) error {
 // Export appends objects for ReadBatch until it has about limit bytes, and returns those that are left.
 // It passes over what the store lacks.
 func (f *Folder) Export(data []byte, hashes []Hash, limit int) (_ []byte, rest []Hash, err error) {
+	b := bufferPool.Get().(*buffers)
+	defer bufferPool.Put(b)
 	for ; len(hashes) > 0 && len(data) < limit; hashes = hashes[1:] {
-		if at, held := f.packs.index[hashes[0]]; held {
-			stored, err := f.packs.read(at)
+		if f.packs.holds(hashes[0]) {
+			stored, err := f.whole(hashes[0], b)
 			if err != nil {
-				return nil, nil, f.explain(err)
+				return nil, nil, err
 			}
-			data = append(binary.BigEndian.AppendUint32(data, at.length), stored...)
+			data = append(binary.BigEndian.AppendUint32(data, uint32(len(stored))), stored...)
 		}
 	}
 	return data, hashes, nil
 }
 
-// Weigh is how many bytes Export makes of those objects.
+// whole returns an object in a stored form that needs no other.
+func (f *Folder) whole(hash Hash, b *buffers) ([]byte, error) {
+	if at := f.packs.index[hash]; !at.joined {
+		stored, err := f.packs.read(at)
+		return stored, f.explain(err)
+	}
+	data, err := f.object(hash)
+	return b.encode(data), err
+}
+
+// Weigh is about how many bytes Export makes of those objects.
 func (f *Folder) Weigh(hashes []Hash) (total int64) {
 	for _, hash := range hashes {
-		if at, held := f.packs.index[hash]; held {
+		if at, held := f.packs.index[hash]; at.joined {
+			total += lengthSize + 1 + f.packs.joinedSize(at)
+		} else if held {
 			total += lengthSize + int64(at.length)
 		}
 	}
 	return total
 }
 
+// joinedSize is about what a joined object would take if it were whole.
+func (p *packs) joinedSize(at place) (size int64) {
+	parts, _ := p.parts(at) // Export passes over it
+	for _, one := range parts {
+		size += min(int64(one.length), int64(p.index[one.hash].length))
+	}
+	return size
+}
+
 // Take copies those of the objects that another folder's store has, and returns how many were new.
 func (f *Folder) Take(from *Folder, hashes []Hash) (int, error) {
 	writer := &packer{packs: f.packs}
 	var scratch []byte
+	b := bufferPool.Get().(*buffers)
+	defer bufferPool.Put(b)
 	for _, hash := range hashes {
-		at, held := from.packs.index[hash]
-		if !held || writer.has(hash) {
+		if writer.has(hash) || !from.packs.holds(hash) {
 			continue
 		}
-		stored, err := from.packs.read(at)
+		stored, err := from.whole(hash, b)
 		if err == nil {
 			if data, _ := expand(stored, &scratch, maxObject); sha256.Sum256(data) != hash {
 				_, err = from.object(hash) // which notes the damage, so that the next scan mends it
@@ -150,16 +174,18 @@ func (f *Folder) Take(from *Folder, hashes []Hash) (int, error) {
 func (f *Folder) TakeAll(from *Folder) error {
 	defer f.packs.noteChange()
 	for _, pack := range slices.Sorted(maps.Keys(from.packs.sizes)) {
-		if os.Link(from.packs.path(pack), f.packs.path(f.packs.last+1)) != nil {
-			_, err := f.Take(from, slices.Collect(maps.Keys(from.packs.index)))
-			return err
+		// A small one may yet be added to.
+		if from.packs.sizes[pack] < packSize || os.Link(from.packs.path(pack), f.packs.path(f.packs.last+1)) != nil {
+			continue
 		}
 		f.packs.last++
-		if err := f.packs.readIndex(f.packs.last); err != nil {
+		if err := f.packs.readPack(f.packs.last, false); err != nil {
 			return f.explain(err)
 		}
 	}
-	return nil
+	syncDir(f.packs.dir)
+	_, err := f.Take(from, slices.Collect(maps.Keys(from.packs.index)))
+	return err
 }
 
 // JoinHashes writes hashes end to end.

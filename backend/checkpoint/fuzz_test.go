@@ -50,7 +50,7 @@ func FuzzPack(f *testing.F) {
 	f.Fuzz(func(t *testing.T, objects, index []byte) {
 		// With a checksum that fits, or the fuzzer would never get past it.
 		footer := binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(index)/indexRecord)), crc32.ChecksumIEEE(index))
-		must(t, os.WriteFile(sample.path(1), slices.Concat([]byte(packMagic), objects, index, footer), 0o600))
+		must(t, os.WriteFile(sample.path(1), slices.Concat([]byte("paddock pack 1\n"), objects, index, footer), 0o600))
 		opened, err := openPacks(sample.dir)
 		must(t, err)
 		defer opened.closeFiles()

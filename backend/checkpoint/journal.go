@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -24,7 +25,7 @@ type journal struct {
 	noted     map[string]bool
 }
 
-func (f *Folder) beginRestore(from *Folder) (*writer, error) {
+func (f *Folder) beginRestore(ctx context.Context, from *Folder) (*writer, error) {
 	f.finishRestore()
 	if errors.Is(f.checkPath(), fs.ErrNotExist) {
 		if err := f.remake(); err != nil {
@@ -45,7 +46,7 @@ func (f *Folder) beginRestore(from *Folder) (*writer, error) {
 		root.Close()
 		return nil, f.explain(err)
 	}
-	return &writer{folder: f, from: from, journal: j, open: []openDir{{Root: root, path: "."}}, buffers: bufferPool.Get().(*buffers)}, nil
+	return &writer{ctx: ctx, folder: f, from: from, journal: j, open: []openDir{{Root: root, path: "."}}, buffers: bufferPool.Get().(*buffers)}, nil
 }
 
 // note records the mode that a folder is to end with. Unless forced, the first note stands.

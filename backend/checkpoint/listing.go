@@ -19,6 +19,8 @@ func (c Change) Worth() bool {
 		return name != "node_modules" && name != ".venv" // where a sandbox's own is mounted
 	case c.Old.Kind == Hidden || c.Old.Kind == Ignored:
 		return c.New.Kind == None
+	case c.Old.Kind == Large && c.New.Kind == File:
+		return c.Old.Size != c.New.Size // version 1 knew no more of it
 	case c.Old.Kind == Special:
 		return c.New.Kind != None
 	case c.New.Kind == Ignored || c.New.Kind == Special:

@@ -2,21 +2,19 @@ package checkpoint
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"errors"
-	"io"
 	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/snappy"
 )
 
-// A file above this size is stored in pieces of it, and named by the list of their hashes.
-const pieceSize = 1 << 20
-
 // The first byte of a stored object.
 const (
 	plain      = 0
 	compressed = 1
+	joined     = 2 // of parts of other objects, none of which is joined
 )
 
 // buffers are one goroutine's room to read and compress in.
@@ -24,12 +22,8 @@ type buffers struct{ read, stored []byte }
 
 var bufferPool = sync.Pool{New: func() any { return &buffers{read: make([]byte, pieceSize)} }}
 
-// put stores data unless it is there already.
-func (w *packer) put(data []byte, b *buffers) (Hash, error) {
-	hash := sha256.Sum256(data)
-	if w == nil || w.has(hash) {
-		return hash, nil
-	}
+// encode returns data as it is stored, which lasts until the buffers are used again.
+func (b *buffers) encode(data []byte) []byte {
 	b.stored = slices.Grow(b.stored[:0], 1+snappy.MaxEncodedLen(len(data)))
 	b.stored = b.stored[:cap(b.stored)]
 	b.stored[0] = compressed
@@ -37,92 +31,125 @@ func (w *packer) put(data []byte, b *buffers) (Hash, error) {
 	if size >= len(data) {
 		b.stored[0], size = plain, copy(b.stored[1:], data)
 	}
-	return hash, w.add(hash, b.stored[:1+size])
+	return b.stored[:1+size]
 }
 
-// errUnreadable marks a failure to read the person's file, as against one to store it.
-var errUnreadable = errors.New("cannot be read")
-
-// putFile stores what content yields. A nil packer only hashes it.
-func (w *packer) putFile(content io.Reader, b *buffers) (hash Hash, size int64, err error) {
-	var list []byte
-	for {
-		count, err := io.ReadFull(content, b.read)
-		if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, io.ErrUnexpectedEOF) {
-			return hash, size, errors.Join(errUnreadable, err)
-		}
-		if count > 0 || size == 0 {
-			if hash, err = w.put(b.read[:count], b); err != nil {
-				return hash, size, err
-			}
-			list, size = append(list, hash[:]...), size+int64(count)
-		}
-		if count < pieceSize {
-			break
-		}
+// put stores data unless it is there already. A nil packer only hashes it.
+func (w *packer) put(data []byte, b *buffers) (Hash, error) {
+	hash := sha256.Sum256(data)
+	if w == nil || w.has(hash) {
+		return hash, nil
 	}
-	if size > pieceSize {
-		hash, err = w.put(list, b)
-	}
-	return hash, size, err
+	return hash, w.add(hash, b.encode(data))
 }
 
-// object returns stored data, checked against its hash.
-func (f *Folder) object(hash Hash) ([]byte, error) {
-	at, found := f.packs.index[hash]
-	if !found {
-		return nil, errDamaged
-	}
-	stored, err := f.packs.read(at)
+// part is a stretch of another object's data.
+type part struct {
+	hash           Hash
+	offset, length uint64
+}
+
+func (p part) appendTo(data []byte) []byte {
+	return binary.AppendUvarint(binary.AppendUvarint(append(data, p.hash[:]...), p.offset), p.length)
+}
+
+// parts lists what a joined object is made of.
+func (p *packs) parts(at place) (parts []part, err error) {
+	stored, err := p.read(at)
 	if err != nil {
-		return nil, f.explain(err)
+		return nil, err
+	}
+	d, size := decoder{data: stored[1:]}, uint64(0)
+	for len(d.data) > 0 {
+		var next part
+		copy(next.hash[:], d.bytes(sha256.Size))
+		next.offset, next.length = d.number(), d.number()
+		if size += next.length; d.broken || max(next.offset, next.length, size) > pieceSize {
+			return nil, errDamaged
+		}
+		parts = append(parts, next)
+	}
+	return parts, nil
+}
+
+// holds reports whether an object is there with all its parts. One that nothing needs any more can outlast them.
+func (p *packs) holds(hash Hash) bool {
+	at, found := p.index[hash]
+	if !at.joined {
+		return found
+	}
+	parts, err := p.parts(at)
+	return err == nil && !slices.ContainsFunc(parts, func(one part) bool { return !p.holdsWhole(one.hash) })
+}
+
+func (p *packs) holdsWhole(hash Hash) bool {
+	at, found := p.index[hash]
+	return found && !at.joined
+}
+
+// damagedError names the object that is not what its hash says.
+type damagedError struct{ hash Hash }
+
+func (damagedError) Error() string { return errDamaged.Error() }
+func (damagedError) Unwrap() error { return errDamaged }
+
+// load returns an object's data, checked against its hash. Several goroutines may call it at once.
+func (p *packs) load(hash Hash) (data []byte, err error) {
+	at, found := p.index[hash]
+	switch {
+	case !found:
+		return nil, errDamaged
+	case at.joined:
+		data, err = p.join(at)
+	default:
+		data, err = p.unpack(at)
+	}
+	if errors.Is(err, errDamaged) && !errors.As(err, new(damagedError)) || err == nil && sha256.Sum256(data) != hash {
+		return nil, damagedError{hash}
+	}
+	return data, err
+}
+
+func (p *packs) unpack(at place) ([]byte, error) {
+	stored, err := p.read(at)
+	if err != nil {
+		return nil, err
 	}
 	data := stored[1:]
 	// One flipped bit in the length could ask for gigabytes.
 	if size, _ := snappy.DecodedLen(data); stored[0] == compressed && size <= maxObject {
 		data, _ = snappy.Decode(nil, data) // the hash tells
 	}
-	if sha256.Sum256(data) != hash {
-		// The next scan reads every file again, and so stores this one anew if it is still there.
-		delete(f.packs.index, hash)
-		f.packs.damaged, f.cache = true, nil
-		return nil, errDamaged
-	}
 	return data, nil
 }
 
-// pieces lists the objects that hold a file's content or a link's target.
-func (f *Folder) pieces(entry Entry) ([]Hash, error) {
-	if entry.Size <= pieceSize {
-		return []Hash{entry.Hash}, nil
+func (p *packs) join(at place) ([]byte, error) {
+	parts, err := p.parts(at)
+	data := make([]byte, 0, pieceSize)
+	for _, one := range parts {
+		if !p.holdsWhole(one.hash) {
+			return nil, errDamaged
+		}
+		whole, err := p.load(one.hash)
+		if err != nil {
+			return nil, err
+		}
+		if one.offset+one.length > uint64(len(whole)) {
+			return nil, errDamaged
+		}
+		data = append(data, whole[one.offset:one.offset+one.length]...)
 	}
-	list, err := f.object(entry.Hash)
-	var pieces []Hash
-	for ; len(list) >= sha256.Size; list = list[sha256.Size:] {
-		pieces = append(pieces, Hash(list))
-	}
-	return pieces, err
+	return data, err
 }
 
-// Read writes a file's content, or a link's target, to w.
-func (f *Folder) Read(entry Entry, w io.Writer) error {
-	pieces, err := f.pieces(entry)
-	left := entry.Size
-	for _, piece := range pieces {
-		data, err := f.object(piece)
-		if err == nil && int64(len(data)) != min(left, pieceSize) {
-			err = errDamaged // a tree from another machine may lie about a size
-		}
-		if err == nil {
-			_, err = w.Write(data)
-		}
-		if err != nil {
-			return err
-		}
-		left -= int64(len(data))
+// object returns stored data, checked against its hash.
+func (f *Folder) object(hash Hash) ([]byte, error) {
+	data, err := f.packs.load(hash)
+	if damage, found := errors.AsType[damagedError](err); found {
+		// The next scan reads every file again, and so stores this one anew if it is still there.
+		delete(f.packs.index, damage.hash)
+		f.packs.damaged, f.cache = true, nil
+		return nil, errDamaged
 	}
-	if err == nil && left != 0 {
-		return errDamaged
-	}
-	return err
+	return data, f.explain(err)
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"paddock/backend/api"
 )
 
 const (
@@ -24,7 +26,7 @@ func (v *Inventory) add(f *Folder, hash Hash) (held bool) {
 	if v.seen == nil {
 		v.seen = map[Hash]bool{}
 	}
-	_, held = f.packs.index[hash]
+	held = f.packs.holds(hash)
 	switch {
 	case v.seen[hash]:
 	case held:
@@ -39,123 +41,130 @@ func (v *Inventory) add(f *Folder, hash Hash) (held bool) {
 // Outline finds the trees of all folders in a tree, as far as the store has them, and checks them as the word
 // of another machine. Once none is missing, the tree is one that a Scan could have made, and is safe to walk.
 func (f *Folder) Outline(tree Hash) (Inventory, error) {
-	o := outliner{folder: f, measured: map[outlined]measure{}}
-	_, err := o.tree(outlined{hash: tree}, 0)
+	o := outliner{folder: f, measured: map[Hash]measure{}}
+	_, err := o.tree(tree, 0)
 	return o.Inventory, err
 }
 
 type outliner struct {
 	Inventory
 	folder   *Folder
-	measured map[outlined]measure
-}
-
-type outlined struct {
-	hash  Hash
-	inGit bool
+	measured map[Hash]measure
 }
 
 // measure counts a tree as it would lie on disk. A few small trees that name each other many times stand for billions of files.
 type measure struct {
-	entries, size, paths int64
-	depth                int
+	entries, paths int64
+	depth          int
 }
 
-func (o *outliner) tree(at outlined, depth int) (measure, error) {
-	m, known := o.measured[at]
+func (o *outliner) tree(hash Hash, depth int) (measure, error) {
+	m, known := o.measured[hash]
 	if depth+m.depth > maxDepth {
 		return m, errMalformed(fmt.Sprintf("folders over %d deep", maxDepth))
 	}
-	if known || at.hash == (Hash{}) || !o.add(o.folder, at.hash) {
+	if known || hash == (Hash{}) || !o.add(o.folder, hash) {
 		return m, nil
 	}
-	entries, err := o.folder.tree(at.hash)
-	if _, held := o.folder.packs.index[at.hash]; held && errors.Is(err, errDamaged) {
+	entries, err := o.folder.tree(hash)
+	if _, held := o.folder.packs.index[hash]; held && errors.Is(err, errDamaged) {
 		return m, errMalformed("a broken list of files")
 	} else if err != nil {
 		return m, err
 	}
 	for i, n := range entries {
-		if flaw := n.flaw(at.inGit); flaw != "" {
+		if flaw := n.flaw(); flaw != "" {
 			return m, errMalformed(fmt.Sprintf("%s (%.80q)", flaw, n.name))
 		}
 		if i > 0 && entries[i-1].name >= n.name {
 			return m, errMalformed(fmt.Sprintf("a name twice or out of order (%.80q)", n.name))
 		}
 		var inner measure
-		switch n.Kind {
-		case Dir:
-			if inner, err = o.tree(outlined{n.Hash, at.inGit || n.name == gitName}, depth+1); err != nil {
+		if n.Kind == Dir {
+			if inner, err = o.tree(n.Hash, depth+1); err != nil {
 				return m, err
 			}
 			m.depth = max(m.depth, inner.depth+1)
-		case File, Link:
-			inner.size = n.Size
 		}
-		m.entries, m.size = m.entries+1+inner.entries, m.size+inner.size
-		if m.paths += inner.paths + (1+inner.entries)*int64(len(n.name)+1); m.entries > maxEntries || m.size > maxTotalSize || m.paths > maxPaths {
-			return m, errMalformed("over 1,000,000 files, 20 GB or 256 MB of names")
+		m.entries += 1 + inner.entries
+		if m.paths += inner.paths + (1+inner.entries)*int64(len(n.name)+1); m.entries > maxEntries || m.paths > maxPaths {
+			return m, errMalformed("over 1,000,000 files or 256 MB of names")
 		}
 	}
-	o.measured[at] = m
+	o.measured[hash] = m
 	return m, nil
 }
 
-func (n named) flaw(inGit bool) string {
+func (n named) flaw() string {
 	switch {
 	case n.name == "" || n.name == "." || n.name == ".." || len(n.name) > maxName || strings.ContainsAny(n.name, "/\x00"):
 		return "a name that no file can have"
 	case !strings.ContainsRune("fldHLIUS", rune(n.Kind)) || n.Mode > 0o7777:
 		return "an unknown kind of file"
-	case n.Size < 0 || n.Kind == File && n.Size > (&level{inGit: inGit}).sizeLimit() || n.Kind == Link && (n.Size == 0 || n.Size > maxLink):
+	case n.Size < 0 || n.Kind == Link && (n.Size == 0 || n.Size > maxLink):
 		return "a file of a size that is not allowed"
 	}
 	return ""
 }
 
-// Content finds the objects that hold files and links. While the list of a large file's pieces is missing, only such lists are.
+// Content finds the objects that hold files and links. While a list of a large file's pieces is missing, only such lists are.
 func (f *Folder) Content(entries []Entry) (v Inventory, err error) {
-	holds := func(entry Entry) bool { return entry.Kind == File || entry.Kind == Link }
-	for _, entry := range entries {
-		if holds(entry) && entry.Size > pieceSize {
-			v.add(f, entry.Hash)
-		}
+	if err = f.inventory(&v, entries, false); err == nil && len(v.Missing) == 0 {
+		err = f.inventory(&v, entries, true)
 	}
-	if len(v.Missing) > 0 {
-		return v, nil
-	}
-	for _, entry := range entries {
-		if !holds(entry) {
-			continue
-		}
-		pieces, err := f.pieces(entry)
-		if err != nil {
-			return v, err
-		}
-		if int64(len(pieces)) != max(1, (entry.Size+pieceSize-1)/pieceSize) {
-			return v, errMalformed("a file that is not of its size")
-		}
-		for _, piece := range pieces {
-			v.add(f, piece)
-		}
-	}
-	return v, nil
+	return v, err
 }
 
-// Lacks is about how many bytes of those files the store does not have.
+// inventory also holds the entries to the limit of a folder, since a few lists that name each other many times can fill any disk.
+func (f *Folder) inventory(v *Inventory, entries []Entry, withPieces bool) error {
+	var size int64
+	var list Hash // the last that was entered
+	seenHoles := map[int64]bool{}
+	visit := func(at extent) (bool, error) {
+		switch {
+		case at.isHole() && seenHoles[at.size]:
+			return false, nil
+		case at.isHole():
+			seenHoles[at.size] = true
+		case at.isList():
+			size += at.size / spanOf(at.size) * int64(len(list))
+		default:
+			size += max(at.size, 0)
+		}
+		if size > MaxExchange {
+			return false, api.Errorf(api.CodeTooLarge, "Over %d GB of one folder cannot be sent at once.", MaxData>>30).Then("Choose fewer files.")
+		}
+		if at.isList() {
+			list = at.hash
+		}
+		return (at.isList() || withPieces) && v.add(f, at.hash), nil
+	}
+	for _, entry := range entries {
+		if entry.Kind != File && entry.Kind != Link {
+			continue
+		}
+		if err := entry.extent().walk(f.object, visit); errors.Is(err, errDamaged) && f.packs.holds(list) {
+			return errMalformed("a file that is not of its size")
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Lacks is about how many bytes of those files, which Content has checked, the store does not have.
 func (f *Folder) Lacks(entries []Entry) (bytes int64) {
 	for _, entry := range entries {
 		if entry.Kind != File {
 			continue
 		}
-		pieces, _ := f.pieces(entry) // with no list, it has none of them
-		left := entry.Size
-		for _, piece := range pieces {
-			if _, held := f.packs.index[piece]; held {
-				left -= pieceSize
+		_ = entry.extent().walk(f.object, func(at extent) (bool, error) { // what cannot be read fails the transfer
+			held := f.packs.holds(at.hash)
+			if !held && !at.isHole() {
+				bytes += min(at.size, MaxData)
 			}
-		}
-		bytes += max(left, 0)
+			return held && !at.isHole(), nil
+		})
 	}
 	return bytes
 }

@@ -1,24 +1,22 @@
 package checkpoint
 
 import (
-	"bytes"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"log/slog"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
 const (
-	packMagic   = "paddock pack 1\n"
-	indexRecord = 32 + 8 + 4 // hash, offset, length
-	packFooter  = 4 + 4      // count, checksum of the index
-	maxOpen     = 32
+	// The newest pack is added to until it has this size.
+	packSize = 4 << 20
+	maxOpen  = 32
 )
 
 // place is where an object lies.
@@ -26,17 +24,21 @@ type place struct {
 	offset int64
 	length uint32
 	pack   uint32
+	joined bool
 }
 
-// packs are the files that hold a folder's objects. A pack never changes once it has its name.
+// packs are the files that hold a folder's objects. What is in one never changes.
 type packs struct {
 	dir     string
 	index   map[Hash]place
 	sizes   map[uint32]int64
 	last    uint32
-	damaged bool // a pack or an object could not be read
-	files   map[uint32]*os.File
+	open    uint32    // the one that may be added to, if it is the last
+	damaged bool      // a pack or an object could not be read
 	touched time.Time // the folder's, after our last change
+
+	mu    sync.Mutex // guards files
+	files map[uint32]*os.File
 }
 
 func openPacks(dir string) (*packs, error) {
@@ -48,17 +50,21 @@ func openPacks(dir string) (*packs, error) {
 	if err != nil {
 		return nil, err
 	}
+	var numbers []uint32
 	for _, entry := range listed {
 		if strings.HasSuffix(entry.Name(), ".tmp") {
-			os.Remove(filepath.Join(dir, entry.Name())) // left by a crash
+			os.Remove(filepath.Join(dir, entry.Name())) // left by a crash of version 1
 		}
-		number, err := strconv.ParseUint(strings.TrimSuffix(entry.Name(), ".pack"), 10, 32)
-		if err != nil {
-			continue
+		if number, err := strconv.ParseUint(strings.TrimSuffix(entry.Name(), ".pack"), 10, 32); err == nil {
+			numbers, p.last = append(numbers, uint32(number)), max(p.last, uint32(number))
 		}
-		p.last = max(p.last, uint32(number))
-		if err := p.readIndex(uint32(number)); errors.Is(err, errDamaged) {
-			slog.Warn("a pack of checkpoints is damaged", "path", p.path(uint32(number)))
+	}
+	// Of an object that was stored twice, the later counts.
+	slices.Sort(numbers)
+	for _, pack := range numbers {
+		if err := p.readPack(pack, pack == p.last); errors.Is(err, errDamaged) {
+			slog.Warn("a pack of checkpoints is damaged", "path", p.path(pack))
+			delete(p.sizes, pack)
 			p.damaged = true
 		} else if err != nil {
 			return nil, err
@@ -83,50 +89,24 @@ func (p *packs) intact() bool {
 	return err == nil && info.ModTime().Equal(p.touched)
 }
 
-func (p *packs) readIndex(pack uint32) error {
-	file, err := os.Open(p.path(pack))
+// cut drops the end of a pack, or all of it.
+func (p *packs) cut(pack uint32, size int64) error {
+	if size == 0 {
+		delete(p.sizes, pack)
+		return os.Remove(p.path(pack))
+	}
+	file, err := os.OpenFile(p.path(pack), os.O_WRONLY, 0)
 	if err != nil {
 		return err
 	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	end, footer := info.Size()-packFooter, make([]byte, packFooter)
-	if end < int64(len(packMagic)) {
-		return errDamaged
-	}
-	if _, err := file.ReadAt(footer, end); err != nil {
-		return err
-	}
-	size := int64(binary.BigEndian.Uint32(footer)) * indexRecord
-	if size > end {
-		return errDamaged
-	}
-	index := make([]byte, size)
-	if _, err := file.ReadAt(index, end-size); err != nil {
-		return err
-	}
-	if size == 0 || crc32.ChecksumIEEE(index) != binary.BigEndian.Uint32(footer[4:]) {
-		return errDamaged
-	}
-	for records := bytes.NewBuffer(index); records.Len() > 0; {
-		hash := Hash(records.Next(32))
-		at := place{int64(binary.BigEndian.Uint64(records.Next(8))), binary.BigEndian.Uint32(records.Next(4)), pack}
-		// A pack that has lost a stretch from its middle still has a sound index.
-		if at.length == 0 || at.offset < 0 || at.offset > end-size-int64(at.length) {
-			p.damaged = true
-			continue
-		}
-		p.index[hash] = at
-	}
-	p.sizes[pack] = info.Size()
-	return nil
+	p.sizes[pack] = size
+	return errors.Join(file.Truncate(size), file.Sync(), file.Close())
 }
 
 // read returns an object as it is stored.
 func (p *packs) read(at place) ([]byte, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	file := p.files[at.pack]
 	if file == nil {
 		if len(p.files) >= maxOpen {

@@ -2,8 +2,7 @@ package checkpoint
 
 import (
 	"bufio"
-	"encoding/binary"
-	"hash/crc32"
+	"io"
 	"maps"
 	"os"
 	"sync"
@@ -11,72 +10,135 @@ import (
 
 const roomCheckEvery = 64 << 20
 
-// packer writes one new pack, from many goroutines. Its objects count only after commit.
+// packer adds one segment to the packs, from many goroutines. Its objects count only after finish.
 type packer struct {
 	packs *packs
 
-	mu    sync.Mutex // guards the rest
-	file  *os.File   // made for the first object
-	out   *bufio.Writer
-	size  int64
-	added map[Hash]place
+	mu          sync.Mutex // guards the rest
+	file        *os.File   // opened for the first object
+	out         *bufio.Writer
+	pack        uint32
+	start, size int64 // of the segment; of the pack
+	added       map[Hash]place
 }
 
 func (w *packer) has(hash Hash) bool {
-	if _, stored := w.packs.index[hash]; stored {
-		return true
-	}
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	_, added := w.added[hash]
-	return added
+	_, added := w.find(hash)
+	return added || w.packs.holds(hash)
 }
 
-func (w *packer) add(hash Hash, stored []byte) (err error) {
+// hasWhole reports whether an object can be a part of others.
+func (w *packer) hasWhole(hash Hash) bool {
+	at, added := w.find(hash)
+	return added && !at.joined || w.packs.holdsWhole(hash)
+}
+
+func (w *packer) find(hash Hash) (place, bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if _, added := w.added[hash]; added {
-		return nil
+	at, added := w.added[hash]
+	return at, added
+}
+
+// begin goes on in the newest pack, so that a small checkpoint makes no file, and leaves none to be merged.
+func (w *packer) begin() (err error) {
+	p, flags := w.packs, os.O_WRONLY
+	if w.pack, w.start = p.last, p.sizes[p.last]; p.open != p.last || w.start == 0 || w.start >= packSize {
+		w.pack, w.start, flags = p.last+1, 0, os.O_WRONLY|os.O_CREATE|os.O_TRUNC
 	}
-	pack := w.packs.last + 1
+	if w.file, err = os.OpenFile(p.path(w.pack), flags, 0o600); err != nil {
+		return err
+	}
+	w.out, w.size, w.added = bufio.NewWriterSize(io.NewOffsetWriter(w.file, w.start), 64<<10), w.start, map[Hash]place{}
+	if w.start == 0 {
+		w.write([]byte(packMagic))
+		w.start = w.size
+	}
+	w.write(zeros[:segmentHeader])
+	return nil
+}
+
+// write leaves a failure for the next write or flush to report, as a bufio.Writer does.
+func (w *packer) write(data []byte) {
+	_, _ = w.out.Write(data)
+	w.size += int64(len(data))
+}
+
+// admit reports whether an object of that size is to be written. The caller holds w.mu.
+func (w *packer) admit(hash Hash, size int, isJoined bool) (bool, error) {
+	// A whole one takes the place of a joined one, since others are about to be joined of it.
+	if at, added := w.added[hash]; added && (isJoined || !at.joined) {
+		return false, nil
+	}
 	if w.file == nil {
-		if w.file, err = os.OpenFile(w.packs.path(pack)+".tmp", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err != nil {
-			return err
+		if err := w.begin(); err != nil {
+			return false, err
 		}
-		w.out, w.size, w.added = bufio.NewWriterSize(w.file, 256<<10), int64(len(packMagic)), map[Hash]place{}
-		_, _ = w.out.WriteString(packMagic) // a bufio.Writer reports it at the next write
 	}
-	end := w.size + int64(len(stored))
-	if end/roomCheckEvery != w.size/roomCheckEvery {
+	if (w.size+int64(size))/roomCheckEvery != w.size/roomCheckEvery {
 		if err := checkRoom(w.packs.dir); err != nil {
-			return err
+			return false, err
 		}
 	}
-	w.added[hash] = place{w.size, uint32(len(stored)), pack}
-	w.size = end
-	_, err = w.out.Write(stored)
-	return err
+	_, err := w.out.Write(nil)
+	return err == nil, err
 }
 
-// finish makes the pack durable, or deletes it if failure is set or it cannot be written.
+func (w *packer) add(hash Hash, stored []byte) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if wanted, err := w.admit(hash, len(stored), stored[0] == joined); !wanted {
+		return err
+	}
+	w.added[hash] = place{w.size, uint32(len(stored)), w.pack, stored[0] == joined}
+	w.write(stored)
+	return nil
+}
+
+// addCloned stores data that lies at that offset of a snapshot, and shares the whole blocks of it.
+func (w *packer) addCloned(hash Hash, data []byte, snapshot source, offset int64) error {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if wanted, err := w.admit(hash, blockSize+len(data), false); !wanted {
+		return err
+	}
+	w.write(zeros[:(offset-w.size-1)&(blockSize-1)]) // so that its blocks fall on those of the pack
+	w.added[hash] = place{w.size, uint32(1 + len(data)), w.pack, false}
+	head := min(-offset&(blockSize-1), int64(len(data)))
+	w.write([]byte{plain})
+	w.write(data[:head])
+	data = data[head:]
+	if size := int64(len(data)) &^ (blockSize - 1); size > 0 && w.out.Flush() == nil && cloneRange(w.file, w.size, snapshot, offset+head, size) == nil {
+		w.size, data = w.size+size, data[size:]
+		w.out.Reset(io.NewOffsetWriter(w.file, w.size))
+	}
+	w.write(data)
+	return nil
+}
+
+// finish makes the segment durable, or drops it if failure is set or it cannot be written.
 func (w *packer) finish(failure error) error {
 	if w.file == nil {
 		return failure
 	}
-	defer w.packs.noteChange()
+	p := w.packs
+	defer p.noteChange()
 	if failure == nil {
-		failure = w.writeIndex()
+		failure = w.commit()
+	}
+	if err := w.file.Close(); failure == nil {
+		failure = err
 	}
 	if failure != nil {
-		discard(w.file)
+		if p.cut(w.pack, p.sizes[w.pack]) != nil {
+			p.open = 0
+		}
 		return failure
 	}
-	p := w.packs
-	if err := publish(w.file, p.path(p.last+1)); err != nil {
-		return err
+	if w.pack != p.last {
+		syncDir(p.dir)
 	}
-	p.last++
-	p.sizes[p.last] = w.size + int64(len(w.added))*indexRecord + packFooter
+	p.last, p.open, p.sizes[w.pack] = w.pack, w.pack, w.size
 	if len(p.index) == 0 {
 		p.index = w.added
 	} else {
@@ -85,15 +147,20 @@ func (w *packer) finish(failure error) error {
 	return nil
 }
 
-func (w *packer) writeIndex() error {
-	var checksum uint32
-	record := make([]byte, 0, indexRecord)
-	for hash, at := range w.added {
-		record = binary.BigEndian.AppendUint64(append(record[:0], hash[:]...), uint64(at.offset))
-		record = binary.BigEndian.AppendUint32(record, at.length)
-		checksum = crc32.Update(checksum, crc32.IEEETable, record)
-		_, _ = w.out.Write(record) // Flush reports it
+// commit writes the header last. A small segment takes one sync, and is checked when it is next opened.
+func (w *packer) commit() error {
+	index := encodeIndex(w.added)
+	header := encodeHeader(w.size-w.start-segmentHeader, index)
+	w.write(index)
+	err := w.out.Flush()
+	if err == nil && w.size-w.start >= packSize {
+		err = w.file.Sync()
 	}
-	_, _ = w.out.Write(binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint32(nil, uint32(len(w.added))), checksum))
-	return w.out.Flush()
+	if err == nil {
+		_, err = w.file.WriteAt(header, w.start)
+	}
+	if err != nil {
+		return err
+	}
+	return w.file.Sync()
 }

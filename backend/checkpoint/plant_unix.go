@@ -4,7 +4,7 @@ package checkpoint
 
 import (
 	"context"
-	"crypto/sha256"
+	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -29,7 +29,7 @@ func (f *Folder) Plant(ctx context.Context, tree Hash) error {
 		return err
 	}
 	defer top.close()
-	p := &planter{folder: f, helpers: make(chan struct{}, min(runtime.GOMAXPROCS(0), 8))}
+	p := &planter{packs: f.packs, helpers: make(chan struct{}, min(runtime.GOMAXPROCS(0), 8))}
 	p.ctx, p.fail = context.WithCancelCause(ctx)
 	defer p.fail(nil)
 	if p.fill(top, root.children); p.ctx.Err() != nil {
@@ -73,22 +73,19 @@ type planter struct {
 	ctx     context.Context
 	fail    context.CancelCauseFunc
 	helpers chan struct{}
-
-	mu     sync.Mutex // guards folder
-	folder *Folder
+	packs   *packs
 }
 
 // fill only ever enters folders that it has just made, so no link leads it astray.
 func (p *planter) fill(at dir, children []node) {
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
-	var scratch []byte
 	for i := 0; i < len(children) && p.ctx.Err() == nil; i++ {
 		switch n := &children[i]; n.Kind {
 		case File:
-			p.note(n, p.file(at, n, &scratch))
+			p.note(n, p.file(at, n))
 		case Link:
-			p.note(n, p.link(at, n, &scratch))
+			p.note(n, p.link(at, n))
 		default:
 			select {
 			case p.helpers <- struct{}{}:
@@ -122,64 +119,34 @@ func (p *planter) dir(at dir, n *node) error {
 	return retry(func() error { return unix.Fchmod(inner.fd, uint32(n.Mode)) })
 }
 
-func (p *planter) link(at dir, n *node, scratch *[]byte) error {
-	target, err := p.piece(n.Hash, n.Size, scratch)
-	if err != nil {
-		return err
-	}
-	return retry(func() error { return unix.Symlinkat(string(target), at.fd, n.name) })
+func (p *planter) link(at dir, n *node) error {
+	return n.extent().pieces(p.packs.load, func(target []byte, _ int64) error {
+		return retry(func() error { return unix.Symlinkat(string(target), at.fd, n.name) })
+	})
 }
 
-func (p *planter) file(at dir, n *node, scratch *[]byte) error {
-	p.mu.Lock()
-	pieces, err := p.folder.pieces(n.Entry)
-	p.mu.Unlock()
-	var file openFile
-	if err == nil {
-		err = retry(func() (err error) {
-			file.fd, err = unix.Openat(at.fd, n.name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, uint32(n.Mode))
-			return err
-		})
-	}
+func (p *planter) file(at dir, n *node) error {
+	var made openFile
+	err := retry(func() (err error) {
+		made.fd, err = unix.Openat(at.fd, n.name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, uint32(n.Mode))
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	defer file.close()
-	for i, piece := range pieces {
-		data, err := p.piece(piece, min(pieceSize, n.Size-int64(i)*pieceSize), scratch)
-		for err == nil && len(data) > 0 {
-			err = retry(func() error {
-				count, err := unix.Write(file.fd, data)
-				data = data[max(count, 0):]
-				return err
-			})
-		}
-		if err != nil {
-			return err
-		}
+	file := os.NewFile(made.Fd(), n.name)
+	defer file.Close()
+	if err := writeSparse(file, n.Entry, p.packs.load); errors.Is(err, errDamaged) {
+		return errMalformed("a file that is not of its size")
+	} else if err != nil {
+		return err
 	}
-	now, err := file.stat()
+	now, err := made.stat()
 	if err == nil && now.mode != n.Mode { // for the umask
-		if err = retry(func() error { return unix.Fchmod(file.fd, uint32(n.Mode)) }); err == nil {
-			now, err = file.stat()
+		if err = file.Chmod(fileMode(n.Mode)); err == nil {
+			now, err = made.stat()
 		}
 	}
 	n.stamp = now.stamp
 	return err
-}
-
-func (p *planter) piece(hash Hash, size int64, scratch *[]byte) (data []byte, err error) {
-	p.mu.Lock()
-	at, held := p.folder.packs.index[hash]
-	if err = errDamaged; held {
-		data, err = p.folder.packs.read(at)
-	}
-	p.mu.Unlock()
-	if err != nil {
-		return nil, err
-	}
-	if data, _ = expand(data, scratch, size); int64(len(data)) != size || sha256.Sum256(data) != hash {
-		return nil, errMalformed("a file that is not of its size")
-	}
-	return data, nil
 }

@@ -2,14 +2,14 @@ package checkpoint
 
 import (
 	"cmp"
-	"errors"
 	"os"
+	"slices"
 )
 
 const (
-	maxRecords = 2000
-	maxPacks   = 200
-	smallPack  = 4 << 20
+	maxRecords = 10_000
+	// Prune looks at every tree, so it waits for this many more.
+	spareRecords = maxRecords / 10
 )
 
 // Used is the space that the folder's checkpoints take.
@@ -21,7 +21,7 @@ func (f *Folder) Budget() int64 { return cmp.Or(f.settings.Budget, DefaultBudget
 // SetBudget changes it. Prune applies it.
 func (f *Folder) SetBudget(bytes int64) error {
 	changed := f.settings
-	changed.Budget = bytes
+	changed.Budget, f.prunedTo = bytes, 0
 	return f.saveSettings(changed)
 }
 
@@ -29,37 +29,33 @@ func (f *Folder) SetBudget(bytes int64) error {
 // the budget, so after one attempt it waits for some growth.
 func (f *Folder) Crowded() bool {
 	return f.Used() > max(f.Budget(), f.prunedTo+f.Budget()/20) ||
-		len(f.records) > maxRecords && len(f.records)%100 == 1 || len(f.packs.sizes) > maxPacks && len(f.packs.sizes)%50 == 1
+		len(f.records) > max(maxRecords, f.prunedRecords)+spareRecords
 }
 
-// Prune drops the oldest checkpoints until the rest fit well within the budget, and
-// frees what no checkpoint holds. The newest, the pinned and those to keep stay.
+// Prune drops checkpoints until the rest fit well within the budget, and frees
+// what no checkpoint holds. The newest, the pinned and those to keep stay.
 func (f *Folder) Prune(keep func(Record) bool) error {
-	defer func() { f.prunedTo = f.Used() }()
+	defer func() { f.prunedTo, f.prunedRecords = f.Used(), len(f.records) }()
 	f.loadCache()
-	m := marker{folder: f, live: map[Hash]bool{}}
+	m := newMarker(f)
 	m.tree(f.cache.root.Hash)
 	for _, tree := range f.settings.Kept {
 		m.tree(tree)
 	}
 	stays := make([]bool, len(f.records))
-	for i, record := range f.records {
+	var others []int // the newest first
+	for i, record := range slices.Backward(f.records) {
 		if stays[i] = i == len(f.records)-1 || record.Pinned || keep(record); stays[i] {
 			m.record(record)
+		} else if i >= len(f.records)-maxRecords {
+			others = append(others, i)
 		}
 	}
 	room := f.Budget() * 4 / 5
 	if f.Used() <= f.Budget() || m.size > f.Budget() {
 		room = max(f.Budget(), m.size+f.Budget()/10)
 	}
-	for i := len(f.records) - 1; i >= max(0, len(f.records)-maxRecords*9/10); i-- {
-		m.fresh = m.fresh[:0]
-		if m.record(f.records[i]); m.size > room && len(m.fresh) > 0 {
-			for _, hash := range m.fresh {
-				delete(m.live, hash)
-			}
-			break
-		}
+	for _, i := range f.choose(m, others, room) {
 		stays[i] = true
 	}
 	if m.err != nil {
@@ -84,62 +80,35 @@ func (f *Folder) Prune(keep func(Record) bool) error {
 	return f.explain(f.packs.sweep(m.live))
 }
 
-// marker finds the objects that trees need.
-type marker struct {
-	folder *Folder
-	live   map[Hash]bool // true once it has been followed, since a file can have the very bytes of a tree
-	fresh  []Hash
-	size   int64
-	err    error
-}
-
-func (m *marker) record(record Record) {
-	m.tree(record.Tree)
-	m.tree(record.From)
-}
-
-func (m *marker) object(hash Hash) {
-	if _, marked := m.live[hash]; !marked {
-		m.live[hash], m.fresh = false, append(m.fresh, hash)
-		m.size += int64(m.folder.packs.index[hash].length) + indexRecord
+// choose marks and returns those of the records, given newest first, that fit in the room. The newest get half of it.
+// The rest goes to the longest stretches of cheap ones, so that the versions of one huge file do not push out all before them.
+func (f *Folder) choose(m *marker, records []int, room int64) (chosen []int) {
+	start := m.position()
+	spare := room - start.size
+	var stretches [][]int // each begins with a record that costs much, given those after it
+	for _, i := range records {
+		before := m.size
+		if m.record(f.records[i]); len(stretches) == 0 || m.size-before > spare/50 {
+			stretches = append(stretches, nil)
+		}
+		stretches[len(stretches)-1] = append(stretches[len(stretches)-1], i)
 	}
-}
-
-// follow marks an object that names others, and reports whether those are yet to be marked.
-func (m *marker) follow(hash Hash) bool {
-	m.object(hash)
-	followed := m.live[hash]
-	m.live[hash] = true
-	return !followed
-}
-
-// note lets pruning go on past what is damaged for good, but not past what could not be read just now.
-func (m *marker) note(err error) {
-	if !errors.Is(err, errDamaged) {
-		m.err = cmp.Or(m.err, err)
+	if m.size <= room {
+		return records
 	}
-}
-
-func (m *marker) tree(hash Hash) {
-	if hash == (Hash{}) || !m.follow(hash) {
-		return
-	}
-	entries, err := m.folder.tree(hash)
-	m.note(err)
-	delete(m.folder.trees, hash) // it is not needed again, and all of them are many
-	for _, n := range entries {
-		switch {
-		case n.Omitted():
-		case n.Kind == Dir:
-			m.tree(n.Hash)
-		case n.Size <= pieceSize:
-			m.object(n.Hash)
-		case m.follow(n.Hash):
-			pieces, err := m.folder.pieces(n.Entry)
-			m.note(err)
-			for _, piece := range pieces {
-				m.object(piece)
+	m.rewind(start)
+	take := func(records []int, room int64) {
+		for _, i := range records {
+			if !m.recordWithin(f.records[i], room) {
+				return
 			}
+			chosen = append(chosen, i)
 		}
 	}
+	take(records, start.size+spare/2)
+	slices.SortStableFunc(stretches, func(a, b []int) int { return len(b) - len(a) })
+	for _, stretch := range stretches {
+		take(stretch, room)
+	}
+	return chosen
 }

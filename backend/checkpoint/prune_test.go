@@ -49,6 +49,8 @@ func TestPruningHoldsTheBudgetButSparesTheOneBeforeAMassDeletion(t *testing.T) {
 	named := s.scan()
 	must(t, s.Keep("base", named))
 	s.disk.Remove(t, "named")
+	s.disk.Write(t, "churn", noise(300<<10))
+	costly := take()
 	for range 20 {
 		s.disk.Write(t, "churn", noise(300<<10))
 		take()
@@ -58,7 +60,7 @@ func TestPruningHoldsTheBudgetButSparesTheOneBeforeAMassDeletion(t *testing.T) {
 	has := func(record Record) bool {
 		return slices.ContainsFunc(s.Records(), func(r Record) bool { return r.ID == record.ID })
 	}
-	if has(ordinary) || !has(beforeDeletion) || len(s.Records()) < 4 || s.text(named, "named") != "kept by name" {
+	if has(costly) || !has(beforeDeletion) || len(s.Records()) < 4 || s.text(named, "named") != "kept by name" {
 		t.Fatalf("left: %+v", s.Records())
 	}
 	for _, record := range s.Records() {
@@ -66,6 +68,7 @@ func TestPruningHoldsTheBudgetButSparesTheOneBeforeAMassDeletion(t *testing.T) {
 		s.disk.Expect(t, states[record.ID])
 	}
 
+	must(t, s.Delete(ordinary.ID))
 	must(t, s.Delete(beforeDeletion.ID))
 	must(t, s.Keep("base", Hash{}))
 	before := s.onDisk()

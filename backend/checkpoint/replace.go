@@ -41,7 +41,7 @@ func (w *writer) stage(parent *os.Root, name string, entry Entry) error {
 	if err != nil {
 		return err
 	}
-	err = w.from.Read(entry, file)
+	err = writeSparse(file, entry, w.from.object)
 	_ = file.Chmod(fileMode(entry.Mode)) // some file systems have no modes
 	return errors.Join(err, file.Close())
 }
@@ -75,7 +75,7 @@ func (w *writer) verify(parent *os.Root, name string, want Entry) error {
 	if err != nil {
 		return err
 	}
-	hash, size, err := (*packer)(nil).putFile(io.LimitReader(file, want.Size+1), w.buffers)
+	hash, size, err := (*packer)(nil).putFile(w.ctx, file, want.Size, w.buffers)
 	file.Close()
 	if err != nil {
 		return err

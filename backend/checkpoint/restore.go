@@ -33,7 +33,7 @@ func (f *Folder) Restore(ctx context.Context, changes []Change, from *Folder) (k
 	if changes, err = f.unfold(changes, from); err != nil || len(changes) == 0 {
 		return kept, err
 	}
-	w, err := f.beginRestore(from)
+	w, err := f.beginRestore(ctx, from)
 	if err != nil {
 		return kept, err
 	}

@@ -79,20 +79,10 @@ func TestWhatChangedAfterTheScanIsKept(t *testing.T) {
 func TestWhatNoCheckpointHoldsIsNeverTouched(t *testing.T) {
 	s := newSubject(t)
 	s.hidden = func(path string) bool { return path == "new/.env" }
-	s.disk.Write(t, "grows", "small", "shrinks", "")
-	must(t, os.Truncate(s.disk.At("shrinks"), MaxFileSize+1))
 	tree := s.scan()
-	s.disk.Write(t, "new/.env", "key", "shrinks", "small now")
-	must(t, os.Truncate(s.disk.At("grows"), MaxFileSize+1))
-
-	kept := s.restore(s.toward(tree))
-	for _, path := range []string{"grows", "shrinks", "new/.env"} {
-		if !errors.Is(kept[path], ErrNotHeld) {
-			t.Errorf("%s: %v", path, kept[path])
-		}
-	}
-	if info, err := os.Stat(s.disk.At("grows")); err != nil || info.Size() <= MaxFileSize || s.disk.Text("new/.env") != "key" || s.disk.Text("shrinks") != "small now" {
-		t.Error("a file was touched")
+	s.disk.Write(t, "new/.env", "key")
+	if kept := s.restore(s.toward(tree)); !errors.Is(kept["new/.env"], ErrNotHeld) || s.disk.Text("new/.env") != "key" {
+		t.Error(kept)
 	}
 }
 

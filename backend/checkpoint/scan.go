@@ -44,6 +44,7 @@ type status struct {
 	stamp stamp
 	// linked is true of a file that has another name too.
 	linked bool
+	holes  int64 // bytes of a sparse file that take no space
 }
 
 // scanner walks one folder, on several goroutines, and brings the cache's nodes up to date.

@@ -28,7 +28,7 @@ func TestWhatIsLeftOut(t *testing.T) {
 		"dist/report.pdf", "ignored, and written by hand", "build/release.sh", "likewise", "false/CACHEDIR.TAG", "no signature",
 		"action/node_modules/a", "tracked", "tagged/CACHEDIR.TAG", cacheTag, "tagged/a", "tracked")
 	git(t, s.disk, "init -q && git add -f action tagged/a")
-	must(t, os.Truncate(s.disk.At("huge"), MaxFileSize+1))
+	must(t, os.Truncate(s.disk.At("huge"), 150<<20))
 	must(t, syscall.Mkfifo(s.disk.At("pipe"), 0o600))
 
 	got := map[string]api.Omission{}
@@ -38,7 +38,7 @@ func TestWhatIsLeftOut(t *testing.T) {
 		}
 	}))
 	want := map[string]api.Omission{
-		".env": api.OmitHidden, "huge": api.OmitLarge, "pipe": api.OmitSpecial, "node_modules": api.OmitIgnored,
+		".env": api.OmitHidden, "pipe": api.OmitSpecial, "node_modules": api.OmitIgnored,
 		"web/node_modules": api.OmitIgnored, "target": api.OmitIgnored, "py/__pycache__": api.OmitIgnored,
 	}
 	if !maps.Equal(got, want) {
@@ -149,9 +149,10 @@ func TestAnUnchangedFolderIsNotReadAgainEvenAfterARestart(t *testing.T) {
 
 func TestAFolderThatIsTooLargeIsRefusedUnread(t *testing.T) {
 	s := newSubject(t)
-	for i := range maxTotalSize/MaxFileSize + 1 {
-		s.disk.Write(t, fmt.Sprint(i), "")
-		must(t, os.Truncate(s.disk.At(fmt.Sprint(i)), MaxFileSize))
+	const size = 16 << 20
+	s.disk.Write(t, "data", noise(size))
+	for i := range maxTotalSize / size * 2 {
+		must(t, os.Link(s.disk.At("data"), s.disk.At(fmt.Sprint(i))))
 	}
 	if _, err := s.Scan(context.Background(), nil); !api.HasCode(err, api.CodeTooLarge) || s.Used() != 0 {
 		t.Error(err, s.Used())
@@ -183,7 +184,7 @@ func TestTheStoreSurvivesACrashAndItsOwnDeletion(t *testing.T) {
 
 func TestANewerFormatIsRefused(t *testing.T) {
 	s := newSubject(t)
-	foldertest.Folder(s.dir).Write(t, "folder.json", `{"version": 2}`)
+	foldertest.Folder(s.dir).Write(t, "folder.json", `{"version": 3}`)
 	if _, _, err := Open(s.store).Lock(string(s.disk)); err == nil || !strings.Contains(err.Error(), "Upgrade") {
 		t.Error(err)
 	}

@@ -1,48 +1,25 @@
 package checkpoint
 
-import (
-	"crypto/sha256"
-	"errors"
-	"fmt"
-	"io"
-)
+import "errors"
 
 const (
-	// MaxFileSize is the size above which a file is left out.
-	MaxFileSize = 100 << 20
-	// A repository is useless without its largest pack.
-	maxGitFileSize = 4 << 30
+	// MaxData is the most that the files of one folder can hold, not counting their holes. No file has a limit of its own.
+	MaxData = maxTotalSize
 	// A file that is written to while it is read is read again, this often in all.
 	readAttempts = 3
 )
 
-func (at *level) sizeLimit() int64 {
-	if at.inGit {
-		return maxGitFileSize
-	}
-	return MaxFileSize
-}
-
 // weight is what a file counts toward the limit of its folder.
-func (at *level) weight(file status) int64 {
-	if file.stamp.size > at.sizeLimit() {
-		return 0
-	}
-	return file.stamp.size
-}
+func (at *level) weight(file status) int64 { return file.stamp.size - file.holes }
 
 func (s *scanner) read(at *level, n *node, before status, b *buffers) error {
-	if before.stamp.size > at.sizeLimit() {
-		// The hash only tells that it has changed.
-		n.reset(Entry{Kind: Large, Size: before.stamp.size, Hash: sha256.Sum256(fmt.Append(nil, before.stamp.modified))})
-		return nil
-	}
 	for attempt := 1; ; attempt++ {
 		entry, after, err := s.store(at, n.name, before, b)
 		if err != nil {
 			return err
 		}
-		s.cost.Add(costOfAFile + entry.Size)
+		s.cost.Add(costOfAFile + at.weight(before))
+		after.holes = before.holes // a file system may move blocks about at any time
 		n.reset(entry)
 		if after == before && before.stamp.settled(s.started) {
 			n.stamp = before.stamp
@@ -77,7 +54,7 @@ func (s *scanner) store(at *level, name string, before status, b *buffers) (entr
 	}
 	defer file.close()
 	// A file that grows meanwhile is cut at the size it had, so the read ends.
-	entry.Hash, entry.Size, err = s.packer.putFile(io.LimitReader(file, min(before.stamp.size, at.sizeLimit())), b)
+	entry.Hash, entry.Size, err = s.packer.putFile(s.ctx, file, before.stamp.size, b)
 	if err != nil {
 		if !errors.Is(err, errUnreadable) {
 			s.fail(err)

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	formatVersion = 1
+	formatVersion = 2
 	// DefaultBudget is the space that one folder's checkpoints may take.
 	DefaultBudget = 5 << 30
 	// After this long unused, a folder's index and stat cache leave memory.
@@ -55,9 +55,12 @@ type Folder struct {
 	packs     *packs
 	cache     *cache
 	trees     map[Hash][]named // decoded under this lock
-	prunedTo  int64
-	oversized *refusal // at the last scan
+	oversized *refusal         // at the last scan
 	idle      *time.Timer
+
+	// What the last Prune left.
+	prunedTo      int64
+	prunedRecords int
 }
 
 // settings is folder.json.
@@ -138,12 +141,14 @@ func (f *Folder) file(name string) string { return filepath.Join(f.dir, name) }
 func (f *Folder) open() error {
 	// Someone who needs the space may delete the store while the service runs.
 	if f.opened && f.packs != nil && f.packs.intact() {
+		f.upgrade()
 		return nil
 	}
-	f.opened, f.packs, f.cache, f.prunedTo = false, nil, nil, 0
+	f.opened, f.packs, f.cache = false, nil, nil
 	f.settings = settings{Version: formatVersion, Path: f.Path}
 	data, err := os.ReadFile(f.file("folder.json"))
 	if errors.Is(err, fs.ErrNotExist) {
+		f.prunedTo, f.prunedRecords = 0, 0
 		if err = os.MkdirAll(f.dir, 0o700); err == nil {
 			err = f.saveSettings(f.settings)
 		}
@@ -159,8 +164,18 @@ func (f *Folder) open() error {
 	if err == nil {
 		f.packs, err = openPacks(f.file("packs"))
 	}
-	f.opened = err == nil
+	if f.opened = err == nil; f.opened {
+		f.upgrade()
+	}
 	return f.explain(err)
+}
+
+// upgrade keeps an older release from taking newer packs for damaged ones. Nothing else has to change.
+func (f *Folder) upgrade() {
+	if changed := f.settings; changed.Version < formatVersion {
+		changed.Version = formatVersion
+		_ = f.saveSettings(changed) // on a full disk it can still be read, and the next Lock tries again
+	}
 }
 
 func (f *Folder) saveSettings(changed settings) error {

@@ -18,7 +18,7 @@ func (p *packs) sweep(live map[Hash]bool) error {
 	empty, wasteful := map[uint32]bool{}, map[uint32]bool{}
 	for pack, size := range p.sizes {
 		empty[pack] = needed[pack] == 0
-		wasteful[pack] = !empty[pack] && (size < smallPack || needed[pack] < size/10*9)
+		wasteful[pack] = !empty[pack] && (size < packSize || needed[pack] < size/10*9)
 	}
 	if err := p.remove(empty); err != nil {
 		return err
@@ -32,6 +32,7 @@ func (p *packs) sweep(live map[Hash]bool) error {
 	slices.SortFunc(moving, func(a, b Hash) int {
 		return cmp.Or(cmp.Compare(p.index[a].pack, p.index[b].pack), cmp.Compare(p.index[a].offset, p.index[b].offset))
 	})
+	p.open = 0 // it may be among those that go
 	writer := &packer{packs: p}
 	for _, hash := range moving {
 		stored, err := p.read(p.index[hash])

@@ -38,7 +38,7 @@ const (
 	Link       Kind = 'l'
 	Dir        Kind = 'd'
 	Hidden     Kind = 'H'
-	Large      Kind = 'L'
+	Large      Kind = 'L' // only in trees of version 1
 	Ignored    Kind = 'I'
 	Unreadable Kind = 'U'
 	Special    Kind = 'S'

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -13,6 +14,7 @@ import (
 
 // writer changes a folder on disk, one name at a time, through the open folders above that name.
 type writer struct {
+	ctx          context.Context
 	folder, from *Folder
 	journal      *journal
 	open         []openDir // from the top down

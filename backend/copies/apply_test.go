@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/checkpoint"
 	"paddock/tests/foldertest"
 )
 
@@ -59,19 +58,18 @@ func TestAFileChangedOnBothSidesKeepsBoth(t *testing.T) {
 func TestWhatWasNeverSentIsNoDeletion(t *testing.T) {
 	b := newBench(t, ".env", "keys/")
 	b.Covered = []string{"app/live"}
-	b.home.Write(t, ".gitignore", "dist", "app/package.json", "{}", "app/.env", "key", "app/keys/a", "key", "app/__pycache__/out", "built", "app/node_modules/x", "mine", "app/live/file", "mine", "app/large", "", "app/real", "key")
-	must(t, os.Truncate(b.home.At("app/large"), checkpoint.MaxFileSize+1))
+	b.home.Write(t, ".gitignore", "dist", "app/package.json", "{}", "app/.env", "key", "app/keys/a", "key", "app/__pycache__/out", "built", "app/node_modules/x", "mine", "app/live/file", "mine", "app/real", "key")
 	must(t, os.Symlink("app/real", b.home.At(".env")))
 	b.send()
 	equal(t, "sent", b.sh(b.agent, "find . | sort | xargs"), ". ./.gitignore ./app ./app/live ./app/package.json")
-	equal(t, "not sent", len(b.pending().Copies[0].NotSent), 7)
+	equal(t, "not sent", len(b.pending().Copies[0].NotSent), 6)
 	b.home.Write(t, "app/later", "mine")
 
 	b.agent.Remove(t, "app")
 	b.agent.Write(t, ".env", "agent", "node_modules/linux", "agent")
 	equal(t, "pending", b.listed(), "added .env refused, deleted app/package.json")
 	b.applyAll()
-	equal(t, "left", b.sh(b.home, "find . ! -type d | sort | xargs"), "./.env ./.gitignore ./app/.env ./app/__pycache__/out ./app/keys/a ./app/large ./app/later ./app/live/file ./app/node_modules/x ./app/real")
+	equal(t, "left", b.sh(b.home, "find . ! -type d | sort | xargs"), "./.env ./.gitignore ./app/.env ./app/__pycache__/out ./app/keys/a ./app/later ./app/live/file ./app/node_modules/x ./app/real")
 	equal(t, "pending", b.listed(), "added .env refused")
 }
 

@@ -67,8 +67,8 @@ var malformed = map[string]func(g *forgery, outside string) checkpoint.Hash{
 	"a device": func(g *forgery, _ string) checkpoint.Hash {
 		return g.tree(row("evil", 'b', 0o666, 0, checkpoint.Hash{}))
 	},
-	"a huge file": func(g *forgery, _ string) checkpoint.Hash {
-		return g.tree(row("evil", checkpoint.File, 0o644, 1<<40, g.object([]byte("x"))))
+	"a negative size": func(g *forgery, _ string) checkpoint.Hash {
+		return g.tree(row("evil", checkpoint.File, 0o644, -1, g.object([]byte("x"))))
 	},
 	"a billion files": func(g *forgery, _ string) checkpoint.Hash {
 		tree := g.tree(g.file("evil", "x"))

@@ -7,11 +7,11 @@ import (
 	"fmt"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/checkpoint"
 )
 
 // noise cannot be compressed, so that it shows on the line as it is.
@@ -99,7 +99,8 @@ func TestGitIsToldNotToMissWhatStaysHome(t *testing.T) {
 	t.Parallel()
 	f := newFarBench(t)
 	f.sh(f.home, "git init -q; echo video > video; echo code > code; git add .; git commit -qm one; git pack-refs --all; git branch other; chmod 4755 code")
-	must(t, os.Truncate(f.home.At("video"), checkpoint.MaxFileSize+1))
+	must(t, os.Remove(f.home.At("video")))
+	must(t, syscall.Mkfifo(f.home.At("video"), 0o600))
 	f.send()
 	equal(t, "inside", f.sh(f.agent, "git status --short; git branch --format='%(refname:short)' | wc -l; stat -c %a code"), "M code\n2\n755")
 	equal(t, "at home", f.sh(f.home, "git ls-files -v video"), "H video")
@@ -122,7 +123,7 @@ func TestLaterOnlyWhatChangedIsSent(t *testing.T) {
 
 	f.sh(f.agent, "echo agent > both; echo own > own")
 	f.sh(f.home, "rm -r b swap; mkdir -p swap/in; echo new > swap/in/new; echo mine > both; chmod +x a/two")
-	must(t, os.Truncate(f.home.At("grows"), checkpoint.MaxFileSize+1))
+	must(t, os.Truncate(f.home.At("grows"), 150<<20))
 	sent := f.sendEdits()
 	equal(t, "kept", len(sent.Kept) == 1 && sent.Kept[0].Path == "both", true)
 	equal(t, "inside", f.sh(f.agent, "ls; cat both swap/in/new; test -x a/two"), "a\nboth\ngrows\nown\nswap\nagent\nnew")

@@ -23,7 +23,7 @@ const refusedGit = "Apply never writes to a .git. Only the commits of a reposito
 
 var unheld = map[api.Omission]string{
 	api.OmitHidden:     "It is hidden, so it never comes home.",
-	api.OmitLarge:      "It is over 100 MB. Download it in the Files tab, or with `paddock files get`.",
+	api.OmitLarge:      "The Paddock on the server is too old to send a file over 100 MB. Upgrade it there.",
 	api.OmitIgnored:    "It has become a dependency or build folder that git ignores.",
 	api.OmitUnreadable: "Its permissions keep Paddock from reading it. Change them inside the sandbox.",
 	api.OmitSpecial:    "It has become a socket, a pipe or a device.",

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"log/slog"
 	"maps"
+	"math"
 	"slices"
 
 	"paddock/backend/api"
@@ -87,14 +88,16 @@ func keepAnew(in *checkpoint.Folder, name string, tree checkpoint.Hash) error {
 
 // fetchContent passes over what the server no longer has, such as a version that was listed long ago.
 func (c Copy) fetchContent(ctx context.Context, mirror *checkpoint.Folder, entries []checkpoint.Entry) error {
-	for range 2 { // the lists of large files' pieces come first
+	gone := map[checkpoint.Hash]bool{}
+	for { // the lists of large files' pieces come first, level by level
 		content, err := mirror.Content(entries)
+		content.Missing = slices.DeleteFunc(content.Missing, func(hash checkpoint.Hash) bool { return gone[hash] })
 		if err != nil || len(content.Missing) == 0 {
 			return err
 		}
 		var room int64
 		for _, entry := range entries {
-			room += entry.Size
+			room = min(room+min(entry.Size, checkpoint.MaxExchange), checkpoint.MaxExchange)
 		}
 		c.Meter.Expect(mirror.Lacks(entries))
 		absent, err := c.download(ctx, mirror, content.Missing, &room)
@@ -102,8 +105,8 @@ func (c Copy) fetchContent(ctx context.Context, mirror *checkpoint.Folder, entri
 			return err
 		}
 		entries = slices.DeleteFunc(entries, func(entry checkpoint.Entry) bool { return absent[entry.Hash] })
+		maps.Copy(gone, absent)
 	}
-	return nil
 }
 
 // download stores those objects and no others, takes what they hold off room, and returns the ones that did not come.
@@ -166,7 +169,7 @@ func (c Copy) Bring(ctx context.Context, files []api.Reviewed) error {
 	if err != nil {
 		return err
 	}
-	return c.catchUp(ctx, s, wantListed(files, checkpoint.MaxFileSize, false))
+	return c.catchUp(ctx, s, wantListed(files, math.MaxInt64, false))
 }
 
 // farRefs are the branches of a copy on a server, as of the last catchUp.

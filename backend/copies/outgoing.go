@@ -88,9 +88,7 @@ func (c Copy) stageHistory(ctx context.Context, p parcel, mirror *checkpoint.Fol
 		return nil, err
 	}
 	err = mirror.Walk(staged.Tree, func(at string, entry checkpoint.Entry) {
-		if entry.Omitted() {
-			s.Notes = append(s.Notes, "Its git history is not whole, since a pack of it is over 4 GB.")
-		} else if p.rebuilt || at == ".git/index" {
+		if !entry.Omitted() && (p.rebuilt || at == ".git/index") {
 			changes = append(changes, checkpoint.Change{Path: at, New: plain(entry)})
 		}
 	})

@@ -100,7 +100,7 @@ func (s Sandbox) Protection(ctx context.Context) ([]api.Protection, error) {
 		if last, _ := f.last(s.ID); !slices.Contains(v.folders, f) {
 			f.now.Tree = last.Tree
 		}
-		p := api.Protection{Folder: f.shared, Used: f.Used(), Budget: f.Budget(), MaxFileSize: checkpoint.MaxFileSize, Unprotected: []api.Unprotected{}}
+		p := api.Protection{Folder: f.shared, Used: f.Used(), Budget: f.Budget(), MaxFileSize: checkpoint.MaxData, Unprotected: []api.Unprotected{}}
 		err := f.Walk(f.now.Tree, func(path string, entry checkpoint.Entry) {
 			if entry.Omitted() && len(p.Unprotected) < maxUnprotected {
 				p.Unprotected = append(p.Unprotected, api.Unprotected{Path: checkpoint.Spell(path), Reason: entry.Kind.Omission()})

@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"paddock/backend/api"
-	"paddock/backend/checkpoint"
 	"paddock/tests/foldertest"
 )
 
@@ -140,16 +139,16 @@ func TestWhatIsNotProtectedIsListedAndLeftAlone(t *testing.T) {
 		b.Remove(t, "dist", "__pycache__")
 		b.Write(t, "new/__pycache__/a", "installed", "new/file", "agent")
 		must(t, os.Mkdir(b.At(".venv"), 0o755))
-		must(t, os.Truncate(b.At("grows"), checkpoint.MaxFileSize+1))
+		must(t, os.Truncate(b.At("grows"), 150<<20))
 	})
-	b.wouldDo(lastTurn, "restore __pycache__ (blocked), restore dist/a, revert grows (blocked), delete new/file")
+	b.wouldDo(lastTurn, "restore __pycache__ (blocked), restore dist/a, revert grows, delete new/file")
 	b.undo(lastTurn, ".")
-	b.holds("dist/a", "by hand", "new/__pycache__/a", "installed", "new/file", "<none>", ".env", "key")
-	b.wouldDo(lastTurn, "restore __pycache__ (blocked), revert grows (blocked)")
+	b.holds("dist/a", "by hand", "new/__pycache__/a", "installed", "new/file", "<none>", ".env", "key", "grows", "small")
+	b.wouldDo(lastTurn, "restore __pycache__ (blocked)")
 
 	folders, err := b.Protection(ctx)
 	must(t, err)
-	if got := folders[0].Unprotected; len(got) != 3 || got[0] != (api.Unprotected{Path: ".env", Reason: api.OmitHidden}) || folders[0].Used == 0 {
+	if got := folders[0].Unprotected; len(got) != 2 || got[0] != (api.Unprotected{Path: ".env", Reason: api.OmitHidden}) || folders[0].Used == 0 {
 		t.Errorf("%+v", folders)
 	}
 }
