@@ -30,12 +30,16 @@ func cloneRange(to *os.File, at int64, from source, offset, size int64) error {
 	})
 }
 
-// cloneFile makes a new file that shares the blocks of another.
-func cloneFile(parent *os.Root, name string, from *os.File) error {
-	file, err := parent.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+// cloneFile makes a new file that shares the blocks of another, or returns nil.
+func cloneFile(parent *os.Root, name string, from *os.File) *os.File {
+	file, err := parent.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
-		return err
+		return nil
 	}
-	defer file.Close()
-	return unix.IoctlFileClone(int(file.Fd()), int(from.Fd()))
+	if unix.IoctlFileClone(int(file.Fd()), int(from.Fd())) != nil {
+		file.Close()
+		_ = parent.Remove(name) // else it cannot be made anew
+		return nil
+	}
+	return file
 }

@@ -13,4 +13,4 @@ func (w *packer) snapshot(source) *os.File { return nil }
 func cloneRange(*os.File, int64, source, int64, int64) error { return errors.ErrUnsupported }
 
 // The clonefile of macOS would bring along the file's extended attributes and flags, which an agent can set.
-func cloneFile(*os.Root, string, *os.File) error { return errors.ErrUnsupported }
+func cloneFile(*os.Root, string, *os.File) *os.File { return nil }

@@ -21,7 +21,7 @@ const (
 // while: with a temporary file in it, or with more rights than it should have.
 type journal struct {
 	file      *os.File
-	temporary string // the one name that temporary files have
+	temporary string // how the names of temporary files begin
 	noted     map[string]bool
 }
 
@@ -46,7 +46,10 @@ func (f *Folder) beginRestore(ctx context.Context, from *Folder) (*writer, error
 		root.Close()
 		return nil, f.explain(err)
 	}
-	return &writer{ctx: ctx, folder: f, from: from, journal: j, open: []openDir{{Root: root, path: "."}}, buffers: bufferPool.Get().(*buffers)}, nil
+	return &writer{
+		ctx: ctx, folder: f, from: from, journal: j, open: []openDir{{Root: root, path: "."}},
+		buffers: bufferPool.Get().(*buffers), syncer: newSyncer(), kept: map[string]error{},
+	}, nil
 }
 
 // note records the mode that a folder is to end with. Unless forced, the first note stands.
@@ -59,15 +62,22 @@ func (j *journal) note(path string, mode uint16, force bool) error {
 	return err
 }
 
-// finishRestore tidies up after a restore, also after one that was killed.
+// finishRestore tidies up after a restore that was killed.
 func (f *Folder) finishRestore() {
+	_ = f.tidyUp() // it is tried again while the journal is there
+}
+
+// tidyUp leaves the folders in the journal as they should be, durably.
+func (f *Folder) tidyUp() error {
 	data, err := os.ReadFile(f.file("journal"))
-	if err != nil {
-		return
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
 	}
 	root, err := f.openRoot()
 	if err != nil {
-		return
+		return err
 	}
 	defer root.Close()
 	temporary, notes, _ := strings.Cut(string(data), "\n")
@@ -79,21 +89,33 @@ func (f *Folder) finishRestore() {
 			modes[path] = mode
 		}
 	}
+	folders := newSyncer()
 	for _, path := range slices.Backward(slices.SortedFunc(maps.Keys(modes), ComparePaths)) {
-		tidy(root, strings.Split(path, "/"), temporary, modes[path])
+		tidy(root, strings.Split(path, "/"), temporary, modes[path], folders)
 	}
-	os.Remove(f.file("journal"))
+	if err := folders.wait(); err != nil {
+		return err
+	}
+	return os.Remove(f.file("journal"))
 }
 
-func tidy(at *os.Root, names []string, temporary string, mode uint16) {
+func tidy(at *os.Root, names []string, temporary string, mode uint16, folders *syncer) {
 	if len(names) > 0 {
 		if inner, err := enter(at, names[0]); err == nil {
-			tidy(inner, names[1:], temporary, mode)
+			tidy(inner, names[1:], temporary, mode, folders)
 			inner.Close()
 		}
 		return
 	}
-	_ = at.Remove(temporary) // seldom there
+	if folder, err := at.Open("."); err == nil {
+		defer folders.add(folder)
+		held, _ := folder.Readdirnames(-1) // what is missed stays
+		for _, name := range held {
+			if strings.HasPrefix(name, temporary) {
+				_ = at.Remove(name)
+			}
+		}
+	}
 	// Any other mode is one that the person has set since.
 	if info, err := at.Stat("."); err == nil && mode&ownerAll != ownerAll && unixMode(info.Mode()) == mode|ownerAll {
 		_ = at.Chmod(".", fileMode(mode))

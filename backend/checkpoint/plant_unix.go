@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 	"time"
@@ -16,6 +17,7 @@ import (
 
 // Plant makes the folder, which must not exist, of a tree that Outline has checked. It is several times as fast as Restore,
 // and spares the next Scan its reading, since nobody else may be in the folder meanwhile. If it fails, a part is left.
+// Else all of it is durable.
 func (f *Folder) Plant(ctx context.Context, tree Hash) error {
 	root := node{named: named{Entry: Entry{Kind: Dir, Hash: tree}}}
 	if err := f.sketch(&root); err != nil {
@@ -28,13 +30,18 @@ func (f *Folder) Plant(ctx context.Context, tree Hash) error {
 	if err != nil {
 		return err
 	}
-	defer top.close()
-	p := &planter{packs: f.packs, helpers: make(chan struct{}, min(runtime.GOMAXPROCS(0), 8))}
+	p := &planter{packs: f.packs, syncer: newSyncer(), helpers: make(chan struct{}, min(runtime.GOMAXPROCS(0), 8))}
 	p.ctx, p.fail = context.WithCancelCause(ctx)
 	defer p.fail(nil)
-	if p.fill(top, root.children); p.ctx.Err() != nil {
+	p.fill(top, root.children)
+	p.syncer.add(os.NewFile(uintptr(top.fd), f.Path))
+	if err := p.syncer.wait(); err != nil {
+		p.fail(err)
+	}
+	if p.ctx.Err() != nil {
 		return context.Cause(p.ctx)
 	}
+	syncDir(filepath.Dir(f.Path))
 	f.cache = &cache{root: root, unsaved: root.Size * costOfAFile}
 	f.cache.root.distrust(time.Now())
 	return nil
@@ -74,6 +81,7 @@ type planter struct {
 	fail    context.CancelCauseFunc
 	helpers chan struct{}
 	packs   *packs
+	syncer  *syncer
 }
 
 // fill only ever enters folders that it has just made, so no link leads it astray.
@@ -114,8 +122,8 @@ func (p *planter) dir(at dir, n *node) error {
 	if err != nil {
 		return err
 	}
-	defer inner.close()
 	p.fill(inner, n.children)
+	defer p.syncer.add(os.NewFile(uintptr(inner.fd), n.name))
 	return retry(func() error { return unix.Fchmod(inner.fd, uint32(n.Mode)) })
 }
 
@@ -135,7 +143,7 @@ func (p *planter) file(at dir, n *node) error {
 		return err
 	}
 	file := os.NewFile(made.Fd(), n.name)
-	defer file.Close()
+	defer p.syncer.add(file)
 	if err := writeSparse(file, n.Entry, p.packs.load); errors.Is(err, errDamaged) {
 		return errMalformed("a file that is not of its size")
 	} else if err != nil {

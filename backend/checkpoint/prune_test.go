@@ -49,18 +49,17 @@ func TestPruningHoldsTheBudgetButSparesTheOneBeforeAMassDeletion(t *testing.T) {
 	named := s.scan()
 	must(t, s.Keep("base", named))
 	s.disk.Remove(t, "named")
-	s.disk.Write(t, "churn", noise(300<<10))
-	costly := take()
+	var churned []Record
 	for range 20 {
 		s.disk.Write(t, "churn", noise(300<<10))
-		take()
+		churned = append(churned, take())
 	}
 
 	s.reopen()
 	has := func(record Record) bool {
 		return slices.ContainsFunc(s.Records(), func(r Record) bool { return r.ID == record.ID })
 	}
-	if has(costly) || !has(beforeDeletion) || len(s.Records()) < 4 || s.text(named, "named") != "kept by name" {
+	if has(churned[5]) || !has(churned[18]) || !has(beforeDeletion) || len(s.Records()) < 4 || s.text(named, "named") != "kept by name" {
 		t.Fatalf("left: %+v", s.Records())
 	}
 	for _, record := range s.Records() {
@@ -90,5 +89,47 @@ func TestManySmallDeletionsInOneTurnPinItsStart(t *testing.T) {
 			t.Errorf("with %d of 10 files deleted, pinned is %v", i, pinned)
 		}
 		s.disk.Remove(t, fmt.Sprint(i))
+	}
+}
+
+func TestTheVersionsOfAHugeFileDoNotCostTheSmallHistory(t *testing.T) {
+	s := newSubject(t)
+	must(t, s.SetBudget(8<<20))
+	s.disk.Write(t, "database", noise(pieceSize+9))
+	const small = 15
+	for i := range small + 20 {
+		if i < small {
+			s.disk.Write(t, "code", fmt.Sprint(i))
+		} else {
+			s.disk.Write(t, "database", noise(pieceSize+9))
+		}
+		if s.record(); s.Crowded() {
+			must(t, s.Prune(func(Record) bool { return false }))
+		}
+	}
+	s.reopen()
+	if count := len(s.Records()); count < small+3 || s.Used() > s.Budget() {
+		t.Fatalf("%d checkpoints take %d bytes", count, s.Used())
+	}
+	for i, record := range s.Records() {
+		if s.text(record.Tree, "code") != fmt.Sprint(min(i, small-1)) || len(s.text(record.Tree, "database")) != pieceSize+9 {
+			t.Errorf("checkpoint %d is not whole", i)
+		}
+	}
+}
+
+func TestTheLogHoldsTenThousandAndIsSeldomPruned(t *testing.T) {
+	s := newSubject(t)
+	s.disk.Write(t, "file", "one")
+	tree, prunes := s.scan(), 0
+	for i := range maxRecords + 2*spareRecords + 10 {
+		_, err := s.Add(Record{ID: fmt.Sprint(i), Tree: tree, Files: 1})
+		if must(t, err); s.Crowded() {
+			must(t, s.Prune(func(Record) bool { return false }))
+			prunes++
+		}
+	}
+	if s.reopen(); prunes != 2 || len(s.Records()) != maxRecords+8 {
+		t.Errorf("%d prunes left %d", prunes, len(s.Records()))
 	}
 }

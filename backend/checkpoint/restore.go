@@ -27,7 +27,8 @@ var (
 // kept. Folders that are missing above a path are made.
 //
 // It follows no link, and may be killed at any moment: each file is then old or
-// new, and the next Scan clears up. It does not stop at a path that fails.
+// new, and the next Scan clears up. It does not stop at a path that fails. A power cut
+// leaves no less, and what it has done is durable when it returns.
 func (f *Folder) Restore(ctx context.Context, changes []Change, from *Folder) (kept map[string]error, err error) {
 	kept = map[string]error{}
 	if changes, err = f.unfold(changes, from); err != nil || len(changes) == 0 {
@@ -37,34 +38,90 @@ func (f *Folder) Restore(ctx context.Context, changes []Change, from *Folder) (k
 	if err != nil {
 		return kept, err
 	}
-	defer f.finishRestore()
-	defer w.close()
-	attempt := func(change Change, step func(Change) error) error {
-		if kept[change.Path] == nil {
-			if err := step(change); DiskFull(err) {
-				return api.Errorf(api.CodeUnavailable, "The disk is full, so only a part of %s was written.", f.Path).Then("Free some space, and try again.")
-			} else if err != nil {
-				kept[change.Path] = err
-			}
-		}
-		return ctx.Err()
+	err = w.restore(changes)
+	if unfinished := w.finish(); err == nil {
+		err = unfinished
 	}
+	return w.kept, err
+}
+
+func (w *writer) restore(changes []Change) error {
 	for _, change := range slices.Backward(changes) {
-		if err := attempt(change, w.clear); err != nil {
-			return kept, err
+		if err := w.attempt(change.Path, func() error { return w.clear(change) }); err != nil {
+			return err
 		}
 	}
 	// A .git without its HEAD counts as gone, so an interrupted restore of one is taken up again.
 	for _, heads := range []bool{false, true} {
 		for _, change := range changes {
-			if isHead := path.Base(change.Path) == "HEAD" && IsGit(path.Dir(change.Path)) && change.New.Kind != Dir; isHead == heads {
-				if err := attempt(change, w.put); err != nil {
-					return kept, err
-				}
+			if isHead := path.Base(change.Path) == "HEAD" && IsGit(path.Dir(change.Path)) && change.New.Kind != Dir; isHead != heads {
+				continue
+			}
+			if err := w.putInBatch(change); err != nil {
+				return err
 			}
 		}
+		if err := w.swapAll(); err != nil {
+			return err
+		}
 	}
-	return kept, nil
+	return nil
+}
+
+func (w *writer) putInBatch(change Change) error {
+	put := func() error { return w.put(change) }
+	err := w.attempt(change.Path, put)
+	if api.HasCode(err, api.CodeUnavailable) && len(w.staged) > 0 { // the disk is full, and the old files make room
+		if err := w.swapAll(); err != nil {
+			return err
+		}
+		err = w.attempt(change.Path, put)
+	}
+	if err != nil || len(w.staged) < maxStaged && w.stagedSize < maxStagedSize {
+		return err
+	}
+	return w.swapAll()
+}
+
+// attempt notes why a step failed for a path, and returns only what ends the whole restore.
+func (w *writer) attempt(path string, step func() error) error {
+	if w.kept[path] == nil {
+		if err := step(); DiskFull(err) {
+			return w.folder.unwritten(err)
+		} else if err != nil {
+			w.kept[path] = err
+		}
+	}
+	return w.ctx.Err()
+}
+
+func (w *writer) swapAll() error {
+	if len(w.staged) == 0 {
+		return nil
+	}
+	files := w.staged
+	w.staged, w.stagedSize = nil, 0
+	_ = w.journal.file.Sync() // without it, a power cut could leave temporary files behind
+	if err := w.syncer.wait(); err != nil {
+		return w.folder.unwritten(err)
+	}
+	for _, file := range files {
+		if err := w.attempt(file.Path, func() error { return asChanged(w.swap(file)) }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// unwritten words a failure to write to the folder.
+func (f *Folder) unwritten(err error) error {
+	switch {
+	case err == nil:
+		return nil
+	case DiskFull(err):
+		return api.Errorf(api.CodeUnavailable, "The disk is full, so only a part of %s was written.", f.Path).Then("Free some space, and try again.")
+	}
+	return api.Errorf(api.CodeConflict, "Not all of %s may have been written (%v).", f.Path, err).Then("Check its disk, and try again.")
 }
 
 // unfold adds what differs inside each .git, and sorts a folder before what it holds.
@@ -147,12 +204,13 @@ func (w *writer) put(change Change) error {
 	case change.New.Kind == Dir:
 		return w.makeDir(parent, change)
 	case change.Old.Kind == File && change.New.Kind == File && change.Old.Hash == change.New.Hash && change.Old.Size == change.New.Size:
-		if err = w.verify(parent, name, change.Old); err == nil {
-			err = parent.Chmod(name, fileMode(change.New.Mode))
-		}
-	default:
-		err = w.replace(parent, name, change)
+		return asChanged(w.setMode(parent, name, change))
 	}
+	return asChanged(w.stage(parent, change))
+}
+
+// asChanged takes a name that has come or gone meanwhile for a change.
+func asChanged(err error) error {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrExist) {
 		return ErrChanged
 	}

@@ -19,6 +19,10 @@ type writer struct {
 	journal      *journal
 	open         []openDir // from the top down
 	buffers      *buffers
+	syncer       *syncer
+	staged       []staged
+	stagedSize   int64
+	kept         map[string]error
 }
 
 type openDir struct {
@@ -80,10 +84,12 @@ func sameDir(seen fs.FileInfo, root *os.Root, err error) (*os.Root, error) {
 	return root, nil
 }
 
-func (w *writer) close() {
+// finish tidies up, and returns once all is durable.
+func (w *writer) finish() error {
 	w.leave(0)
 	w.journal.file.Close()
 	bufferPool.Put(w.buffers)
+	return w.folder.unwritten(errors.Join(w.syncer.wait(), w.folder.tidyUp()))
 }
 
 func (w *writer) leave(depth int) {
@@ -187,5 +193,6 @@ func (f *Folder) remake() error {
 	if err != nil {
 		return api.Errorf(api.CodeConflict, "The folder %s is gone, and cannot be made again (%v).", f.Path, err).Then("Create it, and try again.")
 	}
+	syncDir(above.Path)
 	return nil
 }
