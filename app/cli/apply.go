@@ -22,6 +22,7 @@ type applyRun struct {
 	*cli
 	sandbox                           api.Sandbox
 	yes, diff, dryRun, files, commits bool
+	unfold                            bool
 }
 
 func (c *cli) applyCommand() *cobra.Command {
@@ -36,9 +37,9 @@ func (c *cli) applyCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&a.files, "files", false, "only the files")
 	cmd.Flags().BoolVar(&a.commits, "commits", false, "only the commits, and the files that you name")
 	cmd.Flags().BoolVarP(&a.dryRun, "dry-run", "n", false, "only list what it would bring")
-	yes := yesFlag(cmd)
+	yes, ignored := yesFlag(cmd), ignoredFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		a.yes = *yes
+		a.yes, a.unfold = *yes, *ignored || len(args) > 1
 		if a.sandbox, err = c.Sandbox(cmd.Context(), args[0]); err != nil {
 			return err
 		}
@@ -87,7 +88,8 @@ func (a *applyRun) run(ctx context.Context, pending api.Pending) error {
 		out = os.Stdout
 	}
 	if a.diff {
-		shown, err := a.PendingDiffs(ctx, a.sandbox.Name, reviewed(pending.Changes))
+		listed, _ := foldIgnored(pending.Changes, a.unfold, foldable) // the list that follows says so
+		shown, err := a.PendingDiffs(ctx, a.sandbox.Name, reviewed(listed))
 		if err != nil {
 			return err
 		}
@@ -141,7 +143,7 @@ func (a *applyRun) printPending(out *os.File, pending api.Pending) {
 		fmt.Fprintln(table, "Into your folder:")
 	}
 	// What needs the person's eye comes last, next to the question.
-	changes := slices.Clone(pending.Changes)
+	changes, folded := foldIgnored(slices.Clone(pending.Changes), a.unfold, foldable)
 	slices.SortStableFunc(changes, func(a, b api.PendingChange) int { return min(len(pendingNote(a)), 1) - min(len(pendingNote(b)), 1) })
 	for _, change := range changes {
 		line := shownPath(a.sandbox, change.Folder, change.Path)
@@ -150,7 +152,9 @@ func (a *applyRun) printPending(out *os.File, pending api.Pending) {
 		}
 		fmt.Fprintf(table, "  %s\t%s\n", visible.Text(string(change.Change.Change)), visible.Text(line))
 	}
-	table.Flush()
+	if table.Flush(); folded != "" {
+		fmt.Fprintln(out, folded, "They are applied too.")
+	}
 }
 
 func (a *applyRun) ask(ctx context.Context) error {

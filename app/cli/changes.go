@@ -18,7 +18,7 @@ const sinceHelp = "a checkpoint's `ID`; by default, the start of the last turn t
 
 func (c *cli) changesCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "changes NAME", Short: "List the files that have changed in a sandbox's folders", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName}
-	since := cmd.Flags().String("since", "", sinceHelp)
+	since, ignored := cmd.Flags().String("since", "", sinceHelp), ignoredFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := needIDs(cmd, "since"); err != nil {
 			return err
@@ -31,6 +31,13 @@ func (c *cli) changesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		changes, folded := foldIgnored(changes, *ignored || c.json, foldable)
+		if folded != "" {
+			defer note("%s", folded)
+		}
+		if folded != "" && len(changes) == 0 {
+			return nil
+		}
 		return printList(c, changes, "Nothing has changed.", []string{"CHANGE", "PATH", "NOTE"}, func(change api.PendingChange) []string {
 			return []string{string(change.Change.Change), shownPath(sandbox, change.Folder, change.Path), pendingNote(change)}
 		})
@@ -40,7 +47,7 @@ func (c *cli) changesCommand() *cobra.Command {
 
 func (c *cli) diffCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "diff NAME [PATH...]", Short: "Show those changes line by line", Args: cobra.MinimumNArgs(1), ValidArgsFunction: c.completeName}
-	since := cmd.Flags().String("since", "", sinceHelp)
+	since, ignored := cmd.Flags().String("since", "", sinceHelp), ignoredFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := needIDs(cmd, "since"); err != nil {
 			return err
@@ -66,13 +73,28 @@ func (c *cli) diffCommand() *cobra.Command {
 		if c.json {
 			return printJSON(shown.Diffs)
 		}
+		diffs, folded := foldIgnored(shown.Diffs, *ignored || namesPaths(paths), func(diff api.Diff) api.Change { return diff.Change })
+		if folded != "" {
+			defer note("%s", folded)
+		}
 		out := bufio.NewWriter(os.Stdout)
-		for _, diff := range shown.Diffs {
+		for _, diff := range diffs {
 			printDiff(out, strings.TrimPrefix(shownPath(sandbox, diff.Folder, diff.Path), "/"), diff, isTerminal(os.Stdout) && os.Getenv("NO_COLOR") == "")
 		}
 		return out.Flush()
 	}
 	return cmd
+}
+
+// changeRemark says who made a change unless the sandbox alone did, or what it did to a repository.
+func changeRemark(change api.Change) string {
+	switch change.By {
+	case api.ByYou:
+		return "your save"
+	case api.ByBoth:
+		return "you saved it too, and undo keeps your version"
+	}
+	return change.Refs
 }
 
 // printDiff writes the unified format. But for tabs and line ends, what could steer a terminal is shown as an escape.
@@ -82,6 +104,9 @@ func printDiff(out io.Writer, path string, diff api.Diff, colour bool) {
 	fmt.Fprintln(out, "diff", before, after)
 	if diff.OldMode != diff.NewMode && diff.OldMode != "" && diff.NewMode != "" {
 		fmt.Fprintf(out, "old mode %s\nnew mode %s\n", diff.OldMode, diff.NewMode)
+	}
+	if remark := changeRemark(diff.Change); remark != "" {
+		fmt.Fprintf(out, "(%s)\n", visible.Text(remark))
 	}
 	if diff.Note != "" {
 		fmt.Fprintf(out, "(%s) %s\n", diff.Change.Change, diff.Note)

@@ -43,7 +43,7 @@ func (c *cli) checkpointCommand() *cobra.Command {
 
 var checkpointTitles = map[api.CheckpointKind]string{
 	api.AtStart: "sandbox started", api.AtStop: "sandbox stopped", api.AtTurnStart: "turn started", api.AtTurnEnd: "turn ended",
-	api.BeforeStep: "before a command", api.AfterStep: "after", api.OnDemand: "on demand",
+	api.BeforeStep: "your saves", api.AfterStep: "after", api.OnDemand: "on demand",
 	api.BeforeUndo: "before undo", api.AfterUndo: "after undo", api.BeforeApply: "before apply",
 }
 
@@ -62,7 +62,11 @@ func mention(checkpoint api.Checkpoint) string {
 }
 
 func (c *cli) checkpointsCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "checkpoints NAME", Short: "List the checkpoints of a sandbox's folders, newest first", Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeName}
+	cmd := &cobra.Command{
+		Use: "checkpoints NAME [FILE]", Short: "List the checkpoints of a sandbox's folders, or the versions of one file, newest first",
+		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: c.completeName,
+	}
+	all := cmd.Flags().Bool("all", false, "list each one; by default, the newest 50, and a run of your saves as one")
 	budget := cmd.Flags().String("budget", "", "the `SIZE` to which each folder's checkpoints are pruned")
 	forget := cmd.Flags().String("delete", "", "delete the checkpoint with this `ID`, even one that is pinned")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -84,23 +88,70 @@ func (c *cli) checkpointsCommand() *cobra.Command {
 				return err
 			}
 		}
-		list, err := c.Checkpoints(ctx, name)
-		if err != nil {
-			return err
+		if len(args) > 1 {
+			return c.listVersions(ctx, name, args[1], *all || c.json)
 		}
-		err = printList(c, list, "No checkpoints.", []string{"ID", "TAKEN", "SANDBOX", "FILES", "CHANGED", "WHEN"}, func(at api.Checkpoint) []string {
-			when := fmt.Sprintf("%.70s", title(at))
-			if at.Pinned {
-				when += " (pinned: a mass deletion followed)"
-			}
-			return []string{at.ID, at.Time.Local().Format(time.DateTime), at.Sandbox, strconv.Itoa(at.Files), strconv.Itoa(at.Changed), when}
-		})
-		if err != nil || c.json {
-			return err
-		}
-		return c.noteProtection(ctx, name)
+		return c.listCheckpoints(ctx, name, *all || c.json)
 	}
 	return cmd
+}
+
+const checkpointsShown = 50
+
+func (c *cli) listCheckpoints(ctx context.Context, name string, all bool) error {
+	list, err := c.Checkpoints(ctx, name)
+	if err != nil {
+		return err
+	}
+	shown := list
+	if !all {
+		shown = api.FoldCheckpoints(list)
+		shown = shown[:min(len(shown), checkpointsShown)]
+	}
+	err = printList(c, shown, "No checkpoints.", []string{"ID", "TAKEN", "SANDBOX", "FILES", "CHANGED", "WHEN"}, func(at api.Checkpoint) []string {
+		when := fmt.Sprintf("%.70s", title(at))
+		if at.Pinned {
+			when += " (pinned: a mass deletion followed)"
+		} else if at.Folded > 0 {
+			when += fmt.Sprintf(" (the last of %d)", at.Folded+1)
+		}
+		return []string{at.ID, at.Time.Local().Format(time.DateTime), at.Sandbox, strconv.Itoa(at.Files), strconv.Itoa(at.Changed), when}
+	})
+	if err != nil || c.json {
+		return err
+	}
+	if len(shown) < len(list) {
+		note("Add --all to list all %d, or a file's path to list its versions.", len(list))
+	}
+	return c.noteProtection(ctx, name)
+}
+
+func (c *cli) listVersions(ctx context.Context, name, path string, all bool) error {
+	sandbox, err := c.Sandbox(ctx, name)
+	if err != nil {
+		return err
+	}
+	files, err := fileRefs(sandbox, []string{path})
+	if err != nil {
+		return err
+	}
+	versions, err := c.Versions(ctx, sandbox.Name, files[0])
+	if err != nil {
+		return err
+	}
+	if !all && len(versions) > checkpointsShown {
+		defer note("Add --all to list all %d.", len(versions))
+		versions = versions[:checkpointsShown]
+	}
+	header := []string{"ID", "TAKEN", "SIZE", "FILE", "WHEN"}
+	err = printList(c, versions, "No checkpoint holds a file at that path.", header, func(version api.FileVersion) []string {
+		at, file := version.Checkpoint, shownPath(sandbox, version.Folder, files[0].Path)
+		return []string{at.ID, at.Time.Local().Format(time.DateTime), quantity.Size(version.Size), file, fmt.Sprintf("%.70s", title(at))}
+	})
+	if err == nil && len(versions) > 0 && !c.json {
+		note("To bring one back: %s undo %s --to ID %s", c.paddock(), sandbox.Name, visible.Text(path))
+	}
+	return err
 }
 
 func (c *cli) noteProtection(ctx context.Context, name string) error {

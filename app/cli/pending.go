@@ -62,6 +62,9 @@ func pendingNote(change api.PendingChange) string {
 	case change.Conflict:
 		notes = append(notes, "you changed it too, so both are kept")
 	}
+	if remark := changeRemark(change.Change); remark != "" {
+		notes = append(notes, remark)
+	}
 	if change.Risky {
 		notes = append(notes, "can run code")
 	}

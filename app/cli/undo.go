@@ -22,6 +22,7 @@ type undoRun struct {
 	sandbox                api.Sandbox
 	scope                  api.UndoScope
 	yes, overwrite, dryRun bool
+	unfold                 bool
 }
 
 func (c *cli) undoCommand() *cobra.Command {
@@ -29,13 +30,14 @@ func (c *cli) undoCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "undo NAME [PATH...]", Short: "Revert the last turn, or go back to a checkpoint", Args: cobra.MinimumNArgs(1), ValidArgsFunction: c.completeName,
 		Long: "Reverts what changed during the last turn, and keeps what you have changed since. It lists the files first,\n" +
-			"and takes a checkpoint, so it can itself be undone. A .git that is still there is restored only when you name it.",
+			"and takes a checkpoint, so it can itself be undone. A .git that still has its history is restored only when you name it.\n" +
+			"The status is 1 if anything stays as the sandbox left it: a conflict, what cannot be undone, or branches, tags and stashes.",
 	}
 	cmd.Flags().StringVar(&u.scope.To, "to", "", "put everything back as it was at the checkpoint with this `ID`, your own changes too")
 	cmd.Flags().StringVar(&u.scope.Since, "since", "", "revert every turn after the checkpoint with this `ID`")
 	cmd.Flags().BoolVar(&u.overwrite, "overwrite", false, "also revert the files that you have changed since")
 	cmd.Flags().BoolVarP(&u.dryRun, "dry-run", "n", false, "only list what it would touch")
-	yes := yesFlag(cmd)
+	yes, ignored := yesFlag(cmd), ignoredFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		if err := needIDs(cmd, "to", "since"); err != nil {
 			return err
@@ -49,6 +51,7 @@ func (c *cli) undoCommand() *cobra.Command {
 		if u.scope.Paths, err = fileRefs(u.sandbox, args[1:]); err != nil {
 			return err
 		}
+		u.unfold = *ignored || namesPaths(u.scope.Paths)
 		return u.run(cmd.Context())
 	}
 	return cmd
@@ -67,7 +70,7 @@ func (u *undoRun) run(ctx context.Context) error {
 	}
 	u.printPlan(os.Stderr, plan)
 	if count(plan.Steps, api.UndoReady)+count(plan.Steps, api.UndoConflict) == 0 {
-		return u.report(api.Undone{Done: []api.UndoStep{}, Kept: plan.Steps}, "%s", nothingToUndo(plan))
+		return u.conclude(api.Undone{Done: []api.UndoStep{}, Kept: plan.Steps}, nothingToUndo(plan))
 	}
 	request, err := u.decide(ctx, plan)
 	if err != nil {
@@ -81,9 +84,9 @@ func (u *undoRun) run(ctx context.Context) error {
 }
 
 func nothingToUndo(plan api.UndoPlan) string {
-	switch blocked := count(plan.Steps, api.UndoBlocked); {
-	case blocked > 0:
-		return fmt.Sprintf("Nothing was undone: %s cannot be.", counted(blocked, "change"))
+	switch {
+	case slices.ContainsFunc(plan.Steps, api.UndoStep.Matters):
+		return "Nothing was undone."
 	case len(plan.Steps) > 0:
 		return "There is nothing else to undo."
 	}
@@ -103,28 +106,45 @@ func (u *undoRun) path(step api.UndoStep) string {
 	return visible.Text(shownPath(u.sandbox, step.Folder, step.Path))
 }
 
+// row is a step's path and, for a .git, what has happened in it.
+func (u *undoRun) row(step api.UndoStep) string {
+	if step.Refs == "" {
+		return u.path(step)
+	}
+	return fmt.Sprintf("%s (since then: %s)", u.path(step), visible.Text(step.Refs))
+}
+
 func (u *undoRun) printPlan(out io.Writer, plan api.UndoPlan) {
 	if plan.Since != nil && len(plan.Steps) > 0 {
 		fmt.Fprintf(out, "Back to %s:\n", mention(*plan.Since))
 	}
+	steps, folded := foldIgnored(plan.Steps, u.unfold, func(step api.UndoStep) api.Change {
+		change := api.Change{Path: step.Path, Risky: step.Risky, Ignored: step.Ignored && step.Status == api.UndoReady}
+		if step.Action == api.UndoDelete {
+			change.Change = api.Deleted
+		}
+		return change
+	})
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	// What needs the person's eye comes last, next to the question.
 	for _, status := range []api.UndoStatus{api.UndoReady, api.UndoOptional, api.UndoBlocked, api.UndoConflict} {
-		for _, step := range plan.Steps {
+		for _, step := range steps {
 			switch {
 			case step.Status != status:
 			case status == api.UndoReady:
-				fmt.Fprintf(table, "  %s\t%s\n", step.Action, u.path(step))
+				fmt.Fprintf(table, "  %s\t%s\n", step.Action, u.row(step))
 			case status == api.UndoOptional:
-				fmt.Fprintf(table, "  keep\t%s: Name it to undo commits and branches too.\n", u.path(step))
+				fmt.Fprintf(table, "  keep\t%s: Name it to undo commits and branches too.\n", u.row(step))
 			case status == api.UndoBlocked:
 				fmt.Fprintf(table, "  cannot\t%s: %s\n", u.path(step), visible.Text(step.Reason))
 			default:
-				fmt.Fprintf(table, "  conflict\t%s: %s\n", u.path(step), step.Reason)
+				fmt.Fprintf(table, "  conflict\t%s: %s\n", u.row(step), step.Reason)
 			}
 		}
 	}
-	table.Flush()
+	if table.Flush(); folded != "" {
+		fmt.Fprintln(out, folded, "They are undone too.")
+	}
 	for _, text := range plan.Notes {
 		fmt.Fprintln(out, visible.Text(text))
 	}
@@ -162,7 +182,6 @@ func (u *undoRun) decide(ctx context.Context, plan api.UndoPlan) (api.Undo, erro
 	return request, err
 }
 
-// printOutcome fails if a step that the list promised was not taken.
 func (u *undoRun) printOutcome(plan api.UndoPlan, undone api.Undone) error {
 	foreseen := map[api.UndoStep]bool{}
 	for _, step := range plan.Steps {
@@ -188,8 +207,23 @@ func (u *undoRun) printOutcome(plan api.UndoPlan, undone api.Undone) error {
 			}
 		}
 	}
-	if err := u.report(undone, "%s", summary); err != nil || len(failed) == 0 {
+	return u.conclude(undone, summary)
+}
+
+// conclude fails if the undo is incomplete, whether or not the list foresaw that.
+func (u *undoRun) conclude(undone api.Undone, summary string) error {
+	const shown = 5
+	var left []string
+	for _, step := range undone.Kept {
+		if step.Matters() {
+			left = append(left, u.row(step))
+		}
+	}
+	if err := u.report(undone, "%s", summary); err != nil || len(left) == 0 {
 		return err
 	}
-	return fmt.Errorf("%s could not be undone", counted(len(failed), "change"))
+	if len(left) > shown {
+		left = append(left[:shown], fmt.Sprintf("and %d more", len(left)-shown))
+	}
+	return fmt.Errorf("the undo is incomplete. Not undone: %s", strings.Join(left, ", "))
 }

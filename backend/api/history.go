@@ -39,6 +39,7 @@ type Checkpoint struct {
 	Files   int            `json:"files"`
 	Changed int            `json:"changed" doc:"Files that differ from the checkpoint before it."`
 	Pinned  bool           `json:"pinned" doc:"A mass deletion followed it, so it is never pruned."`
+	Folded  int            `json:"folded,omitempty" doc:"In a folded list, how many older checkpoints of its kind it stands for too. Changed then includes theirs."`
 }
 
 // TakeCheckpoint asks for a checkpoint now.
@@ -85,6 +86,8 @@ type Change struct {
 	Lines       *LineCount `json:"lines,omitempty" doc:"For the first 200 small text files, when asked for."`
 	By          Author     `json:"by,omitempty" enum:"you,both" doc:"Who changed it, unless the sandbox alone did. An undo keeps, or goes back to, the version that you saved."`
 	Ignored     bool       `json:"ignored,omitempty" doc:"Git ignores it, so lists fold it away. It is protected like any other."`
+	Refs        string     `json:"refs,omitempty" doc:"For a .git, what has happened to its branches, tags and stashes. The names in it may be an agent's."`
+	HistoryLost bool       `json:"historyLost,omitempty" doc:"For a .git: it is gone, is another repository now, or has lost commits. An undo restores it unasked."`
 }
 
 // Author says who made a change. The zero value is the sandbox.

@@ -4,7 +4,7 @@ package api
 type UndoScope struct {
 	Since string    `json:"since,omitempty" doc:"Revert what the turns after this checkpoint changed, and keep what changed between and after them."`
 	To    string    `json:"to,omitempty" doc:"Put everything back as it was at this checkpoint, whoever changed it."`
-	Paths []FileRef `json:"paths,omitempty" doc:"Only these files and folders. A .git that is still there is restored only when named here; the path . stands for all else."`
+	Paths []FileRef `json:"paths,omitempty" doc:"Only these files and folders. A .git that still has its history is restored only when named here; the path . stands for all else."`
 }
 
 // UndoAction is what an undo does to a path.
@@ -30,13 +30,19 @@ const (
 
 // UndoStep is one path of an undo.
 type UndoStep struct {
-	Folder string     `json:"folder"`
-	Path   string     `json:"path"`
-	Type   EntryType  `json:"type" enum:"file,link,folder,git"`
-	Action UndoAction `json:"action" enum:"restore,revert,delete"`
-	Status UndoStatus `json:"status" enum:"ready,conflict,optional,blocked"`
-	Reason string     `json:"reason,omitempty" doc:"Why it is not ready, as a sentence."`
+	Folder  string     `json:"folder"`
+	Path    string     `json:"path"`
+	Type    EntryType  `json:"type" enum:"file,link,folder,git"`
+	Action  UndoAction `json:"action" enum:"restore,revert,delete"`
+	Status  UndoStatus `json:"status" enum:"ready,conflict,optional,blocked"`
+	Reason  string     `json:"reason,omitempty" doc:"Why it is not ready, as a sentence."`
+	Refs    string     `json:"refs,omitempty" doc:"For a .git, what has happened to its branches, tags and stashes since then."`
+	Ignored bool       `json:"ignored,omitempty" doc:"Git ignores it, so lists fold it away."`
+	Risky   bool       `json:"risky,omitempty" doc:"The file that the undo writes can make the computer run code."`
 }
+
+// Matters reports whether an undo that does not take the step is incomplete. Only a .git whose refs are as they were may stay.
+func (s UndoStep) Matters() bool { return s.Status != UndoOptional || s.Refs != "" }
 
 // UndoPlan lists what an undo would touch. Nothing has been changed.
 type UndoPlan struct {
@@ -56,5 +62,5 @@ type Undo struct {
 type Undone struct {
 	Before string     `json:"before,omitempty" doc:"The checkpoint taken first. Undo to it to take this undo back."`
 	Done   []UndoStep `json:"done"`
-	Kept   []UndoStep `json:"kept" doc:"What was left as it is, each with its reason."`
+	Kept   []UndoStep `json:"kept" doc:"What was left as it is, each with its reason. The undo is incomplete unless each is optional and has no refs."`
 }

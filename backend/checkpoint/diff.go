@@ -27,12 +27,15 @@ func Diff(folder string, change Change, oldIn, newIn *Folder) (api.Diff, error) 
 	diff := api.Diff{Change: change.Describe(folder), Hunks: []api.Hunk{}}
 	diff.OldMode, diff.OldSize = change.Old.facts()
 	diff.NewMode, diff.NewSize = change.New.facts()
+	if oldIn == newIn {
+		newIn.DescribeGit(&diff.Change, change)
+	}
 	switch {
 	case diff.Unprotected:
 		diff.Note = "Checkpoints do not hold it, so its content cannot be shown."
 		return diff, nil
 	case diff.Type == api.EntryGit && (change.Old.Kind == Dir || change.New.Kind == Dir):
-		diff.Note = "This is git's own record of commits, branches and settings. It is restored only when you choose it, or when it is gone."
+		diff.Note = "This is git's own record of commits, branches and settings. It is restored only when you choose it, or when its history is lost."
 		return diff, nil
 	case diff.Type == api.EntryFolder:
 		diff.Note = "This is a folder."

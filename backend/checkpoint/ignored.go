@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"bytes"
 	"path"
 	"path/filepath"
 	"strings"
@@ -101,9 +100,5 @@ func (r *ignoreRules) above() (in ignoreScope) {
 
 // read returns nothing for a file that is missing or damaged, which only leaves more changes in view.
 func (r *ignoreRules) read(relative string, limit int64) []byte {
-	var content bytes.Buffer
-	if entry, _ := r.folder.Lookup(r.tree, relative); entry.Kind != File || entry.Size > limit || r.folder.Read(entry, &content) != nil {
-		return nil
-	}
-	return content.Bytes()
+	return storedFiles{r.folder, Entry{Kind: Dir, Hash: r.tree}}.Read(relative, limit)
 }

@@ -119,13 +119,16 @@ func (f *Folder) Add(record Record) (Record, error) {
 
 func isMass(deleted, of int) bool { return deleted >= massDeletion || deleted > 0 && 2*deleted >= of }
 
-// tally counts changed and deleted files. A repository that is gone counts as a mass of them.
+// tally counts changed and deleted files. A repository that has lost its history counts as a mass of them.
 func (f *Folder) tally(before, after Hash) (changed, deleted int) {
-	changes, _ := f.Compare(before, after) // a damaged checkpoint must not stop new ones
+	changes, _ := f.Compare(before, after)                                            // a damaged checkpoint must not stop new ones
+	if f.HistoryLost(Entry{Kind: Dir, Hash: before}, Entry{Kind: Dir, Hash: after}) { // a worktree's main .git is a folder of its own
+		deleted = massDeletion
+	}
 	for _, change := range changes {
 		held := change.Old.Kind == File || change.Old.Kind == Link
 		switch {
-		case IsGit(change.Path) && f.IsRepository(change.Old) && !f.IsRepository(change.New):
+		case IsGit(change.Path) && f.HistoryLost(change.Old, change.New):
 			deleted += massDeletion
 		case held && (change.New.Kind == None || change.New.Kind == Dir):
 			deleted++

@@ -13,6 +13,12 @@ func (c *Client) Checkpoints(ctx context.Context, name string) ([]api.Checkpoint
 	return call[[]api.Checkpoint](ctx, c, http.MethodGet, sandboxPath(name)+"/checkpoints", nil)
 }
 
+// Versions lists those of one file that checkpoints hold, newest first.
+func (c *Client) Versions(ctx context.Context, name string, file api.FileRef) ([]api.FileVersion, error) {
+	query := url.Values{"folder": {file.Folder}, "path": {file.Path}}
+	return call[[]api.FileVersion](ctx, c, http.MethodGet, sandboxPath(name)+"/versions?"+query.Encode(), nil)
+}
+
 // TakeCheckpoint takes one now.
 func (c *Client) TakeCheckpoint(ctx context.Context, name, label string) (api.Checkpoint, error) {
 	return call[api.Checkpoint](ctx, c, http.MethodPost, sandboxPath(name)+"/checkpoints", api.TakeCheckpoint{Label: label})

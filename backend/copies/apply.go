@@ -47,11 +47,15 @@ func (c Copy) Apply(ctx context.Context, files []api.Reviewed, checkpointed time
 	}
 	var failed map[string]error
 	if slices.ContainsFunc(items, func(it item) bool { return it.refusal == "" }) {
+		changes := slices.Collect(maps.Values(writes))
+		if err := r.home.Intend(checkpointed, changes); err != nil {
+			return nil, err
+		}
 		if err := r.begin(checkpointed); err != nil {
 			return nil, err
 		}
 		// From here on it does not depend on its caller: half an apply serves no one.
-		if failed, err = r.home.Restore(context.WithoutCancel(ctx), slices.Collect(maps.Values(writes)), r.work); err != nil {
+		if failed, err = r.home.Restore(context.WithoutCancel(ctx), changes, r.work); err != nil {
 			return nil, err
 		}
 	}

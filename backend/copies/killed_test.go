@@ -22,7 +22,7 @@ func TestMain(m *testing.M) {
 	}
 	b := benchIn(new(testing.T), foldertest.Folder(data), foldertest.Folder(home))
 	b.send()
-	b.applyAll()
+	b.applyBehindCheckpoint()
 }
 
 // killedAt runs a service, and kills it as soon as a path has that text. It reports whether that cut it short.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"paddock/backend/api"
 	"paddock/backend/history"
@@ -107,13 +108,13 @@ func (s Set) Apply(ctx context.Context, request api.Apply) (api.Applied, error) 
 			return applied, c.errElsewhere()
 		}
 	}
-	err := s.Home.Apply(ctx, folders, func(before api.Checkpoint) error {
-		applied.Before = before.ID
+	err := s.Home.Apply(ctx, folders, func(first string, checkpointed time.Time) error {
+		applied.Before = first
 		for _, c := range s.Copies {
 			if len(files[c.Folder]) == 0 {
 				continue
 			}
-			results, err := c.Apply(ctx, files[c.Folder], before.Time)
+			results, err := c.Apply(ctx, files[c.Folder], checkpointed)
 			if applied.Files = append(applied.Files, results...); err != nil {
 				return err
 			}
@@ -146,15 +147,22 @@ func (s Set) WithApplies(list []api.Checkpoint) ([]api.Checkpoint, error) {
 
 // Undo carries out a plan, if it is one of Home's. Where that takes an apply back, the work is pending again.
 func (s Set) Undo(ctx context.Context, request api.Undo) (undone api.Undone, isHome bool, err error) {
-	since, isHome := s.Home.Planned(request.Plan)
+	since, folders, isHome := s.Home.Planned(request.Plan)
 	if !isHome {
 		return undone, false, nil
 	}
-	undone, err = s.Home.Undo(ctx, request)
-	for _, c := range s.Copies {
-		if slices.ContainsFunc(undone.Done, func(step api.UndoStep) bool { return step.Folder == c.Folder }) {
-			err = cmp.Or(err, c.Rewind(since))
+	rewind := func() (err error) {
+		for _, c := range s.Copies {
+			if slices.Contains(folders, c.Folder) {
+				err = cmp.Or(err, c.Rewind(since))
+			}
 		}
+		return err
 	}
-	return undone, true, err
+	// First, or a kill would leave work that is neither at home nor pending. Again, since a listing meanwhile moves the base on.
+	if err := rewind(); err != nil {
+		return undone, true, err
+	}
+	undone, err = s.Home.Undo(ctx, request)
+	return undone, true, cmp.Or(err, rewind())
 }

@@ -112,6 +112,7 @@ func (s Sandbox) Changes(ctx context.Context, r Range, lines bool) (api.Changes,
 			diff, _ := checkpoint.Diff(f.shared, change, f.Folder, f.Folder) // whoever opens it is told
 			described.Lines = diff.Lines
 		}
+		f.DescribeGit(&described, change)
 		listed.Changes = append(listed.Changes, described)
 	})
 	if err == nil && r == (Range{}) {

@@ -13,9 +13,14 @@ type choice map[api.FileRef]bool
 func choose(files []api.FileRef) choice {
 	chosen := choice{}
 	for _, file := range files {
-		chosen[api.FileRef{Folder: file.Folder, Path: path.Clean(checkpoint.Unspell(file.Path))}] = true
+		chosen[onDisk(file)] = true
 	}
 	return chosen
+}
+
+// onDisk turns a path as it was listed, or typed, into the one that trees have.
+func onDisk(file api.FileRef) api.FileRef {
+	return api.FileRef{Folder: file.Folder, Path: path.Clean(checkpoint.Unspell(file.Path))}
 }
 
 func (c choice) names(folder, relative string) bool {

@@ -20,6 +20,19 @@ func (s span) whole() checkpoint.Change {
 	return checkpoint.Change{Path: checkpoint.WholeRepository, Old: top(s.before), New: top(s.after)}
 }
 
+// awaitsRestore reports whether a .git that the work left without its history holds nothing of the person's now:
+// it is no repository, its refs are as the work left them, or all that differs is what a killed undo has put back.
+func (f *folder) awaitsRestore(target, left, now checkpoint.Entry) bool {
+	if f.gitIsGone(target, now) && (!f.IsRepository(now) || f.RefsSummary(left, now) == "") {
+		return true
+	}
+	inner, err := f.Inside(checkpoint.Change{Old: left, New: now})
+	return err == nil && f.IsRepository(left) && !slices.ContainsFunc(inner, func(c checkpoint.Change) bool {
+		wanted, _ := f.Lookup(target.Hash, c.Path[1:]) // what is damaged differs
+		return c.New.Kind != checkpoint.None && !checkpoint.Alike(c.Path, c.New, wanted)
+	})
+}
+
 // together makes all steps in a repository wait for the person if one does, since half of them would break it.
 func together(steps []step) {
 	if at := slices.IndexFunc(steps, func(s step) bool { return s.status == api.UndoConflict }); at >= 0 {
@@ -37,7 +50,8 @@ func (f *folder) summed(rows []api.UndoStep) (summed []api.UndoStep) {
 		return rows
 	}
 	for _, row := range rows {
-		if row.Path, row.Type, row.Action = checkpoint.WholeRepository, api.EntryGit, api.UndoRevert; !slices.ContainsFunc(summed, func(other api.UndoStep) bool { return other.Status == row.Status }) {
+		row.Path, row.Type, row.Action, row.Risky = checkpoint.WholeRepository, api.EntryGit, api.UndoRevert, false
+		if !slices.ContainsFunc(summed, func(other api.UndoStep) bool { return other.Status == row.Status }) {
 			summed = append(summed, row)
 		}
 	}

@@ -69,7 +69,7 @@ func (p *plan) onlyUnlocked(f *folder) (listed []api.UndoStep) {
 		add(".", api.EntryFolder)
 	}
 	for _, path := range p.locked[f.shared] {
-		if _, planned := slices.BinarySearchFunc(p.steps[f.shared], path, func(s step, path string) int { return checkpoint.ComparePaths(s.Path, path) }); !planned {
+		if !hasStep(p.steps[f.shared], path) {
 			now, _ := f.Lookup(f.now.Tree, path)
 			add(path, checkpoint.Change{Path: path, New: now}.Type())
 		}

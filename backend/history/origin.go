@@ -92,9 +92,9 @@ func (f *folder) movesBranches(git checkpoint.Change) bool {
 	})
 }
 
-// gitIsGone reports whether a .git that was there is there no more, or is no repository any more.
+// gitIsGone reports whether a .git that was there is there no more, or has lost its history.
 func (f *folder) gitIsGone(was, is checkpoint.Entry) bool {
-	return was.Kind != checkpoint.None && is.Kind == checkpoint.None || f.IsRepository(was) && !f.IsRepository(is) && !is.Omitted()
+	return was.Kind != checkpoint.None && is.Kind == checkpoint.None || f.HistoryLost(was, is)
 }
 
 // base is the folder's tree at an origin. A folder that was shared later starts at its first checkpoint.

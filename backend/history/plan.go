@@ -46,7 +46,8 @@ func (s Sandbox) workOut(ctx context.Context, v *view, p *plan) error {
 		if err != nil {
 			return err
 		}
-		p.steps[f.shared] = f.refine(steps, p.chosen, folders)
+		base, _ := f.base(p.from)
+		p.steps[f.shared] = f.refine(steps, base, p.chosen, folders)
 		p.locked[f.shared] = p.toUnlock(f, p.steps[f.shared])
 	}
 	for _, f := range v.folders {
@@ -64,6 +65,9 @@ func (s Sandbox) Plan(ctx context.Context, scope api.UndoScope) (api.UndoPlan, e
 		return api.UndoPlan{}, errReadOnly(s.Name)
 	}
 	defer s.lock()()
+	if _, err := s.recordKilledApply(ctx); err != nil {
+		return api.UndoPlan{}, err
+	}
 	v, err := s.open()
 	if err != nil {
 		return api.UndoPlan{}, err
@@ -108,7 +112,7 @@ func (s Sandbox) Plan(ctx context.Context, scope api.UndoScope) (api.UndoPlan, e
 // checkChoice refuses a path that is not there, and never was: it is mistyped.
 func (s Sandbox) checkChoice(v *view, p *plan) error {
 	known := func(f *folder, file api.FileRef) bool {
-		_, planned := slices.BinarySearchFunc(p.steps[f.shared], file.Path, func(s step, path string) int { return checkpoint.ComparePaths(s.Path, path) })
+		planned := hasStep(p.steps[f.shared], file.Path)
 		base, _ := f.base(p.from)
 		before, _ := f.Lookup(base, file.Path)
 		now, _ := f.Lookup(f.now.Tree, file.Path)
@@ -131,7 +135,7 @@ func (s Sandbox) notes(v *view, p *plan, listed []api.UndoStep) []string {
 	}
 	acts := slices.ContainsFunc(listed, func(step api.UndoStep) bool { return step.Status == api.UndoReady || step.Status == api.UndoConflict })
 	add(p.exact && acts, "This also reverts what you have changed yourself since that checkpoint.")
-	add(!p.exact && acts, "What you edited while the sandbox was at work cannot be told from its own changes.")
+	add(!p.exact && acts, "What you saved while a command was running cannot be told from that command's changes.")
 	for _, f := range v.folders {
 		add(slices.ContainsFunc(p.steps[f.shared], func(s step) bool { return s.Old.Kind == checkpoint.Unreadable }),
 			"Make what cannot be read yours and readable (if sudo made it: %s), and then undo since checkpoint %s.", reclaim, p.from.record.ID)
@@ -149,8 +153,23 @@ func (s Sandbox) notes(v *view, p *plan, listed []api.UndoStep) []string {
 			}
 		}
 	}
-	if !p.exact && len(listed) == 0 && len(p.chosen) == 0 {
-		add(s.countChanges(v) > 0, "Files have changed while the sandbox was not at work. To revert those too, go back to checkpoint %s.", p.from.record.ID)
+	if !p.exact && len(p.chosen) == 0 {
+		others := p.otherChanges(v)
+		add(others > 0, "Changes that were made while the sandbox was not at work, or whose checkpoints are gone, stay: %d. "+
+			"To revert those too, go back to checkpoint %s.", others, p.from.record.ID)
 	}
 	return notes
+}
+
+// otherChanges counts the paths that differ from the plan's start, and that it has no step for.
+func (p *plan) otherChanges(v *view) (count int) {
+	for _, span := range v.spans(p.from, "") {
+		changes, _ := span.Compare(span.before, span.after) // working out the steps reports it
+		for _, change := range checkpoint.Listed(changes) {
+			if !hasStep(p.steps[span.shared], change.Path) && !span.leavesTo(v.folders, change.Path) {
+				count++
+			}
+		}
+	}
+	return count
 }

@@ -12,23 +12,28 @@ import (
 var omissions = map[api.Omission]string{
 	api.OmitHidden:     "it is hidden",
 	api.OmitLarge:      "it is too large",
-	api.OmitIgnored:    "it is a dependency or build folder that git ignores",
+	api.OmitIgnored:    "it is a tool's cache, or a dependency folder of which the sandbox has its own",
 	api.OmitUnreadable: "its permissions keep Paddock from reading it",
 	api.OmitSpecial:    "it is a socket, a pipe or a device",
 }
 
-// refine keeps the steps that are chosen, and marks those that cannot or need not be taken.
-func (f *folder) refine(steps []step, chosen choice, others []*folder) []step {
+// refine keeps the steps back to the tree base that are chosen, and marks those that cannot or need not be taken.
+func (f *folder) refine(steps []step, base checkpoint.Hash, chosen choice, others []*folder) []step {
 	var kept []step
 	arrived := arrivals(steps)
 	inGit, deliberate := f.isGitFolder(), maps.Clone(chosen)
 	delete(deliberate, api.FileRef{Path: "."}) // "all else" never means commits
+	ignored, wholeLost, wholeRefs := f.IgnoredBetween(base, f.now.Tree), false, ""
+	if inGit {
+		wholeLost, wholeRefs = f.HistoryLost(top(base), top(f.now.Tree)), f.RefsSummary(top(base), top(f.now.Tree))
+	}
 	for _, s := range slices.Backward(steps) {
 		above := len(kept) > 0 && checkpoint.Within(s.Path, kept[len(kept)-1].Path)
 		isGit := checkpoint.IsGit(s.Path)
 		appears, vanishes := s.Old.Kind != checkpoint.Dir && s.New.Kind == checkpoint.Dir, s.Old.Kind == checkpoint.Dir && s.New.Kind == checkpoint.None
+		made := checkpoint.Change{Path: s.Path, Old: s.New, New: s.Old}
 		switch {
-		case !(checkpoint.Change{Path: s.Path, Old: s.New, New: s.Old}).Worth() || f.leavesTo(others, s.Path):
+		case !made.Worth() || f.leavesTo(others, s.Path):
 			continue
 		case len(chosen) > 0 && !chosen.covers(f.shared, s.Path) && (!above || !appears && !vanishes):
 			continue
@@ -41,8 +46,12 @@ func (f *folder) refine(steps []step, chosen choice, others []*folder) []step {
 			if now, found := arrived[unheld{path.Base(s.Path), s.New}]; found {
 				s.reason += " It may have been moved to " + checkpoint.Spell(now) + ", which stays."
 			}
-		case isGit && !chosen.names(f.shared, s.Path) && !f.gitIsGone(s.New, s.Old), inGit && !deliberate.covers(f.shared, s.Path):
+		case isGit && !chosen.names(f.shared, s.Path) && !s.lost && !f.gitIsGone(s.New, s.Old),
+			inGit && !wholeLost && !deliberate.covers(f.shared, s.Path):
 			s.status, s.reason = api.UndoOptional, "Commits and branches are undone only when you choose this."
+		}
+		if s.ignored, s.refs = !inGit && ignored(made), wholeRefs; isGit {
+			s.refs = f.RefsSummary(made.Old, made.New)
 		}
 		s.implied = above && s.status == api.UndoReady && (vanishes || appears && s.Old.Kind == checkpoint.None)
 		kept = append(kept, s)

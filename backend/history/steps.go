@@ -17,6 +17,15 @@ type step struct {
 	implied bool
 	// partial says that it goes back only to an edit that the person made between two pieces of work.
 	partial bool
+	// lost is a .git that has lost its history, though a killed undo may have brought a part of that back.
+	lost    bool
+	ignored bool
+	refs    string // of a .git
+}
+
+func hasStep(sorted []step, path string) bool {
+	_, found := slices.BinarySearchFunc(sorted, path, func(s step, path string) int { return checkpoint.ComparePaths(s.Path, path) })
+	return found
 }
 
 // run is the versions that a path went through, with no one else's in between. The first is where undo leads.
@@ -25,6 +34,8 @@ type run struct {
 	left     checkpoint.Entry // by the work, or by an undo of a part of it
 	partial  bool
 	unsure   bool
+	// mixed says that the person has committed to a repository that took the place of theirs.
+	mixed bool
 }
 
 func (r run) has(path string, entry checkpoint.Entry) bool {
@@ -69,6 +80,10 @@ func (f *folder) runs(from origin) (map[string]run, error) {
 			case isUndo:
 				r.left = change.New
 			default:
+				// What the person, or their editor, does in a .git that has lost its history must not put that out of reach.
+				if known && checkpoint.IsGit(change.Path) && r.left != change.Old && f.gitIsGone(r.versions[0], r.left) {
+					r.mixed, r.left = r.mixed || f.RefsSummary(r.left, change.Old) != "", change.Old
+				}
 				r = r.then(change)
 				r.unsure = r.unsure || record.Unsure
 			}
@@ -95,17 +110,18 @@ func (f *folder) stepsBack(from origin) (steps []step, err error) {
 			continue
 		}
 		next := step{Change: checkpoint.Change{Path: path, Old: now, New: target}, status: api.UndoReady, partial: r.partial}
-		// An undo that is killed can leave these two states, and the next must not take them for the person's.
+		// An undo that is killed can leave this state, and the next must not take it for the person's.
 		halfSwapped := now.Kind == checkpoint.None && (target.Kind == checkpoint.Dir) != (left.Kind == checkpoint.Dir)
-		halfRestored := checkpoint.IsGit(path) && f.gitIsGone(target, left) && f.gitIsGone(target, now)
-		if !checkpoint.Alike(path, left, now) && !halfSwapped && !halfRestored {
+		isGit := checkpoint.IsGit(path)
+		next.lost = isGit && f.gitIsGone(target, left) && f.awaitsRestore(target, left, now)
+		if r.mixed || !checkpoint.Alike(path, left, now) && !halfSwapped && !next.lost {
 			next.status, next.reason = api.UndoConflict, "It has also changed since the turn."
 			if now.Kind == checkpoint.None {
 				next.reason = "It has been deleted since the turn."
 			}
 		}
 		// Bringing a file back loses nothing, whoever deleted it.
-		if r.unsure && next.status == api.UndoReady && now.Kind != checkpoint.None && now.Kind != checkpoint.Dir {
+		if r.unsure && next.status == api.UndoReady && now.Kind != checkpoint.None && (now.Kind != checkpoint.Dir || isGit && f.IsRepository(now)) {
 			next.status, next.reason = api.UndoConflict, "Paddock's service ended during the turn, so this change may be yours."
 		}
 		steps = append(steps, next)
@@ -124,6 +140,7 @@ func (f *folder) stepsTo(tree checkpoint.Hash) (steps []step, err error) {
 
 func (s step) describe(folder string) api.UndoStep {
 	described := api.UndoStep{Folder: folder, Path: checkpoint.Spell(s.Path), Type: s.Type(), Action: api.UndoRevert, Status: s.status, Reason: s.reason}
+	described.Refs, described.Ignored, described.Risky = s.refs, s.ignored, s.Describe(folder).Risky
 	switch {
 	case s.Old.Kind == checkpoint.None:
 		described.Action = api.UndoRestore

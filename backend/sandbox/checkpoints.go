@@ -46,6 +46,11 @@ func (m *Manager) Diffs(ctx context.Context, name string, scope api.DiffScope) (
 	return withHistoryAt(m, name, scope.Since, &scope.Until, func(h history.Sandbox) (api.Diffs, error) { return h.Diffs(ctx, scope) })
 }
 
+// Versions lists those of one file that checkpoints hold.
+func (m *Manager) Versions(name string, file api.FileRef) ([]api.FileVersion, error) {
+	return withHistory(m, name, func(h history.Sandbox) ([]api.FileVersion, error) { return h.Versions(file) })
+}
+
 // Protection says what checkpoints hold of each folder.
 func (m *Manager) Protection(ctx context.Context, name string) ([]api.Protection, error) {
 	return withHistory(m, name, func(h history.Sandbox) ([]api.Protection, error) { return h.Protection(ctx) })

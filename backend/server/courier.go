@@ -65,8 +65,8 @@ func (s *Server) routeApplyHistory() {
 	query := func(in *changesQuery) string {
 		return "?" + url.Values{"since": {in.Since}, "until": {in.Until}, "lines": {strconv.FormatBool(in.Lines)}, "folder": {in.Folder}, "path": {in.Path}}.Encode()
 	}
-	handle(s.aimed, "listCheckpoints", "GET "+sandbox+"/checkpoints", func(ctx context.Context, in *named) ([]api.Checkpoint, error) {
-		return s.onRemote(ctx, in.Name).Checkpoints(ctx)
+	handle(s.aimed, "listCheckpoints", "GET "+sandbox+"/checkpoints", func(ctx context.Context, in *checkpointsQuery) ([]api.Checkpoint, error) {
+		return in.answer(s.onRemote(ctx, in.Name).Checkpoints(ctx))
 	})
 	perform(s.aimed, "deleteCheckpoint", "DELETE "+sandbox+"/checkpoints/{id}", func(ctx context.Context, in *checkpointID) error {
 		return s.onRemote(ctx, in.Name).DeleteCheckpoint(ctx, in.ID)

@@ -11,6 +11,18 @@ import (
 // An undo may name every file of a large change.
 const maxUndoRequest = 32 << 20
 
+type checkpointsQuery struct {
+	Name string `path:"name"`
+	Fold bool   `query:"fold" doc:"List a run of your saves, or of one command's checkpoints, as its newest."`
+}
+
+func (q *checkpointsQuery) answer(list []api.Checkpoint, err error) ([]api.Checkpoint, error) {
+	if q.Fold {
+		list = api.FoldCheckpoints(list)
+	}
+	return list, err
+}
+
 // These routes work whether or not the sandbox runs.
 func (s *Server) routeHistory() {
 	const sandbox = sandboxes + "/{name}"
@@ -31,13 +43,24 @@ func (s *Server) routeHistory() {
 		Folder string `query:"folder" required:"true"`
 		Path   string `query:"path" required:"true"`
 	}
+	type versionsQuery struct {
+		Name   string `path:"name"`
+		Folder string `query:"folder" doc:"Left out, any of them."`
+		Path   string `query:"path" required:"true"`
+	}
 	described := func(id, route, description string) huma.Operation {
 		op := operation(id, route, maxUndoRequest)
 		op.Description = description
 		return op
 	}
 	register(s, described("listCheckpoints", "GET "+sandbox+"/checkpoints", "The checkpoints of the sandbox's folders, newest first."),
-		func(_ context.Context, in *named) ([]api.Checkpoint, error) { return s.Sandboxes.Checkpoints(in.Name) })
+		func(_ context.Context, in *checkpointsQuery) ([]api.Checkpoint, error) {
+			return in.answer(s.Sandboxes.Checkpoints(in.Name))
+		})
+	register(s, described("listVersions", "GET "+sandbox+"/versions", "The versions of one file that checkpoints hold, newest first."),
+		func(_ context.Context, in *versionsQuery) ([]api.FileVersion, error) {
+			return s.Sandboxes.Versions(in.Name, api.FileRef{Folder: in.Folder, Path: in.Path})
+		})
 	handle(s, "takeCheckpoint", "POST "+sandbox+"/checkpoints", func(ctx context.Context, in *namedWith[*api.TakeCheckpoint]) (api.Checkpoint, error) {
 		if in.Body == nil {
 			in.Body = &api.TakeCheckpoint{}

@@ -83,6 +83,7 @@ var deviceRoutes = map[string]gate{
 	"GET " + inSandbox + "/checkpoints":         anyDevice,
 	"POST " + inSandbox + "/checkpoints":        anyDevice,
 	"DELETE " + inSandbox + "/checkpoints/{id}": anyDevice,
+	"GET " + inSandbox + "/versions":            anyDevice,
 	"GET " + inSandbox + "/changes":             anyDevice,
 	"GET " + inSandbox + "/diff":                anyDevice,
 	"POST " + inSandbox + "/diffs":              anyDevice,

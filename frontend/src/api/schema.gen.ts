@@ -1353,6 +1353,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/sandboxes/{name}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The versions of one file that checkpoints hold, newest first. */
+        get: operations["listVersions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/saved-images": {
         parameters: {
             query?: never;
@@ -1947,12 +1964,16 @@ export interface components {
             change: "added" | "modified" | "deleted";
             /** @description The shared folder's path on the computer. */
             folder: string;
+            /** @description For a .git: it is gone, is another repository now, or has lost commits. An undo restores it unasked. */
+            historyLost?: boolean;
             /** @description Git ignores it, so lists fold it away. It is protected like any other. */
             ignored?: boolean;
             /** @description For the first 200 small text files, when asked for. */
             lines?: components["schemas"]["LineCount"];
             /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
             path: string;
+            /** @description For a .git, what has happened to its branches, tags and stashes. The names in it may be an agent's. */
+            refs?: string;
             /** @description How, as a sentence. */
             risk?: string;
             /** @description The file can make the computer run code. */
@@ -2140,6 +2161,11 @@ export interface components {
             changed: number;
             /** Format: int64 */
             files: number;
+            /**
+             * Format: int64
+             * @description In a folded list, how many older checkpoints of its kind it stands for too. Changed then includes theirs.
+             */
+            folded?: number;
             /** @description Those of the sandbox's folders that it holds. */
             folders: string[];
             id: string;
@@ -2323,6 +2349,8 @@ export interface components {
             change: "added" | "modified" | "deleted";
             /** @description The shared folder's path on the computer. */
             folder: string;
+            /** @description For a .git: it is gone, is another repository now, or has lost commits. An undo restores it unasked. */
+            historyLost?: boolean;
             /** @description With three lines of context. A link's text is its target. */
             hunks: components["schemas"]["Hunk"][];
             /** @description Git ignores it, so lists fold it away. It is protected like any other. */
@@ -2340,6 +2368,8 @@ export interface components {
             oldSize: number;
             /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
             path: string;
+            /** @description For a .git, what has happened to its branches, tags and stashes. The names in it may be an agent's. */
+            refs?: string;
             /** @description How, as a sentence. */
             risk?: string;
             /** @description The file can make the computer run code. */
@@ -2558,6 +2588,15 @@ export interface components {
             folder?: string;
             /** @description As it was listed. */
             path: string;
+        };
+        FileVersion: {
+            /** @description It was written while a sandbox was at work. */
+            bySandbox: boolean;
+            /** @description The first that holds it. */
+            checkpoint: components["schemas"]["Checkpoint"];
+            folder: string;
+            /** Format: int64 */
+            size: number;
         };
         FindChatModels: {
             /** @description A key for this request alone, in place of a stored one. */
@@ -2932,12 +2971,16 @@ export interface components {
             folder: string;
             /** @description Names the change as it is listed. Apply brings home exactly that. */
             hash?: string;
+            /** @description For a .git: it is gone, is another repository now, or has lost commits. An undo restores it unasked. */
+            historyLost?: boolean;
             /** @description Git ignores it, so lists fold it away. It is protected like any other. */
             ignored?: boolean;
             /** @description For the first 200 small text files, when asked for. */
             lines?: components["schemas"]["LineCount"];
             /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
             path: string;
+            /** @description For a .git, what has happened to its branches, tags and stashes. The names in it may be an agent's. */
+            refs?: string;
             /** @description Why it cannot be applied, as a sentence. */
             refusal?: string;
             /** @description How, as a sentence. */
@@ -3498,7 +3541,7 @@ export interface components {
             steps: components["schemas"]["UndoStep"][];
         };
         UndoScope: {
-            /** @description Only these files and folders. A .git that is still there is restored only when named here; the path . stands for all else. */
+            /** @description Only these files and folders. A .git that still has its history is restored only when named here; the path . stands for all else. */
             paths?: components["schemas"]["FileRef"][];
             /** @description Revert what the turns after this checkpoint changed, and keep what changed between and after them. */
             since?: string;
@@ -3509,9 +3552,15 @@ export interface components {
             /** @enum {string} */
             action: "restore" | "revert" | "delete";
             folder: string;
+            /** @description Git ignores it, so lists fold it away. */
+            ignored?: boolean;
             path: string;
             /** @description Why it is not ready, as a sentence. */
             reason?: string;
+            /** @description For a .git, what has happened to its branches, tags and stashes since then. */
+            refs?: string;
+            /** @description The file that the undo writes can make the computer run code. */
+            risky?: boolean;
             /** @enum {string} */
             status: "ready" | "conflict" | "optional" | "blocked";
             /** @enum {string} */
@@ -3521,7 +3570,7 @@ export interface components {
             /** @description The checkpoint taken first. Undo to it to take this undo back. */
             before?: string;
             done: components["schemas"]["UndoStep"][];
-            /** @description What was left as it is, each with its reason. */
+            /** @description What was left as it is, each with its reason. The undo is incomplete unless each is optional and has no refs. */
             kept: components["schemas"]["UndoStep"][];
         };
         Unprotected: {
@@ -4961,7 +5010,10 @@ export interface operations {
     };
     listCheckpoints: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description List a run of your saves, or of one command's checkpoints, as its newest. */
+                fold?: boolean;
+            };
             header?: never;
             path: {
                 name: string;
@@ -6514,6 +6566,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["UndoPlan"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listVersions: {
+        parameters: {
+            query: {
+                /** @description Left out, any of them. */
+                folder?: string;
+                path: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileVersion"][];
                 };
             };
             /** @description Error */
