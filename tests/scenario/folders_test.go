@@ -99,7 +99,7 @@ func TestLinkedWorktree(t *testing.T) {
 		p.sh(name, "echo two > file; git -c user.name=Agent -c user.email=agent@example.com commit -qam two; ! test -e "+main+"/file")
 		equal(t, "the commit", p.hostShell(main, "git log -1 --format=%s feature"), "two")
 
-		p.paddock("undo", name, "--yes")
+		p.fails(1, []string{"undo", name, "--yes"}, "incomplete", "branch feature moved")
 		equal(t, "after an undo", p.hostShell(worktree, "cat file; git log -1 --format=%s"), "one\ntwo")
 		p.sh(name, "rm -rf "+main+"/.git/*")
 		p.paddock("undo", name, "--yes")
