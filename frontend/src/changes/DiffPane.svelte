@@ -39,6 +39,14 @@
   </div>
   <div class="notes col tight">
     {@render notes?.()}
+    {#if file.refs}
+      <p class={['note', { bad: file.historyLost }]}><b>Since then:</b> <Visible text={file.refs} />.</p>
+    {/if}
+    {#if file.by === 'you'}
+      <p class="note"><b>Your save.</b> The sandbox did not change this, so an undo leaves it alone.</p>
+    {:else if file.by === 'both'}
+      <p class="note warn"><b>You saved it too.</b> An undo keeps your version, or goes back to it.</p>
+    {/if}
     {#if file.risk}<p class="note warn"><b>Can run code.</b> <Prose text={file.risk} /></p>{/if}
     <ProblemNote problem={loaded.problem} {retry} />
     {#if facts.length}<p class="dim">{facts.join(' ')}</p>{/if}

@@ -1,10 +1,12 @@
-<script lang="ts" generics="File extends Change">
+<script lang="ts" generics="File extends Listed">
   import type { Snippet } from 'svelte'
   import { count, figure } from '../lib/format'
-  import type { Change } from './calls'
+  import Visible from '../ui/Visible.svelte'
+  import type { Listed } from './calls'
   import PathName from './PathName.svelte'
   import RowList from './RowList.svelte'
   import type { Selection } from './selection.svelte'
+  import Unfold from './Unfold.svelte'
 
   interface Props {
     selection: Selection<File>
@@ -58,8 +60,13 @@
         {#if file.risky && file.change !== 'deleted'}<span class="tag warn" title={file.risk}>
             can run code
           </span>{/if}
+        {#if file.by}<span class={['tag', { warn: file.by === 'both' }]}>
+            {file.by === 'you' ? 'your save' : 'you saved it too'}
+          </span>{/if}
         {#if warned}
           <span class="tag bad">{warned}</span>
+        {:else if file.historyLost && file.change !== 'deleted'}
+          <span class="tag bad" title={file.refs}>history lost</span>
         {:else if file.change === 'deleted'}
           <span class="word danger">deleted</span>
         {:else if file.change === 'added'}
@@ -67,7 +74,7 @@
             {file.type === 'folder' || file.type === 'link' ? `new ${file.type}` : 'new'}
           </span>
         {:else if file.type === 'git'}
-          <span class="word dim">git’s records</span>
+          <span class="refs clip dim" title={file.refs}><Visible text={file.refs ?? 'git’s records'} /></span>
         {:else if !file.risky}
           <span class="word dim">
             {file.lines?.added || file.lines?.removed
@@ -78,8 +85,9 @@
       {/snippet}
     </RowList>
   {:else}
-    <p class="count dim">No path matches.</p>
+    <p class="count dim">{selection.filtering ? 'No path matches.' : 'Git ignores all that has changed.'}</p>
   {/if}
+  {#if !selection.filtering}<Unfold summary={selection.fold.summary} bind:unfolded={selection.unfolded} />{/if}
 </div>
 
 <style>
@@ -90,6 +98,10 @@
   }
   .count {
     padding: 2px 8px;
+  }
+  .refs {
+    max-width: 75%;
+    font-weight: 400;
   }
   .word {
     flex: none;

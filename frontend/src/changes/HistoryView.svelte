@@ -19,6 +19,7 @@
   import { timeline, workedSince, type Moment } from './timeline'
   import Timeline from './Timeline.svelte'
   import UndoDialog from './UndoDialog.svelte'
+  import Versions from './Versions.svelte'
 
   interface Props {
     sandbox: Sandbox
@@ -36,17 +37,20 @@
   let checkpoints = $state.raw<Checkpoint[]>([])
   let chosen = $state.raw<Moment>()
   let loss = $state.raw<Loss>()
+  let versionsOf = $state.raw<Place>()
   let looks = $state(0)
   let asked = $state.raw<{ from: Checkpoint; exact: boolean; paths?: Place[] }>()
 
   const since = $derived(listed.value?.since)
   const moments = $derived(timeline(checkpoints))
   // Commands start from the checkpoint before them, so two moments can have the same one. The turn is the newer.
-  const current = $derived(chosen ?? moments.find(({ checkpoint }) => checkpoint.id === since?.id))
+  const current = $derived(
+    chosen ?? moments.find(({ checkpoint }) => checkpoint.id === since?.id) ?? (since && timeline([since])[0]),
+  )
 
   // Naming a .git would restore it, which a filter is no way to ask for.
   const filtered = $derived(
-    selection.shown.length < selection.all.length ? selection.shown.filter(({ type }) => type !== 'git') : [],
+    selection.filtering && selection.shown.length < selection.all.length ? selection.shown.filter(({ type }) => type !== 'git') : [],
   )
 
   const refresh = keepFresh(() => sandbox, look)
@@ -54,9 +58,7 @@
   async function look() {
     await listed.load(async () => {
       checkpoints = unlessSame(checkpoints, await history.checkpoints(name))
-      if (!checkpoints.some(({ id }) => id === chosen?.checkpoint.id)) chosen = undefined
-      const changes = await history.changes(name, chosen?.checkpoint.id, true)
-      return unlessSame(listed.value, changes)
+      return unlessSame(listed.value, await changesSinceChosen())
     })
     if (listed.problem || !listed.value) return
     looks++
@@ -65,6 +67,17 @@
       loss = await findLoss(checkpoints, listed.value, (id) => history.changes(name, id), meant.has).catch(
         () => loss,
       )
+  }
+
+  // The folded list does not tell whether the chosen checkpoint is still there.
+  async function changesSinceChosen(): Promise<Changes> {
+    try {
+      return await history.changes(name, chosen?.checkpoint.id, true)
+    } catch (failure) {
+      if (!chosen || (failure as { code?: string }).code !== 'not_found') throw failure
+      chosen = undefined
+      return changesSinceChosen()
+    }
   }
 
   function choose(moment?: Moment) {
@@ -141,6 +154,7 @@
           name={nameOf(file)}
           {looks}
           undo={() => (asked = { from: since, exact: false, paths: [placeOf(file)] })}
+          versions={() => (versionsOf = placeOf(file))}
         />
       {/key}
     {/if}
@@ -164,6 +178,15 @@
   </div>
 {/if}
 <Protection {sandbox} {nameOf} />
-{#if asked}
+{#if versionsOf}
+  {const file = $derived(versionsOf)}
+  <Versions
+    sandbox={name}
+    {file}
+    name={nameOf(file)}
+    choose={(from) => (review(from, [file]), (versionsOf = undefined))}
+    close={() => (versionsOf = undefined)}
+  />
+{:else if asked}
   <UndoDialog sandbox={name} {...asked} {nameOf} done={report} close={() => (asked = undefined)} />
 {/if}

@@ -15,8 +15,9 @@
     /** Grows whenever the list has been read again. */
     looks: number
     undo: () => void
+    versions: () => void
   }
-  let { sandbox, since, file, name, looks, undo }: Props = $props()
+  let { sandbox, since, file, name, looks, undo, versions }: Props = $props()
 
   const loaded = new Loaded<Diff>()
   const fetch = untrack(() => history.diff.bind(null, sandbox, since, file))
@@ -32,7 +33,10 @@
 
 <DiffPane {file} {name} {loaded} retry={load}>
   {#snippet action()}
-    {#if !file.unprotected}
+    {#if file.type === 'file' || file.type === 'link'}
+      <button type="button" class="quiet" aria-haspopup="dialog" onclick={versions}>Versions…</button>
+    {/if}
+    {#if !file.unprotected && file.by !== 'you'}
       <button type="button" onclick={undo}>
         {file.type === 'git' ? 'Restore .git' : `Undo this ${file.type}`}
       </button>

@@ -4,7 +4,7 @@
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
   import { coalesce } from '../lib/coalesce'
-  import { bytes, bytesOf, count, figure, tilde } from '../lib/format'
+  import { bytesOf, count, figure, tilde } from '../lib/format'
   import { Loaded } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
@@ -32,11 +32,12 @@
   const sum = (of: (folder: Protection) => number) => folders.reduce((total, folder) => total + of(folder), 0)
   const more = $derived(sum(({ more }) => more))
   const leftOut = $derived(
-    folders.flatMap(({ folder, unprotected, maxFileSize }) =>
-      unprotected.map(({ path, reason }): Verdict => {
-        const word = reason === 'large' ? `larger than ${bytes(maxFileSize)}` : omissions[reason]
-        return { path: nameOf({ folder, path }), word, tone: 'warn' }
-      }),
+    folders.flatMap(({ folder, unprotected }) =>
+      unprotected.map(({ path, reason }): Verdict => ({
+        path: nameOf({ folder, path }),
+        word: omissions[reason],
+        tone: reason === 'hidden' || reason === 'ignored' ? undefined : 'warn',
+      })),
     ),
   )
 </script>
@@ -47,7 +48,7 @@
       sum(({ used }) => used),
       sum(({ budget }) => budget),
     )} ·`}
-  text={leftOut.length ? `${count(leftOut.length + more, 'path')} not protected` : 'What is protected'}
+  text={leftOut.length ? `${count(leftOut.length + more, 'path')} left out` : 'What is protected'}
   onclick={() => (open = true)}
 />
 {#if open}
@@ -60,15 +61,13 @@
       </div>
     {/each}
     <p class="dim">Above the budget, old checkpoints are pruned. The one before a mass deletion never is.</p>
+    <p>
+      Checkpoints hold files of any size, whether or not git ignores them. They leave out hidden files, files that hold
+      keys, dependency folders of which the sandbox has its own, and tools’ caches.
+    </p>
     {#if leftOut.length}
-      <h3>Not protected: no undo can bring these back</h3>
-      <Verdicts label="Not protected" items={leftOut} verdict={(verdict) => verdict} />
-    {:else if folders[0]}
-      <p>
-        Checkpoints hold every file. They would leave out hidden files, files over {bytes(
-          folders[0].maxFileSize,
-        )}, and dependency or build folders that git ignores.
-      </p>
+      <h3>Left out: no undo can bring these back</h3>
+      <Verdicts label="Left out" items={leftOut} verdict={(verdict) => verdict} />
     {/if}
     <div class="row">
       <span class="grow dim">{more ? `And ${figure(more)} more.` : ''}</span>

@@ -3,7 +3,7 @@
   import { count } from '../lib/format'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { history, placeOf, type Checkpoint, type Place, type Undone } from './calls'
+  import { history, keyOf, placeOf, type Checkpoint, type Place, type Undone } from './calls'
   import type { Loss } from './loss'
   import { clock } from './timeline'
 
@@ -25,12 +25,20 @@
   )
 
   async function bringBack() {
-    const { from, gone } = loss
-    const paths = gone.map(placeOf)
+    const { from, gone, replaced } = loss
+    const paths = [...gone, ...replaced].map(placeOf)
     const plan = await history.plan(sandbox, { to: from.id, paths })
-    // Only what replaces nothing is done unasked.
-    if (plan.steps.every(({ action }) => action === 'restore')) done(await history.undo(sandbox, plan.id))
+    const replacing = plan.steps.filter(({ action }) => action !== 'restore').map(placeOf)
+    if (await areSandboxes(from, replacing)) done(await history.undo(sandbox, plan.id))
     else review(from, paths)
+  }
+
+  // Nothing of the person's is replaced unasked.
+  async function areSandboxes(from: Checkpoint, paths: Place[]) {
+    if (!paths.length) return true
+    const { steps } = await history.plan(sandbox, { since: from.id, paths })
+    const ready = new Set(steps.filter(({ status }) => status === 'ready').map(keyOf))
+    return paths.every((path) => ready.has(keyOf(path)))
   }
 </script>
 

@@ -1,13 +1,15 @@
 <!-- @component The button that names the point that changes are measured from, and the timeline that it opens. -->
 <script lang="ts">
   import { tick } from 'svelte'
-  import { count, moment as exactTime } from '../lib/format'
+  import { count, figure, moment as exactTime } from '../lib/format'
+  import { Loaded } from '../lib/task.svelte'
   import Confirm from '../ui/Confirm.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
-  import { history } from './calls'
+  import { history, type Checkpoint } from './calls'
   import RowList from './RowList.svelte'
   import TakeCheckpoint from './TakeCheckpoint.svelte'
-  import { clock, type Moment } from './timeline'
+  import { clock, timeline, type Moment } from './timeline'
 
   interface Props {
     sandbox: string
@@ -23,17 +25,20 @@
   let place = $state<{ left: number; top: number }>()
   let everyStep = $state(false)
   let at = $state(0)
+  // There can be 10,000, so they are read when they are asked for, and not at each save.
+  const all = new Loaded<Checkpoint[]>()
+  const loadAll = () => everyStep && all.load(() => history.checkpoints(sandbox, false))
   const shown = $derived(
-    moments.filter(
-      ({ kind, key, checkpoint }) =>
-        everyStep || kind !== 'step' || checkpoint.pinned || key === current?.key,
-    ),
+    everyStep && all.value
+      ? timeline(all.value)
+      : moments.filter(({ kind, key, checkpoint }) => kind !== 'step' || checkpoint.pinned || key === current?.key),
   )
 
   async function open({ currentTarget }: { currentTarget: HTMLElement }) {
     const { left, bottom } = currentTarget.getBoundingClientRect()
     dialog?.showModal()
     place = { left, top: bottom + 4 }
+    await loadAll()
     at = Math.max(
       0,
       shown.findIndex(({ key }) => key === current?.key),
@@ -48,7 +53,9 @@
   }
 
   function detail({ kind, changed, checkpoint }: Moment): string {
-    const size = kind === 'turn' ? count(changed, 'change') : count(checkpoint.files, 'file')
+    let size = kind === 'turn' ? count(changed, 'change') : count(checkpoint.files, 'file')
+    if (kind === 'saves')
+      size = checkpoint.folded ? `the last of ${figure(checkpoint.folded + 1)}` : count(checkpoint.changed, 'change')
     return checkpoint.sandbox === sandbox ? size : `${size} · sandbox ${checkpoint.sandbox}`
   }
 </script>
@@ -81,7 +88,8 @@
 >
   {#if place}
     <div class="inside col">
-      <TakeCheckpoint {sandbox} taken={() => (at = 0)} />
+      <TakeCheckpoint {sandbox} taken={() => ((at = 0), loadAll())} />
+      <ProblemNote problem={all.problem} retry={loadAll} />
       {#if shown.length}
         <RowList
           label="Turns and checkpoints"
@@ -105,7 +113,7 @@
       {/if}
       <div class="row">
         <label class="row tight grow dim">
-          <input type="checkbox" bind:checked={everyStep} />Show every step
+          <input type="checkbox" bind:checked={everyStep} onchange={loadAll} />Show every step and save
         </label>
         {#if current}
           {const { id, time } = $derived(current.checkpoint)}
@@ -168,7 +176,8 @@
     border-color: var(--accent);
     background: var(--accent);
   }
-  .step::after {
+  .step::after,
+  .saves::after {
     width: 2px;
     height: 2px;
     background: var(--dim);

@@ -8,10 +8,12 @@
   import Prose from '../ui/Prose.svelte'
   import { history, keyOf, keysUpFrom, placeOf } from './calls'
   import type { Place, Undone, UndoPlan, UndoStep } from './calls'
+  import { foldIgnored } from './fold'
   import Sheet from './Sheet.svelte'
   import { clock } from './timeline'
+  import Unfold from './Unfold.svelte'
   import Verdicts from './Verdicts.svelte'
-  import { tally, willDo, type Verdict } from './words'
+  import { tally, willDo, withRefs, type Verdict } from './words'
 
   interface Props {
     sandbox: string
@@ -38,6 +40,7 @@
   const plan = new Loaded<UndoPlan>()
   const task = new Task()
   const overwritten = new SvelteSet<string>()
+  let unfolded = $state(false)
   let repositories = $state.raw<Place[]>([])
 
   const isChosenGit = (step: UndoStep) => repositories.some((git) => keyOf(git) === keyOf(step))
@@ -46,6 +49,15 @@
   const rank = (step: UndoStep) =>
     isChosenGit(step) ? 0 : { optional: 0, conflict: 1, blocked: 2, ready: 3 }[step.status]
   const steps = $derived(plan.value?.steps.toSorted((a, b) => rank(a) - rank(b)) ?? [])
+  const fold = $derived(
+    foldIgnored(steps, ({ path, risky, ignored, status, action }) => ({
+      path,
+      risky,
+      ignored: ignored && status === 'ready',
+      deleted: action === 'delete',
+    })),
+  )
+  const rows = $derived(unfolded || paths?.length === 1 ? steps : fold.rest)
   const conflicts = $derived(steps.filter(({ status }) => status === 'conflict'))
   const taken = $derived(steps.filter(isTaken))
   const hasChoice = $derived(steps.some((step) => ticked(step) !== undefined))
@@ -79,7 +91,7 @@
   function verdict(step: UndoStep): Verdict {
     const path = nameOf(step)
     const rewinds = step.type === 'git' && step.action !== 'restore' && isTaken(step)
-    const why = rewinds ? 'Commits and branches made since, yours too, are undone.' : step.reason
+    const why = withRefs(step, rewinds ? 'Commits and branches made since, yours too, are undone.' : step.reason)
     if (isTaken(step))
       return { path, why, word: willDo[step.action], tone: step.action === 'delete' ? 'bad' : undefined }
     return { path, why, word: step.status === 'blocked' ? 'cannot be undone' : 'keep as it is', tone: 'warn' }
@@ -125,14 +137,15 @@
         {/if}
       </div>
     {/if}
-    {#if steps.length}
+    {#if rows.length}
       <Verdicts
         label="What the undo touches"
-        items={steps}
+        items={rows}
         {verdict}
         {...hasChoice ? { ticked, tick } : {}}
       />
     {/if}
+    {#if paths?.length !== 1}<Unfold summary={fold.summary} bind:unfolded />{/if}
   {/if}
   <ProblemNote problem={plan.problem ?? task.problem} retry={list} />
   <div class="row">

@@ -7,6 +7,7 @@ export type Changes = Schemas['Changes']
 export type Checkpoint = Schemas['Checkpoint']
 export type Diff = Schemas['Diff']
 export type DiffLine = Schemas['DiffLine']
+export type FileVersion = Schemas['FileVersion']
 export type Pending = Schemas['Pending']
 export type PendingChange = Schemas['PendingChange']
 export type PendingCommits = Schemas['PendingCommits']
@@ -15,6 +16,9 @@ export type UndoPlan = Schemas['UndoPlan']
 export type UndoScope = Schemas['UndoScope']
 export type UndoStep = Schemas['UndoStep']
 export type Undone = Schemas['Undone']
+
+/** A change in a live folder, or one that waits in a copy. */
+export type Listed = Change & Pick<Partial<PendingChange>, 'conflict' | 'refusal'>
 
 /** A path in a shared folder. */
 export interface Place {
@@ -33,7 +37,8 @@ const sandbox = '/v1/local/sandboxes/{name}'
 const asking = <Query>(name: string, query: Query) => ({ params: { path: { name }, query } })
 
 export const history = {
-  checkpoints: (name: string) => call(http().GET(`${sandbox}/checkpoints`, named(name))),
+  checkpoints: (name: string, fold = true) => call(http().GET(`${sandbox}/checkpoints`, asking(name, { fold }))),
+  versions: (name: string, file: Place) => call(http().GET(`${sandbox}/versions`, asking(name, placeOf(file)))),
   take: (name: string, label: string) =>
     call(http().POST(`${sandbox}/checkpoints`, { ...named(name), body: { label } })),
   forget: (name: string, id: string) =>

@@ -4,6 +4,8 @@ import type { Change, Changes, Checkpoint } from './calls'
 export interface Loss {
   from: Checkpoint
   gone: Change[]
+  /** Where the project was deleted and begun anew, the files that the sandbox wrote in the place of others. */
+  replaced: Change[]
   /** How many more paths are gone that no checkpoint holds. */
   unprotected: number
 }
@@ -14,16 +16,20 @@ const turnsOfGrace = 5
 
 /** What is gone, if that is a repository, many files or half of all. Files that only moved are no loss. */
 export function lossIn({ since, changes }: Changes): Loss | undefined {
-  const deleted = changes.filter(({ change }) => change === 'deleted')
+  const deleted = changes.filter(({ change, historyLost }) => change === 'deleted' || historyLost)
   const gone = deleted.filter(({ unprotected }) => !unprotected)
   const files = (list: Change[]) => list.filter(({ type }) => type === 'file' || type === 'link').length
   const fewer = files(gone) - files(changes.filter(({ change }) => change === 'added'))
   // A pin tells of half of one folder among several.
   const half = 2 * fewer >= (since?.files ?? 0) || (since?.pinned && since.folders.length > 1)
   const mass = fewer >= manyFiles || (fewer > 1 && half)
-  return since && (mass || gone.some(({ path }) => path === '.git'))
-    ? { from: since, gone, unprotected: deleted.length - gone.length }
-    : undefined
+  const history = gone.some(({ path, type }) => type === 'git' && (path === '.git' || path === '.'))
+  if (!since || !(mass || history)) return undefined
+  const anew = history && 2 * files(gone) >= since.files
+  const replaced = changes.filter(
+    (one) => anew && one.change === 'modified' && one.type !== 'git' && !one.by && !one.unprotected,
+  )
+  return { from: since, gone, replaced, unprotected: deleted.length - gone.length }
 }
 
 /** The fullest checkpoint before the last mass deletion, unless an undo has brought as much back. */

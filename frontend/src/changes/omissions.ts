@@ -2,9 +2,9 @@ import type { Schemas } from '../api/types'
 
 /** Why a path is left out of checkpoints, or of a copy. */
 export const omissions: Record<Schemas['Unprotected']['reason'], string> = {
-  hidden: 'hidden from the sandbox',
+  hidden: 'hidden, or holds keys',
   large: 'too large',
-  ignored: 'dependency or build folder that git ignores',
+  ignored: 'cache, or private dependencies',
   unreadable: 'Paddock may not read it',
   special: 'socket, pipe or device',
 }

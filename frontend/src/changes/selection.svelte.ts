@@ -1,12 +1,17 @@
-import { keyOf, type Change, type Place } from './calls'
+import { keyOf, type Listed, type Place } from './calls'
+import { foldIgnored, type Fold } from './fold'
 
 /** A list of changes as it is filtered, and the one that is open. */
-export class Selection<File extends Change> {
+export class Selection<File extends Listed> {
   filter = $state('')
   onlyRisky = $state(false)
+  unfolded = $state(false)
   #chosen = $state.raw<{ key: string; at: number }>()
 
   readonly all: File[]
+  readonly fold: Fold<File>
+  /** A filter looks through what is folded away too. */
+  readonly filtering: boolean
   readonly shown: File[]
   /** When the open file leaves the list, the one that takes its place opens. */
   readonly at: number
@@ -18,7 +23,17 @@ export class Selection<File extends Change> {
   ) {
     // A repository's row is the least telling, so it goes last.
     this.all = $derived(files().toSorted((a, b) => Number(a.type === 'git') - Number(b.type === 'git')))
+    this.fold = $derived(
+      foldIgnored(this.all, (file) => ({
+        path: file.path,
+        risky: file.risky,
+        deleted: file.change === 'deleted',
+        ignored: file.ignored && !file.unprotected && !file.conflict && !file.refusal,
+      })),
+    )
+    this.filtering = $derived(this.filter.trim() !== '' || this.onlyRisky)
     this.shown = $derived.by(() => {
+      if (!this.filtering) return this.unfolded ? this.all : this.fold.rest
       const wanted = this.filter.trim().toLowerCase()
       return this.all.filter(
         (file) => (file.risky || !this.onlyRisky) && (!wanted || nameOf(file).toLowerCase().includes(wanted)),
@@ -28,7 +43,7 @@ export class Selection<File extends Change> {
       const chosen = this.#chosen
       const found = chosen ? this.shown.findIndex((file) => keyOf(file) === chosen.key) : 0
       if (found >= 0) return found
-      return this.filter || this.onlyRisky ? 0 : Math.min(chosen?.at ?? 0, this.shown.length - 1)
+      return this.filtering ? 0 : Math.max(0, Math.min(chosen?.at ?? 0, this.shown.length - 1))
     })
     this.open = $derived(this.shown[this.at])
     // The file that opened by itself stays open when others come before it.

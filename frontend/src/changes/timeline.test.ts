@@ -21,6 +21,20 @@ test('a turn is one moment, measured from its start', () => {
   ])
 })
 
+test('saves are the person’s, and open no turn', () => {
+  const moments = timeline(
+    checkpoints(
+      { kind: 'start' },
+      { kind: 'before-step', turn: 'a', changed: 9 },
+      { kind: 'step', turn: 'a', label: 'make', changed: 1 },
+    ),
+  )
+  expect(moments.slice(1, 3).map(({ title, checkpoint, changed }) => [title, checkpoint.id, changed])).toEqual([
+    ['Commands: make', '1', 1],
+    ['Your saves', '1', 0],
+  ])
+})
+
 test('commands start from their own sandbox’s checkpoint before them', () => {
   const moments = timeline(
     checkpoints(

@@ -3,7 +3,7 @@ import type { Checkpoint } from './calls'
 /** A row of the timeline: a point to measure from, or to go back to. */
 export interface Moment {
   key: string
-  kind: 'turn' | 'step' | 'mark'
+  kind: 'turn' | 'step' | 'saves' | 'mark'
   title: string
   time: string
   /** For a turn, the checkpoint before its work. */
@@ -17,7 +17,7 @@ const titles: Record<Checkpoint['kind'], string> = {
   stop: 'Sandbox stopped',
   'turn-start': 'A turn',
   'turn-end': 'End of the turn',
-  'before-step': 'Before a command',
+  'before-step': 'Your saves',
   step: 'After a command',
   manual: 'Your checkpoint',
   'before-undo': 'Before an undo',
@@ -44,7 +44,7 @@ export function timeline(checkpoints: Checkpoint[]): Moment[] {
     // Commands have no checkpoint of their own to open them: they start from the one before.
     const start = opens ? checkpoint : latest.get(sandbox)
     if (!apart) latest.set(sandbox, checkpoint)
-    if (turn && start && !turns.has(turn)) {
+    if (turn && start && !turns.has(turn) && kind !== 'before-step') {
       const title = opens ? titleOf(checkpoint) : `Commands${kind === 'step' && label ? `: ${label}` : ''}`
       const moment: Moment = { key: turn, kind: 'turn', title, time, checkpoint: start, changed: 0 }
       turns.set(turn, moment)
@@ -53,10 +53,10 @@ export function timeline(checkpoints: Checkpoint[]): Moment[] {
     const whole = turns.get(turn ?? '')
     if (opens && whole) continue
     if (whole && kind !== 'before-step' && kind !== 'after-undo') whole.changed += checkpoint.changed
-    const inner = kind === 'step' || kind === 'before-step' || kind === 'turn-end' || kind === 'after-undo'
+    const inner = kind === 'step' || kind === 'turn-end' || kind === 'after-undo'
     moments.push({
       key: id,
-      kind: inner ? 'step' : 'mark',
+      kind: kind === 'before-step' ? 'saves' : inner ? 'step' : 'mark',
       title: titleOf(checkpoint),
       time,
       checkpoint,

@@ -44,13 +44,20 @@ export function tally(steps: UndoStep[], verbs: typeof willDo): string {
   return clauses.join(', ')
 }
 
+/** A reason, after what has happened in a repository. */
+export const withRefs = ({ refs }: UndoStep, reason = '') => (refs ? `Since then: ${refs}. ${reason}` : reason)
+
+/** Whether an undo that keeps this is incomplete. Only a .git whose refs are as they were may stay. */
+export const matters = ({ status, refs }: UndoStep) => status !== 'optional' || !!refs
+
 export const verdictsOf = ({ done, kept }: Undone, nameOf: (file: Place) => string): Verdict[] => [
-  ...kept.map((step): Verdict => ({ path: nameOf(step), word: 'kept', tone: 'warn', why: step.reason })),
+  ...kept.map((step): Verdict => ({ path: nameOf(step), word: 'kept', tone: matters(step) ? 'warn' : undefined, why: withRefs(step, step.reason) })),
   ...done.map((step) => ({ path: nameOf(step), word: didDo[step.action] })),
 ]
 
 export function report({ done, kept }: Undone): string {
   const did = tally(done, didDo) || 'changed nothing'
-  const left = kept.length === 1 ? ' Kept 1 as it is.' : ` Kept ${figure(kept.length)} as they are.`
-  return `${did.charAt(0).toUpperCase()}${did.slice(1)}.${kept.length ? left : ''}`
+  const left = kept.filter(matters).length
+  const rest = left === 1 ? '1 as it is' : `${figure(left)} as they are`
+  return `${did.charAt(0).toUpperCase()}${did.slice(1)}.${left ? ` Not all is undone: kept ${rest}.` : ''}`
 }

@@ -5,7 +5,8 @@ import { expect, refusedRequest, test } from '../support/test'
 
 const cart = 'export function total(cart: Cart): number {\n  return sum(cart.items)\n}\n'
 const files = {
-  '.gitignore': 'dist/\n',
+  '.gitignore': 'dist/\n__pycache__/\n',
+  '__pycache__/cart.pyc': 'cached',
   'dist/app.js': 'built',
   'docs/old.md': '# Old\n',
   'package.json': '{}\n',
@@ -32,6 +33,7 @@ test('Changes shows what the sandbox did, and undoes it', async ({
       String.raw`sed -i 's/return sum(cart.items)/const off = discount(cart.coupon)\n  return sum(cart.items) - off/' src/cart.ts
       printf '<img src=x onerror=console.error(1)>\342\200\256\n' > src/page.html
       echo '{"scripts": {"prepare": "make"}}' > package.json
+      echo rebuilt > dist/app.js
       rm docs/old.md && git commit -qam Coupons`,
     )
     await expect(changes.files).toHaveText([
@@ -39,9 +41,12 @@ test('Changes shows what the sandbox did, and undoes it', async ({
       /package.json\s*can run code/,
       /src\/cart.ts\s*\+2 −1/,
       /src\/page.html\s*new/,
-      /\.git/,
+      /\.git\s*branch \w+ moved/,
     ])
-    await expect(changes.tab).toContainText('5')
+    const unfold = changes.panel.getByRole('checkbox', { name: 'Show 1 that git ignores' })
+    await unfold.check()
+    await expect(changes.file('dist/app.js')).toBeVisible()
+    await unfold.uncheck()
     await changes.file('package.json').click()
     await expect(changes.change).toContainText('A package manager runs commands')
     await changes.file('page.html').click()
@@ -75,14 +80,18 @@ test('Changes shows what the sandbox did, and undoes it', async ({
     project.write('src/cart.ts', 'mine')
     project.write('package.json', 'mine too')
     project.write('notes.txt', 'new')
+    await expect(changes.file('notes.txt')).toContainText('your save')
+    await expect(changes.file('cart.ts')).toContainText('you saved it too')
     await changes.press('Undo all')
     await expect(changes.dialog).toContainText('2 conflicts')
+    await expect(changes.listed('.git')).toContainText(/branch \w+ moved/)
+    await expect(changes.listed('dist/app.js')).toBeHidden()
     await expect(changes.listed('.git')).not.toBeChecked()
     await changes.listed('package.json').click()
-    await expect(changes.dialog).toContainText('This will bring back 1 file, revert 1 file, delete 1 file.')
+    await expect(changes.dialog).toContainText('This will bring back 1 file, revert 2 files, delete 1 file.')
     await app.audit('undo')
     await changes.confirm('Undo')
-    await expect(changes.outcome).toContainText('Kept 2 as they are.')
+    await expect(changes.outcome).toContainText('Not all is undone: kept 2 as they are.')
     expect(
       ['src/cart.ts', 'package.json', 'notes.txt', 'docs/old.md', 'src/page.html'].map((path) =>
         project.read(path),
@@ -94,7 +103,7 @@ test('Changes shows what the sandbox did, and undoes it', async ({
   await test.step('taking an undo back spares what was edited since', async () => {
     project.write('package.json', 'newer')
     await changes.press('Take it back')
-    await expect(changes.outcome).toContainText(/taken back.*Kept 1 as it is/)
+    await expect(changes.outcome).toContainText(/taken back.*kept 1 as it is/)
     expect([project.read('package.json'), project.read('docs/old.md')]).toEqual(['newer', undefined])
   })
 
@@ -106,24 +115,40 @@ test('Changes shows what the sandbox did, and undoes it', async ({
     expect(project.git('log', '--format=%s')).toBe('Start')
   })
 
-  await test.step('what is not protected is listed, beside the space', async () => {
-    await changes.press(/1 path not protected/)
-    await expect(changes.listed('dist')).toContainText('git ignores')
+  await test.step('any one version that the person saved comes back', async () => {
+    for (const version of ['draft', 'better draft', 'new']) {
+      project.write('notes.txt', version)
+      await paddock.shell('market', 'true')
+    }
+    await changes.file('notes.txt').click()
+    await changes.press('Versions…')
+    await expect(changes.listed('Your saves').first()).toContainText('yours')
+    await app.audit('versions')
+    await changes.dialog.getByRole('option').nth(1).click()
+    await changes.confirm('Put back')
+    expect(project.read('notes.txt')).toBe('better draft')
+  })
+
+  await test.step('what is left out is listed, beside the space', async () => {
+    await changes.press(/1 path left out/)
+    await expect(changes.listed('__pycache__')).toContainText('cache')
     await changes.dialog.getByRole('spinbutton', { name: 'Budget' }).fill('3')
     await changes.dialog.getByRole('button', { name: 'Save' }).click()
     await expect(changes.dialog.getByRole('meter')).toHaveAttribute('aria-valuetext', /of 3 GB/)
     await changes.confirm('Close')
   })
 
-  await test.step('after rm -rf, one click brings the project back, though the sandbox has stopped', async () => {
+  await test.step('after rm -rf and git init, one click brings the project back, though the sandbox has stopped', async () => {
     await changes.press(/^Since/)
     await changes.dialog.getByRole('textbox').fill('all good')
     await changes.press('Take a checkpoint')
     await expect(changes.listed('all good')).toBeVisible()
+    await expect(changes.listed('Your saves').first()).toContainText('the last of')
     await app.audit('timeline')
     await app.page.keyboard.press('Escape')
     const status = project.git('status', '--short')
-    await paddock.shell('market', 'rm -rf .git .gitignore dist docs notes.txt package.json src')
+    await paddock.shell('market', `rm -rf .git .gitignore __pycache__ dist docs notes.txt package.json src
+      echo anew > package.json && git init -q && git add . && git -c user.name=A -c user.email=a@example.com commit -qm Anew`)
     await sandbox.press('Stop')
     await expect(sandbox.state).toHaveText('Stopped')
     await expect(changes.rescue).toContainText('Deleted: 5 files and the git history')
@@ -131,9 +156,10 @@ test('Changes shows what the sandbox did, and undoes it', async ({
     await expect(changes.outcome).toBeHidden()
     await app.audit('rescue')
     await changes.press('Bring it all back')
-    await expect(changes.outcome).toContainText('Brought back 5 files and .git.')
+    await expect(changes.outcome).toContainText('Brought back 5 files, reverted 1 file and .git.')
     await expect(changes.rescue).toBeHidden()
     expect([project.read('src/cart.ts'), project.git('status', '--short')]).toEqual(['mine', status])
+    expect(project.git('log', '--format=%s')).toBe('Start')
   })
 
   await test.step('a new sandbox puts the folder back as an earlier one found it', async () => {

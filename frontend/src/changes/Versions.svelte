@@ -1,0 +1,58 @@
+<!-- @component Each version of one file that a checkpoint holds. -->
+<script lang="ts">
+  import { untrack } from 'svelte'
+  import { fileSize } from '../files/size'
+  import { moment } from '../lib/format'
+  import { Loaded } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Visible from '../ui/Visible.svelte'
+  import { history, type Checkpoint, type FileVersion, type Place } from './calls'
+  import RowList from './RowList.svelte'
+  import Sheet from './Sheet.svelte'
+  import { titleOf } from './timeline'
+
+  interface Props {
+    sandbox: string
+    file: Place
+    name: string
+    choose: (from: Checkpoint) => void
+    close: () => void
+  }
+  let { sandbox, file, name, choose, close }: Props = $props()
+
+  const versions = new Loaded<FileVersion[]>()
+  const load = () => versions.load(() => history.versions(sandbox, file))
+  untrack(load)
+</script>
+
+<Sheet title="Versions" {close}>
+  <p class="dim">Choose the version of <b><Visible text={name} /></b> to put back. No other file changes.</p>
+  <ProblemNote problem={versions.problem} retry={load} />
+  {#if versions.value?.length}
+    <div class="card">
+      <RowList label="Versions" items={versions.value} height={42} press={({ checkpoint }) => choose(checkpoint)}>
+        {#snippet row({ checkpoint, size, bySandbox })}
+          <div class="grow">
+            <p class="clip"><Visible text={titleOf(checkpoint)} /></p>
+            <p class="small dim">{moment(checkpoint.time)} · {fileSize(size)}</p>
+          </div>
+          {#if !bySandbox && checkpoint.kind !== 'after-undo'}<span class="tag">yours</span>{/if}
+        {/snippet}
+      </RowList>
+    </div>
+  {:else if versions.value}
+    <p>No checkpoint holds this file yet.</p>
+  {/if}
+  <div class="row">
+    <span class="grow"></span><button type="button" onclick={close}>Close</button>
+  </div>
+</Sheet>
+
+<style>
+  .card {
+    display: flex;
+    flex-direction: column;
+    min-height: 52px;
+    padding: 4px;
+  }
+</style>
