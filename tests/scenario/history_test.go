@@ -128,7 +128,7 @@ func TestUndoWithNoAgentKeepsWhatThePersonDid(t *testing.T) {
 		one := data[api.Undone](p, "undo", name, "--yes", `caf\xe9`)
 		equal(t, "undone", len(one.Done), 1)
 		equal(t, "the file", folder.Text("caf\xe9"), "old\n")
-		p.paddock("undo", name, "--yes")
+		p.fails(1, []string{"undo", name, "--yes"}, "incomplete. Not undone: draft.md")
 		equal(t, "left", p.changed(name, "--since", first), "added between.txt, modified draft.md")
 		equal(t, "the conflict", folder.Text("draft.md"), "mine too")
 

@@ -87,7 +87,10 @@
   {:else}
     <p class="count dim">{selection.filtering ? 'No path matches.' : 'Git ignores all that has changed.'}</p>
   {/if}
-  {#if !selection.filtering}<Unfold summary={selection.fold.summary} bind:unfolded={selection.unfolded} />{/if}
+  {#if !selection.filtering}<Unfold
+      summary={selection.fold.summary}
+      bind:unfolded={selection.unfolded}
+    />{/if}
 </div>
 
 <style>

@@ -45,12 +45,16 @@
   const moments = $derived(timeline(checkpoints))
   // Commands start from the checkpoint before them, so two moments can have the same one. The turn is the newer.
   const current = $derived(
-    chosen ?? moments.find(({ checkpoint }) => checkpoint.id === since?.id) ?? (since && timeline([since])[0]),
+    chosen ??
+      moments.find(({ checkpoint }) => checkpoint.id === since?.id) ??
+      (since && timeline([since])[0]),
   )
 
   // Naming a .git would restore it, which a filter is no way to ask for.
   const filtered = $derived(
-    selection.filtering && selection.shown.length < selection.all.length ? selection.shown.filter(({ type }) => type !== 'git') : [],
+    selection.filtering && selection.shown.length < selection.all.length
+      ? selection.shown.filter(({ type }) => type !== 'git')
+      : [],
   )
 
   const refresh = keepFresh(() => sandbox, look)

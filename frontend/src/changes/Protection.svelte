@@ -62,8 +62,8 @@
     {/each}
     <p class="dim">Above the budget, old checkpoints are pruned. The one before a mass deletion never is.</p>
     <p>
-      Checkpoints hold files of any size, whether or not git ignores them. They leave out hidden files, files that hold
-      keys, dependency folders of which the sandbox has its own, and tools’ caches.
+      Checkpoints hold files of any size, whether or not git ignores them. They leave out hidden files, files
+      that hold keys, dependency folders of which the sandbox has its own, and tools’ caches.
     </p>
     {#if leftOut.length}
       <h3>Left out: no undo can bring these back</h3>

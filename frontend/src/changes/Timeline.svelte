@@ -31,7 +31,9 @@
   const shown = $derived(
     everyStep && all.value
       ? timeline(all.value)
-      : moments.filter(({ kind, key, checkpoint }) => kind !== 'step' || checkpoint.pinned || key === current?.key),
+      : moments.filter(
+          ({ kind, key, checkpoint }) => kind !== 'step' || checkpoint.pinned || key === current?.key,
+        ),
   )
 
   async function open({ currentTarget }: { currentTarget: HTMLElement }) {
@@ -55,7 +57,9 @@
   function detail({ kind, changed, checkpoint }: Moment): string {
     let size = kind === 'turn' ? count(changed, 'change') : count(checkpoint.files, 'file')
     if (kind === 'saves')
-      size = checkpoint.folded ? `the last of ${figure(checkpoint.folded + 1)}` : count(checkpoint.changed, 'change')
+      size = checkpoint.folded
+        ? `the last of ${figure(checkpoint.folded + 1)}`
+        : count(checkpoint.changed, 'change')
     return checkpoint.sandbox === sandbox ? size : `${size} · sandbox ${checkpoint.sandbox}`
   }
 </script>

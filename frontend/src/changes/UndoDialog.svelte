@@ -91,7 +91,10 @@
   function verdict(step: UndoStep): Verdict {
     const path = nameOf(step)
     const rewinds = step.type === 'git' && step.action !== 'restore' && isTaken(step)
-    const why = withRefs(step, rewinds ? 'Commits and branches made since, yours too, are undone.' : step.reason)
+    const why = withRefs(
+      step,
+      rewinds ? 'Commits and branches made since, yours too, are undone.' : step.reason,
+    )
     if (isTaken(step))
       return { path, why, word: willDo[step.action], tone: step.action === 'delete' ? 'bad' : undefined }
     return { path, why, word: step.status === 'blocked' ? 'cannot be undone' : 'keep as it is', tone: 'warn' }
@@ -138,12 +141,7 @@
       </div>
     {/if}
     {#if rows.length}
-      <Verdicts
-        label="What the undo touches"
-        items={rows}
-        {verdict}
-        {...hasChoice ? { ticked, tick } : {}}
-      />
+      <Verdicts label="What the undo touches" items={rows} {verdict} {...hasChoice ? { ticked, tick } : {}} />
     {/if}
     {#if paths?.length !== 1}<Unfold summary={fold.summary} bind:unfolded />{/if}
   {/if}

@@ -30,7 +30,12 @@
   <ProblemNote problem={versions.problem} retry={load} />
   {#if versions.value?.length}
     <div class="card">
-      <RowList label="Versions" items={versions.value} height={42} press={({ checkpoint }) => choose(checkpoint)}>
+      <RowList
+        label="Versions"
+        items={versions.value}
+        height={42}
+        press={({ checkpoint }) => choose(checkpoint)}
+      >
         {#snippet row({ checkpoint, size, bySandbox })}
           <div class="grow">
             <p class="clip"><Visible text={titleOf(checkpoint)} /></p>

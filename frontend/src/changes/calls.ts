@@ -37,8 +37,10 @@ const sandbox = '/v1/local/sandboxes/{name}'
 const asking = <Query>(name: string, query: Query) => ({ params: { path: { name }, query } })
 
 export const history = {
-  checkpoints: (name: string, fold = true) => call(http().GET(`${sandbox}/checkpoints`, asking(name, { fold }))),
-  versions: (name: string, file: Place) => call(http().GET(`${sandbox}/versions`, asking(name, placeOf(file)))),
+  checkpoints: (name: string, fold = true) =>
+    call(http().GET(`${sandbox}/checkpoints`, asking(name, { fold }))),
+  versions: (name: string, file: Place) =>
+    call(http().GET(`${sandbox}/versions`, asking(name, placeOf(file)))),
   take: (name: string, label: string) =>
     call(http().POST(`${sandbox}/checkpoints`, { ...named(name), body: { label } })),
   forget: (name: string, id: string) =>

@@ -12,7 +12,12 @@ test.each([
   ['one of two', 2, changes('deleted', 1), false],
   ['a moved folder', 100, [...changes('deleted', 80), ...changes('added', 80)], false],
   ['the repository alone', 1000, [git], true],
-  ['a repository that was replaced', 1000, [{ ...git, change: 'modified', historyLost: true } as const], true],
+  [
+    'a repository that was replaced',
+    1000,
+    [{ ...git, change: 'modified', historyLost: true } as const],
+    true,
+  ],
   ['a commit', 1000, [{ ...git, change: 'modified', refs: 'branch main moved' } as const], false],
 ])('a loss or not: %s', (_, files, changes, isLoss) => {
   expect(lossIn({ since: checkpoints({ files })[0], changes }) !== undefined).toBe(isLoss)

@@ -29,7 +29,9 @@ test('saves are the person’s, and open no turn', () => {
       { kind: 'step', turn: 'a', label: 'make', changed: 1 },
     ),
   )
-  expect(moments.slice(1, 3).map(({ title, checkpoint, changed }) => [title, checkpoint.id, changed])).toEqual([
+  expect(
+    moments.slice(1, 3).map(({ title, checkpoint, changed }) => [title, checkpoint.id, changed]),
+  ).toEqual([
     ['Commands: make', '1', 1],
     ['Your saves', '1', 0],
   ])

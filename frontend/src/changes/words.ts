@@ -45,13 +45,19 @@ export function tally(steps: UndoStep[], verbs: typeof willDo): string {
 }
 
 /** A reason, after what has happened in a repository. */
-export const withRefs = ({ refs }: UndoStep, reason = '') => (refs ? `Since then: ${refs}. ${reason}` : reason)
+export const withRefs = ({ refs }: UndoStep, reason = '') =>
+  refs ? `Since then: ${refs}. ${reason}` : reason
 
 /** Whether an undo that keeps this is incomplete. Only a .git whose refs are as they were may stay. */
 export const matters = ({ status, refs }: UndoStep) => status !== 'optional' || !!refs
 
 export const verdictsOf = ({ done, kept }: Undone, nameOf: (file: Place) => string): Verdict[] => [
-  ...kept.map((step): Verdict => ({ path: nameOf(step), word: 'kept', tone: matters(step) ? 'warn' : undefined, why: withRefs(step, step.reason) })),
+  ...kept.map((step): Verdict => ({
+    path: nameOf(step),
+    word: 'kept',
+    tone: matters(step) ? 'warn' : undefined,
+    why: withRefs(step, step.reason),
+  })),
   ...done.map((step) => ({ path: nameOf(step), word: didDo[step.action] })),
 ]
 
