@@ -57,6 +57,10 @@ func (b *bench) measureProject(files int) (p project, err error) {
 	if _, err := computer.Output("paddock", "create", "project", folder, "--isolation", "host"); err != nil {
 		return p, err
 	}
+	// A running sandbox would store them as they are written.
+	if _, err := computer.Output("paddock", "stop", "project"); err != nil {
+		return p, err
+	}
 	state, err := service.State(ctx)
 	if err != nil {
 		return p, err

@@ -46,7 +46,7 @@ func run() (err error) {
 	for _, group := range []struct {
 		name    string
 		measure func() error
-	}{{"memory", b.memory}, {"idle", b.idle}, {"commands", b.commands}, {"docker", b.docker}, {"create", b.create}, {"search", b.search}, {"relay", b.relay}, {"checkpoints", b.checkpoints}, {"remote", b.remote}} {
+	}{{"memory", b.memory}, {"idle", b.idle}, {"commands", b.commands}, {"docker", b.docker}, {"create", b.create}, {"search", b.search}, {"relay", b.relay}, {"checkpoints", b.checkpoints}, {"calls", b.calls}, {"remote", b.remote}} {
 		if len(os.Args) > 1 && !slices.Contains(os.Args[1:], group.name) {
 			continue
 		}
@@ -112,9 +112,11 @@ func (b *bench) commands() error {
 }
 
 // execTrue runs what `podman exec true` runs: the program, with no shell.
-func (b *bench) execTrue(sandbox string) func() error {
+func (b *bench) execTrue(sandbox string) func() error { return b.execArgs(sandbox, "true") }
+
+func (b *bench) execArgs(sandbox string, argv ...string) func() error {
 	return func() error {
-		process, err := b.service.Exec(context.Background(), sandbox, api.Command{Argv: []string{"true"}})
+		process, err := b.service.Exec(context.Background(), sandbox, api.Command{Argv: argv})
 		if err != nil {
 			return err
 		}
@@ -131,7 +133,7 @@ func (b *bench) toolTrue() error {
 
 func succeeded(code int, err error) error {
 	if err == nil && code != 0 {
-		return fmt.Errorf("true exited with %d", code)
+		return fmt.Errorf("the command exited with %d", code)
 	}
 	return err
 }
