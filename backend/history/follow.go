@@ -50,23 +50,18 @@ func (s Sandbox) Follow(ctx context.Context, exposed func(context.Context, Gap))
 	}
 	s.following.Store(f)
 	f.poke() // for what has changed while no service ran
-	go s.saveChanges(ctx, f)
+	go s.saveChanges(f)
 }
 
-// Unfollow is for a sandbox that did not start after all.
+// Unfollow ends the watch, and with it a checkpoint that nobody waits for.
 func (s Sandbox) Unfollow() {
-	defer s.lock()()
-	s.unfollow()
-}
-
-func (s Sandbox) unfollow() {
 	if f := s.following.Swap(nil); f != nil {
 		f.stop()
 	}
 	s.updateGap(func(e *exposure) { e.failureWaived = false })
 }
 
-func (s Sandbox) saveChanges(ctx context.Context, f *following) {
+func (s Sandbox) saveChanges(f *following) {
 	for rest := saveDelay; ; {
 		select {
 		case <-f.news:
@@ -79,7 +74,7 @@ func (s Sandbox) saveChanges(ctx context.Context, f *following) {
 			return
 		}
 		began := time.Now()
-		if rest = saveDelay; s.save(ctx, f) != nil {
+		if rest = saveDelay; s.save(f) != nil {
 			rest = max(2*time.Second, 4*time.Since(began))
 			f.poke()
 		}
@@ -87,7 +82,7 @@ func (s Sandbox) saveChanges(ctx context.Context, f *following) {
 }
 
 // save takes a checkpoint that nobody waits for, and does the counting that steps leave out.
-func (s Sandbox) save(ctx context.Context, f *following) error {
+func (s Sandbox) save(f *following) error {
 	defer s.lock()()
 	if f.ctx.Err() != nil {
 		return nil
@@ -96,7 +91,7 @@ func (s Sandbox) save(ctx context.Context, f *following) error {
 	case <-f.news:
 	default:
 	}
-	_, err := s.take(ctx, s.between(checkpoint.Background))
+	_, err := s.take(f.ctx, s.between(checkpoint.Background))
 	if s.uncounted {
 		if v, err := s.open(); err == nil {
 			s.recount(v)

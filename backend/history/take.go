@@ -123,6 +123,9 @@ func (s Sandbox) draft(f *folder, at moment) checkpoint.Record {
 }
 
 func (s Sandbox) noteOutcome(at moment, err error, unreadable []string) {
+	if at.effort == checkpoint.Background && errors.Is(err, context.Canceled) {
+		return // the checkpoint of the stop follows
+	}
 	if err == nil && !at.partway {
 		s.partway = false
 	}

@@ -20,8 +20,8 @@ func (s Sandbox) Start(ctx context.Context) {
 
 // Stop records what a sandbox left when it stopped.
 func (s Sandbox) Stop(ctx context.Context) {
+	s.Unfollow()
 	defer s.lock()()
-	s.unfollow()
 	at := s.interim(api.AtStop, "")
 	at.ifChanged = s.agentTurn == ""
 	_, _ = s.take(ctx, at)
@@ -31,8 +31,8 @@ func (s Sandbox) Stop(ctx context.Context) {
 
 // Retire records the work under way, and lets go of the sandbox. Its checkpoints stay.
 func (s Sandbox) Retire(ctx context.Context) {
+	s.Unfollow()
 	defer s.lock()()
-	s.unfollow()
 	s.settle(ctx, api.AtStop)
 	s.removed = true // for the calls that have yet to end
 	s.keeper.mu.Lock()
