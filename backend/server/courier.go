@@ -23,6 +23,9 @@ func (s *Server) routeCourier() {
 		Force bool   `query:"force"`
 	}
 	handle(s.aimed, "createSandbox", "POST "+sandboxes, func(ctx context.Context, in *body[api.CreateSandbox]) (api.Sandbox, error) {
+		if err := s.keepStrict(ctx, &in.Body); err != nil {
+			return api.Sandbox{}, err
+		}
 		return s.onRemote(ctx, in.Body.Name).Create(ctx, in.Body)
 	})
 	handle(s.aimed, "changeShares", "PATCH "+sandbox+"/shares", func(ctx context.Context, in *namedWith[api.ChangeShares]) (api.Sandbox, error) {
