@@ -110,7 +110,7 @@ test('Changes shows what the sandbox did, and undoes it', async ({
   await test.step('.git is restored when it is chosen', async () => {
     await changes.press('Undo all')
     await changes.listed('.git').click()
-    await expect(changes.dialog).toContainText('revert .git')
+    await expect(changes.dialog).toContainText('revert 1 file and .git')
     await changes.confirm('Undo')
     expect(project.git('log', '--format=%s')).toBe('Start')
   })
@@ -147,8 +147,11 @@ test('Changes shows what the sandbox did, and undoes it', async ({
     await app.audit('timeline')
     await app.page.keyboard.press('Escape')
     const status = project.git('status', '--short')
-    await paddock.shell('market', `rm -rf .git .gitignore __pycache__ dist docs notes.txt package.json src
-      echo anew > package.json && git init -q && git add . && git -c user.name=A -c user.email=a@example.com commit -qm Anew`)
+    await paddock.shell(
+      'market',
+      `rm -rf .git .gitignore __pycache__ dist docs notes.txt package.json src
+      echo anew > package.json && git init -q && git add . && git -c user.name=A -c user.email=a@example.com commit -qm Anew`,
+    )
     await sandbox.press('Stop')
     await expect(sandbox.state).toHaveText('Stopped')
     await expect(changes.rescue).toContainText('Deleted: 5 files and the git history')
