@@ -90,9 +90,10 @@ func (w *Watch) feel() {
 // count surveys the sandbox, and returns how much it has grown or written since the last time.
 // A routine count walks no files if it has done next to nothing.
 func (w *Watch) count(ctx context.Context, routine bool, remove []string) (recent int64, err error) {
+	skipShared := w.shared.stands(w.ctx, w.site.Places) && routine
 	began := time.Now()
 	w.feel()
-	task := errand{Site: w.site, Container: w.tally.Container, Since: w.tally.At - clockSlack, Delete: remove}
+	task := errand{Site: w.site, Container: w.tally.Container, Since: w.tally.At - clockSlack, Delete: remove, SkipShared: skipShared}
 	if routine && len(w.spans) == 0 {
 		task.Unless = &w.tally.Writes
 	}
@@ -107,6 +108,11 @@ func (w *Watch) count(ctx context.Context, routine bool, remove []string) (recen
 	}
 	if found.Skipped {
 		return 0, nil
+	}
+	if skipShared {
+		found.Entries = w.shared.with(found.Entries)
+	} else {
+		w.shared.keep(found)
 	}
 	w.cost = time.Since(began)
 

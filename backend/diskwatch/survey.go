@@ -16,6 +16,8 @@ type errand struct {
 	Since int64
 	// Unless, if set, spares the walk when the sandbox has written next to nothing beyond this.
 	Unless *writes
+	// SkipShared spares the walk of the shared folders, in which nothing has changed.
+	SkipShared bool
 	// Delete names paths inside to delete first.
 	Delete []string
 }
@@ -28,6 +30,8 @@ type survey struct {
 	Deleted int64
 	Largest []api.DiskItem
 	Entries map[key]entry
+	// Holes is how much the shared files can grow without getting longer, up to large for each.
+	Holes int64
 	// Writing are the files that it has open to write.
 	Writing map[key]bool
 	// Before and After are what it had written when the walk began and ended.
@@ -47,7 +51,10 @@ func (e errand) run(ctx context.Context) (survey, error) {
 	}
 	linked := map[key]bool{}
 	for _, place := range e.Site.Places {
-		w := walker{ctx: ctx, place: place, since: e.Since, linked: linked, entries: s.Entries}
+		if e.SkipShared && place.Kind == api.DiskShared {
+			continue
+		}
+		w := walker{ctx: ctx, place: place, since: e.Since, linked: linked, entries: s.Entries, holes: &s.Holes}
 		if found, err := w.walk(); err == nil && place.Kind != api.DiskShared {
 			s.Own[place.Inside] = found.bytes
 			for _, spot := range found.spots {

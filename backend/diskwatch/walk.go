@@ -47,6 +47,7 @@ type walker struct {
 	device  uint64
 	linked  map[key]bool
 	entries map[key]entry
+	holes   *int64
 }
 
 // weight is what a file or a folder takes, and the few paths that hold most of it.
@@ -101,6 +102,9 @@ func (w *walker) folder(folder *os.Root, inside string, own facts, depth int) we
 			name = name[1:]
 		}
 		file := factsOf(name, info)
+		if shared && info.Mode().IsRegular() {
+			*w.holes += min(large, max(0, info.Size()-file.bytes))
+		}
 		var child weight
 		switch {
 		case info.IsDir():

@@ -75,6 +75,7 @@ type Watch struct {
 	disks   disks
 	tally   tally
 	ledger  ledger
+	shared  sharedCount
 	largest []api.DiskItem
 	others  map[string]writes
 	paused  Cause
