@@ -25,7 +25,7 @@ func (c *Checker) probe(ctx context.Context, eng engine.Engine, info engine.Info
 	}
 	_ = archive.Close()
 	ref := c.Loader.ImageRef("probe")
-	err := eng.Import(ctx, &rootfs, ref, c.Loader.Labels("image"))
+	err := eng.Import(ctx, bytes.NewReader(rootfs.Bytes()), ref, c.Loader.Labels("image"))
 	if err != nil {
 		return check, diagnose(err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/containers/podman/v5/pkg/bindings/containers"
 	"github.com/containers/podman/v5/pkg/bindings/images"
+	"github.com/containers/podman/v5/pkg/domain/entities/types"
 
 	"paddock/backend/engine"
 	"paddock/backend/engine/renew"
@@ -21,12 +22,16 @@ func (e *Engine) ImageID(ctx context.Context, ref string) (string, error) {
 
 // Pull downloads an image. Layers that are complete are kept when it fails.
 func (e *Engine) Pull(ctx context.Context, ref string, report func(engine.Progress)) error {
-	return e.docker.Pull(ctx, ref, report)
+	return despiteRemovals(nil, func(io.Reader) error { return e.docker.Pull(ctx, ref, report) })
 }
 
 // Load stores a saved image under ref.
 func (e *Engine) Load(ctx context.Context, archive io.Reader, ref string) error {
-	loaded, err := images.Load(e.with(ctx), archive)
+	var loaded *types.ImageLoadReport
+	err := despiteRemovals(archive, func(archive io.Reader) (err error) {
+		loaded, err = images.Load(e.with(ctx), archive)
+		return err
+	})
 	if err == nil && len(loaded.Names) == 0 {
 		err = errors.New("it holds no image")
 	}
@@ -43,15 +48,24 @@ func (e *Engine) Import(ctx context.Context, rootfs io.Reader, ref string, label
 	for key, value := range labels {
 		changes = append(changes, "LABEL "+key+"="+value)
 	}
-	_, err := images.Import(e.with(ctx), rootfs, new(images.ImportOptions).WithReference(ref).WithChanges(changes))
+	err := despiteRemovals(rootfs, func(rootfs io.Reader) error {
+		_, err := images.Import(e.with(ctx), rootfs, new(images.ImportOptions).WithReference(ref).WithChanges(changes))
+		return err
+	})
 	return e.explain(ctx, "import the image", err)
 }
 
 // Commit stores a container's files under ref.
 func (e *Engine) Commit(ctx context.Context, container, ref string) error {
 	repository, tag := split(ref)
-	_, err := containers.Commit(e.with(ctx), container, new(containers.CommitOptions).WithRepo(repository).WithTag(tag))
-	return e.explain(ctx, "save the image", err)
+	return e.commit(ctx, container, new(containers.CommitOptions).WithRepo(repository).WithTag(tag))
+}
+
+func (e *Engine) commit(ctx context.Context, container string, options *containers.CommitOptions) error {
+	return e.explain(ctx, "save the image", despiteRemovals(nil, func(io.Reader) error {
+		_, err := containers.Commit(e.with(ctx), container, options)
+		return err
+	}))
 }
 
 // Snapshot stores a container's files under ref, for other containers to start from.
@@ -67,8 +81,7 @@ func (e *Engine) Snapshot(ctx context.Context, container, ref string, labels map
 	repository, tag := split(ref)
 	options := new(containers.CommitOptions).WithRepo(repository).WithTag(tag).WithChanges(renew.Disown(labels)).
 		WithPause(found != nil && found.State.Status == "running" && hasCgroups(facts.Host))
-	_, err = containers.Commit(e.with(ctx), container, options)
-	return e.explain(ctx, "save the image", err)
+	return e.commit(ctx, container, options)
 }
 
 // RemoveImage deletes an image, or one name of it, and leaves its parents.

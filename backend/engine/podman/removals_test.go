@@ -1,0 +1,28 @@
+package podman
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestAnImageIsStoredAgainOnlyAfterARemovalGotInTheWay(t *testing.T) {
+	for failure, want := range map[string][]string{
+		`creating image "d68f": layer not known`: {"archive", "archive"},
+		"no space left on device":                {"archive"},
+	} {
+		var sent []string
+		err := despiteRemovals(strings.NewReader("archive"), func(input io.Reader) error {
+			content, _ := io.ReadAll(input)
+			if sent = append(sent, string(content)); len(sent) == 1 {
+				return errors.New(failure)
+			}
+			return nil
+		})
+		if !slices.Equal(sent, want) || (err == nil) != (len(want) == 2) {
+			t.Errorf("after %q: sent %q, and got %v", failure, sent, err)
+		}
+	}
+}
