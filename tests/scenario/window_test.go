@@ -18,8 +18,8 @@ func (p person) desktop() person {
 		eventually(p.t, r.Path, func() bool { return strings.Contains(r.stdout.String(), "\n") })
 		return strings.TrimSpace(r.stdout.String())
 	}
-	// With -r no key repeats, however late its release comes.
-	display := firstLine(p.start(nil, "Xvfb", "-r", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x800x24", "-fbdir", p.Path("run")))
+	// With -r no key repeats, however late its release comes. With -noreset a client that leaves early cuts no other off.
+	display := firstLine(p.start(nil, "Xvfb", "-r", "-noreset", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x800x24", "-fbdir", p.Path("run")))
 	// No service folders: nothing else of the desktop is started on demand.
 	config := p.Path("bus.conf")
 	p.check(os.WriteFile(config, []byte(`<busconfig><type>session</type><listen>unix:dir=`+p.Path("run")+`</listen>
@@ -29,6 +29,12 @@ func (p person) desktop() person {
 	computer.Env = append(slices.Clone(p.Env), "DISPLAY=:"+display, "DBUS_SESSION_BUS_ADDRESS="+bus, "NO_AT_BRIDGE=1")
 	p.Computer = &computer
 	p.start(nil, "openbox")
+	// The first key that xdotool presses brings a new keyboard, for which openbox drops its shortcuts and
+	// takes them again. A key in between goes to the window. Openbox serves the request after it is done.
+	eventually(p.t, "the window manager to know the keyboard", func() bool {
+		desktops, _ := p.Output("xdotool", "key", "shift", "set_num_desktops", "1", "get_num_desktops")
+		return strings.TrimSpace(desktops) == "1"
+	})
 	// The daemon's menu of actions picks the one that allows.
 	p.check(os.WriteFile(p.Path("dunstrc"), []byte("[global]\ndmenu = grep Allow\n[urgency_normal]\ntimeout = 0\n"), 0o644))
 	p.start(nil, "dunst", "-config", p.Path("dunstrc"))
