@@ -15,11 +15,11 @@ import (
 
 func (c *cli) shareCommands() []*cobra.Command {
 	return []*cobra.Command{
-		c.folderCommand("share NAME FOLDER[:rw|:ro|:copy]...", "Add a folder to a sandbox, or give one another mode",
+		c.withMove(c.folderCommand("share NAME FOLDER[:rw|:ro|:copy]...", "Add a folder to a sandbox, or give one another mode",
 			func(change *api.ChangeShares, args []string) (err error) {
 				change.Share, err = c.folders(args)
 				return err
-			}),
+			})),
 		c.folderCommand("unshare NAME FOLDER...", "Take a folder out of a sandbox; it stays on this computer",
 			func(change *api.ChangeShares, args []string) error {
 				for _, arg := range args {

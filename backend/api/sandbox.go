@@ -113,6 +113,8 @@ type Sandbox struct {
 
 	Browser *Browser `json:"browser,omitempty" doc:"Present if its agents have a browser."`
 
+	Moved []MovedFolder `json:"moved,omitempty" doc:"Its folders that have left their paths. Nothing runs until they have new ones, or it is started."`
+
 	Unprotected bool `json:"unprotected,omitempty" doc:"It goes on without asking when a checkpoint cannot be stored."`
 
 	AgentStatus *AgentStatus `json:"agentStatus,omitempty" doc:"Present once an agent has had a turn, while the sandbox runs."`

@@ -43,6 +43,8 @@ type Keeper struct {
 type Subject struct {
 	SandboxID, Sandbox string
 	Folder             string
+	// Place is the path that the copy is filed under, if that is not Folder.
+	Place string
 	// Hidden is nil if the sandbox hides nothing. Its paths, like all here, are relative and have slashes.
 	Hidden func(path string) bool
 	// HiddenKey differs whenever Hidden does.
@@ -100,7 +102,7 @@ type state struct {
 
 // Of returns a copy, which need not be made yet.
 func (k *Keeper) Of(subject Subject) Copy {
-	dir := k.place(subject.SandboxID, subject.Folder)
+	dir := k.place(subject.SandboxID, cmp.Or(subject.Place, subject.Folder))
 	known, _ := k.memories.LoadOrStore(dir, &memory{})
 	return Copy{subject, known.(*memory), k, dir}
 }

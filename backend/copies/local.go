@@ -31,7 +31,7 @@ func (k *Keeper) Source(sandboxID, folder string) string {
 	return filepath.Join(k.place(sandboxID, folder), "files")
 }
 
-func (c Copy) work() string      { return c.keeper.Source(c.SandboxID, c.Folder) }
+func (c Copy) work() string      { return c.keeper.Source(c.SandboxID, cmp.Or(c.Place, c.Folder)) }
 func (c Copy) temporary() string { return filepath.Join(c.dir, "scratch") }
 
 func (c Copy) exists() bool {

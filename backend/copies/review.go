@@ -29,7 +29,8 @@ type review struct {
 
 func (c Copy) errAway() error {
 	return api.Errorf(api.CodeConflict, "The folder %s is missing or empty on this computer, as when its disk is not mounted.", c.Folder).
-		Then("Mount it or put it back. If you emptied it yourself, put any file in it.")
+		Then("Mount it or put it back. If you emptied it yourself, put any file in it. "+
+			"If it has moved, give its new path with `paddock share %s --move OLD NEW`.", c.Sandbox)
 }
 
 // review locks both stores until its close. The caller holds c.busy.

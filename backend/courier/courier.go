@@ -109,6 +109,7 @@ func (s Sandbox) look(ctx context.Context) (view, error) {
 func (v view) copyOf(e entry, t *trip) copies.Copy {
 	line := holder{v.server, e}
 	subject := copies.Subject{SandboxID: e.ID, Sandbox: e.Sandbox, Folder: e.Folder, ShareDeps: e.ShareDeps, Holder: line, Inside: line.inside, Meter: t.meter()}
+	subject.Place = e.Place
 	var beside []api.Folder
 	for _, path := range e.Beside {
 		beside = append(beside, api.Folder{Path: path})

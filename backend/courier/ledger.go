@@ -23,6 +23,8 @@ type entry struct {
 	ReadOnly  bool     `json:"readOnly,omitempty"`
 	Hide      []string `json:"hide,omitempty"`
 	ShareDeps bool     `json:"shareDeps,omitempty"`
+	// Place is the path that the folder was sent from, once it has been moved.
+	Place string `json:"place,omitempty"`
 	// Beside are the folders that the sandbox had from this device when this one was sent.
 	Beside []string  `json:"beside,omitempty"`
 	Time   time.Time `json:"time"`

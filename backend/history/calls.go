@@ -53,7 +53,7 @@ func (s Sandbox) Call(ctx context.Context, caller Caller, label string) (end fun
 	}
 	return sync.OnceFunc(func() {
 		defer s.lock()()
-		if *count--; counts() {
+		if *count--; counts() && !s.stopped {
 			s.lastCall = time.Now()
 			_, _ = s.take(ctx, afterStep(label, true)) // a failure makes a Gap
 		}

@@ -37,6 +37,8 @@ type Subject struct {
 	Folders  []Folder
 	// Filter says what to leave out of a folder, as of now. It may be nil.
 	Filter func(shared string) *checkpoint.Filter
+	// Refuse says why a folder is not to be scanned now, as when another has taken its path. It may be nil.
+	Refuse func(shared string) error
 	// Waiver is read whenever there is a Gap. It may be nil.
 	Waiver func() Waiver
 }

@@ -46,8 +46,11 @@ func (s Sandbox) open() (*view, error) {
 // scan drops the folders that fail from the view, so that one does not take the others' protection with it.
 func (s Sandbox) scan(ctx context.Context, v *view) (err error) {
 	v.folders = slices.DeleteFunc(v.folders, func(f *folder) bool {
-		var failure error
-		f.now, failure = f.ScanWith(ctx, s.filter(f.shared), v.effort)
+		failure := s.refuse(f.shared)
+		if failure == nil {
+			f.now, failure = f.ScanWith(ctx, s.filter(f.shared), v.effort)
+			failure = cmp.Or(s.refuse(f.shared), failure) // it may have moved meanwhile
+		}
 		err = cmp.Or(err, failure)
 		return failure != nil
 	})

@@ -33,7 +33,7 @@ func (m *Manager) openCopies() error {
 // source is the folder of the computer that a sandbox really works in: the shared one, or its private copy.
 func (m *Manager) source(record store.Sandbox, folder api.Folder) string {
 	if folder.Mode == api.Copy {
-		return m.copies.Source(record.ID, folder.Path)
+		return m.copies.Source(record.ID, copyPlace(record, folder.Path))
 	}
 	return folder.Path
 }
@@ -52,6 +52,7 @@ func (m *Manager) copiesOf(record store.Sandbox, folders []api.Folder) (list []c
 			},
 			Scrub: func(ctx context.Context, path string) error { return m.scrub(ctx, record, path) },
 		}
+		subject.Place = copyPlace(record, folder.Path)
 		subject.Nest(record.Folders, share.Hider(record.Hide))
 		list = append(list, m.copies.Of(subject))
 	}

@@ -65,6 +65,7 @@ func errTaken(name string) error {
 }
 
 func (m *Manager) unlist(b *box) {
+	b.places.Stop()
 	m.update(b, func(s *status) {
 		s.removed = true
 		delete(m.boxes, strings.ToLower(s.record.Name))

@@ -12,6 +12,6 @@ func (m *Manager) describe(b *box) api.Sandbox {
 		Setup: describeSetup(record), Browser: describeBrowser(s),
 		Limits: record.Limits, Approval: record.Approval, Usage: s.usage, CreatedAt: record.CreatedAt,
 		Net: netMode(record), SSHAgent: record.SSHAgent, Ports: m.ports(b), History: m.describeHistory(record),
-		AgentStatus: m.agentStatus(b), Lifetime: describeLifetime(s), Unprotected: record.Unprotected,
+		AgentStatus: m.agentStatus(b), Lifetime: describeLifetime(s), Moved: movedOf(record), Unprotected: record.Unprotected,
 	})
 }

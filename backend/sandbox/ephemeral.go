@@ -37,7 +37,7 @@ func describeLifetime(s status) api.Lifetime {
 // whether the removal has begun, which the next service would finish. The caller holds b.busy.
 func (m *Manager) vanish(b *box) (begun bool, err error) {
 	record := m.read(b).record
-	if !record.Ephemeral {
+	if !record.Ephemeral || len(movedOf(record)) > 0 { // its undo would go with it
 		return false, nil
 	}
 	if work := m.spareWork(record, record.Folders, false); work != nil {

@@ -44,7 +44,16 @@ func (m *Manager) noteGit(record store.Sandbox) error {
 func (m *Manager) guardGit(b *box, session *link.Session) {
 	b.busy.Lock()
 	defer b.busy.Unlock()
-	if s := m.read(b); s.session == session && !m.git.Holds(s.record.ID, livePaths(s.record)) {
+	s := m.read(b)
+	if s.session != session {
+		return
+	}
+	if !s.record.InUse {
+		if err := m.usePlaces(b); err != nil {
+			slog.Error("a move of a sandbox's folders would go unnoticed", "sandbox", s.record.Name, "error", err)
+		}
+	}
+	if !m.git.Holds(s.record.ID, livePaths(s.record)) {
 		if err := m.noteGit(s.record); err != nil {
 			slog.Error("a sandbox's git hooks are not guarded", "sandbox", s.record.Name, "error", err)
 		}
@@ -56,9 +65,11 @@ func (m *Manager) endGit(b *box) { m.git.End(m.read(b).record.ID) }
 
 // underGitGuard runs work that writes in a sandbox's live folders, also while that is stopped.
 func (m *Manager) underGitGuard(name string, work func()) {
-	var record store.Sandbox
-	if b, err := m.find(name); err == nil {
-		record = m.read(b).record
+	b, err := m.find(name)
+	if err != nil {
+		work()
+		return
 	}
-	m.git.During(record.Name, livePaths(record), work)
+	record := m.read(b).record
+	m.whileRestoring(b, func() { m.git.During(record.Name, livePaths(record), work) })
 }

@@ -28,7 +28,7 @@ func (m *Manager) openHistory() error {
 
 // historyOf covers the folders that a sandbox can write to. With host isolation that is each of them.
 func (m *Manager) historyOf(record store.Sandbox) history.Sandbox {
-	subject := history.Subject{ID: record.ID, Name: record.Name, Filter: m.filterOf(record)}
+	subject := history.Subject{ID: record.ID, Name: record.Name, Filter: m.filterOf(record), Refuse: m.refuseMoved(record)}
 	subject.Waiver = func() history.Waiver {
 		now := m.current(record)
 		return history.Waiver{Everything: now.Unprotected, Unreadable: now.Unreadable}
@@ -65,9 +65,6 @@ func (m *Manager) beginWork(ctx context.Context, b *box) error {
 	m.historyOf(record).Start(ctx)
 	return nil
 }
-
-// endWork runs once a sandbox has stopped.
-func (m *Manager) endWork(b *box) { m.historyOf(m.read(b).record).Stop(m.ctx) }
 
 // answerTurn serves a guest's report of a turn. All that a guest can bring about with one is a checkpoint.
 func (m *Manager) answerTurn(b *box, stream *link.Stream, request link.Request) error {

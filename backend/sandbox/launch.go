@@ -50,9 +50,14 @@ func (m *Manager) launch(b *box) (err error) {
 	defer cancel()
 	record := m.read(b).record
 	m.endDisk(b) // of an earlier container
-	if err := share.Verify(record.Folders); err != nil {
+	if err := m.acceptFolders(b); err != nil {
 		return err
 	}
+	defer func() {
+		if err != nil && !api.HasCode(err, api.CodeNoEngine) { // else it may be running
+			m.releasePlaces(b)
+		}
+	}()
 	if err := m.wake(ctx, record); err != nil {
 		return err
 	}

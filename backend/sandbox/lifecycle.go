@@ -108,6 +108,7 @@ func (m *Manager) halt(b *box) error {
 func (m *Manager) windUp(b *box) {
 	m.endDisk(b)
 	m.endNetwork(b)
+	m.noteMoves(b)
 	m.endGit(b)
 	m.endWork(b)
 	m.interruptSetup(b)

@@ -75,6 +75,7 @@ type box struct {
 	setup   setupLog
 	awake   awake
 	agents  agentStatuses
+	places  places
 	// launched is true, under busy, while its guest is so new that no agent can have touched it.
 	launched bool
 	// unused is true from its start until a command, a terminal or a tool first runs in it.
@@ -133,7 +134,9 @@ func New(parts Parts) (*Manager, error) {
 		m.boxes[strings.ToLower(record.Name)] = &box{status: status{record: record, state: api.Preparing}}
 	}
 	for _, b := range m.all() {
-		go m.reconcile(b, m.unsettle(b))
+		tried := m.unsettle(b)
+		m.trackPlaces(b)
+		go m.reconcile(b, tried)
 	}
 	return m, nil
 }
@@ -243,9 +246,11 @@ func (m *Manager) running(ctx context.Context, name string) (*box, status, error
 	case <-ctx.Done():
 		return nil, status{}, ctx.Err()
 	}
-	switch s := m.read(b); {
+	switch s, moved := m.read(b), m.checkPlaces(b); {
 	case s.removed:
 		return nil, s, notFound(name)
+	case moved != nil:
+		return nil, s, moved
 	case s.state == api.Unreachable:
 		return nil, s, api.Errorf(api.CodeUnavailable, "The sandbox %s is unreachable. %s", name, s.reason)
 	case s.paused():

@@ -19,6 +19,9 @@ const maxUnreadableShown = 50
 // followFolders stores what changes in a sandbox's folders from now until it stops, and holds it up while that fails.
 func (m *Manager) followFolders(b *box) {
 	m.historyOf(m.read(b).record).Follow(m.ctx, func(ctx context.Context, gap history.Gap) {
+		if m.checkPlaces(b) != nil {
+			return // it is being stopped
+		}
 		m.pauseIfExposed(b)
 		m.askToGoOn(ctx, b, gap)
 		if <-ctx.Done(); m.ctx.Err() == nil {
@@ -88,6 +91,9 @@ func (m *Manager) actOnGapAnswer(name string, gap history.Gap, allowed bool) {
 // whenProtected tries start, and again each time that the gap which refused it has closed. An agent waits as it does for any card.
 func (m *Manager) whenProtected(ctx context.Context, b *box, start func(history.Sandbox) error) error {
 	for {
+		if err := m.checkPlaces(b); err != nil {
+			return err
+		}
 		h := m.historyOf(m.read(b).record)
 		if err := start(h); !api.HasCode(err, api.CodeUnprotected) {
 			return err

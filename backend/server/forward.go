@@ -34,6 +34,7 @@ func (s *Server) routeForwarding() {
 	s.aimed.mux.HandleFunc("/", s.forward)
 	s.routeMirror()
 	s.routeCourier()
+	s.routeMove()
 }
 
 // aim serves a call whose location is a remote's name, and reports whether it is one.

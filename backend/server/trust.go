@@ -42,6 +42,7 @@ var deviceRoutes = map[string]gate{
 	"PATCH " + inSandbox:                   reading((*visit).change),
 	"DELETE " + inSandbox:                  anyDevice,
 	"PATCH " + inSandbox + "/shares":       reading((*visit).changeShares),
+	"POST " + inSandbox + "/move":          reading((*visit).moveFolder),
 	"PUT " + inSandbox + "/containers":     reading(func(v *visit, change api.ChangeContainers) error { return v.containers(change.On) }),
 	"POST " + inSandbox + "/start":         anyDevice,
 	"GET " + inSandbox + "/disk":           anyDevice,

@@ -56,6 +56,7 @@ type Sandbox struct {
 	ForDevice  bool              `json:"forDevice"` // another computer made it
 	CreatedAt  time.Time         `json:"createdAt"`
 	Lifetime
+	Places
 
 	// The person has let it change what no checkpoint holds: anything, or those paths that Paddock may not read.
 	Unprotected bool     `json:"unprotected,omitempty"`

@@ -902,6 +902,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/sandboxes/{name}/move": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["moveFolder"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/sandboxes/{name}/pasted-images": {
         parameters: {
             query?: never;
@@ -2913,6 +2929,23 @@ export interface components {
             /** @description Why a CPU or memory cap will not be enforced, if that is known. */
             uncapped?: string;
         };
+        MoveFolder: {
+            /** @description Without it, a sandbox that runs refuses with the code unconfirmed, whose message is the warning. */
+            confirmed?: boolean;
+            /** @description The path that is shared, or a folder above it. All shared folders in it move along. */
+            from: string;
+            /** @description In a request to a remote: the paths are the server's own. */
+            onServer?: boolean;
+            /** @description Set by Paddock, on a remote: the paths are those of the device that sent the folder. */
+            sent?: boolean;
+            /** @description Where that is now. */
+            to: string;
+        };
+        MovedFolder: {
+            path: string;
+            /** @description Where it went, if that is known. */
+            to?: string;
+        };
         NewFolder: {
             path: string;
         };
@@ -3220,6 +3253,8 @@ export interface components {
             isolation: "container" | "host";
             limits: components["schemas"]["Limits"];
             location: string;
+            /** @description Its folders that have left their paths. Nothing runs until they have new ones, or it is started. */
+            moved?: components["schemas"]["MovedFolder"][];
             name: string;
             /** @enum {string} */
             net: "none" | "ask" | "open";
@@ -5727,6 +5762,43 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["SavedImage"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    moveFolder: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["MoveFolder"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
                 };
             };
             /** @description Error */

@@ -6,6 +6,7 @@
   import { tilde } from '../lib/format'
   import { statusOf } from '../lib/status'
   import { Task } from '../lib/task.svelte'
+  import MovedFolders from '../shares/MovedFolders.svelte'
   import StopEphemeral from '../storage/StopEphemeral.svelte'
   import Dot from '../ui/Dot.svelte'
   import NotIsolated from '../ui/NotIsolated.svelte'
@@ -62,7 +63,10 @@
   {#if sandbox.covers.problem}<p class="note warn" role="alert">
       <Prose text={sandbox.covers.problem} />
     </p>{/if}
-  {#if sandbox.stopNote}<p class="note well" role="status"><Prose text={sandbox.stopNote} /></p>{/if}
+  {#key sandbox.name}<MovedFolders {sandbox} />{/key}
+  {#if sandbox.stopNote && !sandbox.moved?.length}<p class="note well" role="status">
+      <Prose text={sandbox.stopNote} />
+    </p>{/if}
   <ProblemNote problem={switching.problem} />
   <!-- Why a remote is away is said above the page. -->
   {#if sandbox.reason && !paused && !away && !switching.problem}<p class="note bad" role="alert">

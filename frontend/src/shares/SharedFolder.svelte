@@ -14,8 +14,10 @@
     sent: boolean
     setMode: (mode: Folder['mode']) => unknown
     remove: () => unknown
+    /** Set for one that is shared already, and so can be given a new path. */
+    move?: () => unknown
   }
-  let { folder, shown, host, sent, setMode, remove }: Props = $props()
+  let { folder, shown, host, sent, setMode, remove, move }: Props = $props()
 
   // Shown while a change is under way, so that a refused one moves the control back.
   let asked = $state<Folder['mode']>()
@@ -31,6 +33,9 @@
   <code class="grow"><Visible text={shown} kind="output" /></code>
   {#if place.remote && !sent}<span class="tag">On {place.remote}</span>
   {:else if folder.from}<span class="dim small clip">from <Visible text={folder.from} /></span>{/if}
+  {#if move}<button type="button" class="quiet" aria-label="New path for {shown}" onclick={move}>
+      New path…
+    </button>{/if}
   {#if folder.gitOf}
     <span class="tag">{folder.mode === 'ro' ? 'Read-only' : 'Live'}</span>
   {:else}

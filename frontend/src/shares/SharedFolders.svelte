@@ -13,6 +13,7 @@
   import ChangeQuestion from './ChangeQuestion.svelte'
   import HiddenFiles from './HiddenFiles.svelte'
   import HideOffer from './HideOffer.svelte'
+  import MoveFolder from './MoveFolder.svelte'
   import PrivateFolders from './PrivateFolders.svelte'
   import SharedFolder from './SharedFolder.svelte'
 
@@ -22,6 +23,7 @@
   const draft = new Draft()
   const host = $derived(sandbox.isolation === 'host')
   const shown = (path: string) => tilde(path, app.service.userHome)
+  let moving = $state.raw<Folder>()
 
   async function share() {
     if (await change.make({ share: draft.folders, hide: draft.hide })) draft.clear()
@@ -40,6 +42,7 @@
         sent={!!folder.sent}
         shown={shown(folder.path)}
         setMode={(mode) => setMode(folder, mode)}
+        move={() => (moving = folder)}
         remove={() => change.make({ unshare: [folder.path] })}
       />
       {#if folder.gitOf}
@@ -75,6 +78,7 @@
   {#if change.busy && !change.question}<p class="dim" role="status">Changing the sandbox…</p>{/if}
   <ProblemNote problem={change.problem} />
   <ChangeQuestion {change} sandbox={sandbox.name} />
+  {#if moving}<MoveFolder {sandbox} folder={moving} closed={() => (moving = undefined)} />{/if}
 </Section>
 {#if !host}
   <HiddenFiles {sandbox} />

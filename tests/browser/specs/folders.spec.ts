@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { existsSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { SandboxPage } from '../pages/sandbox'
 import { expect, refusedRequest, test } from '../support/test'
@@ -88,6 +88,19 @@ test('folders and hidden files are changed in Settings', async ({
   await expect(folders).not.toContainText('My Docs')
   await expect(sandbox.state).toHaveText('Running')
   await expect(paddock.shell('store', `ls '${docs}'`)).rejects.toThrow('No such file')
+
+  renameSync(store, `${store}-2`)
+  const notice = app.page.getByRole('alert').filter({ hasText: 'has moved to ~/code/store-2' })
+  await notice.getByRole('button', { name: 'Give new path' }).click()
+  await expect(dialog.getByRole('textbox', { name: 'New path' })).toHaveValue(`${store}-2`)
+  await expect(sandbox.state).toHaveText('Stopped')
+  await app.audit('moved-folder')
+  await dialog.getByRole('button', { name: 'Use this path' }).click()
+  await expect(notice).toBeHidden()
+  await folders.getByRole('button', { name: 'New path for ~/code/store-2' }).click()
+  await dialog.getByRole('textbox', { name: 'New path' }).fill('~/code/missing')
+  await dialog.getByRole('button', { name: 'Use this path' }).click()
+  await expect(dialog).toContainText('does not exist')
 })
 
 test('work that is not applied is discarded only when that is chosen', async ({

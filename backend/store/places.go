@@ -1,0 +1,17 @@
+package store
+
+import "paddock/backend/api"
+
+// Places is what tells whether a sandbox's folders are still at their paths. Its JSON is a stored format: only add to it.
+type Places struct {
+	// Identities are those of the shared folders at its last start, by path.
+	Identities map[string]string `json:"identities,omitempty"`
+	// InUse is set from a start until the stop is recorded.
+	InUse bool `json:"foldersInUse,omitempty"`
+	// Moved lasts until the folders have their new paths, or it starts on what is at the old ones.
+	Moved []api.MovedFolder `json:"moved,omitempty"`
+	// Unrecorded says that the moved folders may hold work of its own that no checkpoint has.
+	Unrecorded bool `json:"unrecorded,omitempty"`
+	// CopyPlaces has, by a folder's path, the path that its copy is filed under if that is another.
+	CopyPlaces map[string]string `json:"copyPlaces,omitempty"`
+}

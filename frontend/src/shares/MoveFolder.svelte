@@ -1,0 +1,51 @@
+<!-- @component Asks for the new path of a shared folder that the person has moved. -->
+<script lang="ts">
+  import { untrack } from 'svelte'
+  import { bridge } from '../api/desktop'
+  import { place } from '../api/place.svelte'
+  import type { Folder, Sandbox } from '../api/types'
+  import { Task } from '../lib/task.svelte'
+  import ProblemNote from '../ui/ProblemNote.svelte'
+  import Visible from '../ui/Visible.svelte'
+  import { sharesApi } from './calls'
+
+  let { sandbox, folder, closed }: { sandbox: Sandbox; folder: Folder; closed: () => void } = $props()
+
+  const title = 'Where is the folder now?'
+  const moving = new Task()
+  const onServer = $derived(!!place.remote && !folder.sent)
+  const restarts = $derived(sandbox.state === 'running')
+  let to = $state(untrack(() => sandbox.moved?.find(({ path }) => path === folder.path)?.to ?? ''))
+
+  const pick = () => moving.run(async () => (to = (await bridge?.PickFolder()) || to))
+
+  function onsubmit(event: SubmitEvent) {
+    event.preventDefault()
+    void moving.run(async () => {
+      await sharesApi.move(sandbox.name, { from: folder.path, to: to.trim(), onServer, confirmed: restarts })
+      closed()
+    })
+  }
+</script>
+
+<dialog class="card modal" aria-label={title} onclose={closed} {@attach (dialog) => dialog.showModal()}>
+  <form class="col" {onsubmit}>
+    <h2>{title}</h2>
+    <p>
+      If you have moved or renamed <code><Visible text={folder.path} kind="output" /></code>, give its new
+      path. Its checkpoints {folder.mode === 'copy' ? 'and the work in its copy ' : ''}go along, and no file
+      is moved.
+    </p>
+    <div class="row">
+      <input class="mono grow" aria-label="New path" autocomplete="off" spellcheck="false" bind:value={to} />
+      {#if bridge && !onServer}<button type="button" onclick={pick}>Choose…</button>{/if}
+    </div>
+    {#if restarts}<p class="dim">This restarts {sandbox.name}, so the programs that run in it end.</p>{/if}
+    <ProblemNote problem={moving.problem} />
+    <div class="row">
+      <span class="grow dim" role="status">{moving.busy ? 'Changing the sandbox…' : ''}</span>
+      <button type="button" onclick={closed}>Cancel</button>
+      <button class="primary" disabled={moving.busy || !to.trim()}>Use this path</button>
+    </div>
+  </form>
+</dialog>
