@@ -19,7 +19,7 @@ const (
 // layers runs from the bottom up. A package imports from its own layer and those below.
 var layers = [][]string{
 	{"api", "toolspec", "visible"},
-	{"cgroup", "home", "ignore", "inotify", "folder/place", "folder/watch", "git/repo", "subpath", "wholefile", "quantity", "screen", "link", "mux", "engine", "engine/podman", "engine/host", "store", "process", "command", "vm"},
+	{"cgroup", "home", "ignore", "folder/place", "folder/watch", "git/repo", "subpath", "wholefile", "quantity", "screen", "link", "mux", "engine", "engine/podman", "engine/host", "store", "process", "command", "vm"},
 	{"agent", "approval", "boot", "checkpoint", "copies", "courier", "diskwatch", "dotfiles", "egress", "files", "folder/mask", "gitcopy", "gitguard", "guest", "history", "idle", "image", "job", "nested", "storage", "policy", "port", "preflight", "project", "secret", "share", "tool"},
 	{"chat", "chat/model", "sandbox"},
 	{"remote", "remote/pairing", "remote/ssh", "remote/trunk"},

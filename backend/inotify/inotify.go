@@ -1,2 +1,0 @@
-// Package inotify watches open folders on Linux, where fsnotify would go by path and through links.
-package inotify
