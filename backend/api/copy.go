@@ -14,13 +14,27 @@ type Commit struct {
 	Subject string `json:"subject"`
 }
 
-// PendingCommits are the commits on one branch of a copy that have not been brought home.
+// RefKind is what commits come home as.
+type RefKind string
+
+// The kinds of ref.
+const (
+	RefBranch RefKind = "branch"
+	RefTag    RefKind = "tag"
+	RefNotes  RefKind = "notes"
+)
+
+// PendingCommits are one line of work in a copy's git that has not been brought home: a branch, a stash, a tag, staged content and the like.
 type PendingCommits struct {
-	Folder  string   `json:"folder"`
-	Branch  string   `json:"branch" doc:"The new branch that they come home as."`
-	Tip     string   `json:"tip" doc:"The newest commit's id."`
-	Commits []Commit `json:"commits" doc:"The newest 1,000, newest first."`
-	Refusal string   `json:"refusal,omitempty" doc:"Why they cannot come home, or did not, as a sentence."`
+	Folder        string   `json:"folder"`
+	Repository    string   `json:"repository,omitempty" doc:"The git folder, relative to the folder, unless it is the .git at its top."`
+	NewRepository bool     `json:"newRepository,omitempty" doc:"The computer has no such repository, so apply makes it."`
+	Source        string   `json:"source,omitempty" doc:"What it is in the copy, such as 'the branch main' or 'staged content'."`
+	Kind          RefKind  `json:"kind,omitempty" enum:"branch,tag,notes" doc:"What they come home as."`
+	Branch        string   `json:"branch" doc:"The name of the new branch, tag or notes."`
+	Tip           string   `json:"tip" doc:"The id of the newest commit, or of the tag."`
+	Commits       []Commit `json:"commits" doc:"The newest 1,000, newest first. A tag may have none of its own."`
+	Refusal       string   `json:"refusal,omitempty" doc:"Why they cannot come home, or did not, as a sentence."`
 }
 
 // CopyFacts say how a copy differs from its folder by no doing of the agent's.
@@ -55,6 +69,7 @@ type ReviewedCommits struct {
 type Apply struct {
 	Files   []Reviewed        `json:"files,omitempty"`
 	Commits []ReviewedCommits `json:"commits,omitempty"`
+	Drop    []Reviewed        `json:"drop,omitempty" doc:"Changes to give up. They stay in the copy, and are pending again only if they change again."`
 }
 
 // AppliedFile is what became of one file of an Apply.
@@ -71,4 +86,5 @@ type Applied struct {
 	Before   string           `json:"before,omitempty" doc:"The checkpoint of the computer's folders that was taken first. Undo since it to take the files back."`
 	Files    []AppliedFile    `json:"files"`
 	Branches []PendingCommits `json:"branches"`
+	Dropped  int              `json:"dropped,omitempty" doc:"How many changes were given up."`
 }

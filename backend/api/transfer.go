@@ -66,6 +66,9 @@ type Survey struct {
 type GitCall struct {
 	Args  []string `json:"args" minItems:"1" maxItems:"50"`
 	Input []byte   `json:"input,omitempty"`
+	// The device could run the same with exec.
+	Shell   bool `json:"shell,omitempty" doc:"The arguments are for sh."`
+	Outside bool `json:"outside,omitempty" doc:"It needs the sandbox's own files too, such as a worktree outside the copy."`
 }
 
 // Own returns the folder without what tells of its way to a remote.

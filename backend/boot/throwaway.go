@@ -28,6 +28,8 @@ type Task struct {
 	Hello link.Hello
 	// Mounts are what it sees of the computer.
 	Mounts []engine.Mount
+	// HomeOf names a sandbox's container, whose home it gets.
+	HomeOf string
 	// Serve answers what the guest asks; nil answers nothing.
 	Serve link.Handler
 }
@@ -50,7 +52,10 @@ func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch stri
 		defer cancel()
 		_ = eng.Remove(cleanup, name) // else the next sweep gets it
 	}()
-	err = eng.Run(steady, engine.Spec{Name: name, Image: task.Image, Hostname: "paddock", Labels: l.Labels(roleThrowaway), Mounts: append(mounts, task.Mounts...), Caps: task.Caps})
+	err = eng.Run(steady, engine.Spec{
+		Name: name, Image: task.Image, Hostname: "paddock", Labels: l.Labels(roleThrowaway),
+		Mounts: append(mounts, task.Mounts...), HomeOf: task.HomeOf, Caps: task.Caps,
+	})
 	if err != nil {
 		return err
 	}
@@ -65,6 +70,22 @@ func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch stri
 	}
 	defer session.Close()
 	return use(Throwaway{Name: name, Session: session, Caps: caps})
+}
+
+// WithFilesOf is WithThrowaway with the files and the home of a container that does not run.
+func (l *Loader) WithFilesOf(ctx context.Context, eng engine.Engine, arch, container string, task Task, use func(Throwaway) error) error {
+	snapshotter, err := engine.As[engine.Snapshotter](eng)
+	if err != nil {
+		return err
+	}
+	task.Image, task.HomeOf = l.ImageRef(roleThrowaway+"-"+NewID()), container
+	steady, cancel := context.WithTimeout(context.WithoutCancel(ctx), 30*time.Minute)
+	defer cancel()
+	if err := snapshotter.Snapshot(steady, container, task.Image, l.Labels(roleThrowaway)); err != nil {
+		return err
+	}
+	defer eng.RemoveImage(steady, task.Image) //nolint:errcheck // else a cleaning finds it unused
+	return l.WithThrowaway(ctx, eng, arch, task, use)
 }
 
 // sweep removes the throw-away containers of a service that was killed.

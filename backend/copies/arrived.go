@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 
 	"paddock/backend/api"
 	"paddock/backend/checkpoint"
@@ -52,8 +53,10 @@ func (c Copy) Survey(ctx context.Context) (survey api.Survey, err error) {
 	if survey.Tips = map[string]string{}; err != nil {
 		survey.Problem = err.Error()
 	}
-	for _, tip := range gitcopy.Tips(refs) {
-		survey.Tips[tip.Ref] = tip.ID
+	for name, id := range refs {
+		if strings.HasPrefix(name, "refs/heads/") {
+			survey.Tips[name] = id
+		}
 	}
 	return survey, nil
 }

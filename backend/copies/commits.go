@@ -1,170 +1,153 @@
 package copies
 
 import (
-	"cmp"
 	"context"
-	"errors"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/checkpoint"
 	"paddock/backend/gitcopy"
 )
 
 const (
-	maxBranches = 100
+	// A list holds this many. The next shows more, once those have come home.
+	maxTips = 2000
 	// What runs inside is the agent's, and need never end.
-	logTimeout   = 2 * time.Minute
-	fetchTimeout = 15 * time.Minute
+	logTimeout = 2 * time.Minute
 )
 
-// branch is a line of the agent's commits that has not come home.
-type branch struct {
+// gitWork is what one repository holds that has not come home.
+type gitWork struct {
+	repository
+	inventory
+	home destination
+	tips []pendingTip
+}
+
+type pendingTip struct {
 	api.PendingCommits
 	tip gitcopy.Tip
 }
 
-// branches asks the sandbox only about tips that it has not asked about before. The caller holds c.busy.
-func (c Copy) branches(ctx context.Context, s state) (list []branch, err error) {
-	if !s.History {
-		return nil, nil
+// inventory is what the sandbox said of a repository while the copy was that tree.
+type inventory struct {
+	gitcopy.Inventory
+	log  gitcopy.Log
+	tree checkpoint.Hash
+}
+
+// mark makes an id for state.Known of what has none in git.
+func mark(parts ...string) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}
+
+// key is what state.Known has of a tip that has come home. A tag is work even if its commit is not.
+func (repo repository) key(tip gitcopy.Tip) string {
+	if tip.Kind == api.RefTag {
+		return mark(repo.path, tip.Ref, tip.ID)
 	}
-	read := c.ownRefs
-	if c.far() {
-		read = c.farRefs
+	return tip.ID
+}
+
+func setOf(lists ...[]string) map[string]bool {
+	set := map[string]bool{}
+	for _, item := range slices.Concat(lists...) {
+		set[item] = true
 	}
-	refs, err := read()
-	if err != nil {
-		return nil, c.errCommits(err)
+	return set
+}
+
+// gitWork lists it for those repositories, which the copy had when it was that tree. The caller holds c.busy, and no store.
+func (c Copy) gitWork(ctx context.Context, s state, tree checkpoint.Hash, repositories []repository) (list []gitWork, err error) {
+	if err := c.takeInventories(ctx, s, tree, repositories); err != nil {
+		return nil, api.Errorf(api.CodeUnavailable, "The commits in the copy of %s cannot be listed (%v).", c.Folder, err).
+			Then("Start the sandbox, and see what `git status` and `git log --all` say in it.")
 	}
-	var homeRefs map[string]string
-	var refusal string
-	repository, found := c.homeRepository()
-	if c.arrived() {
-		refusal = api.AsError(c.errElsewhere()).Message
-	} else if !found {
-		refusal = fmt.Sprintf("The git repository of %s is missing on this computer.", c.Folder)
-	} else if homeRefs, err = repository.Refs(); err != nil {
-		refusal = fmt.Sprintf("The branches of %s cannot be read (%v).", c.Folder, err)
-	}
-	held := map[string]bool{}
-	for _, id := range slices.AppendSeq(slices.Clone(s.Known), maps.Values(homeRefs)) {
-		held[id] = true
-	}
-	var tips []gitcopy.Tip
 	c.merged = nil
-	for _, tip := range gitcopy.Tips(refs) {
-		if held[tip.ID] {
-			c.merged = append(c.merged, tip.ID)
-		} else {
-			tips = append(tips, tip)
+	room := maxTips
+	for _, repo := range repositories {
+		w := gitWork{repository: repo, inventory: c.logs[repo.path], home: c.destination(repo)}
+		atHome, names := setOf(slices.Collect(maps.Values(w.home.refs))), w.home.Names(w.home.refs)
+		listed, covered := map[string]bool{}, map[string]bool{}
+		for _, tip := range w.fresh(s, w.Tips) {
+			isTag := tip.Kind == api.RefTag
+			if isTag && w.home.refs[tip.Ref] == tip.ID || !isTag && atHome[tip.ID] {
+				c.merged = append(c.merged, w.key(tip))
+				continue
+			}
+			if room == 0 || !isTag && listed[tip.ID] {
+				continue
+			}
+			// A branch shows all its commits. Anything else shows those that only it holds.
+			commits := w.log.Of(tip, covered)
+			if tip.IsBranch() {
+				commits = w.log.Of(tip, map[string]bool{})
+			}
+			if isTag || len(commits) > 0 {
+				room, listed[tip.ID] = room-1, true
+				w.tips = append(w.tips, pendingTip{w.describe(c.Folder, tip, names.Claim(c.Sandbox, tip), commits), tip})
+			}
 		}
-	}
-	if len(tips) > maxBranches {
-		return nil, c.errCommits(errors.New("over 100 branches have changed"))
-	}
-	if err := c.learn(ctx, tips, s.Known); err != nil {
-		return nil, c.errCommits(err)
-	}
-	names := repository.Branches(homeRefs)
-	for _, tip := range tips {
-		if commits := c.logs[tip.ID]; len(commits) > 0 {
-			list = append(list, branch{api.PendingCommits{Folder: c.Folder, Branch: names.Claim(c.Sandbox, tip.Name()), Tip: tip.ID, Commits: commits, Refusal: refusal}, tip})
-		}
+		list = append(list, w)
 	}
 	return list, nil
 }
 
-func (c Copy) errCommits(err error) error {
-	return api.Errorf(api.CodeUnavailable, "The commits in the copy of %s cannot be listed (%v).", c.Folder, err).
-		Then("Start the sandbox, and see what `git log --all` says in it.")
+func (w gitWork) describe(folder string, tip gitcopy.Tip, name string, commits []api.Commit) api.PendingCommits {
+	described := api.PendingCommits{
+		Folder: folder, Branch: name, Kind: tip.Kind, Source: tip.Describe(), Tip: tip.ID, Commits: commits, Refusal: w.home.refusal, NewRepository: w.home.missing,
+	}
+	if w.path != ".git" {
+		described.Repository = checkpoint.Spell(w.path)
+	}
+	return described
 }
 
-// learn leaves in c.logs the commits of those tips, and of no others.
-func (c Copy) learn(ctx context.Context, tips []gitcopy.Tip, known []string) error {
-	logs := map[string][]api.Commit{}
-	var unknown []string
-	for _, tip := range tips {
-		if commits, asked := c.logs[tip.ID]; asked {
-			logs[tip.ID] = commits
-		} else {
-			unknown = append(unknown, tip.ID)
+// fresh leaves out the tips that were sent, or have come home.
+func (repo repository) fresh(s state, tips []gitcopy.Tip) []gitcopy.Tip {
+	known := setOf(s.Known, repo.sent.IDs)
+	return slices.DeleteFunc(slices.Clone(tips), func(tip gitcopy.Tip) bool {
+		return known[repo.key(tip)] || repo.sent.Refs[tip.Ref] == tip.ID || tip.Staged != nil && repo.sent.HadStaged(tip.Staged)
+	})
+}
+
+// takeInventories leaves in c.logs those of the repositories. It asks the sandbox only about what may have changed since it last did.
+func (c Copy) takeInventories(ctx context.Context, s state, tree checkpoint.Hash, repositories []repository) error {
+	var unknown []repository
+	var outside bool
+	for _, repo := range repositories {
+		if taken, found := c.logs[repo.path]; !found || taken.tree != tree || repo.outside {
+			unknown, outside = append(unknown, repo), outside || repo.outside
 		}
 	}
-	if c.logs = logs; len(unknown) == 0 {
+	if len(unknown) == 0 {
 		return nil
 	}
-	return c.Inside(ctx, func(run gitcopy.Run) error {
-		ctx, cancel := context.WithTimeout(ctx, logTimeout)
-		defer cancel()
-		for _, id := range unknown {
-			commits, err := run.Log(ctx, id, known)
+	if c.logs == nil {
+		c.logs = map[string]inventory{}
+	}
+	return c.Inside(ctx, outside, func(run gitcopy.Run) error {
+		for _, repo := range unknown {
+			taken, err := repo.takeInventory(ctx, run, s)
 			if err != nil {
-				return err
+				return fmt.Errorf("%s: %w", checkpoint.Spell(repo.path), err)
 			}
-			logs[id] = commits
+			taken.tree = tree
+			c.logs[repo.path] = taken
 		}
 		return nil
 	})
 }
 
-// Fetch brings those commits home, each with its past as a new branch. Later commits stay pending.
-func (c Copy) Fetch(ctx context.Context, wanted []string) (results []api.PendingCommits, err error) {
-	defer c.lock()()
-	s, _, err := c.load()
-	if err != nil {
-		return nil, err
-	}
-	pending, err := c.branches(ctx, s)
-	if err != nil {
-		return nil, err
-	}
-	for _, id := range wanted {
-		b := reviewedBranch(pending, c.Folder, id)
-		if b.Refusal == "" && !slices.Contains(s.Known, id) {
-			if err := c.fetch(ctx, &b, s.Known); err != nil {
-				b.Refusal = fmt.Sprintf("They did not come home (%v).", err)
-			} else {
-				s.Known, c.logs = append(s.Known, id), nil
-				if err := c.save(s); err != nil {
-					return results, err
-				}
-			}
-		}
-		results = append(results, b.PendingCommits)
-	}
-	return results, nil
-}
-
-// reviewedBranch finds the branch that ends in a commit, or else one that the agent has added to since.
-func reviewedBranch(pending []branch, folder, id string) branch {
-	if at := slices.IndexFunc(pending, func(b branch) bool { return b.Tip == id }); at >= 0 {
-		return pending[at]
-	}
-	for _, b := range pending {
-		if at := slices.IndexFunc(b.Commits, func(commit api.Commit) bool { return commit.ID == id }); at >= 0 {
-			b.Tip, b.tip.ID, b.Commits = id, id, b.Commits[at:]
-			return b
-		}
-	}
-	return branch{PendingCommits: api.PendingCommits{Folder: folder, Tip: id, Commits: []api.Commit{}, Refusal: "They have changed since they were listed. Review them again."}}
-}
-
-func (c Copy) fetch(ctx context.Context, b *branch, known []string) error {
-	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
+func (repo repository) takeInventory(ctx context.Context, run gitcopy.Run, s state) (taken inventory, err error) {
+	ctx, cancel := context.WithTimeout(ctx, logTimeout)
 	defer cancel()
-	repository, found := c.homeRepository()
-	if !found {
-		return c.errAway()
+	if taken.Inventory, err = run.List(ctx, repo.path); err == nil {
+		taken.log, err = run.Log(ctx, repo.path, repo.fresh(s, taken.Tips), slices.Concat(s.Known, repo.sent.IDs))
 	}
-	err := c.Inside(ctx, func(run gitcopy.Run) error { return repository.Fetch(ctx, c.temporary(), run, b.tip, known) })
-	refs, unreadable := repository.Refs()
-	if err = cmp.Or(err, unreadable); err != nil {
-		return err
-	}
-	// Named again, since the person may have made a branch meanwhile.
-	b.Branch = repository.Branches(refs).Claim(c.Sandbox, b.tip.Name())
-	return repository.AddBranch(b.Branch, b.Tip)
+	return taken, err
 }

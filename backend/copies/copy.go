@@ -52,8 +52,8 @@ type Subject struct {
 	// Covered are the folders in it that are shared on their own.
 	Covered   []string
 	ShareDeps bool
-	// Inside lets use run programs in the sandbox, or in one like it.
-	Inside func(ctx context.Context, use func(gitcopy.Run) error) error
+	// Inside lets use run programs in the sandbox, or in one like it. With outside they also need its files outside the copy.
+	Inside func(ctx context.Context, outside bool, use func(gitcopy.Run) error) error
 	// Scrub empties a folder as the sandbox's root, whose files the person may be unable to delete.
 	Scrub func(ctx context.Context, path string) error
 
@@ -76,8 +76,8 @@ type Copy struct {
 }
 
 type memory struct {
-	busy sync.Mutex              // guards the rest and the copy's state on disk; taken before any store
-	logs map[string][]api.Commit // by tip
+	busy sync.Mutex           // guards the rest and the copy's state on disk; taken before any store
+	logs map[string]inventory // by git folder
 
 	// Of a copy on a server: the last survey, and those of its tips that the person's repository has.
 	survey api.Survey
@@ -92,9 +92,9 @@ type state struct {
 	Applying bool              `json:"applying,omitempty"`
 	NotSent  []api.Unprotected `json:"notSent,omitempty"`
 	Notes    []string          `json:"notes,omitempty"`
-	// History says that the repository at the top was sent, so commits can come home.
+	// History says that the repository at the top was sent.
 	History bool `json:"history,omitempty"`
-	// Known are the commits that were sent, or have come home.
+	// Known are the commits that were sent or have come home, and the marks of tags that have and of changes that were dropped.
 	Known []string `json:"known,omitempty"`
 	// Applies are the times of the last ones, oldest first. The base before each is kept.
 	Applies []time.Time `json:"applies,omitempty"`

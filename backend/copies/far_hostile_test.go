@@ -4,9 +4,11 @@ package copies
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,6 +18,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/checkpoint"
+	"paddock/backend/gitcopy"
 	"paddock/tests/foldertest"
 )
 
@@ -194,9 +197,15 @@ func TestADeviceTakesOnlyTheObjectsThatItAskedFor(t *testing.T) {
 		equal(t, name+" is refused", api.HasCode(f.tryApply(listed), api.CodeInvalid), true)
 		f.home.Expect(t, before)
 	}
-	f.objects, f.survey = nil, func(survey *api.Survey) { survey.Tips = map[string]string{"refs/heads/evil": "--output=file"} }
-	f.pending()
-	equal(t, "tips that are no ids", len(f.Copy.survey.Tips), 0)
+	f.objects = nil
+	f.sh(f.agent, "git init -q; git commit -q --allow-empty -m one")
+	f.Inside = func(_ context.Context, _ bool, use func(gitcopy.Run) error) error {
+		return use(func(_ context.Context, _ io.Reader, output io.Writer, _ ...string) error {
+			_, err := io.WriteString(output, "tag --output=file refs/tags/evil\n")
+			return err
+		})
+	}
+	equal(t, "tips that are no ids", len(f.pending().Commits), 0)
 }
 
 func TestAServerPlantsNoSetUserIDAndNoLie(t *testing.T) {

@@ -66,7 +66,8 @@ func TestAStashADetachedHeadAndANestedRepositoryAreWork(t *testing.T) {
 	b.sh(b.agent, "echo x > file; git stash -q; git checkout -q --detach; git commit -q --allow-empty -m loose; git -C lib commit -q --allow-empty -m inner")
 	results := b.fetchAll()
 	equal(t, "branches", results[0].Branch+" "+results[1].Branch, "paddock/box/stash paddock/box/detached")
-	equal(t, "pending", b.listed(), "modified lib/.git refused")
+	equal(t, "in the nested one", b.sh(b.home, "git -C lib log --format=%s paddock/box/main | xargs"), "inner first")
+	equal(t, "pending", fmt.Sprint(b.listed(), len(b.pending().Commits)), "0")
 }
 
 func TestNoVersionOfAHiddenFileIsInTheCopysHistory(t *testing.T) {
@@ -124,7 +125,7 @@ func TestNoGitSettingOfEitherSideRunsOnTheComputer(t *testing.T) {
 	t.Setenv("GIT_CONFIG_PARAMETERS", "broken")
 	b.send()
 	b.sh(b.agent, "cp "+b.home.At("../config")+" .git/config; git commit -q --allow-empty -m agent")
-	b.Inside = func(_ context.Context, use func(gitcopy.Run) error) error {
+	b.Inside = func(_ context.Context, _ bool, use func(gitcopy.Run) error) error {
 		b.sh(b.agent, "cp "+b.home.At("../config")+" .git/config")
 		defer b.sh(b.agent, broken)
 		return use(b.run)
@@ -134,7 +135,7 @@ func TestNoGitSettingOfEitherSideRunsOnTheComputer(t *testing.T) {
 	equal(t, "at home", b.sh(b.home, "cp ../config .git/config; git log -1 --format=%s paddock/box/main"), "agent")
 }
 
-func TestABadBundleLeavesTheRepositoryAsItWas(t *testing.T) {
+func TestABadPackLeavesTheRepositoryAsItWas(t *testing.T) {
 	b := newBench(t)
 	b.sh(b.home, firstCommit)
 	b.send()
@@ -142,31 +143,31 @@ func TestABadBundleLeavesTheRepositoryAsItWas(t *testing.T) {
 	b.sh(b.agent, "echo new > file; git commit -qam agent")
 	only := func(objects string) func([]byte) []byte {
 		return func([]byte) []byte {
-			b.sh(b.agent, "(printf '# v2 git bundle\n\n'; git rev-parse "+objects+" | git pack-objects -q --stdout) > .git/made")
+			b.sh(b.agent, "git rev-parse "+objects+" | git pack-objects -q --stdout > .git/made")
 			return []byte(b.agent.Text(".git/made"))
 		}
 	}
 	for want, spoil := range map[string]func([]byte) []byte{
-		"no bundle":    func([]byte) []byte { return []byte("text\n\n") },
-		"early EOF":    func(bundle []byte) []byte { return bundle[:len(bundle)-25] },
-		"corrupted":    func(bundle []byte) []byte { return append(bundle[:len(bundle)-1], ^bundle[len(bundle)-1]) },
+		"signature":    func([]byte) []byte { return []byte("a text that is no pack") },
+		"early EOF":    func(pack []byte) []byte { return pack[:len(pack)-25] },
+		"corrupted":    func(pack []byte) []byte { return append(pack[:len(pack)-1], ^pack[len(pack)-1]) },
 		"did not send": only("HEAD:file"),
 		"index-pack":   only("HEAD HEAD^{tree}"),
 	} {
-		b.Inside = func(_ context.Context, use func(gitcopy.Run) error) error {
+		b.Inside = func(_ context.Context, _ bool, use func(gitcopy.Run) error) error {
 			return use(func(ctx context.Context, input io.Reader, output io.Writer, argv ...string) error {
-				if !slices.Contains(argv, "bundle") {
+				if !slices.Contains(argv, "pack") {
 					return b.run(ctx, input, output, argv...)
 				}
-				var bundle bytes.Buffer
-				must(t, b.run(ctx, input, &bundle, argv...))
-				_, err := output.Write(spoil(bundle.Bytes()))
+				var pack bytes.Buffer
+				must(t, b.run(ctx, input, &pack, argv...))
+				_, err := output.Write(spoil(pack.Bytes()))
 				return err
 			})
 		}
 		contains(t, b.fetchAll()[0].Refusal, want)
 	}
-	b.Inside = func(_ context.Context, use func(gitcopy.Run) error) error { return use(b.run) }
+	b.Inside = b.inside
 	b.sh(b.agent, `git update-ref HEAD $(git commit-tree -p HEAD -m dot $(printf '100644 blob %s\t.GIT\n' $(git rev-parse HEAD:file) | git mktree))`)
 	contains(t, b.fetchAll()[0].Refusal, "hasDotgit")
 	b.home.Expect(t, before)

@@ -19,11 +19,11 @@ type item struct {
 	refusal  string
 }
 
-const refusedGit = "Apply never writes to a .git. Only the commits of a repository that was sent, at the folder's top, come home as a branch."
+const refusedGit = "Apply never writes to a .git, or to a name that can stand for it. Rename it inside the sandbox."
 
 var unheld = map[api.Omission]string{
-	api.OmitHidden:     "It is hidden, so it never comes home.",
 	api.OmitLarge:      "The Paddock on the server is too old to send a file over 100 MB. Upgrade it there.",
+	api.OmitHidden:     "It is hidden, so it never comes home. Rename it inside the sandbox.",
 	api.OmitIgnored:    "It has become a dependency or build folder that git ignores.",
 	api.OmitUnreadable: "Its permissions keep Paddock from reading it. Change them inside the sandbox.",
 	api.OmitSpecial:    "It has become a socket, a pipe or a device.",
@@ -134,7 +134,7 @@ func (r *review) objection(c checkpoint.Change) string {
 	case c.New.Kind == checkpoint.None:
 		return ""
 	case c.Old.Kind == checkpoint.None && fold(path.Base(c.Path)) == "head" && r.work.IsRepository(r.inCopy(path.Dir(c.Path))):
-		return "It would make its folder a git repository, whose settings can run programs."
+		return "It would make its folder a git repository, whose settings can run programs. Rename it inside the sandbox."
 	}
 	for at := range steps(c.Path) {
 		if r.atHome(at).Kind != checkpoint.None {

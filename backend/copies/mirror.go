@@ -3,16 +3,13 @@ package copies
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"math"
 	"slices"
 
 	"paddock/backend/api"
 	"paddock/backend/checkpoint"
-	"paddock/backend/gitcopy"
 )
 
 // The name under which a mirror, and the server too, keeps the copy's tree as it was last surveyed.
@@ -32,7 +29,6 @@ func (c Copy) catchUp(ctx context.Context, s state, want func([]checkpoint.Chang
 	if err != nil {
 		return err
 	}
-	maps.DeleteFunc(survey.Tips, func(_, id string) bool { return !gitcopy.IsID(id) })
 	c.survey = survey
 	return c.withWork(func(mirror *checkpoint.Folder) error {
 		if mirror.Crowded() {
@@ -170,14 +166,6 @@ func (c Copy) Bring(ctx context.Context, files []api.Reviewed) error {
 		return err
 	}
 	return c.catchUp(ctx, s, wantListed(files, math.MaxInt64, false))
-}
-
-// farRefs are the branches of a copy on a server, as of the last catchUp.
-func (c Copy) farRefs() (map[string]string, error) {
-	if c.survey.Problem != "" {
-		return nil, errors.New(c.survey.Problem)
-	}
-	return c.survey.Tips, nil
 }
 
 func agreement(base checkpoint.Hash, known []string) string {

@@ -48,20 +48,28 @@ func (c Copy) List(ctx context.Context, lines bool, pending *api.Pending) (err e
 	if err != nil {
 		return err
 	}
+	ignored, counted := r.work.IgnoredBetween(r.base, r.now), 0
 	for _, it := range r.items {
 		described := api.PendingChange{Change: r.describe(it.Change), Hash: seal(it.Change), Conflict: it.conflict, Refusal: it.refusal}
-		if lines && len(pending.Changes) < maxCounted && described.Type == api.EntryFile && max(it.Old.Size, it.New.Size) <= maxCountedSize {
+		described.Ignored = ignored(it.Change)
+		if lines && !described.Ignored && counted < maxCounted && described.Type == api.EntryFile && max(it.Old.Size, it.New.Size) <= maxCountedSize {
 			diff, _ := checkpoint.Diff(c.Folder, it.Change, r.work, r.work) // whoever opens it is told
-			described.Lines = diff.Lines
+			described.Lines, counted = diff.Lines, counted+1
 		}
 		pending.Changes = append(pending.Changes, described)
 	}
+	repositories := r.repositories()
 	if r.close(); r.away != nil {
 		facts.Problem = api.AsError(r.away).Error()
 	}
-	branches, err := c.branches(ctx, s)
-	for _, b := range branches {
-		pending.Commits = append(pending.Commits, b.PendingCommits)
+	if r.err != nil {
+		return r.err
+	}
+	work, err := c.gitWork(ctx, s, r.now, repositories)
+	for _, w := range work {
+		for _, t := range w.tips {
+			pending.Commits = append(pending.Commits, t.PendingCommits)
+		}
 	}
 	return err
 }
@@ -111,6 +119,26 @@ func (r *review) reviewed(file api.Reviewed) (seen item, found bool) {
 		return seen, false
 	}
 	return r.judge(then), true
+}
+
+// GiveUp stops those changes from being pending, as long as they stay as they were listed, and counts them.
+func (c Copy) GiveUp(ctx context.Context, files []api.Reviewed) (count int, err error) {
+	defer c.lock()()
+	s, err := c.made()
+	if err != nil {
+		return 0, err
+	}
+	r, err := c.review(ctx, s)
+	if err != nil {
+		return 0, err
+	}
+	defer r.close()
+	for _, file := range files {
+		if _, found := r.reviewed(file); found {
+			s.Known, count = append(s.Known, mark(file.Hash)), count+1
+		}
+	}
+	return count, c.save(s)
 }
 
 // Diffs adds to shown those of the copy's changes, line by line, as they were listed.

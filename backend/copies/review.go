@@ -93,8 +93,9 @@ func (r *review) look(ctx context.Context) error {
 			changes = r.changes()
 		}
 	}
+	known := setOf(r.state.Known)
 	for i, change := range changes {
-		if !checkpoint.Implied(changes, i) {
+		if !checkpoint.Implied(changes, i) && !known[mark(seal(change))] {
 			r.items = append(r.items, r.judge(change))
 		}
 	}
@@ -120,15 +121,18 @@ func (r *review) atHome(path string) checkpoint.Entry { return r.lookup(r.home, 
 func (r *review) inBase(path string) checkpoint.Entry { return r.lookup(r.work, r.base, path) }
 func (r *review) inCopy(path string) checkpoint.Entry { return r.lookup(r.work, r.now, path) }
 
-// changes lists the agent's work. A path that was never sent is in no base, so it is never among them as deleted.
+// changes lists the agent's work on files. What it did in a .git is for repositories to find.
 func (r *review) changes() []checkpoint.Change {
+	return slices.DeleteFunc(r.differences(), func(c checkpoint.Change) bool { return checkpoint.IsGit(c.Path) })
+}
+
+// differences has no path that was never sent as deleted, since that is in no base.
+func (r *review) differences() []checkpoint.Change {
 	changes, err := r.work.Compare(r.base, r.now)
 	r.fail(err)
 	return slices.DeleteFunc(changes, func(c checkpoint.Change) bool {
 		switch {
-		case checkpoint.IsGit(c.Path):
-			return !r.holdsCommits(c)
-		case c.Old.Kind == checkpoint.Dir && c.New.Kind == checkpoint.Dir:
+		case c.Old.Kind == checkpoint.Dir && c.New.Kind == checkpoint.Dir && !checkpoint.IsGit(c.Path):
 			return true
 		case c.Old.Kind == checkpoint.None && (c.New.Kind == checkpoint.Ignored || c.New.Kind == checkpoint.Special):
 			return true
@@ -148,26 +152,13 @@ func (r *review) installed(c checkpoint.Change) bool {
 	return false
 }
 
-// holdsCommits reports whether a .git holds new work that cannot come home as a branch.
-func (r *review) holdsCommits(c checkpoint.Change) bool {
-	sent := c.Path == ".git" && r.state.History
-	if c.New.Kind != checkpoint.Dir || c.Old.Kind != checkpoint.Dir {
-		return c.New.Kind != checkpoint.None && (!sent || c.New.Kind != checkpoint.Dir)
-	}
-	inside, err := r.work.Inside(c)
-	r.fail(err)
-	return slices.ContainsFunc(inside, func(inner checkpoint.Change) bool {
-		return inner.Old.Kind == checkpoint.None && strings.Contains(inner.Path[len(c.Path):], "/objects/") && (!sent || strings.HasPrefix(inner.Path, ".git/modules/"))
-	})
-}
-
 // agreed picks the changes that the computer's folder has too, by an apply that was killed or by other means.
 func (r *review) agreed(changes []checkpoint.Change) (agreed []checkpoint.Change) {
 	open := "" // the last path that is still pending
 	for _, c := range slices.Backward(changes) {
 		var done bool
 		switch there := r.atHome(c.Path); {
-		case checkpoint.IsGit(c.Path) || c.New.Omitted():
+		case c.New.Omitted():
 		case c.Old.Kind == checkpoint.Dir && c.New.Kind == checkpoint.None:
 			// What else the person has in it stays, and so does the folder.
 			done = !checkpoint.Within(c.Path, open) && (there.Kind != checkpoint.Dir || there.Hash != checkpoint.Hash{})

@@ -40,7 +40,7 @@ func newBench(t *testing.T, hide ...string) *bench {
 
 func benchIn(t foldertest.T, data, home foldertest.Folder, hide ...string) *bench {
 	b := &bench{t: t, data: data, home: home}
-	subject := Subject{SandboxID: "id", Sandbox: "box", Folder: string(home), Inside: func(_ context.Context, use func(gitcopy.Run) error) error { return use(b.run) }}
+	subject := Subject{SandboxID: "id", Sandbox: "box", Folder: string(home), Inside: b.inside}
 	if len(hide) > 0 {
 		subject.Hidden = func(path string) bool { return share.Hidden(hide, path) }
 	}
@@ -59,6 +59,10 @@ func command(in foldertest.Folder, argv ...string) *exec.Cmd {
 	cmd.Dir, cmd.Env = string(in), []string{"PATH=" + os.Getenv("PATH"), "GIT_CONFIG_NOSYSTEM=1",
 		"GIT_AUTHOR_NAME=Tester", "GIT_AUTHOR_EMAIL=tester@example.com", "GIT_COMMITTER_NAME=Tester", "GIT_COMMITTER_EMAIL=tester@example.com"}
 	return cmd
+}
+
+func (b *bench) inside(_ context.Context, _ bool, use func(gitcopy.Run) error) error {
+	return use(b.run)
 }
 
 func (b *bench) run(_ context.Context, input io.Reader, output io.Writer, argv ...string) error {

@@ -99,7 +99,8 @@ func (s Set) Apply(ctx context.Context, request api.Apply) (api.Applied, error) 
 	for _, commits := range request.Commits {
 		tips[commits.Folder] = append(tips[commits.Folder], commits.Tip)
 	}
-	folders = slices.AppendSeq(folders, maps.Keys(tips))
+	dropped, more := byFolder(request.Drop)
+	folders = slices.AppendSeq(append(folders, more...), maps.Keys(tips))
 	if err := s.check(folders); err != nil || len(folders) == 0 {
 		return applied, err
 	}
@@ -121,12 +122,17 @@ func (s Set) Apply(ctx context.Context, request api.Apply) (api.Applied, error) 
 		}
 		return nil
 	})
-	// Outside that turn, which would take in what the person edits while a large bundle is made.
+	// Outside that turn, which would take in what the person edits while a large pack is made.
 	for _, c := range s.Copies {
 		if err == nil && len(tips[c.Folder]) > 0 {
 			var results []api.PendingCommits
 			results, err = c.Fetch(ctx, tips[c.Folder])
 			applied.Branches = append(applied.Branches, results...)
+		}
+		if err == nil && len(dropped[c.Folder]) > 0 {
+			var count int
+			count, err = c.GiveUp(ctx, dropped[c.Folder])
+			applied.Dropped += count
 		}
 	}
 	return applied, err

@@ -66,10 +66,13 @@ func (h holder) Get(ctx context.Context, hashes []byte) (io.ReadCloser, error) {
 	return h.ask(ctx, "fetch", api.Wanted{Objects: hashes})
 }
 
-func (h holder) inside(_ context.Context, use func(gitcopy.Run) error) error { return use(h.git) }
+func (h holder) inside(_ context.Context, outside bool, use func(gitcopy.Run) error) error {
+	return use(func(ctx context.Context, input io.Reader, output io.Writer, argv ...string) error {
+		return h.run(ctx, api.GitCall{Args: argv[1:], Shell: argv[0] == "sh", Outside: outside}, input, output)
+	})
+}
 
-func (h holder) git(ctx context.Context, input io.Reader, output io.Writer, argv ...string) (err error) {
-	call := api.GitCall{Args: argv[1:]}
+func (h holder) run(ctx context.Context, call api.GitCall, input io.Reader, output io.Writer) (err error) {
 	if input != nil {
 		if call.Input, err = io.ReadAll(input); err != nil {
 			return err

@@ -85,13 +85,14 @@ func (s Sandbox) Apply(ctx context.Context, request api.Apply) (applied api.Appl
 	}
 	var own, others api.Apply
 	own.Files, others.Files = sortOut(v, request.Files, folderOf)
+	own.Drop, others.Drop = sortOut(v, request.Drop, folderOf)
 	own.Commits, others.Commits = sortOut(v, request.Commits, func(it api.ReviewedCommits) string { return it.Folder })
 	if err := v.bring(ctx, own); err != nil {
 		return applied, err
 	}
 	// First, since a refusal there would hide what was done here.
 	var there api.Applied
-	if len(others.Files)+len(others.Commits) > 0 {
+	if len(others.Files)+len(others.Commits)+len(others.Drop) > 0 {
 		if err := s.server.Call(ctx, http.MethodPost, s.path("/apply"), others, &there); err != nil {
 			return applied, err
 		}
@@ -101,6 +102,7 @@ func (s Sandbox) Apply(ctx context.Context, request api.Apply) (applied api.Appl
 	applied, err = set.Apply(ctx, own)
 	return api.Applied{
 		Before:   cmp.Or(applied.Before, there.Before),
+		Dropped:  applied.Dropped + there.Dropped,
 		Files:    append(applied.Files, theirs(v, there.Files, func(it api.AppliedFile) string { return it.Folder })...),
 		Branches: append(applied.Branches, theirs(v, there.Branches, func(it api.PendingCommits) string { return it.Folder })...),
 	}, err
@@ -110,6 +112,9 @@ func (v view) bring(ctx context.Context, request api.Apply) error {
 	files := map[string][]api.Reviewed{}
 	for _, commits := range request.Commits {
 		files[commits.Folder] = nil
+	}
+	for _, file := range request.Drop {
+		files[file.Folder] = nil
 	}
 	for _, file := range request.Files {
 		files[file.Folder] = append(files[file.Folder], file)

@@ -54,7 +54,9 @@ type Spec struct {
 	// Keep puts the agent's home on a volume that has the container's name, and
 	// carries all other files over when other mounts call for a new container.
 	Keep bool
-	Caps link.Caps
+	// HomeOf names another container, whose home this one gets in place of its own.
+	HomeOf string
+	Caps   link.Caps
 	// SharedMemory is the size of /dev/shm. 0 is the engine's default.
 	SharedMemory int64
 	// Nested lets it make namespaces and mount in them, for an engine of its own.

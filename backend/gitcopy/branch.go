@@ -1,6 +1,7 @@
 package gitcopy
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,18 +9,28 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+
+	"paddock/backend/api"
 )
 
-var unfitForBranch = regexp.MustCompile(`[^\pL\pN_-]+`)
+var (
+	unfitForBranch = regexp.MustCompile(`[^\pL\pN_-]+`)
+	// A tag keeps the dots of a version.
+	unfitForTag = regexp.MustCompile(`[^\pL\pN_.-]+|\.(\.+|lock|$)|^\.+`)
+	refFolders  = map[api.RefKind]string{api.RefBranch: heads, api.RefTag: tags, api.RefNotes: notes}
+)
 
-// Branches hands out names that no branch of a repository has, in any letter case.
-type Branches struct{ taken, folders map[string]bool }
+// Names hands out names that no branch, tag or notes of a repository have, in any letter case.
+type Names struct{ taken, folders map[string]bool }
 
-// Branches takes the repository's refs. A branch that is checked out and has no commit yet is taken too.
-func (r Repository) Branches(refs map[string]string) Branches {
-	b := Branches{map[string]bool{}, map[string]bool{}}
+// Names takes the repository's refs. A branch that is checked out and has no commit yet is taken too.
+func (r Repository) Names(refs map[string]string) Names {
+	n := Names{map[string]bool{}, map[string]bool{}}
 	for name := range refs {
-		b.take(name)
+		n.take(name)
+	}
+	if r.Common == "" {
+		return n
 	}
 	checkouts := []string{head}
 	worktrees, _ := os.ReadDir(filepath.Join(r.Common, "worktrees")) // most have none
@@ -28,47 +39,59 @@ func (r Repository) Branches(refs map[string]string) Branches {
 	}
 	for _, checkout := range checkouts {
 		current, _ := read(r.Common, checkout, maxRefFile) // one that cannot be read is on no branch
-		b.take(strings.TrimSpace(strings.TrimPrefix(string(current), "ref:")))
+		n.take(strings.TrimSpace(strings.TrimPrefix(string(current), "ref:")))
 	}
-	return b
+	return n
 }
 
-func (b Branches) take(ref string) {
-	if name, isBranch := strings.CutPrefix(strings.ToLower(ref), heads); isBranch {
-		b.taken[name] = true
-		for i := range name {
-			if name[i] == '/' {
-				b.folders[name[:i]] = true
+// take keeps one set for all kinds, since git reads a name that is both a tag and a branch as the tag.
+func (n Names) take(ref string) {
+	for _, folder := range refFolders {
+		if name, found := strings.CutPrefix(strings.ToLower(ref), folder); found {
+			n.taken[name] = true
+			for i := range name {
+				if name[i] == '/' {
+					n.folders[name[:i]] = true
+				}
 			}
 		}
 	}
 }
 
-// Claim returns paddock/SANDBOX/BRANCH, or the nearest name that is free.
-func (b Branches) Claim(sandbox, branch string) string {
-	fit := func(name string) string { return fmt.Sprintf("%.50s", unfitForBranch.ReplaceAllString(name, "-")) }
-	wanted := "paddock/" + fit(sandbox) + "/" + fit(branch)
-	if b.taken["paddock"] || b.taken[strings.ToLower("paddock/"+fit(sandbox))] {
+// Claim returns paddock/SANDBOX/NAME, or the nearest name that is free.
+func (n Names) Claim(sandbox string, tip Tip) string {
+	last := fmt.Sprintf("%.50s", unfitForBranch.ReplaceAllString(tip.Name(), "-"))
+	if tip.Kind == api.RefTag {
+		last = unfitForTag.ReplaceAllString(fmt.Sprintf("%.50s", tip.Name()), "-")
+	}
+	folder := fmt.Sprintf("paddock/%.50s", unfitForBranch.ReplaceAllString(sandbox, "-"))
+	wanted := folder + "/" + last
+	if n.taken["paddock"] || n.taken[strings.ToLower(folder)] {
 		wanted = strings.ReplaceAll(wanted, "/", "-") // git cannot put a branch below another
 	}
 	name := wanted
-	for number := 2; b.taken[strings.ToLower(name)] || b.folders[strings.ToLower(name)]; number++ {
+	for number := 2; n.taken[strings.ToLower(name)] || n.folders[strings.ToLower(name)]; number++ {
 		name = fmt.Sprint(wanted, "-", number)
 	}
-	b.take(heads + name)
+	n.take(heads + name)
 	return name
 }
 
-// AddBranch makes a branch that Claim has named. It fails rather than replace one.
-func (r Repository) AddBranch(name, id string) error {
-	return r.place(heads+name, strings.NewReader(id+"\n"), func(root *os.Root) error {
-		if err := root.Link(temporaryName, heads+name); err == nil || errors.Is(err, fs.ErrExist) {
+// AddRef makes a branch, a tag or notes that Claim has named. It fails rather than replace one.
+func (r Repository) AddRef(ctx context.Context, kind api.RefKind, name, id string) error {
+	ref := refFolders[kind] + name
+	if r.hasReftable() {
+		// Only git can write a table. It reads the settings of the person's own repository for that, and runs no hook.
+		return runGit(ctx, r.Common, []string{"GIT_DIR=" + r.Common}, nil, nil, "update-ref", "--no-deref", ref, id, "")
+	}
+	return r.place(ref, writing(strings.NewReader(id+"\n")), func(root *os.Root) error {
+		if err := root.Link(temporaryName, ref); err == nil || errors.Is(err, fs.ErrExist) {
 			return err
 		}
 		// Not every file system has hard links.
-		if _, err := root.Lstat(heads + name); !errors.Is(err, fs.ErrNotExist) {
+		if _, err := root.Lstat(ref); !errors.Is(err, fs.ErrNotExist) {
 			return fs.ErrExist
 		}
-		return root.Rename(temporaryName, heads+name)
+		return root.Rename(temporaryName, ref)
 	})
 }

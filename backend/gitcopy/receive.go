@@ -1,15 +1,16 @@
 package gitcopy
 
 import (
-	"bufio"
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -17,11 +18,11 @@ import (
 // Git clears away a file of this name, should a kill leave it behind.
 const temporaryName = "objects/pack/tmp_paddock"
 
-var errNoBundle = errors.New("what the sandbox sent is no bundle")
+var lfsName = regexp.MustCompile(`^lfs/objects/[0-9a-f]{2}/[0-9a-f]{2}/([0-9a-f]{64})$`)
 
-// Fetch adds to the repository the commit tip.ID with its past, from a bundle that is made inside
-// the sandbox. No object reaches it before all are checked. It uses and deletes the folder temporary.
-func (r Repository) Fetch(ctx context.Context, temporary string, run Run, tip Tip, known []string) error {
+// Fetch adds to the repository those objects with all that they need, from a pack that is made of a git folder
+// inside the sandbox. No object reaches it before all are checked. It uses and deletes the folder temporary.
+func (r Repository) Fetch(ctx context.Context, temporary string, run Run, gitFolder string, wanted, known []string) error {
 	s, err := r.borrow(temporary)
 	defer s.remove()
 	if err != nil {
@@ -35,25 +36,25 @@ func (r Repository) Fetch(ctx context.Context, temporary string, run Run, tip Ti
 	if err != nil {
 		return err
 	}
-	// Another branch of the same apply may have brought it.
-	if s.checkWhole(ctx, tip.ID, own) == nil {
+	// An earlier apply may have brought them.
+	if s.checkWhole(ctx, wanted, own) == nil {
 		return nil
 	}
 	// What the person has since pruned must come along.
 	if known, err = s.commits(ctx, known); err != nil {
 		return err
 	}
-	bundle, err := os.Create(filepath.Join(s.dir, "bundle"))
+	pack, err := os.Create(filepath.Join(s.dir, "incoming"))
 	if err != nil {
 		return err
 	}
-	defer bundle.Close()
-	if err := run.bundle(ctx, tip.Ref, known, bundle); err != nil {
+	defer pack.Close()
+	if err := run.pack(ctx, gitFolder, wanted, known, pack); err != nil {
 		return err
 	}
-	name, err := s.unbundle(ctx, io.NewSectionReader(bundle, 0, maxBundle))
+	name, err := s.index(ctx, io.NewSectionReader(pack, 0, maxPack))
 	if err == nil {
-		err = s.checkWhole(ctx, tip.ID, own)
+		err = s.checkWhole(ctx, wanted, own)
 	}
 	// Git sees a pack once its index is there.
 	for _, file := range []string{name + ".pack", name + ".idx"} {
@@ -64,34 +65,23 @@ func (r Repository) Fetch(ctx context.Context, temporary string, run Run, tip Ti
 	return err
 }
 
-// unbundle checks and stores the objects of a bundle, and returns their pack's path. Its refs count for nothing.
-func (s scratch) unbundle(ctx context.Context, bundle io.Reader) (string, error) {
-	reader := bufio.NewReaderSize(bundle, 1<<20)
-	for first := true; ; first = false {
-		line, err := reader.ReadSlice('\n')
-		if err != nil || first && string(line) != "# v2 git bundle\n" && string(line) != "# v3 git bundle\n" {
-			return "", errNoBundle
-		}
-		if len(line) == 1 {
-			break
-		}
-	}
+// index checks and stores the objects of a pack, and returns its path.
+func (s scratch) index(ctx context.Context, pack io.Reader) (string, error) {
 	var name string
-	err := s.each(ctx, reader, '\n', func(line string) { name = cmp.Or(name, strings.TrimPrefix(line, "pack\t")) },
+	err := s.each(ctx, pack, '\n', func(line string) { name = cmp.Or(name, strings.TrimPrefix(line, "pack\t")) },
 		"index-pack", "--stdin", "--strict", "--fix-thin")
 	if err == nil && !objectID.MatchString(name) {
-		err = errNoBundle
+		err = errors.New("what the sandbox sent is no pack")
 	}
 	return "objects/pack/pack-" + name, err
 }
 
-// checkWhole fails unless id is a commit, with all that it needs down to the repository's own commits.
-func (s scratch) checkWhole(ctx context.Context, id string, own []string) error {
-	var kind strings.Builder
-	if err := s.run(ctx, nil, &kind, "cat-file", "-t", id); err != nil || kind.String() != "commit\n" {
-		return cmp.Or(ctx.Err(), fmt.Errorf("the sandbox did not send the commit %.12s", id))
+// checkWhole fails unless the objects are there, with all that they need down to the repository's own commits.
+func (s scratch) checkWhole(ctx context.Context, ids, own []string) error {
+	if err := s.run(ctx, revisions(ids, own), nil, "rev-list", "--objects", "--quiet", "--stdin"); err != nil {
+		return cmp.Or(ctx.Err(), fmt.Errorf("the sandbox did not send all of them: %w", err))
 	}
-	return s.run(ctx, revisions([]string{id}, own), nil, "rev-list", "--objects", "--quiet", "--stdin")
+	return nil
 }
 
 func (r Repository) install(from, name string) error {
@@ -100,7 +90,7 @@ func (r Repository) install(from, name string) error {
 		return err
 	}
 	defer source.Close()
-	return r.place(name, source, func(root *os.Root) error {
+	return r.place(name, writing(source), func(root *os.Root) error {
 		if _, err := root.Lstat(name); err == nil {
 			return nil // its name is its content's hash
 		}
@@ -108,8 +98,32 @@ func (r Repository) install(from, name string) error {
 	})
 }
 
-// place writes content to the temporary file, durably, and has publish give it a name.
-func (r Repository) place(name string, content io.Reader, publish func(*os.Root) error) error {
+// IsLFS reports whether a file of a git folder is content that Git LFS stores.
+func IsLFS(name string) bool { return lfsName.MatchString(name) }
+
+// AddLFS stores such a file, unless the repository has it. It passes over one that is not what its name says, as Git LFS would.
+func (r Repository) AddLFS(name string, write func(io.Writer) error) error {
+	match, sum := lfsName.FindStringSubmatch(name), sha256.New()
+	if match == nil || exists(r.Common, name) {
+		return nil
+	}
+	return r.place(name, func(to io.Writer) error { return write(io.MultiWriter(to, sum)) }, func(root *os.Root) error {
+		if fmt.Sprintf("%x", sum.Sum(nil)) != match[1] {
+			return nil
+		}
+		return root.Rename(temporaryName, name)
+	})
+}
+
+func writing(content io.Reader) func(io.Writer) error {
+	return func(to io.Writer) error {
+		_, err := io.Copy(to, content)
+		return err
+	}
+}
+
+// place fills the temporary file, durably, and has publish give it a name.
+func (r Repository) place(name string, write func(io.Writer) error, publish func(*os.Root) error) error {
 	root, err := os.OpenRoot(r.Common + string(filepath.Separator))
 	if err != nil {
 		return err
@@ -124,8 +138,7 @@ func (r Repository) place(name string, content io.Reader, publish func(*os.Root)
 		return err
 	}
 	defer root.Remove(temporaryName) //nolint:errcheck // gone after a rename
-	_, err = io.Copy(file, content)
-	if err = cmp.Or(err, file.Sync(), file.Close()); err != nil {
+	if err = errors.Join(write(file), file.Sync(), file.Close()); err != nil {
 		return err
 	}
 	return publish(root)

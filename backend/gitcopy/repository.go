@@ -42,14 +42,21 @@ func Find(folder, main string) (r Repository, found bool) {
 		pointer, _ := read(folder, ".git", maxRefFile) // without it, the checks below fail
 		r = Repository{Own: filepath.Join(main, "worktrees", filepath.Base(strings.TrimRight(string(pointer), "\r\n"))), Common: main}
 	}
+	// One with a reftable can take work in, but cannot be rebuilt.
+	return r, r.Exists() && !r.hasReftable()
+}
+
+// Exists reports whether git would take it for a repository. It follows no link.
+func (r Repository) Exists() bool {
 	for _, path := range []string{r.Own, r.Common, filepath.Join(r.Common, "objects"), filepath.Join(r.Common, "refs")} {
 		if info, err := os.Lstat(path); err != nil || !info.IsDir() {
-			return r, false
+			return false
 		}
 	}
-	// Refs in a reftable are beyond this package.
-	return r, exists(r.Own, head) && !exists(r.Common, "reftable")
+	return exists(r.Own, head)
 }
+
+func (r Repository) hasReftable() bool { return exists(r.Common, "reftable") }
 
 // SelfContained reports whether a plain copy of its .git is a whole repository.
 func (r Repository) SelfContained() bool {
@@ -92,8 +99,11 @@ func (r Repository) Refs() (map[string]string, error) {
 		return nil, err
 	}
 	defer root.Close()
-	// Loose refs first, as git does: one that is packed meanwhile is then not missed.
 	refs, visited := map[string]string{}, 0
+	if r.hasReftable() {
+		return refs, readReftables(func(name string) ([]byte, error) { return readIn(root, name, maxMetaFile) }, refs)
+	}
+	// Loose refs first, as git does: one that is packed meanwhile is then not missed.
 	if err := readLoose(root, "refs", refs, &visited); err != nil {
 		return nil, err
 	}
@@ -101,12 +111,7 @@ func (r Repository) Refs() (map[string]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for line := range strings.Lines(string(packed)) {
-		if id, name, _ := strings.Cut(strings.TrimSpace(line), " "); objectID.MatchString(id) && refs[name] == "" {
-			refs[name] = id
-		}
-	}
-	if len(refs) > maxRefs {
+	if readPacked(packed, refs); len(refs) > maxRefs {
 		return nil, errTooMany
 	}
 	current, err := read(r.Own, head, maxRefFile)
@@ -114,6 +119,15 @@ func (r Repository) Refs() (map[string]string, error) {
 		refs[head] = id
 	}
 	return refs, err
+}
+
+// readPacked adds the refs that are not there yet.
+func readPacked(packed []byte, refs map[string]string) {
+	for line := range strings.Lines(string(packed)) {
+		if id, name, _ := strings.Cut(strings.TrimSpace(line), " "); objectID.MatchString(id) && refs[name] == "" {
+			refs[name] = id
+		}
+	}
 }
 
 func readLoose(root *os.Root, folder string, refs map[string]string, visited *int) error {

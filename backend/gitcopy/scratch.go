@@ -86,12 +86,18 @@ func copyIndex(from, to string) error {
 
 // run runs git with no settings but the scratch repository's, not even the person's own.
 func (s scratch) run(ctx context.Context, input io.Reader, output io.Writer, args ...string) error {
-	git := exec.CommandContext(ctx, "git", args...)
+	tree := filepath.Join(s.dir, "tree")
+	return runGit(ctx, tree, []string{"GIT_DIR=" + s.dir, "GIT_WORK_TREE=" + tree}, input, output, args...)
+}
+
+// runGit runs git with no hooks, and no settings but those of the repository that the variables name.
+func runGit(ctx context.Context, dir string, variables []string, input io.Reader, output io.Writer, args ...string) error {
+	git := exec.CommandContext(ctx, "git", append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
 	git.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "GIT_") }),
-		"GIT_DIR="+s.dir, "GIT_WORK_TREE="+filepath.Join(s.dir, "tree"), "HOME="+s.dir, "XDG_CONFIG_HOME="+s.dir,
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=", "LC_ALL=C")
+		"HOME="+dir, "XDG_CONFIG_HOME="+dir, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=", "LC_ALL=C")
+	git.Env = append(git.Env, variables...)
 	complaint := &Complaint{}
-	git.Dir, git.Stdin, git.Stdout, git.Stderr = filepath.Join(s.dir, "tree"), input, output, complaint
+	git.Dir, git.Stdin, git.Stdout, git.Stderr = dir, input, output, complaint
 	if err := git.Run(); err != nil {
 		return cmp.Or(ctx.Err(), fmt.Errorf("git %s: %s", args[0], cmp.Or(complaint.String(), err.Error())))
 	}

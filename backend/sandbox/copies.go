@@ -1,13 +1,10 @@
 package sandbox
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
 	"runtime"
-	"slices"
-	"strings"
 
 	"paddock/backend/api"
 	"paddock/backend/checkpoint"
@@ -15,10 +12,7 @@ import (
 	"paddock/backend/gitcopy"
 	"paddock/backend/share"
 	"paddock/backend/store"
-	"paddock/backend/visible"
 )
-
-const maxUnappliedShown = 20
 
 func (m *Manager) openCopies() error {
 	data, err := filepath.EvalSymlinks(m.parts.Home.Data)
@@ -47,8 +41,8 @@ func (m *Manager) copiesOf(record store.Sandbox, folders []api.Folder) (list []c
 		subject := copies.Subject{
 			SandboxID: record.ID, Sandbox: record.Name, Folder: folder.Path, ShareDeps: record.ShareDeps, Sent: folder.Sent, From: folder.From,
 			HiddenKey: fmt.Sprintf("%q", record.Hide),
-			Inside: func(ctx context.Context, use func(gitcopy.Run) error) error {
-				return m.insideCopy(ctx, record, folder, use)
+			Inside: func(ctx context.Context, outside bool, use func(gitcopy.Run) error) error {
+				return m.insideCopy(ctx, record, folder, outside, use)
 			},
 			Scrub: func(ctx context.Context, path string) error { return m.scrub(ctx, record, path) },
 		}
@@ -76,43 +70,7 @@ func (m *Manager) hasHistory(ctx context.Context, record store.Sandbox, folder a
 
 // checkApplied refuses, and lists it, if a copy of one of the folders holds work that is not applied.
 func (m *Manager) checkApplied(record store.Sandbox, folders []api.Folder) error {
-	var pending api.Pending
-	var unknown error
-	var where string
-	for _, c := range m.copiesOf(record, writable(folders)) {
-		if unknown = cmp.Or(unknown, c.List(m.ctx, false, &pending)); c.Sent != "" {
-			where = " on " + c.From
-		}
-	}
-	var work []string
-	for _, branch := range pending.Commits {
-		for _, commit := range branch.Commits {
-			work = append(work, fmt.Sprintf("commit %.8s (%.60s)", commit.ID, commit.Subject))
-		}
-	}
-	commits := len(work)
-	for _, change := range pending.Changes {
-		if len(pending.Copies) > 1 {
-			change.Path = filepath.Join(change.Folder, change.Path)
-		}
-		work = append(work, fmt.Sprintf("%.200s (%s)", change.Path, change.Change.Change))
-	}
-	if total := len(work); total > maxUnappliedShown {
-		// Some of each, since either kind is lost.
-		work = slices.Delete(work, min(commits, maxUnappliedShown/2), commits)
-		work = work[:min(len(work), maxUnappliedShown)]
-		work = append(work, fmt.Sprintf("and %d more", total-len(work)))
-	}
-	switch {
-	case len(work) > 0:
-		return api.Errorf(api.CodeConflict, "The sandbox %s holds work that is not applied: %s.", record.Name, visible.Text(strings.Join(work, ", "))).
-			Then("Bring it home with `paddock apply %s`%s, or add --force to lose it.", record.Name, where)
-	case unknown != nil:
-		failure := api.AsError(unknown)
-		return api.Errorf(api.CodeConflict, "The sandbox %s may hold work that is not applied. %s", record.Name, failure.Message).
-			Then("%s Or add --force to lose it.", failure.Next)
-	}
-	return nil
+	return copies.Set{Copies: m.copiesOf(record, writable(folders))}.CheckApplied(m.ctx)
 }
 
 // dropCopies deletes the copies of those folders.

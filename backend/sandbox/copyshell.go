@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 
@@ -15,35 +16,53 @@ import (
 	"paddock/backend/store"
 )
 
-// Where a throw-away container has the copy.
-const copyMount = "/mnt/copy"
+// Where a throw-away container has a folder that it empties.
+const scrubMount = "/mnt/copy"
+
+var errNoGitInImage = errors.New("the sandbox's image has no git")
 
 // insideCopy runs programs on a copy, never on the computer: in the sandbox or, while that is stopped, in a throw-away container.
-func (m *Manager) insideCopy(ctx context.Context, record store.Sandbox, folder api.Folder, use func(gitcopy.Run) error) error {
+// With outside, that container has the sandbox's own files too, which takes longer.
+func (m *Manager) insideCopy(ctx context.Context, record store.Sandbox, folder api.Folder, outside bool, use func(gitcopy.Run) error) error {
+	at := inside(record, folder.Path)
 	if b, err := m.find(record.Name); err == nil {
-		if s := m.read(b); s.session != nil && s.record.ID == record.ID {
-			return use(runIn(s.session, inside(record, folder.Path), false))
+		if s := m.read(b); s.session != nil && !s.paused() && s.record.ID == record.ID {
+			return use(runIn(s.session, at, false))
 		}
 	}
-	return m.besideCopy(ctx, record, engine.Mount{Source: m.source(record, folder), Target: copyMount, ReadOnly: true}, func(session *link.Session) error {
-		return use(runIn(session, copyMount, false))
+	eng, err := m.parts.Open(ctx, record.Endpoint)
+	if err != nil {
+		return err
+	}
+	// Only this copy: another folder would come without its masks.
+	task := boot.Task{Image: record.ImageID, Caps: capsOf(record), Mounts: []engine.Mount{{Source: m.source(record, folder), Target: at, ReadOnly: true}}}
+	if !outside {
+		err := m.parts.Loader.WithThrowaway(ctx, eng, record.Arch, task, func(container boot.Throwaway) error {
+			run := runIn(container.Session, at, false)
+			if run(ctx, nil, io.Discard, "git", "--version") != nil {
+				return errNoGitInImage
+			}
+			return use(run)
+		})
+		if !errors.Is(err, errNoGitInImage) { // the agent may have installed it
+			return err
+		}
+	}
+	return m.parts.Loader.WithFilesOf(ctx, eng, record.Arch, containerName(record), task, func(container boot.Throwaway) error {
+		return use(runIn(container.Session, at, false))
 	})
 }
 
 // scrub empties a folder as root inside. With a rootless engine, what the agent made with sudo is not the person's to delete.
 func (m *Manager) scrub(ctx context.Context, record store.Sandbox, path string) error {
-	return m.besideCopy(ctx, record, engine.Mount{Source: path, Target: copyMount}, func(session *link.Session) error {
-		return runIn(session, copyMount, true)(ctx, nil, io.Discard, "sh", "-c", "rm -rf ./* ./.[!.]* ./..?*")
-	})
-}
-
-func (m *Manager) besideCopy(ctx context.Context, record store.Sandbox, mount engine.Mount, use func(*link.Session) error) error {
 	eng, err := m.parts.Open(ctx, record.Endpoint)
 	if err != nil {
 		return err
 	}
-	task := boot.Task{Image: record.ImageID, Caps: capsOf(record), Mounts: []engine.Mount{mount}}
-	return m.parts.Loader.WithThrowaway(ctx, eng, record.Arch, task, func(container boot.Throwaway) error { return use(container.Session) })
+	task := boot.Task{Image: record.ImageID, Caps: capsOf(record), Mounts: []engine.Mount{{Source: path, Target: scrubMount}}}
+	return m.parts.Loader.WithThrowaway(ctx, eng, record.Arch, task, func(container boot.Throwaway) error {
+		return runIn(container.Session, scrubMount, true)(ctx, nil, io.Discard, "sh", "-c", "rm -rf ./* ./.[!.]* ./..?*")
+	})
 }
 
 func runIn(session *link.Session, folder string, asRoot bool) gitcopy.Run {
@@ -62,11 +81,11 @@ func runIn(session *link.Session, folder string, asRoot bool) gitcopy.Run {
 				}
 			}()
 		}
-		return collect(ctx, process, argv[0], output)
+		return collect(ctx, process, output)
 	}
 }
 
-func collect(ctx context.Context, process *link.Process, program string, output io.Writer) error {
+func collect(ctx context.Context, process *link.Process, output io.Writer) error {
 	var complaint gitcopy.Complaint
 	for {
 		channel, payload, err := process.Receive()
@@ -79,7 +98,7 @@ func collect(ctx context.Context, process *link.Process, program string, output 
 		default:
 			var exit api.Exit
 			if err = json.Unmarshal(payload, &exit); err == nil && exit.Code != 0 {
-				err = fmt.Errorf("%s failed inside: %s", program, cmp.Or(complaint.String(), fmt.Sprint("status ", exit.Code)))
+				err = fmt.Errorf("it failed inside: %s", cmp.Or(complaint.String(), fmt.Sprint("status ", exit.Code)))
 			}
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"slices"
+	"sync"
 
 	"paddock/backend/api"
 	"paddock/backend/link"
@@ -22,8 +23,14 @@ func (m *Manager) Reach(name string) api.Allowances {
 	}
 }
 
-// DialPort connects to a server that listens inside a container.
-func (m *Manager) DialPort(ctx context.Context, name string, inside int) (net.Conn, error) {
+// DialPort connects to a server that listens inside a container. The sandbox is not idle until the connection is closed.
+func (m *Manager) DialPort(ctx context.Context, name string, inside int) (_ net.Conn, err error) {
+	release := m.HoldAwake(name)
+	defer func() {
+		if err != nil {
+			release()
+		}
+	}()
 	b, s, err := m.running(ctx, name)
 	if err != nil {
 		return nil, err
@@ -35,7 +42,18 @@ func (m *Manager) DialPort(ctx context.Context, name string, inside int) (net.Co
 	if err != nil {
 		return nil, err
 	}
-	return stream.Pipe(), nil
+	return heldPipe{stream.Pipe(), sync.OnceFunc(release)}, nil
+}
+
+// heldPipe calls release when it is closed.
+type heldPipe struct {
+	*link.Pipe
+	release func()
+}
+
+func (p heldPipe) Close() error {
+	defer p.release()
+	return p.Pipe.Close()
 }
 
 type deviceKey struct{}

@@ -24,13 +24,12 @@ func (m *Manager) Remove(name string, force bool) error {
 		return nil
 	}
 	record := m.read(b).record
-	if err := m.spareWork(record, record.Folders, force); err != nil {
-		return err
-	}
 	if !force {
-		_ = m.wake(m.ctx, record) // discard tells if the engine is still away
+		err = m.stopAndCheck(b)
 	}
-	err = m.discard(b)
+	if err == nil {
+		err = m.discard(b)
+	}
 	if !api.HasCode(err, api.CodeNoEngine) {
 		return err
 	}
@@ -42,6 +41,41 @@ func (m *Manager) Remove(name string, force bool) error {
 	}
 	m.disconnect(b)
 	return m.forget(m.ctx, b)
+}
+
+// stopAndCheck refuses while a copy holds work. Only a look at a stopped sandbox is final,
+// but the first spares one that would stay anyway from being stopped. The caller holds b.busy.
+func (m *Manager) stopAndCheck(b *box) error {
+	record := m.read(b).record
+	if record.Phase == store.Removing {
+		return nil // what is left of its copies is no one's work
+	}
+	_ = m.wake(m.ctx, record) // what follows tells if the engine is still away
+	if err := m.spareWork(record, record.Folders, false); err != nil {
+		return err
+	}
+	if record.Phase != store.Started || len(m.copiesOf(record, writable(record.Folders))) == 0 {
+		return nil
+	}
+	defer m.unsettle(b)()
+	if err := m.halt(b); err != nil {
+		return err
+	}
+	m.windUp(b)
+	m.setState(b, api.Stopped, nil)
+	work := m.spareWork(record, record.Folders, false)
+	const note = "It was stopped to be removed, and stays for work that was saved at the last moment."
+	err := m.save(b, func(r *store.Sandbox) {
+		if r.Phase, r.Restarting = store.Stopped, false; work != nil {
+			r.StopNote = note
+		}
+	})
+	if work == nil {
+		return err
+	}
+	refusal := *api.AsError(work)
+	refusal.Message += " That was saved as the removal began, so the sandbox is now stopped."
+	return refusal.Then("%s `paddock start %s` starts it again.", refusal.Next, record.Name)
 }
 
 // discard deletes all that belongs to a sandbox. The record goes last, so that

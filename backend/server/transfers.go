@@ -69,8 +69,12 @@ func (s *Server) routeTransfers() {
 	answerBytes(s, operation("runGit", "POST "+transfers+"/git", maxTransferRequest), func(ctx context.Context, in *sentWith[api.GitCall]) (func(huma.Context) error, error) {
 		return func(response huma.Context) error {
 			return gitcopy.Relay(response.BodyWriter(), func(output io.Writer) error {
-				return s.Sandboxes.InsideSent(ctx, in.named(), func(run gitcopy.Run) error {
-					return run(ctx, bytes.NewReader(in.Body.Input), output, append([]string{"git"}, in.Body.Args...)...)
+				return s.Sandboxes.InsideSent(ctx, in.named(), in.Body.Outside, func(run gitcopy.Run) error {
+					program := "git"
+					if in.Body.Shell {
+						program = "sh"
+					}
+					return run(ctx, bytes.NewReader(in.Body.Input), output, append([]string{program}, in.Body.Args...)...)
 				})
 			})
 		}, nil

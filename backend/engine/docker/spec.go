@@ -45,6 +45,8 @@ func generate(spec engine.Spec, declared []string, f *facts) (*container.Config,
 	}
 	if spec.Keep {
 		host.Mounts = withVolumes(host.Mounts, spec, declared)
+	} else if spec.HomeOf != "" {
+		host.Mounts = withVolumes(host.Mounts, engine.Spec{Name: spec.HomeOf, Labels: spec.Labels}, declared)
 	}
 	return config, host
 }

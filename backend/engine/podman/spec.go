@@ -49,6 +49,8 @@ func generate(spec engine.Spec, host *define.HostInfo) *specgen.SpecGenerator {
 	}
 	if spec.Keep {
 		s.Volumes = []*specgen.NamedVolume{{Name: spec.Name, Dest: link.HomeDir}}
+	} else if spec.HomeOf != "" {
+		s.Volumes = []*specgen.NamedVolume{{Name: spec.HomeOf, Dest: link.HomeDir}}
 	}
 	return s
 }
