@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
@@ -20,7 +22,10 @@ const maxCommitsShown = 20
 // applyRun is one run of the apply command.
 type applyRun struct {
 	*cli
-	sandbox                           api.Sandbox
+	sandbox api.Sandbox
+	// With dropIgnored, dropped are the changes that are given up.
+	dropIgnored                       bool
+	dropped                           []api.PendingChange
 	yes, diff, dryRun, files, commits bool
 	unfold                            bool
 }
@@ -30,12 +35,14 @@ func (c *cli) applyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "apply NAME [PATH...]", Short: "Bring a copy's changes home, and its commits as a branch", Args: cobra.MinimumNArgs(1), ValidArgsFunction: c.completeName,
 		Long: "Lists what waits in a sandbox's copies, asks, and brings home exactly what it listed. A file that you have changed too\n" +
-			"stays, with the agent's version beside it. Commits come home as a new branch; with a PATH, only if you add --commits.\n" +
+			"stays, with the agent's version beside it. Commits, stashes, tags and staged content come home as new branches\n" +
+			"and tags; with a PATH, only if you add --commits.\n" +
 			"It takes a checkpoint first, so it can be undone.",
 	}
 	cmd.Flags().BoolVar(&a.diff, "diff", false, "show the changes line by line before asking")
 	cmd.Flags().BoolVar(&a.files, "files", false, "only the files")
 	cmd.Flags().BoolVar(&a.commits, "commits", false, "only the commits, and the files that you name")
+	cmd.Flags().BoolVar(&a.dropIgnored, "drop-ignored", false, "give up the changes that git ignores, such as a build, rather than bring them")
 	cmd.Flags().BoolVarP(&a.dryRun, "dry-run", "n", false, "only list what it would bring")
 	yes, ignored := yesFlag(cmd), ignoredFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
@@ -70,7 +77,11 @@ func (a *applyRun) choose(ctx context.Context, names []string) (api.Pending, err
 			return pending, errNotPending(a.sandbox, names[i])
 		}
 	}
-	if pending.Changes = among(pending.Changes, paths); a.commits && !a.files && len(paths) == 0 {
+	if pending.Changes = among(pending.Changes, paths); a.dropIgnored {
+		a.dropped = slices.DeleteFunc(slices.Clone(pending.Changes), func(change api.PendingChange) bool { return !change.Ignored })
+		pending.Changes = slices.DeleteFunc(pending.Changes, func(change api.PendingChange) bool { return change.Ignored })
+	}
+	if a.commits && !a.files && len(paths) == 0 {
 		pending.Changes = []api.PendingChange{}
 	}
 	if !a.commits && (a.files || len(paths) > 0) {
@@ -101,7 +112,8 @@ func (a *applyRun) run(ctx context.Context, pending api.Pending) error {
 		}
 	}
 	a.printPending(out, pending)
-	request := api.Apply{Files: reviewed(pending.Changes)}
+	a.printDropped(out)
+	request := api.Apply{Files: reviewed(pending.Changes), Drop: reviewed(a.dropped)}
 	for _, branch := range pending.Commits {
 		request.Commits = append(request.Commits, api.ReviewedCommits{Folder: branch.Folder, Tip: branch.Tip})
 	}
@@ -111,7 +123,7 @@ func (a *applyRun) run(ctx context.Context, pending api.Pending) error {
 			incomplete = cmp.Or(incomplete, error(&api.Error{Code: api.CodeUnavailable, Message: visible.Text(facts.Problem)}))
 		}
 	}
-	switch empty := len(request.Files)+len(request.Commits) == 0; {
+	switch empty := len(request.Files)+len(request.Commits)+len(request.Drop) == 0; {
 	case a.dryRun && !empty, empty && incomplete != nil:
 		return incomplete
 	case empty:
@@ -131,7 +143,10 @@ func (a *applyRun) run(ctx context.Context, pending api.Pending) error {
 func (a *applyRun) printPending(out *os.File, pending api.Pending) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, branch := range pending.Commits {
-		fmt.Fprintf(table, "As the new branch %s:\n", visible.Text(shownBranch(a.sandbox, branch)))
+		fmt.Fprintf(table, "As the new %s, from %s:\n", visible.Text(shownRef(a.sandbox, branch)), visible.Text(branch.Source))
+		if branch.Refusal != "" {
+			fmt.Fprintf(table, "  (refused: %s)\n", visible.Text(branch.Refusal))
+		}
 		for _, commit := range branch.Commits[:min(len(branch.Commits), maxCommitsShown)] {
 			fmt.Fprintf(table, "  %.8s\t%s\n", visible.Text(commit.ID), visible.Text(commit.Subject))
 		}
@@ -154,6 +169,21 @@ func (a *applyRun) printPending(out *os.File, pending api.Pending) {
 	}
 	if table.Flush(); folded != "" {
 		fmt.Fprintln(out, folded, "They are applied too.")
+	}
+}
+
+// printDropped counts them by the folder at the top, or names those that lie there.
+func (a *applyRun) printDropped(out *os.File) {
+	counts := map[string]int{}
+	for _, change := range a.dropped {
+		top, _, _ := strings.Cut(change.Path, "/")
+		counts[shownPath(a.sandbox, change.Folder, top)]++
+	}
+	if len(counts) > 0 {
+		fmt.Fprintln(out, "To give up, since git ignores them:")
+	}
+	for _, top := range slices.Sorted(maps.Keys(counts)) {
+		fmt.Fprintf(out, "  %s in %s\n", counted(counts[top], "change"), visible.Text(top))
 	}
 }
 
@@ -193,8 +223,11 @@ func (a *applyRun) printOutcome(applied api.Applied) error {
 			refused++
 			note("Refused the commits up to %.8s: %s", branch.Tip, visible.Text(branch.Refusal))
 		} else {
-			summary += fmt.Sprintf("Made the branch %s, with %s.\n", visible.Text(shownBranch(a.sandbox, branch)), counted(len(branch.Commits), "commit"))
+			summary += fmt.Sprintf("Made the %s, with %s.\n", visible.Text(shownRef(a.sandbox, branch)), counted(len(branch.Commits), "commit"))
 		}
+	}
+	if applied.Dropped > 0 {
+		summary += fmt.Sprintf("Gave up %s that git ignores.\n", counted(applied.Dropped, "change"))
 	}
 	if summary += fmt.Sprintf("Applied %s to your files.", counted(done, "change")); done > 0 {
 		summary += fmt.Sprintf("\nTo take that back: %s undo %s --since %s", a.paddock(), a.sandbox.Name, applied.Before)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"path/filepath"
@@ -77,11 +78,19 @@ func pendingNote(change api.PendingChange) string {
 	return strings.Join(notes, ", ")
 }
 
-func shownBranch(sandbox api.Sandbox, branch api.PendingCommits) string {
+// shownRef says what commits come home as, and where.
+func shownRef(sandbox api.Sandbox, branch api.PendingCommits) string {
+	shown, where := string(cmp.Or(branch.Kind, api.RefBranch))+" "+branch.Branch, strings.TrimSuffix(branch.Repository, "/.git")
 	if len(sandbox.Folders) > 1 {
-		return branch.Branch + " in " + branch.Folder
+		where = path.Join(branch.Folder, where)
 	}
-	return branch.Branch
+	switch {
+	case branch.NewRepository:
+		return shown + " in a new repository at " + cmp.Or(where, branch.Folder)
+	case where != "":
+		return shown + " in " + where
+	}
+	return shown
 }
 
 // changesOf lists what has changed since a checkpoint. With none, that is the last turn's work in live folders, and all that waits in copies.
@@ -109,7 +118,8 @@ func (c *cli) changesOf(ctx context.Context, sandbox api.Sandbox, since string) 
 		c.noteCopy(facts)
 	}
 	for _, branch := range pending.Commits {
-		note("Not yet applied: %s, for the branch %s.", counted(len(branch.Commits), "commit"), visible.Text(shownBranch(sandbox, branch)))
+		note("Not yet applied: %s, with %s, for the %s.", visible.Text(branch.Source), counted(len(branch.Commits), "commit"),
+			visible.Text(shownRef(sandbox, branch)))
 	}
 	return append(changes, pending.Changes...), err
 }

@@ -68,11 +68,6 @@ func (m *Manager) hasHistory(ctx context.Context, record store.Sandbox, folder a
 	return share.AnyHidden(ctx, m.source(record, folder), []string{".git"})
 }
 
-// checkApplied refuses, and lists it, if a copy of one of the folders holds work that is not applied.
-func (m *Manager) checkApplied(record store.Sandbox, folders []api.Folder) error {
-	return copies.Set{Copies: m.copiesOf(record, writable(folders))}.CheckApplied(m.ctx)
-}
-
 // dropCopies deletes the copies of those folders.
 func (m *Manager) dropCopies(record store.Sandbox, folders []api.Folder) error {
 	ctx, cancel := context.WithTimeout(m.ctx, engineTimeout)

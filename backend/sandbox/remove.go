@@ -88,7 +88,7 @@ func (m *Manager) discard(b *box) error {
 	if err != nil {
 		return err
 	}
-	if err := m.save(b, func(r *store.Sandbox) { r.Phase = store.Removing }); err != nil {
+	if err := m.markRemoving(b); err != nil {
 		return err
 	}
 	m.disconnect(b)
@@ -99,9 +99,19 @@ func (m *Manager) discard(b *box) error {
 	return m.forget(ctx, b)
 }
 
+// markRemoving lets a removal go on that a full disk keeps from being stored, since it is what makes room.
+func (m *Manager) markRemoving(b *box) error {
+	err := m.save(b, func(r *store.Sandbox) { r.Phase = store.Removing })
+	if !store.DiskFull(err) {
+		return err
+	}
+	m.update(b, func(s *status) { s.record.Phase = store.Removing })
+	return nil
+}
+
 // forget deletes what the service keeps of a sandbox.
 func (m *Manager) forget(ctx context.Context, b *box) error {
-	if err := m.save(b, func(r *store.Sandbox) { r.Phase = store.Removing }); err != nil {
+	if err := m.markRemoving(b); err != nil {
 		return err
 	}
 	record := m.read(b).record

@@ -9,6 +9,7 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
+	"paddock/backend/copies"
 	"paddock/backend/share"
 	"paddock/backend/store"
 )
@@ -63,7 +64,9 @@ func (m *Manager) storeShares(b *box, p *changePlan, save func(func(*store.Sandb
 	case p.shares.remounts && p.restarts():
 		// Again, as the agent has worked on until now.
 		if err := m.spareWork(p.before.record, p.shares.obsolete, p.Shares.Force); err != nil {
-			return err
+			refusal := *api.AsError(err)
+			refusal.Message += " That was saved as the change began, so the sandbox was restarted as it was."
+			return &refusal
 		}
 		fallthrough
 	case p.shares.remounts:
@@ -88,11 +91,7 @@ func (m *Manager) spareWork(record store.Sandbox, folders []api.Folder, force bo
 	if force || len(folders) == 0 {
 		return nil
 	}
-	err := m.checkApplied(record, folders)
-	if api.HasCode(err, api.CodeConflict) {
-		return &api.Error{Code: api.CodeUnapplied, Message: api.AsError(err).Message, Next: api.AsError(err).Next}
-	}
-	return err
+	return copies.Set{Copies: m.copiesOf(record, writable(folders))}.CheckApplied(m.ctx)
 }
 
 // amend returns the record as a change would leave it, or says what is wrong with the change.

@@ -39,6 +39,7 @@ type Parts struct {
 	Engines   *choice.Chooser
 	Images    *image.Manager
 	Storage   *storage.Keeper
+	Reserve   *storage.Reserve
 	Checker   *preflight.Checker
 	Desk      *approval.Desk
 	Relay     *egress.Relay
@@ -134,7 +135,11 @@ func handle[In, Out any](s *Server, id, route string, handler func(context.Conte
 func register[In, Out any](s *Server, op huma.Operation, handler func(context.Context, *In) (Out, error)) {
 	s.answers[op.Method+" "+op.Path] = reflect.TypeFor[Out]()
 	huma.Register(s.api, op, func(ctx context.Context, in *In) (*reply[Out], error) {
-		out, err := handler(ctx, in)
+		var out Out
+		err := s.withRoom(op.OperationID, func() (err error) {
+			out, err = handler(ctx, in)
+			return err
+		})
 		if err != nil {
 			return nil, worded(err)
 		}
@@ -145,7 +150,7 @@ func register[In, Out any](s *Server, op huma.Operation, handler func(context.Co
 // perform registers a route that answers with no content.
 func perform[In any](s *Server, id, route string, handler func(context.Context, *In) error) {
 	huma.Register(s.api, operation(id, route, api.MaxMessage), func(ctx context.Context, in *In) (*struct{}, error) {
-		if err := handler(ctx, in); err != nil {
+		if err := s.withRoom(id, func() error { return handler(ctx, in) }); err != nil {
 			return nil, worded(err)
 		}
 		return nil, nil

@@ -61,6 +61,8 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer unlock()
+	reserve := &storage.Reserve{Dir: h.Data}
+	started := reserve.Lend()
 	withdraw, err := h.Announce(options.Release, options.Args)
 	if err != nil && !errors.Is(err, syscall.ENOSPC) { // a full disk is when the service is needed most
 		return err
@@ -82,6 +84,8 @@ func Run(ctx context.Context, options Options) error {
 	if err != nil {
 		return err
 	}
+	started()
+	parts.Reserve = reserve
 	defer parts.Relay.Traffic.Flush()
 	defer parts.Sandboxes.Close()
 	defer parts.Chat.Close()

@@ -14,17 +14,20 @@
   let { pending, prefix, busy, bring }: Props = $props()
 
   const mostListed = 100
-  const { branch, commits, refusal } = $derived(pending)
+  const { branch, commits, refusal, source, kind = 'branch', newRepository } = $derived(pending)
+  const where = $derived(prefix + (pending.repository ?? '').replace(/\/\.git$/, ''))
 </script>
 
-<section class="card row wrap" aria-label="Commits {prefix}">
+<section class="card row wrap" aria-label="Commits {where}">
   <details class="grow">
     <summary>
       <b>
-        {count(commits.length, 'commit')}{#if prefix}&nbsp;in <Visible text={prefix} />{/if}
+        {commits.length ? count(commits.length, 'commit') : 'A tag'}{#if where}&nbsp;in <Visible text={where} />{/if}
       </b>
-      for the branch
+      {#if source}from <Visible text={source} />,{/if}
+      for the {kind}
       <code><Visible text={branch} /></code>
+      {#if newRepository}in a new repository{/if}
     </summary>
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
     <ol aria-label="Newest first" tabindex="0">
@@ -36,7 +39,7 @@
         </li>{/if}
     </ol>
   </details>
-  {#if !refusal}<button type="button" disabled={busy} onclick={bring}>Bring home as a branch</button>{/if}
+  {#if !refusal}<button type="button" disabled={busy} onclick={bring}>Bring home as {kind === 'notes' ? kind : `a ${kind}`}</button>{/if}
   {#if refusal}<p class="danger"><Prose text={refusal} /></p>{/if}
 </section>
 

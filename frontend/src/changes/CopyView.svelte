@@ -4,6 +4,7 @@
   import type { Sandbox } from '../api/types'
   import { count, figure } from '../lib/format'
   import { Loaded, Task } from '../lib/task.svelte'
+  import Confirm from '../ui/Confirm.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
   import { copies, keyOf } from './calls'
@@ -40,17 +41,22 @@
   const risky = $derived(chosen.filter((file) => file.risky && file.change !== 'deleted').length)
   const deletions = $derived(chosen.filter((file) => file.change === 'deleted').length)
 
+  const ignored = $derived((pending.value?.changes ?? []).filter((file) => file.ignored && !ticked(file)))
+  const mostLines = 100
+  const lines = $derived(pending.value?.commits ?? [])
+  const bringable = $derived(lines.filter(({ refusal }) => !refusal))
+
   function tick(files: PendingChange[], on: boolean) {
     const next = new Set(memory.ticked)
     for (const file of files) next[on ? 'add' : 'delete'](version(file))
     memory.ticked = next
   }
 
-  function apply(files: PendingChange[], commits?: PendingCommits[]) {
+  function apply(files: PendingChange[], commits?: PendingCommits[], drop?: PendingChange[]) {
     return task.run(async () => {
       memory.lastApply = undefined
       try {
-        const applied = await copies.apply(name, files, commits)
+        const applied = await copies.apply(name, files, commits, drop)
         tick(files, false)
         await look()
         memory.lastApply = { applied }
@@ -71,14 +77,27 @@
 {#each pending.value?.copies ?? [] as { folder, problem } (folder)}
   {#if problem}<p class="note bad" role="alert"><Prose text={problem} /></p>{/if}
 {/each}
-{#each pending.value?.commits ?? [] as commits (commits.folder + commits.branch)}
-  <Commits
-    pending={commits}
-    prefix={nameOf({ folder: commits.folder, path: '' })}
-    busy={task.busy}
-    bring={() => apply([], [commits])}
-  />
-{/each}
+{#if lines.length > 1}
+  <div class="row">
+    <p class="grow dim">Git holds {figure(lines.length)} lines of work that are not on your computer.</p>
+    <button type="button" disabled={task.busy || !bringable.length} onclick={() => apply([], bringable)}>
+      Bring them all home
+    </button>
+  </div>
+{/if}
+{#if lines.length}
+  <div class="lines col tight">
+    {#each lines.slice(0, mostLines) as commits (`${commits.folder}\0${commits.repository}\0${commits.branch}`)}
+      <Commits
+        pending={commits}
+        prefix={nameOf({ folder: commits.folder, path: '' })}
+        busy={task.busy}
+        bring={() => apply([], [commits])}
+      />
+    {/each}
+    {#if lines.length > mostLines}<p class="dim">And {figure(lines.length - mostLines)} more.</p>{/if}
+  </div>
+{/if}
 {#if selection.all.length}
   <Panes>
     <FileList
@@ -119,6 +138,17 @@
     <p class="grow dim">{chosen.length ? '' : 'Tick what is to come home.'}</p>
     {#if deletions}<span class="tag bad">{count(deletions, 'deletion')}</span>{/if}
     {#if risky}<span class="tag warn">{figure(risky)} can run code</span>{/if}
+    {#if ignored.length}
+      <Confirm
+        opener="Give up what git ignores…"
+        title="Give up {count(ignored.length, 'change')} that git ignores?"
+        verb="Give up"
+        action={async () => void (await apply([], [], ignored))}
+      >
+        <p>They stay in the copy, are no longer listed, and are deleted with the sandbox. One that changes again is listed again.</p>
+        <p>To keep one, tick it first.</p>
+      </Confirm>
+    {/if}
     <button
       type="button"
       class="primary"
@@ -142,6 +172,11 @@
 <NotCopied copies={pending.value?.copies ?? []} {nameOf} />
 
 <style>
+  .lines {
+    flex: none;
+    max-height: 30vh;
+    overflow-y: auto;
+  }
   label {
     gap: 10px;
     padding: 4px 7px;

@@ -22,6 +22,7 @@
   const doubled = $derived(applied.files.filter((file) => !file.refusal && file.savedAs))
   const spared = $derived(applied.files.filter((file) => !file.refusal && file.kept))
   const plain = $derived(applied.files.filter((file) => !file.refusal && !file.savedAs && !file.kept))
+  const brought = $derived(applied.branches.filter(({ refusal }) => !refusal))
   const verdicts = $derived([
     ...refused.map((file): Verdict => ({
       path: nameOf(file),
@@ -49,10 +50,15 @@
       doubled.length && `Kept both versions of ${count(doubled.length, 'file')}.`,
       spared.length && `Did not delete ${count(spared.length, 'file')} that you changed.`,
       refused.length && `Could not apply ${count(refused.length, 'change')}.`,
-      ...applied.branches.map(
-        ({ branch, commits, refusal }) =>
-          refusal ?? `The branch \`${branch}\` has the agent’s ${count(commits.length, 'commit')}.`,
-      ),
+      applied.dropped && `Gave up ${count(applied.dropped, 'change')}.`,
+      ...new Set(applied.branches.map(({ refusal }) => refusal)),
+      ...(brought.length > 3
+        ? [`Made ${brought.length} branches and tags under \`paddock/\`.`]
+        : brought.map(({ branch, commits, kind = 'branch' }) =>
+            kind === 'branch'
+              ? `The branch \`${branch}\` has the agent’s ${count(commits.length, 'commit')}.`
+              : `Made the ${kind} \`${branch}\`.`,
+          )),
     ]
       .filter((sentence) => !!sentence)
       .join(' '),

@@ -64,11 +64,11 @@ export const copies = {
   pending: (name: string) => call(http().GET(`${sandbox}/pending`, asking(name, { lines: true }))),
   diff: (name: string, file: PendingChange) =>
     call(http().GET(`${sandbox}/pending/diff`, asking(name, reviewed(file)))),
-  apply: (name: string, files: PendingChange[], commits: PendingCommits[] = []) =>
+  apply: (name: string, files: PendingChange[], commits: PendingCommits[] = [], drop: PendingChange[] = []) =>
     call(
       http().POST(`${sandbox}/apply`, {
         ...named(name),
-        body: { files: files.map(reviewed), commits: commits.map(({ folder, tip }) => ({ folder, tip })) },
+        body: { files: files.map(reviewed), commits: commits.map(({ folder, tip }) => ({ folder, tip })), drop: drop.map(reviewed) },
       }),
     ),
 }
