@@ -1886,6 +1886,11 @@ export interface components {
             /** @description The checkpoint of the computer's folders that was taken first. Undo since it to take the files back. */
             before?: string;
             branches: components["schemas"]["PendingCommits"][];
+            /**
+             * Format: int64
+             * @description How many changes were given up.
+             */
+            dropped?: number;
             files: components["schemas"]["AppliedFile"][];
         };
         AppliedFile: {
@@ -1900,6 +1905,8 @@ export interface components {
         };
         Apply: {
             commits?: components["schemas"]["ReviewedCommits"][];
+            /** @description Changes to give up. They stay in the copy, and are pending again only if they change again. */
+            drop?: components["schemas"]["Reviewed"][];
             files?: components["schemas"]["Reviewed"][];
         };
         ApplyRemedy: {
@@ -2655,6 +2662,10 @@ export interface components {
         GitCall: {
             args: string[];
             input?: string;
+            /** @description It needs the sandbox's own files too, such as a worktree outside the copy. */
+            outside?: boolean;
+            /** @description The arguments are for sh. */
+            shell?: boolean;
         };
         GiveSecret: {
             /** @description The only sandboxes there that get it. */
@@ -3026,14 +3037,25 @@ export interface components {
             unprotected?: boolean;
         };
         PendingCommits: {
-            /** @description The new branch that they come home as. */
+            /** @description The name of the new branch, tag or notes. */
             branch: string;
-            /** @description The newest 1,000, newest first. */
+            /** @description The newest 1,000, newest first. A tag may have none of its own. */
             commits: components["schemas"]["Commit"][];
             folder: string;
+            /**
+             * @description What they come home as.
+             * @enum {string}
+             */
+            kind?: "branch" | "tag" | "notes";
+            /** @description The computer has no such repository, so apply makes it. */
+            newRepository?: boolean;
             /** @description Why they cannot come home, or did not, as a sentence. */
             refusal?: string;
-            /** @description The newest commit's id. */
+            /** @description The git folder, relative to the folder, unless it is the .git at its top. */
+            repository?: string;
+            /** @description What it is in the copy, such as 'the branch main' or 'staged content'. */
+            source?: string;
+            /** @description The id of the newest commit, or of the tag. */
             tip: string;
         };
         Port: {
