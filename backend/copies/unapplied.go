@@ -73,7 +73,7 @@ func nameWork(pending api.Pending) string {
 func adviseOn(pending api.Pending, sandbox, device string) string {
 	advice := fmt.Sprintf("Bring it home with `paddock apply %s`", sandbox)
 	if device != "" {
-		advice += " on " + device + ", with the same --remote"
+		advice += " on " + device
 	}
 	advice += ", or add --force to lose it."
 	if slices.ContainsFunc(pending.Changes, func(change api.PendingChange) bool { return change.Ignored }) {

@@ -13,13 +13,13 @@ import (
 
 // hiddenWork leaves work where a list of files does not show it. The worktrees lie in the sandbox's home and in its system files.
 const hiddenWork = `git config --global user.name Agent; git config --global user.email agent@example.com
-	for n in 1 2; do echo stash$n > run.sh; git stash -q -- run.sh; done; git tag -am released v1.0; git notes add -m noted
+	for n in 1 2; do echo stash$n > src/cart.ts; git stash -q; done; git tag -am released v1.0; git notes add -m noted
 	for at in ~/homely /tmp/loose; do git worktree add -q --detach $at; echo edited > $at/only-here; done
 	git init -qb main --ref-format=reftable lib; git -C lib commit -q --allow-empty -m nested`
 
 func (p person) expectHiddenWork(folder foldertest.Folder, name string) {
 	p.t.Helper()
-	atHome := p.hostShell(string(folder), "b=paddock/"+name+`; git fsck --no-dangling; git show $b/stash:run.sh $b/stash-1:run.sh
+	atHome := p.hostShell(string(folder), "b=paddock/"+name+`; git fsck --no-dangling; git show $b/stash:src/cart.ts $b/stash-1:src/cart.ts
 		git tag -l --format='%(subject)'; git notes --ref $b/commits show; git show $b/homely-uncommitted:only-here $b/loose-uncommitted:only-here
 		git -C lib log --format=%s`)
 	equal(p.t, "at home", strings.Join(strings.Fields(atHome), " "), "stash2 stash1 released noted edited edited nested")
@@ -81,7 +81,7 @@ func TestRoomCanBeMadeOnAFullDisk(t *testing.T) {
 		t.Skip("mounting a small disk needs the tests to run as root")
 	}
 	t.Parallel()
-	p := withoutEngine(t)
+	p := newcomer(t)
 	p.paddock("quit")
 	disk := p.smallDisk(p.Home().Data, "64m")
 	t.Cleanup(func() { p.paddock("quit") })
