@@ -61,4 +61,18 @@ test('a copy’s work comes home as it was reviewed @remote', async ({ app, padd
   const branch = await changes.outcome.locator('code').innerText()
   expect(project.git('log', '--format=%s', branch.trim())).toBe('Finish\nStart')
   expect(project.git('log', '--format=%s')).toBe('Start')
+
+  await test.step('a stash and a tag come home together, and a build is given up', async () => {
+    await paddock.shell(
+      'diary',
+      'git stash -q && git tag v1.0 && echo dist >> .gitignore && mkdir dist && echo built > dist/app.js',
+    )
+    await changes.press('Bring them all home')
+    await expect(changes.outcome).toContainText('Made the tag')
+    expect(project.git('show', 'paddock/diary/stash:both.txt')).toBe('theirs')
+    await changes.press('Give up what git ignores…')
+    await changes.confirm('Give up')
+    await expect(changes.outcome).toContainText('Gave up 1 change.')
+    expect(project.read('dist/app.js')).toBeUndefined()
+  })
 })
