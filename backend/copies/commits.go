@@ -38,6 +38,8 @@ type inventory struct {
 	gitcopy.Inventory
 	log  gitcopy.Log
 	tree checkpoint.Hash
+	// stop is the Subject's. Files outside the copy stay as they are only while it does.
+	stop <-chan struct{}
 }
 
 // mark makes an id for state.Known of what has none in git.
@@ -119,8 +121,12 @@ func (repo repository) fresh(s state, tips []gitcopy.Tip) []gitcopy.Tip {
 func (c Copy) takeInventories(ctx context.Context, s state, tree checkpoint.Hash, repositories []repository) error {
 	var unknown []repository
 	var outside bool
+	var stop <-chan struct{}
+	if c.Stop != nil {
+		stop = c.Stop()
+	}
 	for _, repo := range repositories {
-		if taken, found := c.logs[repo.path]; !found || taken.tree != tree || repo.outside {
+		if taken, found := c.logs[repo.path]; !found || taken.tree != tree || repo.outside && (stop == nil || taken.stop != stop) {
 			unknown, outside = append(unknown, repo), outside || repo.outside
 		}
 	}
@@ -136,7 +142,7 @@ func (c Copy) takeInventories(ctx context.Context, s state, tree checkpoint.Hash
 			if err != nil {
 				return fmt.Errorf("%s: %w", checkpoint.Spell(repo.path), err)
 			}
-			taken.tree = tree
+			taken.tree, taken.stop = tree, stop
 			c.logs[repo.path] = taken
 		}
 		return nil

@@ -171,6 +171,24 @@ func TestALookAtFilesAloneNeedsNoSandbox(t *testing.T) {
 	contains(t, checkApplied(b.Copy).Error(), "may hold work")
 }
 
+func TestAWorktreeOutsideIsReadOnceInEachStop(t *testing.T) {
+	b, out := newBench(t), foldertest.New(t, t.TempDir())
+	b.sh(b.home, firstCommit)
+	b.send()
+	b.sh(b.agent, "git worktree add -q "+out.At("try"))
+	stop, looks := make(chan struct{}), 0
+	b.Stop = func() <-chan struct{} { return stop }
+	b.Inside = func(ctx context.Context, outside bool, use func(gitcopy.Run) error) error {
+		looks++
+		return b.inside(ctx, outside, use)
+	}
+	equal(t, "listed twice", sources(b.pending())+sources(b.pending()), "")
+	equal(t, "looks", looks, 1)
+	out.Write(t, "try/new", "work")
+	stop = make(chan struct{})
+	equal(t, "after it ran again", sources(b.pending()), "uncommitted edits in the worktree try")
+}
+
 func TestWhatGitIgnoresCanBeGivenUpUntilItChangesAgain(t *testing.T) {
 	f := newFarBench(t)
 	f.sh(f.home, "echo dist > .gitignore; "+firstCommit)

@@ -44,6 +44,7 @@ func (m *Manager) copiesOf(record store.Sandbox, folders []api.Folder) (list []c
 			Inside: func(ctx context.Context, outside bool, use func(gitcopy.Run) error) error {
 				return m.insideCopy(ctx, record, folder, outside, use)
 			},
+			Stop:  func() <-chan struct{} { return m.currentStop(record.Name) },
 			Scrub: func(ctx context.Context, path string) error { return m.scrub(ctx, record, path) },
 		}
 		subject.Place = copyPlace(record, folder.Path)

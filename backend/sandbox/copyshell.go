@@ -53,6 +53,16 @@ func (m *Manager) insideCopy(ctx context.Context, record store.Sandbox, folder a
 	})
 }
 
+// currentStop is nil unless the sandbox is stopped. Each start and each stop makes a new channel.
+func (m *Manager) currentStop(name string) <-chan struct{} {
+	if b, err := m.find(name); err == nil {
+		if s := m.read(b); s.state == api.Stopped {
+			return s.settled
+		}
+	}
+	return nil
+}
+
 // scrub empties a folder as root inside. With a rootless engine, what the agent made with sudo is not the person's to delete.
 func (m *Manager) scrub(ctx context.Context, record store.Sandbox, path string) error {
 	eng, err := m.parts.Open(ctx, record.Endpoint)

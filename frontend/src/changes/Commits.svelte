@@ -22,7 +22,9 @@
   <details class="grow">
     <summary>
       <b>
-        {commits.length ? count(commits.length, 'commit') : 'A tag'}{#if where}&nbsp;in <Visible text={where} />{/if}
+        {commits.length ? count(commits.length, 'commit') : 'A tag'}{#if where}&nbsp;in <Visible
+            text={where}
+          />{/if}
       </b>
       {#if source}from <Visible text={source} />,{/if}
       for the {kind}
@@ -39,7 +41,9 @@
         </li>{/if}
     </ol>
   </details>
-  {#if !refusal}<button type="button" disabled={busy} onclick={bring}>Bring home as {kind === 'notes' ? kind : `a ${kind}`}</button>{/if}
+  {#if !refusal}<button type="button" disabled={busy} onclick={bring}>
+      Bring home as {kind === 'notes' ? kind : `a ${kind}`}
+    </button>{/if}
   {#if refusal}<p class="danger"><Prose text={refusal} /></p>{/if}
 </section>
 

@@ -145,7 +145,10 @@
         verb="Give up"
         action={async () => void (await apply([], [], ignored))}
       >
-        <p>They stay in the copy, are no longer listed, and are deleted with the sandbox. One that changes again is listed again.</p>
+        <p>
+          They stay in the copy, are no longer listed, and are deleted with the sandbox. One that changes
+          again is listed again.
+        </p>
         <p>To keep one, tick it first.</p>
       </Confirm>
     {/if}

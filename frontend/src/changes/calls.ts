@@ -68,7 +68,11 @@ export const copies = {
     call(
       http().POST(`${sandbox}/apply`, {
         ...named(name),
-        body: { files: files.map(reviewed), commits: commits.map(({ folder, tip }) => ({ folder, tip })), drop: drop.map(reviewed) },
+        body: {
+          files: files.map(reviewed),
+          commits: commits.map(({ folder, tip }) => ({ folder, tip })),
+          drop: drop.map(reviewed),
+        },
       }),
     ),
 }

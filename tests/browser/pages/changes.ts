@@ -40,7 +40,7 @@ export class ChangesTab {
     return this.panel.getByRole('button', { name: button, exact: true }).click()
   }
 
-  async confirm(button: 'Undo' | 'Put back' | 'Close') {
+  async confirm(button: 'Undo' | 'Put back' | 'Give up' | 'Close') {
     await this.dialog.getByRole('button', { name: button, exact: true }).click()
     await expect(this.dialog).toBeHidden()
   }
