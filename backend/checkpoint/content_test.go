@@ -176,3 +176,19 @@ func TestListsThatStandForTooMuchAreRefused(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// With TMPDIR on XFS or Btrfs, this and the others go through clones.
+func TestALargeFileComesFromAnotherFolderAsItWasScanned(t *testing.T) {
+	home, private := newSubject(t), newSubject(t)
+	content := noise(2*pieceSize + 5)
+	home.disk.Write(t, "same", content, "rewritten", content, "longer", content, "gone", content)
+	want := home.disk.State(t)
+	changes, err := home.Compare(Hash{}, home.scan())
+	must(t, err)
+	home.disk.Write(t, "rewritten", noise(len(content)), "longer", content+"more")
+	home.disk.Remove(t, "gone")
+	if kept, err := private.Restore(context.Background(), changes, home.Folder); err != nil || len(kept) > 0 {
+		t.Fatal(kept, err)
+	}
+	private.disk.Expect(t, want)
+}

@@ -51,9 +51,10 @@ func (f *Folder) Prune(keep func(Record) bool) error {
 			others = append(others, i)
 		}
 	}
-	room := f.Budget() * 4 / 5
-	if f.Used() <= f.Budget() || m.size > f.Budget() {
-		room = max(f.Budget(), m.size+f.Budget()/10)
+	// A folder that fills its budget by itself still has some history.
+	room := max(f.Budget()*4/5, m.size+f.Budget()/10)
+	if f.Used() <= f.Budget() {
+		room = max(room, f.Budget())
 	}
 	for _, i := range f.choose(m, others, room) {
 		stays[i] = true
