@@ -182,7 +182,7 @@ type Protection struct {
 	Folder      string        `json:"folder"`
 	Used        int64         `json:"used" doc:"Bytes that its checkpoints take on disk."`
 	Budget      int64         `json:"budget" doc:"Above this many bytes, old checkpoints are pruned."`
-	MaxFileSize int64         `json:"maxFileSize" doc:"Larger files are left out."`
+	MaxFileSize int64         `json:"maxFileSize" doc:"The most data that the whole folder can hold. No file has a limit of its own."`
 	Unprotected []Unprotected `json:"unprotected" doc:"The first 1,000."`
 	More        int           `json:"more" doc:"How many more there are."`
 }

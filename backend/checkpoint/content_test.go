@@ -66,7 +66,9 @@ func (s *subject) send(tree Hash, to *subject) {
 func TestContentKeepsItsNameAndComesBackHoweverItIsChunked(t *testing.T) {
 	parent := t.TempDir()
 	long := noise(pieceSize)
-	stretches := []string{long, long[:minChunk], long[7:], noise(pieceSize / 3), "x", string(zeros[:]), string(zeros[9:]), strings.Repeat("ab", pieceSize/2)}
+	stretches := []string{
+		long, long[:minChunk], long[7:], noise(pieceSize / 3), "x", string(zeros[:]), string(zeros[9:]), strings.Repeat("ab", pieceSize/2),
+	}
 	s := subjectIn(t, parent)
 	defer s.close()
 	rapid.Check(t, func(t *rapid.T) {

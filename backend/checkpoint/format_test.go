@@ -41,7 +41,9 @@ func TestTheFirstFormatIsAddedToAndNothingReadsAsChanged(t *testing.T) {
 	old := s.Records()[0].Tree
 	s.restore(s.toward(old))
 	s.disk.Write(t, "video", "was too large", "dist/app", "was ignored", "new", noise(2*pieceSize))
-	old, err := s.Edit(old, []Change{{Path: "video", New: Entry{Kind: Large, Size: 13, Hash: Hash{1}}}, {Path: "dist", New: Entry{Kind: Ignored}}, {Path: ".env"}})
+	old, err := s.Edit(old, []Change{
+		{Path: "video", New: Entry{Kind: Large, Size: 13, Hash: Hash{1}}}, {Path: "dist", New: Entry{Kind: Ignored}}, {Path: ".env"},
+	})
 	must(t, err)
 	added := s.record()
 	must(t, s.Keep("old", old))
@@ -53,7 +55,8 @@ func TestTheFirstFormatIsAddedToAndNothingReadsAsChanged(t *testing.T) {
 		t.Errorf("%+v, %v", listed, err)
 	}
 	s.restore(s.toward(old))
-	if s.disk.Text("video")+s.disk.Text("dist/app")+s.disk.Text("new") != "was too largewas ignored<none>" || len(s.text(added.Tree, "new")) != 2*pieceSize {
+	if s.disk.Text("video")+s.disk.Text("dist/app")+s.disk.Text("new") != "was too largewas ignored<none>" ||
+		len(s.text(added.Tree, "new")) != 2*pieceSize {
 		t.Errorf("%.200q", s.disk.State(t))
 	}
 	if len(s.Records()) != 3 || s.settings.Version != formatVersion || s.text(old, "pieces") != strings.Repeat("a", pieceSize)+"b" {

@@ -108,7 +108,8 @@ func (w *packer) addCloned(hash Hash, data []byte, snapshot source, offset int64
 	w.write([]byte{plain})
 	w.write(data[:head])
 	data = data[head:]
-	if size := int64(len(data)) &^ (blockSize - 1); size > 0 && w.out.Flush() == nil && cloneRange(w.file, w.size, snapshot, offset+head, size) == nil {
+	size := int64(len(data)) &^ (blockSize - 1)
+	if size > 0 && w.out.Flush() == nil && cloneRange(w.file, w.size, snapshot, offset+head, size) == nil {
 		w.size, data = w.size+size, data[size:]
 		w.out.Reset(io.NewOffsetWriter(w.file, w.size))
 	}

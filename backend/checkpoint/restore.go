@@ -119,7 +119,8 @@ func (f *Folder) unwritten(err error) error {
 	case err == nil:
 		return nil
 	case DiskFull(err):
-		return api.Errorf(api.CodeUnavailable, "The disk is full, so only a part of %s was written.", f.Path).Then("Free some space, and try again.")
+		return api.Errorf(api.CodeUnavailable, "The disk is full, so only a part of %s was written.", f.Path).
+			Then("Free some space, and try again.")
 	}
 	return api.Errorf(api.CodeConflict, "Not all of %s may have been written (%v).", f.Path, err).Then("Check its disk, and try again.")
 }

@@ -12,7 +12,8 @@ func joinDiskSync(file *os.File) (disk uint64, joins bool) {
 	var system unix.Statfs_t
 	fd := int(file.Fd())
 	// FUSE and 9P do not pass syncfs on.
-	joins = unix.Fstat(fd, &stat) == nil && unix.Fstatfs(fd, &system) == nil && system.Type != unix.FUSE_SUPER_MAGIC && system.Type != unix.V9FS_MAGIC
+	joins = unix.Fstat(fd, &stat) == nil && unix.Fstatfs(fd, &system) == nil &&
+		system.Type != unix.FUSE_SUPER_MAGIC && system.Type != unix.V9FS_MAGIC
 	return stat.Dev, joins
 }
 

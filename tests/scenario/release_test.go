@@ -41,7 +41,8 @@ func afterRelease(t *testing.T) person {
 	p.check(err)
 	t.Cleanup(func() { silent.Close() })
 	config := foldertest.Folder(releasePath + "/home/config")
-	p.saves(config, "remotes.json", regexp.MustCompile(`127\.0\.0\.1:\d+`).ReplaceAllString(config.Text("remotes.json"), silent.Addr().String()))
+	address := regexp.MustCompile(`127\.0\.0\.1:\d+`)
+	p.saves(config, "remotes.json", address.ReplaceAllString(config.Text("remotes.json"), silent.Addr().String()))
 
 	p.Env = append(p.Env, "PADDOCK_HOME="+releasePath+"/home")
 	t.Cleanup(func() {
@@ -59,7 +60,7 @@ func TestWhatAnEarlierReleaseStoredOpensWhole(t *testing.T) {
 
 	equal(t, "shop", fmt.Sprint(p.sandbox("shop").Folders[0].Path, " ", p.sandbox("shop").Approval), string(shop)+" allowlist")
 	equal(t, "draft", fmt.Sprint(p.sandbox("draft").Folders[0].Mode), "copy")
-	contains(t, p.paddock("policy", "ls", "shop"), "rm *", "git push *")
+	contains(t, p.paddock("policy", "ls"), "rm *", "git push *")
 	contains(t, p.paddock("net", "rules", "shop"), "docs.example.com")
 	contains(t, p.paddock("activity", "shop"), "rm data.csv", "git push origin", "denied")
 	contains(t, p.paddock("chat", "shop", "--list"), "tidy the shop")

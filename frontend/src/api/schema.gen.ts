@@ -3112,7 +3112,7 @@ export interface components {
             folder: string;
             /**
              * Format: int64
-             * @description Larger files are left out.
+             * @description The most data that the whole folder can hold. No file has a limit of its own.
              */
             maxFileSize: number;
             /**
