@@ -87,7 +87,11 @@ func netFlag(cmd *cobra.Command, mode *api.NetMode) {
 }
 
 func hideFlag(cmd *cobra.Command, globs *[]string) {
-	cmd.Flags().StringArrayVar(globs, "hide", nil, "hide the files that match `GLOB`, such as .env or '*.pem'; may be repeated")
+	cmd.Flags().StringArrayVar(globs, "hide", nil, "hide the files that match `GLOB`, such as '*.sqlite'; may be repeated")
+}
+
+func showFlag(cmd *cobra.Command, globs *[]string) {
+	cmd.Flags().StringArrayVar(globs, "show", nil, "let in the real content of the files with keys that match `GLOB`, such as .env; may be repeated")
 }
 
 const shareDepsHelp = "share node_modules and .venv too, rather than keep them private to the sandbox"
@@ -109,6 +113,7 @@ func sandboxFlags(cmd *cobra.Command) *api.CreateSandbox {
 	flags.StringVar(&request.Image, "image", "", "use the image `REF` as it is, and pull it only if it is missing")
 	capFlags(cmd, &request.CPUs, &request.Memory, &request.Pids, &request.Disk)
 	hideFlag(cmd, &request.Hide)
+	showFlag(cmd, &request.Show)
 	flags.BoolVar(&request.ShareDeps, "share-deps", false, shareDepsHelp)
 	envFlags(cmd, request.Env)
 	flags.BoolVar(&request.Browser, "browser", false, browserHelp)

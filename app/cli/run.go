@@ -116,7 +116,7 @@ func (c *cli) reuse(ctx context.Context, sandbox api.Sandbox, request api.Create
 	if err := cmp.Or(checkEngine(sandbox), checkEphemeral(sandbox, request)); err != nil {
 		return sandbox, err
 	}
-	shares := api.ChangeShares{Hide: request.Hide}
+	shares := api.ChangeShares{Hide: request.Hide, Show: request.Show}
 	if request.ShareDeps {
 		shares.ShareDeps = &request.ShareDeps
 	}
@@ -142,7 +142,11 @@ func (c *cli) reuse(ctx context.Context, sandbox api.Sandbox, request api.Create
 		return sandbox, err
 	}
 	c.catchUp(ctx, sandbox, request.Folders)
-	return c.Start(ctx, sandbox.Name)
+	started, err := c.Start(ctx, sandbox.Name)
+	if told := len(request.Show) > 0 && sandbox.State == api.Running; err == nil && !told {
+		noteKeys(started)
+	}
+	return started, err
 }
 
 // freeName makes a sandbox's name from its folder's.

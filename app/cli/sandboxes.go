@@ -151,6 +151,8 @@ func (c *cli) setCommand() *cobra.Command {
 	lifetimeFlags(cmd, &change.ChangeLifetime)
 	switchFlag(cmd, &change.SSHAgent, "ssh-agent", sshAgentHelp)
 	hideFlag(cmd, &shares.Hide)
+	showFlag(cmd, &shares.Show)
+	cmd.Flags().StringArrayVar(&shares.Unshow, "unshow", nil, "take back a --show `GLOB`; may be repeated")
 	cmd.Flags().StringArrayVar(&shares.Unhide, "unhide", nil, "stop hiding `GLOB`; may be repeated")
 	switchFlag(cmd, &shares.ShareDeps, "share-deps", shareDepsHelp)
 	switchFlag(cmd, &change.Containers, "containers", strings.TrimSuffix(containersHelp, "."))

@@ -82,6 +82,9 @@ func noteShares(before, now api.Sandbox) {
 	if len(private) > 0 {
 		note("Private to the sandbox, and empty until packages are installed inside: %s", visible.Text(firstFew(private)))
 	}
+	if now.State == api.Running && (before.Name == "" || !slices.Equal(before.Covers.KeptOut, now.Covers.KeptOut)) {
+		noteKeys(now)
+	}
 	if now.Covers.Problem != "" {
 		note("%s", visible.Text(now.Covers.Problem))
 	}
@@ -94,6 +97,23 @@ func noteShares(before, now api.Sandbox) {
 			note("Git tracks %s: the agent can still read what is committed, and inside git shows a change.", visible.Text(firstFew(now.Covers.Tracked)))
 		}
 		note("Outside a copy, hiding is weaker: a file that you save or create can be read for a moment before it is masked.")
+	}
+}
+
+// noteKeys says in one line which files with keys a sandbox does not see.
+func noteKeys(sandbox api.Sandbox) {
+	list := func(paths []string) string {
+		var short []string
+		for _, path := range paths {
+			short = append(short, strings.TrimPrefix(path, sandbox.Folders[0].Path+string(filepath.Separator)))
+		}
+		return visible.Text(firstFew(short))
+	}
+	if len(sandbox.Covers.KeptOut) > 0 {
+		note("Keys kept out: %s. To let a file in: paddock set %s --show FILE", list(sandbox.Covers.KeptOut), sandbox.Name)
+	}
+	if len(sandbox.Covers.Exposed) > 0 {
+		note("Nothing is kept out without a container. Commands can read the keys in %s.", list(sandbox.Covers.Exposed))
 	}
 }
 

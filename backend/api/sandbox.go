@@ -95,6 +95,7 @@ type Sandbox struct {
 	Workdir   string       `json:"workdir"`
 	Folders   []Folder     `json:"folders"`
 	Hide      []string     `json:"hide" doc:"Globs of the files that it cannot read."`
+	Show      []string     `json:"show,omitempty" doc:"Globs and full paths of the files with keys that are let in."`
 	ShareDeps bool         `json:"shareDeps" doc:"Whether node_modules and .venv are shared, rather than private."`
 	Covers    Covers       `json:"covers"`
 	Limits    Limits       `json:"limits"`
@@ -132,6 +133,7 @@ type CreateSandbox struct {
 	Project   string            `json:"project,omitempty"`
 	Folders   []Folder          `json:"folders,omitempty"`
 	Hide      []string          `json:"hide,omitempty" doc:"Globs of files to hide. One with no slash matches at any depth."`
+	Show      []string          `json:"show,omitempty" doc:"Globs or full paths of files with keys to let in."`
 	ShareDeps bool              `json:"shareDeps,omitempty" doc:"Share node_modules and .venv, rather than keep them private."`
 	CPUs      float64           `json:"cpus,omitempty"`
 	Memory    int64             `json:"memory,omitempty"`

@@ -2,29 +2,35 @@ package api
 
 // FolderFacts say what sharing a folder would bring with it.
 type FolderFacts struct {
-	Path    string   `json:"path" doc:"Its real path, where it appears inside."`
-	Refusal *Error   `json:"refusal,omitempty" doc:"Why it cannot be shared."`
-	MainGit string   `json:"mainGit,omitempty" doc:"For a linked git worktree: the main repository's .git, which is shared with it unless it is a copy."`
-	Private []string `json:"private" doc:"The dependency folders that a sandbox would keep to itself."`
-	Secrets []string `json:"secrets" doc:"Globs of files in it that look as if they hold keys."`
+	Path     string   `json:"path" doc:"Its real path, where it appears inside."`
+	Refusal  *Error   `json:"refusal,omitempty" doc:"Why it cannot be shared."`
+	MainGit  string   `json:"mainGit,omitempty" doc:"For a linked git worktree: the main repository's .git, which is shared with it unless it is a copy."`
+	Private  []string `json:"private" doc:"The dependency folders that a sandbox would keep to itself."`
+	Secrets  []string `json:"secrets" doc:"Globs of files in it that look as if they hold keys."`
+	KeyFiles []string `json:"keyFiles,omitempty" doc:"The first 100 files with keys, which a container would not see."`
 }
 
 // Covers are the places in live and read-only folders where a sandbox does not see the computer's files.
 type Covers struct {
-	Private     []string `json:"private" doc:"Dependency folders of its own, which start empty, as of its last start."`
-	Masked      []string `json:"masked" doc:"While it runs: the first 100 hidden files and folders."`
-	MaskedCount int      `json:"maskedCount"`
-	Tracked     []string `json:"tracked,omitempty" doc:"Those of masked that git tracks. Its history still holds them, and inside they look modified."`
-	Problem     string   `json:"problem,omitempty" doc:"Why a private folder is not in place, and the next step."`
-	Notice      string   `json:"notice,omitempty" doc:"What an agent is told of all this."`
+	Private      []string `json:"private" doc:"Dependency folders of its own, which start empty, as of its last start."`
+	Masked       []string `json:"masked" doc:"While it runs: the first 100 hidden files and folders."`
+	MaskedCount  int      `json:"maskedCount"`
+	Tracked      []string `json:"tracked,omitempty" doc:"Those of masked that git tracks. Its history still holds them, and inside they look modified."`
+	KeptOut      []string `json:"keptOut,omitempty" doc:"The first 100 files whose keys stay outside, also of copies. Inside, each is a stand-in, empty or missing."`
+	KeptOutCount int      `json:"keptOutCount,omitempty"`
+	Exposed      []string `json:"exposed,omitempty" doc:"With host isolation, which keeps nothing out: the first 100 files with keys at its last start."`
+	Problem      string   `json:"problem,omitempty" doc:"Why a private folder is not in place, and the next step."`
+	Notice       string   `json:"notice,omitempty" doc:"What an agent is told of all this."`
 }
 
-// ChangeShares alters what a sandbox sees of the computer. All but Hide restart one that runs.
+// ChangeShares alters what a sandbox sees of the computer. All but Hide, Show and Unshow restart one that runs.
 type ChangeShares struct {
 	Share     []Folder `json:"share,omitempty" doc:"Folders to add, or to give another mode."`
 	Unshare   []string `json:"unshare,omitempty" doc:"Folders to remove."`
 	Hide      []string `json:"hide,omitempty" doc:"Globs to add."`
 	Unhide    []string `json:"unhide,omitempty" doc:"Globs to remove."`
+	Show      []string `json:"show,omitempty" doc:"Globs or full paths of files with keys to let in."`
+	Unshow    []string `json:"unshow,omitempty" doc:"Entries of show to remove."`
 	ShareDeps *bool    `json:"shareDeps,omitempty"`
 	Confirmed bool     `json:"confirmed,omitempty" doc:"Without it, a change that ends programs or remakes a copy fails with the code unconfirmed, whose message is the warning."`
 	Force     bool     `json:"force,omitempty" doc:"Also when a copy that must go holds work that is not applied."`

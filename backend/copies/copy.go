@@ -49,6 +49,8 @@ type Subject struct {
 	Hidden func(path string) bool
 	// HiddenKey differs whenever Hidden does.
 	HiddenKey string
+	// Show names the files with keys that it gets as they are.
+	Show []string
 	// Covered are the folders in it that are shared on their own.
 	Covered   []string
 	ShareDeps bool
@@ -98,6 +100,10 @@ type state struct {
 	History bool `json:"history,omitempty"`
 	// Known are the commits that were sent or have come home, and the marks of tags that have and of changes that were dropped.
 	Known []string `json:"known,omitempty"`
+	// KeysOut is missing from a copy that was made with the keys in its files.
+	KeysOut bool `json:"keysOut,omitempty"`
+	// KeyFiles are the sorted paths of the files whose keys were kept out.
+	KeyFiles []string `json:"keyFiles,omitempty"`
 	// Applies are the times of the last ones, oldest first. The base before each is kept.
 	Applies []time.Time `json:"applies,omitempty"`
 }

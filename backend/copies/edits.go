@@ -92,12 +92,17 @@ func (c Copy) stageEdits(ctx context.Context, s state) (edits []checkpoint.Chang
 		s.NotSent = notSent
 		err = c.save(s)
 	}
-	if err != nil || len(edits) == 0 {
+	if err == nil && len(edits) > 0 {
+		err = take(mirror, home, checkpoint.Hash{}, versions(edits))
+	}
+	if err != nil {
 		return nil, offered, err
 	}
-	if err = take(mirror, home, checkpoint.Hash{}, versions(edits)); err == nil {
-		offered, err = mirror.Edit(base, edits)
+	standIns, err := c.standInEdits(ctx, p, mirror, s)
+	if edits = append(edits, standIns...); err != nil || len(edits) == 0 {
+		return nil, offered, err
 	}
+	offered, err = mirror.Edit(base, edits)
 	if err == nil {
 		err = mirror.Keep(offeredName, offered)
 	}

@@ -121,6 +121,9 @@ func (r *review) barred(c checkpoint.Change) string {
 	if r.Hidden != nil && r.Hidden(c.Path) { // a server need not have marked it
 		return unheld[api.OmitHidden]
 	}
+	if r.isStandIn(c) {
+		return refusedStandIn
+	}
 	return unheld[c.New.Kind.Omission()]
 }
 

@@ -51,8 +51,10 @@ func (c Copy) ownRefs() (map[string]string, error) {
 // No sandbox may be running on it.
 func (c Copy) Ensure(ctx context.Context) error {
 	defer c.lock()()
-	if _, made, err := c.load(); made || err != nil {
+	if s, made, err := c.load(); err != nil {
 		return err
+	} else if made {
+		return c.takeKeysOut(ctx, s)
 	}
 	if err := c.wipe(ctx); err != nil {
 		return c.explain(err)
@@ -92,7 +94,10 @@ func (c Copy) fill(ctx context.Context) error {
 	if err := c.unpack(ctx, p, home, work); err != nil {
 		return err
 	}
-	s := state{NotSent: p.notSent(), Notes: p.notes}
+	if err := c.writeStandIns(p.keyFiles); err != nil {
+		return err
+	}
+	s := p.state()
 	if p.history {
 		if err := c.unpackHistory(ctx, p, &s); err != nil {
 			return err
@@ -143,7 +148,9 @@ func (c Copy) restore(ctx context.Context, work *checkpoint.Folder, changes []ch
 
 func (c Copy) unpackHistory(ctx context.Context, p parcel, s *state) error {
 	target := filepath.Join(c.work(), ".git")
-	secret := func(at string) bool { return c.Hidden != nil && c.Hidden(at) || p.leftOut(at) == api.OmitHidden }
+	secret := func(at string) bool {
+		return c.Hidden != nil && c.Hidden(at) || p.leftOut(at) == api.OmitHidden && at != ".git/config" // which only loses its tokens
+	}
 	if p.rebuilt {
 		var hidden func(string) bool
 		if c.Hidden != nil {
@@ -158,6 +165,9 @@ func (c Copy) unpackHistory(ctx context.Context, p parcel, s *state) error {
 			return api.Errorf(api.CodeUnavailable, "The git history of %s could not be copied (%v).", c.Folder, err).Then("Check it with `git fsck`, or leave it out with --hide .git.")
 		case withheld:
 			s.Notes = append(s.Notes, "Git tracks, or has tracked, a hidden file. The copy's history has that file's name and none of its content.")
+		}
+		if err := c.maskRebuiltConfig(p, s); err != nil {
+			return err
 		}
 	}
 	if len(p.left) > 0 || c.Hidden != nil {

@@ -36,7 +36,14 @@ func (c Copy) stage(ctx context.Context) error {
 	if err = cmp.Or(err, take(mirror, home, p.tree, entries), os.Mkdir(c.work(), 0o700)); err != nil {
 		return err
 	}
-	s := state{NotSent: p.notSent(), Notes: p.notes}
+	standIns, err := c.stageStandIns(ctx, p, mirror)
+	if err == nil {
+		p.tree, err = mirror.Edit(p.tree, standIns)
+	}
+	if err != nil {
+		return err
+	}
+	s := p.state()
 	var git []checkpoint.Change
 	if p.history {
 		if git, err = c.stageHistory(ctx, p, mirror, &s); err != nil {
@@ -113,6 +120,9 @@ func (c Copy) Send(ctx context.Context) error {
 	})
 	// Not even the name of a hidden file is the server's business.
 	s.NotSent = slices.DeleteFunc(s.NotSent, func(left api.Unprotected) bool { return left.Reason == api.OmitHidden })
+	for _, at := range s.KeyFiles[:min(len(s.KeyFiles), maxNotSent-len(s.NotSent))] {
+		s.NotSent = append(s.NotSent, api.Unprotected{Path: checkpoint.Spell(at), Reason: api.OmitHidden})
+	}
 	if err == nil {
 		_, err = c.upload(ctx, api.Parcel{Purpose: api.OfferFirst, History: s.History, NotSent: s.NotSent, Notes: s.Notes}, tree, entries)
 	}

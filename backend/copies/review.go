@@ -67,7 +67,7 @@ func (r *review) scanHome(ctx context.Context) (checkpoint.Snapshot, error) {
 	if r.arrived() {
 		return checkpoint.Snapshot{}, r.errElsewhere()
 	}
-	return r.home.Scan(ctx, r.Filter())
+	return r.home.Scan(ctx, r.homeFilter(r.state.KeyFiles))
 }
 
 func (r *review) look(ctx context.Context) error {
@@ -130,7 +130,7 @@ func (r *review) changes() []checkpoint.Change {
 func (r *review) differences() []checkpoint.Change {
 	changes, err := r.work.Compare(r.base, r.now)
 	r.fail(err)
-	return slices.DeleteFunc(changes, func(c checkpoint.Change) bool {
+	return slices.DeleteFunc(r.withoutStandIns(changes), func(c checkpoint.Change) bool {
 		switch {
 		case c.Old.Kind == checkpoint.Dir && c.New.Kind == checkpoint.Dir && !checkpoint.IsGit(c.Path):
 			return true

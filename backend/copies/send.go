@@ -2,6 +2,7 @@ package copies
 
 import (
 	"context"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/checkpoint"
+	"paddock/backend/folder/mask"
 	"paddock/backend/git/repo"
 	"paddock/backend/gitcopy"
 	"paddock/backend/share"
@@ -23,6 +25,8 @@ type parcel struct {
 	// left says why each path was left out.
 	left       map[string]api.Omission
 	repository gitcopy.Repository
+	// keyFiles are those of left that hold keys, and lie in a folder that is sent.
+	keyFiles map[string]*mask.File
 	// With history, the repository at the top is sent: in the tree, or else rebuilt.
 	history, rebuilt bool
 	notes            []string
@@ -38,7 +42,8 @@ func (c Copy) homeRepository() (gitcopy.Repository, bool) {
 
 // pack scans the computer's folder, and decides what of it is sent.
 func (c Copy) pack(ctx context.Context, home *checkpoint.Folder) (p parcel, err error) {
-	now, err := home.Scan(ctx, c.Filter())
+	p.keyFiles = c.findKeyFiles(ctx, c.Folder)
+	now, err := home.Scan(ctx, c.homeFilter(slices.Sorted(maps.Keys(p.keyFiles))))
 	if err != nil {
 		return p, err
 	}
@@ -73,7 +78,20 @@ func (c Copy) pack(ctx context.Context, home *checkpoint.Folder) (p parcel, err 
 	if err == nil {
 		p.tree, err = home.Edit(now.Tree, cuts)
 	}
+	maps.DeleteFunc(p.keyFiles, func(at string, _ *mask.File) bool {
+		above, _ := home.Lookup(p.tree, path.Dir(at)) // Edit has read it
+		return path.Dir(at) != "." && above.Kind != checkpoint.Dir
+	})
 	return p, err
+}
+
+// state is that of a new copy, but for its history.
+func (p *parcel) state() state {
+	s := state{NotSent: p.notSent(), Notes: p.notes, KeysOut: true, KeyFiles: slices.Sorted(maps.Keys(p.keyFiles))}
+	if len(s.KeyFiles) > 0 {
+		s.Notes = append(s.Notes, standInNote)
+	}
+	return s
 }
 
 // keptHome finds the paths that are not sent.

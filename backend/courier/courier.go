@@ -118,7 +118,7 @@ func (v view) copyOf(e entry, t *trip) copies.Copy {
 		beside = append(beside, other.folder(""))
 	}
 	subject.Nest(beside, share.Hider(e.Hide))
-	subject.HiddenKey = fmt.Sprintf("%q", e.Hide)
+	subject.HiddenKey, subject.Show = fmt.Sprintf("%q", e.Hide), e.Show
 	return v.copies.Of(subject)
 }
 
@@ -133,7 +133,7 @@ func (v view) set(t *trip) copies.Set {
 		}
 	}
 	subject.Filter = func(shared string) *checkpoint.Filter {
-		return set.Copies[slices.IndexFunc(set.Copies, func(c copies.Copy) bool { return c.Folder == shared })].Filter()
+		return set.Copies[slices.IndexFunc(set.Copies, func(c copies.Copy) bool { return c.Folder == shared })].HomeFilter()
 	}
 	set.Home = v.history.Of(subject)
 	return set

@@ -22,6 +22,7 @@ type entry struct {
 	Folder    string   `json:"folder"`
 	ReadOnly  bool     `json:"readOnly,omitempty"`
 	Hide      []string `json:"hide,omitempty"`
+	Show      []string `json:"show,omitempty"`
 	ShareDeps bool     `json:"shareDeps,omitempty"`
 	// Place is the path that the folder was sent from, once it has been moved.
 	Place string `json:"place,omitempty"`

@@ -22,11 +22,16 @@ func (s Sandbox) Create(ctx context.Context, request api.CreateSandbox) (created
 	if err == nil && len(own) > 0 {
 		request.Hide, err = share.Globs(request.Hide, own)
 	}
+	var show []string
+	if err == nil && len(own) > 0 {
+		show, err = share.AmendShown(nil, request.Show, nil, folders)
+		request.Show = show
+	}
 	if err != nil {
 		return created, err
 	}
 	v := view{Sandbox: s}
-	fresh := v.enter(own, request.Hide, request.ShareDeps)
+	fresh := v.enter(own, request.Hide, show, request.ShareDeps)
 	request.Folders = v.mark(folders, fresh)
 	if err = v.deliver(ctx, fresh, func() error { return s.server.Call(ctx, http.MethodPost, sandboxes, request, &created) }); err != nil {
 		return created, err
@@ -59,7 +64,7 @@ func (s Sandbox) resolve(asked []api.Folder) (all, own []api.Folder, err error) 
 }
 
 // enter makes the entries for new copies.
-func (v view) enter(folders []api.Folder, hide []string, shareDeps bool) (fresh []entry) {
+func (v view) enter(folders []api.Folder, hide, show []string, shareDeps bool) (fresh []entry) {
 	var beside []string
 	for _, e := range v.sent {
 		beside = append(beside, e.Folder)
@@ -70,7 +75,7 @@ func (v view) enter(folders []api.Folder, hide []string, shareDeps bool) (fresh 
 	for _, folder := range folders {
 		fresh = append(fresh, entry{
 			ID: rand.Text(), Remote: v.remote, Sandbox: v.name, Folder: folder.Path, ReadOnly: folder.Mode == api.ReadOnly,
-			Hide: hide, ShareDeps: shareDeps, Beside: beside, Time: time.Now().UTC(),
+			Hide: hide, Show: show, ShareDeps: shareDeps, Beside: beside, Time: time.Now().UTC(),
 		})
 	}
 	return fresh
@@ -148,9 +153,13 @@ func (s Sandbox) changeShares(ctx context.Context, change *api.ChangeShares, rou
 	if err != nil {
 		return changed, err
 	}
+	show, err := v.amendShown(*change, own)
+	if err != nil {
+		return changed, err
+	}
 	for _, e := range v.sent {
 		at := slices.IndexFunc(own, func(folder api.Folder) bool { return folder.Path == e.Folder })
-		switch folder, anew := e.folder("").Shown().Own(), len(without(hide, e.Hide))+len(without(e.Hide, hide)) > 0; {
+		switch folder, anew := e.folder("").Shown().Own(), len(without(hide, e.Hide))+len(without(e.Hide, hide)) > 0 || !slices.Equal(show, e.Show); {
 		case anew && at < 0:
 			own, folders = append(own, folder), append(folders, folder)
 		case !anew && at >= 0 && own[at] == folder:
@@ -161,7 +170,7 @@ func (s Sandbox) changeShares(ctx context.Context, change *api.ChangeShares, rou
 	if change.ShareDeps != nil {
 		shareDeps = *change.ShareDeps
 	}
-	fresh := v.enter(own, hide, shareDeps)
+	fresh := v.enter(own, hide, show, shareDeps)
 	if change.Share = v.mark(folders, fresh); len(change.Share)+len(change.Unshare) > 0 && !change.Force {
 		if err := settle(ctx, before); err != nil {
 			return changed, err
@@ -207,6 +216,19 @@ func (v view) amendGlobs(change *api.ChangeShares, added []api.Folder) ([]string
 	}
 	change.Hide, change.Unhide = without(hide, v.described.Hide), without(v.described.Hide, hide)
 	return hide, nil
+}
+
+// amendShown works out what is let in after a change. Only this device's own record counts, so that no server can ask for a key.
+func (v view) amendShown(change api.ChangeShares, added []api.Folder) (show []string, err error) {
+	if len(v.sent) > 0 {
+		show = v.sent[0].Show
+	}
+	folders := slices.Concat(added, v.described.Folders)
+	remove, err := share.AmendShown(nil, change.Unshow, nil, folders)
+	if err != nil {
+		return nil, err
+	}
+	return share.AmendShown(without(show, append(remove, change.Unshow...)), change.Show, nil, folders)
 }
 
 func without(globs, others []string) []string {

@@ -20,10 +20,12 @@ type Grant struct {
 	// Unasked are refused where they would raise a card.
 	Unasked []string
 	Secrets []secret.Secret
+	// FileSecrets lie in its folders. Unlike a stored key, one does not allow its hosts.
+	FileSecrets []secret.Secret
 }
 
 func (g Grant) secretsFor(target Target) []secret.Secret {
-	return slices.DeleteFunc(slices.Clone(g.Secrets), func(s secret.Secret) bool { return !target.in(s.Hosts) })
+	return slices.DeleteFunc(slices.Concat(g.Secrets, g.FileSecrets), func(s secret.Secret) bool { return !target.in(s.Hosts) })
 }
 
 // builtIn are the rules that a sandbox has without anyone adding them.

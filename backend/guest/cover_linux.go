@@ -36,6 +36,14 @@ func lay(cover link.Cover) error {
 		return err
 	}
 	defer folder.close()
+	if cover.Lift {
+		return lift(folder, string(cover.Path))
+	}
+	// First, since a link that is in place needs no more than new content. A failure leaves the empty mask.
+	standIn, noStandIn := openStandIn(cover)
+	if noStandIn == nil {
+		defer standIn.close()
+	}
 	target, err := folder.open(string(cover.Path))
 	if errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP) {
 		return nil
@@ -49,9 +57,11 @@ func lay(cover link.Cover) error {
 	case cover.Private && !isFolder:
 		return nil
 	case cover.Private:
-		source, err = openPrivate(path.Join(cover.Folder, string(cover.Path)))
+		source, err = openOwn(link.PrivateDir, cover)
 	case isFolder:
 		source, err = openTop(path.Join(link.BootDir, link.MaskFolder))
+	case noStandIn == nil:
+		return mountOver(target, standIn, cover.StandIn.ReadOnly)
 	default:
 		source, err = openTop(path.Join(link.BootDir, link.MaskFile))
 	}
@@ -59,6 +69,10 @@ func lay(cover link.Cover) error {
 		return err
 	}
 	defer source.close()
+	return mountOver(target, source, false)
+}
+
+func mountOver(target, source spot, readOnly bool) error {
 	if source.Dev == target.Dev && source.Ino == target.Ino {
 		return nil
 	}
@@ -68,6 +82,10 @@ func lay(cover link.Cover) error {
 		return os.NewSyscallError("open_tree", err)
 	}
 	defer unix.Close(tree)
+	if readOnly {
+		// Before Linux 5.12 the stand-in stays writable, which costs the computer nothing.
+		_ = unix.MountSetattr(tree, "", unix.AT_EMPTY_PATH, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
+	}
 	err = unix.MoveMount(tree, "", target.fd, "", unix.MOVE_MOUNT_F_EMPTY_PATH|unix.MOVE_MOUNT_T_EMPTY_PATH)
 	if errors.Is(err, unix.ENOENT) {
 		return nil // replaced just now; the service hears of the new one
@@ -75,21 +93,45 @@ func lay(cover link.Cover) error {
 	return os.NewSyscallError("move_mount", err)
 }
 
-// openPrivate opens the folder in the home that stands in for a path, making it if need be.
-func openPrivate(covered string) (spot, error) {
+// lift unmounts all that lies on a file.
+func lift(folder spot, name string) error {
+	above, err := folder.open(path.Dir(name))
+	if err != nil {
+		return nil //nolint:nilerr // the file has gone, and its masks with it
+	}
+	defer above.close()
+	if err := unix.Fchdir(above.fd); err != nil {
+		return os.NewSyscallError("fchdir", err)
+	}
+	for err == nil {
+		err = unix.Unmount(path.Base(name), unix.MNT_DETACH|unix.UMOUNT_NOFOLLOW)
+	}
+	if errors.Is(err, unix.EINVAL) || errors.Is(err, unix.ENOENT) {
+		return nil
+	}
+	return os.NewSyscallError("umount", err)
+}
+
+// ownFolder is the folder, below one in the home, that serves a cover.
+func ownFolder(below string, cover link.Cover) string {
+	return fmt.Sprintf("%s/%.8x", below, sha256.Sum256([]byte(path.Join(cover.Folder, string(cover.Path)))))
+}
+
+// openOwn opens an ownFolder, making it if need be.
+func openOwn(below string, cover link.Cover) (spot, error) {
 	at, err := openTop(link.HomeDir)
 	if err != nil {
 		return at, err
 	}
 	uid, gid := int(at.Uid), int(at.Gid)
-	for _, name := range append(strings.Split(link.PrivateDir, "/"), fmt.Sprintf("%.8x", sha256.Sum256([]byte(covered)))) {
+	for name := range strings.SplitSeq(ownFolder(below, cover), "/") {
 		made := unix.Mkdirat(at.fd, name, 0o755) == nil
-		below, err := at.open(name)
+		inner, err := at.open(name)
 		at.close()
 		if err != nil {
-			return below, err
+			return inner, err
 		}
-		if at = below; made {
+		if at = inner; made {
 			if err := unix.Fchownat(at.fd, "", uid, gid, unix.AT_EMPTY_PATH); err != nil {
 				at.close()
 				return at, os.NewSyscallError("chown", err)

@@ -6,9 +6,11 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path"
 	"runtime"
 	"slices"
 	"strconv"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -16,13 +18,17 @@ import (
 )
 
 // Mount is the main process of a mounter: it lays covers in the container that
-// process pid belongs to, and lays them again when one is lost, until requests end.
+// process pid belongs to, and lays them again when one is lost. When requests end it works on alone.
 func Mount(pid string, requests io.Reader, replies io.Writer) error {
 	if _, err := strconv.ParseUint(pid, 10, 31); err != nil {
 		return err
 	}
 	// Not os.Open, whose poller would take the news of a change.
 	table, err := unix.Open("/proc/"+pid+"/mountinfo", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return err
+	}
+	process, err := unix.Open("/proc/"+pid, unix.O_PATH|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
@@ -33,20 +39,44 @@ func Mount(pid string, requests io.Reader, replies io.Writer) error {
 	go readCovers(requests, lists)
 	go watchMounts(table, changed)
 	var covers []link.Cover
+	var service string
 	for {
 		select {
 		case list, open := <-lists:
 			if !open {
+				workAlone(covers, changed, func() bool {
+					return unix.Fstatat(process, "stat", &unix.Stat_t{}, 0) != nil || currentService() != service
+				})
 				return nil
 			}
-			covers = list
-			if err := json.NewEncoder(replies).Encode(layAll(covers)); err != nil {
+			service = currentService()
+			if err := json.NewEncoder(replies).Encode(layAll(list)); err != nil {
 				return err
 			}
+			covers = slices.DeleteFunc(list, func(cover link.Cover) bool { return cover.Lift || cover.Nesting })
 		case <-changed:
-			if slices.ContainsFunc(layAll(covers), func(failure link.CoverFailure) bool { return !failure.Private }) {
-				return errors.New("a mask cannot be restored") // the service asks anew, and learns why
+			if len(layAll(covers)) > 0 {
+				return errors.New("a mount cannot be restored") // the service asks anew, and learns why
 			}
+		}
+	}
+}
+
+func currentService() string {
+	mark, _ := os.ReadFile(path.Join(link.BootDir, link.MounterFile)) // there may be none yet
+	return string(mark)
+}
+
+// workAlone keeps the covers in place while there is no service. A file that is deleted and
+// written anew changes no mount, so it also looks often, within a twentieth of a core.
+func workAlone(covers []link.Cover, changed <-chan struct{}, done func() bool) {
+	const shortestRest = 100 * time.Millisecond
+	for len(covers) > 0 && !done() {
+		began := time.Now()
+		layAll(covers)
+		select {
+		case <-changed:
+		case <-time.After(max(shortestRest, 19*time.Since(began))):
 		}
 	}
 }

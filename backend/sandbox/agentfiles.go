@@ -15,7 +15,6 @@ import (
 	"paddock/backend/engine"
 	"paddock/backend/link"
 	"paddock/backend/nested"
-	"paddock/backend/share"
 	"paddock/backend/store"
 	"paddock/backend/wholefile"
 )
@@ -31,7 +30,7 @@ func (m *Manager) agentPlace(record store.Sandbox) agent.Place {
 	for name, value := range record.Env {
 		place.Env = append(place.Env, name+"="+value)
 	}
-	place.Notes = agent.Notes(record.Name, place.Folders, netMode(record)) + share.Notice(record.Private, record.Hide)
+	place.Notes = agent.Notes(record.Name, place.Folders, netMode(record)) + m.noticeOf(record)
 	m.placeMCP(record, &place)
 	if record.Containers {
 		place.Notes += nested.Notice

@@ -14,7 +14,7 @@ const homeSuffix = "-home"
 
 // homeHistoryOf covers the computer's own folders of which a sandbox has copies.
 func (m *Manager) homeHistoryOf(record store.Sandbox) history.Sandbox {
-	subject := history.Subject{ID: record.ID + homeSuffix, Name: record.Name, Filter: m.filterOf(record)}
+	subject := history.Subject{ID: record.ID + homeSuffix, Name: record.Name, Filter: m.homeFilterOf(record)}
 	for _, folder := range record.Folders {
 		if folder.Mode == api.Copy && folder.Sent == "" {
 			subject.Folders = append(subject.Folders, history.Folder{Shared: folder.Path, Source: folder.Path})

@@ -9,9 +9,9 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/boot"
 	"paddock/backend/engine"
+	"paddock/backend/folder/mask"
 	"paddock/backend/link"
 	"paddock/backend/nested"
-	"paddock/backend/share"
 	"paddock/backend/store"
 )
 
@@ -96,15 +96,11 @@ func (m *Manager) raiseEngine(ctx context.Context, b *box, session *link.Session
 	if !slices.Contains(s.record.AddOns, dockerAddOn) {
 		return cmp.Or(s.addOnFailure, error(api.Errorf(api.CodeUnavailable, "Docker is not installed in it yet.").Then("Try again with `paddock set %s --containers`.", s.record.Name)))
 	}
-	keeper, err := m.keeper(ctx, s.record, session)
-	if err != nil {
-		return err
-	}
 	covers := []link.Cover{{Folder: "/proc", Nesting: true}}
 	for _, folder := range s.record.Folders {
 		covers = append(covers, link.Cover{Folder: inside(s.record, folder.Path), Nesting: true})
 	}
-	failures, err := share.LayOnce(ctx, keeper.Mounter, covers)
+	failures, err := mask.LayOnce(ctx, m.mounterOf(s.record), covers)
 	if err != nil {
 		return err
 	} else if len(failures) > 0 {

@@ -13,6 +13,9 @@ import (
 // answerGuest serves what a guest asks. Treat it as the agent: the sandbox is
 // the one whose link this is, whatever the request says.
 func (m *Manager) answerGuest(b *box, stream *link.Stream, request link.Request) error {
+	if request.Op == link.OpGate || request.Op == link.OpTurn {
+		m.awaitMasks(b)
+	}
 	switch request.Op {
 	case link.OpGate:
 		var gate link.Gate
@@ -25,9 +28,11 @@ func (m *Manager) answerGuest(b *box, stream *link.Stream, request link.Request)
 		}
 		ctx, call := stream.UntilPeerLeaves(m.ctx), callID(gate.Call)
 		m.historyOf(m.read(b).record).ToolWaits(call)
+		m.read(b).covers.mounts.ToolWaits(call)
 		ruling, err := m.parts.Desk.Decide(ctx, m.commandRequest(b, requester, api.ExecArgs{Command: gate.Command, Cwd: gate.Cwd}))
 		if ruling.Allowed {
 			err = m.whenProtected(ctx, b, func(h history.Sandbox) error { return h.ToolAllowed(m.ctx, call) })
+			m.read(b).covers.mounts.ToolAllowed(call)
 		}
 		if m.ctx.Err() != nil {
 			return nil // with no answer, the guest asks the next service

@@ -74,19 +74,25 @@ func (m *Manager) answerTurn(b *box, stream *link.Stream, request link.Request) 
 	if err != nil {
 		return err
 	}
-	record, call := m.read(b).record, callID(turn.Call)
+	record, mounts, call := m.read(b).record, m.read(b).covers.mounts, callID(turn.Call)
 	switch h := m.historyOf(record); turn.Event {
 	case link.TurnStarts:
+		mounts.EndTools()
+		mounts.Check()
 		err = h.TurnStarts(m.ctx, turn.Label)
 		if definition, _ := agent.Find(record.Agent); err == nil && !definition.ReportsTools() {
 			err = h.ToolStarts(m.ctx, "", turn.Label) // the whole turn is its work
+			mounts.ToolStarts("")
 		}
 	case link.ToolStarts:
 		err = m.whenProtected(stream.UntilPeerLeaves(m.ctx), b, func(h history.Sandbox) error { return h.ToolStarts(m.ctx, call, turn.Label) })
+		mounts.ToolStarts(call)
 	case link.ToolEnds:
+		mounts.ToolEnds(call)
 		err = h.ToolEnds(m.ctx, call, turn.Label)
 	case "": // an event that a guest of an earlier version has no word for
 	case link.TurnEnds:
+		mounts.EndTools()
 		err = h.TurnEnds(m.ctx)
 	default:
 		err = api.Errorf(api.CodeInvalid, "A turn has no event %.40q.", turn.Event)
@@ -119,17 +125,22 @@ func (m *Manager) markUsed(b *box) {
 // trackTool is track for a tool that can write. It waits while a checkpoint cannot be stored.
 func (m *Manager) trackTool(ctx context.Context, b *box, tool, command string) (end func(), err error) {
 	if tool != "exec" && tool != "write" && tool != "edit" {
+		m.read(b).covers.mounts.Check()
 		return func() {}, nil
 	}
 	err = m.whenProtected(ctx, b, func(history.Sandbox) (err error) {
 		end, err = m.track(b, history.Agent, tool+" "+command)
 		return err
 	})
-	return end, err
+	if err != nil {
+		return nil, err
+	}
+	return m.withMasks(b, end), nil
 }
 
 // startTracked starts a process, and counts what changes while a client follows it as the sandbox's work.
 func (m *Manager) startTracked(b *box, s status, command api.Command, op link.Op, args any) (*link.Process, error) {
+	s.covers.mounts.Check()
 	plain := s.record.Agent == agent.Shell
 	if command.Agent && !plain && s.record.Isolation == api.Container || len(command.Argv) == 0 {
 		if err := m.historyOf(s.record).Check(m.ctx); err != nil {
@@ -146,6 +157,9 @@ func (m *Manager) startTracked(b *box, s status, command api.Command, op link.Op
 	end, err := m.track(b, caller, path.Base(command.Argv[0]))
 	if err != nil {
 		return nil, err
+	}
+	if command.TTY == nil { // a terminal stays open while the person saves files of their own
+		end = m.withMasks(b, end)
 	}
 	return m.startAwake(s, op, args, end)
 }

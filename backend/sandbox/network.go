@@ -38,6 +38,7 @@ func (m *Manager) grant(b *box) egress.Grant {
 	return egress.Grant{
 		Sandbox: record.Name, Requester: "A program", Mode: netMode(record), Unasked: unasked,
 		Registries: record.Packages.Hosts, AgentHosts: definition.Hosts, Secrets: m.parts.Vault.For(record.Name),
+		FileSecrets: m.keysOf(b).RelayKeys(m.parts.Vault, record.Name),
 	}
 }
 

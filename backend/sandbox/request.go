@@ -62,6 +62,9 @@ func (m *Manager) plan(request api.CreateSandbox) (store.Sandbox, error) {
 		record.Hide, err = share.Globs(request.Hide, record.Folders)
 	}
 	if err == nil {
+		record.Show, err = share.AmendShown(nil, request.Show, nil, record.Folders)
+	}
+	if err == nil {
 		err = checkHostShares(record)
 	}
 	if err == nil {

@@ -27,7 +27,7 @@ func writable(folders []api.Folder) []api.Folder {
 
 // checkSentHiding refuses to change what is hidden in a folder that is not sent anew: only its device can tell what that leaves out.
 func checkSentHiding(old, next store.Sandbox) error {
-	if len(without(old.Hide, next.Hide))+len(without(next.Hide, old.Hide)) == 0 {
+	if len(without(old.Hide, next.Hide))+len(without(next.Hide, old.Hide))+len(without(old.Show, next.Show))+len(without(next.Show, old.Show)) == 0 {
 		return nil
 	}
 	for _, folder := range next.Folders {

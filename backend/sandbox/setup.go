@@ -182,6 +182,7 @@ func (m *Manager) trackSetup(b *box) (end func(), err error) {
 	if err != nil {
 		return nil, err
 	}
+	recorded = m.withMasks(b, recorded)
 	release := b.awake.Hold()
 	return func() {
 		recorded()

@@ -10,20 +10,22 @@ import (
 	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/copies"
+	"paddock/backend/folder/mask"
+	"paddock/backend/history"
 	"paddock/backend/share"
 	"paddock/backend/store"
 )
 
 // InspectFolder says what sharing a folder would bring with it.
 func (m *Manager) InspectFolder(ctx context.Context, path string) api.FolderFacts {
-	return share.Inspect(ctx, path, m.parts.Home.Folders())
+	return mask.Inspect(ctx, path, m.parts.Home.Folders())
 }
 
 // sharesPlan is the part of a change that alters what a sandbox sees of the computer. It keeps its packages, its home and its history.
 type sharesPlan struct {
 	next     store.Sandbox
 	obsolete []api.Folder
-	// remounts is false if no more than further masks are needed.
+	// remounts is false if only masks come or go.
 	remounts bool
 }
 
@@ -74,7 +76,7 @@ func (m *Manager) storeShares(b *box, p *changePlan, save func(func(*store.Sandb
 	case p.Shares != nil:
 		ctx, cancel := context.WithTimeout(m.ctx, engineTimeout)
 		defer cancel()
-		if err := m.hideMore(ctx, b, p.shares.next.Hide); err != nil {
+		if err := m.changeMasks(ctx, b, p.shares.next); err != nil {
 			return err
 		}
 	}
@@ -114,6 +116,9 @@ func (m *Manager) amend(ctx context.Context, record store.Sandbox, change api.Ch
 	if record.Hide, err = share.AmendGlobs(record.Hide, change.Hide, change.Unhide, record.Folders); err != nil {
 		return record, err
 	}
+	if record.Show, err = share.AmendShown(record.Show, change.Show, change.Unshow, record.Folders); err != nil {
+		return record, err
+	}
 	if change.ShareDeps != nil {
 		record.ShareDeps = *change.ShareDeps
 	}
@@ -126,7 +131,8 @@ func (m *Manager) obsoleteCopies(ctx context.Context, old, next store.Sandbox) (
 	changed := append(without(old.Hide, next.Hide), without(next.Hide, old.Hide)...)
 	for _, folder := range old.Folders {
 		if folder.Mode == api.Copy && (!slices.Contains(next.Folders, folder) || len(without(next.Hide, old.Hide)) > 0 && m.hasHistory(ctx, old, folder) ||
-			share.AnyHidden(ctx, folder.Path, changed) || share.AnyHidden(ctx, m.source(old, folder), changed)) {
+			share.AnyHidden(ctx, folder.Path, changed) || share.AnyHidden(ctx, m.source(old, folder), changed) ||
+			!slices.Equal(old.Show, next.Show) && m.copiesOf(old, []api.Folder{folder})[0].ShowsOther(ctx, next.Show)) {
 			obsolete = append(obsolete, folder)
 		}
 	}
@@ -153,20 +159,29 @@ func warningFor(record store.Sandbox, restarts, dropsCopy bool) error {
 	return api.Errorf(api.CodeUnconfirmed, "%s", strings.Join(sentences, " ")).Then("Confirm it to go on.")
 }
 
-// hideMore needs no restart, as masks can be laid in a running sandbox.
-func (m *Manager) hideMore(ctx context.Context, b *box, globs []string) error {
+// changeMasks needs no restart, as masks can be mounted in a running sandbox, and stand-ins unmounted.
+func (m *Manager) changeMasks(ctx context.Context, b *box, next store.Sandbox) error {
 	s := m.read(b)
-	if slices.Equal(globs, s.record.Hide) {
+	if slices.Equal(next.Hide, s.record.Hide) && slices.Equal(next.Show, s.record.Show) {
 		return nil
 	}
-	if err := m.save(b, func(r *store.Sandbox) { r.Hide = globs }); err != nil || s.session == nil {
+	adopt := func(from store.Sandbox) error {
+		return m.save(b, func(r *store.Sandbox) { r.Hide, r.Show = from.Hide, from.Show })
+	}
+	if err := adopt(next); err != nil || s.session == nil || s.covers.mounts == nil {
 		return err
 	}
-	if err := cmp.Or(m.writeMasks(s.record), m.cover(ctx, b, s.session)); err != nil {
-		return cmp.Or(m.save(b, func(r *store.Sandbox) { r.Hide = s.record.Hide }), err)
+	if len(without(next.Show, s.record.Show)) > 0 {
+		// A file is stored before the sandbox can write to it. If that fails, the sandbox is held.
+		if end, err := m.historyOf(next).Call(ctx, history.Person, "show"); err == nil {
+			end()
+		}
 	}
-	_, err := m.agentFiles(m.read(b).record)
-	return err
+	if err := cmp.Or(m.writeMasks(s.record), s.covers.mounts.Reload()); err != nil {
+		return cmp.Or(adopt(s.record), err, s.covers.mounts.Reload())
+	}
+	m.tellAgent(b)
+	return nil
 }
 
 // adopt stores the new shares of a sandbox that does not run. Its next start
@@ -190,6 +205,7 @@ func (m *Manager) adopt(b *box, next store.Sandbox, obsolete []api.Folder, save 
 	}
 	err := save(func(r *store.Sandbox) {
 		r.Folders, r.Hide, r.ShareDeps, r.Unshared = next.Folders, next.Hide, next.ShareDeps, slices.Concat(r.Unshared, left)
+		r.Show = next.Show
 		r.Private = slices.DeleteFunc(slices.Clone(r.Private), func(path string) bool { return next.ShareDeps || !share.InPlace(next.Folders, path) })
 	})
 	if err != nil {

@@ -86,7 +86,7 @@ func parseAssignment(text string) (variable Variable, rest string, _ *fault) {
 		variable.Refers = reference().MatchString(variable.Value)
 	} else {
 		quote, body := bare[0], text[len(line)-len(bare)+1:]
-		end := closing(body, quote)
+		end := ClosingQuote(body, quote)
 		if end < 0 {
 			return variable, "", &fault{"opens a quote that is never closed", `Close it. Between double quotes, write a backslash as \\.`}
 		}
@@ -105,8 +105,8 @@ func parseAssignment(text string) (variable Variable, rest string, _ *fault) {
 	return variable, rest, nil
 }
 
-// closing finds the quote that ends a value. Only double quotes know escapes.
-func closing(text string, quote byte) int {
+// ClosingQuote finds the quote that ends a value, or returns -1. Only double quotes know escapes.
+func ClosingQuote(text string, quote byte) int {
 	for i := 0; i < len(text); i++ {
 		if text[i] == quote {
 			return i

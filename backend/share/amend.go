@@ -19,7 +19,7 @@ func Amend(folders, add []api.Folder, remove, private []string) ([]api.Folder, e
 	for _, path := range remove {
 		at := position(amended, filepath.Clean(Expand(path))) // it may be gone, or a link by now
 		if at < 0 {
-			at = position(amended, realPath(Expand(path)))
+			at = position(amended, RealPath(Expand(path)))
 		}
 		if at < 0 {
 			return nil, api.Errorf(api.CodeNotFound, "%.300s is not one of this sandbox's folders.", path).Then("List them with `paddock ls`.")

@@ -37,7 +37,7 @@ func Distrusted(path string) bool {
 // reaches reports whether a path, or a folder above it, lies in a folder or is a link into it.
 func reaches(folder, path string) bool {
 	for ; filepath.IsAbs(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
-		if holds(folder, realPath(path)) {
+		if holds(folder, RealPath(path)) {
 			return true
 		}
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 func TestNothingOfALiveFolderConfiguresTheComputer(t *testing.T) {
-	home := realPath(t.TempDir())
+	home := RealPath(t.TempDir())
 	dotfiles := filepath.Join(home, "dotfiles")
 	err := errors.Join(os.MkdirAll(dotfiles+"/bin", 0o700), os.WriteFile(dotfiles+"/npmrc", nil, 0o600), os.Mkdir(home+"/.config", 0o700),
 		os.Symlink(dotfiles+"/bin", home+"/bin"), os.Symlink(dotfiles+"/npmrc", home+"/.npmrc"), os.Symlink("/usr/bin", dotfiles+"/out"))

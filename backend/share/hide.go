@@ -72,8 +72,8 @@ func Hider(globs []string) func(relative string) bool {
 	return func(relative string) bool { return Hidden(globs, relative) }
 }
 
-// hiddenIn reports whether the globs hide a path of the computer, as seen from any of the folders.
-func hiddenIn(folders []api.Folder, globs []string, path string) bool {
+// HiddenIn reports whether the globs hide a path of the computer, as seen from any of the folders.
+func HiddenIn(folders []api.Folder, globs []string, path string) bool {
 	return len(globs) > 0 && slices.ContainsFunc(folders, func(folder api.Folder) bool {
 		relative, found := strings.CutPrefix(path, folder.Path+string(filepath.Separator))
 		return found && Hidden(globs, filepath.ToSlash(relative))
@@ -86,8 +86,8 @@ func AnyHidden(ctx context.Context, folder string, globs []string) (found bool) 
 		return false
 	}
 	folders := []api.Folder{{Path: folder}}
-	walk(ctx, folder, func(path string, _ fs.DirEntry) bool {
-		found = found || hiddenIn(folders, globs, path)
+	Walk(ctx, folder, func(path string, _ fs.DirEntry) bool {
+		found = found || HiddenIn(folders, globs, path)
 		return !found
 	})
 	return found

@@ -36,3 +36,23 @@ func TestAmendGlobs(t *testing.T) {
 		t.Errorf("a glob that is not there: %v", err)
 	}
 }
+
+func TestAFullPathShowsOneFileAlone(t *testing.T) {
+	folders := []api.Folder{{Path: "/code/shop"}, {Path: "/code/blog"}}
+	show, err := AmendShown(nil, []string{"/code/shop/[id]/.env", "*.pem", "*.pem", "*.key"}, nil, folders)
+	if err == nil {
+		show, err = AmendShown(show, nil, []string{"*.key"}, folders)
+	}
+	check(t, err)
+	for path, want := range map[string]bool{"/code/shop/[id]/.env": true, "/code/blog/[id]/.env": false, "/code/blog/a/b.pem": true, "/code/blog/b.key": false} {
+		if Shown(folders, show, path) != want {
+			t.Errorf("with %q, %s is shown: %t", show, path, !want)
+		}
+	}
+	if _, err := AmendShown(show, nil, []string{".env"}, folders); !api.HasCode(err, api.CodeNotFound) {
+		t.Errorf("a glob that is not there: %v", err)
+	}
+	if _, err := AmendShown(nil, []string{"[a"}, nil, folders); !api.HasCode(err, api.CodeInvalid) {
+		t.Errorf("a bad glob: %v", err)
+	}
+}

@@ -23,7 +23,7 @@ func ResolveMove(move api.MoveFolder, shared []api.Folder) (_ api.MoveFolder, er
 		return move, errNotShared(move.From)
 	}
 	if !slices.ContainsFunc(shared, func(folder api.Folder) bool { return holds(move.From, folder.Path) }) {
-		move.From = filepath.Join(realPath(filepath.Dir(move.From)), filepath.Base(move.From))
+		move.From = filepath.Join(RealPath(filepath.Dir(move.From)), filepath.Base(move.From))
 	}
 	move.To, err = Locate(move.To)
 	return move, err

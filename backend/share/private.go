@@ -36,14 +36,14 @@ func FindPrivate(ctx context.Context, folders []api.Folder, hide []string) ([]st
 		if folder.Mode == api.Copy || folder.GitOf != "" {
 			continue
 		}
-		walk(ctx, folder.Path, func(path string, entry fs.DirEntry) bool {
-			if position(folders, path) >= 0 || entry.IsDir() && (entry.Name() == ".git" || hiddenIn(folders, hide, path)) {
+		Walk(ctx, folder.Path, func(path string, entry fs.DirEntry) bool {
+			if position(folders, path) >= 0 || entry.IsDir() && (entry.Name() == ".git" || HiddenIn(folders, hide, path)) {
 				return false
 			}
 			for name, beside := range manifests {
 				wanted := filepath.Join(filepath.Dir(path), name)
 				if (entry.Name() == name || slices.Contains(beside, entry.Name())) && !slices.Contains(private, wanted) &&
-					position(folders, wanted) < 0 && !hiddenIn(folders, hide, wanted) && wantsPrivate(git, folder, path, wanted) {
+					position(folders, wanted) < 0 && !HiddenIn(folders, hide, wanted) && wantsPrivate(git, folder, path, wanted) {
 					private = append(private, wanted)
 				}
 			}
@@ -95,24 +95,24 @@ func ClearPrivate(folders []api.Folder, private []string) {
 // inLive acts on each path that lies in a live folder, with no way out of that folder.
 func inLive(folders []api.Folder, paths []string, act func(root *os.Root, relative string)) {
 	for _, path := range paths {
-		at := innermost(folders, path)
-		if at < 0 || folders[at].Mode != api.Live || realPath(folders[at].Path) != folders[at].Path {
+		at := Innermost(folders, path)
+		if at < 0 || folders[at].Mode != api.Live || RealPath(folders[at].Path) != folders[at].Path {
 			continue
 		}
 		if root, err := os.OpenRoot(folders[at].Path); err == nil {
-			act(root, relativeTo(folders[at], path))
+			act(root, RelativeTo(folders[at], path))
 			root.Close()
 		}
 	}
 }
 
-// relativeTo takes a clean path that lies in the folder.
-func relativeTo(folder api.Folder, path string) string {
+// RelativeTo takes a clean path that lies in the folder.
+func RelativeTo(folder api.Folder, path string) string {
 	return strings.TrimPrefix(path[len(folder.Path):], string(filepath.Separator))
 }
 
 // InPlace reports whether a sandbox with these folders is shown the computer's own path, and not a copy's.
 func InPlace(folders []api.Folder, path string) bool {
-	at := innermost(folders, path)
+	at := Innermost(folders, path)
 	return at >= 0 && folders[at].Mode != api.Copy
 }

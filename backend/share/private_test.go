@@ -3,6 +3,7 @@
 package share
 
 import (
+	"os"
 	"slices"
 	"testing"
 
@@ -36,13 +37,7 @@ func TestWhichFoldersArePrivate(t *testing.T) {
 	}
 }
 
-func TestInspect(t *testing.T) {
-	home := prepared(t, `put shop/.env shop/.env.example shop/api/.env shop/api/.env.local shop/tls/a.pem shop/node_modules/b/c.key; ln -s shop link`)
-	facts := Inspect(t.Context(), "~/link", nil)
-	if facts.Path != home+"/shop" || listed(home, facts.Secrets) != "*.pem .env .env.local" || listed(home, facts.Private) != "shop/node_modules" || facts.MainGit != "" {
-		t.Errorf("got %+v", facts)
-	}
-	if facts := Inspect(t.Context(), "~", nil); facts.Refusal == nil || len(facts.Secrets) > 0 {
-		t.Errorf("the home folder: %+v", facts)
-	}
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

@@ -115,11 +115,11 @@ func objection(path string, private []string) string {
 	if filepath.Dir(path) == path {
 		return "it is the whole disk"
 	}
-	if home, err := os.UserHomeDir(); err == nil && holdsOnDisk(path, realPath(home)) {
+	if home, err := os.UserHomeDir(); err == nil && holdsOnDisk(path, RealPath(home)) {
 		return "it would expose your whole home folder, keys included"
 	}
 	for _, own := range append(engineFolders(), private...) {
-		if own = realPath(own); own != "" && (holdsOnDisk(path, own) || holdsOnDisk(own, path)) {
+		if own = RealPath(own); own != "" && (holdsOnDisk(path, own) || holdsOnDisk(own, path)) {
 			return "it would expose " + own + ", which controls Paddock or its engine"
 		}
 	}
@@ -139,7 +139,8 @@ func objectionInside(inside string) string {
 	return ""
 }
 
-func realPath(path string) string {
+// RealPath is the path with no links in it, or the path itself if it leads nowhere.
+func RealPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {
 		return resolved
 	}

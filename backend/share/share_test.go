@@ -21,7 +21,7 @@ func check(t *testing.T, err error) {
 
 // userHome makes a home folder that holds those folders.
 func userHome(t *testing.T, folders ...string) string {
-	home := filepath.Join(realPath(t.TempDir()), "me")
+	home := filepath.Join(RealPath(t.TempDir()), "me")
 	t.Setenv("HOME", home)
 	for _, folder := range folders {
 		check(t, os.MkdirAll(filepath.Join(home, folder), 0o700))

@@ -7,14 +7,14 @@ import (
 	"path/filepath"
 )
 
-// walk visits all below a folder, and enters the folders for which visit returns true.
+// Walk visits all below a folder, and enters the folders for which visit returns true.
 // It follows no link, and passes over what it cannot read.
-func walk(ctx context.Context, folder string, visit func(path string, entry fs.DirEntry) bool) {
+func Walk(ctx context.Context, folder string, visit func(path string, entry fs.DirEntry) bool) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		path := folder + string(filepath.Separator) + entry.Name()
 		if visit(path, entry) && entry.IsDir() && ctx.Err() == nil {
-			walk(ctx, path, visit)
+			Walk(ctx, path, visit)
 		}
 	}
 }

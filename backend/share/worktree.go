@@ -19,7 +19,7 @@ func WithMainGits(folders, added []api.Folder, private []string) ([]api.Folder, 
 		if main == "" {
 			continue
 		}
-		switch at := innermost(folders, main); {
+		switch at := Innermost(folders, main); {
 		case at < 0:
 			if _, err := Resolve([]api.Folder{{Path: main}}, private); err != nil {
 				return nil, api.AsError(err).Then("The worktree %s needs it. Share a clone instead.", folder.Path)
@@ -35,8 +35,8 @@ func WithMainGits(folders, added []api.Folder, private []string) ([]api.Folder, 
 	return folders, nil
 }
 
-// innermost is the position of the deepest folder that holds path, or -1.
-func innermost(folders []api.Folder, path string) int {
+// Innermost is the position of the deepest folder that holds path, or -1.
+func Innermost(folders []api.Folder, path string) int {
 	found := -1
 	for at, folder := range folders {
 		if holds(folder.Path, path) && (found < 0 || len(folder.Path) > len(folders[found].Path)) {

@@ -34,7 +34,8 @@ type Sandbox struct {
 	Arch       string            `json:"arch"`
 	Project    string            `json:"project"`
 	Folders    []api.Folder      `json:"folders"`
-	Hide       []string          `json:"hide"` // globs
+	Hide       []string          `json:"hide"`           // globs
+	Show       []string          `json:"show,omitempty"` // globs and paths of files with keys
 	ShareDeps  bool              `json:"shareDeps"`
 	Private    []string          `json:"private"`    // the dependency folders that are its own, in order, as of its last start
 	Unshared   []string          `json:"unshared"`   // mount points that its next start clears away

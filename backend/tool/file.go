@@ -108,6 +108,9 @@ func replace(parent *os.Root, name, shown string, content []byte) error {
 	if err != nil {
 		_ = parent.Remove(draftName) // the first failure is the one to report
 	}
+	if errors.Is(err, syscall.EBUSY) { // a stand-in is a mount, which can only be written in place
+		return parent.WriteFile(name, content, mode)
+	}
 	return err
 }
 

@@ -128,7 +128,11 @@ func mounter(s subject) {
 	equal(t, "failures", len(failures), 0)
 	equal(t, "under the mask", g.sh("cat /shared/.env"), "")
 	check(t, stream.Close())
-	eventually(t, "the mounter to end with its stream", func() bool { return len(must(s.Labelled(ctx, s.labels))(t)) == 1 })
+	check(t, os.Remove(filepath.Join(shared.Source, ".env")))
+	check(t, os.WriteFile(filepath.Join(shared.Source, ".env"), []byte("made-up"), 0o644))
+	eventually(t, "the mounter to work on alone", func() bool { return g.sh("cat /shared/.env") == "" })
+	check(t, os.WriteFile(filepath.Join(bootFolder.Source, link.MounterFile), []byte("another service"), 0o644))
+	eventually(t, "the mounter to make way for another", func() bool { return len(must(s.Labelled(ctx, s.labels))(t)) == 1 })
 
 	defer must(s.Mounter(ctx, of))(t).Close()
 	check(t, s.Stop(ctx, spec.Name))

@@ -43,6 +43,9 @@ func TestDependenciesArePrivate(t *testing.T) {
 		eventually(t, "the private folders to return", func() bool {
 			return p.sh(name, "cat node_modules/dep/index.js api/.venv/made || true") == "console.log(\"linux\")\npython"
 		})
+		p.podman("kill", p.podman("ps", "--quiet", "--filter", "label=paddock.mounter-of="+p.container(name), "--latest"))
+		p.hostShell(folder, "mv node_modules ../was; cp -r ../was node_modules")
+		equal(t, "the next command, after the mounter was lost too", p.sh(name, "cat node_modules/dep/index.js"), `console.log("linux")`)
 		p.paddock("rm", name)
 		equal(t, "the empty folders are left", slices.ContainsFunc(private[:2], exists), false)
 		equal(t, "the computer's own at the end", p.hostShell(folder, "cat node_modules/dep/index.js"), "newer")
@@ -95,8 +98,8 @@ func TestHiddenFilesStayHidden(t *testing.T) {
 	})
 }
 
-// An engine with another host name counts as one in a VM. Here the kernel reports
-// the computer's edit as well, so the test makes one that it does not: through a hard link.
+// An engine with another host name counts as one in a VM. Here the kernel reports the computer's
+// edit as well, so the test saves by rename, and waits for a change, which only Paddock raises.
 func TestEditsReachWatchersThroughAVM(t *testing.T) {
 	p := on(t, "rootful")
 	address := "unix://" + p.Path("run/vm.sock")
@@ -106,7 +109,7 @@ func TestEditsReachWatchersThroughAVM(t *testing.T) {
 		return err == nil
 	})
 	folder := p.folder("site")
-	p.hostShell(folder, "mkdir src; echo one > src/page.js; ln src/page.js ../unseen")
+	p.hostShell(folder, "mkdir src; echo one > src/page.js")
 	create := func(folder string) error {
 		_, err := p.client().Create(t.Context(), api.CreateSandbox{Name: "in-vm", Endpoint: address, Folders: []api.Folder{{Path: folder, Mode: api.Live}}})
 		return err
@@ -115,9 +118,9 @@ func TestEditsReachWatchersThroughAVM(t *testing.T) {
 	p.check(create(folder))
 	p.removeLater("in-vm")
 	watching := p.start(nil, "paddock", "exec", "in-vm", "--", "node", "-e",
-		`fs.watch('src', (_, name) => { console.log(name, fs.readFileSync('src/' + name, 'utf8')); process.exit() }); console.log('ready')`)
+		`fs.watch('src', (kind, name) => { if (kind == 'change') { console.log(name); process.exit() } }); console.log('ready')`)
 	eventually(t, "the watcher", func() bool { return strings.Contains(watching.stdout.String(), "ready") })
-	p.hostShell(folder, "echo two > ../edit; touch -d '2001-02-03 04:05:06.789' ../edit; cp -p ../edit ../unseen")
+	p.hostShell(folder, "echo two > ../edit; touch -d '2001-02-03 04:05:06.789' ../edit; cp -p ../edit ../saved; mv ../saved src/page.js")
 	equal(t, "status", watching.status(), 0)
 	contains(t, watching.stdout.String(), "page.js")
 	edit, err := os.Stat(folder + "/../edit")

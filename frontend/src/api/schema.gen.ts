@@ -2079,10 +2079,14 @@ export interface components {
             /** @description Folders to add, or to give another mode. */
             share?: components["schemas"]["Folder"][];
             shareDeps?: boolean;
+            /** @description Globs or full paths of files with keys to let in. */
+            show?: string[];
             /** @description Globs to remove. */
             unhide?: string[];
             /** @description Folders to remove. */
             unshare?: string[];
+            /** @description Entries of show to remove. */
+            unshow?: string[];
         };
         Changes: {
             changes: components["schemas"]["Change"][];
@@ -2278,6 +2282,12 @@ export interface components {
             problem?: string;
         };
         Covers: {
+            /** @description With host isolation, which keeps nothing out: the first 100 files with keys at its last start. */
+            exposed?: string[];
+            /** @description The first 100 files whose keys stay outside, also of copies. Inside, each is a stand-in, empty or missing. */
+            keptOut?: string[];
+            /** Format: int64 */
+            keptOutCount?: number;
             /** @description While it runs: the first 100 hidden files and folders. */
             masked: string[];
             /** Format: int64 */
@@ -2338,6 +2348,8 @@ export interface components {
             setup?: string;
             /** @description Share node_modules and .venv, rather than keep them private. */
             shareDeps?: boolean;
+            /** @description Globs or full paths of files with keys to let in. */
+            show?: string[];
             sshAgent?: boolean;
             /** @description Go on without asking when a checkpoint cannot be stored. */
             unprotected?: boolean;
@@ -2645,6 +2657,8 @@ export interface components {
             sent?: string;
         };
         FolderFacts: {
+            /** @description The first 100 files with keys, which a container would not see. */
+            keyFiles?: string[];
             /** @description For a linked git worktree: the main repository's .git, which is shared with it unless it is a copy. */
             mainGit?: string;
             /** @description Its real path, where it appears inside. */
@@ -3295,6 +3309,8 @@ export interface components {
             setup?: components["schemas"]["ProjectSetup"];
             /** @description Whether node_modules and .venv are shared, rather than private. */
             shareDeps: boolean;
+            /** @description Globs and full paths of the files with keys that are let in. */
+            show?: string[];
             /** @description Whether it may use the keys of the computer's SSH agent. */
             sshAgent: boolean;
             /** @enum {string} */

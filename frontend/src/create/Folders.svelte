@@ -2,11 +2,11 @@
 <script lang="ts">
   import { place } from '../api/place.svelte'
   import Globs from '../shares/Globs.svelte'
-  import HideOffer from '../shares/HideOffer.svelte'
   import HidingStrength from '../shares/HidingStrength.svelte'
   import Field from '../ui/Field.svelte'
   import type { Draft } from './draft.svelte'
   import DraftFolder from './DraftFolder.svelte'
+  import DraftKeys from './DraftKeys.svelte'
   import FolderPicker from './FolderPicker.svelte'
 
   let { draft, host, shareDeps }: { draft: Draft; host: boolean; shareDeps: boolean } = $props()
@@ -17,6 +17,7 @@
 <Field label="Folders">
   <div class="card col" role="group" aria-label="Folders">
     {#each folders as folder (folder.path)}<DraftFolder {draft} {folder} {host} {shareDeps} />{/each}
+    <DraftKeys {draft} {host} />
     <FolderPicker {draft} takesDrops={!place.remote} />
   </div>
   <p class="dim">
@@ -33,7 +34,6 @@
 </Field>
 {#if !host && folders.length}
   <Field label="Hidden files">
-    <HideOffer globs={draft.offers} hide={(glob) => draft.addGlob(glob)} />
     <Globs
       globs={draft.hide}
       bind:typed={draft.typedGlob}

@@ -110,7 +110,7 @@
       draft.typedGlob = ''
       // What a folder brings with it must be seen before it is shared.
       const facts = await draft.addTyped()
-      if (facts?.mainGit || (!host && facts?.secrets.some((glob) => draft.offers.includes(glob)))) return
+      if (facts?.mainGit || (host && facts?.keyFiles?.length)) return
       sentName = name
       const container = host
         ? {}
@@ -122,6 +122,7 @@
             image: image.trim(),
             net,
             hide: draft.hide,
+            show: draft.show.length ? draft.show : undefined,
             shareDeps,
             containers,
             browser,

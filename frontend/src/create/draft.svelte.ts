@@ -14,10 +14,21 @@ export class Draft {
   onServer = $state(false)
   readonly facts = new SvelteMap<string, FolderFacts>()
 
-  /** Globs of files that may hold keys, and are not hidden. */
-  get offers(): string[] {
-    const seen = this.folders.flatMap(({ path }) => this.facts.get(path)?.secrets ?? [])
-    return seen.filter((glob, at) => seen.indexOf(glob) === at && !this.hide.includes(glob))
+  #letIn = $state<string[]>([])
+
+  /** The files with keys in its folders. */
+  get keyFiles(): string[] {
+    const seen = this.folders.flatMap(({ path }) => this.facts.get(path)?.keyFiles ?? [])
+    return seen.filter((path, at) => seen.indexOf(path) === at)
+  }
+
+  /** Those of them that are let in. */
+  get show(): string[] {
+    return this.keyFiles.filter((path) => this.#letIn.includes(path))
+  }
+
+  setShown(path: string, shown: boolean) {
+    this.#letIn = [...this.#letIn.filter((other) => other !== path), ...(shown ? [path] : [])]
   }
 
   async add(path = '', onServer = false): Promise<FolderFacts | undefined> {
@@ -66,5 +77,6 @@ export class Draft {
   clear() {
     this.folders = []
     this.hide = []
+    this.#letIn = []
   }
 }

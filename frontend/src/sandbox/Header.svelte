@@ -7,6 +7,7 @@
   import { statusOf } from '../lib/status'
   import { Task } from '../lib/task.svelte'
   import MovedFolders from '../shares/MovedFolders.svelte'
+  import KeptOut from '../shares/KeptOut.svelte'
   import StopEphemeral from '../storage/StopEphemeral.svelte'
   import Dot from '../ui/Dot.svelte'
   import NotIsolated from '../ui/NotIsolated.svelte'
@@ -59,7 +60,7 @@
       {/if}
     </div>
   </div>
-  {#key sandbox.name}<CapAlerts {sandbox} />{/key}
+  {#key sandbox.name}<CapAlerts {sandbox} /><KeptOut {sandbox} />{/key}
   {#if sandbox.covers.problem}<p class="note warn" role="alert">
       <Prose text={sandbox.covers.problem} />
     </p>{/if}

@@ -1,42 +1,26 @@
 <script lang="ts">
-  import { local } from '../api/place.svelte'
   import type { Sandbox } from '../api/types'
-  import { Loaded } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
   import Visible from '../ui/Visible.svelte'
-  import { sharesApi, type FolderFacts } from './calls'
   import { SharesChange } from './change.svelte'
   import ChangeQuestion from './ChangeQuestion.svelte'
   import Globs from './Globs.svelte'
-  import HideOffer from './HideOffer.svelte'
   import HidingStrength from './HidingStrength.svelte'
   import { firstFew, within } from './words'
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
   const change = new SharesChange(() => sandbox.name)
-  const facts = new Loaded<FolderFacts[]>()
-  // One text, so that other news of the sandbox does not load the facts again.
-  const paths = $derived(
-    JSON.stringify(sandbox.folders.map(({ path, sent }) => [path, sent ? local : sandbox.location])),
-  )
-  const seen = $derived(new Set(facts.value?.flatMap(({ secrets }) => secrets)))
   const short = (path: string) => within(sandbox.folders[0]?.path ?? '', path)
   const masked = $derived(sandbox.covers.masked.map(short))
   const tracked = $derived(sandbox.covers.tracked?.map(short) ?? [])
-
-  $effect(() => {
-    const wanted = JSON.parse(paths) as [path: string, at: string][]
-    void facts.load(() => Promise.all(wanted.map(([path, at]) => sharesApi.facts(path, at))))
-  })
 
   const hide = (glob: string) => change.make({ hide: [glob] })
 </script>
 
 <Section title="Hidden files">
   <fieldset class="col" disabled={change.busy}>
-    <HideOffer globs={[...seen].filter((glob) => !sandbox.hide.includes(glob))} {hide} />
     <Globs globs={sandbox.hide} add={hide} remove={(glob) => change.make({ unhide: [glob] })} />
   </fieldset>
   {#if masked.length}

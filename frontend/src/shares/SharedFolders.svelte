@@ -3,6 +3,7 @@
   import type { Folder, Sandbox, State } from '../api/types'
   import { Draft } from '../create/draft.svelte'
   import DraftFolder from '../create/DraftFolder.svelte'
+  import DraftKeys from '../create/DraftKeys.svelte'
   import FolderPicker from '../create/FolderPicker.svelte'
   import { tilde } from '../lib/format'
   import SendAgain from '../remotes/SendAgain.svelte'
@@ -12,7 +13,7 @@
   import { SharesChange } from './change.svelte'
   import ChangeQuestion from './ChangeQuestion.svelte'
   import HiddenFiles from './HiddenFiles.svelte'
-  import HideOffer from './HideOffer.svelte'
+  import KeptOut from './KeptOut.svelte'
   import MoveFolder from './MoveFolder.svelte'
   import PrivateFolders from './PrivateFolders.svelte'
   import SharedFolder from './SharedFolder.svelte'
@@ -26,7 +27,10 @@
   let moving = $state.raw<Folder>()
 
   async function share() {
-    if (await change.make({ share: draft.folders, hide: draft.hide })) draft.clear()
+    if (
+      await change.make({ share: draft.folders, show: host || !draft.show.length ? undefined : draft.show })
+    )
+      draft.clear()
   }
 
   const setMode = ({ path, sent }: Folder, mode: Folder['mode']) =>
@@ -56,16 +60,9 @@
         {#each draft.folders as folder (folder.path)}
           <DraftFolder {draft} {folder} {host} shareDeps={sandbox.shareDeps} />
         {/each}
-        {#if !host}
-          <HideOffer
-            globs={draft.offers.filter((glob) => !sandbox.hide.includes(glob))}
-            hide={(glob) => draft.addGlob(glob)}
-          />
-        {/if}
+        <DraftKeys {draft} {host} />
         <div class="row">
-          <span class="grow dim">
-            {#if draft.hide.length}Hides <Visible text={draft.hide.join(', ')} kind="output" />.{/if}
-          </span>
+          <span class="grow"></span>
           <button type="button" class="primary" onclick={share}>Share with {sandbox.name}</button>
         </div>
       </div>
@@ -81,6 +78,13 @@
   {#if moving}<MoveFolder {sandbox} folder={moving} closed={() => (moving = undefined)} />{/if}
 </Section>
 {#if !host}
+  <Section title="Keys in its folders">
+    <KeptOut {sandbox} whole />
+    <p class="dim">
+      Files such as <code>.env</code> and private keys stay outside, unless git tracks them. The agent gets a stand-in
+      with the same settings, and a placeholder for each secret.
+    </p>
+  </Section>
   <HiddenFiles {sandbox} />
   <PrivateFolders {sandbox} />
 {/if}

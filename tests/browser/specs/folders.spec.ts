@@ -4,12 +4,17 @@ import { join } from 'node:path'
 import { SandboxPage } from '../pages/sandbox'
 import { expect, refusedRequest, test } from '../support/test'
 
-test('the form shows what a folder brings with it, and hides what is picked', async ({ app, paddock }) => {
+test('the form shows what a folder brings with it, and lets in the keys that are picked', async ({
+  app,
+  paddock,
+}) => {
   const main = paddock.folder('code/trunk')
   const worktree = join(paddock.userHome, 'code/branch')
   const script = 'git init -q; git -c user.name=T -c user.email=t@example.com commit -q --allow-empty -m one'
   execFileSync('sh', ['-ec', `${script}; git worktree add -q ../branch`], { cwd: main, env: paddock.env })
-  for (const name of ['.env', '.env.example', 'package.json']) writeFileSync(join(worktree, name), '{}')
+  writeFileSync(join(worktree, 'package.json'), '{}')
+  for (const name of ['.env', '.env.local', '.env.example'])
+    writeFileSync(join(worktree, name), 'KEY=made-up\n')
   symlinkSync(worktree, join(paddock.userHome, 'code/shortcut'))
   await app.open()
   const form = await app.newSandbox()
@@ -24,20 +29,36 @@ test('the form shows what a folder brings with it, and hides what is picked', as
   await expect(form.root).toContainText('Shared by its real path, ~/code/branch.')
   await expect(form.root).toContainText('~/code/trunk/.git is shared too')
   await expect(form.root).toContainText('empty at first: node_modules')
-  const offers = form.root.getByRole('group', { name: 'Files that may hold keys' }).getByRole('button')
-  await expect(offers).toHaveText(['Hide .env'])
+  const keys = app.page.getByRole('group', { name: 'Files with keys' })
+  await expect(keys.locator('code')).toHaveText(['.env', '.env.local'])
+  await keys.getByRole('button', { name: 'Let .env.local in' }).click()
+  await expect(form.root).toContainText('The agent can read the keys in .env.local')
   await app.audit('folder-facts')
-  await offers.click()
-  await expect(form.root).toContainText('hiding is weaker')
   await form.option('Agent', 'Shell').check()
   await form.option('Network', 'Off').check()
   await form.start.click()
 
   await expect(new SandboxPage(app.page, 'shortcut').state).toHaveText('Running')
   expect(await paddock.sandboxes()).toMatchObject([
-    { net: 'none', hide: ['.env'], folders: [{ path: worktree }, { path: join(main, '.git') }] },
+    {
+      net: 'none',
+      show: [join(worktree, '.env.local')],
+      folders: [{ path: worktree }, { path: join(main, '.git') }],
+    },
   ])
-  expect(await paddock.shell('shortcut', 'cat .env .env.example')).toBe('{}')
+  const readable = () => paddock.shell('shortcut', 'grep -l made-up .env* | xargs')
+  expect(await readable()).toBe('.env.example .env.local\n')
+  await expect(keys.locator('code')).toHaveText(['.env'])
+  await app.audit('keys-kept-out')
+  await keys.getByRole('button', { name: 'Let .env in' }).click()
+  await expect(keys).toBeHidden()
+  expect(await readable()).toBe('.env .env.example .env.local\n')
+
+  await new SandboxPage(app.page, 'shortcut').show('Settings')
+  await app.page.getByRole('button', { name: 'Keep .env.local out' }).click()
+  await expect(keys.first()).toContainText('.env.local')
+  await app.audit('keys-settings')
+  expect(await readable()).toBe('.env .env.example\n')
 })
 
 test('folders and hidden files are changed in Settings', async ({
@@ -62,7 +83,8 @@ test('folders and hidden files are changed in Settings', async ({
   await hidden.getByRole('textbox', { name: 'Files to hide' }).fill('[a')
   await hidden.getByRole('button', { name: 'Hide', exact: true }).click()
   await expect(hidden.getByRole('alert')).toContainText('is not a glob')
-  await hidden.getByRole('button', { name: 'Hide .env' }).click()
+  await hidden.getByRole('textbox', { name: 'Files to hide' }).fill('.env')
+  await hidden.getByRole('button', { name: 'Hide', exact: true }).click()
   await expect(hidden).toContainText('Masked now: .env')
   expect(await paddock.shell('store', 'cat .env')).toBe('')
 

@@ -1,4 +1,4 @@
-package share
+package mask
 
 import (
 	"context"
@@ -21,6 +21,7 @@ var errMounterEnded = api.Errorf(api.CodeUnavailable, "The helper that hides fil
 type mounter struct {
 	conn    io.ReadWriteCloser
 	replies chan []link.CoverFailure // closed when it ends
+	done    chan struct{}            // likewise
 }
 
 func startMounter(ctx context.Context, open OpenMounter) (*mounter, error) {
@@ -31,9 +32,10 @@ func startMounter(ctx context.Context, open OpenMounter) (*mounter, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &mounter{conn, make(chan []link.CoverFailure, 1)}
+	m := &mounter{conn, make(chan []link.CoverFailure, 1), make(chan struct{})}
 	go func() {
 		defer close(m.replies)
+		defer close(m.done)
 		for decoder := json.NewDecoder(conn); ; {
 			var failures []link.CoverFailure
 			if decoder.Decode(&failures) != nil {
@@ -45,7 +47,7 @@ func startMounter(ctx context.Context, open OpenMounter) (*mounter, error) {
 	return m, nil
 }
 
-// LayOnce lays covers that nothing can take away, and so need no Keeper.
+// LayOnce makes mounts that nothing can take away, and so need no Mounts.
 func LayOnce(ctx context.Context, open OpenMounter, covers []link.Cover) ([]link.CoverFailure, error) {
 	m, err := startMounter(ctx, open)
 	if err != nil {
@@ -67,12 +69,17 @@ func (m *mounter) lay(ctx context.Context, covers []link.Cover) ([]link.CoverFai
 	return nil, errMounterEnded
 }
 
-// ended is ready once the mounter has ended. It never speaks unasked.
-func (m *mounter) ended() <-chan []link.CoverFailure {
+// ended reports whether it ran, and no longer does.
+func (m *mounter) ended() bool {
 	if m == nil {
-		return nil
+		return false
 	}
-	return m.replies
+	select {
+	case <-m.done:
+		return true
+	default:
+		return false
+	}
 }
 
 func (m *mounter) close() {
