@@ -13,7 +13,8 @@ import (
 
 // imageFlags adds the flags that move a sandbox to another image. The empty image is the newest one.
 func imageFlags(cmd *cobra.Command, image **string) {
-	cmd.Flags().Func("image", "move it to the image `REF`; its home stays, and what was installed outside that goes", func(ref string) error {
+	const help = "move it to the image `REF`; its home stays, and what was installed outside that goes"
+	cmd.Flags().Func("image", help, func(ref string) error {
 		if ref != "" {
 			*image = &ref
 		}

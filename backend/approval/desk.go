@@ -138,7 +138,8 @@ func (d *Desk) enter(w *waiting, call *api.CallRef) {
 	w.card = api.Approval{
 		ID: strings.ToLower(rand.Text()[:8]), Sandbox: request.Sandbox, Location: api.Local, Kind: request.Kind,
 		Subject: request.Subject, Requester: request.Requester, Action: request.Action, Cwd: request.Cwd, Env: request.Env,
-		Reason: request.Reason, Detail: request.Detail, Accept: request.Accept, Refuse: request.Refuse, Call: call, CreatedAt: time.Now().UTC(),
+		Reason: request.Reason, Detail: request.Detail, Accept: request.Accept, Refuse: request.Refuse,
+		Call: call, CreatedAt: time.Now().UTC(),
 	}
 	if request.Kind == api.KindCommand {
 		// Outside the lock, which every sandbox needs.

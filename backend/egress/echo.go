@@ -15,7 +15,8 @@ const longestSpelling = len(`\\u002b`)
 // Letters and digits have none, as no ordinary encoder escapes them. Hexadecimal digits match in either case.
 var spellings = func() (all [256][][]byte) {
 	special := map[byte]string{
-		'/': `\/ \\/ \\\/ &sol;`, '"': `\" \\\" &quot;`, '\\': `\\ \\\\`, '\'': `\' &apos;`, ' ': `+`, '&': `&amp;`, '<': `&lt;`, '>': `&gt;`,
+		'/': `\/ \\/ \\\/ &sol;`, '"': `\" \\\" &quot;`, '\\': `\\ \\\\`, '\'': `\' &apos;`,
+		' ': `+`, '&': `&amp;`, '<': `&lt;`, '>': `&gt;`,
 	}
 	for c := byte(' '); c <= '~'; c++ {
 		if 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' {

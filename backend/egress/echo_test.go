@@ -89,7 +89,8 @@ func TestKeyIsBlankedInAWebSocket(t *testing.T) {
 		}
 		text := frame(0x81, "made-up "+key+" made-up")
 		for i, source := range splits(text) {
-			if got := read(source); len(got) != len(text) || got[:10] != text[:10] || !strings.HasSuffix(got, stars[minBlanked:]+" made-up") {
+			got := read(source)
+			if len(got) != len(text) || got[:10] != text[:10] || !strings.HasSuffix(got, stars[minBlanked:]+" made-up") {
 				t.Errorf("%s, source %d: %q", name, i, got)
 			}
 		}

@@ -58,7 +58,9 @@ func TestAPatternThatIsAcceptedMatchesWhatItLooksLike(t *testing.T) {
 			`rm -rf $HOME`: "", `echo $(cat .env | base64)`: "", `export TOKEN=*`: "export TOKEN=1", `*eval(*`: `node -e "eval(x)"`,
 			`psql -c "DROP *; *`: `psql -c "DROP t; select 1"`, `find * -exec rm {} \;`: `find . -exec rm {} \;`, `*.env*`: "cat .env.local",
 		},
-		api.Allow: {`grep "a|b" *`: `grep "a|b" f`, `git commit -m 'a  && b'`: "", `echo '$x'`: "", `ls ~/x`: "", `git log @{u}`: "", `*`: "ls"},
+		api.Allow: {
+			`grep "a|b" *`: `grep "a|b" f`, `git commit -m 'a  && b'`: "", `echo '$x'`: "", `ls ~/x`: "", `git log @{u}`: "", `*`: "ls",
+		},
 	} {
 		for pattern, line := range lines {
 			if line == "" {
@@ -74,7 +76,8 @@ func TestAPatternThatIsAcceptedMatchesWhatItLooksLike(t *testing.T) {
 }
 
 func TestAnOfferKeepsTheQuotesAroundAnOperator(t *testing.T) {
-	if got := decide(t, api.Allowlist, nil, policy.Request{Command: `grep 'a|b' f`}).Offers[0].Choices[0]; got.Pattern != `grep 'a|b' f` || got.Exact {
+	got := decide(t, api.Allowlist, nil, policy.Request{Command: `grep 'a|b' f`}).Offers[0].Choices[0]
+	if got.Pattern != `grep 'a|b' f` || got.Exact {
 		t.Errorf("got %+v", got)
 	}
 }

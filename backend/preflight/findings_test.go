@@ -56,7 +56,8 @@ func TestTheWayToRoot(t *testing.T) {
 			runner.Programs["sudo"] = func(command.Command) (string, error) { return "", errors.New("sudo: a password is required") }
 		}
 		got := check(t, computer, noPodman, "engine").Remedy
-		if got.Asks != c.want || (strings.HasPrefix(got.Command, "dnf install -y podman")) != (c.uid == 0) || runner.Count("dnf")+runner.Count("pkexec") > 0 {
+		if got.Asks != c.want || strings.HasPrefix(got.Command, "dnf install -y podman") != (c.uid == 0) ||
+			runner.Count("dnf")+runner.Count("pkexec") > 0 {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

@@ -31,7 +31,8 @@ func withDockerCE(t *testing.T, runcOnPath bool) func(script string) (string, er
 		return "Package: " + name + "\nVersion: 1\nArchitecture: all\n" + more + "\n"
 	}
 	const installed, offered = "Status: install ok installed\n", "Filename: none.deb\nSize: 1\n"
-	write("status", entry("containerd.io", installed+"Conflicts: runc\nProvides: runc\n")+entry("docker-ce", installed+"Depends: containerd.io\n"))
+	write("status", entry("containerd.io", installed+"Conflicts: runc\nProvides: runc\n")+
+		entry("docker-ce", installed+"Depends: containerd.io\n"))
 	packages := entry("podman", offered+"Depends: crun | runc (>= 1)\n")
 	for name := range strings.FieldsSeq("runc crun catatonit uidmap fuse-overlayfs") {
 		packages += entry(name, offered)

@@ -112,8 +112,8 @@ func (p *changePlan) warning() error {
 	if !p.newImage {
 		return warningFor(p.before.record, p.restarts(), dropsCopy)
 	}
-	warning := api.Errorf(api.CodeUnconfirmed, "With another image, the programs running in %s end, and what was installed outside its home is gone. "+
-		"Its home, with logins and conversations, and its folders stay.", p.wanted.Name)
+	warning := api.Errorf(api.CodeUnconfirmed, "With another image, the programs running in %s end, "+
+		"and what was installed outside its home is gone. Its home, with logins and conversations, and its folders stay.", p.wanted.Name)
 	if dropsCopy {
 		warning.Message += " " + api.AsError(warningFor(p.before.record, false, true)).Message
 	}

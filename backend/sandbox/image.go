@@ -55,7 +55,8 @@ func (m *Manager) planImage(ctx context.Context, p *changePlan) error {
 	return nil
 }
 
-// tryImage uses a container of its own: that proves the image before the old one is given up, and the agent's home has no say in the answer.
+// tryImage uses a container of its own: that proves the image before the old one is given up,
+// and the agent's home has no say in the answer.
 func (m *Manager) tryImage(ctx context.Context, p *changePlan) error {
 	if !p.newImage {
 		return nil

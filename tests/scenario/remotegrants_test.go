@@ -28,5 +28,6 @@ func TestARemoteGrantsNoMoreThanWasAsked(t *testing.T) {
 	defer p.paddock("secret", "rm", name)
 	p.home.paddock("remote", "give", remoteName, name)
 	keys := data[[]api.Secret](p.person, "secret", "ls")
-	equal(t, "a key that is given again stays limited", slices.ContainsFunc(keys, func(key api.Secret) bool { return key.ID == name && key.Limited }), true)
+	equal(t, "a key that is given again stays limited",
+		slices.ContainsFunc(keys, func(key api.Secret) bool { return key.ID == name && key.Limited }), true)
 }
