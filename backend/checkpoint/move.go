@@ -35,7 +35,13 @@ func (s *Store) Copy(from, to string, wanted func(Record) bool) error {
 	if err != nil {
 		return err
 	}
-	syncFolder(target.packs.dir) // a pack is on disk before the log names it
+	// The newest may be the one before an apply that was killed.
+	newest := taken[len(taken)-1].Time
+	if intent, _ := source.Intent(newest); len(intent) > 0 { // a damaged one is of no use at either path
+		if err := target.Intend(newest, intent); err != nil {
+			return err
+		}
+	}
 	ids := map[string]bool{}
 	for _, record := range taken {
 		ids[record.ID] = true
@@ -43,13 +49,6 @@ func (s *Store) Copy(from, to string, wanted func(Record) bool) error {
 	merged := append(slices.DeleteFunc(slices.Clone(target.records), func(r Record) bool { return ids[r.ID] }), taken...)
 	slices.SortStableFunc(merged, func(a, b Record) int { return a.Time.Compare(b.Time) })
 	return target.rewriteLog(merged)
-}
-
-func syncFolder(path string) {
-	if folder, err := os.Open(path); err == nil {
-		_ = folder.Sync() // not every system can
-		folder.Close()
-	}
 }
 
 // Remove forgets the chosen checkpoints of a folder. With the last one, their space is freed.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"paddock/backend/api"
+	"paddock/backend/checkpoint"
 	"paddock/backend/folder/place"
 	"paddock/backend/history"
 	"paddock/backend/share"
@@ -138,6 +139,7 @@ func (m *Manager) bringTo(record store.Sandbox, shared, to string) (left []strin
 	if moved.To == "" {
 		m.git.Inspect(record.Name, to)
 	}
+	h.Filter = func(string) *checkpoint.Filter { return m.filterAt(record, shared, to) }
 	if h.Folders, h.Refuse = []history.Folder{{Shared: shared, Source: to}}, nil; record.Unrecorded {
 		err = h.RecordMissed(m.ctx)
 	}

@@ -6,8 +6,10 @@ import (
 	"sync/atomic"
 
 	"paddock/backend/api"
+	"paddock/backend/checkpoint"
 	"paddock/backend/command"
 	"paddock/backend/folder/place"
+	"paddock/backend/share"
 	"paddock/backend/store"
 	"paddock/backend/visible"
 )
@@ -205,21 +207,41 @@ func (m *Manager) noteMoves(b *box) {
 	}
 }
 
+// filterAt is the filter of a shared folder that is at another path than the record says. Whether a file holds keys shows only there.
+func (m *Manager) filterAt(record store.Sandbox, shared, to string) *checkpoint.Filter {
+	move := api.MoveFolder{From: shared, To: to}
+	record.ID, record.Folders, record.Private = "", slices.Clone(record.Folders), slices.Clone(record.Private) // no id, so it is taken as it is
+	for i, folder := range record.Folders {
+		record.Folders[i].Path, _ = share.MovedPath(folder.Path, move)
+	}
+	for i, path := range record.Private {
+		record.Private[i], _ = share.MovedPath(path, move)
+	}
+	slices.Sort(record.Private)
+	return m.filterOf(record)(to)
+}
+
 // endWork runs once a sandbox has stopped. Its last work in a folder that has moved is recorded where that is now.
 func (m *Manager) endWork(b *box) {
 	defer m.releasePlaces(b)
 	record := m.read(b).record
-	h, followed := m.historyOf(record), map[string]bool{}
+	h, followed := m.historyOf(record), map[string]string{}
 	for i, folder := range h.Folders {
 		for _, moved := range record.Moved {
 			if record.InUse && moved.Path == folder.Source && moved.To != "" && m.history.Copy(moved.Path, moved.To, record.ID) == nil {
-				h.Folders[i].Source, followed[folder.Shared] = moved.To, true
+				h.Folders[i].Source, followed[folder.Shared] = moved.To, moved.To
 			}
 		}
 	}
-	refuse := h.Refuse
+	refuse, filter := h.Refuse, h.Filter
+	h.Filter = func(shared string) *checkpoint.Filter {
+		if to := followed[shared]; to != "" {
+			return m.filterAt(record, shared, to)
+		}
+		return filter(shared)
+	}
 	h.Refuse = func(shared string) error {
-		if followed[shared] {
+		if followed[shared] != "" {
 			return nil
 		}
 		return refuse(shared)

@@ -13,7 +13,7 @@ func TestAMovedFolder(t *testing.T) {
 	p := on(t, "rootless")
 	folder := p.folder("p")
 	top, old := filepath.Dir(folder), folder+".old"
-	p.hostShell(folder, "git init -q; echo one > tracked; git add .; git commit -qm one; echo mine > draft")
+	p.hostShell(folder, "git init -q; echo one > tracked; git add .; git commit -qm one; echo mine > draft; echo API_TOKEN=made-up-4f9a8c7d6e5b3a21 > .env")
 	name := p.create(folder, "--ephemeral")
 	// The agent writes on until it is stopped.
 	work := func() *running {
@@ -35,6 +35,7 @@ func TestAMovedFolder(t *testing.T) {
 	p.fails(1, []string{"share", name, "--move", folder, p.Home().Data}, "cannot be shared")
 	p.paddock("share", name, "--move", folder, old)
 	equal(t, "the hook's card", p.awaitApproval(name).Subject, old+"/.git/hooks/pre-commit")
+	equal(t, "its work", p.changed(name), "added count, deleted draft, modified tracked")
 	p.paddock("undo", name, "--yes")
 	equal(t, "after the undo", p.hostShell(old, "ls; cat draft tracked; ls ../p"), "draft\ntracked\nmine\none\ntracked")
 
