@@ -100,6 +100,14 @@ var kindsOfWork = map[string]struct{ home, agent, listed, look, want string }{
 		agent:  "git -C deps/lib commit -q --allow-empty -m inner",
 		listed: "the branch main of .git/modules/deps/lib", look: "git -C deps/lib log --format=%s paddock/box/main", want: "inner lib",
 	},
+	"a submodule of a worktree outside": {
+		home: withSubmodule,
+		agent: "git worktree add -q $OUT/try; cd $OUT/try; git -c protocol.file.allow=always submodule -q update --init; " +
+			"git -C deps/lib commit -q --allow-empty -m inner",
+		listed: "uncommitted edits in the worktree try, a detached HEAD of .git/worktrees/try/modules/deps/lib",
+		look:   "git -C deps/lib log --format=%s paddock/box/detached", want: "inner lib",
+	},
+	"a file over 100 MB": {agent: "truncate -s 150M large; echo end >> large", look: "wc -c < large; tail -c 4 large", want: "157286404 end"},
 	"a new submodule": {
 		agent:  withSubmodule,
 		listed: "the branch main, the branch main of .git/modules/deps/lib", look: "git --git-dir .git/modules/deps/lib log --format=%s", want: "lib",
@@ -141,7 +149,8 @@ func TestEveryKindOfWorkStopsARemovalUntilItHasComeHome(t *testing.T) {
 				b.sh(b.home, out+firstCommit+kind.home)
 				send()
 				b.sh(b.agent, out+kind.agent)
-				before := b.agent.State(t)
+				const gitFiles = "find . -path '*.git*' -type f | sort | xargs cksum"
+				before := b.sh(b.agent, gitFiles)
 				equal(t, "listed", sources(b.pending()), kind.listed)
 				equal(t, "a removal is refused", api.HasCode(checkApplied(holder), api.CodeUnapplied), kind.look != "")
 
@@ -153,7 +162,7 @@ func TestEveryKindOfWorkStopsARemovalUntilItHasComeHome(t *testing.T) {
 					must(t, b.Tell(ctx))
 				}
 				must(t, checkApplied(holder))
-				b.agent.Expect(t, before)
+				equal(t, "the copy's git files", b.sh(b.agent, gitFiles), before)
 				equal(t, "at home", strings.Join(strings.Fields(b.sh(b.home, "git fsck --no-dangling; "+kind.look)), " "), kind.want)
 			})
 		}

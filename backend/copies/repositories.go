@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ import (
 
 const maxRecordSize = 256 << 20
 
+var worktreeModules = regexp.MustCompile(`((?:^|/)\.git(?:/.*?)??)/worktrees/[^/]+/modules/`)
+
 // repository is a git folder of the copy that has changed in a way that can be work.
 type repository struct {
 	// path is relative to the copy: .git, lib/.git, or .git/modules/lib.
@@ -26,6 +29,11 @@ type repository struct {
 	sent    gitcopy.Sent
 	// lfs is the content that Git LFS has stored since, by its path in the git folder.
 	lfs map[string]checkpoint.Entry
+}
+
+// counterpart is its path on the computer. A worktree has submodules of its own, whose work goes to the main ones.
+func (repo repository) counterpart() string {
+	return worktreeModules.ReplaceAllString(repo.path, "$1/modules/")
 }
 
 // repositories finds them from the trees alone, so that most looks need no sandbox. Each comes before its submodules.
@@ -41,12 +49,17 @@ func (r *review) repositories() (found []repository) {
 			r.fail(err)
 			worked = repo.note(inside)
 		}
-		if worked || repo.outside {
-			repo.sent = r.readSent(c)
+		if repo.outside = repo.outside || repo.counterpart() != c.Path; worked || repo.outside {
+			repo.sent = r.readSent(r.inBase(repo.counterpart()))
 			found = append(found, repo)
 		}
 		if c.New.Kind == checkpoint.Dir {
 			r.eachModule(c.Path+"/modules", visit)
+			worktrees, err := r.work.Names(r.inCopy(c.Path + "/worktrees"))
+			r.fail(err)
+			for _, name := range worktrees {
+				r.eachModule(c.Path+"/worktrees/"+name+"/modules", visit)
+			}
 		}
 	}
 	for _, c := range r.differences() {
@@ -91,10 +104,10 @@ func (r *review) eachModule(folder string, visit func(checkpoint.Change)) {
 }
 
 // readSent reads a git folder as it is in the base, where it never moves on.
-func (r *review) readSent(c checkpoint.Change) gitcopy.Sent {
+func (r *review) readSent(git checkpoint.Entry) gitcopy.Sent {
 	files := map[string][]byte{}
-	if c.Old.Kind == checkpoint.Dir {
-		r.fail(r.work.Walk(c.Old.Hash, func(name string, entry checkpoint.Entry) {
+	if git.Kind == checkpoint.Dir {
+		r.fail(r.work.Walk(git.Hash, func(name string, entry checkpoint.Entry) {
 			if entry.Kind != checkpoint.File || entry.Size > maxRecordSize || !gitcopy.IsRecord(name) {
 				return
 			}
@@ -132,7 +145,7 @@ func (c Copy) destination(repo repository) (d destination) {
 
 // locate follows no link, and no pointer but that of a worktree at the top which its repository confirms.
 func (c Copy) locate(repo repository) (home gitcopy.Repository, missing bool, err error) {
-	folder, relative := c.Folder, repo.path
+	folder, relative := c.Folder, repo.counterpart()
 	for at := range steps(relative) {
 		name := path.Base(at)
 		if why := illegal(c.keeper.OS, name); why != "" {

@@ -67,6 +67,8 @@ test('a copy’s work comes home as it was reviewed @remote', async ({ app, padd
       'diary',
       'git stash -q && git tag v1.0 && echo dist >> .gitignore && mkdir dist && echo built > dist/app.js',
     )
+    await expect(changes.panel.getByRole('button', { name: 'Give up what git ignores…' })).toBeVisible()
+    await app.audit('copy-git-work')
     await changes.press('Bring them all home')
     await expect(changes.outcome).toContainText('Made the tag')
     expect(project.git('show', 'paddock/diary/stash:both.txt')).toBe('theirs')
