@@ -3,6 +3,7 @@ package checkpoint
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"os"
 	"slices"
 )
@@ -23,6 +24,23 @@ func (p *packs) sweep(live map[Hash]bool) error {
 	if err := p.remove(empty); err != nil {
 		return err
 	}
+	err := p.rewrite(wasteful, live)
+	if !DiskFull(err) {
+		return err
+	}
+	// One at a time, the lightest first, so that each makes room for the next.
+	for _, pack := range slices.SortedFunc(maps.Keys(needed), func(a, b uint32) int { return cmp.Compare(needed[a], needed[b]) }) {
+		if wasteful[pack] && needed[pack] < p.sizes[pack]/10*9 {
+			if err := p.rewrite(map[uint32]bool{pack: true}, live); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// rewrite moves what is live in those packs to a new one, and deletes them.
+func (p *packs) rewrite(wasteful map[uint32]bool, live map[Hash]bool) error {
 	var moving []Hash
 	for hash := range live {
 		if at, stored := p.index[hash]; stored && wasteful[at.pack] {

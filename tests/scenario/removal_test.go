@@ -83,15 +83,22 @@ func TestRoomCanBeMadeOnAFullDisk(t *testing.T) {
 	t.Parallel()
 	p := newcomer(t)
 	p.paddock("quit")
-	disk := p.smallDisk(p.Home().Data, "64m")
+	disk := p.smallDisk(p.Home().Data, "128m")
 	t.Cleanup(func() { p.paddock("quit") })
 	fill := func() { p.hostShell(string(disk), "cat /dev/zero >> filler 2>/dev/null || true") }
 	folder := foldertest.Folder(p.folder("shop"))
 	p.paddock("create", "one", string(folder), "--isolation", "host")
 	p.paddock("create", "two", "--isolation", "host")
-	p.hostShell(string(folder), "head -c 3000000 /dev/urandom > large")
-	large := data[api.Checkpoint](p, "checkpoint", "one")
-	p.hostShell(string(folder), "rm large")
+	// Deleting the last of these leaves four packs half used, and more to move than the reserve has room for.
+	var large api.Checkpoint
+	for n := range 4 {
+		p.hostShell(string(folder), fmt.Sprintf("head -c 3M /dev/urandom > kept%d; head -c 2M /dev/urandom > gone%[1]d", n))
+		earlier := large
+		if large = data[api.Checkpoint](p, "checkpoint", "one"); n > 0 {
+			p.paddock("checkpoints", "one", "--delete", earlier.ID)
+		}
+	}
+	p.hostShell(string(folder), "rm gone*")
 	p.paddock("checkpoint", "one")
 
 	fill()

@@ -18,7 +18,7 @@
   const where = $derived(prefix + (pending.repository ?? '').replace(/\/\.git$/, ''))
 </script>
 
-<section class="card row wrap" aria-label="Commits {where}">
+<section class="card row wrap" aria-label="Commits for {branch} {where}">
   <details class="grow">
     <summary>
       <b>
