@@ -21,12 +21,14 @@
 <section class="card row wrap" aria-label="Commits for {branch} {where}">
   <details class="grow">
     <summary>
-      <b>
-        {commits.length ? count(commits.length, 'commit') : 'A tag'}{#if where}&nbsp;in <Visible
+      {#if commits.length}
+        <b>{count(commits.length, 'commit')}</b>
+        from <Visible text={source ?? 'the copy'} />{#if where}&nbsp;in <Visible text={where} />{/if},
+      {:else}
+        <b><Visible text={(source ?? '').replace(/^t/, 'T')} /></b>{#if where}&nbsp;in <Visible
             text={where}
-          />{/if}
-      </b>
-      {#if source}from <Visible text={source} />,{/if}
+          />{/if},
+      {/if}
       for the {kind}
       <code><Visible text={branch} /></code>
       {#if newRepository}in a new repository{/if}
