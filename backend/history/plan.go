@@ -155,7 +155,7 @@ func (s Sandbox) notes(v *view, p *plan, listed []api.UndoStep) []string {
 	}
 	if !p.exact && len(p.chosen) == 0 {
 		others := p.otherChanges(v)
-		add(others > 0, "Changes that were made while the sandbox was not at work, or whose checkpoints are gone, stay: %d. "+
+		add(others > 0, "Other changes stay (%d): they were made while the sandbox was not at work, or their checkpoints are gone. "+
 			"To revert those too, go back to checkpoint %s.", others, p.from.record.ID)
 	}
 	return notes

@@ -130,7 +130,7 @@ test('Changes shows what the sandbox did, and undoes it', async ({
   })
 
   await test.step('what is left out is listed, beside the space', async () => {
-    await changes.press(/1 path left out/)
+    await changes.press(/2 paths left out/)
     await expect(changes.listed('__pycache__')).toContainText('cache')
     await changes.dialog.getByRole('spinbutton', { name: 'Budget' }).fill('3')
     await changes.dialog.getByRole('button', { name: 'Save' }).click()
