@@ -155,10 +155,15 @@ func (p person) killService() {
 	state, err := p.client().State(context.Background())
 	p.check(err)
 	p.check(syscall.Kill(state.Service.PID, syscall.SIGKILL))
+	p.awaitEnd(state.Service.PID)
+}
+
+func (p person) awaitEnd(service int) {
+	p.t.Helper()
 	eventually(p.t, "the service to be gone", func() bool {
-		threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", state.Service.PID))
+		threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", service))
 		// Only a zombie has closed its sockets; its command line is empty before that.
-		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", state.Service.PID))
+		status, err := os.ReadFile(fmt.Sprintf("/proc/%d/status", service))
 		return err != nil || len(threads) <= 1 && bytes.Contains(status, []byte("State:\tZ"))
 	})
 }
