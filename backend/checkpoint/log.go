@@ -89,7 +89,7 @@ func (f *Folder) Add(record Record) (Record, error) {
 	var last Record
 	if len(f.records) > 0 {
 		last = f.records[len(f.records)-1]
-		changed, deleted := f.tally(last.Tree, record.Tree)
+		changed, deleted := f.tally(last.Tree, record.Tree, record.Kind == api.AfterUndo)
 		record.Changed = changed
 		var pins []int
 		if isMass(deleted, last.Files) {
@@ -119,16 +119,19 @@ func (f *Folder) Add(record Record) (Record, error) {
 
 func isMass(deleted, of int) bool { return deleted >= massDeletion || deleted > 0 && 2*deleted >= of }
 
-// tally counts changed and deleted files. A repository that has lost its history counts as a mass of them.
-func (f *Folder) tally(before, after Hash) (changed, deleted int) {
-	changes, _ := f.Compare(before, after)                                            // a damaged checkpoint must not stop new ones
-	if f.HistoryLost(Entry{Kind: Dir, Hash: before}, Entry{Kind: Dir, Hash: after}) { // a worktree's main .git is a folder of its own
+// tally counts changed and deleted files. A repository that has lost its history counts as a mass of them,
+// unless an undo has taken its newest commits back.
+func (f *Folder) tally(before, after Hash, undone bool) (changed, deleted int) {
+	changes, _ := f.Compare(before, after) // a damaged checkpoint must not stop new ones
+
+	// A worktree's main .git is a folder of its own.
+	if !undone && f.HistoryLost(Entry{Kind: Dir, Hash: before}, Entry{Kind: Dir, Hash: after}) {
 		deleted = massDeletion
 	}
 	for _, change := range changes {
 		held := change.Old.Kind == File || change.Old.Kind == Link
 		switch {
-		case IsGit(change.Path) && f.HistoryLost(change.Old, change.New):
+		case IsGit(change.Path) && !undone && f.HistoryLost(change.Old, change.New):
 			deleted += massDeletion
 		case held && (change.New.Kind == None || change.New.Kind == Dir):
 			deleted++

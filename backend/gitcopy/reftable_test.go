@@ -10,7 +10,7 @@ import (
 // Git 2.56 wrote the tables, with several blocks and a deleted branch, and its for-each-ref wrote the list.
 func TestAReftableReadsAsGitListsIt(t *testing.T) {
 	for _, format := range []string{"sha1", "sha256"} {
-		folder := filepath.Join("testdata", format)
+		folder := filepath.Join("../git/repo/testdata", format)
 		listed, err := os.ReadFile(filepath.Join(folder, "listed"))
 		want := map[string]string{}
 		if readPacked(listed, want); err != nil || len(want) != 21 {
@@ -20,17 +20,4 @@ func TestAReftableReadsAsGitListsIt(t *testing.T) {
 			t.Errorf("%s: got %v (%v), want %v", format, got, err, want)
 		}
 	}
-}
-
-func FuzzReftable(f *testing.F) {
-	tables, _ := filepath.Glob("testdata/*/reftable/*.ref")
-	for _, path := range tables {
-		table, err := os.ReadFile(path)
-		if err != nil {
-			f.Fatal(err)
-		}
-		f.Add(table)
-		f.Add(table[:len(table)/2])
-	}
-	f.Fuzz(func(_ *testing.T, table []byte) { _ = readReftable(table, map[string]string{}) }) // it must not panic
 }

@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strings"
 	"syscall"
+
+	"paddock/backend/git/repo"
 )
 
 const (
@@ -101,7 +103,7 @@ func (r Repository) Refs() (map[string]string, error) {
 	defer root.Close()
 	refs, visited := map[string]string{}, 0
 	if r.hasReftable() {
-		return refs, readReftables(func(name string) ([]byte, error) { return readIn(root, name, maxMetaFile) }, refs)
+		return refs, repo.ReadReftables(func(name string) ([]byte, error) { return readIn(root, name, maxMetaFile) }, refs)
 	}
 	// Loose refs first, as git does: one that is packed meanwhile is then not missed.
 	if err := readLoose(root, "refs", refs, &visited); err != nil {

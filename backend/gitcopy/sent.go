@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"paddock/backend/git/repo"
 )
 
 var (
@@ -32,7 +34,7 @@ type Sent struct {
 func ReadSent(files map[string][]byte) Sent {
 	sent := Sent{Refs: map[string]string{}}
 	// What cannot be read counts as new.
-	_ = readReftables(func(name string) ([]byte, error) { return files[name], nil }, sent.Refs)
+	_ = repo.ReadReftables(func(name string) ([]byte, error) { return files[name], nil }, sent.Refs)
 	for name, content := range files {
 		switch id := strings.TrimSpace(string(content[:min(len(content), maxRefFile)])); {
 		case strings.HasPrefix(name, "refs/") && IsID(id):

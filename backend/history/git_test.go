@@ -91,6 +91,17 @@ func TestOnlyThePersonsCommitKeepsALostHistoryFromComingBack(t *testing.T) {
 	b.Expect(t, before)
 }
 
+func TestUndoingACommitPinsNothing(t *testing.T) {
+	t.Parallel()
+	b := withHistory(t)
+	b.turn(b.script("git commit -q --allow-empty -m agent"))
+	b.undo(only(".git"))
+	list, err := b.Checkpoints()
+	if must(t, err); list[1].Kind != api.BeforeUndo || list[1].Pinned {
+		t.Errorf("%+v", list[1])
+	}
+}
+
 func TestAHalfRestoredHistoryIsFinished(t *testing.T) {
 	t.Parallel()
 	b := withHistory(t)

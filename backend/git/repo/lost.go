@@ -64,14 +64,8 @@ func parentsOf(object []byte) (parents []string, isCommit bool) {
 }
 
 // Pruned reports whether what a branch, a tag or a stash pointed to was stored before, and is no more.
-// Of a repository whose refs are not read, it reports whether most objects are gone.
 func Pruned(before, after Files) bool {
 	refs, old, now := ReadRefs(before), objectsIn(before), objectsIn(after)
-	if refs.Reftable != "" {
-		ids := old.all()
-		all := len(ids)
-		return 2*len(slices.DeleteFunc(ids, now.has)) > all
-	}
 	named := slices.AppendSeq(append(refs.tips(), refs.Stashes...), maps.Values(refs.Tags))
 	return slices.ContainsFunc(named, func(id string) bool { return !now.has(id) && old.has(id) })
 }
@@ -113,20 +107,4 @@ func (o objects) has(id string) bool {
 		_, found := sort.Find(len(ids)/o.idSize, func(i int) int { return bytes.Compare(raw, ids[i*o.idSize:][:o.idSize]) })
 		return found
 	})
-}
-
-func (o objects) all() (ids []string) {
-	for _, start := range o.git.Names("objects") {
-		for _, rest := range o.git.Names("objects/" + start) {
-			if objectID.MatchString(start + rest) {
-				ids = append(ids, start+rest)
-			}
-		}
-	}
-	for _, pack := range o.packed {
-		for ; len(pack) >= o.idSize; pack = pack[o.idSize:] {
-			ids = append(ids, hex.EncodeToString(pack[:o.idSize]))
-		}
-	}
-	return ids
 }

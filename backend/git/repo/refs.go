@@ -33,13 +33,13 @@ type Refs struct {
 	Head           string
 	Branches, Tags map[string]string
 	Stashes        []string
-	// Reftable lists the tables of a repository that keeps its refs in those. They are not read.
-	Reftable string
+	// tables names those of a reftable, of which only the newest stash is read, and no HEAD that is on a branch.
+	tables string
 }
 
-// ReadRefs reads loose refs, packed ones, and the stash's reflog.
+// ReadRefs reads loose refs, packed ones, a reftable, and the stash's reflog.
 func ReadRefs(git Files) Refs {
-	refs := Refs{Branches: map[string]string{}, Tags: map[string]string{}, Reftable: string(git.Read("reftable/tables.list", 1<<20))}
+	refs := Refs{Branches: map[string]string{}, Tags: map[string]string{}, tables: string(git.Read("reftable/tables.list", 1<<20))}
 	refs.Head = strings.TrimPrefix(strings.TrimSpace(string(git.Read("HEAD", maxPointer))), "ref: refs/heads/")
 	var stash string
 	set := func(name, id string) {
@@ -52,7 +52,15 @@ func ReadRefs(git Files) Refs {
 			refs.Tags[tag] = id
 		} else if name == "refs/stash" {
 			stash = id
+		} else if name == "HEAD" {
+			refs.Head = id
 		}
+	}
+	inTables := map[string]string{}
+	// Of a damaged one, what can be read counts.
+	_ = ReadReftables(func(name string) ([]byte, error) { return git.Read(name, maxPackedRefs), nil }, inTables)
+	for name, id := range inTables {
+		set(name, id)
 	}
 	for line := range strings.Lines(string(git.Read("packed-refs", maxPackedRefs))) {
 		id, name, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -90,15 +98,12 @@ func (r Refs) tips() []string {
 // Summary says what has happened to the refs, such as "branch main moved; 1 stash dropped". It is empty if nothing has.
 // The names in it are as an agent may have written them.
 func Summary(before, after Refs) string {
-	if before.Reftable != "" && after.Reftable != "" && before.Reftable != after.Reftable {
-		return "branches, tags or stashes changed"
-	} else if before.Reftable != "" || after.Reftable != "" {
-		return ""
-	}
 	parts := slices.Concat(compare("branch", "branches", before.Branches, after.Branches), compare("tag", "tags", before.Tags, after.Tags))
 	parts = slices.Concat(parts, stashes(before.Stashes, after.Stashes, "dropped"), stashes(after.Stashes, before.Stashes, "added"))
 	switch {
-	case before.Head == after.Head || before.Head == "" || after.Head == "":
+	case len(parts) == 0 && before.tables != after.tables:
+		return "HEAD or an older stash may have changed"
+	case before.Head == after.Head || after.Head == ".invalid" || before.Head == "" || after.Head == "":
 	case objectID.MatchString(after.Head):
 		parts = append(parts, fmt.Sprintf("now at commit %.8s, on no branch", after.Head))
 	default:

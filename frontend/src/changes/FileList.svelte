@@ -61,7 +61,7 @@
             can run code
           </span>{/if}
         {#if file.by}<span class={['tag', { warn: file.by === 'both' }]}>
-            {file.by === 'you' ? 'your save' : 'you saved it too'}
+            {file.by === 'you' ? 'yours' : 'yours too'}
           </span>{/if}
         {#if warned}
           <span class="tag bad">{warned}</span>
@@ -75,7 +75,7 @@
           </span>
         {:else if file.type === 'git'}
           <span class="refs clip dim" title={file.refs}><Visible text={file.refs ?? 'git’s records'} /></span>
-        {:else if !file.risky}
+        {:else if !file.risky && !file.by}
           <span class="word dim">
             {file.lines?.added || file.lines?.removed
               ? `+${file.lines.added} −${file.lines.removed}`

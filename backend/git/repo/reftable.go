@@ -1,4 +1,4 @@
-package gitcopy
+package repo
 
 import (
 	"bytes"
@@ -10,8 +10,8 @@ import (
 
 var errReftable = errors.New("its reftable is damaged")
 
-// readReftables adds the refs of a stack of tables, in which a later one overrides an earlier.
-func readReftables(read func(name string) ([]byte, error), refs map[string]string) error {
+// ReadReftables adds the refs of a stack of tables, in which a later one overrides an earlier.
+func ReadReftables(read func(name string) ([]byte, error), refs map[string]string) error {
 	list, err := read("reftable/tables.list")
 	if err != nil {
 		return err
