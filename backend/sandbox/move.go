@@ -207,7 +207,8 @@ func (m *Manager) explainMissing(b *box, failure error) error {
 		if moved.To != "" {
 			return errMoved(record.Name, moved)
 		}
-		return api.AsError(failure).Then("%s If it has moved, give its new path with `paddock share %s --move OLD NEW`.", api.AsError(failure).Next, record.Name)
+		missing := api.AsError(failure)
+		return missing.Then("%s If it has moved, give its new path with `paddock share %s --move OLD NEW`.", missing.Next, record.Name)
 	}
 	return failure
 }

@@ -210,7 +210,8 @@ func (m *Manager) noteMoves(b *box) {
 // filterAt is the filter of a shared folder that is at another path than the record says. Whether a file holds keys shows only there.
 func (m *Manager) filterAt(record store.Sandbox, shared, to string) *checkpoint.Filter {
 	move := api.MoveFolder{From: shared, To: to}
-	record.ID, record.Folders, record.Private = "", slices.Clone(record.Folders), slices.Clone(record.Private) // no id, so it is taken as it is
+	record.ID = "" // so that the stored record is not read in its place
+	record.Folders, record.Private = slices.Clone(record.Folders), slices.Clone(record.Private)
 	for i, folder := range record.Folders {
 		record.Folders[i].Path, _ = share.MovedPath(folder.Path, move)
 	}

@@ -72,7 +72,9 @@ func TestSubscribersShareAWatcherAndHearOnlyOfTheirFolders(t *testing.T) {
 }
 
 func TestAMovedFolderIsNoticed(t *testing.T) {
-	for _, script := range []string{"mv a/b/p a/b/q", "mv a z", "mv a/b/p q; mkdir a/b/p", "rmdir a/b/p", "mkdir q; mv -T q a/b/p", "mv a z; ln -s z a"} {
+	for _, script := range []string{
+		"mv a/b/p a/b/q", "mv a z", "mv a/b/p q; mkdir a/b/p", "rmdir a/b/p", "mkdir q; mv -T q a/b/p", "mv a z; ln -s z a",
+	} {
 		root := t.TempDir()
 		sh(t, root, "mkdir -p a/b/p")
 		f := subscribe(t, root+"/a/b/p", nil)
