@@ -12,9 +12,6 @@ import (
 	"paddock/backend/api"
 )
 
-// A deletion of this many files, or of half of all, is a mass deletion.
-const massDeletion = 50
-
 // Record is one checkpoint of a folder. Its JSON is a stored format: only add to it.
 type Record struct {
 	ID        string             `json:"id"` // shared by the folders that were taken together
@@ -89,18 +86,9 @@ func (f *Folder) Add(record Record) (Record, error) {
 	var last Record
 	if len(f.records) > 0 {
 		last = f.records[len(f.records)-1]
-		changed, deleted := f.tally(last.Tree, record.Tree, record.Kind == api.AfterUndo)
-		record.Changed = changed
-		var pins []int
-		if isMass(deleted, last.Files) {
-			pins = append(pins, len(f.records)-1)
-		}
-		// A turn can also delete much in many small steps.
-		if first := slices.IndexFunc(f.records, func(r Record) bool { return r.Turn == record.Turn }); record.Turn != "" && first >= 0 {
-			if before := f.records[first]; !before.Pinned && isMass(before.Files-record.Files, before.Files) {
-				pins = append(pins, first)
-			}
-		}
+		changes, _ := f.Compare(last.Tree, record.Tree) // a damaged checkpoint must not stop new ones
+		record.Changed = len(Listed(changes))
+		pins := f.pinsFor(record, changes)
 		if len(pins) > 0 {
 			records := append(slices.Clone(f.records), record)
 			for _, i := range pins {
@@ -115,29 +103,6 @@ func (f *Folder) Add(record Record) (Record, error) {
 	}
 	f.records = append(f.records, record)
 	return record, nil
-}
-
-func isMass(deleted, of int) bool { return deleted >= massDeletion || deleted > 0 && 2*deleted >= of }
-
-// tally counts changed and deleted files. A repository that has lost its history counts as a mass of them,
-// unless an undo has taken its newest commits back.
-func (f *Folder) tally(before, after Hash, undone bool) (changed, deleted int) {
-	changes, _ := f.Compare(before, after) // a damaged checkpoint must not stop new ones
-
-	// A worktree's main .git is a folder of its own.
-	if !undone && f.HistoryLost(Entry{Kind: Dir, Hash: before}, Entry{Kind: Dir, Hash: after}) {
-		deleted = massDeletion
-	}
-	for _, change := range changes {
-		held := change.Old.Kind == File || change.Old.Kind == Link
-		switch {
-		case IsGit(change.Path) && !undone && f.HistoryLost(change.Old, change.New):
-			deleted += massDeletion
-		case held && (change.New.Kind == None || change.New.Kind == Dir):
-			deleted++
-		}
-	}
-	return len(Listed(changes)), deleted
 }
 
 func (f *Folder) appendLog(line []byte, durable bool) error {

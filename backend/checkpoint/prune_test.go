@@ -92,6 +92,24 @@ func TestManySmallDeletionsInOneTurnPinItsStart(t *testing.T) {
 	}
 }
 
+func TestBuildsThatDeleteTheirOutputPinOnlyWhatWasThereAtFirst(t *testing.T) {
+	s := newSubject(t)
+	s.disk.Write(t, ".gitignore", "dist/\n")
+	for build := range 3 {
+		for i := range massDeletion {
+			s.disk.Write(t, fmt.Sprint("dist/", i), fmt.Sprint(build))
+		}
+		s.record()
+		s.disk.Remove(t, "dist")
+		s.record()
+	}
+	for i, record := range s.Records() {
+		if record.Pinned != (i == 0) {
+			t.Errorf("checkpoint %d: pinned is %v", i, record.Pinned)
+		}
+	}
+}
+
 func TestTheVersionsOfAHugeFileDoNotCostTheSmallHistory(t *testing.T) {
 	s := newSubject(t)
 	must(t, s.SetBudget(8<<20))
