@@ -9,7 +9,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/client"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 var gateWords = map[api.AgentGate]string{

@@ -10,7 +10,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/client"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 // aimAt applies --remote. Without it, commands see this computer alone.

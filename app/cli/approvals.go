@@ -15,7 +15,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/client"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 func (c *cli) approvalsCommand() *cobra.Command {

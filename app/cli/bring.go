@@ -10,7 +10,7 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 var dotfileKinds = []api.DotfileKind{api.Instructions, api.Skills, api.AgentSettings}

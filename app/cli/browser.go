@@ -2,7 +2,7 @@ package main
 
 import (
 	"paddock/backend/api"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 const browserHelp = "give its agent a headless Chromium, through the Playwright MCP server"

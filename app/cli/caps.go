@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/quantity"
+	"paddock/backend/text/quantity"
 )
 
 func capFlags(cmd *cobra.Command, cpus *float64, memory, pids, disk *int64) {

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 const sinceHelp = "a checkpoint's `ID`; by default, the start of the last turn that changed a file, and in a copy all that is not applied"

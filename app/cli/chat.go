@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/quantity"
-	"paddock/backend/visible"
+	"paddock/backend/text/quantity"
+	"paddock/backend/text/visible"
 )
 
 // chat is one run of `paddock chat`.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 // questions puts a sandbox's waiting requests to the person, one at a time.

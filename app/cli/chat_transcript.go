@@ -9,7 +9,7 @@ import (
 	"unicode"
 
 	"paddock/backend/api"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 const shownLines = 6 // of a command's output

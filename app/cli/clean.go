@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/quantity"
-	"paddock/backend/visible"
+	"paddock/backend/text/quantity"
+	"paddock/backend/text/visible"
 )
 
 func (c *cli) cleanCommand() *cobra.Command {

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/diskwatch"
-	"paddock/backend/quantity"
-	"paddock/backend/visible"
+	"paddock/backend/sandbox/diskcap"
+	"paddock/backend/text/quantity"
+	"paddock/backend/text/visible"
 )
 
 var diskKinds = map[api.DiskKind]string{

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 func (c *cli) doctorCommand() *cobra.Command {

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
-	"paddock/backend/share"
-	"paddock/backend/visible"
+	"paddock/backend/folder/share"
+	"paddock/backend/network/secret"
+	"paddock/backend/text/visible"
 )
 
 // envFileFlag adds --env-file, which fills env. --env wins over the files, and a later file over an earlier one.

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/files"
-	"paddock/backend/share"
+	"paddock/backend/folder/browse"
+	"paddock/backend/folder/share"
 )
 
 func (c *cli) filesGetCommand() *cobra.Command {

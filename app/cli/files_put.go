@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/share"
+	"paddock/backend/folder/share"
 )
 
 func (c *cli) filesPutCommand() *cobra.Command {

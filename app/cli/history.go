@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/quantity"
-	"paddock/backend/visible"
+	"paddock/backend/text/quantity"
+	"paddock/backend/text/visible"
 )
 
 func (c *cli) historyCommands() []*cobra.Command {

@@ -15,7 +15,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/client"
 	"paddock/backend/home"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 // The Makefile sets these.

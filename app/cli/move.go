@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/share"
-	"paddock/backend/visible"
+	"paddock/backend/folder/share"
+	"paddock/backend/text/visible"
 )
 
 // withMove adds --move to the share command.

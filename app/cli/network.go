@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/quantity"
+	"paddock/backend/text/quantity"
 )
 
 func (c *cli) networkCommands() []*cobra.Command {

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"paddock/backend/api"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 func printJSON(value any) error {

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 func hasCopy(sandbox api.Sandbox) bool {

@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"paddock/backend/agent/approval"
+	"paddock/backend/agent/policy"
 	"paddock/backend/api"
-	"paddock/backend/approval"
-	"paddock/backend/policy"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 func (c *cli) policyCommand() *cobra.Command {

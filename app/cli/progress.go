@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/quantity"
-	"paddock/backend/visible"
+	"paddock/backend/text/quantity"
+	"paddock/backend/text/visible"
 )
 
 // runJob sets an image up and shows how it goes.

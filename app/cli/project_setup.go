@@ -13,7 +13,7 @@ import (
 	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/client"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 const setupHelp = "run `COMMAND` once, in the first folder, to set the project up"

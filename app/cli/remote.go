@@ -10,7 +10,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/remote/ssh"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 func (c *cli) completeRemote(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
-	"paddock/backend/visible"
+	"paddock/backend/network/secret"
+	"paddock/backend/text/visible"
 )
 
 func (c *cli) secretCommand() *cobra.Command {

@@ -12,8 +12,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/quantity"
-	"paddock/backend/visible"
+	"paddock/backend/text/quantity"
+	"paddock/backend/text/visible"
 )
 
 func (c *cli) onServerFlag(cmd *cobra.Command) {

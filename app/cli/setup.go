@@ -13,7 +13,7 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
-	"paddock/backend/share"
+	"paddock/backend/folder/share"
 )
 
 type setUpOptions struct {

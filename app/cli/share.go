@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/share"
-	"paddock/backend/visible"
+	"paddock/backend/folder/share"
+	"paddock/backend/text/visible"
 )
 
 func (c *cli) shareCommands() []*cobra.Command {

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/quantity"
-	"paddock/backend/visible"
+	"paddock/backend/text/quantity"
+	"paddock/backend/text/visible"
 )
 
 const savedImageHolds = "It holds what was installed or written outside the home folder, a key that was put there included.\n" +

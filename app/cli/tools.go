@@ -14,8 +14,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"paddock/backend/api"
-	"paddock/backend/mcp"
-	"paddock/backend/quantity"
+	"paddock/backend/client/mcp"
+	"paddock/backend/text/quantity"
 )
 
 var toolNames = []string{"exec", "read", "write", "edit", "glob", "grep"}

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/backend/api"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 // undoRun is one run of the undo command.

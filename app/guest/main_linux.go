@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"paddock/backend/guest"
-	"paddock/backend/nested"
+	"paddock/backend/guest/dockerd"
 )
 
 func main() {

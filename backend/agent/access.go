@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"paddock/backend/api"
-	"paddock/backend/egress"
-	"paddock/backend/secret"
+	"paddock/backend/network/relay"
+	"paddock/backend/network/secret"
 	"paddock/backend/store"
 )
 

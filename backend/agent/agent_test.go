@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 	"paddock/backend/store"
 )
 

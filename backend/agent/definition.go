@@ -7,8 +7,8 @@ import (
 	"strings"
 	"text/template"
 
+	"paddock/backend/agent/dotfiles"
 	"paddock/backend/api"
-	"paddock/backend/dotfiles"
 	"paddock/backend/link"
 )
 

@@ -3,8 +3,8 @@ package agent
 import (
 	"os"
 
+	"paddock/backend/agent/dotfiles"
 	"paddock/backend/api"
-	"paddock/backend/dotfiles"
 )
 
 // Dotfiles reads the person's own set-up of an agent from this computer.

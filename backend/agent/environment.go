@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"paddock/backend/api"
-	"paddock/backend/egress"
-	"paddock/backend/secret"
+	"paddock/backend/network/relay"
+	"paddock/backend/network/secret"
 )
 
 // maxGitSettings is half of what Linux allows one variable; past that no command would start.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 )
 
 func (a Access) store(id string, request api.SetSecret) {

@@ -10,7 +10,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/link"
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 )
 
 // Place is what an agent's files may say about its sandbox.

@@ -18,8 +18,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"paddock/backend/api"
-	"paddock/backend/egress"
-	"paddock/backend/visible"
+	"paddock/backend/network/relay"
+	"paddock/backend/text/visible"
 )
 
 const (

@@ -9,7 +9,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 )
 
 func TestMCPServersStayTextInEveryAgentsSettings(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 )
 
 // mcpEntry is a server as an agent's files see it. Text fits between double quotes, and lists are whole, in JSON and TOML alike.

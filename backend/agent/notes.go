@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
-	"paddock/backend/egress"
+	"paddock/backend/network/relay"
 )
 
 var modeNotes = map[api.ShareMode]string{

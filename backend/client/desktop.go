@@ -7,7 +7,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/home"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 // Open returns a client of that kind for the home that the environment selects.

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"paddock/backend/internal/wholefile"
 	"paddock/backend/link"
-	"paddock/backend/wholefile"
 )
 
 func (c *container) answer(stream *link.Stream, request link.Request) error {

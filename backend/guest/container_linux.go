@@ -9,9 +9,9 @@ import (
 	"sync"
 	"time"
 
-	"paddock/backend/cgroup"
+	"paddock/backend/internal/cgroup"
+	"paddock/backend/internal/process"
 	"paddock/backend/link"
-	"paddock/backend/process"
 )
 
 const (

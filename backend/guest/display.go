@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/screen"
+	"paddock/backend/guest/vt"
 )
 
 const (

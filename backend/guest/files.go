@@ -3,7 +3,7 @@
 package guest
 
 import (
-	"paddock/backend/files"
+	"paddock/backend/folder/browse"
 	"paddock/backend/link"
 )
 

@@ -17,8 +17,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/process"
 	"paddock/backend/link"
-	"paddock/backend/process"
 )
 
 // place is what differs between a container and the computer itself.

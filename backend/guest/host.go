@@ -10,8 +10,8 @@ import (
 	"os"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/process"
 	"paddock/backend/link"
-	"paddock/backend/process"
 )
 
 const markVariable = "PADDOCK_SANDBOX"

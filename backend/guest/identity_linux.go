@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"paddock/backend/process"
+	"paddock/backend/internal/process"
 )
 
 // guestUID is the real and saved uid of the guest and its bridge. The container

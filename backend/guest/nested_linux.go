@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"paddock/backend/guest/dockerd"
 	"paddock/backend/link"
-	"paddock/backend/nested"
 )
 
 // Containers runs a command of the engine inside the sandbox.

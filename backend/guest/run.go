@@ -9,8 +9,8 @@ import (
 	"syscall"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/process"
 	"paddock/backend/link"
-	"paddock/backend/process"
 )
 
 // run starts a process that is killed if its caller leaves first.

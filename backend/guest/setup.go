@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/process"
 	"paddock/backend/link"
-	"paddock/backend/process"
 )
 
 // A flood of output reaches the service as one piece in this time.

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/process"
 	"paddock/backend/link"
-	"paddock/backend/process"
 )
 
 // terminal is a program that outlives its viewers, and the link itself.

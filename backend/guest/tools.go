@@ -9,8 +9,8 @@ import (
 	"runtime/debug"
 
 	"paddock/backend/api"
+	"paddock/backend/guest/tool"
 	"paddock/backend/link"
-	"paddock/backend/tool"
 )
 
 func (g *guest) callTool(stream *link.Stream, call link.ToolCall) error {

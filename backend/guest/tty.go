@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"paddock/backend/api"
-	"paddock/backend/process"
+	"paddock/backend/internal/process"
 )
 
 const endOfText = 4 // Ctrl-D

@@ -5,7 +5,7 @@ import (
 	"os"
 	"syscall"
 
-	"paddock/backend/cgroup"
+	"paddock/backend/internal/cgroup"
 	"paddock/backend/link"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/hashicorp/yamux"
 
-	"paddock/backend/mux"
+	"paddock/backend/link/mux"
 )
 
 // Version changes when an older guest can no longer serve a newer service.

@@ -11,8 +11,8 @@ import (
 	"github.com/coder/websocket"
 
 	"paddock/backend/api"
-	"paddock/backend/remote/trunk"
-	"paddock/backend/visible"
+	"paddock/backend/remote/resumable"
+	"paddock/backend/text/visible"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/remote/pairing"
+	"paddock/backend/remote/resumable"
 	"paddock/backend/remote/ssh"
-	"paddock/backend/remote/trunk"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"paddock/backend/api"
-	"paddock/backend/port"
+	"paddock/backend/network/port"
 )
 
 // describePage words a card for a web page here, so that a server cannot pass it off as another.

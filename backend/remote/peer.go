@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"paddock/backend/api"
-	"paddock/backend/port"
-	"paddock/backend/remote/trunk"
+	"paddock/backend/network/port"
+	"paddock/backend/remote/resumable"
 )
 
 // Peer is one remote.

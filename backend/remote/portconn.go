@@ -9,7 +9,7 @@ import (
 	"github.com/coder/websocket"
 
 	"paddock/backend/link"
-	"paddock/backend/remote/trunk"
+	"paddock/backend/remote/resumable"
 )
 
 // portConn is a connection to a sandbox's port, over a WebSocket. Binary messages are

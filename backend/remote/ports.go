@@ -9,7 +9,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/link"
-	"paddock/backend/port"
+	"paddock/backend/network/port"
 )
 
 // One server cannot take more of this computer's ports.

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 )
 
 // record is what is stored of a remote, beside the keys and as private as they are.

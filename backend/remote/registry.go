@@ -13,7 +13,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/home"
-	"paddock/backend/port"
+	"paddock/backend/network/port"
 )
 
 // Registry holds the remotes. Set its fields, and call Start.

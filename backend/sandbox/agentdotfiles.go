@@ -3,9 +3,9 @@ package sandbox
 import (
 	"context"
 
+	"paddock/backend/agent/dotfiles"
 	"paddock/backend/api"
-	"paddock/backend/dotfiles"
-	"paddock/backend/files"
+	"paddock/backend/folder/browse"
 	"paddock/backend/link"
 )
 

@@ -13,10 +13,10 @@ import (
 	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/engine"
+	"paddock/backend/guest/dockerd"
+	"paddock/backend/internal/wholefile"
 	"paddock/backend/link"
-	"paddock/backend/nested"
 	"paddock/backend/store"
-	"paddock/backend/wholefile"
 )
 
 // writingSettings keeps two writers off the same temporary file.

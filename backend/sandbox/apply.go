@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"paddock/backend/api"
-	"paddock/backend/copies"
+	"paddock/backend/folder/copies"
 	"paddock/backend/store"
 )
 

@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"paddock/backend/api"
-	"paddock/backend/history"
+	"paddock/backend/folder/undo"
 	"paddock/backend/store"
 )
 

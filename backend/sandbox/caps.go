@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/boot"
-	"paddock/backend/cgroup"
 	"paddock/backend/engine"
+	"paddock/backend/engine/launch"
+	"paddock/backend/internal/cgroup"
 	"paddock/backend/link"
-	"paddock/backend/quantity"
 	"paddock/backend/store"
+	"paddock/backend/text/quantity"
 )
 
 // Bounds and defaults of the caps. The minimums leave room for the guest.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/history"
+	"paddock/backend/folder/undo"
 	"paddock/backend/store"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"paddock/backend/api"
-	"paddock/backend/history"
+	"paddock/backend/folder/undo"
 )
 
 // withHistory works on a sandbox's history, which needs no engine and no running sandbox.

@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"paddock/backend/api"
-	"paddock/backend/boot"
 	"paddock/backend/engine"
+	"paddock/backend/engine/launch"
 	"paddock/backend/folder/mask"
+	"paddock/backend/guest/dockerd"
 	"paddock/backend/link"
-	"paddock/backend/nested"
 	"paddock/backend/store"
 )
 

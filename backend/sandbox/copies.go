@@ -7,10 +7,10 @@ import (
 	"runtime"
 
 	"paddock/backend/api"
-	"paddock/backend/checkpoint"
-	"paddock/backend/copies"
-	"paddock/backend/gitcopy"
-	"paddock/backend/share"
+	"paddock/backend/folder/checkpoint"
+	"paddock/backend/folder/copies"
+	"paddock/backend/folder/share"
+	"paddock/backend/git/transfer"
 	"paddock/backend/store"
 )
 

@@ -9,9 +9,9 @@ import (
 	"io"
 
 	"paddock/backend/api"
-	"paddock/backend/boot"
 	"paddock/backend/engine"
-	"paddock/backend/gitcopy"
+	"paddock/backend/engine/launch"
+	"paddock/backend/git/transfer"
 	"paddock/backend/link"
 	"paddock/backend/store"
 )

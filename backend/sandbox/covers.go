@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/boot"
 	"paddock/backend/engine"
+	"paddock/backend/engine/launch"
 	"paddock/backend/folder/mask"
+	"paddock/backend/folder/share"
 	"paddock/backend/link"
-	"paddock/backend/share"
 	"paddock/backend/store"
 )
 

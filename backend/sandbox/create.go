@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/folder/share"
+	"paddock/backend/internal/process"
 	"paddock/backend/link"
-	"paddock/backend/process"
-	"paddock/backend/share"
 	"paddock/backend/store"
 )
 

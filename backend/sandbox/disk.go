@@ -7,9 +7,9 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/diskwatch"
 	"paddock/backend/engine"
 	"paddock/backend/link"
+	"paddock/backend/sandbox/diskcap"
 	"paddock/backend/store"
 )
 

@@ -5,8 +5,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/quantity"
 	"paddock/backend/store"
+	"paddock/backend/text/quantity"
 )
 
 // amendLifetime removes nothing itself: a stopped sandbox that becomes ephemeral goes at the next stop or quit.

@@ -3,7 +3,7 @@ package sandbox
 import (
 	"context"
 
-	"paddock/backend/files"
+	"paddock/backend/folder/browse"
 )
 
 // Files opens a running sandbox's files to the person, with no approval. It stays awake until ctx ends.

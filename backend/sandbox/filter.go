@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"paddock/backend/api"
-	"paddock/backend/checkpoint"
+	"paddock/backend/folder/checkpoint"
 	"paddock/backend/folder/mask"
-	"paddock/backend/share"
+	"paddock/backend/folder/share"
 	"paddock/backend/store"
 )
 

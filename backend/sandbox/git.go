@@ -4,9 +4,9 @@ import (
 	"log/slog"
 
 	"paddock/backend/api"
-	"paddock/backend/gitguard"
+	"paddock/backend/folder/share"
+	"paddock/backend/git/guard"
 	"paddock/backend/link"
-	"paddock/backend/share"
 	"paddock/backend/store"
 )
 

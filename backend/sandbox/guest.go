@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 
 	"paddock/backend/agent"
+	"paddock/backend/agent/approval"
 	"paddock/backend/api"
-	"paddock/backend/approval"
-	"paddock/backend/history"
+	"paddock/backend/folder/undo"
 	"paddock/backend/link"
 )
 

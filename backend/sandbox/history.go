@@ -10,8 +10,8 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
-	"paddock/backend/checkpoint"
-	"paddock/backend/history"
+	"paddock/backend/folder/checkpoint"
+	"paddock/backend/folder/undo"
 	"paddock/backend/link"
 	"paddock/backend/store"
 )

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"paddock/backend/api"
-	"paddock/backend/egress"
+	"paddock/backend/network/relay"
 )
 
 // contained finds a sandbox whose network Paddock controls.

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/idle"
 	"paddock/backend/link"
-	"paddock/backend/quantity"
+	"paddock/backend/sandbox/idle"
 	"paddock/backend/store"
+	"paddock/backend/text/quantity"
 )
 
 // An interrupted turn reports no end. No model takes this long over one reply.

@@ -5,8 +5,8 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
-	"paddock/backend/boot"
 	"paddock/backend/engine"
+	"paddock/backend/engine/launch"
 	"paddock/backend/store"
 )
 

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/boot"
 	"paddock/backend/engine"
+	"paddock/backend/engine/launch"
+	"paddock/backend/folder/share"
 	"paddock/backend/link"
-	"paddock/backend/share"
 	"paddock/backend/store"
 )
 

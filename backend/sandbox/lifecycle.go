@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/process"
 	"paddock/backend/link"
-	"paddock/backend/process"
 	"paddock/backend/store"
 )
 

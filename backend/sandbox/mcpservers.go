@@ -10,7 +10,7 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
-	"paddock/backend/egress"
+	"paddock/backend/network/relay"
 	"paddock/backend/store"
 )
 

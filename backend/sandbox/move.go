@@ -8,10 +8,10 @@ import (
 	"slices"
 
 	"paddock/backend/api"
-	"paddock/backend/checkpoint"
+	"paddock/backend/folder/checkpoint"
 	"paddock/backend/folder/place"
-	"paddock/backend/history"
-	"paddock/backend/share"
+	"paddock/backend/folder/share"
+	"paddock/backend/folder/undo"
 	"paddock/backend/store"
 )
 

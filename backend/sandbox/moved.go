@@ -6,12 +6,12 @@ import (
 	"sync/atomic"
 
 	"paddock/backend/api"
-	"paddock/backend/checkpoint"
-	"paddock/backend/command"
+	"paddock/backend/engine/command"
+	"paddock/backend/folder/checkpoint"
 	"paddock/backend/folder/place"
-	"paddock/backend/share"
+	"paddock/backend/folder/share"
 	"paddock/backend/store"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 // places follows the live and read-only folders of a sandbox that runs. Its mounts would

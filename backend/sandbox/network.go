@@ -12,9 +12,9 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
-	"paddock/backend/egress"
 	"paddock/backend/link"
-	"paddock/backend/port"
+	"paddock/backend/network/port"
+	"paddock/backend/network/relay"
 	"paddock/backend/store"
 )
 

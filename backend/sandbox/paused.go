@@ -6,10 +6,10 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/diskwatch"
 	"paddock/backend/engine"
 	"paddock/backend/link"
-	"paddock/backend/quantity"
+	"paddock/backend/sandbox/diskcap"
+	"paddock/backend/text/quantity"
 )
 
 // With no link to lose, only asking the engine shows that a paused container has ended.

@@ -8,10 +8,10 @@ import (
 	"sync"
 	"time"
 
+	"paddock/backend/agent/approval"
 	"paddock/backend/api"
-	"paddock/backend/approval"
 	"paddock/backend/link"
-	"paddock/backend/port"
+	"paddock/backend/network/port"
 )
 
 const (

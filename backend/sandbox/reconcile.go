@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/process"
+	"paddock/backend/internal/process"
 	"paddock/backend/store"
 )
 

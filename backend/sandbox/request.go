@@ -10,14 +10,14 @@ import (
 	"time"
 
 	"paddock/backend/agent"
+	"paddock/backend/agent/approval"
 	"paddock/backend/api"
-	"paddock/backend/approval"
-	"paddock/backend/boot"
 	"paddock/backend/engine/host"
+	"paddock/backend/engine/launch"
+	"paddock/backend/folder/share"
 	"paddock/backend/link"
-	"paddock/backend/quantity"
-	"paddock/backend/share"
 	"paddock/backend/store"
+	"paddock/backend/text/quantity"
 )
 
 const maxEnv = 128 << 10

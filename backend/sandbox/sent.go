@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"paddock/backend/api"
-	"paddock/backend/copies"
-	"paddock/backend/gitcopy"
+	"paddock/backend/folder/copies"
+	"paddock/backend/git/transfer"
 	"paddock/backend/store"
 )
 

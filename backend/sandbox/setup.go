@@ -10,11 +10,11 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
-	"paddock/backend/boot"
-	"paddock/backend/history"
+	"paddock/backend/engine/launch"
+	"paddock/backend/folder/share"
+	"paddock/backend/folder/undo"
 	"paddock/backend/link"
-	"paddock/backend/project"
-	"paddock/backend/share"
+	"paddock/backend/sandbox/setup"
 	"paddock/backend/store"
 )
 

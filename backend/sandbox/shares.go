@@ -9,10 +9,10 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
-	"paddock/backend/copies"
+	"paddock/backend/folder/copies"
 	"paddock/backend/folder/mask"
-	"paddock/backend/history"
-	"paddock/backend/share"
+	"paddock/backend/folder/share"
+	"paddock/backend/folder/undo"
 	"paddock/backend/store"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"paddock/backend/api"
-	"paddock/backend/checkpoint"
-	"paddock/backend/storage"
+	"paddock/backend/engine/cleanup"
+	"paddock/backend/folder/checkpoint"
 )
 
 // Holdings says what each sandbox holds.

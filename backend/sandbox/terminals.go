@@ -13,7 +13,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/link"
 	"paddock/backend/store"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 // terminalOf returns the agent that a terminal runs, and the guest's id for it.

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"path"
 
+	"paddock/backend/agent/approval"
 	"paddock/backend/api"
-	"paddock/backend/approval"
 	"paddock/backend/link"
 )
 

@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"paddock/backend/agent/approval"
 	"paddock/backend/api"
-	"paddock/backend/approval"
-	"paddock/backend/diskwatch"
-	"paddock/backend/history"
+	"paddock/backend/folder/undo"
+	"paddock/backend/sandbox/diskcap"
 	"paddock/backend/store"
-	"paddock/backend/visible"
+	"paddock/backend/text/visible"
 )
 
 const maxUnreadableShown = 50

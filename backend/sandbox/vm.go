@@ -7,9 +7,9 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/engine"
-	"paddock/backend/share"
+	"paddock/backend/engine/podman/machine"
+	"paddock/backend/folder/share"
 	"paddock/backend/store"
-	"paddock/backend/vm"
 )
 
 // wake starts the Podman machine if that is a sandbox's engine, and it is off.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 
 	"paddock/backend/api"
-	"paddock/backend/courier"
-	"paddock/backend/history"
+	"paddock/backend/folder/remotecopy"
+	"paddock/backend/folder/undo"
 )
 
 func (s *Server) onRemote(ctx context.Context, name string) courier.Sandbox {

@@ -13,7 +13,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/remote"
 	"paddock/backend/remote/pairing"
-	"paddock/backend/remote/trunk"
+	"paddock/backend/remote/resumable"
 	"paddock/backend/sandbox"
 )
 

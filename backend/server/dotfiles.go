@@ -5,8 +5,8 @@ import (
 	"net/http"
 	"net/url"
 
+	"paddock/backend/agent/dotfiles"
 	"paddock/backend/api"
-	"paddock/backend/dotfiles"
 )
 
 const dotfilesPath = sandboxes + "/{name}/dotfiles"

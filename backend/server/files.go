@@ -10,7 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"paddock/backend/api"
-	"paddock/backend/files"
+	"paddock/backend/folder/browse"
 )
 
 const (

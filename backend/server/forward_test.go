@@ -15,10 +15,10 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/home"
-	"paddock/backend/port"
+	"paddock/backend/network/port"
 	"paddock/backend/remote"
 	"paddock/backend/remote/pairing"
-	"paddock/backend/remote/trunk"
+	"paddock/backend/remote/resumable"
 )
 
 // withLiar returns a service that has added a server named liar, which reports that state and answers with those routes.

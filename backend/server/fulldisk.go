@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"paddock/backend/api"
-	"paddock/backend/storage"
+	"paddock/backend/engine/cleanup"
 )
 
 // These operations make room, so they must work when there is none.

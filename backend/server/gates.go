@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
-	"paddock/backend/egress"
+	"paddock/backend/network/relay"
 )
 
 // readPath sets the values of a pattern's wildcards. It is false for a path that a mux would first clean.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"paddock/backend/api"
-	"paddock/backend/egress"
-	"paddock/backend/secret"
+	"paddock/backend/network/relay"
+	"paddock/backend/network/secret"
 )
 
 func (s *Server) routeSecrets() {

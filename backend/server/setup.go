@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"paddock/backend/api"
-	"paddock/backend/preflight"
-	"paddock/backend/share"
+	"paddock/backend/engine/doctor"
+	"paddock/backend/folder/share"
 )
 
 type byID struct {

@@ -14,7 +14,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/link"
-	"paddock/backend/remote/trunk"
+	"paddock/backend/remote/resumable"
 )
 
 const (

@@ -3,8 +3,8 @@ package server
 import (
 	"context"
 
+	"paddock/backend/agent/policy"
 	"paddock/backend/api"
-	"paddock/backend/policy"
 )
 
 // keepStrict makes a new sandbox on a remote no freer than one here would be: it gets the stricter

@@ -8,7 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"paddock/backend/api"
-	"paddock/backend/gitcopy"
+	"paddock/backend/git/transfer"
 	"paddock/backend/sandbox"
 )
 

@@ -11,12 +11,12 @@ import (
 	"testing/synctest"
 	"time"
 
+	"paddock/backend/agent/approval"
 	"paddock/backend/api"
-	"paddock/backend/approval"
-	"paddock/backend/egress"
 	"paddock/backend/home"
+	"paddock/backend/network/relay"
+	"paddock/backend/network/secret"
 	"paddock/backend/sandbox"
-	"paddock/backend/secret"
 	"paddock/backend/store"
 )
 

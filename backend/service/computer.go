@@ -8,11 +8,11 @@ import (
 
 	"github.com/shirou/gopsutil/v4/host"
 
-	"paddock/backend/command"
+	"paddock/backend/engine/command"
+	"paddock/backend/engine/doctor"
 	"paddock/backend/engine/podman"
+	"paddock/backend/engine/podman/machine"
 	"paddock/backend/home"
-	"paddock/backend/preflight"
-	"paddock/backend/vm"
 )
 
 // thisComputer tells the pool where Podman is: on macOS and Windows, in its machine.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"paddock/backend/command"
+	"paddock/backend/engine/command"
 )
 
 // Machine is a Podman machine. Its output has the fields of Podman 5.8's ListReporter and

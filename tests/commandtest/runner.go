@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"paddock/backend/command"
+	"paddock/backend/engine/command"
 )
 
 // Program answers a command with what it prints.

@@ -14,11 +14,11 @@ import (
 	"golang.org/x/crypto/ssh"
 
 	"paddock/backend/api"
-	"paddock/backend/boot"
 	"paddock/backend/engine"
+	"paddock/backend/engine/doctor"
+	"paddock/backend/engine/image"
+	"paddock/backend/engine/launch"
 	"paddock/backend/engine/podman"
-	"paddock/backend/image"
-	"paddock/backend/preflight"
 	"paddock/backend/store"
 	"paddock/tests/rig"
 )

@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"maps"
 
-	"paddock/backend/boot"
 	"paddock/backend/engine"
+	"paddock/backend/engine/launch"
 	"paddock/tests/rig"
 )
 

@@ -8,10 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"paddock/backend/boot"
 	"paddock/backend/engine"
 	"paddock/backend/engine/choice"
 	"paddock/backend/engine/docker"
+	"paddock/backend/engine/launch"
 	"paddock/backend/engine/podman"
 	"paddock/backend/home"
 	"paddock/backend/link"

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"paddock/backend/api"
-	"paddock/backend/checkpoint"
+	"paddock/backend/folder/checkpoint"
 )
 
 const planted = "made-up-PLANTED"
@@ -56,7 +56,9 @@ func TestKeysInAFolderStayOutside(t *testing.T) {
 		p.paddock("start", name)
 		equal(t, "after a restart", p.sh(name, search+"; cat own.env"), "JWT_SECRET=generated")
 
-		save := func(path string) { p.hostShell(folder, "printf 'PORT=1\nKEY="+planted+"-new' > ../saved; mv ../saved "+path) }
+		save := func(path string) {
+			p.hostShell(folder, "printf 'PORT=1\nKEY="+planted+"-new' > ../saved; mv ../saved "+path)
+		}
 		save(".env")
 		save(".env.local")
 		equal(t, "the command after a save", p.sh(name, search+"; head -1 .env"), "PORT=1")

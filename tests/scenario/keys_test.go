@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 	"paddock/tests/rig"
 )
 

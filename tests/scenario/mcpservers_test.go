@@ -15,7 +15,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 )
 
 // whereServer says where it runs and what it was given, and leaves a file for each name under which it was asked for its tools.

@@ -16,7 +16,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/checkpoint"
+	"paddock/backend/folder/checkpoint"
 )
 
 // fileState tells whether a file has to be read again.

@@ -14,7 +14,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/engine"
-	"paddock/backend/engine/renew"
+	"paddock/backend/engine/recreate"
 	"paddock/backend/link"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"paddock/backend/engine"
 	"paddock/backend/engine/moby"
-	"paddock/backend/engine/renew"
+	"paddock/backend/engine/recreate"
 )
 
 // bare writes an image's id as Podman does.

@@ -12,7 +12,7 @@ import (
 	"github.com/docker/docker/api/types/image"
 
 	"paddock/backend/engine"
-	"paddock/backend/engine/renew"
+	"paddock/backend/engine/recreate"
 )
 
 func byLabels(labels map[string]string) filters.Args {

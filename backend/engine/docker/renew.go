@@ -6,7 +6,7 @@ import (
 
 	"github.com/containerd/errdefs"
 
-	"paddock/backend/engine/renew"
+	"paddock/backend/engine/recreate"
 )
 
 // deepest leaves room below the 125 layers that Docker allows.

@@ -17,7 +17,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/engine"
-	"paddock/backend/engine/renew"
+	"paddock/backend/engine/recreate"
 )
 
 // Run starts the container, creating it if there is none with these mounts.

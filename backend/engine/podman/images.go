@@ -11,7 +11,7 @@ import (
 	"github.com/containers/podman/v5/pkg/domain/entities/types"
 
 	"paddock/backend/engine"
-	"paddock/backend/engine/renew"
+	"paddock/backend/engine/recreate"
 )
 
 // ImageID returns the image's id, or "" if it is missing.

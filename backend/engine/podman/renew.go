@@ -13,7 +13,7 @@ import (
 	"github.com/containers/podman/v5/pkg/bindings/images"
 	"github.com/containers/podman/v5/pkg/domain/entities/types"
 
-	"paddock/backend/engine/renew"
+	"paddock/backend/engine/recreate"
 )
 
 // steps are Podman's part in renewing a container.

@@ -14,8 +14,8 @@ import (
 	"github.com/containers/podman/v5/pkg/bindings"
 
 	"paddock/backend/api"
+	"paddock/backend/engine/podman/machine"
 	"paddock/backend/home"
-	"paddock/backend/vm"
 )
 
 // ociRuntimes are tried, in this order, when the default one cannot start a container.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
-	"paddock/backend/share"
+	"paddock/backend/folder/share"
 )
 
 // Find returns the file at a path in a folder if it is one to keep out, or else nil: it holds keys,

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/folder/share"
 	"paddock/backend/git/repo"
-	"paddock/backend/share"
 )
 
 const inspectTime = 2 * time.Second

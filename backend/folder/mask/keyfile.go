@@ -18,8 +18,8 @@ import (
 	"golang.org/x/text/transform"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
-	"paddock/backend/share"
+	"paddock/backend/folder/share"
+	"paddock/backend/network/secret"
 )
 
 const (

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 )
 
 const (

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
-	"paddock/backend/share"
+	"paddock/backend/folder/share"
+	"paddock/backend/network/secret"
 )
 
 // A command that runs longer is taken for a server, beside which the person works on.

@@ -10,10 +10,10 @@ import (
 	"slices"
 
 	"paddock/backend/api"
+	"paddock/backend/folder/share"
 	"paddock/backend/folder/watch"
 	"paddock/backend/git/repo"
 	"paddock/backend/link"
-	"paddock/backend/share"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"paddock/backend/wholefile"
+	"paddock/backend/internal/wholefile"
 )
 
 const (

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/folder/share"
 	"paddock/backend/folder/watch"
-	"paddock/backend/share"
 )
 
 // A private folder that the person deletes is made anew after this long, so that their `rm -r` can finish.

@@ -10,8 +10,8 @@ import (
 	"slices"
 
 	"paddock/backend/api"
+	"paddock/backend/folder/share"
 	"paddock/backend/folder/watch"
-	"paddock/backend/share"
 )
 
 const (

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 )
 
 // span is a secret in a text.

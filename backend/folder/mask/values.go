@@ -8,7 +8,7 @@ import (
 	"sync"
 	"unicode"
 
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 )
 
 func pattern(text string) func() *regexp.Regexp {

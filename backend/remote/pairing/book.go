@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
-	"paddock/backend/visible"
+	"paddock/backend/network/secret"
+	"paddock/backend/text/visible"
 )
 
 const (

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/secret"
+	"paddock/backend/network/secret"
 )
 
 // loadCertificate makes one at first. A damaged one is never replaced, since that shuts every device out.

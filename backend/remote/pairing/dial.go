@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/remote/trunk"
+	"paddock/backend/remote/resumable"
 )
 
 const dialTimeout = 10 * time.Second

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/net/netutil"
 
 	"paddock/backend/api"
-	"paddock/backend/remote/trunk"
+	"paddock/backend/remote/resumable"
 )
 
 const (

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/remote/trunk"
+	"paddock/backend/remote/resumable"
 )
 
 type server struct {

@@ -1,0 +1,277 @@
+// Package approval decides about an agent's requests: by the rules where they
+// speak, else by waiting for a person. Every decision goes into the log.
+package approval
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"paddock/backend/agent/policy"
+	"paddock/backend/api"
+	"paddock/backend/store"
+)
+
+const (
+	maxWaiting = 100 // for each sandbox
+	// Every client gets all cards with each state, so a sandbox's must stay small together.
+	maxWaitingBytes = 2 << 20
+	maxReason       = 4096
+)
+
+// Request is something that an agent wants.
+type Request struct {
+	Sandbox   string
+	Requester string
+	Kind      api.RequestKind
+	Action    string
+	Subject   string
+	Cwd       string
+	Env       map[string]string
+	// OnHost is true if the command would run on the computer itself, in no container.
+	OnHost bool
+	// Reason, Detail, Accept and Refuse go on the card of a request that is no command.
+	Reason, Detail, Accept, Refuse string
+	// Mode is read again whenever a waiting command is judged anew.
+	Mode func() api.ApprovalMode
+	// Act, if set, carries out a person's answer before that returns, and may name an address for
+	// their client to open. If it fails, they get its error and the request waits on. It must not call the Desk.
+	Act func(allowed bool) (open string, err error)
+}
+
+// Ruling is how a Request ended.
+type Ruling struct {
+	Allowed bool
+	// Reason tells the agent why it was denied.
+	Reason string
+	// Entry is its id in the log.
+	Entry int64
+}
+
+// settlement is an outcome and who decided on it.
+type settlement struct {
+	outcome    api.Outcome
+	by, reason string
+	told       string // to the agent
+}
+
+type waiting struct {
+	request Request
+	card    api.Approval
+	size    int             // of the card, as it is sent
+	settled chan settlement // holds one
+	// What the rules make of a command, and when that holds. A long one takes a while to judge.
+	decision api.Decision
+	basis    basis
+}
+
+// basis is all that a command's judgement depends on.
+type basis struct {
+	mode  api.ApprovalMode
+	rules int64 // their revision
+}
+
+// Desk holds the rules and the waiting requests.
+type Desk struct {
+	store   *store.Store
+	changed func()
+	boards  []Board
+
+	mu        sync.Mutex // guards all below
+	rules     []api.Rule
+	waiting   []*waiting
+	output    map[int64]string // of the commands that are running, by entry
+	revisions api.Revisions
+}
+
+// NewDesk returns a Desk that calls changed when there is news for clients.
+func NewDesk(db *store.Store, changed func()) (*Desk, error) {
+	rules, err := db.Rules()
+	// Revisions start from the clock, so that a client notices a new service too.
+	start := time.Now().UnixMilli()
+	return &Desk{store: db, changed: changed, rules: rules, output: map[int64]string{}, revisions: api.Revisions{Activity: start, Rules: start}}, err
+}
+
+// Decide returns once the request is allowed or denied. It waits for as long as
+// ctx lasts, and withdraws the request when that ends. No answer is never a yes.
+func (d *Desk) Decide(ctx context.Context, request Request) (Ruling, error) {
+	if err := checkSize(request); err != nil {
+		return Ruling{}, err
+	}
+	w := &waiting{request: request, settled: make(chan settlement, 1)}
+	d.enter(w, CallOf(ctx))
+	var result settlement
+	select {
+	case result = <-w.settled:
+	case <-ctx.Done():
+		d.mu.Lock()
+		d.settle(w, settlement{outcome: api.Withdrawn, by: "nobody", reason: "The caller left before there was an answer."})
+		d.mu.Unlock()
+		result = <-w.settled
+	}
+	entry, err := d.log(request, result)
+	if err == nil {
+		err = ctx.Err()
+	}
+	return Ruling{Allowed: err == nil && result.outcome == api.Allowed, Reason: result.told, Entry: entry}, err
+}
+
+func checkSize(request Request) error {
+	size := len(request.Subject)
+	for name, value := range request.Env {
+		size += len(name) + len(value)
+	}
+	if size > policy.MaxCommand || len(request.Cwd) > 4096 {
+		return api.Errorf(api.CodeTooLarge, "The command is over the limit: 128 KB with its variables, and 4 KB for the path of its folder.").
+			Then("Put the long part in a file, and run that.")
+	}
+	return nil
+}
+
+// enter settles a new request by the rules, or shows it to the person.
+func (d *Desk) enter(w *waiting, call *api.CallRef) {
+	request := w.request
+	w.card = api.Approval{
+		ID: strings.ToLower(rand.Text()[:8]), Sandbox: request.Sandbox, Location: api.Local, Kind: request.Kind,
+		Subject: request.Subject, Requester: request.Requester, Action: request.Action, Cwd: request.Cwd, Env: request.Env,
+		Reason: request.Reason, Detail: request.Detail, Accept: request.Accept, Refuse: request.Refuse,
+		Call: call, CreatedAt: time.Now().UTC(),
+	}
+	if request.Kind == api.KindCommand {
+		// Outside the lock, which every sandbox needs.
+		d.mu.Lock()
+		rules := d.rulesOf(request)
+		w.basis = basis{request.Mode(), d.revisions.Rules}
+		d.mu.Unlock()
+		w.decision = policy.Decide(w.basis.mode, rules, w.command())
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.waiting = append(d.waiting, w)
+	if d.judge(w) {
+		return
+	}
+	queued, size := 0, 0
+	for _, other := range d.waiting {
+		if other.request.Sandbox == request.Sandbox {
+			queued, size = queued+1, size+other.size
+		}
+	}
+	encoded, _ := json.Marshal(w.card) // it holds only text and a time
+	if w.size = len(encoded); queued > maxWaiting || size > maxWaitingBytes {
+		const reason = "Too many requests of this sandbox are waiting for an answer."
+		d.settle(w, settlement{outcome: api.Denied, by: "Paddock", reason: reason, told: reason + " Try again when some are answered."})
+	}
+	d.changed()
+}
+
+// judge puts a waiting command to the rules, and reports whether they settled it.
+func (d *Desk) judge(w *waiting) bool {
+	if w.request.Kind != api.KindCommand {
+		return false
+	}
+	if now := (basis{w.request.Mode(), d.revisions.Rules}); now != w.basis {
+		w.basis, w.decision = now, policy.Decide(now.mode, d.rulesOf(w.request), w.command())
+	}
+	decision, by := w.decision, "mode "+string(w.basis.mode)
+	if len(decision.Rules) > 0 {
+		var patterns []string
+		for _, rule := range decision.Rules {
+			patterns = append(patterns, "“"+rule.Pattern+"”")
+		}
+		by = "rule " + strings.Join(patterns, ", ")
+	}
+	switch decision.Verdict {
+	case api.Allow:
+		return d.settle(w, settlement{outcome: api.Allowed, by: by})
+	case api.Deny:
+		return d.settle(w, settlement{outcome: api.Denied, by: by, reason: decision.Reason, told: "Paddock denied this command. " + decision.Reason})
+	default:
+		w.card.Reason, w.card.Parts, w.card.Offers = decision.Reason, decision.Parts, decision.Offers
+		return false
+	}
+}
+
+func (w *waiting) command() policy.Request {
+	return policy.Request{Command: w.request.Subject, Env: w.request.Env}
+}
+
+// settle ends a request, unless something else already has.
+func (d *Desk) settle(w *waiting, result settlement) bool {
+	at := slices.Index(d.waiting, w)
+	if at >= 0 {
+		d.waiting = slices.Delete(d.waiting, at, at+1)
+		w.settled <- result
+	}
+	return at >= 0
+}
+
+func (d *Desk) reconsider() {
+	for _, w := range slices.Clone(d.waiting) {
+		d.judge(w)
+	}
+	d.changed()
+}
+
+// Waiting lists the requests that wait for a person, oldest first.
+func (d *Desk) Waiting() []api.Approval {
+	cards := []api.Approval{}
+	for _, board := range d.boards {
+		cards = append(cards, board.Cards()...)
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, w := range d.waiting {
+		cards = append(cards, w.card)
+	}
+	slices.SortStableFunc(cards, func(a, b api.Approval) int { return a.CreatedAt.Compare(b.CreatedAt) })
+	return cards
+}
+
+// Answer settles a request. The first answer counts; client says where it was given.
+func (d *Desk) Answer(id string, answer api.Answer, client string) (api.Answered, error) {
+	if len(answer.Reason) > maxReason {
+		return api.Answered{}, api.Errorf(api.CodeTooLarge, "A reason can hold %d characters at most.", maxReason).Then("Shorten it.")
+	}
+	by := "you (" + client + ")"
+	for _, board := range d.boards {
+		if answered, there, err := board.Answer(id, answer, by); there {
+			return answered, err
+		}
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	at := slices.IndexFunc(d.waiting, func(w *waiting) bool { return w.card.ID == id })
+	if at < 0 {
+		return api.Answered{}, api.Errorf(api.CodeNotFound, "No request with the id %.40q is waiting: it was answered or withdrawn.", id).
+			Then("See those that are with `paddock approvals`.")
+	}
+	w, answered := d.waiting[at], api.Answered{Added: []api.Rule{}}
+	result := settlement{outcome: api.Allowed, by: by}
+	switch {
+	case answer.Verdict != api.Allow:
+		result.outcome, result.reason, result.told = api.Denied, answer.Reason, "The user denied this."
+		if answer.Reason != "" {
+			result.told = "The user denied this: " + answer.Reason
+		}
+	case answer.Always:
+		var err error
+		if answered.Added, err = d.remember(w, answer.Rules); err != nil {
+			return api.Answered{}, err
+		}
+		result.reason = "Always allowed from now on."
+	}
+	if w.request.Act != nil && (w.card.Kind != api.KindURL || !answer.Elsewhere) {
+		var err error
+		if answered.Open, err = w.request.Act(result.outcome == api.Allowed); err != nil {
+			return api.Answered{}, err
+		}
+	}
+	d.settle(w, result)
+	d.reconsider()
+	return answered, nil
+}

@@ -1,0 +1,169 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"paddock/backend/agent"
+	"paddock/backend/api"
+	"paddock/backend/engine"
+	"paddock/backend/engine/image"
+	"paddock/backend/engine/recreate"
+)
+
+const (
+	forNewSandboxes = "New sandboxes start from it."
+	usedByOthers    = "Something that is not this Paddock's uses it."
+)
+
+// claim is how much of an image is this home's. Any other name that it has is left alone.
+type claim struct {
+	engine.Object
+	own, fetched []string // names
+	// nameless is true if it has no name, and this home made or fetched it.
+	nameless bool
+}
+
+func (c claim) any() bool { return c.nameless || len(c.own)+len(c.fetched) > 0 }
+
+func (k *Keeper) claim(at *site, object engine.Object, ledger []image.Fetched) claim {
+	// A label alone proves nothing, as the person's images inherit it from those that they build on.
+	labelled := object.Labels[engine.LabelHome] == k.Loader.ID
+	c := claim{Object: object, nameless: labelled && len(object.Names) == 0}
+	var fetched []string
+	for _, entry := range ledger {
+		if entry.Engine == at.key && entry.ID == object.ID {
+			fetched, c.nameless = append(fetched, entry.Names...), c.nameless || entry.New && len(object.Names) == 0
+		}
+	}
+	for _, name := range object.Names {
+		if _, own := k.Loader.ImageName(name); own || labelled && name == renew.SavedRef(object.Labels[renew.LabelContainer]) {
+			c.own = append(c.own, name)
+		} else if slices.Contains(fetched, name) {
+			c.fetched = append(c.fetched, name)
+		}
+	}
+	return c
+}
+
+func (k *Keeper) sortImages(ctx context.Context, s *survey, at *site, users map[string][]*item, ledger []image.Fetched, base string) {
+	baseID, _ := at.ImageID(ctx, base) // at worst it reads as unused, and is listed before it goes
+	claims, items, sizes := map[string]claim{}, map[string]*item{}, map[string]int64{}
+	for _, object := range at.images {
+		claims[object.ID], sizes[object.ID] = k.claim(at, object, ledger), object.Size
+	}
+	for _, entry := range ledger {
+		// The person has removed it, so one that they fetch later is theirs.
+		if _, there := claims[entry.ID]; entry.Engine == at.key && !there {
+			_ = k.Images.Disown(at.key, entry.ID) // the next survey tries again
+		}
+	}
+	for _, object := range at.images {
+		c, sandbox := claims[object.ID], s.sandboxOf(object)
+		switch {
+		case c.any() && sandbox != nil && object.Labels[renew.LabelContainer] == sandbox.Container:
+			if items[c.ID] = sandbox.item; !c.nameless { // its files, carried over to a new container
+				sandbox.item.Size += max(0, c.Size-sizes[sandbox.ImageID])
+			}
+		case c.any() || c.ID == baseID || slices.ContainsFunc(users[c.ID], func(user *item) bool { return user != nil }):
+			items[c.ID] = s.add(api.StoredImage, at.key+" "+c.ID, k.describeImage(c, c.ID == baseID, len(s.sandboxes) > 0))
+		}
+	}
+	for _, object := range at.images {
+		var user *item // nil unless it is this home's
+		if claims[object.ID].any() {
+			user = items[object.ID]
+		}
+		users[object.Image] = append(users[object.Image], user)
+	}
+	preparing := k.isPreparing(s)
+	for id, it := range items {
+		if it.Kind != api.StoredImage {
+			continue
+		}
+		c := claims[id]
+		if it.Engine, it.Size = at.title, c.Size; items[c.Image] != nil {
+			it.Size = max(0, c.Size-sizes[c.Image])
+		}
+		if preparing {
+			it.wanted = cmp.Or(it.wanted, "An image or a sandbox is being prepared, and may need it.")
+		}
+		it.users = slices.DeleteFunc(slices.Clone(users[id]), func(user *item) bool { return user == nil })
+		if !it.borrowed {
+			k.arm(it, at, c, len(it.users) < len(users[id]))
+		}
+	}
+}
+
+// arm says how an image is removed. While others use it, it loses only the names that are this home's own.
+func (k *Keeper) arm(it *item, at *site, c claim, shared bool) {
+	refs := slices.Concat(c.own, c.fetched)
+	pinned := slices.ContainsFunc(at.containers, func(container engine.Object) bool { return container.Image == c.ID && !k.ownsContainer(container) })
+	switch {
+	case shared && len(c.own) == 0, pinned && len(c.own) == len(c.Names):
+		it.Kept = usedByOthers
+	case shared:
+		refs = c.own
+	case c.nameless:
+		refs = []string{c.ID}
+	}
+	it.remove = func(ctx context.Context, _ bool) error {
+		for _, ref := range refs {
+			// A name that has moved to another image since is not the one that was listed.
+			id, err := at.ImageID(ctx, ref)
+			if id == c.ID {
+				err = at.RemoveImage(ctx, ref)
+			}
+			if err != nil {
+				return err
+			}
+		}
+		if shared {
+			return nil
+		}
+		return k.Images.Disown(at.key, c.ID)
+	}
+}
+
+func (k *Keeper) describeImage(c claim, isBase, hasSandboxes bool) *item {
+	it := &item{}
+	it.Name = append(slices.Concat(c.own, c.fetched, c.Names), fmt.Sprintf("%.12s", strings.TrimPrefix(c.ID, "sha256:")))[0]
+	name, own := k.Loader.ImageName(it.Name)
+	if own {
+		it.Name = strings.TrimPrefix(name, image.SavedPrefix)
+	}
+	definition, noAgent := agent.Find(name)
+	addOn, layered := image.AddOnOf(name)
+	switch {
+	case !c.any():
+		it.Detail, it.Kept, it.borrowed = "Yours", "Paddock did not bring it here, and never removes it.", true
+	case c.nameless:
+		it.Detail = "Replaced by a newer one"
+	case len(c.own) == 0:
+		it.Detail = "Downloaded by Paddock"
+	case own && strings.HasPrefix(name, image.SavedPrefix):
+		it.Detail, it.wanted, it.precious = "Saved from a sandbox", "You saved it.", true
+	case own && layered:
+		it.Detail = "Adds " + addOn.Title + " to another image"
+	case own && noAgent == nil:
+		it.Detail, it.wanted = "Prepared for "+definition.Title, forNewSandboxes
+	case own && c.Labels[engine.LabelRole] == "mounter":
+		if it.Detail = "The helper that hides files and keeps folders private"; hasSandboxes {
+			it.wanted = "Sandboxes may need it."
+		}
+	default:
+		it.Detail = "Made by Paddock"
+	}
+	if isBase {
+		it.Detail, it.wanted = it.Detail+", the base of new sandboxes", cmp.Or(it.wanted, forNewSandboxes)
+	}
+	return it
+}
+
+func (k *Keeper) isPreparing(s *survey) bool {
+	return slices.ContainsFunc(k.Images.Jobs(), func(job api.Job) bool { return job.State == api.JobRunning }) ||
+		slices.ContainsFunc(s.sandboxes, func(sandbox held) bool { return sandbox.Container != "" && sandbox.ImageID == "" })
+}

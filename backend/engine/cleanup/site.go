@@ -1,0 +1,122 @@
+package storage
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"paddock/backend/api"
+	"paddock/backend/engine"
+	"paddock/backend/engine/image"
+	"paddock/backend/engine/launch"
+)
+
+// site is one engine with what it holds: all its images and containers, and this home's volumes.
+type site struct {
+	engine.Engine
+	inventory                   engine.Inventory
+	key, title                  string
+	endpoints                   []string
+	images, containers, volumes []engine.Object
+}
+
+func (k *Keeper) visit(ctx context.Context, s *survey, endpoint string) error {
+	eng, err := k.Engines.Reach(ctx, endpoint)
+	if err != nil {
+		return err
+	}
+	info, err := eng.Info(ctx)
+	if err != nil {
+		return err
+	}
+	at := &site{Engine: eng, key: image.EngineKey(info), title: info.Name, endpoints: []string{endpoint, info.Endpoint}}
+	for _, known := range s.sites {
+		if known.key == at.key {
+			known.endpoints = append(known.endpoints, at.endpoints...)
+			return nil
+		}
+	}
+	if at.inventory, err = engine.As[engine.Inventory](eng); err != nil {
+		return err
+	}
+	// A listing fails when something is removed while the engine measures it.
+	for range 3 {
+		if err = at.list(ctx, k.Loader.ID); err == nil {
+			s.sites = append(s.sites, at)
+			break
+		}
+	}
+	return err
+}
+
+func (at *site) list(ctx context.Context, home string) (err error) {
+	if at.images, err = at.inventory.ListImages(ctx, nil); err != nil {
+		return err
+	}
+	if at.containers, err = at.inventory.ListContainers(ctx, nil); err != nil {
+		return err
+	}
+	at.volumes, err = at.inventory.ListVolumes(ctx, map[string]string{engine.LabelHome: home})
+	return err
+}
+
+func (k *Keeper) ownsContainer(container engine.Object) bool {
+	return container.Labels[engine.LabelHome] == k.Loader.ID && boot.NamedByPaddock(container.ID)
+}
+
+// sandboxOf finds the sandbox that an object is named after, or that one of its labels names.
+func (s *survey) sandboxOf(object engine.Object) *held {
+	for i, sandbox := range s.sandboxes {
+		if sandbox.Container == "" {
+			continue
+		}
+		if strings.HasPrefix(object.ID, sandbox.Container) {
+			return &s.sandboxes[i]
+		}
+		for _, value := range object.Labels {
+			if value == sandbox.Container {
+				return &s.sandboxes[i]
+			}
+		}
+	}
+	return nil
+}
+
+// sortContainers gives each of this home's containers and volumes to its sandbox, or lists it as a
+// leftover. It returns the users of each image. One that is nil is a container of somebody else's.
+func (k *Keeper) sortContainers(s *survey, at *site) (users map[string][]*item) {
+	users = map[string][]*item{}
+	for _, sandbox := range s.sandboxes {
+		if sandbox.Container != "" && slices.Contains(at.endpoints, sandbox.Endpoint) {
+			sandbox.item.Engine, users[sandbox.ImageID] = at.title, append(users[sandbox.ImageID], sandbox.item)
+		}
+	}
+	leftovers := map[string]*item{}
+	place := func(object engine.Object, detail string, remove func(context.Context, string) error) *item {
+		it := leftovers[object.ID] // a container and its home have one name, and go together
+		if sandbox := s.sandboxOf(object); sandbox != nil {
+			it = sandbox.item
+		}
+		if it == nil {
+			it = &item{remove: func(ctx context.Context, _ bool) error { return remove(ctx, object.ID) }}
+			it.Name, it.Detail, it.Engine = object.ID, detail, at.title
+			if k.Loader.IsAtWork(object.ID) {
+				it.wanted = "Paddock is at work in it."
+			}
+			leftovers[object.ID] = s.add(api.StoredLeftover, at.key+" "+object.ID, it)
+		}
+		it.Size += object.Size
+		return it
+	}
+	for _, container := range at.containers {
+		var it *item
+		if k.ownsContainer(container) {
+			it = place(container, "A container, with its home if it has one, that belongs to no sandbox", at.Remove)
+		}
+		users[container.Image] = append(users[container.Image], it)
+	}
+	for _, volume := range at.volumes {
+		place(volume, "A volume that belongs to no sandbox", at.inventory.RemoveVolume)
+	}
+	return users
+}

@@ -1,0 +1,91 @@
+// Package storage lists what a home keeps in its engines and on disk, and cleans it away.
+// It removes only what this home made or fetched, and forces nothing.
+package storage
+
+import (
+	"context"
+	"sync"
+
+	"paddock/backend/api"
+	"paddock/backend/engine/image"
+	"paddock/backend/engine/launch"
+	"paddock/backend/folder/checkpoint"
+	"paddock/backend/store"
+)
+
+// Sandbox is what one sandbox holds.
+type Sandbox struct {
+	ID, Name string
+	State    api.SandboxState
+	// Container is empty with host isolation. The names of its volumes start with it.
+	Container, Endpoint, ImageID string
+	// Folders are shared with it, and Copies are its private copies of some of them.
+	Folders, Copies []string
+}
+
+// Sandboxes is the owner of the sandboxes.
+type Sandboxes interface {
+	Holdings() []Sandbox
+	CheckpointStore() *checkpoint.Store
+	// CheckApplied fails if removing the sandbox would lose work.
+	CheckApplied(name string) error
+	Remove(name string, force bool) error
+}
+
+// Keeper surveys and cleans one home.
+type Keeper struct {
+	Engines   *Engines
+	Sandboxes Sandboxes
+	Images    *image.Manager
+	Loader    *boot.Loader
+	Store     *store.Store
+
+	cleaning sync.Mutex // lets one removal run at a time
+}
+
+// item is a Stored with what it takes to judge and remove it. Its Kept is a reason that no cleaning lifts.
+type item struct {
+	api.Stored
+	// users must go before it can.
+	users []*item
+	// wanted says why it stays when only what nothing uses is cleaned.
+	wanted string
+	// precious things cannot be made again.
+	precious bool
+	// borrowed is an image that this home uses and did not fetch.
+	borrowed bool
+	remove   func(ctx context.Context, force bool) error
+}
+
+// List describes all that the home keeps. The endpoint is one more engine to look in.
+func (k *Keeper) List(ctx context.Context, endpoint string) (api.Storage, error) {
+	found, err := k.survey(ctx, endpoint)
+	if err != nil {
+		return api.Storage{}, err
+	}
+	list := api.Storage{Items: []api.Stored{}, Problems: found.problems}
+	for _, it := range found.items {
+		list.Items = append(list.Items, it.keptFor(it.obstacle(nil)))
+	}
+	return list, nil
+}
+
+// Remove deletes one thing that nothing uses.
+func (k *Keeper) Remove(ctx context.Context, request api.RemoveStored) error {
+	k.cleaning.Lock()
+	defer k.cleaning.Unlock()
+	found, err := k.survey(ctx, request.Endpoint)
+	if err != nil {
+		return err
+	}
+	for _, it := range found.items {
+		if it.ID != request.ID {
+			continue
+		}
+		if why := it.obstacle(nil); why != "" {
+			return api.Errorf(api.CodeConflict, "%s is not removed. %s", it.Name, why).Then("See what uses it with `paddock storage`.")
+		}
+		return it.remove(context.WithoutCancel(ctx), request.Force)
+	}
+	return api.Errorf(api.CodeNotFound, "Paddock keeps nothing with the id %.80q.", request.ID).Then("It may be gone already. List what there is with `paddock storage`.")
+}

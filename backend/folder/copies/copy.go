@@ -1,0 +1,210 @@
+// Package copies gives a sandbox private copies of folders, and brings chosen work home.
+//
+// What is sent (send.go) and what comes home (review.go, apply.go) are trees in checkpoint
+// stores, whichever machine holds the files. For a copy on a server, the device that has the
+// folder keeps a mirror of its store (outgoing.go, mirror.go), and reviews and applies from that.
+// The server gathers it (inbox.go), and answers the device (arrived.go).
+package copies
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/folder/checkpoint"
+	"paddock/backend/git/transfer"
+)
+
+// The name under which a copy's store keeps its base: what it and the folder last agreed on.
+const baseName = "base"
+
+// Keeper keeps the copies of all sandboxes.
+type Keeper struct {
+	// Dir is the real path of the folder that holds them.
+	Dir   string
+	Store *checkpoint.Store
+	// OS is the computer's, and decides which names it can hold.
+	OS string
+	// Transit holds the mirrors of copies that lie on servers, and what lies in Inboxes, a folder.
+	Transit *checkpoint.Store
+	Inboxes string
+
+	memories sync.Map // of *memory, by each copy's folder
+}
+
+// Subject is one folder that a sandbox has as a copy.
+type Subject struct {
+	SandboxID, Sandbox string
+	Folder             string
+	// Place is the path that the copy is filed under, if that is not Folder.
+	Place string
+	// Hidden is nil if the sandbox hides nothing. Its paths, like all here, are relative and have slashes.
+	Hidden func(path string) bool
+	// HiddenKey differs whenever Hidden does.
+	HiddenKey string
+	// Show names the files with keys that it gets as they are.
+	Show []string
+	// Covered are the folders in it that are shared on their own.
+	Covered   []string
+	ShareDeps bool
+	// Inside lets use run programs in the sandbox, or in one like it. With outside they also need its files outside the copy.
+	Inside func(ctx context.Context, outside bool, use func(gitcopy.Run) error) error
+	// Stop tells one time for which the sandbox is stopped from any other, and is nil while it may run. It may be nil itself.
+	Stop func() <-chan struct{}
+	// Scrub empties a folder as the sandbox's root, whose files the person may be unable to delete.
+	Scrub func(ctx context.Context, path string) error
+
+	// On a server, Sent is the id that a device gave the copy, and From is that device. Folder is then a path of the device's.
+	Sent, From string
+	// On that device, Holder is the server.
+	Holder Holder
+	Meter  Meter
+}
+
+func (s Subject) arrived() bool { return s.Sent != "" }
+func (s Subject) far() bool     { return s.Holder != nil }
+
+// Copy is the private copy of one folder.
+type Copy struct {
+	Subject
+	*memory
+	keeper *Keeper
+	dir    string
+}
+
+type memory struct {
+	busy sync.Mutex           // guards the rest and the copy's state on disk; taken before any store
+	logs map[string]inventory // by git folder
+
+	// Of a copy on a server: the last survey, and those of its tips that the person's repository has.
+	survey api.Survey
+	merged []string
+}
+
+// state is state.json, a stored format: only add to it.
+type state struct {
+	// Unfinished is set while the copy is being made or deleted.
+	Unfinished bool `json:"unfinished,omitempty"`
+	// Applying is set while files are written home.
+	Applying bool              `json:"applying,omitempty"`
+	NotSent  []api.Unprotected `json:"notSent,omitempty"`
+	Notes    []string          `json:"notes,omitempty"`
+	// History says that the repository at the top was sent.
+	History bool `json:"history,omitempty"`
+	// Known are the commits that were sent or have come home, and the marks of tags that have and of changes that were dropped.
+	Known []string `json:"known,omitempty"`
+	// KeysOut is missing from a copy that was made with the keys in its files.
+	KeysOut bool `json:"keysOut,omitempty"`
+	// KeyFiles are the sorted paths of the files whose keys were kept out.
+	KeyFiles []string `json:"keyFiles,omitempty"`
+	// Applies are the times of the last ones, oldest first. The base before each is kept.
+	Applies []time.Time `json:"applies,omitempty"`
+}
+
+// Of returns a copy, which need not be made yet.
+func (k *Keeper) Of(subject Subject) Copy {
+	dir := k.place(subject.SandboxID, cmp.Or(subject.Place, subject.Folder))
+	known, _ := k.memories.LoadOrStore(dir, &memory{})
+	return Copy{subject, known.(*memory), k, dir}
+}
+
+func (c Copy) lock() (unlock func()) {
+	c.busy.Lock()
+	return c.busy.Unlock
+}
+
+// store is the one that holds the copy's trees.
+func (c Copy) store() *checkpoint.Store {
+	if c.far() {
+		return c.keeper.Transit
+	}
+	return c.keeper.Store
+}
+
+func with(store *checkpoint.Store, path string, use func(*checkpoint.Folder) error) error {
+	folders, unlock, err := store.Lock(path)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	return use(folders[0])
+}
+
+func (c Copy) withWork(use func(work *checkpoint.Folder) error) error {
+	return with(c.store(), c.work(), use)
+}
+
+// open locks the computer's folder and the copy. A copy that has arrived from elsewhere has no folder here.
+func (c Copy) open() (home, work *checkpoint.Folder, unlockAll func(), err error) {
+	paths := []string{c.work(), c.Folder}
+	if c.arrived() || c.far() {
+		paths = paths[:1]
+	}
+	folders, unlock, err := c.store().Lock(paths...)
+	switch {
+	case err != nil:
+		return nil, nil, nil, err
+	case c.arrived():
+		return nil, folders[0], unlock, nil
+	case !c.far():
+		return folders[1], folders[0], unlock, nil
+	}
+	homes, unlockHome, err := c.keeper.Store.Lock(c.Folder)
+	if err != nil {
+		unlock()
+		return nil, nil, nil, err
+	}
+	return homes[0], folders[0], func() { unlockHome(); unlock() }, nil
+}
+
+// load reads the state. Files with no state are somebody's work all the same.
+func (c Copy) load() (s state, made bool, err error) {
+	data, err := os.ReadFile(filepath.Join(c.dir, "state.json"))
+	if err == nil {
+		err = json.Unmarshal(data, &s)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return s, false, api.Errorf(api.CodeUnavailable, "What Paddock knows of the copy of %s cannot be read (%v).", c.Folder, err).Then("Its files are in %s.", c.work())
+	}
+	return s, !s.Unfinished && c.exists(), nil
+}
+
+func (c Copy) save(s state) error {
+	data, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	path := filepath.Join(c.dir, "state.json")
+	file, err := os.OpenFile(path+".tmp", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return c.explain(err)
+	}
+	_, err = file.Write(data)
+	if err = cmp.Or(err, file.Sync(), file.Close()); err == nil {
+		err = os.Rename(file.Name(), path)
+	}
+	return c.explain(err)
+}
+
+func (c Copy) errFull() error {
+	return api.Errorf(api.CodeUnavailable, "The disk that holds %s is full, so there is no room for the copy of %s.", c.keeper.Dir, c.Folder).
+		Then("Free some space, and try again.")
+}
+
+func (c Copy) explain(err error) error {
+	_, worded := errors.AsType[*api.Error](err)
+	switch {
+	case err == nil || worded || errors.Is(err, context.Canceled):
+		return err
+	case checkpoint.DiskFull(err):
+		return c.errFull()
+	}
+	return api.Errorf(api.CodeUnavailable, "The copy of %s cannot be written (%v).", c.Folder, err).Then("Check %s, and try again.", c.dir)
+}

@@ -1,0 +1,168 @@
+package copies
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/folder/checkpoint"
+	"paddock/backend/git/transfer"
+)
+
+const fetchTimeout = 15 * time.Minute
+
+// Fetch brings home what ends in those tips, each as a new branch, tag or notes. Later commits stay pending.
+func (c Copy) Fetch(ctx context.Context, wanted []string) (results []api.PendingCommits, err error) {
+	defer c.lock()()
+	s, _, err := c.load()
+	if err != nil {
+		return nil, err
+	}
+	r, err := c.review(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	repositories := r.repositories()
+	if r.close(); r.err != nil {
+		return nil, r.err
+	}
+	pending, err := c.gitWork(ctx, s, r.now, repositories)
+	if err != nil {
+		return nil, err
+	}
+	chosen, gone := chooseTips(pending, wanted)
+	for _, w := range chosen {
+		if w.home.refusal == "" {
+			if err := c.fetch(ctx, w, &s); err != nil {
+				return results, err
+			}
+		}
+		for _, t := range w.tips {
+			results = append(results, t.PendingCommits)
+		}
+	}
+	for _, id := range gone {
+		results = append(results, api.PendingCommits{
+			Folder: c.Folder, Tip: id, Commits: []api.Commit{}, Refusal: "They have changed since they were listed. Review them again.",
+		})
+	}
+	return results, nil
+}
+
+// chooseTips keeps the tips that were reviewed. Of a branch that the agent has added to since, it keeps the part that was.
+func chooseTips(pending []gitWork, wanted []string) (chosen []gitWork, gone []string) {
+	asked, missing := setOf(wanted), setOf(wanted)
+	for _, w := range pending {
+		for _, t := range w.tips {
+			delete(missing, t.Tip)
+		}
+	}
+	for _, w := range pending {
+		var tips []pendingTip
+		for _, t := range w.tips {
+			if at := slices.IndexFunc(t.Commits, func(commit api.Commit) bool { return missing[commit.ID] }); at >= 0 && t.Kind != api.RefTag && !asked[t.Tip] {
+				t.Tip, t.tip.ID, t.Commits = t.Commits[at].ID, t.Commits[at].ID, t.Commits[at:]
+				delete(missing, t.Tip)
+			}
+			if asked[t.Tip] {
+				tips = append(tips, t)
+			}
+		}
+		if w.tips = tips; len(tips) > 0 {
+			chosen = append(chosen, w)
+		}
+	}
+	return chosen, slices.Sorted(maps.Keys(missing))
+}
+
+// fetch notes in each tip how it went. It fails only if that cannot be stored.
+func (c Copy) fetch(ctx context.Context, w gitWork, s *state) error {
+	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
+	defer cancel()
+	var added int
+	fill := func(home gitcopy.Repository) (branch string, err error) {
+		if err := c.fetchObjects(ctx, w, home, s.Known); err != nil {
+			return "", err
+		}
+		// Named again, since the person may have made a branch meanwhile.
+		refs, err := home.Refs()
+		for names := home.Names(refs); err == nil && added < len(w.tips); {
+			t := &w.tips[added]
+			t.Branch = names.Claim(c.Sandbox, t.tip)
+			if err = home.AddRef(ctx, t.Kind, t.Branch, t.Tip); err == nil {
+				added++
+			}
+		}
+		if w.tips[0].Kind == api.RefBranch {
+			branch = w.tips[0].Branch
+		}
+		return branch, err
+	}
+	// Again, since the repository that holds this one may have come home just now.
+	home, missing, err := c.locate(w.repository)
+	if err == nil && !missing {
+		_, err = fill(home)
+	} else if err == nil {
+		if err = c.create(ctx, w, home, fill); err != nil {
+			added = 0
+		}
+	}
+	for i := range w.tips {
+		if i < added {
+			s.Known, c.logs = append(s.Known, w.key(w.tips[i].tip)), nil
+		} else {
+			w.tips[i].Refusal = fmt.Sprintf("They did not come home (%v).", err)
+		}
+	}
+	return c.save(*s)
+}
+
+// create makes a repository on the computer. A submodule's needs the one that holds it, even if that has no commit yet.
+func (c Copy) create(ctx context.Context, w gitWork, home gitcopy.Repository, fill func(gitcopy.Repository) (string, error)) error {
+	if checkout, _, isModule := strings.Cut("/"+w.path, "/.git/"); isModule {
+		owner, missing, err := c.locate(repository{path: path.Join(".", checkout, ".git")})
+		if err == nil && missing {
+			err = gitcopy.Create(ctx, owner.Common, w.tips[0].Tip, nil, func(gitcopy.Repository) (string, error) { return "", nil })
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return gitcopy.Create(ctx, home.Common, w.tips[0].Tip, w.Shallow, fill)
+}
+
+func (c Copy) fetchObjects(ctx context.Context, w gitWork, home gitcopy.Repository, known []string) error {
+	var ids []string
+	for _, t := range w.tips {
+		ids = append(ids, t.Tip)
+	}
+	err := c.Inside(ctx, w.outside, func(run gitcopy.Run) error {
+		return home.Fetch(ctx, c.temporary(), run, w.path, ids, slices.Concat(known, w.sent.IDs))
+	})
+	if err != nil || len(w.lfs) == 0 {
+		return err
+	}
+	// Before any ref, so that no commit is at home without its content.
+	return c.withWork(func(work *checkpoint.Folder) error {
+		if c.far() {
+			if err := c.fetchContent(ctx, work, slices.Collect(maps.Values(w.lfs))); err != nil {
+				return err
+			}
+		}
+		for name, entry := range w.lfs {
+			if entry.Kind != checkpoint.File {
+				return fmt.Errorf("%s cannot be read", name)
+			}
+			if err := home.AddLFS(name, func(to io.Writer) error { return work.Read(entry, to) }); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

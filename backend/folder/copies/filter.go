@@ -1,0 +1,35 @@
+package copies
+
+import (
+	"fmt"
+	"path"
+	"slices"
+
+	"paddock/backend/folder/checkpoint"
+	"paddock/backend/folder/share"
+)
+
+// Filter is what scans of the copy leave out.
+func (s Subject) Filter() *checkpoint.Filter {
+	return &checkpoint.Filter{
+		Key: fmt.Sprint("copy ", s.ShareDeps, s.HiddenKey), Hidden: s.Hidden,
+		Private: func(at string) bool { return !s.ShareDeps && share.IsDependencies(path.Base(at)) },
+	}
+}
+
+// HomeFilter is what scans of the computer's folder leave out: also its files with keys, which no apply can then replace.
+func (c Copy) HomeFilter() *checkpoint.Filter {
+	s, _, _ := c.load() // without it, files are still judged one by one
+	return c.homeFilter(s.KeyFiles)
+}
+
+// homeFilter takes the sorted paths that were found to hold keys earlier, since it cannot tell what a link leads to.
+func (c Copy) homeFilter(keyFiles []string) *checkpoint.Filter {
+	filter := c.Filter()
+	filter.Key = fmt.Sprintf("%s home %q %q", filter.Key, c.Show, keyFiles)
+	filter.Hidden = func(at string) bool {
+		_, listed := slices.BinarySearch(keyFiles, at)
+		return c.Hidden != nil && c.Hidden(at) || c.keyFile(at, listed) != nil
+	}
+	return filter
+}

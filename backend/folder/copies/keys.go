@@ -1,0 +1,253 @@
+package copies
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"paddock/backend/api"
+	"paddock/backend/folder/checkpoint"
+	"paddock/backend/folder/mask"
+	"paddock/backend/folder/share"
+	"paddock/backend/network/secret"
+)
+
+const (
+	refusedStandIn = "It holds placeholders in place of keys, so it never comes home. Download it in the Files tab."
+	standInNote    = "Files with keys were left out, or have stand-ins with placeholders. What the agent changes in a stand-in does not come home."
+	// No stand-in is larger.
+	maxStandIn = 4 * secret.MaxEnvFile
+)
+
+func (c Copy) homePath(at string) string { return filepath.Join(c.Folder, filepath.FromSlash(at)) }
+
+func (c Copy) shown(at string) bool {
+	return share.Shown([]api.Folder{{Path: c.Folder}}, c.Show, c.homePath(at))
+}
+
+// keyFile returns the computer's file at a path if its keys stay out of the copy, or else nil.
+func (c Copy) keyFile(at string, listed bool) *mask.File {
+	if !listed && !mask.MayHoldKeys(path.Base(at)) || c.shown(at) {
+		return nil
+	}
+	file := mask.FindAs(c.Folder, c.homePath(at))
+	if file == nil || listed || c.far() {
+		return file
+	}
+	// The agent's own file, once applied, stays an ordinary one.
+	if own := mask.Find(c.work(), filepath.Join(c.work(), filepath.FromSlash(at))); own != nil && own.HasSecretsOf(file) {
+		return nil
+	}
+	return file
+}
+
+// findKeyFiles searches the computer's folder, or the copy, for the files whose keys stay out.
+func (c Copy) findKeyFiles(ctx context.Context, in string) map[string]*mask.File {
+	found := mask.FindAll(ctx, in)
+	maps.DeleteFunc(found, func(at string, _ *mask.File) bool {
+		covered := slices.ContainsFunc(c.Covered, func(inner string) bool { return checkpoint.Within(inner, at) })
+		return covered || c.shown(at) || c.Hidden != nil && c.Hidden(at)
+	})
+	return found
+}
+
+// ShowsOther reports whether, with those globs in place of its own, the copy would have other files with keys.
+func (c Copy) ShowsOther(ctx context.Context, show []string) bool {
+	next := c
+	next.Show = show
+	for _, in := range []string{c.Folder, c.work()} {
+		for at := range mask.FindAll(ctx, in) {
+			if c.shown(at) != next.shown(at) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// KeptOut lists the files whose keys the copy lacks, by their paths on the computer, and reads those that lie on this one.
+func (c Copy) KeptOut() (paths []string, files []*mask.File) {
+	s, _, _ := c.load() // a review tells of a failure
+	for _, at := range s.KeyFiles {
+		full, top := c.homePath(at), c.Folder
+		if !filepath.IsLocal(filepath.FromSlash(at)) {
+			top = filepath.Dir(full) // a worktree's main repository
+		}
+		if file := mask.FindAs(top, full); file != nil {
+			files = append(files, file)
+		}
+		paths = append(paths, full)
+	}
+	separator := map[bool]string{true: `\`, false: "/"}[c.Folder[0] != '/']
+	for _, left := range s.NotSent {
+		if c.arrived() && left.Reason == api.OmitHidden { // a device names no other hidden file
+			paths = append(paths, c.Folder+separator+left.Path)
+		}
+	}
+	return paths, files
+}
+
+func (c Copy) standIn(at string, file *mask.File) []byte {
+	if c.far() {
+		return file.RemoteStandIn()
+	}
+	return file.At(c.homePath(at)).StandIn()
+}
+
+// writeStandIns writes into the copy's folder the stand-in of each file, in place of whatever is there.
+func (c Copy) writeStandIns(files map[string]*mask.File) error {
+	if len(files) == 0 {
+		return nil
+	}
+	root, err := os.OpenRoot(c.work())
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for at, file := range files {
+		if err := root.Remove(at); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if !file.HasStandIn() {
+			continue
+		}
+		// In a folder that cannot be written, the file is only missing.
+		err := cmp.Or(root.MkdirAll(path.Dir(at), 0o755), root.WriteFile(at, c.standIn(at, file), file.Mode()))
+		if err != nil && !errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+	}
+	return nil
+}
+
+// stageStandIns stores the stand-ins of a parcel in the mirror, by way of its empty folder, and returns them as new files.
+func (c Copy) stageStandIns(ctx context.Context, p parcel, mirror *checkpoint.Folder) (added []checkpoint.Change, err error) {
+	if len(p.keyFiles) == 0 {
+		return nil, nil
+	}
+	defer func() { err = cmp.Or(err, removeAll(c.work()), os.Mkdir(c.work(), 0o700)) }()
+	if err := c.writeStandIns(p.keyFiles); err != nil {
+		return nil, err
+	}
+	staged, err := mirror.Scan(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	err = mirror.Walk(staged.Tree, func(at string, entry checkpoint.Entry) {
+		if entry.Kind == checkpoint.File {
+			added = append(added, checkpoint.Change{Path: at, New: plain(entry)})
+		}
+	})
+	return added, err
+}
+
+// standInEdits are the stand-ins that a copy on a server lacks, or has in an older form.
+func (c Copy) standInEdits(ctx context.Context, p parcel, mirror *checkpoint.Folder, s state) (edits []checkpoint.Change, err error) {
+	standIns, err := c.stageStandIns(ctx, p, mirror)
+	base, _ := mirror.Kept(baseName)
+	for _, edit := range standIns {
+		edit.Old, _ = mirror.Lookup(base, edit.Path) // the comparison has read the base
+		// Any other file there is the agent's own, unless the copy was sent with the real one.
+		if isEdit(edit) && !inGit(edit.Path) && (edit.Old.Kind == checkpoint.None || !s.KeysOut || holdsPlaceholder(mirror, edit.Old)) {
+			edits = append(edits, edit)
+		}
+	}
+	return edits, err
+}
+
+func inGit(at string) bool {
+	for above := range steps(at) {
+		if checkpoint.IsGit(above) {
+			return true
+		}
+	}
+	return false
+}
+
+// maskRebuiltConfig takes the tokens out of the settings that a rebuilt .git was given.
+func (c Copy) maskRebuiltConfig(p parcel, s *state) error {
+	config := filepath.Join(c.work(), ".git", "config")
+	at, err := filepath.Rel(c.Folder, filepath.Join(p.repository.Common, "config"))
+	if at = filepath.ToSlash(at); err != nil {
+		at = ".git/config" // it lies on another drive
+	}
+	content, err := os.ReadFile(config)
+	if err != nil {
+		return err
+	}
+	file := mask.Parse(c.homePath(at), "config", content)
+	if !file.HoldsKeys() || c.shown(at) || c.shown(".git/config") {
+		return nil
+	}
+	s.KeyFiles = slices.Compact(slices.Sorted(slices.Values(append(s.KeyFiles, at))))
+	return os.WriteFile(config, c.standIn(at, file), 0o644)
+}
+
+// takeKeysOut gives a copy that was made with its keys the stand-ins for them. A file that the agent has changed is its work, and stays.
+func (c Copy) takeKeysOut(ctx context.Context, s state) error {
+	if s.KeysOut || c.far() || c.arrived() {
+		return nil
+	}
+	found := c.findKeyFiles(ctx, c.work())
+	if len(found) > 0 {
+		err := c.withWork(func(work *checkpoint.Folder) error {
+			now, err := work.Scan(ctx, c.Filter())
+			r := c.reviewOf(work, s)
+			r.now = now.Tree
+			maps.DeleteFunc(found, func(at string, _ *mask.File) bool { return !inGit(at) && !same(r.inBase(at), r.inCopy(at)) })
+			return cmp.Or(err, r.err)
+		})
+		// Noted first, so that after a kill no stand-in reads as the agent's work.
+		s.KeyFiles = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(s.KeyFiles, maps.Keys(found)))))
+		if err == nil {
+			err = c.save(s)
+		}
+		if err == nil {
+			err = c.writeStandIns(found)
+		}
+		if err != nil {
+			return c.explain(err)
+		}
+	}
+	s.KeysOut = ctx.Err() == nil
+	return c.save(s)
+}
+
+// smallText is the content of a file that could be a stand-in, or else empty.
+func smallText(in *checkpoint.Folder, entry checkpoint.Entry) string {
+	var content strings.Builder
+	if entry.Kind != checkpoint.File || entry.Size > maxStandIn || in.Read(entry, &content) != nil {
+		return ""
+	}
+	return content.String()
+}
+
+func holdsPlaceholder(in *checkpoint.Folder, entry checkpoint.Entry) bool {
+	return secret.HoldsPlaceholder(smallText(in, entry))
+}
+
+// withoutStandIns drops the changes to stand-ins, also to one that the agent has moved or copied.
+func (r *review) withoutStandIns(changes []checkpoint.Change) []checkpoint.Change {
+	return slices.DeleteFunc(changes, func(c checkpoint.Change) bool {
+		switch _, listed := slices.BinarySearch(r.state.KeyFiles, c.Path); {
+		case c.New.Kind == checkpoint.Dir:
+			return false
+		case listed && c.Old.Kind == checkpoint.File:
+			return true
+		}
+		return mask.MayHoldKeys(path.Base(c.Path)) &&
+			(holdsPlaceholder(r.work, c.Old) || c.Old.Kind == checkpoint.None && mask.IsStandIn(smallText(r.work, c.New)))
+	})
+}
+
+// isStandIn reports whether a change would bring placeholders home in a file for keys.
+func (r *review) isStandIn(c checkpoint.Change) bool {
+	return mask.MayHoldKeys(path.Base(c.Path)) && !inGit(c.Path) && holdsPlaceholder(r.work, c.New)
+}

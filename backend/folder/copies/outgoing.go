@@ -1,0 +1,130 @@
+package copies
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"paddock/backend/api"
+	"paddock/backend/folder/checkpoint"
+)
+
+// Of a .git that is sent as it is, these say what its branches are and what it tracks.
+var gitFacts = []string{".git/HEAD", ".git/config", ".git/index", ".git/packed-refs", ".git/refs", ".git/shallow"}
+
+// stage settles what a server is sent, and puts exactly that into the copy's mirror: a store with no files beside it.
+func (c Copy) stage(ctx context.Context) error {
+	home, mirror, unlock, err := c.open()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	p, err := c.pack(ctx, home)
+	if err != nil {
+		return err
+	}
+	var entries []checkpoint.Entry
+	var plainer []checkpoint.Change
+	err = home.Walk(p.tree, func(at string, entry checkpoint.Entry) {
+		if entries = append(entries, entry); entry.Kind == checkpoint.File && plain(entry) != entry {
+			plainer = append(plainer, checkpoint.Change{Path: at, New: plain(entry)})
+		}
+	})
+	if err = cmp.Or(err, take(mirror, home, p.tree, entries), os.Mkdir(c.work(), 0o700)); err != nil {
+		return err
+	}
+	standIns, err := c.stageStandIns(ctx, p, mirror)
+	if err == nil {
+		p.tree, err = mirror.Edit(p.tree, standIns)
+	}
+	if err != nil {
+		return err
+	}
+	s := p.state()
+	var git []checkpoint.Change
+	if p.history {
+		if git, err = c.stageHistory(ctx, p, mirror, &s); err != nil {
+			return err
+		}
+	}
+	tree, err := mirror.Edit(p.tree, append(plainer, git...))
+	if err == nil {
+		err = mirror.Keep(baseName, tree)
+	}
+	if err != nil {
+		return err
+	}
+	return c.save(s)
+}
+
+func take(into, from *checkpoint.Folder, tree checkpoint.Hash, entries []checkpoint.Entry) error {
+	hashes, err := objectsOf(from, tree, entries)
+	if err == nil {
+		_, err = into.Take(from, hashes)
+	}
+	return err
+}
+
+// stageHistory makes the copy's .git on this computer, so that no hidden content leaves it, and returns what that changes in the parcel.
+func (c Copy) stageHistory(ctx context.Context, p parcel, mirror *checkpoint.Folder, s *state) (changes []checkpoint.Change, err error) {
+	git := filepath.Join(c.work(), ".git")
+	defer removeAll(git) //nolint:errcheck // it goes with the copy at the latest
+	if !p.rebuilt {
+		var facts []checkpoint.Change
+		err := mirror.Walk(p.tree, func(at string, entry checkpoint.Entry) {
+			if entry.Kind == checkpoint.File && (strings.HasPrefix(at, ".git/sharedindex.") ||
+				slices.ContainsFunc(gitFacts, func(fact string) bool { return checkpoint.Within(fact, at) })) {
+				facts = append(facts, checkpoint.Change{Path: at, New: plain(entry)})
+			}
+		})
+		if err = cmp.Or(err, os.MkdirAll(filepath.Join(git, "objects"), 0o755), os.Mkdir(filepath.Join(git, "refs"), 0o755)); err == nil {
+			err = c.restore(ctx, mirror, facts, mirror)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if err := c.unpackHistory(ctx, p, s); err != nil {
+		return nil, err
+	}
+	staged, err := mirror.Scan(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	err = mirror.Walk(staged.Tree, func(at string, entry checkpoint.Entry) {
+		if !entry.Omitted() && (p.rebuilt || at == ".git/index") {
+			changes = append(changes, checkpoint.Change{Path: at, New: plain(entry)})
+		}
+	})
+	return changes, err
+}
+
+// Send gives the server all that it needs to make the copy. After a failure it goes on where it stopped.
+func (c Copy) Send(ctx context.Context) error {
+	if err := c.Ensure(ctx); err != nil {
+		return err
+	}
+	defer c.lock()()
+	s, _, err := c.load()
+	if err != nil {
+		return err
+	}
+	var tree checkpoint.Hash
+	var entries []checkpoint.Entry
+	err = c.withWork(func(mirror *checkpoint.Folder) error {
+		tree, _ = mirror.Kept(baseName) // none stands for the empty tree
+		return mirror.Walk(tree, func(_ string, entry checkpoint.Entry) { entries = append(entries, entry) })
+	})
+	// Not even the name of a hidden file is the server's business.
+	s.NotSent = slices.DeleteFunc(s.NotSent, func(left api.Unprotected) bool { return left.Reason == api.OmitHidden })
+	for _, at := range s.KeyFiles[:min(len(s.KeyFiles), maxNotSent-len(s.NotSent))] {
+		s.NotSent = append(s.NotSent, api.Unprotected{Path: checkpoint.Spell(at), Reason: api.OmitHidden})
+	}
+	if err == nil {
+		_, err = c.upload(ctx, api.Parcel{Purpose: api.OfferFirst, History: s.History, NotSent: s.NotSent, Notes: s.Notes}, tree, entries)
+	}
+	return err
+}

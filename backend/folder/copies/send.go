@@ -1,0 +1,169 @@
+package copies
+
+import (
+	"context"
+	"maps"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"paddock/backend/api"
+	"paddock/backend/folder/checkpoint"
+	"paddock/backend/folder/mask"
+	"paddock/backend/folder/share"
+	"paddock/backend/git/repo"
+	"paddock/backend/git/transfer"
+)
+
+const maxNotSent = 1000
+
+// parcel is what a copy is sent.
+type parcel struct {
+	// tree is in the store of the computer's folder.
+	tree checkpoint.Hash
+	// left says why each path was left out.
+	left       map[string]api.Omission
+	repository gitcopy.Repository
+	// keyFiles are those of left that hold keys, and lie in a folder that is sent.
+	keyFiles map[string]*mask.File
+	// With history, the repository at the top is sent: in the tree, or else rebuilt.
+	history, rebuilt bool
+	notes            []string
+}
+
+// homeRepository is the one that the computer's folder is a checkout of.
+func (c Copy) homeRepository() (gitcopy.Repository, bool) {
+	if c.arrived() {
+		return gitcopy.Repository{Own: c.temporary(), Common: c.temporary()}, false // its folder is on another computer
+	}
+	return gitcopy.Find(c.Folder, repo.MainGit(c.Folder))
+}
+
+// pack scans the computer's folder, and decides what of it is sent.
+func (c Copy) pack(ctx context.Context, home *checkpoint.Folder) (p parcel, err error) {
+	p.keyFiles = c.findKeyFiles(ctx, c.Folder)
+	now, err := home.Scan(ctx, c.homeFilter(slices.Sorted(maps.Keys(p.keyFiles))))
+	if err != nil {
+		return p, err
+	}
+	if now.Missing {
+		return p, c.errAway()
+	}
+	if p.left, err = c.keptHome(ctx, home, now.Tree); err != nil {
+		return p, err
+	}
+	p.repository, p.history = c.homeRepository()
+	p.history = p.history && p.left[".git"] == ""
+	// A plain copy of a .git could hold any version of a hidden file.
+	p.rebuilt = p.history && (c.Hidden != nil || !p.repository.SelfContained())
+
+	var cuts []checkpoint.Change
+	for left := range p.left {
+		cuts = append(cuts, checkpoint.Change{Path: left})
+	}
+	err = home.Walk(now.Tree, func(at string, entry checkpoint.Entry) {
+		switch inGit := strings.Contains("/"+at, "/.git/"); {
+		case p.left[at] != "":
+		case slices.Contains(c.Covered, at):
+			// It stays as an empty folder to mount on.
+			names, _ := home.Names(entry) // Walk fails too
+			for _, name := range names {
+				cuts = append(cuts, checkpoint.Change{Path: at + "/" + name})
+			}
+		case inGit && strings.HasSuffix(at, ".lock") && entry.Kind == checkpoint.File, !inGit && checkpoint.IsGit(at) && !p.sends(at, entry, c.Hidden != nil):
+			cuts = append(cuts, checkpoint.Change{Path: at})
+		}
+	})
+	if err == nil {
+		p.tree, err = home.Edit(now.Tree, cuts)
+	}
+	maps.DeleteFunc(p.keyFiles, func(at string, _ *mask.File) bool {
+		above, _ := home.Lookup(p.tree, path.Dir(at)) // Edit has read it
+		return path.Dir(at) != "." && above.Kind != checkpoint.Dir
+	})
+	return p, err
+}
+
+// state is that of a new copy, but for its history.
+func (p *parcel) state() state {
+	s := state{NotSent: p.notSent(), Notes: p.notes, KeysOut: true, KeyFiles: slices.Sorted(maps.Keys(p.keyFiles))}
+	if len(s.KeyFiles) > 0 {
+		s.Notes = append(s.Notes, standInNote)
+	}
+	return s
+}
+
+// keptHome finds the paths that are not sent.
+func (c Copy) keptHome(ctx context.Context, home *checkpoint.Folder, tree checkpoint.Hash) (map[string]api.Omission, error) {
+	left := map[string]api.Omission{}
+	add := func(full string, why api.Omission) {
+		if relative, err := filepath.Rel(c.Folder, full); err == nil && filepath.IsLocal(relative) && relative != "." {
+			if entry, _ := home.Lookup(tree, filepath.ToSlash(relative)); entry.Kind != checkpoint.None {
+				left[filepath.ToSlash(relative)] = why
+			}
+		}
+	}
+	if !c.ShareDeps {
+		private, err := share.FindPrivate(ctx, []api.Folder{{Path: c.Folder, Mode: api.ReadOnly}}, nil)
+		if err != nil {
+			return nil, err
+		}
+		for _, folder := range private {
+			add(folder, api.OmitIgnored)
+		}
+	}
+	return left, home.Walk(tree, func(at string, entry checkpoint.Entry) {
+		if entry.Omitted() && left[at] == "" {
+			left[at] = entry.Kind.Omission()
+		}
+		// To hide a link is to hide what it leads to.
+		if entry.Kind == checkpoint.Hidden {
+			if target, err := filepath.EvalSymlinks(filepath.Join(c.Folder, at)); err == nil {
+				add(target, api.OmitHidden)
+			}
+		}
+	})
+}
+
+// sends reports whether a .git goes as it is, and notes why one does not.
+func (p *parcel) sends(at string, entry checkpoint.Entry, hides bool) bool {
+	note := func(text string) {
+		if !slices.Contains(p.notes, text) {
+			p.notes = append(p.notes, text)
+		}
+	}
+	switch top := at == ".git"; {
+	case top && p.rebuilt:
+	case top && !p.history && entry.Kind != checkpoint.Dir:
+		note("It has no git history, since its .git points to a repository that does not name it as a worktree.")
+	case top && !p.history && hides:
+		note("It has no git history, since Paddock cannot take hidden files out of this kind of repository.")
+	case hides || p.rebuilt && entry.Kind != checkpoint.Dir:
+		note("Its submodules and nested repositories have their files, but no git history.")
+	default:
+		return true
+	}
+	return false
+}
+
+// leftOut says why a path, or a folder above it, is not sent.
+func (p *parcel) leftOut(at string) api.Omission {
+	for ; at != "." && at != "/"; at = path.Dir(at) {
+		if why := p.left[at]; why != "" {
+			return why
+		}
+	}
+	return ""
+}
+
+// notSent lists the outermost paths that were left out, but for those in a .git.
+func (p *parcel) notSent() (list []api.Unprotected) {
+	for at, why := range p.left {
+		if p.leftOut(path.Dir(at)) == "" && !strings.Contains("/"+at, "/.git/") {
+			list = append(list, api.Unprotected{Path: checkpoint.Spell(at), Reason: why})
+		}
+	}
+	slices.SortFunc(list, func(a, b api.Unprotected) int { return strings.Compare(a.Path, b.Path) })
+	return list[:min(len(list), maxNotSent)]
+}

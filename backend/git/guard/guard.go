@@ -1,0 +1,159 @@
+// Package gitguard keeps what an agent writes into a repository from being run
+// by the computer's git. It sets aside new hooks, settings that can run a program
+// and redirections of .git, and asks the person about each.
+//
+// It never runs git, and opens files only through an os.Root on a shared folder.
+package gitguard
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"log/slog"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"paddock/backend/agent/approval"
+	"paddock/backend/folder/place"
+)
+
+const (
+	tick = 300 * time.Millisecond
+	// In one tick a tree polls, and reads changed folders, for at most this long.
+	pollTime, readTime = 10 * time.Millisecond, 200 * time.Millisecond
+	// unhurried is for a start and a stop, which must see everything.
+	unhurried = 5 * time.Minute
+	// A survey is repeated after this long regardless, as a write through mmap leaves no trace.
+	surveyLife = 10 * time.Second
+)
+
+// Desk shows a request to the person until they answer it or ctx ends.
+type Desk interface {
+	Decide(ctx context.Context, request approval.Request) (approval.Ruling, error)
+}
+
+// Guard watches the live folders of all sandboxes.
+type Guard struct {
+	ctx       context.Context
+	desk      Desk
+	shelf     shelf
+	data      string
+	personal  []string
+	subscribe func(folder string) feed
+	wake      chan struct{}
+
+	mu       sync.Mutex // guards all below; the Desk is never called with it held
+	ledger   *ledger
+	disk     disk
+	survey   *survey
+	surveyed time.Time
+	suspects map[string]suspicion // by path
+	records  map[string]*record   // by id
+}
+
+// Open takes up what an earlier service left in the data folder: the folders that it watched, and
+// the questions that wait. personal are the person's own config files. It works until ctx ends.
+func Open(ctx context.Context, data string, personal []string, desk Desk) (*Guard, error) {
+	g, err := open(ctx, data, personal, desk)
+	if err == nil {
+		go g.run()
+	}
+	return g, err
+}
+
+func open(ctx context.Context, data string, personal []string, desk Desk) (*Guard, error) {
+	shelf, err := openShelf(filepath.Join(data, "git-guard"))
+	if err == nil {
+		data, err = filepath.EvalSymlinks(data)
+	}
+	if err != nil {
+		return nil, err
+	}
+	g := &Guard{
+		ctx: ctx, desk: desk, shelf: shelf, data: data, personal: personal, subscribe: subscribe, wake: make(chan struct{}, 1),
+		ledger: newLedger(), disk: disk{}, records: map[string]*record{},
+	}
+	if err := shelf.read(ledgerFile, g.ledger); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		slog.Error("the git guard's ledger is damaged, so it starts afresh", "error", err)
+		g.ledger = newLedger()
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for _, id := range shelf.names(asideDir) {
+		r := new(record)
+		if err := shelf.read(filepath.Join(asideDir, id), r); err != nil {
+			slog.Error("a record of the git guard cannot be read", "id", id, "error", err)
+			continue
+		}
+		g.records[r.ID] = r
+	}
+	for id, h := range g.ledger.Holders {
+		if h.Passing {
+			go g.End(id)
+		}
+	}
+	g.showCards()
+	return g, nil
+}
+
+func (g *Guard) run() {
+	for {
+		var next <-chan time.Time
+		if g.step() {
+			next = time.After(tick)
+		}
+		select {
+		case <-next:
+		case <-g.wake:
+		case <-g.ctx.Done():
+			g.mu.Lock()
+			defer g.mu.Unlock()
+			for path, t := range g.disk {
+				t.close()
+				delete(g.disk, path)
+			}
+			return
+		}
+	}
+}
+
+// step is one tick. It reports whether there is anything to watch.
+func (g *Guard) step() bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if len(g.ledger.Holders) == 0 || g.ctx.Err() != nil {
+		return false
+	}
+	g.refresh(pollTime, readTime)
+	if g.survey == nil || len(g.suspects) > 0 || time.Since(g.surveyed) > surveyLife || g.survey.stale() {
+		g.check(false)
+	}
+	return true
+}
+
+// refresh opens the trees that are held, where it can, and brings them up to date.
+func (g *Guard) refresh(polling, reading time.Duration) {
+	for _, h := range g.ledger.Holders {
+		for _, folder := range h.Folders {
+			// Another folder under its path is the person's. Move is about to say where the sandbox's went.
+			if g.disk[folder] != nil || place.Left(folder, h.Identities[folder]) {
+				continue
+			}
+			if t, err := openTree(folder, g.subscribe); err == nil {
+				g.disk[folder], g.survey = t, nil
+			}
+		}
+	}
+	for _, t := range g.disk {
+		t.refresh(polling, reading)
+	}
+}
+
+func (g *Guard) save() (err error) {
+	if g.ledger.dirty {
+		err = g.shelf.write(ledgerFile, g.ledger)
+		g.ledger.dirty = err != nil
+	}
+	return err
+}

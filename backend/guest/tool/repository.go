@@ -1,0 +1,76 @@
+//go:build unix
+
+package tool
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"paddock/backend/internal/ignore"
+)
+
+// ignoresAbove gathers the rules that the folders above start impose on it.
+// They reach up to the repository's top, but not beyond the share: a container
+// sees no further, and the host must behave the same.
+func (b Box) ignoresAbove(start place) *ignore.List {
+	var above []string
+	top := start.path
+	for !isRepository(top) && top != start.share {
+		if top == "/" {
+			return nil
+		}
+		top = filepath.Dir(top)
+		above = append(above, withSlash(top))
+	}
+	if len(above) == 0 {
+		return nil
+	}
+	list := b.repositoryExcludes(withSlash(top))
+	for _, folder := range slices.Backward(above) {
+		list = list.With(folder, b.loadIfAllowed(folder+".gitignore"))
+	}
+	return list
+}
+
+// ignoresIn adds the rules of dir to those from above. A repository starts afresh.
+func (b Box) ignoresIn(dir *folder, entries []fs.DirEntry, list *ignore.List) *ignore.List {
+	has := func(name string) bool {
+		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
+	}
+	if has(".git") {
+		list = b.repositoryExcludes(dir.path)
+	}
+	if has(".gitignore") {
+		list = list.With(dir.path, dir.load(".gitignore"))
+	}
+	return list
+}
+
+func isRepository(folder string) bool {
+	_, err := os.Lstat(folder + "/.git")
+	return err == nil
+}
+
+// repositoryExcludes reads info/exclude. In a submodule or a linked worktree,
+// .git is a file that says where the real folder is.
+func (b Box) repositoryExcludes(top string) *ignore.List {
+	gitDir := top + ".git"
+	if target, ok := strings.CutPrefix(string(b.loadIfAllowed(gitDir)), "gitdir:"); ok {
+		gitDir = against(top, strings.TrimSpace(target))
+		gitDir = against(gitDir, strings.TrimSpace(string(b.loadIfAllowed(gitDir+"/commondir"))))
+	}
+	return (*ignore.List)(nil).With(top, b.loadIfAllowed(gitDir+"/info/exclude"))
+}
+
+// loadIfAllowed returns nil for a file that is missing or out of bounds.
+func (b Box) loadIfAllowed(path string) []byte {
+	p, err := b.locate(path, searchTree)
+	if err != nil {
+		return nil
+	}
+	content, _ := p.load()
+	return content
+}

@@ -1,0 +1,199 @@
+package diskwatch
+
+import (
+	"context"
+	"encoding/json"
+	"log/slog"
+	"os"
+	"slices"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/internal/wholefile"
+)
+
+// A file's times come from a coarser clock.
+const clockSlack = int64(50 * time.Millisecond)
+
+// tally is the count as of one survey. Its JSON is a stored format: only add to it.
+type tally struct {
+	Container container
+	At        int64 // when that survey began, in nanoseconds
+	Writes    writes
+	Starts    int64
+	Own       map[string]int64
+	Deleted   int64
+	Used      int64
+	// Allowed is what a sandbox that was let run above its cap may take.
+	Allowed int64
+	// Floors are set while a full disk keeps it paused.
+	Floors []int64
+	Lines  []line
+}
+
+// span is a time in which a process started or ended, in nanoseconds.
+type span struct{ from, to int64 }
+
+func (w *Watch) load() {
+	if content, err := os.ReadFile(w.subject.File); err == nil && json.Unmarshal(content, &w.tally) != nil {
+		slog.Warn("a sandbox's growth in shared folders is counted anew", "file", w.subject.File)
+		w.tally = tally{}
+	}
+	w.ledger.known = map[key]line{}
+	for _, one := range w.tally.Lines {
+		w.ledger.known[one.Key] = one
+	}
+	w.tally.Lines = nil
+}
+
+func (w *Watch) save() {
+	stored := w.tally
+	stored.Lines = w.ledger.lines()
+	content, err := json.Marshal(stored)
+	if err == nil {
+		err = wholefile.Write(w.subject.File, content, 0o600)
+	}
+	if err != nil {
+		slog.Warn("a sandbox's disk count is not saved", "error", err)
+	}
+}
+
+// noteStarts remembers when processes came or went.
+func (w *Watch) noteStarts(starts int64) {
+	now := time.Now()
+	if starts != w.pulse.Starts {
+		from := w.pulsed.UnixNano()
+		if last := len(w.spans) - 1; last >= 0 && (w.spans[last].to >= from || last > 1000) {
+			w.spans[last].to = now.UnixNano()
+		} else {
+			w.spans = append(w.spans, span{from, now.UnixNano()})
+		}
+		w.awake = true
+	}
+	w.pulse.Starts, w.pulsed = starts, now
+}
+
+// feel notes whether anything has run. What cannot be seen is taken to be at work.
+func (w *Watch) feel() {
+	if !w.tally.Container.visible() {
+		w.awake = true
+		return
+	}
+	now := w.tally.Container.pulse()
+	w.noteStarts(now.Starts)
+	const restingTicks = 5
+	if w.awake = w.awake || now.Work != w.pulse.Work || now.GuestTicks-w.pulse.GuestTicks >= restingTicks; w.awake {
+		w.pulse = now
+	}
+}
+
+// count surveys the sandbox, and returns how much it has grown or written since the last time.
+// A routine count walks no files if it has done next to nothing.
+func (w *Watch) count(ctx context.Context, routine bool, remove []string) (recent int64, err error) {
+	skipShared := w.shared.stands(w.ctx, w.site.Places) && routine
+	began := time.Now()
+	w.feel()
+	task := errand{Site: w.site, Container: w.tally.Container, Since: w.tally.At - clockSlack, Delete: remove, SkipShared: skipShared}
+	if routine && len(w.spans) == 0 {
+		task.Unless = &w.tally.Writes
+	}
+	w.awake, w.taken, w.freed = false, 0, 0
+	walked := time.Now()
+	found, err := task.carryOut(ctx)
+	if err == nil && !found.Skipped {
+		err = w.complete(ctx, &found)
+	}
+	if w.counted = time.Now(); err != nil {
+		return 0, err
+	}
+	if found.Skipped {
+		return 0, nil
+	}
+	if skipShared {
+		found.Entries = w.shared.with(found.Entries)
+	} else {
+		w.shared.keep(found)
+	}
+	w.cost = time.Since(began)
+
+	facts, before, wrote := w.weigh(found), w.tally.Used, found.After.since(w.tally.Writes).Bytes
+	w.ledger.update(found, facts)
+	// What ran during the walk may have been missed by it.
+	w.spans = slices.DeleteFunc(w.spans, func(s span) bool { return s.to < walked.UnixNano() })
+	for i := range w.spans {
+		w.spans[i].from = max(w.spans[i].from, began.UnixNano())
+	}
+	t := &w.tally
+	t.At, t.Writes, t.Starts, t.Own, t.Deleted = began.UnixNano(), found.After, w.pulse.Starts, found.Own, found.Deleted
+	t.Used = found.Deleted + w.ledger.blamed()
+	for _, bytes := range found.Own {
+		t.Used += bytes
+	}
+	w.largest = slices.Concat(found.Largest, w.ledger.items(w.site.Places))
+	if found.Deleted >= large {
+		w.largest = append(w.largest, api.DiskItem{Kind: api.DiskDeleted, Bytes: found.Deleted})
+	}
+	if t.Used != before {
+		w.save()
+	}
+	return max(t.Used-before, wrote), nil
+}
+
+// complete asks the engine and the guest for what the computer cannot see.
+func (w *Watch) complete(ctx context.Context, found *survey) error {
+	var sizes map[api.DiskKind]int64
+	for _, place := range w.site.Places {
+		if _, measured := found.Own[place.Inside]; measured || place.Kind != api.DiskRoot && place.Kind != api.DiskHome {
+			continue
+		}
+		if sizes == nil {
+			var err error
+			if sizes, err = w.subject.Sizes(ctx); err != nil {
+				return err
+			}
+		}
+		found.Own[place.Inside] = sizes[place.Kind]
+		found.Largest = append(found.Largest, api.DiskItem{Kind: place.Kind, Bytes: sizes[place.Kind]})
+	}
+	if w.tally.Container.visible() {
+		w.feel()
+		return nil
+	}
+	found.Before, found.After = w.tally.Writes, w.tally.Writes
+	if w.paused == "" {
+		if said, ok := w.subject.Ask(ctx); ok {
+			found.After = writes{Bytes: said.Written, Chars: said.Written}
+			w.noteStarts(said.Starts)
+		}
+	}
+	return nil
+}
+
+// weigh gathers the evidence of who wrote since the last survey.
+func (w *Watch) weigh(found survey) evidence {
+	inMemory := func(place Place) bool { return w.disks.of[place.Inside] != nil && w.disks.of[place.Inside].inMemory }
+	byChars := slices.ContainsFunc(w.site.Places, func(place Place) bool { return place.Kind == api.DiskShared && inMemory(place) })
+	amount := func(wrote writes) int64 {
+		if byChars {
+			return wrote.Chars
+		}
+		return wrote.Bytes
+	}
+	wrote, spans := found.After.since(w.tally.Writes), slices.Clone(w.spans)
+	facts := evidence{wrote: amount(wrote), duringWalk: amount(found.After.since(found.Before)), cancelled: wrote.Cancelled}
+	facts.started = func(at int64) bool {
+		return slices.ContainsFunc(spans, func(s span) bool { return s.from-clockSlack <= at && at <= s.to })
+	}
+	for _, place := range w.site.Places {
+		// What a copy held at first, the sandbox did not write.
+		if before, known := w.tally.Own[place.Inside]; (known || place.Kind != api.DiskCopy) && (byChars || !inMemory(place)) {
+			facts.ownGrowth += found.Own[place.Inside] - before
+		}
+	}
+	others := w.tally.Container.othersWrites()
+	for process, now := range others {
+		facts.others += amount(now.since(w.others[process]))
+	}
+	w.others = others
+	return facts
+}
