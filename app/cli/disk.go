@@ -103,7 +103,7 @@ func (c *cli) announcePause(ctx context.Context, name string) (stop func()) {
 }
 
 func diskGaugeCommand() *cobra.Command {
-	return &cobra.Command{Use: diskwatch.GaugeCommand, Hidden: true, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		return diskwatch.Gauge(cmd.Context(), os.Stdin, os.Stdout)
+	return &cobra.Command{Use: diskcap.GaugeCommand, Hidden: true, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
+		return diskcap.Gauge(cmd.Context(), os.Stdin, os.Stdout)
 	}}
 }

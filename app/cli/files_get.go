@@ -47,11 +47,11 @@ func (c *cli) get(ctx context.Context, name, inside, destination string, force b
 	if err != nil {
 		return result, err
 	}
-	all := []files.Found{{FileEntry: api.FileEntry{Kind: api.FolderFile}}}
+	all := []browse.Found{{FileEntry: api.FileEntry{Kind: api.FolderFile}}}
 	if top.Single {
-		all[0] = files.Found{FileEntry: top.Entries[0], Path: inside}
+		all[0] = browse.Found{FileEntry: top.Entries[0], Path: inside}
 	} else {
-		under, err := files.Walk(ctx, list, top)
+		under, err := browse.Walk(ctx, list, top)
 		if err != nil {
 			return result, err
 		}
@@ -117,7 +117,7 @@ func makeRealFolder(root *os.Root, name string) error {
 	return nil
 }
 
-func (c *cli) getFile(ctx context.Context, name string, found files.Found, root *os.Root, local string, force bool) error {
+func (c *cli) getFile(ctx context.Context, name string, found browse.Found, root *os.Root, local string, force bool) error {
 	draftName := filepath.Join(filepath.Dir(local), ".paddock-"+rand.Text()+".tmp")
 	draft, err := root.OpenFile(draftName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, found.Mode())
 	if err != nil {
@@ -127,7 +127,7 @@ func (c *cli) getFile(ctx context.Context, name string, found files.Found, root 
 	if err := errors.Join(c.Download(ctx, name, found.Path, draft), draft.Close()); err != nil {
 		return err
 	}
-	if err = files.Publish(root, draftName, local, force); errors.Is(err, fs.ErrExist) && !force {
+	if err = browse.Publish(root, draftName, local, force); errors.Is(err, fs.ErrExist) && !force {
 		return takenError(filepath.Join(root.Name(), local))
 	}
 	return err

@@ -137,11 +137,11 @@ func (a Access) remove(envs []string) error {
 }
 
 func keyHost(baseURL string) (string, error) {
-	target, address, err := egress.ParseURL(baseURL)
+	target, address, err := relay.ParseURL(baseURL)
 	switch {
 	case err != nil:
 		return "", err
-	case address.Scheme != "https" && target.Host != egress.ComputerHost:
+	case address.Scheme != "https" && target.Host != relay.ComputerHost:
 		return "", api.Errorf(api.CodeInvalid, "The key would travel to %s unencrypted.", target.Host).Then("Use an https address.")
 	case strings.ContainsAny(baseURL, "@?#"):
 		return "", api.Errorf(api.CodeInvalid, "A base URL cannot hold a login or a query.").Then("Give the address alone, and the key in its own field.")

@@ -31,7 +31,7 @@ func (a Access) Environment(sandbox string) []string {
 		env = append(env, key.Env+"="+secret.Placeholder(key.Env))
 	}
 	for _, definition := range All() {
-		if _, inside, err := egress.ParseURL(a.baseURL(definition, keys)); err == nil && definition.Key.BaseURLEnv != "" {
+		if _, inside, err := relay.ParseURL(a.baseURL(definition, keys)); err == nil && definition.Key.BaseURLEnv != "" {
 			env = append(env, definition.Key.BaseURLEnv+"="+inside.String())
 		}
 	}
@@ -64,12 +64,12 @@ func gitSettings(keys []api.Secret) string {
 // origins are the addresses at which the relay adds a key: over TLS, or on the computer's loopback.
 func origins(hosts []string) (list []string) {
 	for _, host := range hosts {
-		target, err := egress.ParseTarget(host)
+		target, err := relay.ParseTarget(host)
 		if err != nil || strings.Contains(target.Host, "%") { // an address's zone can hold a quote
 			continue
 		}
 		list = append(list, "https://"+net.JoinHostPort(target.Host, cmp.Or(target.Port, "443")))
-		if target.Host == egress.ComputerHost {
+		if target.Host == relay.ComputerHost {
 			list = append(list, "http://"+net.JoinHostPort(target.Host, cmp.Or(target.Port, "80")))
 		}
 	}

@@ -122,7 +122,7 @@ func (d Definition) check() error {
 		}
 	}
 	for _, host := range hosts {
-		if _, err := egress.ParseTarget(strings.TrimPrefix(host, "*.")); err != nil {
+		if _, err := relay.ParseTarget(strings.TrimPrefix(host, "*.")); err != nil {
 			return wrong("In %s, %.80q is not a host.", manifest, host)
 		}
 	}

@@ -32,7 +32,7 @@ func Notes(sandbox string, folders []api.Folder, net api.NetMode) string {
 	}
 	fmt.Fprintf(&text, "If a host is blocked, do not look for a way around: say which one you need and why, and ask the user to allow it "+
 		"in Paddock's Activity tab, or with `paddock net allow %s HOST` on their computer. "+
-		"Their computer's own ports are at %s:PORT, once allowed in the same way.\n\n", sandbox, egress.ComputerHost)
+		"Their computer's own ports are at %s:PORT, once allowed in the same way.\n\n", sandbox, relay.ComputerHost)
 	fmt.Fprintf(&text, "Ports are forwarded: a server that you start, even on localhost, opens in the user's browser. "+
 		"Its number there can differ, so point them to Paddock's Ports tab or `paddock ports %s`.\n\n", sandbox)
 	text.WriteString("Your shell commands go through the user's rules, and may wait for their approval. If one is denied, heed the reason, and do not try it by other means. " +

@@ -23,7 +23,7 @@ type display struct {
 	answer func(string)
 
 	mu      sync.Mutex // guards all below, and the viewers' fields
-	screen  *screen.Screen
+	screen  *vt.Screen
 	viewers map[*viewer]bool
 }
 
@@ -36,7 +36,7 @@ type viewer struct {
 
 // newDisplay returns a display that calls answer, while it has no viewer, with the replies that one would type.
 func newDisplay(size api.Size, answer func(string)) *display {
-	return &display{answer: answer, screen: screen.New(int(size.Cols), int(size.Rows)), viewers: map[*viewer]bool{}}
+	return &display{answer: answer, screen: vt.New(int(size.Cols), int(size.Rows)), viewers: map[*viewer]bool{}}
 }
 
 func nudge(news chan struct{}) {

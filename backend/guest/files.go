@@ -9,5 +9,5 @@ import (
 
 func (g *guest) serveFiles(stream *link.Stream, request link.FileRequest) error {
 	hello, _ := g.setting()
-	return files.View{Workdir: hello.Workdir, Shares: hello.Shares, Confined: g.place.confined(), Hide: request.Hide}.Serve(stream, request)
+	return browse.View{Workdir: hello.Workdir, Shares: hello.Shares, Confined: g.place.confined(), Hide: request.Hide}.Serve(stream, request)
 }

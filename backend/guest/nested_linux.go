@@ -19,7 +19,7 @@ import (
 
 // Containers runs a command of the engine inside the sandbox.
 func Containers(args []string) error {
-	return nested.Run(args, os.Stdout, func() (addresses []netip.AddrPort) {
+	return dockerd.Run(args, os.Stdout, func() (addresses []netip.AddrPort) {
 		// Not listeningSockets, which may fall back on another thread's network.
 		v4, _ := diagnose(unix.AF_INET)
 		v6, _ := diagnose(unix.AF_INET6)
@@ -76,12 +76,12 @@ func (n *network) nestedStandIn(name string) netip.Addr {
 	switch {
 	case isLocalhost(name):
 		return loopbacks[0]
-	case name == nested.SandboxHost:
-		return nested.Sandbox
+	case name == dockerd.SandboxHost:
+		return dockerd.Sandbox
 	case name == link.ComputerHost:
-		return nested.Computer
+		return dockerd.Computer
 	}
-	return moveTo(nested.StandIns, n.names.admit(name, nil))
+	return moveTo(dockerd.StandIns, n.names.admit(name, nil))
 }
 
 // moveTo gives an address the first half of another range.
@@ -92,17 +92,17 @@ func moveTo(prefix netip.Prefix, address netip.Addr) netip.Addr {
 
 func (n *network) carryNested(conn net.Conn) {
 	switch to := dialled(conn); {
-	case to.Addr() == nested.Computer:
+	case to.Addr() == dockerd.Computer:
 		n.relay(conn, destination(link.ComputerHost, to.Port()))
 		return
-	case to.Addr() == nested.Sandbox:
+	case to.Addr() == dockerd.Sandbox:
 		for _, loopback := range loopbacks {
 			if server, err := net.Dial("tcp", net.JoinHostPort(loopback.String(), strconv.Itoa(int(to.Port())))); err == nil {
 				link.Splice(conn, server)
 				return
 			}
 		}
-	case nested.StandIns.Contains(to.Addr()):
+	case dockerd.StandIns.Contains(to.Addr()):
 		if name := n.names.holder(moveTo(standIns, to.Addr())); name != "" {
 			n.relay(conn, destination(name, to.Port()))
 			return

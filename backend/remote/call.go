@@ -58,7 +58,7 @@ func (p *Peer) send(request *http.Request) (*http.Response, error) {
 		return response, nil
 	}
 	defer response.Body.Close()
-	failure := trunk.Refusal(response) // a redirect is one too, and is never followed
+	failure := resumable.Refusal(response) // a redirect is one too, and is never followed
 	if failure.Code == api.CodeUnauthorized {
 		failure.Code = api.CodeForbidden // or a window would take its own token for stale
 	}

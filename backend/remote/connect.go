@@ -94,7 +94,7 @@ func (p *Peer) connect() error {
 		return err
 	}
 	joining, joined := context.WithTimeout(ctx, joinTimeout)
-	t, lost, err := trunk.Join(joining, conn, header, s.trunk)
+	t, lost, err := resumable.Join(joining, conn, header, s.trunk)
 	joined()
 	if err != nil {
 		return err
@@ -120,7 +120,7 @@ func (p *Peer) dial(ctx context.Context, stored record) (io.ReadWriteCloser, htt
 		},
 	})
 	p.update(func(s *status) { s.notice = clip(visible.Text(notice)) })
-	return conn, http.Header{trunk.DeviceHeader: {stored.ID}}, err
+	return conn, http.Header{resumable.DeviceHeader: {stored.ID}}, err
 }
 
 // awaitAttempt waits for the outcome of the attempt after that one.

@@ -43,7 +43,7 @@ type status struct {
 	notice  string
 	// begun and ended count the attempts to connect.
 	begun, ended int
-	trunk        *trunk.Trunk
+	trunk        *resumable.Trunk
 	connected    context.Context // ends with the connection
 	heard        Report
 	asked        int

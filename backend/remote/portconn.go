@@ -45,7 +45,7 @@ func (c *portConn) Read(data []byte) (int, error) {
 		}
 		kind, message, err := c.socket.Reader(c.ctx)
 		if err != nil {
-			return 0, trunk.ErrBroken
+			return 0, resumable.ErrBroken
 		}
 		if c.message = message; kind == websocket.MessageText {
 			c.readEnd.Store(true)

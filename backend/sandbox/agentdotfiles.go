@@ -19,5 +19,5 @@ func (m *Manager) PlaceDotfiles(ctx context.Context, name string, set api.Dotfil
 	if s.record.Isolation == api.Host {
 		return api.Dotfiles{}, api.Errorf(api.CodeInvalid, "%s is not isolated, so it has no home of its own to copy into.", s.record.Name).Then("Use a container.")
 	}
-	return dotfiles.Place(ctx, files.Remote{Session: s.session}, link.HomeDir, set)
+	return dotfiles.Place(ctx, browse.Remote{Session: s.session}, link.HomeDir, set)
 }

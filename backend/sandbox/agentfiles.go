@@ -33,7 +33,7 @@ func (m *Manager) agentPlace(record store.Sandbox) agent.Place {
 	place.Notes = agent.Notes(record.Name, place.Folders, netMode(record)) + m.noticeOf(record)
 	m.placeMCP(record, &place)
 	if record.Containers {
-		place.Notes += nested.Notice
+		place.Notes += dockerd.Notice
 	}
 	return place
 }

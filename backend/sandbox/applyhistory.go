@@ -13,11 +13,11 @@ import (
 const homeSuffix = "-home"
 
 // homeHistoryOf covers the computer's own folders of which a sandbox has copies.
-func (m *Manager) homeHistoryOf(record store.Sandbox) history.Sandbox {
-	subject := history.Subject{ID: record.ID + homeSuffix, Name: record.Name, Filter: m.homeFilterOf(record)}
+func (m *Manager) homeHistoryOf(record store.Sandbox) undo.Sandbox {
+	subject := undo.Subject{ID: record.ID + homeSuffix, Name: record.Name, Filter: m.homeFilterOf(record)}
 	for _, folder := range record.Folders {
 		if folder.Mode == api.Copy && folder.Sent == "" {
-			subject.Folders = append(subject.Folders, history.Folder{Shared: folder.Path, Source: folder.Path})
+			subject.Folders = append(subject.Folders, undo.Folder{Shared: folder.Path, Source: folder.Path})
 		}
 	}
 	return m.history.Of(subject)
@@ -29,7 +29,7 @@ func (m *Manager) isHome(record store.Sandbox, id string) bool {
 }
 
 // withHistoryAt works on whichever of the two histories holds the checkpoint since. An until of the other's is cleared, and means now.
-func withHistoryAt[Result any](m *Manager, name, since string, until *string, use func(history.Sandbox) (Result, error)) (result Result, err error) {
+func withHistoryAt[Result any](m *Manager, name, since string, until *string, use func(undo.Sandbox) (Result, error)) (result Result, err error) {
 	b, err := m.find(name)
 	if err != nil {
 		return result, err

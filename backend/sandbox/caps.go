@@ -48,7 +48,7 @@ func capsOf(record store.Sandbox) link.Caps {
 // limitsFor fills in the defaults, and refuses a cap that the engine cannot give.
 func limitsFor(request api.CreateSandbox, has api.Machine) (api.Limits, error) {
 	caps := link.Caps{CPUs: cmp.Or(request.CPUs, has.DefaultCPUs), Memory: cmp.Or(request.Memory, has.DefaultMemory), Pids: cmp.Or(request.Pids, defaultPids)}
-	limits := boot.Judge(caps, link.Caps{}, "It has not started yet.")
+	limits := launch.Judge(caps, link.Caps{}, "It has not started yet.")
 	limits.Disk = diskLimit(cmp.Or(request.Disk, has.DefaultDisk))
 	return limits, cmp.Or(checkCaps(caps, has), checkDisk(request.Disk))
 }
@@ -79,16 +79,16 @@ func checkDisk(bytes int64) error {
 // judgeCaps stores how the caps hold, given what the guest shows. The caller holds b.busy.
 func (m *Manager) judgeCaps(ctx context.Context, b *box, shown link.Caps) error {
 	record := m.read(b).record
-	limits := boot.Judge(capsOf(record), shown, record.Uncapped)
+	limits := launch.Judge(capsOf(record), shown, record.Uncapped)
 	if !b.launched && record.Isolation == api.Container {
 		// Where the computer cannot see the kernel's files, the second witness is the reading from before any agent ran.
 		witnessed := record.Limits
 		if at, err := m.locate(ctx, record); err == nil {
 			if seen, visible := cgroup.CapsInside(at.First); visible {
-				witnessed = boot.Judge(capsOf(record), seen, record.Uncapped)
+				witnessed = launch.Judge(capsOf(record), seen, record.Uncapped)
 			}
 		}
-		limits = boot.Corroborate(limits, witnessed)
+		limits = launch.Corroborate(limits, witnessed)
 	}
 	if record.Limits.Disk.Value > 0 {
 		limits.Disk = diskLimit(int64(record.Limits.Disk.Value))

@@ -179,7 +179,7 @@ func (m *Manager) storeChange(b *box, p *changePlan) error {
 
 // applyChange brings a sandbox that was not restarted in line with its stored settings. A stopped one gets there at its next start.
 func (m *Manager) applyChange(ctx context.Context, b *box, p *changePlan, resized bool) error {
-	defer m.historyOf(p.wanted).Waive(history.Gap{}) // which may pause it
+	defer m.historyOf(p.wanted).Waive(undo.Gap{}) // which may pause it
 	if session := m.read(b).session; session != nil {
 		if p.wanted.Lifetime != p.before.record.Lifetime {
 			m.watchIdle(b, session)

@@ -51,7 +51,7 @@ func (m *Manager) nest(record store.Sandbox, spec *engine.Spec) error {
 	const filter = "seccomp.json"
 	folder := m.bootFolder(record)
 	spec.Nested, spec.FilterFile = true, filepath.Join(folder, filter)
-	return cmp.Or(boot.WriteFiles(folder, map[string]string{filter: engine.NestedFilter()}), boot.WriteFiles(filepath.Join(folder, link.ProcFolder), nil))
+	return cmp.Or(launch.WriteFiles(folder, map[string]string{filter: engine.NestedFilter()}), launch.WriteFiles(filepath.Join(folder, link.ProcFolder), nil))
 }
 
 // startContainers returns once Docker's socket takes connections, and tries the engine out in the background.
@@ -77,16 +77,16 @@ func (m *Manager) startContainers(ctx context.Context, b *box, session *link.Ses
 		})
 	}
 	if err := m.raiseEngine(ctx, b, session); err != nil {
-		report(nested.Failed(err))
+		report(dockerd.Failed(err))
 		close(tried)
 		return
 	}
 	go func() {
 		defer unwatch()
-		found := nested.Try(watching, session)
+		found := dockerd.Try(watching, session)
 		report(found)
 		if close(tried); found.State == api.InnerRunning {
-			report(nested.Failed(nested.Await(watching, session)))
+			report(dockerd.Failed(dockerd.Await(watching, session)))
 		}
 	}()
 }
@@ -106,7 +106,7 @@ func (m *Manager) raiseEngine(ctx context.Context, b *box, session *link.Session
 	} else if len(failures) > 0 {
 		return api.Errorf(api.CodeUnavailable, "%s cannot be made ready for containers (%s).", failures[0].Folder, failures[0].Cause).Then("They need Linux 5.12 or later under the engine.")
 	}
-	return nested.Start(ctx, session)
+	return dockerd.Start(ctx, session)
 }
 
 // awaitContainers lets a caller learn which parts work. It needs no b.busy.
@@ -138,6 +138,6 @@ func planContainers(_ context.Context, p *changePlan) error {
 // retriesContainers is true if they are switched on again while their engine has failed, in whole or in part.
 func (p *changePlan) retriesContainers() bool {
 	s := p.before
-	failed := s.session != nil && s.inner.State != api.InnerStarting && !nested.Whole(s.inner.InnerEngine)
+	failed := s.session != nil && s.inner.State != api.InnerStarting && !dockerd.Whole(s.inner.InnerEngine)
 	return failed && s.record.Containers && p.Containers != nil && *p.Containers
 }

@@ -41,7 +41,7 @@ func (m *Manager) copiesOf(record store.Sandbox, folders []api.Folder) (list []c
 		subject := copies.Subject{
 			SandboxID: record.ID, Sandbox: record.Name, Folder: folder.Path, ShareDeps: record.ShareDeps, Sent: folder.Sent, From: folder.From,
 			HiddenKey: fmt.Sprintf("%q", record.Hide), Show: record.Show,
-			Inside: func(ctx context.Context, outside bool, use func(gitcopy.Run) error) error {
+			Inside: func(ctx context.Context, outside bool, use func(transfer.Run) error) error {
 				return m.insideCopy(ctx, record, folder, outside, use)
 			},
 			Stop:  func() <-chan struct{} { return m.currentStop(record.Name) },

@@ -23,7 +23,7 @@ var errNoGitInImage = errors.New("the sandbox's image has no git")
 
 // insideCopy runs programs on a copy, never on the computer: in the sandbox or, while that is stopped, in a throw-away container.
 // With outside, that container has the sandbox's own files too, which takes longer.
-func (m *Manager) insideCopy(ctx context.Context, record store.Sandbox, folder api.Folder, outside bool, use func(gitcopy.Run) error) error {
+func (m *Manager) insideCopy(ctx context.Context, record store.Sandbox, folder api.Folder, outside bool, use func(transfer.Run) error) error {
 	at := inside(record, folder.Path)
 	if b, err := m.find(record.Name); err == nil {
 		if s := m.read(b); s.session != nil && !s.paused() && s.record.ID == record.ID {
@@ -35,9 +35,9 @@ func (m *Manager) insideCopy(ctx context.Context, record store.Sandbox, folder a
 		return err
 	}
 	// Only this copy: another folder would come without its masks.
-	task := boot.Task{Image: record.ImageID, Caps: capsOf(record), Mounts: []engine.Mount{{Source: m.source(record, folder), Target: at, ReadOnly: true}}}
+	task := launch.Task{Image: record.ImageID, Caps: capsOf(record), Mounts: []engine.Mount{{Source: m.source(record, folder), Target: at, ReadOnly: true}}}
 	if !outside {
-		err := m.parts.Loader.WithThrowaway(ctx, eng, record.Arch, task, func(container boot.Throwaway) error {
+		err := m.parts.Loader.WithThrowaway(ctx, eng, record.Arch, task, func(container launch.Throwaway) error {
 			run := runIn(container.Session, at, false)
 			if run(ctx, nil, io.Discard, "git", "--version") != nil {
 				return errNoGitInImage
@@ -48,7 +48,7 @@ func (m *Manager) insideCopy(ctx context.Context, record store.Sandbox, folder a
 			return err
 		}
 	}
-	return m.parts.Loader.WithFilesOf(ctx, eng, record.Arch, containerName(record), task, func(container boot.Throwaway) error {
+	return m.parts.Loader.WithFilesOf(ctx, eng, record.Arch, containerName(record), task, func(container launch.Throwaway) error {
 		return use(runIn(container.Session, at, false))
 	})
 }
@@ -69,13 +69,13 @@ func (m *Manager) scrub(ctx context.Context, record store.Sandbox, path string) 
 	if err != nil {
 		return err
 	}
-	task := boot.Task{Image: record.ImageID, Caps: capsOf(record), Mounts: []engine.Mount{{Source: path, Target: scrubMount}}}
-	return m.parts.Loader.WithThrowaway(ctx, eng, record.Arch, task, func(container boot.Throwaway) error {
+	task := launch.Task{Image: record.ImageID, Caps: capsOf(record), Mounts: []engine.Mount{{Source: path, Target: scrubMount}}}
+	return m.parts.Loader.WithThrowaway(ctx, eng, record.Arch, task, func(container launch.Throwaway) error {
 		return runIn(container.Session, scrubMount, true)(ctx, nil, io.Discard, "sh", "-c", "rm -rf ./* ./.[!.]* ./..?*")
 	})
 }
 
-func runIn(session *link.Session, folder string, asRoot bool) gitcopy.Run {
+func runIn(session *link.Session, folder string, asRoot bool) transfer.Run {
 	return func(ctx context.Context, input io.Reader, output io.Writer, argv ...string) error {
 		process, err := session.Start(link.OpRun, link.Run{Argv: append([]string{"sh", "-c", `cd "$0" && exec "$@"`, folder}, argv...), Stdin: input != nil, Root: asRoot})
 		if err != nil {
@@ -96,7 +96,7 @@ func runIn(session *link.Session, folder string, asRoot bool) gitcopy.Run {
 }
 
 func collect(ctx context.Context, process *link.Process, output io.Writer) error {
-	var complaint gitcopy.Complaint
+	var complaint transfer.Complaint
 	for {
 		channel, payload, err := process.Receive()
 		switch {

@@ -213,10 +213,10 @@ func (m *Manager) emptyImage(ctx context.Context, eng engine.Engine) (string, er
 
 // writeMasks puts what masks are made of beside the guest.
 func (m *Manager) writeMasks(record store.Sandbox) error {
-	if err := boot.WriteFiles(m.bootFolder(record), map[string]string{link.MaskFile: ""}); err != nil {
+	if err := launch.WriteFiles(m.bootFolder(record), map[string]string{link.MaskFile: ""}); err != nil {
 		return err
 	}
-	return boot.WriteFiles(filepath.Join(m.bootFolder(record), link.MaskFolder), nil)
+	return launch.WriteFiles(filepath.Join(m.bootFolder(record), link.MaskFolder), nil)
 }
 
 // stopExposed stops a sandbox that can reach what it must not.

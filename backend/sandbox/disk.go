@@ -30,9 +30,9 @@ func (m *Manager) watchDisk(b *box, paused bool) {
 		return
 	}
 	record, name := s.record, containerName(s.record)
-	watch := diskwatch.New(m.ctx, diskwatch.Subject{
+	watch := diskcap.New(m.ctx, diskcap.Subject{
 		Cap: int64(record.Limits.Disk.Value), File: filepath.Join(m.folder(record), "disk.json"), Started: b.launched, Paused: paused,
-		Locate: func(ctx context.Context) (diskwatch.Site, error) { return m.site(ctx, record) },
+		Locate: func(ctx context.Context) (diskcap.Site, error) { return m.site(ctx, record) },
 		Sizes: func(ctx context.Context) (map[api.DiskKind]int64, error) {
 			measurer, err := ability[engine.Measurer](ctx, m, record)
 			if err != nil {
@@ -41,13 +41,13 @@ func (m *Manager) watchDisk(b *box, paused bool) {
 			sizes, err := measurer.Sizes(ctx, name)
 			return map[api.DiskKind]int64{api.DiskRoot: sizes.Root, api.DiskHome: sizes.Home}, err
 		},
-		Ask: func(ctx context.Context) (diskwatch.Hearsay, bool) {
+		Ask: func(ctx context.Context) (diskcap.Hearsay, bool) {
 			ctx, cancel := context.WithTimeout(ctx, time.Second)
 			defer cancel()
 			var writes link.Writes
 			session := m.read(b).session
 			answered := session != nil && session.Call(ctx, link.OpWrites, nil, &writes) == nil
-			return diskwatch.Hearsay{Written: writes.Bytes, Starts: writes.Ends}, answered
+			return diskcap.Hearsay{Written: writes.Bytes, Starts: writes.Ends}, answered
 		},
 		Exposed: func() bool { return m.mustPause(b) },
 		Pause: func(ctx context.Context, pause bool) error {
@@ -60,7 +60,7 @@ func (m *Manager) watchDisk(b *box, paused bool) {
 			}
 			return pauser.Resume(ctx, name)
 		},
-		Changed: func(before, now diskwatch.Status) {
+		Changed: func(before, now diskcap.Status) {
 			if now.Problem != "" && now.Problem != before.Problem {
 				slog.Warn("a sandbox's disk use is not held", "sandbox", record.Name, "error", now.Problem)
 			}
@@ -95,18 +95,18 @@ func (m *Manager) locate(ctx context.Context, record store.Sandbox) (engine.Loca
 }
 
 // site lists the places that a sandbox can write to.
-func (m *Manager) site(ctx context.Context, record store.Sandbox) (diskwatch.Site, error) {
+func (m *Manager) site(ctx context.Context, record store.Sandbox) (diskcap.Site, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	at, err := m.locate(ctx, record)
-	site := diskwatch.Site{First: at.First, Elsewhere: at.Home, Places: []diskwatch.Place{
+	site := diskcap.Site{First: at.First, Elsewhere: at.Home, Places: []diskcap.Place{
 		{Kind: api.DiskRoot, Path: at.Root, Inside: "/"}, {Kind: api.DiskHome, Path: at.Home, Inside: link.HomeDir},
 	}}
 	if at.Home == "" {
 		site.Elsewhere = m.parts.Home.Data // a VM keeps its disk in the user's home too
 	}
 	for _, folder := range record.Folders {
-		place := diskwatch.Place{Kind: api.DiskShared, Path: m.source(record, folder), Inside: inside(record, folder.Path)}
+		place := diskcap.Place{Kind: api.DiskShared, Path: m.source(record, folder), Inside: inside(record, folder.Path)}
 		if folder.Mode == api.Copy {
 			place.Kind = api.DiskCopy
 		}

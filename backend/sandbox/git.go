@@ -11,7 +11,7 @@ import (
 )
 
 func (m *Manager) openGit() (err error) {
-	m.git, err = gitguard.Open(m.ctx, m.parts.Home.Data, gitguard.PersonalConfigs(), m.parts.Desk)
+	m.git, err = guard.Open(m.ctx, m.parts.Home.Data, guard.PersonalConfigs(), m.parts.Desk)
 	return err
 }
 

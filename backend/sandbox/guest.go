@@ -31,7 +31,7 @@ func (m *Manager) answerGuest(b *box, stream *link.Stream, request link.Request)
 		m.read(b).covers.mounts.ToolWaits(call)
 		ruling, err := m.parts.Desk.Decide(ctx, m.commandRequest(b, requester, api.ExecArgs{Command: gate.Command, Cwd: gate.Cwd}))
 		if ruling.Allowed {
-			err = m.whenProtected(ctx, b, func(h history.Sandbox) error { return h.ToolAllowed(m.ctx, call) })
+			err = m.whenProtected(ctx, b, func(h undo.Sandbox) error { return h.ToolAllowed(m.ctx, call) })
 			m.read(b).covers.mounts.ToolAllowed(call)
 		}
 		if m.ctx.Err() != nil {

@@ -17,7 +17,7 @@ import (
 )
 
 func (m *Manager) openHistory() error {
-	m.history = &history.Keeper{
+	m.history = &undo.Keeper{
 		Store: checkpoint.Open(filepath.Join(m.parts.Home.Data, "checkpoints")), Changed: m.parts.Changed,
 		Exists: func(id string) bool {
 			return slices.ContainsFunc(m.all(), func(b *box) bool { return m.read(b).record.ID == strings.TrimSuffix(id, homeSuffix) })
@@ -27,17 +27,17 @@ func (m *Manager) openHistory() error {
 }
 
 // historyOf covers the folders that a sandbox can write to. With host isolation that is each of them.
-func (m *Manager) historyOf(record store.Sandbox) history.Sandbox {
-	subject := history.Subject{ID: record.ID, Name: record.Name, Filter: m.filterOf(record), Refuse: m.refuseMoved(record)}
-	subject.Waiver = func() history.Waiver {
+func (m *Manager) historyOf(record store.Sandbox) undo.Sandbox {
+	subject := undo.Subject{ID: record.ID, Name: record.Name, Filter: m.filterOf(record), Refuse: m.refuseMoved(record)}
+	subject.Waiver = func() undo.Waiver {
 		now := m.current(record)
-		return history.Waiver{Everything: now.Unprotected, Unreadable: now.Unreadable}
+		return undo.Waiver{Everything: now.Unprotected, Unreadable: now.Unreadable}
 	}
 	for _, folder := range record.Folders {
 		if folder.Shown().Mode == api.ReadOnly && record.Isolation != api.Host {
 			continue
 		}
-		subject.Folders = append(subject.Folders, history.Folder{Shared: folder.Path, Source: m.source(record, folder)})
+		subject.Folders = append(subject.Folders, undo.Folder{Shared: folder.Path, Source: m.source(record, folder)})
 	}
 	return m.history.Of(subject)
 }
@@ -85,7 +85,7 @@ func (m *Manager) answerTurn(b *box, stream *link.Stream, request link.Request) 
 			mounts.ToolStarts("")
 		}
 	case link.ToolStarts:
-		err = m.whenProtected(stream.UntilPeerLeaves(m.ctx), b, func(h history.Sandbox) error { return h.ToolStarts(m.ctx, call, turn.Label) })
+		err = m.whenProtected(stream.UntilPeerLeaves(m.ctx), b, func(h undo.Sandbox) error { return h.ToolStarts(m.ctx, call, turn.Label) })
 		mounts.ToolStarts(call)
 	case link.ToolEnds:
 		mounts.ToolEnds(call)
@@ -109,7 +109,7 @@ func (m *Manager) answerTurn(b *box, stream *link.Stream, request link.Request) 
 func callID(reported string) string { return reported[:min(len(reported), link.MaxCallID)] }
 
 // track takes the checkpoint before something runs in a sandbox, and counts what changes until end is called as that caller's.
-func (m *Manager) track(b *box, caller history.Caller, label string) (end func(), err error) {
+func (m *Manager) track(b *box, caller undo.Caller, label string) (end func(), err error) {
 	if end, err = m.historyOf(m.read(b).record).Call(m.ctx, caller, label); err == nil {
 		m.markUsed(b)
 	}
@@ -128,8 +128,8 @@ func (m *Manager) trackTool(ctx context.Context, b *box, tool, command string) (
 		m.read(b).covers.mounts.Check()
 		return func() {}, nil
 	}
-	err = m.whenProtected(ctx, b, func(history.Sandbox) (err error) {
-		end, err = m.track(b, history.Agent, tool+" "+command)
+	err = m.whenProtected(ctx, b, func(undo.Sandbox) (err error) {
+		end, err = m.track(b, undo.Agent, tool+" "+command)
 		return err
 	})
 	if err != nil {
@@ -149,9 +149,9 @@ func (m *Manager) startTracked(b *box, s status, command api.Command, op link.Op
 		m.markUsed(b)
 		return m.startAwake(s, op, args, func() {}) // its hooks report its turns
 	}
-	caller := history.Person
+	caller := undo.Person
 	if plain && command.TTY == nil {
-		caller = history.Agent
+		caller = undo.Agent
 	}
 	// The arguments are left out of the label: they could hold a key.
 	end, err := m.track(b, caller, path.Base(command.Argv[0]))

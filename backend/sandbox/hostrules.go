@@ -20,13 +20,13 @@ func (m *Manager) contained(name string) (*box, error) {
 }
 
 // scopeOf is the grant of one sandbox, and that sandbox. The empty name stands for all.
-func (m *Manager) scopeOf(name string) (egress.Grant, []*box, error) {
+func (m *Manager) scopeOf(name string) (relay.Grant, []*box, error) {
 	if name == "" {
-		return egress.Grant{}, m.all(), nil
+		return relay.Grant{}, m.all(), nil
 	}
 	b, err := m.contained(name)
 	if err != nil {
-		return egress.Grant{}, nil, err
+		return relay.Grant{}, nil, err
 	}
 	return m.grant(b), []*box{b}, nil
 }

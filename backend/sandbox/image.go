@@ -66,7 +66,7 @@ func (m *Manager) tryImage(ctx context.Context, p *changePlan) error {
 	if err != nil {
 		return err
 	}
-	return m.parts.Loader.WithThrowaway(ctx, eng, record.Arch, boot.Task{Image: record.ImageID}, func(trial boot.Throwaway) error {
+	return m.parts.Loader.WithThrowaway(ctx, eng, record.Arch, launch.Task{Image: record.ImageID}, func(trial launch.Throwaway) error {
 		packages, err := m.parts.Images.Packages(ctx, trial.Session, record.ImageID)
 		p.edit(func(r *store.Sandbox) { r.Packages, r.AddOns = packages, wantedAddOns(record) })
 		return err

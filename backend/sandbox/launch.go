@@ -102,7 +102,7 @@ func (m *Manager) hello(record store.Sandbox) link.Hello {
 		hello.Shares = append(hello.Shares, api.Folder{Path: inside(record, folder.Path), Mode: folder.Shown().Mode})
 	}
 	if record.Isolation == api.Container {
-		hello.UID, hello.GID = boot.Owner()
+		hello.UID, hello.GID = launch.Owner()
 		hello.Env = slices.Concat([]string{"HOME=" + link.HomeDir, "LANG=C.UTF-8", "HOSTNAME=" + hostname(record)},
 			record.Packages.Env, m.parts.Access.Environment(record.Name))
 		m.greetNetwork(record, &hello)
@@ -117,7 +117,7 @@ func (m *Manager) hello(record store.Sandbox) link.Hello {
 // connect links to a running guest, reads its caps back, and watches the link.
 func (m *Manager) connect(ctx context.Context, b *box, runner engine.Runner) error {
 	record := m.read(b).record
-	session, shown, err := boot.Connect(ctx, runner, containerName(record), m.hello(record), func(stream *link.Stream, request link.Request) error {
+	session, shown, err := launch.Connect(ctx, runner, containerName(record), m.hello(record), func(stream *link.Stream, request link.Request) error {
 		return m.answerGuest(b, stream, request)
 	})
 	if err != nil {

@@ -35,15 +35,15 @@ type Parts struct {
 	Store  *store.Store
 	Open   engine.Opener
 	Host   engine.Runner
-	Loader *boot.Loader
+	Loader *launch.Loader
 	Images *image.Manager
-	Relay  *egress.Relay
+	Relay  *relay.Relay
 	Ports  *port.Table
 	Vault  *secret.Vault
 	Access agent.Access
 	Desk   *approval.Desk
 	// VM is nil where Podman needs no machine.
-	VM *vm.Keeper
+	VM *machine.Keeper
 	// Changed is called when there is news for clients.
 	Changed func()
 }
@@ -55,9 +55,9 @@ type Manager struct {
 	close   context.CancelFunc
 	sampler sampler
 	mcp     mcpChanges
-	history *history.Keeper
+	history *undo.Keeper
 	copies  *copies.Keeper
-	git     *gitguard.Guard
+	git     *guard.Guard
 
 	infos     sync.Map   // of engine.Engine to knownInfo
 	abandoned sync.Mutex // guards the stored list of leftovers

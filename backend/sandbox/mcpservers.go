@@ -118,5 +118,5 @@ func (m *Manager) placeMCP(record store.Sandbox, place *agent.Place) {
 	if place.MCPServers, err = m.parts.Store.MCPServers(record.Name); err != nil {
 		slog.Warn("a sandbox's agents get no MCP servers", "sandbox", record.Name, "error", err)
 	}
-	place.NetworkEnv = slices.Concat(record.Packages.Env, egress.Environment(), []string{"BROWSER", "SSH_AUTH_SOCK"})
+	place.NetworkEnv = slices.Concat(record.Packages.Env, relay.Environment(), []string{"BROWSER", "SSH_AUTH_SOCK"})
 }

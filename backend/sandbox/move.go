@@ -133,14 +133,14 @@ func (m *Manager) bringTo(record store.Sandbox, shared, to string) (left []strin
 		left = append(left, from)
 	}
 	h := m.historyOf(record)
-	if moved.Path == "" || !slices.Contains(h.Folders, history.Folder{Shared: shared, Source: shared}) {
+	if moved.Path == "" || !slices.Contains(h.Folders, undo.Folder{Shared: shared, Source: shared}) {
 		return left, nil
 	}
 	if moved.To == "" {
 		m.git.Inspect(record.Name, to)
 	}
 	h.Filter = func(string) *checkpoint.Filter { return m.filterAt(record, shared, to) }
-	if h.Folders, h.Refuse = []history.Folder{{Shared: shared, Source: to}}, nil; record.Unrecorded {
+	if h.Folders, h.Refuse = []undo.Folder{{Shared: shared, Source: to}}, nil; record.Unrecorded {
 		err = h.RecordMissed(m.ctx)
 	}
 	return left, err

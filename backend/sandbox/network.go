@@ -28,14 +28,14 @@ type network struct {
 
 func netMode(record store.Sandbox) api.NetMode { return cmp.Or(record.Net, api.NetAsk) }
 
-func (m *Manager) grant(b *box) egress.Grant {
+func (m *Manager) grant(b *box) relay.Grant {
 	record := m.read(b).record
 	definition, _ := agent.Find(record.Agent)
 	var unasked []string
 	if !b.agents.foremost().Busy() {
 		unasked = definition.StartHosts
 	}
-	return egress.Grant{
+	return relay.Grant{
 		Sandbox: record.Name, Requester: "A program", Mode: netMode(record), Unasked: unasked,
 		Registries: record.Packages.Hosts, AgentHosts: definition.Hosts, Secrets: m.parts.Vault.For(record.Name),
 		FileSecrets: m.keysOf(b).RelayKeys(m.parts.Vault, record.Name),
@@ -44,7 +44,7 @@ func (m *Manager) grant(b *box) egress.Grant {
 
 func (m *Manager) greetNetwork(record store.Sandbox, hello *link.Hello) {
 	hello.CAs = m.parts.Relay.Authorities()
-	hello.Env = append(slices.Concat(hello.Env, egress.Environment()), "BROWSER="+link.Browser)
+	hello.Env = append(slices.Concat(hello.Env, relay.Environment()), "BROWSER="+link.Browser)
 	if record.SSHAgent {
 		hello.Env = append(hello.Env, "SSH_AUTH_SOCK="+link.SSHAgent)
 	}
@@ -68,12 +68,12 @@ func (m *Manager) answerNetwork(b *box, stream *link.Stream, request link.Reques
 	var address string
 	switch {
 	case request.Op == link.OpRelay && json.Unmarshal(request.Args, &to) == nil:
-		m.parts.Relay.Serve(stream.Pipe(), to, func() egress.Grant { return m.grant(b) })
+		m.parts.Relay.Serve(stream.Pipe(), to, func() relay.Grant { return m.grant(b) })
 		return nil
 	case request.Op == link.OpLookup && json.Unmarshal(request.Args, &lookup) == nil:
 		return stream.Reply(m.parts.Relay.Lookup(m.ctx, m.grant(b), lookup))
 	case request.Op == link.OpSSHAgent:
-		egress.ServeSSHAgent(stream.Pipe(), func() bool { return m.read(b).record.SSHAgent })
+		relay.ServeSSHAgent(stream.Pipe(), func() bool { return m.read(b).record.SSHAgent })
 		return nil
 	case request.Op == link.OpOpen && json.Unmarshal(request.Args, &address) == nil:
 		if err := m.offerPage(b, address); err != nil {
@@ -90,7 +90,7 @@ func checkNetworkChange(record store.Sandbox, change api.ChangeSandbox) error {
 	switch {
 	case record.Isolation == api.Host && (granting || change.Net != "" && change.Net != api.NetOpen):
 		return errHostNetwork
-	case granting && !egress.HasSSHAgent():
+	case granting && !relay.HasSSHAgent():
 		return api.Errorf(api.CodeUnavailable, "Paddock finds no SSH agent on this computer.").
 			Then("Start one. If SSH_AUTH_SOCK was not set when Paddock started, quit Paddock and start it again.")
 	}

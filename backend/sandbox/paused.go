@@ -17,7 +17,7 @@ const pausedCheck = 10 * time.Second
 
 // diskState is a running container's watch, and what its pause has set aside.
 type diskState struct {
-	watch *diskwatch.Watch
+	watch *diskcap.Watch
 	// frozen is the link while its guest cannot answer. Commands that are under way wait on it.
 	frozen  *link.Session
 	recheck *time.Timer
@@ -40,11 +40,11 @@ func (m *Manager) paused(b *box) bool { return m.read(b).paused() }
 
 func errPaused(s status) *api.Error {
 	name, status := s.record.Name, s.disk.watch.Status()
-	if status.Paused == diskwatch.Unprotected {
+	if status.Paused == diskcap.Unprotected {
 		return api.Errorf(api.CodeUnprotected, "The sandbox %s is paused, since no checkpoint holds all that it could change.", name).
 			Then("Its card says why (`paddock approvals`). Fix that or answer the card, or run `paddock set %s --unprotected`.", name)
 	}
-	if status.Paused == diskwatch.DiskFull {
+	if status.Paused == diskcap.DiskFull {
 		return api.Errorf(api.CodeConflict, "The sandbox %s is paused, as it was filling the computer's disk, of which %s is left.", name, quantity.Size(status.Free)).
 			Then("It goes on once there is room: see what it takes with `paddock disk %s`, or free space elsewhere.", name)
 	}

@@ -38,7 +38,7 @@ func (m *Manager) plan(request api.CreateSandbox) (store.Sandbox, error) {
 		return store.Sandbox{}, err
 	}
 	record := store.Sandbox{
-		ID: boot.NewID(), Name: request.Name, Phase: store.Creating, Isolation: cmp.Or(request.Isolation, api.Container),
+		ID: launch.NewID(), Name: request.Name, Phase: store.Creating, Isolation: cmp.Or(request.Isolation, api.Container),
 		Agent: cmp.Or(request.Agent, agent.Shell), Endpoint: request.Endpoint, Image: request.Image, Project: cmp.Or(request.Project, "default"),
 		BuiltIn: request.BuiltIn, Env: request.Env, Approval: cmp.Or(request.Approval, settings.Approval), CreatedAt: time.Now().UTC(),
 		Net: request.Net, SSHAgent: request.SSHAgent, ShareDeps: request.ShareDeps, Containers: request.Containers, Browser: request.Browser,
@@ -79,7 +79,7 @@ func (m *Manager) plan(request api.CreateSandbox) (store.Sandbox, error) {
 	if len(record.Folders) == 0 {
 		record.Folders = []api.Folder{{Path: m.workspace(record), Mode: api.Live}}
 	}
-	record.Limits = boot.Judge(link.Caps{}, link.Caps{}, record.Uncapped)
+	record.Limits = launch.Judge(link.Caps{}, link.Caps{}, record.Uncapped)
 	return record, err
 }
 

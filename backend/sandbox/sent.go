@@ -147,7 +147,7 @@ func (m *Manager) GetObjects(ctx context.Context, sent Sent, hashes []byte) (io.
 }
 
 // InsideSent lets use run programs on a copy: in its sandbox or one like it, never on the server.
-func (m *Manager) InsideSent(ctx context.Context, sent Sent, outside bool, use func(gitcopy.Run) error) error {
+func (m *Manager) InsideSent(ctx context.Context, sent Sent, outside bool, use func(transfer.Run) error) error {
 	_, c, err := m.findSent(sent)
 	if err != nil {
 		return err

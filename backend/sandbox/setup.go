@@ -21,11 +21,11 @@ import (
 // setupLog is read from disk when it is first wanted.
 type setupLog struct {
 	once sync.Once
-	log  *project.Log
+	log  *setup.Log
 }
 
-func (m *Manager) setupLog(b *box) *project.Log {
-	b.setup.once.Do(func() { b.setup.log = project.OpenLog(m.folder(m.read(b).record)) })
+func (m *Manager) setupLog(b *box) *setup.Log {
+	b.setup.once.Do(func() { b.setup.log = setup.OpenLog(m.folder(m.read(b).record)) })
 	return b.setup.log
 }
 
@@ -35,16 +35,16 @@ func (m *Manager) SuggestSetup(path string) (api.SetupSuggestions, error) {
 	if err != nil {
 		return api.SetupSuggestions{}, err
 	}
-	return project.Suggest(folders[0].Path)
+	return setup.Suggest(folders[0].Path)
 }
 
 // planSetup returns a set-up that waits for its sandbox to run. A blank command gives the zero value, which is none.
 func planSetup(text string, holdsAgent bool) (api.ProjectSetup, error) {
-	command, err := project.Command(text)
+	command, err := setup.Command(text)
 	if command == "" {
 		return api.ProjectSetup{}, err
 	}
-	return api.ProjectSetup{Command: command, Run: boot.NewID(), State: api.SetupWaiting, HoldsAgent: holdsAgent}, nil
+	return api.ProjectSetup{Command: command, Run: launch.NewID(), State: api.SetupWaiting, HoldsAgent: holdsAgent}, nil
 }
 
 func describeSetup(record store.Sandbox) *api.ProjectSetup {
@@ -178,7 +178,7 @@ func (m *Manager) tendSetup(b *box, session *link.Session) {
 
 // trackSetup makes what changes from now on part of the sandbox's history, and keeps it awake.
 func (m *Manager) trackSetup(b *box) (end func(), err error) {
-	recorded, err := m.track(b, history.Person, "the project's set-up")
+	recorded, err := m.track(b, undo.Person, "the project's set-up")
 	if err != nil {
 		return nil, err
 	}
@@ -211,7 +211,7 @@ func (m *Manager) startSetup(b *box, session *link.Session) error {
 	ctx, cancel := context.WithTimeout(m.ctx, time.Minute)
 	defer cancel()
 	// If no answer came it may have started all the same, and following it will tell.
-	if err := session.Call(ctx, link.OpStartSetup, project.Request(setup), nil); err != nil && ctx.Err() == nil && !api.HasCode(err, api.CodeLost) {
+	if err := session.Call(ctx, link.OpStartSetup, setup.Request(setup), nil); err != nil && ctx.Err() == nil && !api.HasCode(err, api.CodeLost) {
 		end()
 		return m.endSetup(b, nil, api.AsError(err).Error())
 	}
@@ -253,7 +253,7 @@ func (m *Manager) followSetup(b *box, session *link.Session, run string, end fun
 	case err != nil:
 		err = m.endSetup(b, nil, fmt.Sprintf("%.300s", api.AsError(err).Message))
 	default:
-		err = m.endSetup(b, &exit.Code, project.Failure(exit.Code))
+		err = m.endSetup(b, &exit.Code, setup.Failure(exit.Code))
 	}
 	if err != nil {
 		slog.Error("a set-up's result is not stored, and is asked for again on the next link", "error", err)

@@ -173,7 +173,7 @@ func (m *Manager) changeMasks(ctx context.Context, b *box, next store.Sandbox) e
 	}
 	if len(without(next.Show, s.record.Show)) > 0 {
 		// A file is stored before the sandbox can write to it. If that fails, the sandbox is held.
-		if end, err := m.historyOf(next).Call(ctx, history.Person, "show"); err == nil {
+		if end, err := m.historyOf(next).Call(ctx, undo.Person, "show"); err == nil {
 			end()
 		}
 	}

@@ -9,10 +9,10 @@ import (
 )
 
 // Holdings says what each sandbox holds.
-func (m *Manager) Holdings() (list []storage.Sandbox) {
+func (m *Manager) Holdings() (list []cleanup.Sandbox) {
 	for _, b := range m.all() {
 		s := m.read(b)
-		held := storage.Sandbox{ID: s.record.ID, Name: s.record.Name, State: s.state}
+		held := cleanup.Sandbox{ID: s.record.ID, Name: s.record.Name, State: s.state}
 		if s.record.Isolation == api.Container {
 			held.Container, held.Endpoint, held.ImageID = containerName(s.record), s.record.Endpoint, s.record.ImageID
 		}

@@ -18,7 +18,7 @@ const maxUnreadableShown = 50
 
 // followFolders stores what changes in a sandbox's folders from now until it stops, and holds it up while that fails.
 func (m *Manager) followFolders(b *box) {
-	m.historyOf(m.read(b).record).Follow(m.ctx, func(ctx context.Context, gap history.Gap) {
+	m.historyOf(m.read(b).record).Follow(m.ctx, func(ctx context.Context, gap undo.Gap) {
 		if m.checkPlaces(b) != nil {
 			return // it is being stopped
 		}
@@ -44,7 +44,7 @@ func (m *Manager) pauseIfExposed(b *box) {
 }
 
 // askToGoOn shows a card until it is answered or ctx ends.
-func (m *Manager) askToGoOn(ctx context.Context, b *box, gap history.Gap) {
+func (m *Manager) askToGoOn(ctx context.Context, b *box, gap undo.Gap) {
 	record, cause := m.read(b).record, gap.Cause()
 	request := approval.Request{
 		Sandbox: record.Name, Requester: "The sandbox", Kind: api.KindFile, Action: "change files that cannot be brought back",
@@ -73,7 +73,7 @@ func (m *Manager) askToGoOn(ctx context.Context, b *box, gap history.Gap) {
 	_, _ = m.parts.Desk.Decide(ctx, request)
 }
 
-func (m *Manager) actOnGapAnswer(name string, gap history.Gap, allowed bool) {
+func (m *Manager) actOnGapAnswer(name string, gap undo.Gap, allowed bool) {
 	var err error
 	switch {
 	case !allowed:
@@ -89,7 +89,7 @@ func (m *Manager) actOnGapAnswer(name string, gap history.Gap, allowed bool) {
 }
 
 // whenProtected tries start, and again each time that the gap which refused it has closed. An agent waits as it does for any card.
-func (m *Manager) whenProtected(ctx context.Context, b *box, start func(history.Sandbox) error) error {
+func (m *Manager) whenProtected(ctx context.Context, b *box, start func(undo.Sandbox) error) error {
 	for {
 		if err := m.checkPlaces(b); err != nil {
 			return err
@@ -107,7 +107,7 @@ func (m *Manager) whenProtected(ctx context.Context, b *box, start func(history.
 // resumeIfProtected spares a caller the refusal of a sandbox whose gap has just been closed or waived.
 func (m *Manager) resumeIfProtected(ctx context.Context, b *box) {
 	s := m.read(b)
-	if h := m.historyOf(s.record); s.disk.watch.Status().Paused == diskwatch.Unprotected && h.Check(m.ctx) == nil {
+	if h := m.historyOf(s.record); s.disk.watch.Status().Paused == diskcap.Unprotected && h.Check(m.ctx) == nil {
 		_ = h.AwaitProtection(ctx) // the caller looks at ctx
 	}
 }

@@ -18,7 +18,7 @@ func (m *Manager) wake(ctx context.Context, record store.Sandbox) error {
 	if m.parts.VM == nil || record.Isolation == api.Host {
 		return nil
 	}
-	if _, err := m.parts.Open(ctx, record.Endpoint); !errors.Is(err, vm.ErrStopped) {
+	if _, err := m.parts.Open(ctx, record.Endpoint); !errors.Is(err, machine.ErrStopped) {
 		return nil // the caller meets any other error itself
 	}
 	return m.parts.VM.Start(context.WithoutCancel(ctx), io.Discard)
@@ -42,7 +42,7 @@ func (m *Manager) engineFor(ctx context.Context, record store.Sandbox, folders [
 
 // asleepIfOff takes an Opener's result, and stands in for a Podman machine that is off.
 func asleepIfOff(eng engine.Engine, err error) (engine.Runner, error) {
-	if errors.Is(err, vm.ErrStopped) {
+	if errors.Is(err, machine.ErrStopped) {
 		return asleep{}, nil
 	}
 	return eng, err
@@ -53,8 +53,8 @@ type asleep struct{}
 
 func (asleep) Running(context.Context, string) (bool, error) { return false, nil }
 func (asleep) Stop(context.Context, string) error            { return nil }
-func (asleep) Run(context.Context, engine.Spec) error        { return vm.ErrStopped }
-func (asleep) Remove(context.Context, string) error          { return vm.ErrStopped }
+func (asleep) Run(context.Context, engine.Spec) error        { return machine.ErrStopped }
+func (asleep) Remove(context.Context, string) error          { return machine.ErrStopped }
 func (asleep) Dial(context.Context, string) (io.ReadWriteCloser, error) {
-	return nil, vm.ErrStopped
+	return nil, machine.ErrStopped
 }

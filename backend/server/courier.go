@@ -11,7 +11,7 @@ import (
 	"paddock/backend/folder/undo"
 )
 
-func (s *Server) onRemote(ctx context.Context, name string) courier.Sandbox {
+func (s *Server) onRemote(ctx context.Context, name string) remotecopy.Sandbox {
 	return s.Courier.At(peerOf(ctx).Name, peerOf(ctx), name)
 }
 
@@ -75,27 +75,27 @@ func (s *Server) routeApplyHistory() {
 		return s.onRemote(ctx, in.Name).DeleteCheckpoint(ctx, in.ID)
 	})
 	handle(s.aimed, "listChanges", "GET "+sandbox+"/changes", func(ctx context.Context, in *changesQuery) (api.Changes, error) {
-		return courier.Since(ctx, s.onRemote(ctx, in.Name), in.Since, &in.Until,
-			func(home history.Sandbox) (api.Changes, error) {
-				return home.Changes(ctx, history.Range{Since: in.Since, Until: in.Until}, in.Lines)
+		return remotecopy.Since(ctx, s.onRemote(ctx, in.Name), in.Since, &in.Until,
+			func(home undo.Sandbox) (api.Changes, error) {
+				return home.Changes(ctx, undo.Range{Since: in.Since, Until: in.Until}, in.Lines)
 			},
 			func() (string, string, any) { return http.MethodGet, "/changes" + query(in), nil })
 	})
 	handle(s.aimed, "getDiff", "GET "+sandbox+"/diff", func(ctx context.Context, in *changesQuery) (api.Diff, error) {
-		return courier.Since(ctx, s.onRemote(ctx, in.Name), in.Since, &in.Until,
-			func(home history.Sandbox) (api.Diff, error) {
-				return home.Diff(ctx, history.Range{Since: in.Since, Until: in.Until}, api.FileRef{Folder: in.Folder, Path: in.Path})
+		return remotecopy.Since(ctx, s.onRemote(ctx, in.Name), in.Since, &in.Until,
+			func(home undo.Sandbox) (api.Diff, error) {
+				return home.Diff(ctx, undo.Range{Since: in.Since, Until: in.Until}, api.FileRef{Folder: in.Folder, Path: in.Path})
 			},
 			func() (string, string, any) { return http.MethodGet, "/diff" + query(in), nil })
 	})
 	handle(s.aimed, "listDiffs", "POST "+sandbox+"/diffs", func(ctx context.Context, in *namedWith[api.DiffScope]) (api.Diffs, error) {
-		return courier.Since(ctx, s.onRemote(ctx, in.Name), in.Body.Since, &in.Body.Until,
-			func(home history.Sandbox) (api.Diffs, error) { return home.Diffs(ctx, in.Body) },
+		return remotecopy.Since(ctx, s.onRemote(ctx, in.Name), in.Body.Since, &in.Body.Until,
+			func(home undo.Sandbox) (api.Diffs, error) { return home.Diffs(ctx, in.Body) },
 			func() (string, string, any) { return http.MethodPost, "/diffs", in.Body })
 	})
 	register(s.aimed, operation("planUndo", "POST "+sandbox+"/undo/plan", maxUndoRequest), func(ctx context.Context, in *namedWith[api.UndoScope]) (api.UndoPlan, error) {
-		return courier.Since(ctx, s.onRemote(ctx, in.Name), in.Body.Since+in.Body.To, new(string),
-			func(home history.Sandbox) (api.UndoPlan, error) { return home.Plan(ctx, in.Body) },
+		return remotecopy.Since(ctx, s.onRemote(ctx, in.Name), in.Body.Since+in.Body.To, new(string),
+			func(home undo.Sandbox) (api.UndoPlan, error) { return home.Plan(ctx, in.Body) },
 			func() (string, string, any) { return http.MethodPost, "/undo/plan", in.Body })
 	})
 	register(s.aimed, operation("undo", "POST "+sandbox+"/undo", maxUndoRequest), func(ctx context.Context, in *namedWith[api.Undo]) (api.Undone, error) {

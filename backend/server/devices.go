@@ -24,7 +24,7 @@ type Devices struct {
 	Door *pairing.Door
 	// Allows holds for paired devices. One that comes by SSH has the account's shell, and so all of it.
 	Allows api.Allowances
-	Trunks trunk.Hub
+	Trunks resumable.Hub
 }
 
 func (s *Server) routeDevices() {
@@ -38,8 +38,8 @@ func (s *Server) routeDevices() {
 		return s.Devices.Door.Invite(in.Body)
 	})
 	s.stream(sandboxes+"/{name}/ports/{port}/connection", nil, s.connectPort)
-	s.mux.HandleFunc("GET "+trunk.Path, func(w http.ResponseWriter, request *http.Request) {
-		id := "ssh:" + request.Header.Get(trunk.DeviceHeader)
+	s.mux.HandleFunc("GET "+resumable.Path, func(w http.ResponseWriter, request *http.Request) {
+		id := "ssh:" + request.Header.Get(resumable.DeviceHeader)
 		door := s.deviceDoor(id, api.Allowances{Folders: true, Host: true, Loopback: true})
 		if err := s.Devices.Trunks.Admit(context.Background(), w, request, id, door); err != nil {
 			refuse(w, err)
@@ -69,7 +69,7 @@ func (s *Server) deviceDoor(id string, allows api.Allowances) http.Handler {
 		ctx := context.WithValue(sandbox.ForDevice(request.Context()), allowsKey{}, allows)
 		if request.Method != http.MethodGet || route == "GET "+sandboxes+"/{name}/exec" {
 			var done context.CancelFunc
-			ctx, done = trunk.Outlive(ctx)
+			ctx, done = resumable.Outlive(ctx)
 			defer done()
 		}
 		s.mux.ServeHTTP(w, request.WithContext(ctx))
@@ -79,7 +79,7 @@ func (s *Server) deviceDoor(id string, allows api.Allowances) http.Handler {
 
 // streamReports tells a device this machine's own state: at each change, and for each of its wishes.
 func (s *Server) streamReports(ctx context.Context, conn *websocket.Conn, allows api.Allowances) {
-	ctx, cancel := trunk.WhilePresent(context.WithValue(ctx, allowsKey{}, allows)) // or usage would be sampled for nobody
+	ctx, cancel := resumable.WhilePresent(context.WithValue(ctx, allowsKey{}, allows)) // or usage would be sampled for nobody
 	defer cancel()
 	wake, leave := s.News.watch("device")
 	defer leave()

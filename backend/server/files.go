@@ -124,7 +124,7 @@ func (s *Server) downloadFolder(ctx context.Context, in *filePath) (func(huma.Co
 	if err != nil {
 		return nil, err
 	}
-	all, err := files.Walk(ctx, remote.List, top)
+	all, err := browse.Walk(ctx, remote.List, top)
 	return func(response huma.Context) error { return remote.Zip(ctx, all, response.BodyWriter()) }, err
 }
 

@@ -36,7 +36,7 @@ func withLiar(t *testing.T, state api.State, routes map[string]http.HandlerFunc)
 	if err != nil {
 		t.Fatal(err)
 	}
-	hub := new(trunk.Hub)
+	hub := new(resumable.Hub)
 	go door.Serve(func(welcome context.Context, w http.ResponseWriter, request *http.Request, id string) error { //nolint:errcheck // it is closed
 		return hub.Admit(welcome, w, request, id, mux)
 	})

@@ -42,7 +42,7 @@ func forwardSocket(w http.ResponseWriter, request *http.Request, route string) {
 	}
 	defer there.CloseNow() //nolint:errcheck // nothing is left to send
 	there.SetReadLimit(64 << 20)
-	socket(func(request *http.Request, here *websocket.Conn) { relay(request.Context(), here, there) })(w, request)
+	socket(func(request *http.Request, here *websocket.Conn) { joinSockets(request.Context(), here, there) })(w, request)
 }
 
 // forwardProcess starts a process on a remote, once. If the connection is lost for good it says so, and tries nothing again.
@@ -60,9 +60,9 @@ func forwardProcess(request *http.Request, here *websocket.Conn) {
 	if err == nil {
 		defer there.CloseNow() //nolint:errcheck // nothing is left to send
 		if !early {
-			_ = there.Write(ctx, websocket.MessageBinary, first) // relay meets a broken stream
+			_ = there.Write(ctx, websocket.MessageBinary, first) // joinSockets meets a broken stream
 		}
-		if last := relay(ctx, here, there); last == api.ChannelExit || last == api.ChannelError {
+		if last := joinSockets(ctx, here, there); last == api.ChannelExit || last == api.ChannelError {
 			return
 		}
 		err = peer.Lost(ctx)
@@ -71,8 +71,8 @@ func forwardProcess(request *http.Request, here *websocket.Conn) {
 	_ = here.Write(ctx, websocket.MessageBinary, append([]byte{byte(api.ChannelError)}, payload...)) // the client may be gone
 }
 
-// relay passes messages both ways until either side ends, and returns the first byte of the server's last.
-func relay(ctx context.Context, here, there *websocket.Conn) (last api.Channel) {
+// joinSockets passes messages both ways until either side ends, and returns the first byte of the server's last.
+func joinSockets(ctx context.Context, here, there *websocket.Conn) (last api.Channel) {
 	go func() {
 		for {
 			kind, message, err := here.Read(ctx)

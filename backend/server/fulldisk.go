@@ -19,7 +19,7 @@ func (s *Server) withRoom(id string, run func() error) error {
 		defer s.Reserve.Lend()()
 	}
 	err := run()
-	if err == nil || api.AsError(err).Code != api.CodeInternal || !storage.DiskFull(err) {
+	if err == nil || api.AsError(err).Code != api.CodeInternal || !cleanup.DiskFull(err) {
 		return err
 	}
 	if !s.Reserve.Full() {

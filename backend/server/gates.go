@@ -65,7 +65,7 @@ func (v *visit) containers(wanted bool) error {
 }
 
 func (v *visit) hosts(hosts ...string) error {
-	inward := slices.ContainsFunc(hosts, func(host string) bool { return egress.LeadsInward(v.request.Context(), host) })
+	inward := slices.ContainsFunc(hosts, func(host string) bool { return relay.LeadsInward(v.request.Context(), host) })
 	return v.need(api.Allowances{Loopback: inward}, "reach the server's loopback")
 }
 

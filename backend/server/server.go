@@ -38,17 +38,17 @@ type Parts struct {
 	Sandboxes *sandbox.Manager
 	Engines   *choice.Chooser
 	Images    *image.Manager
-	Storage   *storage.Keeper
-	Reserve   *storage.Reserve
-	Checker   *preflight.Checker
+	Storage   *cleanup.Keeper
+	Reserve   *cleanup.Reserve
+	Checker   *doctor.Checker
 	Desk      *approval.Desk
-	Relay     *egress.Relay
+	Relay     *relay.Relay
 	Vault     *secret.Vault
 	Access    agent.Access
 	Chat      *chat.Agent
 	News      *News
 	Remotes   *remote.Registry
-	Courier   *courier.Courier
+	Courier   *remotecopy.Courier
 	Devices   *Devices
 	Frontend  fs.FS
 	// WebAddress is the loopback address of the web door.

@@ -55,6 +55,6 @@ func (s *Server) routeSetUp() {
 			return api.Report{}, err
 		}
 		secrets := append(s.Vault.Values(), s.door.describe().Token)
-		return s.Checker.Report(ctx, in.Endpoint, preflight.Subject{Service: s.Service, Sandboxes: s.Sandboxes.List(), Records: records, Secrets: secrets}), nil
+		return s.Checker.Report(ctx, in.Endpoint, doctor.Subject{Service: s.Service, Sandboxes: s.Sandboxes.List(), Records: records, Secrets: secrets}), nil
 	})
 }

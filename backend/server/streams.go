@@ -142,7 +142,7 @@ func processSocket[Open any](start func(*http.Request, Open) (*link.Process, err
 				fail(err)
 				return
 			}
-			if send(channel, payload) != nil && !trunk.Orphaned(ctx) || channel == api.ChannelExit {
+			if send(channel, payload) != nil && !resumable.Orphaned(ctx) || channel == api.ChannelExit {
 				return
 			}
 			sent(len(payload))
@@ -154,7 +154,7 @@ func processSocket[Open any](start func(*http.Request, Open) (*link.Process, err
 // A command whose device has only lost its connection runs to its end.
 func feed(ctx context.Context, conn *websocket.Conn, process *link.Process) {
 	leave := func() {
-		if !trunk.Orphaned(ctx) {
+		if !resumable.Orphaned(ctx) {
 			process.Close()
 		}
 	}

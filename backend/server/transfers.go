@@ -68,8 +68,8 @@ func (s *Server) routeTransfers() {
 	})
 	answerBytes(s, operation("runGit", "POST "+transfers+"/git", maxTransferRequest), func(ctx context.Context, in *sentWith[api.GitCall]) (func(huma.Context) error, error) {
 		return func(response huma.Context) error {
-			return gitcopy.Relay(response.BodyWriter(), func(output io.Writer) error {
-				return s.Sandboxes.InsideSent(ctx, in.named(), in.Body.Outside, func(run gitcopy.Run) error {
+			return transfer.Relay(response.BodyWriter(), func(output io.Writer) error {
+				return s.Sandboxes.InsideSent(ctx, in.named(), in.Body.Outside, func(run transfer.Run) error {
 					program := "git"
 					if in.Body.Shell {
 						program = "sh"

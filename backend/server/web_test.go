@@ -98,7 +98,7 @@ func TestNoReplyHoldsAKey(t *testing.T) {
 	folder := t.TempDir()
 	db, news := must(store.Open(filepath.Join(folder, "paddock.db"))), new(News)
 	defer db.Close()
-	relay := must(egress.New(egress.Options{Folder: folder, Store: db, Changed: news.Changed}))
+	relay := must(relay.New(relay.Options{Folder: folder, Store: db, Changed: news.Changed}))
 	s := New(Parts{
 		WebAddress: webAddress, Vault: must(secret.Open(folder)), Desk: must(approval.NewDesk(db, news.Changed)),
 		Sandboxes: must(sandbox.New(sandbox.Parts{Home: home.Home{Data: folder}, Store: db, Relay: relay, Changed: news.Changed})),

@@ -17,12 +17,12 @@ import (
 
 // thisComputer tells the pool where Podman is: on macOS and Windows, in its machine.
 // Linux can have one too, if it is asked for.
-func thisComputer(h home.Home, pool *podman.Pool) *preflight.Computer {
-	computer := preflight.ThisComputer()
+func thisComputer(h home.Home, pool *podman.Pool) *doctor.Computer {
+	computer := doctor.ThisComputer()
 	computer.Restart = pool.Restart
 	if computer.OS != "linux" || os.Getenv("PADDOCK_PODMAN_MACHINE") == "1" {
 		_ = os.Setenv("PATH", command.FullPath(computer.OS, os.Getenv)) // it is a valid name
-		computer.VM = &vm.Keeper{OS: computer.OS, Runner: computer.Runner, Note: filepath.Join(h.State, "machine.json"), Booted: booted}
+		computer.VM = &machine.Keeper{OS: computer.OS, Runner: computer.Runner, Note: filepath.Join(h.State, "machine.json"), Booted: booted}
 		pool.Machine = computer.VM
 	}
 	return &computer
@@ -34,7 +34,7 @@ func booted() time.Time {
 }
 
 // releaseMachine stops a Podman machine that Paddock started.
-func releaseMachine(keeper *vm.Keeper) error {
+func releaseMachine(keeper *machine.Keeper) error {
 	if keeper == nil {
 		return nil
 	}

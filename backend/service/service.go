@@ -61,7 +61,7 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	defer unlock()
-	reserve := &storage.Reserve{Dir: h.Data}
+	reserve := &cleanup.Reserve{Dir: h.Data}
 	started := reserve.Lend()
 	withdraw, err := h.Announce(options.Release, options.Args)
 	if err != nil && !errors.Is(err, syscall.ENOSPC) { // a full disk is when the service is needed most
@@ -140,11 +140,11 @@ func openDatabase(h home.Home) (*store.Store, error) {
 func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.TCPAddr) (server.Parts, error) {
 	h, news := options.Home, new(server.News)
 	program, noProgram := os.Executable()
-	loader, noLoader := boot.NewLoader(h)
+	loader, noLoader := launch.NewLoader(h)
 	vault, noVault := secret.Open(h.Config)
 	desk, noDesk := approval.NewDesk(db, news.Changed)
-	ports := &port.Table{Changed: news.Changed, Reserved: func(number int) bool { return number == web.Port || egress.CarriesKeys(number, vault.List()) }}
-	relay, noRelay := egress.New(egress.Options{
+	ports := &port.Table{Changed: news.Changed, Reserved: func(number int) bool { return number == web.Port || relay.CarriesKeys(number, vault.List()) }}
+	relay, noRelay := relay.New(relay.Options{
 		Folder: h.Config, Store: db, OwnPort: web.Port, Forwarded: ports.Forwarded, Log: desk.Record, Changed: news.Changed,
 	})
 	if err := errors.Join(noProgram, noLoader, noVault, noRelay, noDesk); err != nil {
@@ -155,7 +155,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	access := agent.Access{Store: db, Vault: vault}
 	computer := thisComputer(h, engines)
 	chooser := newChooser(engines, db)
-	used := &storage.Engines{Reach: chooser.Open, Store: db}
+	used := &cleanup.Engines{Reach: chooser.Open, Store: db}
 	images := &image.Manager{Open: used.Open, Loader: loader, Relay: relay, Store: db, Changed: news.Changed}
 	sandboxes, err := sandbox.New(sandbox.Parts{
 		Home: h, Store: db, Open: used.Open, Host: host.Runner{Home: h, Program: program}, Loader: loader,
@@ -164,7 +164,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	if err != nil {
 		return server.Parts{}, err
 	}
-	folders, err := courier.New(h, db, sandboxes.CheckpointStore(), news.Changed)
+	folders, err := remotecopy.New(h, db, sandboxes.CheckpointStore(), news.Changed)
 	userHome, _ := os.UserHomeDir() // only for shortening paths
 	return server.Parts{
 		Service: api.Service{
@@ -172,11 +172,11 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 			PaddockHome: h.Root, UserHome: userHome, HostIsolation: host.Check(runtime.GOOS) == nil,
 		},
 		Store: db, Engines: chooser, Sandboxes: sandboxes, Images: images, Desk: desk, Relay: relay, Vault: vault, Access: access, News: news,
-		Checker: &preflight.Checker{
+		Checker: &doctor.Checker{
 			Open: used.Open, Loader: loader, Images: images, DataDir: h.Data, DefaultEngine: chooser.Default,
 			Computer: computer, Logs: []string{h.Log("service"), h.Log("podman")}, Changed: news.Changed,
 		},
-		Storage: &storage.Keeper{Engines: used, Sandboxes: sandboxes, Images: images, Loader: loader, Store: db},
+		Storage: &cleanup.Keeper{Engines: used, Sandboxes: sandboxes, Images: images, Loader: loader, Store: db},
 		Chat:    chat.New(chat.Parts{Store: db, Vault: vault, Sandboxes: sandboxes, Transport: relay.Direct, Agents: access.List}),
 		Remotes: &remote.Registry{Home: h, Release: options.Release, Program: program, Ports: ports, Changed: news.Changed},
 		Courier: folders, Frontend: options.Frontend, WebAddress: web.String(),

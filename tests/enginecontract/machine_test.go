@@ -105,7 +105,7 @@ func TestAMachineIsReachedBySSHAlsoAfterARestart(t *testing.T) {
 		}
 	}
 	check(t, computer.Home().Create())
-	loader, err := boot.NewLoader(computer.Home())
+	loader, err := launch.NewLoader(computer.Home())
 	check(t, err)
 	db, err := store.Open(computer.Home().Database())
 	check(t, err)
@@ -114,7 +114,7 @@ func TestAMachineIsReachedBySSHAlsoAfterARestart(t *testing.T) {
 	pool.Machine = machine
 
 	// The checks run a container, and talk to its guest.
-	checker := preflight.Checker{Open: pool.Open, Loader: loader, Images: &image.Manager{Open: pool.Open, Loader: loader, Store: db}, DataDir: computer.Dir}
+	checker := doctor.Checker{Open: pool.Open, Loader: loader, Images: &image.Manager{Open: pool.Open, Loader: loader, Store: db}, DataDir: computer.Dir}
 	if got := checker.Run(t.Context(), engine.Podman)[0]; got.Status != api.OK {
 		t.Fatalf("%+v", got)
 	}

@@ -11,7 +11,7 @@ import (
 
 // otherImage shares no layer with the small one.
 func (s subject) otherImage() string {
-	ref := s.loader.ImageRef(boot.NewID())
+	ref := s.loader.ImageRef(launch.NewID())
 	check(s.t, s.Import(ctx, bytes.NewReader(must(rig.SmallRootFS())(s.t)), ref, nil))
 	return must(s.ImageID(ctx, ref))(s.t)
 }

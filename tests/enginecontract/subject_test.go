@@ -25,7 +25,7 @@ type subject struct {
 	engine.Complete
 	t      *testing.T
 	info   engine.Info
-	loader *boot.Loader
+	loader *launch.Loader
 	home   home.Home
 	// ref and image are the small image's name and id, and pulled is what its pull reported.
 	ref, image string
@@ -40,7 +40,7 @@ func open(t *testing.T, endpoint, ref string) subject {
 	pool := podman.NewPool(h)
 	t.Cleanup(pool.StopOwnServices)
 	chooser := &choice.Chooser{OpenPodman: pool.Open, Docker: docker.ThisComputer()}
-	s := subject{home: h, ref: ref, loader: must(boot.NewLoader(h))(t)}
+	s := subject{home: h, ref: ref, loader: must(launch.NewLoader(h))(t)}
 	s.Complete = must(engine.As[engine.Complete](must(chooser.Open(ctx, endpoint))(t)))(t)
 	s.info = must(s.Info(ctx))(t)
 	t.Log(s.info.Name, s.info.Version)
@@ -53,13 +53,13 @@ func open(t *testing.T, endpoint, ref string) subject {
 }
 
 func (s subject) in(t *testing.T) subject {
-	s.t, s.labels = t, s.loader.Labels(boot.NewID())
+	s.t, s.labels = t, s.loader.Labels(launch.NewID())
 	return s
 }
 
 // spec describes a container that is removed when the test ends.
 func (s subject) spec(mounts ...engine.Mount) engine.Spec {
-	name := "paddock-contract-" + boot.NewID()
+	name := "paddock-contract-" + launch.NewID()
 	furnished := must(s.loader.Furnish(filepath.Join(s.home.Data, name), s.info.Arch, "box"))(s.t)
 	s.t.Cleanup(func() { check(s.t, s.Remove(ctx, name)) })
 	return engine.Spec{Name: name, Image: s.image, Hostname: "box", Labels: s.labels, Keep: true, Mounts: append(furnished, mounts...)}
@@ -88,8 +88,8 @@ func (s subject) run(spec engine.Spec) guest {
 func (s subject) connect(spec engine.Spec) guest {
 	s.t.Helper()
 	hello := link.Hello{Workdir: "/", Env: []string{"PATH=/bin", "HOME=" + link.HomeDir}}
-	hello.UID, hello.GID = boot.Owner()
-	session, caps, err := boot.Connect(ctx, s.Complete, spec.Name, hello, func(*link.Stream, link.Request) error { return nil })
+	hello.UID, hello.GID = launch.Owner()
+	session, caps, err := launch.Connect(ctx, s.Complete, spec.Name, hello, func(*link.Stream, link.Request) error { return nil })
 	check(s.t, err)
 	s.t.Cleanup(func() { session.Close() })
 	return guest{session, s.t, caps}

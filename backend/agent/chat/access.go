@@ -145,13 +145,13 @@ func baseURL(text string) (string, error) {
 	if strings.ContainsAny(text, "@?#") {
 		return "", api.Errorf(api.CodeInvalid, "A base URL cannot hold a login or a query.").Then("Give the address alone, and store the key in Paddock.")
 	}
-	target, _, err := egress.ParseURL(text)
+	target, _, err := relay.ParseURL(text)
 	if err != nil {
 		return "", api.AsError(err).Then("Write one like http://localhost:11434/v1.")
 	}
 	address, _ := url.Parse(text) // it has just been parsed
-	if address.Host = strings.ToLower(address.Host); target.Host == egress.ComputerHost {
-		address.Host = strings.Replace(address.Host, egress.ComputerHost, "localhost", 1)
+	if address.Host = strings.ToLower(address.Host); target.Host == relay.ComputerHost {
+		address.Host = strings.Replace(address.Host, relay.ComputerHost, "localhost", 1)
 	}
 	address.Path = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions"), "/messages")
 	return address.String(), nil

@@ -52,7 +52,7 @@ func (a *Agent) keyFor(sandbox string, chosen api.ChatModel) (secret.Secret, err
 			granted = append(granted, secret.Secret{Secret: key})
 		}
 	}
-	p, bound := providers[chosen.Provider], egress.KeysFor(chosen.BaseURL, granted)
+	p, bound := providers[chosen.Provider], relay.KeysFor(chosen.BaseURL, granted)
 	if len(bound) == 0 && isOfficial(chosen) {
 		return secret.Secret{}, api.Errorf(api.CodeInvalid, "The built-in agent has no API key for %s.", p.title).
 			Then("Store one with `paddock secret set %s`, or choose a local model, which needs none.", chosen.Provider)
@@ -61,7 +61,7 @@ func (a *Agent) keyFor(sandbox string, chosen api.ChatModel) (secret.Secret, err
 		return secret.Secret{}, nil
 	}
 	best := bound[max(0, slices.IndexFunc(bound, func(key secret.Secret) bool { return key.Env == p.env }))]
-	for _, key := range egress.KeysFor(chosen.BaseURL, a.parts.Vault.For(sandbox)) {
+	for _, key := range relay.KeysFor(chosen.BaseURL, a.parts.Vault.For(sandbox)) {
 		if key.ID == best.ID {
 			return key, nil
 		}
@@ -71,14 +71,14 @@ func (a *Agent) keyFor(sandbox string, chosen api.ChatModel) (secret.Secret, err
 
 // bind makes a key that is good for a model's host alone.
 func bind(chosen api.ChatModel, value string) (secret.Secret, error) {
-	target, _, err := egress.ParseURL(chosen.BaseURL)
+	target, _, err := relay.ParseURL(chosen.BaseURL)
 	if err != nil {
 		return secret.Secret{}, err
 	}
 	host := strings.TrimSuffix(target.String(), ":443")
 	key := secret.Secret{Secret: api.Secret{Hosts: []string{host}}, Value: secret.Trim(value)}
 	switch preset, _ := secret.PresetOfValue(value); {
-	case len(egress.KeysFor(chosen.BaseURL, []secret.Secret{key})) == 0:
+	case len(relay.KeysFor(chosen.BaseURL, []secret.Secret{key})) == 0:
 		return key, api.Errorf(api.CodeInvalid, "The key would travel to %s unencrypted.", target.Host).Then("Use an https address.")
 	case preset.Env == subscriptionEnv:
 		return key, api.Errorf(api.CodeInvalid, "That is a subscription's token, which only Claude Code can use.").Then("Enter an API key.")

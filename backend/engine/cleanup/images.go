@@ -1,4 +1,4 @@
-package storage
+package cleanup
 
 import (
 	"cmp"
@@ -40,7 +40,7 @@ func (k *Keeper) claim(at *site, object engine.Object, ledger []image.Fetched) c
 		}
 	}
 	for _, name := range object.Names {
-		if _, own := k.Loader.ImageName(name); own || labelled && name == renew.SavedRef(object.Labels[renew.LabelContainer]) {
+		if _, own := k.Loader.ImageName(name); own || labelled && name == recreate.SavedRef(object.Labels[recreate.LabelContainer]) {
 			c.own = append(c.own, name)
 		} else if slices.Contains(fetched, name) {
 			c.fetched = append(c.fetched, name)
@@ -64,7 +64,7 @@ func (k *Keeper) sortImages(ctx context.Context, s *survey, at *site, users map[
 	for _, object := range at.images {
 		c, sandbox := claims[object.ID], s.sandboxOf(object)
 		switch {
-		case c.any() && sandbox != nil && object.Labels[renew.LabelContainer] == sandbox.Container:
+		case c.any() && sandbox != nil && object.Labels[recreate.LabelContainer] == sandbox.Container:
 			if items[c.ID] = sandbox.item; !c.nameless { // its files, carried over to a new container
 				sandbox.item.Size += max(0, c.Size-sizes[sandbox.ImageID])
 			}

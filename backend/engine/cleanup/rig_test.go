@@ -1,4 +1,4 @@
-package storage
+package cleanup
 
 import (
 	"context"
@@ -122,7 +122,7 @@ func newRig(t *testing.T) *rig {
 	db, err := store.Open(h.Database())
 	r.check(err)
 	t.Cleanup(func() { db.Close() })
-	loader, err := boot.NewLoader(h)
+	loader, err := launch.NewLoader(h)
 	r.check(err)
 	engines := &Engines{Store: db, Reach: func(_ context.Context, endpoint string) (engine.Engine, error) {
 		if r.engines[endpoint] == nil {

@@ -1,4 +1,4 @@
-package storage
+package cleanup
 
 import (
 	"context"
@@ -61,7 +61,7 @@ func (at *site) list(ctx context.Context, home string) (err error) {
 }
 
 func (k *Keeper) ownsContainer(container engine.Object) bool {
-	return container.Labels[engine.LabelHome] == k.Loader.ID && boot.NamedByPaddock(container.ID)
+	return container.Labels[engine.LabelHome] == k.Loader.ID && launch.NamedByPaddock(container.ID)
 }
 
 // sandboxOf finds the sandbox that an object is named after, or that one of its labels names.

@@ -1,6 +1,6 @@
-// Package storage lists what a home keeps in its engines and on disk, and cleans it away.
+// Package cleanup lists what a home keeps in its engines and on disk, and cleans it away.
 // It removes only what this home made or fetched, and forces nothing.
-package storage
+package cleanup
 
 import (
 	"context"
@@ -37,7 +37,7 @@ type Keeper struct {
 	Engines   *Engines
 	Sandboxes Sandboxes
 	Images    *image.Manager
-	Loader    *boot.Loader
+	Loader    *launch.Loader
 	Store     *store.Store
 
 	cleaning sync.Mutex // lets one removal run at a time

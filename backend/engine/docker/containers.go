@@ -45,7 +45,7 @@ func (e *Engine) run(ctx context.Context, spec engine.Spec) error {
 	if retired {
 		err = e.removeContainer(ctx, spec.Name)
 	} else {
-		retired, err = renew.Retire(ctx, steps{e}, spec, renew.Container{Image: bare(found.Image), Labels: found.Config.Labels})
+		retired, err = recreate.Retire(ctx, steps{e}, spec, recreate.Container{Image: bare(found.Image), Labels: found.Config.Labels})
 	}
 	switch {
 	case err != nil:
@@ -63,7 +63,7 @@ func (e *Engine) run(ctx context.Context, spec engine.Spec) error {
 }
 
 func (e *Engine) createAndStart(ctx context.Context, spec engine.Spec) error {
-	spec, err := renew.Successor(ctx, steps{e}, spec)
+	spec, err := recreate.Successor(ctx, steps{e}, spec)
 	if err != nil {
 		return err
 	}
@@ -149,10 +149,10 @@ func (e *Engine) Remove(ctx context.Context, name string) error {
 	if err := e.removeContainer(ctx, name); err != nil {
 		return err
 	}
-	if err := renew.Forget(ctx, steps{e}, name); err != nil {
+	if err := recreate.Forget(ctx, steps{e}, name); err != nil {
 		return err
 	}
-	kept, err := e.api.VolumeList(ctx, volume.ListOptions{Filters: byLabels(map[string]string{renew.LabelContainer: name})})
+	kept, err := e.api.VolumeList(ctx, volume.ListOptions{Filters: byLabels(map[string]string{recreate.LabelContainer: name})})
 	if err != nil {
 		return e.api.Explain(ctx, "list volumes", err)
 	}

@@ -93,7 +93,7 @@ func (e *Engine) Commit(ctx context.Context, name, ref string) error {
 
 // Snapshot stores a container's files under ref, for other containers to start from.
 func (e *Engine) Snapshot(ctx context.Context, name, ref string, labels map[string]string) error {
-	_, err := e.api.ContainerCommit(ctx, name, container.CommitOptions{Reference: ref, Changes: renew.Disown(labels), Pause: e.facts.Load().hasCgroups()})
+	_, err := e.api.ContainerCommit(ctx, name, container.CommitOptions{Reference: ref, Changes: recreate.Disown(labels), Pause: e.facts.Load().hasCgroups()})
 	return e.api.Explain(ctx, "save the image", err)
 }
 

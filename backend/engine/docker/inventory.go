@@ -78,7 +78,7 @@ func (e *Engine) Sizes(ctx context.Context, name string) (sizes engine.Sizes, er
 	if err == nil && found.SizeRw != nil {
 		sizes.Root = max(*found.SizeRw, 0)
 	}
-	volumes, err := e.ListVolumes(ctx, map[string]string{renew.LabelContainer: name})
+	volumes, err := e.ListVolumes(ctx, map[string]string{recreate.LabelContainer: name})
 	for _, volume := range volumes {
 		if volume.ID == name {
 			sizes.Home = volume.Size

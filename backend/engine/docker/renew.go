@@ -15,15 +15,15 @@ const deepest = 100
 // steps are Docker's part in renewing a container.
 type steps struct{ *Engine }
 
-func (s steps) Image(ctx context.Context, ref string) (renew.Image, error) {
+func (s steps) Image(ctx context.Context, ref string) (recreate.Image, error) {
 	found, err := s.api.ImageInspect(ctx, ref)
 	switch {
 	case errdefs.IsNotFound(err) || errdefs.IsInvalidArgument(err): // a pull says what is wrong with a name
-		return renew.Image{}, nil
+		return recreate.Image{}, nil
 	case err != nil:
-		return renew.Image{}, s.api.Explain(ctx, "look up the image "+ref, err)
+		return recreate.Image{}, s.api.Explain(ctx, "look up the image "+ref, err)
 	}
-	image := renew.Image{ID: bare(found.ID), Layers: found.RootFS.Layers}
+	image := recreate.Image{ID: bare(found.ID), Layers: found.RootFS.Layers}
 	if found.Config != nil {
 		image.Labels = found.Config.Labels
 	}

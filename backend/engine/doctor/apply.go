@@ -1,4 +1,4 @@
-package preflight
+package doctor
 
 import (
 	"context"
@@ -38,7 +38,7 @@ func (c *Checker) start(ctx context.Context, mend *remedy) api.Job {
 		titles = append(titles, s.title)
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	j := job.New("", titles, cancel, c.changed)
+	j := progress.New("", titles, cancel, c.changed)
 	c.job.Store(j)
 	j.Advance()
 	go func() {

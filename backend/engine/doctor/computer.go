@@ -1,4 +1,4 @@
-package preflight
+package doctor
 
 import (
 	"context"
@@ -20,12 +20,12 @@ type Computer struct {
 	OS       string
 	UID      int
 	User     string
-	Size     vm.Size
+	Size     machine.Size
 	Runner   command.Runner
 	Getenv   func(name string) string
 	ReadFile func(path string) ([]byte, error)
 	// VM is nil on Linux.
-	VM *vm.Keeper
+	VM *machine.Keeper
 	// Restart makes the Podman that Paddock starts read its settings anew.
 	Restart func(ctx context.Context) error
 }
@@ -33,7 +33,7 @@ type Computer struct {
 // ThisComputer returns the Computer that Paddock runs on, without a VM.
 func ThisComputer() Computer {
 	c := Computer{
-		OS: runtime.GOOS, UID: os.Geteuid(), User: strconv.Itoa(os.Geteuid()), Size: vm.Size{CPUs: runtime.NumCPU()},
+		OS: runtime.GOOS, UID: os.Geteuid(), User: strconv.Itoa(os.Geteuid()), Size: machine.Size{CPUs: runtime.NumCPU()},
 		Runner: command.System{}, Getenv: os.Getenv, ReadFile: os.ReadFile, Restart: func(context.Context) error { return nil },
 	}
 	if account, err := user.Current(); err == nil {

@@ -1,4 +1,4 @@
-package preflight
+package doctor
 
 import (
 	"errors"
@@ -10,7 +10,7 @@ import (
 	"paddock/backend/engine/podman/machine"
 )
 
-var noPodman = situation{own: true, failure: vm.ErrNoPodman}
+var noPodman = situation{own: true, failure: machine.ErrNoPodman}
 
 func failing(message string) situation {
 	s := healthy()

@@ -1,4 +1,4 @@
-package preflight
+package doctor
 
 import (
 	"context"
@@ -121,7 +121,7 @@ func (c Computer) mendEngine(ctx context.Context, s situation, check *finding, o
 	}
 	switch {
 	case !s.own:
-	case errors.Is(s.failure, vm.ErrNoPodman):
+	case errors.Is(s.failure, machine.ErrNoPodman):
 		c.offerPodman(check)
 	case strings.Contains(s.failure.Message, "catatonit") || strings.Contains(s.failure.Message, "init binary"):
 		check.Fix, check.remedy = "Install catatonit, the first process of every sandbox.", c.install("catatonit", "catatonit")

@@ -1,4 +1,4 @@
-package preflight
+package doctor
 
 import (
 	"context"
@@ -14,46 +14,46 @@ import (
 
 // examineMachine offers one step at a time on macOS and Windows: Podman, WSL, a machine, its start, its size.
 func (c Computer) examineMachine(ctx context.Context, s situation, engineCheck *finding) []*finding {
-	machine, err := c.VM.Find(ctx)
-	if err == nil && machine.Running {
-		return []*finding{c.machineSize(machine)}
+	current, err := c.VM.Find(ctx)
+	if err == nil && current.Running {
+		return []*finding{c.machineSize(current)}
 	}
 	if s.failure == nil {
 		return nil
 	}
-	if errors.Is(err, vm.ErrNoPodman) {
+	if errors.Is(err, machine.ErrNoPodman) {
 		c.offerPodman(engineCheck)
 		return nil
 	}
-	if wsl := c.wsl(ctx, machine); wsl != nil {
+	if wsl := c.wsl(ctx, current); wsl != nil {
 		engineCheck.Fix = fmt.Sprintf("See %q below.", wsl.Title)
 		return []*finding{wsl}
 	}
-	switch size := vm.SizeFor(c.Size); {
-	case errors.Is(err, vm.ErrMissing):
-		create := step{title: "Download and create the machine", commands: []command.Command{vm.CreateCommand(size)}}
+	switch size := machine.SizeFor(c.Size); {
+	case errors.Is(err, machine.ErrMissing):
+		create := step{title: "Download and create the machine", commands: []command.Command{machine.CreateCommand(size)}}
 		engineCheck.Fix = fmt.Sprintf("Create one with %s. That downloads about 1 GB.", describeSize(size))
-		engineCheck.remedy = &remedy{id: "create-machine", title: "Create the machine", steps: []step{create, c.startMachine(vm.Default)}}
+		engineCheck.remedy = &remedy{id: "create-machine", title: "Create the machine", steps: []step{create, c.startMachine(machine.Default)}}
 	case err == nil:
 		engineCheck.Fix = "Start it. Starting a sandbox does that too."
-		engineCheck.remedy = &remedy{id: "start-machine", title: "Start the machine", steps: []step{c.startMachine(machine)}}
+		engineCheck.remedy = &remedy{id: "start-machine", title: "Start the machine", steps: []step{c.startMachine(current)}}
 	}
 	return nil
 }
 
-func (c Computer) startMachine(machine vm.Machine) step {
-	return step{title: "Start the machine", commands: []command.Command{machine.StartCommand()}, do: c.VM.Start}
+func (c Computer) startMachine(current machine.Machine) step {
+	return step{title: "Start the machine", commands: []command.Command{current.StartCommand()}, do: c.VM.Start}
 }
 
-func describeSize(size vm.Size) string {
+func describeSize(size machine.Size) string {
 	return fmt.Sprintf("%d cores and %s", size.CPUs, quantity.Size(size.Memory))
 }
 
-func (c Computer) wsl(ctx context.Context, machine vm.Machine) *finding {
-	if c.OS != "windows" || machine.Provider == "hyperv" || c.Getenv("CONTAINERS_MACHINE_PROVIDER") == "hyperv" {
+func (c Computer) wsl(ctx context.Context, current machine.Machine) *finding {
+	if c.OS != "windows" || current.Provider == "hyperv" || c.Getenv("CONTAINERS_MACHINE_PROVIDER") == "hyperv" {
 		return nil
 	}
-	problem := vm.CheckWSL(ctx, c.Runner)
+	problem := machine.CheckWSL(ctx, c.Runner)
 	if problem == nil {
 		return nil
 	}
@@ -68,21 +68,21 @@ func (c Computer) wsl(ctx context.Context, machine vm.Machine) *finding {
 	return check
 }
 
-func (c Computer) machineSize(machine vm.Machine) *finding {
-	has, wanted := vm.Size{CPUs: machine.CPUs, Memory: machine.Memory}, vm.SizeFor(c.Size)
-	check := found("machine", "Podman machine", api.OK, machine.Name+", with "+describeSize(has), "")
-	if !machine.Resizable() {
-		check.Detail = machine.Name + ", in WSL, whose .wslconfig sets its size"
+func (c Computer) machineSize(current machine.Machine) *finding {
+	has, wanted := machine.Size{CPUs: current.CPUs, Memory: current.Memory}, machine.SizeFor(c.Size)
+	check := found("machine", "Podman machine", api.OK, current.Name+", with "+describeSize(has), "")
+	if !current.Resizable() {
+		check.Detail = current.Name + ", in WSL, whose .wslconfig sets its size"
 		return check
 	}
 	// A size that the person chose is left alone once it is enough.
 	if has.Memory >= min(wanted.Memory, wantMemory) && has.CPUs >= min(wanted.CPUs, wantCores) {
 		return check
 	}
-	wanted = vm.Size{CPUs: max(wanted.CPUs, has.CPUs), Memory: max(wanted.Memory, has.Memory)}
+	wanted = machine.Size{CPUs: max(wanted.CPUs, has.CPUs), Memory: max(wanted.Memory, has.Memory)}
 	check.Status, check.Fix = api.Warn, "All sandboxes together get no more than that. Give it "+describeSize(wanted)+"."
 	check.remedy = &remedy{id: "resize-machine", title: "Resize the machine", caution: "This stops every container in the machine, sandboxes included. Their files are kept.", steps: []step{{
-		title: "Resize the machine", commands: []command.Command{machine.StopCommand(), machine.ResizeCommand(wanted), machine.StartCommand()},
+		title: "Resize the machine", commands: []command.Command{current.StopCommand(), current.ResizeCommand(wanted), current.StartCommand()},
 		do: func(ctx context.Context, log io.Writer) error { return c.VM.Resize(ctx, wanted, log) },
 	}}}
 	return check

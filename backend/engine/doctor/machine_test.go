@@ -1,4 +1,4 @@
-package preflight
+package doctor
 
 import (
 	"context"
@@ -16,11 +16,11 @@ import (
 
 // checkerOn has an engine that never answers, and says why as the real one would.
 func checkerOn(t *testing.T, c Computer) (checker *Checker, mend func(id string, words ...string)) {
-	c.VM = &vm.Keeper{OS: c.OS, Runner: c.Runner, Note: filepath.Join(t.TempDir(), "note"), Booted: time.Now}
+	c.VM = &machine.Keeper{OS: c.OS, Runner: c.Runner, Note: filepath.Join(t.TempDir(), "note"), Booted: time.Now}
 	news := make(chan struct{}, 1000)
 	checker = &Checker{Computer: &c, Changed: func() { news <- struct{}{} }, Open: func(ctx context.Context, _ string) (engine.Engine, error) {
 		_, err := c.VM.Find(ctx)
-		return nil, errors.Join(err, vm.ErrStopped)
+		return nil, errors.Join(err, machine.ErrStopped)
 	}}
 	return checker, func(id string, words ...string) {
 		t.Helper()
@@ -63,10 +63,10 @@ func TestFromABareMacToARunningMachine(t *testing.T) {
 	checker, mend := checkerOn(t, c)
 	mend("install-podman", " brew install podman")
 	mend("create-machine", "podman machine init --cpus 4 --memory 8192 podman-machine-default\npodman machine start")
-	machine := podman.Machines[0]
-	machine.Running = false
+	current := podman.Machines[0]
+	current.Running = false
 	mend("start-machine")
-	machine.CPUs, machine.MiB = 6, 2048
+	current.CPUs, current.MiB = 6, 2048
 	mend("resize-machine", "6 cores and 2 GB", "set --cpus 6 --memory 8192", "stops every container")
 	expect(t, check(t, *checker.Computer, healthy(), "machine"), api.OK, "", "6 cores and 8 GB")
 	if _, err := checker.Apply(t.Context(), api.ApplyRemedy{ID: "install-podman"}); !api.HasCode(err, api.CodeNotFound) {

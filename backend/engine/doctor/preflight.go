@@ -1,5 +1,5 @@
-// Package preflight checks whether this computer can run sandboxes, and mends what it can.
-package preflight
+// Package doctor checks whether this computer can run sandboxes, and mends what it can.
+package doctor
 
 import (
 	"context"
@@ -31,7 +31,7 @@ var names = map[string]string{engine.Podman: "Podman", engine.Docker: "Docker"}
 // Checker runs the set-up checks and their remedies.
 type Checker struct {
 	Open    engine.Opener
-	Loader  *boot.Loader
+	Loader  *launch.Loader
 	Images  *image.Manager
 	DataDir string
 	// Computer is ThisComputer if it is nil.
@@ -45,7 +45,7 @@ type Checker struct {
 
 	probing  sync.Mutex // probes share one image
 	applying sync.Mutex // lets one remedy start at a time
-	job      atomic.Pointer[job.Job]
+	job      atomic.Pointer[progress.Job]
 }
 
 func (c *Checker) computer() Computer {

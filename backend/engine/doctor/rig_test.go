@@ -1,4 +1,4 @@
-package preflight
+package doctor
 
 import (
 	"context"
@@ -17,7 +17,7 @@ import (
 func computerWith(goos string, facts map[string]string, programs ...string) (Computer, *commandtest.Runner) {
 	runner := commandtest.With(programs...)
 	return Computer{
-		OS: goos, UID: 1000, User: "me", Size: vm.Size{CPUs: 8, Memory: 16 * quantity.GB}, Runner: runner,
+		OS: goos, UID: 1000, User: "me", Size: machine.Size{CPUs: 8, Memory: 16 * quantity.GB}, Runner: runner,
 		Getenv: func(name string) string { return facts[name] }, Restart: func(context.Context) error { return nil },
 		ReadFile: func(path string) ([]byte, error) {
 			if content, ok := facts[path]; ok {

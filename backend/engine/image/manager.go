@@ -20,8 +20,8 @@ import (
 // Manager runs the jobs that fetch and prepare images.
 type Manager struct {
 	Open    engine.Opener
-	Loader  *boot.Loader
-	Relay   *egress.Relay
+	Loader  *launch.Loader
+	Relay   *relay.Relay
 	Store   *store.Store
 	Changed func()
 

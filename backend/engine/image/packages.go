@@ -66,7 +66,7 @@ func merge(image []string, computer mirrors) store.Packages {
 	var packages store.Packages
 	for _, registry := range image {
 		// An image has no say about this computer's own ports, by any name: the hosts file often gives the loopback the computer's own.
-		if target, _, err := egress.ParseURL(registry); err == nil && !onComputer(target.Host) && !egress.LeadsInward(context.Background(), target.String()) {
+		if target, _, err := relay.ParseURL(registry); err == nil && !onComputer(target.Host) && !relay.LeadsInward(context.Background(), target.String()) {
 			packages.Hosts = append(packages.Hosts, target.String())
 		}
 	}
@@ -75,7 +75,7 @@ func merge(image []string, computer mirrors) store.Packages {
 	use := func(variable, separator string, addresses ...string) {
 		var listed []string
 		for _, address := range addresses {
-			if target, inside, err := egress.ParseURL(address); err == nil {
+			if target, inside, err := relay.ParseURL(address); err == nil {
 				packages.Hosts, listed = append(packages.Hosts, target.String()), append(listed, inside.String())
 				if inside.Scheme == "http" {
 					plain = append(plain, inside.Host)
@@ -94,7 +94,7 @@ func merge(image []string, computer mirrors) store.Packages {
 		packages.Env = append(packages.Env, "PIP_TRUSTED_HOST="+strings.Join(plain, " "))
 	}
 	use("GOPROXY", ",", strings.FieldsFunc(computer.goProxy, func(r rune) bool { return r == ',' || r == '|' })...)
-	if target, _, _ := egress.ParseURL(computer.npm); computer.npm != image[0] || onComputer(target.Host) {
+	if target, _, _ := relay.ParseURL(computer.npm); computer.npm != image[0] || onComputer(target.Host) {
 		use("npm_config_registry", "", computer.npm)
 	}
 	slices.Sort(packages.Hosts)
@@ -104,7 +104,7 @@ func merge(image []string, computer mirrors) store.Packages {
 
 func onComputer(host string) bool {
 	ip := net.ParseIP(host)
-	return host == egress.ComputerHost || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
+	return host == relay.ComputerHost || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
 }
 
 // shortText collects a guest's answer, which is not trusted to be short.

@@ -76,17 +76,17 @@ func (m *Manager) layer(ctx context.Context, eng engine.Engine, baseID string, s
 	}
 	var packages store.Packages
 	found := make(chan struct{}) // closed once packages is set
-	grant := func() egress.Grant {
+	grant := func() relay.Grant {
 		select {
 		case <-found:
-			return egress.Grant{Mode: api.NetAsk, Registries: packages.Hosts}
+			return relay.Grant{Mode: api.NetAsk, Registries: packages.Hosts}
 		default:
-			return egress.Grant{}
+			return relay.Grant{}
 		}
 	}
-	task := boot.Task{
+	task := launch.Task{
 		Image: baseID,
-		Hello: link.Hello{CAs: m.Relay.Authorities(), Env: append(egress.Environment(), "HOME=/root", "DEBIAN_FRONTEND=noninteractive")},
+		Hello: link.Hello{CAs: m.Relay.Authorities(), Env: append(relay.Environment(), "HOME=/root", "DEBIAN_FRONTEND=noninteractive")},
 		Serve: func(stream *link.Stream, request link.Request) error {
 			var to link.Destination
 			if request.Op == link.OpRelay && json.Unmarshal(request.Args, &to) == nil {
@@ -95,7 +95,7 @@ func (m *Manager) layer(ctx context.Context, eng engine.Engine, baseID string, s
 			return nil
 		},
 	}
-	err = m.Loader.WithThrowaway(ctx, eng, info.Arch, task, func(box boot.Throwaway) (err error) {
+	err = m.Loader.WithThrowaway(ctx, eng, info.Arch, task, func(box launch.Throwaway) (err error) {
 		if packages, err = m.Packages(ctx, box.Session, baseID); err != nil {
 			return err
 		}
@@ -124,7 +124,7 @@ func (m *Manager) layer(ctx context.Context, eng engine.Engine, baseID string, s
 	if err != nil {
 		return err
 	}
-	return m.Loader.WithThrowaway(ctx, eng, info.Arch, boot.Task{Image: preparedID}, func(box boot.Throwaway) error {
+	return m.Loader.WithThrowaway(ctx, eng, info.Arch, launch.Task{Image: preparedID}, func(box launch.Throwaway) error {
 		_, err := m.Packages(ctx, box.Session, preparedID)
 		return err
 	})

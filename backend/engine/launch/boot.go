@@ -1,6 +1,6 @@
-// Package boot brings a guest up in a container and links to it. Sandboxes,
+// Package launch brings a guest up in a container and links to it. Sandboxes,
 // image preparation and the set-up probe all start this way.
-package boot
+package launch
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package boot
+package launch
 
 import (
 	"testing"

@@ -47,7 +47,7 @@ func (e *Engine) run(ctx context.Context, spec engine.Spec) error {
 	if found == nil {
 		return e.createAndStart(ctx, spec)
 	}
-	retired, err := renew.Retire(ctx, steps{e}, spec, renew.Container{Image: found.Image, Labels: found.Config.Labels})
+	retired, err := recreate.Retire(ctx, steps{e}, spec, recreate.Container{Image: found.Image, Labels: found.Config.Labels})
 	if err != nil {
 		return err
 	}
@@ -91,7 +91,7 @@ func (e *Engine) createAndStart(ctx context.Context, spec engine.Spec) error {
 	if err := e.ensureHome(ctx, spec); err != nil {
 		return e.explain(ctx, "create the home volume", err)
 	}
-	if spec, err = renew.Successor(ctx, steps{e}, spec); err != nil {
+	if spec, err = recreate.Successor(ctx, steps{e}, spec); err != nil {
 		return err
 	}
 	var first error
@@ -189,7 +189,7 @@ func (e *Engine) Remove(ctx context.Context, name string) error {
 	if err := e.removeContainer(ctx, name); err != nil {
 		return e.explain(ctx, "remove the container", err)
 	}
-	if err := renew.Forget(ctx, steps{e}, name); err != nil {
+	if err := recreate.Forget(ctx, steps{e}, name); err != nil {
 		return err
 	}
 	return e.RemoveVolume(ctx, name)

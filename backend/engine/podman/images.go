@@ -79,7 +79,7 @@ func (e *Engine) Snapshot(ctx context.Context, container, ref string, labels map
 		return err
 	}
 	repository, tag := split(ref)
-	options := new(containers.CommitOptions).WithRepo(repository).WithTag(tag).WithChanges(renew.Disown(labels)).
+	options := new(containers.CommitOptions).WithRepo(repository).WithTag(tag).WithChanges(recreate.Disown(labels)).
 		WithPause(found != nil && found.State.Status == "running" && hasCgroups(facts.Host))
 	return e.commit(ctx, container, options)
 }

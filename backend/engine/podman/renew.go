@@ -19,15 +19,15 @@ import (
 // steps are Podman's part in renewing a container.
 type steps struct{ *Engine }
 
-func (s steps) Image(ctx context.Context, ref string) (renew.Image, error) {
+func (s steps) Image(ctx context.Context, ref string) (recreate.Image, error) {
 	found, err := steadily(func() (*types.ImageInspectReport, error) { return images.GetImage(s.with(ctx), ref, nil) })
 	switch {
 	case missing(err):
-		return renew.Image{}, nil
+		return recreate.Image{}, nil
 	case err != nil:
-		return renew.Image{}, s.explain(ctx, "look up the image "+ref, err)
+		return recreate.Image{}, s.explain(ctx, "look up the image "+ref, err)
 	}
-	image := renew.Image{ID: found.ID, Labels: found.Labels}
+	image := recreate.Image{ID: found.ID, Labels: found.Labels}
 	if found.RootFS != nil {
 		for _, layer := range found.RootFS.Layers {
 			image.Layers = append(image.Layers, layer.String())

@@ -56,7 +56,7 @@ func (p *Pool) ownService(ctx context.Context, name string, args ...string) (str
 	}
 	program, err := exec.LookPath("podman")
 	if err != nil {
-		return "", vm.ErrNoPodman
+		return "", machine.ErrNoPodman
 	}
 	_ = os.Remove(socket) // left by a service that was killed
 	cmd := exec.Command(program, append(args, endpoint)...)

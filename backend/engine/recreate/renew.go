@@ -1,6 +1,6 @@
-// Package renew replaces a container whose mounts or image are no longer its
+// Package recreate replaces a container whose mounts or image are no longer its
 // spec's. The engine alone knows how far that got, so it can be cut off anywhere and repeated.
-package renew
+package recreate
 
 import (
 	"context"

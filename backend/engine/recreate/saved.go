@@ -1,4 +1,4 @@
-package renew
+package recreate
 
 import (
 	"cmp"

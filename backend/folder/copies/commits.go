@@ -30,13 +30,13 @@ type gitWork struct {
 
 type pendingTip struct {
 	api.PendingCommits
-	tip gitcopy.Tip
+	tip transfer.Tip
 }
 
 // inventory is what the sandbox said of a repository while the copy was that tree.
 type inventory struct {
-	gitcopy.Inventory
-	log  gitcopy.Log
+	transfer.Inventory
+	log  transfer.Log
 	tree checkpoint.Hash
 	// stop is the Subject's. Files outside the copy stay as they are only while it does.
 	stop <-chan struct{}
@@ -48,7 +48,7 @@ func mark(parts ...string) string {
 }
 
 // key is what state.Known has of a tip that has come home. A tag is work even if its commit is not.
-func (repo repository) key(tip gitcopy.Tip) string {
+func (repo repository) key(tip transfer.Tip) string {
 	if tip.Kind == api.RefTag {
 		return mark(repo.path, tip.Ref, tip.ID)
 	}
@@ -99,7 +99,7 @@ func (c Copy) gitWork(ctx context.Context, s state, tree checkpoint.Hash, reposi
 	return list, nil
 }
 
-func (w gitWork) describe(folder string, tip gitcopy.Tip, name string, commits []api.Commit) api.PendingCommits {
+func (w gitWork) describe(folder string, tip transfer.Tip, name string, commits []api.Commit) api.PendingCommits {
 	described := api.PendingCommits{
 		Folder: folder, Branch: name, Kind: tip.Kind, Source: tip.Describe(), Tip: tip.ID, Commits: commits, Refusal: w.home.refusal, NewRepository: w.home.missing,
 	}
@@ -110,9 +110,9 @@ func (w gitWork) describe(folder string, tip gitcopy.Tip, name string, commits [
 }
 
 // fresh leaves out the tips that were sent, or have come home.
-func (repo repository) fresh(s state, tips []gitcopy.Tip) []gitcopy.Tip {
+func (repo repository) fresh(s state, tips []transfer.Tip) []transfer.Tip {
 	known := setOf(s.Known, repo.sent.IDs)
-	return slices.DeleteFunc(slices.Clone(tips), func(tip gitcopy.Tip) bool {
+	return slices.DeleteFunc(slices.Clone(tips), func(tip transfer.Tip) bool {
 		return known[repo.key(tip)] || repo.sent.Refs[tip.Ref] == tip.ID || tip.Staged != nil && repo.sent.HadStaged(tip.Staged)
 	})
 }
@@ -136,7 +136,7 @@ func (c Copy) takeInventories(ctx context.Context, s state, tree checkpoint.Hash
 	if c.logs == nil {
 		c.logs = map[string]inventory{}
 	}
-	return c.Inside(ctx, outside, func(run gitcopy.Run) error {
+	return c.Inside(ctx, outside, func(run transfer.Run) error {
 		for _, repo := range unknown {
 			taken, err := repo.takeInventory(ctx, run, s)
 			if err != nil {
@@ -149,7 +149,7 @@ func (c Copy) takeInventories(ctx context.Context, s state, tree checkpoint.Hash
 	})
 }
 
-func (repo repository) takeInventory(ctx context.Context, run gitcopy.Run, s state) (taken inventory, err error) {
+func (repo repository) takeInventory(ctx context.Context, run transfer.Run, s state) (taken inventory, err error) {
 	ctx, cancel := context.WithTimeout(ctx, logTimeout)
 	defer cancel()
 	if taken.Inventory, err = run.List(ctx, repo.path); err == nil {

@@ -55,7 +55,7 @@ type Subject struct {
 	Covered   []string
 	ShareDeps bool
 	// Inside lets use run programs in the sandbox, or in one like it. With outside they also need its files outside the copy.
-	Inside func(ctx context.Context, outside bool, use func(gitcopy.Run) error) error
+	Inside func(ctx context.Context, outside bool, use func(transfer.Run) error) error
 	// Stop tells one time for which the sandbox is stopped from any other, and is nil while it may run. It may be nil itself.
 	Stop func() <-chan struct{}
 	// Scrub empties a folder as the sandbox's root, whose files the person may be unable to delete.

@@ -199,7 +199,7 @@ func TestADeviceTakesOnlyTheObjectsThatItAskedFor(t *testing.T) {
 	}
 	f.objects = nil
 	f.sh(f.agent, "git init -q; git commit -q --allow-empty -m one")
-	f.Inside = func(_ context.Context, _ bool, use func(gitcopy.Run) error) error {
+	f.Inside = func(_ context.Context, _ bool, use func(transfer.Run) error) error {
 		return use(func(_ context.Context, _ io.Reader, output io.Writer, _ ...string) error {
 			_, err := io.WriteString(output, "tag --output=file refs/tags/evil\n")
 			return err

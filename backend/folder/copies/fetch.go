@@ -86,7 +86,7 @@ func (c Copy) fetch(ctx context.Context, w gitWork, s *state) error {
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	var added int
-	fill := func(home gitcopy.Repository) (branch string, err error) {
+	fill := func(home transfer.Repository) (branch string, err error) {
 		if err := c.fetchObjects(ctx, w, home, s.Known); err != nil {
 			return "", err
 		}
@@ -124,25 +124,25 @@ func (c Copy) fetch(ctx context.Context, w gitWork, s *state) error {
 }
 
 // create makes a repository on the computer. A submodule's needs the one that holds it, even if that has no commit yet.
-func (c Copy) create(ctx context.Context, w gitWork, home gitcopy.Repository, fill func(gitcopy.Repository) (string, error)) error {
+func (c Copy) create(ctx context.Context, w gitWork, home transfer.Repository, fill func(transfer.Repository) (string, error)) error {
 	if checkout, _, isModule := strings.Cut("/"+w.path, "/.git/"); isModule {
 		owner, missing, err := c.locate(repository{path: path.Join(".", checkout, ".git")})
 		if err == nil && missing {
-			err = gitcopy.Create(ctx, owner.Common, w.tips[0].Tip, nil, func(gitcopy.Repository) (string, error) { return "", nil })
+			err = transfer.Create(ctx, owner.Common, w.tips[0].Tip, nil, func(transfer.Repository) (string, error) { return "", nil })
 		}
 		if err != nil {
 			return err
 		}
 	}
-	return gitcopy.Create(ctx, home.Common, w.tips[0].Tip, w.Shallow, fill)
+	return transfer.Create(ctx, home.Common, w.tips[0].Tip, w.Shallow, fill)
 }
 
-func (c Copy) fetchObjects(ctx context.Context, w gitWork, home gitcopy.Repository, known []string) error {
+func (c Copy) fetchObjects(ctx context.Context, w gitWork, home transfer.Repository, known []string) error {
 	var ids []string
 	for _, t := range w.tips {
 		ids = append(ids, t.Tip)
 	}
-	err := c.Inside(ctx, w.outside, func(run gitcopy.Run) error {
+	err := c.Inside(ctx, w.outside, func(run transfer.Run) error {
 		return home.Fetch(ctx, c.temporary(), run, w.path, ids, slices.Concat(known, w.sent.IDs))
 	})
 	if err != nil || len(w.lfs) == 0 {

@@ -125,7 +125,7 @@ func TestNoGitSettingOfEitherSideRunsOnTheComputer(t *testing.T) {
 	t.Setenv("GIT_CONFIG_PARAMETERS", "broken")
 	b.send()
 	b.sh(b.agent, "cp "+b.home.At("../config")+" .git/config; git commit -q --allow-empty -m agent")
-	b.Inside = func(_ context.Context, _ bool, use func(gitcopy.Run) error) error {
+	b.Inside = func(_ context.Context, _ bool, use func(transfer.Run) error) error {
 		b.sh(b.agent, "cp "+b.home.At("../config")+" .git/config")
 		defer b.sh(b.agent, broken)
 		return use(b.run)
@@ -154,7 +154,7 @@ func TestABadPackLeavesTheRepositoryAsItWas(t *testing.T) {
 		"did not send": only("HEAD:file"),
 		"index-pack":   only("HEAD HEAD^{tree}"),
 	} {
-		b.Inside = func(_ context.Context, _ bool, use func(gitcopy.Run) error) error {
+		b.Inside = func(_ context.Context, _ bool, use func(transfer.Run) error) error {
 			return use(func(ctx context.Context, input io.Reader, output io.Writer, argv ...string) error {
 				if !slices.Contains(argv, "pack") {
 					return b.run(ctx, input, output, argv...)

@@ -173,7 +173,7 @@ func TestALookAtFilesAloneNeedsNoSandbox(t *testing.T) {
 	b := newBench(t)
 	b.sh(b.home, firstCommit+inProgress)
 	b.send()
-	b.Inside = func(context.Context, bool, func(gitcopy.Run) error) error { return context.DeadlineExceeded }
+	b.Inside = func(context.Context, bool, func(transfer.Run) error) error { return context.DeadlineExceeded }
 	b.sh(b.agent, "touch file; git status; git log")
 	must(t, checkApplied(b.Copy))
 	b.sh(b.agent, "git commit -qm agent")
@@ -187,7 +187,7 @@ func TestAWorktreeOutsideIsReadOnceInEachStop(t *testing.T) {
 	b.sh(b.agent, "git worktree add -q "+out.At("try"))
 	stop, looks := make(chan struct{}), 0
 	b.Stop = func() <-chan struct{} { return stop }
-	b.Inside = func(ctx context.Context, outside bool, use func(gitcopy.Run) error) error {
+	b.Inside = func(ctx context.Context, outside bool, use func(transfer.Run) error) error {
 		looks++
 		return b.inside(ctx, outside, use)
 	}

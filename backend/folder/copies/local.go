@@ -41,7 +41,7 @@ func (c Copy) exists() bool {
 
 // ownRefs reads the refs of the copy's repository. It has none once the agent has deleted it.
 func (c Copy) ownRefs() (map[string]string, error) {
-	if repository, found := gitcopy.Find(c.work(), ""); found {
+	if repository, found := transfer.Find(c.work(), ""); found {
 		return repository.Refs()
 	}
 	return nil, nil
@@ -158,7 +158,7 @@ func (c Copy) unpackHistory(ctx context.Context, p parcel, s *state) error {
 		}
 		withheld, err := p.repository.Rebuild(ctx, c.temporary(), target, hidden)
 		switch {
-		case errors.Is(err, gitcopy.ErrNoGit):
+		case errors.Is(err, transfer.ErrNoGit):
 			s.Notes = append(s.Notes, "It has no git history, since "+err.Error()+".")
 			return nil
 		case err != nil:
@@ -172,7 +172,7 @@ func (c Copy) unpackHistory(ctx context.Context, p parcel, s *state) error {
 	}
 	if len(p.left) > 0 || c.Hidden != nil {
 		absent := func(at string) bool { return secret(at) || p.leftOut(at) != "" }
-		if err := (gitcopy.Repository{Own: target, Common: target}).Spare(ctx, c.temporary(), absent); err != nil && !errors.Is(err, gitcopy.ErrNoGit) {
+		if err := (transfer.Repository{Own: target, Common: target}).Spare(ctx, c.temporary(), absent); err != nil && !errors.Is(err, transfer.ErrNoGit) {
 			s.Notes = append(s.Notes, "Git may show the files that were not sent as deleted ("+err.Error()+").")
 		}
 	}

@@ -26,7 +26,7 @@ type repository struct {
 	path string
 	// outside says that it may have a worktree, or its data, outside the copy.
 	outside bool
-	sent    gitcopy.Sent
+	sent    transfer.Sent
 	// lfs is the content that Git LFS has stored since, by its path in the git folder.
 	lfs map[string]checkpoint.Entry
 }
@@ -78,7 +78,7 @@ func (repo *repository) note(inside []checkpoint.Change) (worked bool) {
 		case c.New.Kind == checkpoint.None:
 		case first == "worktrees":
 			repo.outside = true
-		case gitcopy.IsLFS(name):
+		case transfer.IsLFS(name):
 			repo.lfs[name] = c.New
 		case first == "objects" || first == "refs" || first == "packed-refs" || first == "reftable":
 			worked = true
@@ -104,11 +104,11 @@ func (r *review) eachModule(folder string, visit func(checkpoint.Change)) {
 }
 
 // readSent reads a git folder as it is in the base, where it never moves on.
-func (r *review) readSent(git checkpoint.Entry) gitcopy.Sent {
+func (r *review) readSent(git checkpoint.Entry) transfer.Sent {
 	files := map[string][]byte{}
 	if git.Kind == checkpoint.Dir {
 		r.fail(r.work.Walk(git.Hash, func(name string, entry checkpoint.Entry) {
-			if entry.Kind != checkpoint.File || entry.Size > maxRecordSize || !gitcopy.IsRecord(name) {
+			if entry.Kind != checkpoint.File || entry.Size > maxRecordSize || !transfer.IsRecord(name) {
 				return
 			}
 			// What cannot be read counts as new.
@@ -117,12 +117,12 @@ func (r *review) readSent(git checkpoint.Entry) gitcopy.Sent {
 			}
 		}))
 	}
-	return gitcopy.ReadSent(files)
+	return transfer.ReadSent(files)
 }
 
 // destination is the git folder of the computer that takes a repository's work.
 type destination struct {
-	gitcopy.Repository
+	transfer.Repository
 	refs map[string]string
 	// missing says that it is yet to be made.
 	missing bool
@@ -144,7 +144,7 @@ func (c Copy) destination(repo repository) (d destination) {
 }
 
 // locate follows no link, and no pointer but that of a worktree at the top which its repository confirms.
-func (c Copy) locate(repo repository) (home gitcopy.Repository, missing bool, err error) {
+func (c Copy) locate(repo repository) (home transfer.Repository, missing bool, err error) {
 	folder, relative := c.Folder, repo.counterpart()
 	for at := range steps(relative) {
 		name := path.Base(at)
@@ -155,14 +155,14 @@ func (c Copy) locate(repo repository) (home gitcopy.Repository, missing bool, er
 			return home, false, fmt.Errorf("the name %q can stand for .git", checkpoint.Spell(name))
 		}
 	}
-	if top, _ := gitcopy.Find(c.Folder, gitrepo.MainGit(c.Folder)); top.Exists() && relative == ".git" {
+	if top, _ := transfer.Find(c.Folder, gitrepo.MainGit(c.Folder)); top.Exists() && relative == ".git" {
 		return top, false, nil
 	} else if rest, found := strings.CutPrefix(relative, ".git/"); top.Exists() && found {
 		folder, relative = top.Own, rest
 	}
-	there, err := gitcopy.CheckWay(folder, relative)
+	there, err := transfer.CheckWay(folder, relative)
 	at := filepath.Join(folder, filepath.FromSlash(relative))
-	switch home = (gitcopy.Repository{Own: at, Common: at}); {
+	switch home = (transfer.Repository{Own: at, Common: at}); {
 	case err != nil:
 		return home, false, err
 	case there && !home.Exists():
@@ -175,7 +175,7 @@ func (c Copy) locate(repo repository) (home gitcopy.Repository, missing bool, er
 
 // checkNew fails where a new repository would stand in for something that is only away.
 func (c Copy) checkNew(repo repository) error {
-	if there, _ := gitcopy.CheckWay(filepath.Dir(c.Folder), filepath.Base(c.Folder)); !there {
+	if there, _ := transfer.CheckWay(filepath.Dir(c.Folder), filepath.Base(c.Folder)); !there {
 		return errors.New("the folder is missing")
 	}
 	if repo.path == ".git" && len(repo.sent.Refs) > 0 {
@@ -192,7 +192,7 @@ func checkModule(folder, relative string) error {
 	above := slices.Collect(steps(relative))
 	for i, at := range above[:len(above)-1] {
 		full := filepath.Join(folder, filepath.FromSlash(at))
-		if (gitcopy.Repository{Own: full, Common: full}).Exists() && path.Base(above[i+1]) != "modules" {
+		if (transfer.Repository{Own: full, Common: full}).Exists() && path.Base(above[i+1]) != "modules" {
 			return errors.New("it lies inside another repository")
 		}
 	}

@@ -61,7 +61,7 @@ func command(in foldertest.Folder, argv ...string) *exec.Cmd {
 	return cmd
 }
 
-func (b *bench) inside(_ context.Context, _ bool, use func(gitcopy.Run) error) error {
+func (b *bench) inside(_ context.Context, _ bool, use func(transfer.Run) error) error {
 	return use(b.run)
 }
 

@@ -24,7 +24,7 @@ type parcel struct {
 	tree checkpoint.Hash
 	// left says why each path was left out.
 	left       map[string]api.Omission
-	repository gitcopy.Repository
+	repository transfer.Repository
 	// keyFiles are those of left that hold keys, and lie in a folder that is sent.
 	keyFiles map[string]*mask.File
 	// With history, the repository at the top is sent: in the tree, or else rebuilt.
@@ -33,11 +33,11 @@ type parcel struct {
 }
 
 // homeRepository is the one that the computer's folder is a checkout of.
-func (c Copy) homeRepository() (gitcopy.Repository, bool) {
+func (c Copy) homeRepository() (transfer.Repository, bool) {
 	if c.arrived() {
-		return gitcopy.Repository{Own: c.temporary(), Common: c.temporary()}, false // its folder is on another computer
+		return transfer.Repository{Own: c.temporary(), Common: c.temporary()}, false // its folder is on another computer
 	}
-	return gitcopy.Find(c.Folder, repo.MainGit(c.Folder))
+	return transfer.Find(c.Folder, repo.MainGit(c.Folder))
 }
 
 // pack scans the computer's folder, and decides what of it is sent.

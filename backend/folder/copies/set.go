@@ -16,7 +16,7 @@ import (
 type Set struct {
 	Copies []Copy
 	// Home is the history of the folders of this computer that they are applied to.
-	Home history.Sandbox
+	Home undo.Sandbox
 }
 
 // Nest tells a copy of the sandbox's other folders, and of the globs, which are also read from each folder above it.

@@ -12,8 +12,8 @@ import (
 )
 
 func (b *bench) asSet() Set {
-	keeper := &history.Keeper{Store: b.keeper.Store, Exists: func(string) bool { return true }, Changed: func() {}}
-	home := history.Subject{ID: "id-home", Name: "box", Folders: []history.Folder{{Shared: b.Folder, Source: b.Folder}}}
+	keeper := &undo.Keeper{Store: b.keeper.Store, Exists: func(string) bool { return true }, Changed: func() {}}
+	home := undo.Subject{ID: "id-home", Name: "box", Folders: []undo.Folder{{Shared: b.Folder, Source: b.Folder}}}
 	return Set{Copies: []Copy{b.Copy}, Home: keeper.Of(home)}
 }
 

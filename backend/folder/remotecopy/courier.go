@@ -1,8 +1,8 @@
-// Package courier is a device's side of the folders that it shares with sandboxes on servers: it sends them
+// Package remotecopy is a device's side of the folders that it shares with sandboxes on servers: it sends them
 // as copies, and brings the work in them home.
 //
 // A server is never asked which folders those are, nor what is hidden in them. Only the ledger says that.
-package courier
+package remotecopy
 
 import (
 	"context"
@@ -40,7 +40,7 @@ type Courier struct {
 	device  string
 	ledger  ledger
 	copies  *copies.Keeper
-	history *history.Keeper
+	history *undo.Keeper
 	changed func()
 
 	mu    sync.Mutex // guards trips
@@ -59,7 +59,7 @@ func New(h home.Home, db *store.Store, checkpoints *checkpoint.Store, changed fu
 		copies: &copies.Keeper{
 			Dir: filepath.Join(data, "sent", "copies"), Store: checkpoints, OS: runtime.GOOS, Transit: checkpoint.Open(filepath.Join(data, "sent", "stores")),
 		},
-		history: &history.Keeper{Store: checkpoints, Changed: func() {}, Exists: func(string) bool { return true }},
+		history: &undo.Keeper{Store: checkpoints, Changed: func() {}, Exists: func(string) bool { return true }},
 	}, err
 }
 
@@ -125,11 +125,11 @@ func (v view) copyOf(e entry, t *trip) copies.Copy {
 // set is the copies that the sandbox can change. The trip may be nil.
 func (v view) set(t *trip) copies.Set {
 	var set copies.Set
-	subject := history.Subject{ID: fmt.Sprintf("%.8x-sent", sha256.Sum256([]byte(strings.ToLower(v.remote+"/"+v.name)))), Name: v.name}
+	subject := undo.Subject{ID: fmt.Sprintf("%.8x-sent", sha256.Sum256([]byte(strings.ToLower(v.remote+"/"+v.name)))), Name: v.name}
 	for _, e := range v.sent {
 		if !e.ReadOnly {
 			set.Copies = append(set.Copies, v.copyOf(e, t))
-			subject.Folders = append(subject.Folders, history.Folder{Shared: e.Folder, Source: e.Folder})
+			subject.Folders = append(subject.Folders, undo.Folder{Shared: e.Folder, Source: e.Folder})
 		}
 	}
 	subject.Filter = func(shared string) *checkpoint.Filter {

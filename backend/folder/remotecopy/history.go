@@ -1,4 +1,4 @@
-package courier
+package remotecopy
 
 import (
 	"context"
@@ -43,7 +43,7 @@ func (s Sandbox) recall(ctx context.Context) (view, error) {
 // Since answers from this device's history if that holds the checkpoint since, and else makes the call that there returns.
 // An until of the other side's is cleared, and means now.
 func Since[Result any](ctx context.Context, s Sandbox, since string, until *string,
-	here func(history.Sandbox) (Result, error), there func() (method, route string, body any),
+	here func(undo.Sandbox) (Result, error), there func() (method, route string, body any),
 ) (result Result, err error) {
 	if since+*until != "" {
 		v, err := s.recall(ctx)

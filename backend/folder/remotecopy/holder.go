@@ -1,4 +1,4 @@
-package courier
+package remotecopy
 
 import (
 	"bytes"
@@ -66,7 +66,7 @@ func (h holder) Get(ctx context.Context, hashes []byte) (io.ReadCloser, error) {
 	return h.ask(ctx, "fetch", api.Wanted{Objects: hashes})
 }
 
-func (h holder) inside(_ context.Context, outside bool, use func(gitcopy.Run) error) error {
+func (h holder) inside(_ context.Context, outside bool, use func(transfer.Run) error) error {
 	return use(func(ctx context.Context, input io.Reader, output io.Writer, argv ...string) error {
 		return h.run(ctx, api.GitCall{Args: argv[1:], Shell: argv[0] == "sh", Outside: outside}, input, output)
 	})
@@ -83,7 +83,7 @@ func (h holder) run(ctx context.Context, call api.GitCall, input io.Reader, outp
 		return err
 	}
 	defer answer.Close()
-	if err = gitcopy.Collect(answer, output); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	if err = transfer.Collect(answer, output); errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("the connection to the server was lost")
 	}
 	return err

@@ -1,4 +1,4 @@
-package courier
+package remotecopy
 
 import (
 	"context"
@@ -21,7 +21,7 @@ const (
 
 // trip is a job that moves files, with a step for each folder.
 type trip struct {
-	*job.Job
+	*progress.Job
 	remote string
 
 	transfer    api.Transfer // guarded by the job
@@ -38,7 +38,7 @@ func (v view) each(ctx context.Context, entries []entry, title string, move func
 		steps = append(steps, fmt.Sprintf(title, e.Folder, v.remote))
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	t := &trip{Job: job.New(v.name, steps, cancel, v.changed), remote: v.remote}
+	t := &trip{Job: progress.New(v.name, steps, cancel, v.changed), remote: v.remote}
 	v.mu.Lock()
 	v.trips = append(v.trips, t)
 	v.mu.Unlock()

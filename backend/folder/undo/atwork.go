@@ -1,4 +1,4 @@
-package history
+package undo
 
 // AtWork reports whether an agent has begun a turn, or a tool, and not reported its end.
 // It holds across a restart of the service.

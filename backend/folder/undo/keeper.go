@@ -1,6 +1,6 @@
-// Package history takes a sandbox's checkpoints at the right moments, knows which
+// Package undo takes a sandbox's checkpoints at the right moments, knows which
 // changes were its work and which the person's, and undoes the former.
-package history
+package undo
 
 import (
 	"slices"

@@ -1,6 +1,6 @@
 //go:build unix
 
-package history
+package undo
 
 import (
 	"context"

@@ -1,4 +1,4 @@
-package gitguard
+package guard
 
 import (
 	"log/slog"

@@ -1,9 +1,9 @@
-// Package gitguard keeps what an agent writes into a repository from being run
+// Package guard keeps what an agent writes into a repository from being run
 // by the computer's git. It sets aside new hooks, settings that can run a program
 // and redirections of .git, and asks the person about each.
 //
 // It never runs git, and opens files only through an os.Root on a shared folder.
-package gitguard
+package guard
 
 import (
 	"context"

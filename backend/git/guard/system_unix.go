@@ -1,6 +1,6 @@
 //go:build unix
 
-package gitguard
+package guard
 
 import (
 	"io/fs"

@@ -1,4 +1,4 @@
-package gitcopy
+package transfer
 
 import (
 	"bytes"

@@ -1,7 +1,7 @@
-// Package gitcopy takes a git repository into a private copy, and the commits made
+// Package transfer takes a git repository into a private copy, and the commits made
 // there back home. On the computer git runs only in a scratch repository of Paddock's
 // own, which borrows objects: it reads no settings and no hooks of any other.
-package gitcopy
+package transfer
 
 import (
 	"errors"

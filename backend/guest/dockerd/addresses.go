@@ -1,4 +1,4 @@
-package nested
+package dockerd
 
 import "net/netip"
 

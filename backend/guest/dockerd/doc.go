@@ -1,4 +1,4 @@
-// Package nested runs Docker inside a sandbox. Start and Try are the service's end; the rest is part of the guest's program.
+// Package dockerd runs Docker inside a sandbox. Start and Try are the service's end; the rest is part of the guest's program.
 //
 // The engine lives in a user, mount and network namespace of its own, where root is the agent.
 // So it has every right over what it makes, and none over the sandbox's mounts, its caps or the computer.
@@ -10,4 +10,4 @@
 //	proxy   stands between dockerd and the real docker-proxy
 //	try     finds out which parts work, with containers that run `serve` and `call`
 //	await   returns when the supervisor has ended
-package nested
+package dockerd

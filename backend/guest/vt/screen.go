@@ -1,6 +1,6 @@
-// Package screen follows a terminal's output, so that a viewer who comes later can be shown the same picture.
+// Package vt follows a terminal's output, so that a viewer who comes later can be shown the same picture.
 // It draws for another terminal, never for a person, and so keeps only what that one must be told again.
-package screen
+package vt
 
 import (
 	"slices"

@@ -1,5 +1,5 @@
-// Package job tracks long work that a person watches: its steps, its log and its end.
-package job
+// Package progress tracks long work that a person watches: its steps, its log and its end.
+package progress
 
 import (
 	"context"
@@ -26,7 +26,7 @@ type Job struct {
 
 // New returns a running Job whose steps all wait. It calls changed after each change.
 func New(sandbox string, steps []string, cancel context.CancelFunc, changed func()) *Job {
-	j := &Job{cancel: cancel, ended: make(chan struct{}), changed: changed, state: api.Job{ID: boot.NewID(), Sandbox: sandbox, State: api.JobRunning}}
+	j := &Job{cancel: cancel, ended: make(chan struct{}), changed: changed, state: api.Job{ID: launch.NewID(), Sandbox: sandbox, State: api.JobRunning}}
 	for _, title := range steps {
 		j.state.Steps = append(j.state.Steps, api.Step{Title: title, State: api.JobWaiting})
 	}

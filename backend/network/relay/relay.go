@@ -1,6 +1,6 @@
-// Package egress is the relay: the only way out of a container. It passes
+// Package relay is the relay: the only way out of a container. It passes
 // connections to allowed hosts, asks about new ones, and adds keys to requests for their own hosts.
-package egress
+package relay
 
 import (
 	"crypto/x509"

@@ -1,6 +1,6 @@
 //go:build !darwin && !windows
 
-package egress
+package relay
 
 // systemAuthorities is empty here, where the system keeps them in bundles.
 func systemAuthorities() []byte { return nil }

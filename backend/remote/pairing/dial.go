@@ -58,7 +58,7 @@ func Redeem(ctx context.Context, link Link, deviceName string) (string, error) {
 	asked, _ := json.Marshal(exchange{Token: link.Token, Name: deviceName})                                           // two strings always encode
 	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, "http://paddock"+pairPath, bytes.NewReader(asked)) // the address is valid
 	var given exchange
-	response, _, err := trunk.Exchange(conn, request) //nolint:bodyclose // its connection is closed
+	response, _, err := resumable.Exchange(conn, request) //nolint:bodyclose // its connection is closed
 	if err == nil {
 		err = json.NewDecoder(io.LimitReader(response.Body, 4<<10)).Decode(&given)
 	}

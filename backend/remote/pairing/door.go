@@ -107,7 +107,7 @@ func (d *Door) answer(w http.ResponseWriter, request *http.Request, admit Admit)
 		return d.limiter.attempt(caller, func() error { return err })
 	}
 	defer leave()
-	if request.URL.Path != trunk.Path {
+	if request.URL.Path != resumable.Path {
 		return api.Errorf(api.CodeForbidden, "This port serves Paddock's own devices alone.").Then("Call the service on your computer, which forwards.")
 	}
 	return admit(welcome, w, request, id)

@@ -26,7 +26,7 @@ func listen(t *testing.T, folder string) server {
 	if err != nil {
 		t.Fatal(err)
 	}
-	hub := new(trunk.Hub)
+	hub := new(resumable.Hub)
 	go door.Serve(func(welcome context.Context, w http.ResponseWriter, request *http.Request, id string) error { //nolint:errcheck // it is closed
 		return hub.Admit(welcome, w, request, id, http.NotFoundHandler())
 	})
@@ -57,7 +57,7 @@ func (s server) enter(fingerprint, token string) (lost <-chan struct{}, err erro
 	if err != nil {
 		return nil, err
 	}
-	joined, lost, err := trunk.Join(s.Context(), conn, http.Header{"Authorization": {"Bearer " + token}}, nil)
+	joined, lost, err := resumable.Join(s.Context(), conn, http.Header{"Authorization": {"Bearer " + token}}, nil)
 	if err == nil {
 		s.Cleanup(func() { joined.Close() })
 	}

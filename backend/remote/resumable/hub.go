@@ -1,4 +1,4 @@
-package trunk
+package resumable
 
 import (
 	"context"

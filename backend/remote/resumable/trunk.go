@@ -1,7 +1,7 @@
-// Package trunk is the one connection between a device and a server. It carries
+// Package resumable is the one connection between a device and a server. It carries
 // any number of streams, which cost no round trip to open, and it survives the
 // loss of the network: its streams go on where they were, with no byte lost or repeated.
-package trunk
+package resumable
 
 import (
 	"errors"

@@ -1,4 +1,4 @@
-package diskwatch
+package diskcap
 
 import (
 	"testing"

@@ -1,9 +1,9 @@
-// Package diskwatch follows what a sandbox takes on disk, and pauses it at its
+// Package diskcap follows what a sandbox takes on disk, and pauses it at its
 // cap or before the computer's own disk fills. Most engines have no quota.
 //
 // It measures from outside. The free space of the disks is cheap to read and
 // bounds all growth, so files are counted only when that has moved.
-package diskwatch
+package diskcap
 
 import (
 	"path"

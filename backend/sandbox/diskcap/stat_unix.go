@@ -1,6 +1,6 @@
 //go:build unix
 
-package diskwatch
+package diskcap
 
 import (
 	"errors"

@@ -1,6 +1,6 @@
-// Package project knows a project's own set-up: which command and image its files
+// Package setup knows a project's own set-up: which command and image its files
 // suggest, how that command is run, and its log.
-package project
+package setup
 
 import (
 	"fmt"

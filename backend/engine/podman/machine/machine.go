@@ -1,6 +1,6 @@
-// Package vm looks after the Podman machine, the virtual machine in which
+// Package machine looks after the Podman machine, the virtual machine in which
 // containers run on macOS and Windows.
-package vm
+package machine
 
 import (
 	"cmp"
