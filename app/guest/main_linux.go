@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 
 	"paddock/backend/guest"
-	"paddock/backend/guest/dockerd"
+	"paddock/backend/link"
 )
 
 func main() {
@@ -25,7 +25,7 @@ func run(args []string) error {
 	if len(args) == 2 && args[0] == "mount" {
 		return guest.Mount(args[1], os.Stdin, os.Stdout)
 	}
-	if len(args) > 0 && args[0] == dockerd.Command {
+	if len(args) > 0 && args[0] == link.DockerCommand {
 		return guest.Containers(args[1:])
 	}
 	if len(args) == 1 {

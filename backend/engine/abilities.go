@@ -3,15 +3,35 @@ package engine
 import (
 	"context"
 	"errors"
+	"io"
 	"time"
 
 	"paddock/backend/api"
 	"paddock/backend/link"
 )
 
+// Abilities say what a kind of engine can do for a sandbox, whether or not it answers just now.
+type Abilities struct {
+	// Contain is true if the guest has a system and a home of its own, and cannot reach the computer's.
+	Contain bool
+	// Cap is true if it can be capped and measured.
+	Cap bool
+	// Mount is true if folders can be shown read-only, copied or masked.
+	Mount bool
+	// Images is true if it starts from an image.
+	Images bool
+	// Relay is true if its only network is the relay.
+	Relay bool
+}
+
+// OfContainers are those of Podman and Docker.
+var OfContainers = Abilities{Contain: true, Cap: true, Mount: true, Images: true, Relay: true}
+
 // Complete is an engine with every ability, as Podman and Docker are. The host runner has none of them.
 type Complete interface {
 	Engine
+	Committer
+	Mounter
 	Pauser
 	Resizer
 	Measurer
@@ -27,6 +47,19 @@ func As[Ability any](runner Runner) (Ability, error) {
 		return ability, api.Errorf(api.CodeInvalid, "Only a container can do that.").Then("Use a sandbox with container isolation.")
 	}
 	return ability, nil
+}
+
+// Committer makes images of containers.
+type Committer interface {
+	// Commit stores a stopped container's files as an image.
+	Commit(ctx context.Context, container, ref string) error
+}
+
+// Mounter changes the mounts of a running container from outside.
+type Mounter interface {
+	// Mounter runs `guest mount` with the right to change the mounts of the running container spec.Name,
+	// from spec's image and with its mounts. It returns the standard input and output, and ends when they close.
+	Mounter(ctx context.Context, spec Spec) (io.ReadWriteCloser, error)
 }
 
 // Pauser freezes all processes of a container, the guest included. A paused

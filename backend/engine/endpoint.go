@@ -18,10 +18,19 @@ const (
 	ContextScheme = "context://"
 )
 
+// Split returns the scheme of an endpoint, which names its driver, and the address that follows, if any.
+func Split(endpoint string) (scheme, address string) {
+	scheme, address, _ = strings.Cut(endpoint, "+")
+	if scheme == "" || strings.ContainsAny(scheme, ":/") {
+		return Podman, endpoint
+	}
+	return scheme, address
+}
+
 // Kind says which engine a sandbox's endpoint reaches.
 func Kind(endpoint string) string {
-	if endpoint == Docker || strings.HasPrefix(endpoint, DockerAt) {
-		return Docker
+	if scheme, _ := Split(endpoint); scheme+"+" != DefaultOrDockerAt {
+		return scheme
 	}
 	return Podman
 }

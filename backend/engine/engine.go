@@ -95,8 +95,6 @@ type Images interface {
 	// Load stores a saved image, and Import a root file system, under ref.
 	Load(ctx context.Context, archive io.Reader, ref string) error
 	Import(ctx context.Context, rootfs io.Reader, ref string, labels map[string]string) error
-	// Commit stores a stopped container's files as an image.
-	Commit(ctx context.Context, container, ref string) error
 	// RemoveImage takes an id or a name, leaves the parents, and refuses an image in use. A missing one is no error.
 	RemoveImage(ctx context.Context, ref string) error
 }
@@ -106,9 +104,6 @@ type Engine interface {
 	Runner
 	Images
 	Info(ctx context.Context) (Info, error)
-	// Mounter runs `guest mount` with the right to change the mounts of the running container spec.Name,
-	// from spec's image and with its mounts. It returns the standard input and output, and ends when they close.
-	Mounter(ctx context.Context, spec Spec) (io.ReadWriteCloser, error)
 	// Labelled lists the names of the containers that have all these labels.
 	Labelled(ctx context.Context, labels map[string]string) ([]string, error)
 }

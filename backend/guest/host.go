@@ -30,12 +30,19 @@ func ServeHost(ctx context.Context, socket string) error {
 		return err
 	}
 	defer process.KillMarked(markVariable + "=" + mark)
-	newGuest(computer{}).serve(ctx, listener)
+	ServeOn(ctx, listener, func(*link.Stream, link.Request) error {
+		return api.Errorf(api.CodeInvalid, "A sandbox with host isolation uses this computer's network as it is.")
+	})
 	return nil
 }
 
+// ServeOn runs a guest in this process. What only a container can answer goes to rest.
+func ServeOn(ctx context.Context, listener net.Listener, rest link.Handler) {
+	newGuest(computer{rest}).serve(ctx, listener)
+}
+
 // computer is the place of a guest with host isolation.
-type computer struct{}
+type computer struct{ rest link.Handler }
 
 func (computer) settle(link.Hello) (*process.Runner, link.Caps, error) {
 	return &process.Runner{}, link.Caps{}, nil
@@ -49,6 +56,6 @@ func (computer) writes() link.Writes { return link.Writes{} }
 
 func (computer) confined() bool { return true }
 
-func (computer) answer(*link.Stream, link.Request) error {
-	return api.Errorf(api.CodeInvalid, "A sandbox with host isolation uses this computer's network as it is.")
+func (c computer) answer(stream *link.Stream, request link.Request) error {
+	return c.rest(stream, request)
 }

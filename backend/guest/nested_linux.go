@@ -76,7 +76,7 @@ func (n *network) nestedStandIn(name string) netip.Addr {
 	switch {
 	case isLocalhost(name):
 		return loopbacks[0]
-	case name == dockerd.SandboxHost:
+	case name == link.DockerHostName:
 		return dockerd.Sandbox
 	case name == link.ComputerHost:
 		return dockerd.Computer

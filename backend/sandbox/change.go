@@ -4,218 +4,206 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"time"
+	"slices"
+	"strings"
 
+	"paddock/backend/agent"
 	"paddock/backend/api"
-	"paddock/backend/folder/undo"
 	"paddock/backend/store"
+	"paddock/backend/text/quantity"
 )
 
-// changePlan is a change that has passed every check. Making one stores nothing and leaves the sandbox alone.
-type changePlan struct {
+const maxEnv = 128 << 10
+
+// Stage is a moment in the making of a Change.
+type Stage int
+
+// The stages, in their order.
+const (
+	// Trial is for what can still fail and ends no program: nothing is stored yet, and the sandbox runs on.
+	Trial Stage = iota
+	// BeforeStore comes after the stop of a sandbox that restarts.
+	BeforeStore
+	// NotStored takes back the two before it, if the change goes no further.
+	NotStored
+	// Stored comes before the start of a sandbox that restarts.
+	Stored
+	// Applied is for a sandbox that does not restart, whether it runs or not.
+	Applied
+	// Finished runs beside the Supervisor, so that the caller can wait for a result.
+	Finished
+)
+
+// Change is a change of settings, as the features have planned it.
+type Change struct {
 	api.ChangeSandbox
-	// before is the sandbox as it was checked, and wanted is its record with the edits made.
-	before status
-	wanted store.Sandbox
-	// edits set only what the change names, since a restart rewrites other fields before they are stored.
+	// Before is the sandbox as it was checked, and Wanted is its record with the edits so far.
+	Before Status
+	Wanted store.Sandbox
+	// NewContainer is true if it takes one: now if the sandbox runs, and else at its next start.
+	NewContainer bool
+	// RestartWarning replaces the usual words on a restart, and Warnings are what else the person must agree to.
+	RestartWarning string
+	Warnings       []string
+
 	edits  []func(*store.Sandbox)
-	rules  []api.Rule
-	shares sharesPlan
-	// newImage is true if the container's files are replaced, and newContainer if it is made anew for any reason.
-	newImage, newContainer bool
-	// addOns are to be installed in the running container.
-	addOns []string
+	steps  map[Stage][]func(context.Context) error
 	stored bool
 }
 
-func (p *changePlan) edit(change func(*store.Sandbox)) {
-	change(&p.wanted)
-	p.edits = append(p.edits, change)
+// Edit adds to what is stored. It must set only what the change names, since a restart rewrites other fields first.
+func (c *Change) Edit(edit func(*store.Sandbox)) {
+	edit(&c.Wanted)
+	c.edits = append(c.edits, edit)
 }
 
-func (p *changePlan) restarts() bool { return p.newContainer && p.before.session != nil }
-
-// installsFirst is false if the installation may need the network or the variables that the change brings.
-func (p *changePlan) installsFirst() bool {
-	return netMode(p.wanted) == netMode(p.before.record) && maps.Equal(p.wanted.Env, p.before.record.Env) || netMode(p.wanted) == api.NetNone
+// At adds a step to a stage.
+func (c *Change) At(stage Stage, step func(context.Context) error) {
+	c.steps[stage] = append(c.steps[stage], step)
 }
 
-// Change alters a sandbox's settings. They are checked whole, stored whole, and then applied: a refused change leaves all as it was.
-func (m *Manager) Change(ctx context.Context, name string, change api.ChangeSandbox) (api.Sandbox, error) {
-	var changed *box
-	described, err := m.act(name, func(b *box) error {
-		changed = b
-		plan, err := m.planChange(ctx, b, change)
-		if err != nil {
-			return err
-		}
-		if err = m.makeChange(ctx, b, plan); err != nil && plan.stored {
-			failure := *api.AsError(err)
-			failure.Message = "The change is stored, but is not yet in effect. " + failure.Message
-			return &failure
-		}
-		return err
-	})
-	if err != nil || change.Containers == nil {
-		return described, err
-	}
-	m.awaitContainers(ctx, changed)
-	return m.describe(changed), nil
-}
+// Restarts reports whether the programs in the sandbox end.
+func (c *Change) Restarts() bool { return c.NewContainer && c.Before.Link != nil }
 
-// planChange says what is wrong with a change, or what the person must agree to first. The caller holds b.busy.
-func (m *Manager) planChange(ctx context.Context, b *box, change api.ChangeSandbox) (*changePlan, error) {
-	if change.Shares != nil || change.Image != nil || change.Containers != nil {
-		if err := m.ascertain(b); err != nil {
-			return nil, err
+// run stops at the first step that fails while that can still keep the change from being stored.
+func (c *Change) run(ctx context.Context, stage Stage) (err error) {
+	for _, step := range c.steps[stage] {
+		if err = cmp.Or(err, step(ctx)); err != nil && stage < NotStored {
+			break
 		}
-	}
-	s := m.read(b)
-	p := &changePlan{ChangeSandbox: change, before: s, wanted: s.record, rules: api.RulesFrom(s.record.Name, change.Allow, change.Deny)}
-	// The image comes last: it depends on the add-ons, and may have to be pulled.
-	for _, plan := range []func(context.Context, *changePlan) error{
-		m.planSettings, m.planCaps, m.planBrowser, planContainers, m.planShares, m.planImage,
-	} {
-		if err := plan(ctx, p); err != nil {
-			return nil, err
-		}
-	}
-	if p.newContainer && s.paused() {
-		return nil, errPaused(s)
-	}
-	if warning := p.warning(); warning != nil && !change.Confirmed {
-		return nil, warning
-	}
-	return p, m.checkArrived(p.shares.next, without(p.shares.next.Folders, s.record.Folders))
-}
-
-// planSettings covers all that takes no engine to check.
-func (m *Manager) planSettings(_ context.Context, p *changePlan) error {
-	env := map[string]string{}
-	maps.Copy(env, p.wanted.Env)
-	maps.Copy(env, p.Env)
-	_, badLifetime := amendLifetime(p.wanted.Lifetime, p.ChangeLifetime)
-	if err := cmp.Or(checkEnv(env), badLifetime, checkNetworkChange(p.wanted, p.ChangeSandbox), m.parts.Desk.CheckNew(p.rules)); err != nil {
-		return err
-	}
-	p.edit(func(r *store.Sandbox) {
-		r.Approval, r.Env = cmp.Or(p.Approval, r.Approval), env
-		r.Net, r.SSHAgent = cmp.Or(p.Net, r.Net), *cmp.Or(p.SSHAgent, &r.SSHAgent)
-		r.Unprotected = *cmp.Or(p.Unprotected, &r.Unprotected)
-		r.Lifetime, _ = amendLifetime(r.Lifetime, p.ChangeLifetime) // checked above
-	})
-	return planSetupChange(p)
-}
-
-func (p *changePlan) warning() error {
-	dropsCopy := len(p.shares.obsolete) > 0
-	if !p.newImage {
-		return warningFor(p.before.record, p.restarts(), dropsCopy)
-	}
-	warning := api.Errorf(api.CodeUnconfirmed, "With another image, the programs running in %s end, "+
-		"and what was installed outside its home is gone. Its home, with logins and conversations, and its folders stay.", p.wanted.Name)
-	if dropsCopy {
-		warning.Message += " " + api.AsError(warningFor(p.before.record, false, true)).Message
-	}
-	return warning
-}
-
-// makeChange first does what can still fail, so that a failure stores no setting and ends no program.
-func (m *Manager) makeChange(ctx context.Context, b *box, p *changePlan) error {
-	defer b.awake.Hold()()
-	if err := m.tryImage(ctx, p); err != nil {
-		return err
-	}
-	if p.installsFirst() && !p.newImage {
-		if err := m.installMissing(ctx, b, p.addOns); err != nil {
-			return err
-		}
-	}
-	if p.restarts() {
-		return m.restartFor(b, func() error { return m.storeChange(b, p) })
-	}
-	defer func() {
-		if !p.stored {
-			m.restoreCaps(b, p)
-		}
-	}()
-	resized, err := m.resize(b, p)
-	if err == nil {
-		err = m.storeChange(b, p)
-	}
-	if err != nil {
-		return err
-	}
-	return m.applyChange(ctx, b, p, resized)
-}
-
-// storeChange writes the record and the rules in one transaction. No command is decided with half of them.
-func (m *Manager) storeChange(b *box, p *changePlan) error {
-	err := m.storeShares(b, p, func(shares func(*store.Sandbox)) error {
-		record := m.read(b).record
-		for _, edit := range append(p.edits, shares) {
-			edit(&record)
-		}
-		return m.parts.Desk.AddRulesWith(p.rules, func() error {
-			err := m.parts.Store.SaveSandbox(record, p.rules...)
-			if p.stored = err == nil; p.stored {
-				m.update(b, func(s *status) { s.record = record })
-			}
-			return err
-		})
-	})
-	if !p.stored {
-		return err
-	}
-	m.parts.Relay.Reconsider()
-	if p.newSetup() {
-		m.setupLog(b).Discard()
-	}
-	if p.switchesBrowser() {
-		err = cmp.Or(err, m.offerBrowser(m.ctx, p.wanted.Name, p.wanted.Browser))
 	}
 	return err
 }
 
-// applyChange brings a sandbox that was not restarted in line with its stored settings. A stopped one gets there at its next start.
-func (m *Manager) applyChange(ctx context.Context, b *box, p *changePlan, resized bool) error {
-	defer m.historyOf(p.wanted).Waive(undo.Gap{}) // which may pause it
-	if session := m.read(b).session; session != nil {
-		if p.wanted.Lifetime != p.before.record.Lifetime {
-			m.watchIdle(b, session)
-		}
-		if err := m.applyInside(ctx, b, p, resized); err != nil {
+// Change alters a sandbox's settings. They are checked whole, stored whole, and then applied: a refused change leaves all as it was.
+func (s *Sandbox) Change(ctx context.Context, request api.ChangeSandbox) (api.Sandbox, error) {
+	c := &Change{ChangeSandbox: request, steps: map[Stage][]func(context.Context) error{}}
+	described, err := s.Do(func(v *Supervisor) error {
+		if err := v.plan(ctx, c); err != nil {
 			return err
 		}
+		return v.makeChange(ctx, c)
+	})
+	switch {
+	case err != nil && c.stored:
+		failure := *api.AsError(err)
+		failure.Message = "The change is stored, but is not yet in effect. " + failure.Message
+		return described, &failure
+	case err != nil:
+		return described, err
 	}
-	// Last, as a lower cap may pause the sandbox.
-	return m.setDiskCap(b, p.Disk)
+	err = c.run(ctx, Finished)
+	return s.Describe(), err
 }
 
-func (m *Manager) applyInside(ctx context.Context, b *box, p *changePlan, resized bool) error {
-	brief, cancel := context.WithTimeout(m.ctx, 10*time.Second)
-	defer cancel()
-	if err := m.refresh(brief, b); err != nil {
-		return err
-	}
-	if resized {
-		if err := m.readBackCaps(brief, b); err != nil {
+// plan says what is wrong with a change, or what the person must agree to first.
+func (v *Supervisor) plan(ctx context.Context, c *Change) error {
+	if c.Shares != nil || c.Image != nil || c.Containers != nil {
+		if err := v.Ascertain(); err != nil {
 			return err
 		}
 	}
-	if len(p.addOns) > 0 {
-		err := m.installMissing(ctx, b, p.addOns)
-		m.update(b, func(s *status) { s.addOnFailure = err })
+	c.Before = v.Status()
+	c.Wanted = c.Before.Record
+	env := map[string]string{}
+	maps.Copy(env, c.Wanted.Env)
+	maps.Copy(env, c.Env)
+	_, badLifetime := amendLifetime(c.Wanted.Lifetime, c.ChangeLifetime)
+	if err := cmp.Or(CheckEnv(env), badLifetime, v.Manager.Desk.CheckNew(api.RulesFrom(v.Name, c.Allow, c.Deny))); err != nil {
+		return err
 	}
-	s := m.read(b)
-	if s.session == nil {
-		return nil
+	c.Edit(func(r *store.Sandbox) {
+		r.Approval, r.Env = cmp.Or(c.Approval, r.Approval), env
+		r.Lifetime, _ = amendLifetime(r.Lifetime, c.ChangeLifetime) // checked above
+	})
+	if err := v.each(func(feature Feature) error { return feature.Plan(ctx, c) }); err != nil {
+		return err
 	}
-	if p.retriesContainers() {
-		m.startContainers(ctx, b, s.session)
+	if c.NewContainer && c.Before.Pause != nil {
+		return c.Before.Pause.Reason
 	}
-	if p.newSetup() && s.record.Setup.Pending() {
-		return m.startSetup(b, s.session)
+	if c.RestartWarning == "" && c.Restarts() {
+		c.RestartWarning = v.RestartWarning()
+	}
+	if warning := strings.TrimSpace(strings.Join(slices.Insert(c.Warnings, 0, c.RestartWarning), " ")); warning != "" && !c.Confirmed {
+		return Unconfirmed(warning)
+	}
+	return nil
+}
+
+// RestartWarning says what a restart ends, and what it keeps.
+func (s *Sandbox) RestartWarning() string {
+	warning := "This restarts " + s.Name + ", so the programs that run in it end."
+	if s.Can().Contain {
+		warning += " Its packages, home and history are kept."
+	}
+	if definition, _ := agent.Find(s.Record().Agent); definition.Resume != nil {
+		warning += " " + definition.Title + " resumes its conversation."
+	}
+	return warning
+}
+
+// Unconfirmed is the refusal that asks the person to agree to a warning.
+func Unconfirmed(warning string) error {
+	return api.Errorf(api.CodeUnconfirmed, "%s", warning).Then("Confirm it to go on.")
+}
+
+func (v *Supervisor) makeChange(ctx context.Context, c *Change) error {
+	defer v.Awake.Hold()()
+	defer func() {
+		if !c.stored {
+			_ = c.run(v.Context(), NotStored) // the reason why says more
+		}
+	}()
+	if err := c.run(ctx, Trial); err != nil {
+		return err
+	}
+	if c.Restarts() {
+		return v.Restart(func() error { return v.storeChange(c) })
+	}
+	if err := v.storeChange(c); err != nil {
+		return err
+	}
+	v.MarkStale()
+	err := v.applySettings()
+	return cmp.Or(err, c.run(ctx, Applied))
+}
+
+// storeChange writes the record and the rules in one transaction. No command is decided with half of them.
+func (v *Supervisor) storeChange(c *Change) error {
+	ctx, cancel := context.WithTimeout(v.Context(), engineTimeout)
+	defer cancel()
+	if err := c.run(ctx, BeforeStore); err != nil {
+		return err
+	}
+	rules := api.RulesFrom(v.Name, c.Allow, c.Deny)
+	err := v.Manager.Desk.AddRulesWith(rules, func() error {
+		err := v.save(func(r *store.Sandbox) {
+			for _, edit := range c.edits {
+				edit(r)
+			}
+		}, rules)
+		c.stored = err == nil
+		return err
+	})
+	if !c.stored {
+		return err
+	}
+	return cmp.Or(err, c.run(ctx, Stored))
+}
+
+// CheckEnv says what is wrong with variables that are meant for a process.
+func CheckEnv(env map[string]string) error {
+	size := 0
+	for name, value := range env {
+		if name == "" || strings.ContainsAny(name, "= \t\r\n\x00") || strings.Contains(value, "\x00") {
+			return api.Errorf(api.CodeInvalid, "%.80q cannot be set as a variable.", name).
+				Then("Write it as NAME=VALUE, with no space in the name.")
+		}
+		size += len(name) + len(value)
+	}
+	if size > maxEnv {
+		return api.Errorf(api.CodeTooLarge, "Variables can hold %s in all.", quantity.Size(maxEnv)).Then("Put long values in a file.")
 	}
 	return nil
 }

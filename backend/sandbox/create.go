@@ -1,146 +1,129 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
-	"os"
-	"path/filepath"
-	"strings"
+	"regexp"
+	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/folder/share"
+	"paddock/backend/engine/launch"
 	"paddock/backend/internal/process"
-	"paddock/backend/link"
 	"paddock/backend/store"
 )
 
+type deviceKey struct{}
+
+// ForDevice marks a call as another computer's. A sandbox that it makes opens no port on this one by itself.
+func ForDevice(ctx context.Context) context.Context { return context.WithValue(ctx, deviceKey{}, true) }
+
 // Create makes and starts a sandbox. If that fails or ctx ends, nothing of it is left.
-func (m *Manager) Create(ctx context.Context, request api.CreateSandbox) (api.Sandbox, error) {
-	record, err := m.plan(request)
+func (m *Manager) Create(caller context.Context, request api.CreateSandbox) (api.Sandbox, error) {
+	s, err := m.draft(request, caller.Value(deviceKey{}) != nil)
 	if err != nil {
 		return api.Sandbox{}, err
 	}
-	record.ForDevice = isForDevice(ctx)
-	ctx, abort := context.WithCancel(ctx)
-	defer abort()
-	settled := make(chan struct{})
-	defer close(settled)
-	b := &box{status: status{record: record, state: api.Preparing, abort: abort, settled: settled}}
-	b.busy.Lock()
-	defer b.busy.Unlock()
-	if err := m.claim(b); err != nil {
+	ctx, cancel := s.interruptible()
+	defer cancel()
+	defer context.AfterFunc(caller, cancel)()
+	s.creating.Store(true)
+	s.supervisor.HoldCallers()
+	if err := m.add(s); err != nil {
 		return api.Sandbox{}, err
 	}
-	if record.Isolation == api.Container {
-		if err := m.fit(ctx, b, request); err != nil {
-			m.unlist(b)
-			return api.Sandbox{}, err
-		}
-	}
-	if err := m.build(ctx, b, request); err != nil {
-		if undoErr := m.discard(b); undoErr != nil {
-			slog.Error("a half-made sandbox waits for its engine", "sandbox", record.Name, "error", undoErr)
-			go m.reconcile(b, func() {})
-		}
+	// This goroutine is its Supervisor until it is made.
+	defer func() {
+		s.creating.Store(false)
+		go s.supervisor.run()
+	}()
+	if err := s.supervisor.create(ctx, request); err != nil {
 		return api.Sandbox{}, err
 	}
-	m.update(b, func(s *status) { s.abort, s.state = nil, api.Running })
-	return m.describe(b), m.takeArrivals(record)
+	return s.Describe(), nil
 }
 
-func (m *Manager) claim(b *box) error {
-	defer m.parts.Changed()
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	key := strings.ToLower(b.record.Name)
-	if other := m.boxes[key]; other != nil {
-		return errTaken(other.record.Name)
+// draft checks all that needs no engine.
+func (m *Manager) draft(request api.CreateSandbox, forDevice bool) (*Sandbox, error) {
+	settings, err := m.Store.Settings()
+	if err != nil {
+		return nil, err
 	}
-	m.boxes[key] = b
+	record := store.Sandbox{
+		ID: launch.NewID(), Name: request.Name, Phase: store.Creating, Isolation: cmp.Or(request.Isolation, api.Container),
+		Endpoint: request.Endpoint, Project: cmp.Or(request.Project, "default"), Env: request.Env,
+		Approval: cmp.Or(request.Approval, settings.Approval), ForDevice: forDevice, CreatedAt: time.Now().UTC(),
+	}
+	if err := cmp.Or(checkName("sandbox", record.Name), checkName("project", record.Project), CheckEnv(record.Env)); err != nil {
+		return nil, err
+	}
+	if err := m.Desk.CheckNew(api.RulesFrom("", request.Allow, request.Deny)); err != nil {
+		return nil, err
+	}
+	if record.Lifetime, err = amendLifetime(store.Lifetime{}, request.ChangeLifetime); err != nil {
+		return nil, err
+	}
+	s := m.newSandbox(record)
+	if !s.Can().Contain {
+		record.Endpoint, record.Approval = "", cmp.Or(request.Approval, api.ApprovalAlways)
+	}
+	if err := s.each(func(feature Feature) error { return feature.New(request, &record) }); err != nil {
+		return nil, err
+	}
+	s.record = record
+	return s, s.driver.Check()
+}
+
+var validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,62}$`)
+
+func checkName(what, name string) error {
+	if !validName.MatchString(name) {
+		return api.Errorf(api.CodeInvalid, "%.80q cannot name a %s.", name, what).
+			Then("Use up to 63 letters, digits, dots, dashes and underscores, starting with a letter or digit.")
+	}
 	return nil
 }
 
-func errTaken(name string) error {
-	return api.Errorf(api.CodeConflict, "A sandbox named %s exists already.", name).Then("Choose another name, or remove it with `paddock rm %s`.", name)
-}
-
-func (m *Manager) unlist(b *box) {
-	b.places.Stop()
-	m.update(b, func(s *status) {
-		s.removed = true
-		delete(m.boxes, strings.ToLower(s.record.Name))
-	})
-}
-
-// fit checks the request against its engine and fetches the image. It stores nothing yet.
-func (m *Manager) fit(ctx context.Context, b *box, request api.CreateSandbox) error {
-	record := m.read(b).record
-	eng, info, err := m.engineFor(ctx, record, record.Folders)
-	if err != nil {
+func (v *Supervisor) create(ctx context.Context, request api.CreateSandbox) error {
+	if err := v.fit(ctx, request); err != nil {
+		v.Manager.drop(v.Sandbox)
 		return err
 	}
-	limits, err := limitsFor(request, machine(info))
-	if err != nil {
-		return err
-	}
-	if _, err := share.Resolve(request.Folders, []string{info.Socket, info.Storage}); err != nil {
-		return err
-	}
-	record.Endpoint = info.Endpoint
-	record.Arch, record.InVM, record.Uncapped = info.Arch, info.InVM, info.Uncapped+" "+info.UncappedFix
-	record.Limits = limits
-	record.Image, record.ImageID, err = m.findImage(ctx, eng, record, record.Image)
-	if record.AddOns = wantedAddOns(record); err == nil {
-		record.ImageID, err = m.withAddOns(ctx, eng, record, record.ImageID)
-	}
-	m.update(b, func(s *status) { s.record = record })
-	return err
-}
-
-func (m *Manager) build(ctx context.Context, b *box, request api.CreateSandbox) error {
-	record := m.read(b).record
-	if err := m.parts.Store.SaveSandbox(record); err != nil {
-		return err
-	}
-	if len(request.Folders) == 0 {
-		if err := os.MkdirAll(record.Folders[0].Path, 0o755); err != nil {
-			return err
-		}
-	}
-	if _, err := m.parts.Desk.AddRules(api.RulesFrom(record.Name, request.Allow, request.Deny)); err != nil {
-		return err
-	}
-	if record.Browser {
-		if err := m.offerBrowser(ctx, record.Name, true); err != nil {
-			return err
-		}
-	}
-	err := m.launch(b)
-	var packages store.Packages
-	if err == nil && record.Isolation == api.Container {
-		err = link.ErrBroken
-		if session := m.read(b).session; session != nil {
-			packages, err = m.parts.Images.Packages(ctx, session, record.ImageID)
-		}
+	rules := api.RulesFrom(v.Name, request.Allow, request.Deny)
+	err := v.Manager.Desk.AddRulesWith(rules, func() error { return v.save(func(*store.Sandbox) {}, rules) })
+	if err == nil {
+		err = v.launch(ctx, func() bool { return true })
 	}
 	if err == nil {
-		m.awaitContainers(ctx, b)
 		err = ctx.Err()
 	}
 	if err == nil {
-		err = m.save(b, func(r *store.Sandbox) { r.Phase, r.Boot, r.Packages = store.Started, process.BootID(), packages })
+		err = v.Save(func(r *store.Sandbox) { r.Phase, r.Boot = store.Started, process.BootID() })
 	}
-	if err == nil && len(packages.Env) > 0 {
-		err = m.refresh(ctx, b)
+	if err == nil {
+		v.showRunning()
+	} else if failure := v.discard(); failure != nil {
+		slog.Error("a half-made sandbox waits for its engine", "sandbox", v.Name, "error", failure)
+		v.doubt(0)
 	}
 	return err
 }
 
-// workspace is the folder of a sandbox that was given none.
-func (m *Manager) workspace(record store.Sandbox) string {
-	data := m.parts.Home.Data
-	if resolved, err := filepath.EvalSymlinks(data); err == nil {
-		data = resolved
+// fit checks the request against its engine, which may have to fetch the image. It stores nothing yet.
+func (v *Supervisor) fit(ctx context.Context, request api.CreateSandbox) error {
+	if !v.Can().Contain {
+		return nil
 	}
-	return filepath.Join(data, "workspaces", record.Project, record.Name)
+	if err := v.WakeEngine(ctx); err != nil {
+		return err
+	}
+	on, err := v.Manager.Engines.Describe(ctx, v.Record().Endpoint)
+	if err != nil {
+		return err
+	}
+	record := v.Record()
+	record.Endpoint, record.Arch, record.InVM = on.Info.Endpoint, on.Info.Arch, on.Info.InVM
+	err = v.each(func(feature Feature) error { return feature.Fit(ctx, request, &record, on) })
+	v.Note(func(r *store.Sandbox) { *r = record })
+	return err
 }

@@ -8,133 +8,127 @@ import (
 	"paddock/backend/store"
 )
 
-// Remove deletes a sandbox with its home. Shared folders stay, and so does a workspace that holds anything.
-// Unless forced, it refuses while a copy holds work that is not applied, and while its engine is away.
-func (m *Manager) Remove(name string, force bool) error {
-	b, err := m.find(name)
-	if err != nil {
-		return err
-	}
-	if abort := m.read(b).abort; abort != nil {
-		abort()
-	}
-	b.busy.Lock()
-	defer b.busy.Unlock()
-	if m.read(b).removed {
+// Remove deletes a sandbox with its home. Shared folders stay. A create or a start that is under way is given up.
+// Unless forced, it refuses while that would lose work, and while its engine is away.
+func (s *Sandbox) Remove(force bool) error {
+	s.interruptStart()
+	err := s.send(context.Background(), func(v *Supervisor) error { return v.remove(force) })
+	if s.Status().Removed {
 		return nil
 	}
-	record := m.read(b).record
+	return err
+}
+
+func (v *Supervisor) remove(force bool) (err error) {
 	if !force {
-		err = m.stopAndCheck(b)
+		err = v.stopAndCheck()
 	}
 	if err == nil {
-		err = m.discard(b)
+		err = v.discard()
 	}
-	if !api.HasCode(err, api.CodeNoEngine) {
+	switch {
+	case !api.HasCode(err, api.CodeNoEngine):
 		return err
-	}
-	if !force {
+	case !force:
 		return api.AsError(err).Then("%s Or add --force, and Paddock removes the container when the engine is back.", api.AsError(err).Next)
 	}
-	if err := m.abandon(record, 0); err != nil {
-		return err
-	}
-	m.disconnect(b)
-	return m.forget(m.ctx, b)
+	return v.abandon()
 }
 
-// stopAndCheck refuses while a copy holds work. Only a look at a stopped sandbox is final,
-// but the first spares one that would stay anyway from being stopped. The caller holds b.busy.
-func (m *Manager) stopAndCheck(b *box) error {
-	record := m.read(b).record
-	if record.Phase == store.Removing {
-		return nil // what is left of its copies is no one's work
+// CheckRemove fails as Remove would while the sandbox holds work. With mayGain, only a look at it when it is stopped is final.
+func (s *Sandbox) CheckRemove() (mayGain bool, err error) {
+	err = s.each(func(feature Feature) error {
+		gains, err := feature.CheckRemove(s.Context())
+		mayGain = mayGain || gains
+		return err
+	})
+	return mayGain, err
+}
+
+// stopAndCheck looks twice: the first look spares a sandbox that would stay anyway from being stopped.
+func (v *Supervisor) stopAndCheck() error {
+	phase := v.Record().Phase
+	if phase == store.Removing {
+		return nil // what is left of it is no one's work
 	}
-	_ = m.wake(m.ctx, record) // what follows tells if the engine is still away
-	if err := m.spareWork(record, record.Folders, false); err != nil {
+	_ = v.WakeEngine(v.Context()) // what follows tells if the engine is still away
+	if mayGain, err := v.CheckRemove(); err != nil || !mayGain || phase != store.Started {
 		return err
 	}
-	if record.Phase != store.Started || len(m.copiesOf(record, writable(record.Folders))) == 0 {
+	v.HoldCallers()
+	if err := v.halt(); err != nil {
+		return err
+	}
+	v.windUp(true)
+	_ = v.storeStopped("", nil) // a full disk must not keep it from being removed
+	_, work := v.CheckRemove()
+	if work == nil {
 		return nil
 	}
-	defer m.unsettle(b)()
-	if err := m.halt(b); err != nil {
-		return err
-	}
-	m.windUp(b)
-	m.setState(b, api.Stopped, nil)
-	work := m.spareWork(record, record.Folders, false)
-	const note = "It was stopped to be removed, and stays for work that was saved at the last moment."
-	err := m.save(b, func(r *store.Sandbox) {
-		if r.Phase, r.Restarting = store.Stopped, false; work != nil {
-			r.StopNote = note
-		}
-	})
-	if work == nil {
-		return err
-	}
+	_ = v.storeStopped("It was stopped to be removed, and stays for work that was saved at the last moment.", nil)
 	refusal := *api.AsError(work)
 	refusal.Message += " That was saved as the removal began, so the sandbox is now stopped."
-	return refusal.Then("%s `paddock start %s` starts it again.", refusal.Next, record.Name)
+	return refusal.Then("%s `paddock start %s` starts it again.", refusal.Next, v.Name)
 }
 
-// discard deletes all that belongs to a sandbox. The record goes last, so that
-// the next service finishes the job if this one cannot. The caller holds b.busy.
-func (m *Manager) discard(b *box) error {
-	ctx, cancel := context.WithTimeout(m.ctx, engineTimeout)
+// discard deletes all that belongs to a sandbox. The record goes last, so that the next service finishes the job if this one cannot.
+func (v *Supervisor) discard() error {
+	ctx, cancel := context.WithTimeout(v.Context(), engineTimeout)
 	defer cancel()
-	record := m.read(b).record
-	runner, err := m.runner(ctx, record)
+	runner, err := v.Runner(ctx)
 	if err != nil {
 		return err
 	}
-	if err := m.markRemoving(b); err != nil {
+	if err := v.markRemoving(); err != nil {
 		return err
 	}
-	m.disconnect(b)
-	if err := runner.Remove(ctx, containerName(record)); err != nil {
-		m.setState(b, api.Failed, err)
+	v.disconnect()
+	if err := runner.Remove(ctx, v.Container()); err != nil {
+		v.setState(api.Failed, err)
 		return err
 	}
-	return m.forget(ctx, b)
+	return v.forget(ctx)
+}
+
+// abandon is discard with no engine: the container goes when that is back.
+func (v *Supervisor) abandon() error {
+	if err := v.Manager.leftovers.add(v.Record(), 0); err != nil {
+		return err
+	}
+	if err := v.markRemoving(); err != nil {
+		return err
+	}
+	v.disconnect()
+	return v.forget(v.Context())
 }
 
 // markRemoving lets a removal go on that a full disk keeps from being stored, since it is what makes room.
-func (m *Manager) markRemoving(b *box) error {
-	err := m.save(b, func(r *store.Sandbox) { r.Phase = store.Removing })
-	if !store.DiskFull(err) {
+func (v *Supervisor) markRemoving() error {
+	mark := func(r *store.Sandbox) { r.Phase = store.Removing }
+	if err := v.Save(mark); !store.DiskFull(err) {
 		return err
 	}
-	m.update(b, func(s *status) { s.record.Phase = store.Removing })
+	v.Note(mark)
 	return nil
 }
 
 // forget deletes what the service keeps of a sandbox.
-func (m *Manager) forget(ctx context.Context, b *box) error {
-	if err := m.markRemoving(b); err != nil {
+func (v *Supervisor) forget(ctx context.Context) error {
+	// Backwards, since a feature may rest on those before it.
+	for i := len(v.features) - 1; i >= 0; i-- {
+		if err := v.features[i].Removed(ctx); err != nil {
+			return err
+		}
+	}
+	if err := os.RemoveAll(v.Dir()); err != nil {
 		return err
 	}
-	record := m.read(b).record
-	m.endDisk(b)
-	m.endGit(b)
-	m.historyOf(record).Retire(ctx)
-	if err := m.dropCopies(record, record.Folders); err != nil {
+	v.saving.Lock() // or a late save would bring the record back
+	defer v.saving.Unlock()
+	if err := v.Manager.Store.DeleteSandbox(v.Name); err != nil {
 		return err
 	}
-	m.setupLog(b).Discard()
-	if err := os.RemoveAll(m.folder(record)); err != nil {
-		return err
-	}
-	_ = os.Remove(m.workspace(record)) // fails, as it should, unless it is empty
-	if err := m.parts.Vault.Revoke(record.Name); err != nil {
-		return err
-	}
-	if err := m.parts.Store.DeleteSandbox(record.Name); err != nil {
-		return err
-	}
-	m.parts.Desk.Forget(record.Name)
-	m.forgetNetwork(b)
-	m.unlist(b)
-	m.clearPrivate(record)
+	v.Manager.Desk.Forget(v.Name)
+	v.Manager.drop(v.Sandbox)
 	return nil
 }

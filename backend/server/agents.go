@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"paddock/backend/api"
+	"paddock/backend/sandbox/agents"
 )
 
 func (s *Server) routeAgents() {
@@ -15,7 +16,7 @@ func (s *Server) routeAgents() {
 		return s.Images.Catalog(ctx, in.Endpoint), nil
 	})
 	handle(s, "installAgent", "POST "+local+"/agents/{id}/install", func(ctx context.Context, in *byIDWith[api.InstallAgent]) (api.InstalledAgent, error) {
-		return s.Sandboxes.InstallAgent(ctx, in.ID, in.Body)
+		return agents.Install(ctx, s.Sandboxes, s.Images, in.ID, in.Body)
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"paddock/backend/api"
-	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/features"
 )
 
 // An apply may name every file of a large change.
@@ -19,23 +19,6 @@ type pendingWork interface {
 	Apply(ctx context.Context, request api.Apply) (api.Applied, error)
 }
 
-type localWork struct {
-	sandboxes *sandbox.Manager
-	name      string
-}
-
-func (w localWork) Pending(ctx context.Context, lines bool) (api.Pending, error) {
-	return w.sandboxes.Pending(ctx, w.name, lines)
-}
-
-func (w localWork) PendingDiffs(ctx context.Context, files []api.Reviewed) (api.Diffs, error) {
-	return w.sandboxes.PendingDiffs(ctx, w.name, files)
-}
-
-func (w localWork) Apply(ctx context.Context, request api.Apply) (api.Applied, error) {
-	return w.sandboxes.Apply(ctx, w.name, request)
-}
-
 func copyRoute(id, route, description string) huma.Operation {
 	op := operation(id, route, maxApplyRequest)
 	op.Description = description
@@ -45,7 +28,9 @@ func copyRoute(id, route, description string) huma.Operation {
 // These routes work whether or not the sandbox runs.
 func (s *Server) routeCopies() {
 	s.routeTransfers()
-	routePending(s, func(_ context.Context, name string) pendingWork { return localWork{s.Sandboxes, name} })
+	routePending(s, func(_ context.Context, name string) pendingWork {
+		return features.Work{Sandboxes: s.Sandboxes, Name: name}
+	})
 	register(s, copyRoute("sendEdits", "POST "+sandboxes+"/{name}/send", "For a sandbox on a remote: brings its copies up to this computer's folders, but for what the agent has changed too."),
 		func(context.Context, *namedWith[api.SendEdits]) ([]api.EditsSent, error) {
 			return nil, api.Errorf(api.CodeInvalid, "Edits are sent only to a sandbox on a remote.").

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"net"
 	"net/http"
 	"strconv"
 	"sync/atomic"
@@ -15,6 +16,7 @@ import (
 	"paddock/backend/remote/pairing"
 	"paddock/backend/remote/resumable"
 	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/network"
 )
 
 // Devices is this computer as a server.
@@ -124,7 +126,7 @@ func (s *Server) readWishes(ctx context.Context, conn *websocket.Conn, heard fun
 		var wish remote.Wish
 		err := wsjson.Read(ctx, conn, &wish)
 		if wanted := wish.Usage && err == nil; wanted && stopSampling == nil {
-			stopSampling = s.Sandboxes.WatchUsage()
+			stopSampling = s.Features.Usage.Watch()
 		} else if !wanted && stopSampling != nil {
 			stopSampling()
 			stopSampling = nil
@@ -138,11 +140,19 @@ func (s *Server) readWishes(ctx context.Context, conn *websocket.Conn, heard fun
 
 func (s *Server) connectPort(w http.ResponseWriter, request *http.Request) {
 	number, _ := strconv.Atoi(request.PathValue("port")) // nothing listens on 0
-	inside, err := s.Sandboxes.DialPort(request.Context(), request.PathValue("name"), number)
+	inside, err := s.dialPort(request.Context(), request.PathValue("name"), number)
 	if err != nil {
 		refuse(w, err)
 		return
 	}
 	defer inside.Close()
 	socket(func(request *http.Request, conn *websocket.Conn) { remote.ServePort(request.Context(), conn, inside) })(w, request)
+}
+
+func (s *Server) dialPort(ctx context.Context, name string, inside int) (net.Conn, error) {
+	f, err := sandbox.Find[*network.Feature](s.Sandboxes, name)
+	if err != nil {
+		return nil, err
+	}
+	return f.Dial(ctx, inside)
 }

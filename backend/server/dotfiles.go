@@ -7,6 +7,8 @@ import (
 
 	"paddock/backend/agent/dotfiles"
 	"paddock/backend/api"
+	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/agents"
 )
 
 const dotfilesPath = sandboxes + "/{name}/dotfiles"
@@ -15,9 +17,9 @@ const dotfilesPath = sandboxes + "/{name}/dotfiles"
 func (s *Server) routeDotfiles() {
 	const maxBody = 2 * api.MaxDotfileBytes // in base 64, with the names
 	register(s, operation("placeDotfiles", "PUT "+dotfilesPath, maxBody), func(ctx context.Context, in *namedWith[api.Dotfiles]) (api.Dotfiles, error) {
-		return s.Sandboxes.PlaceDotfiles(ctx, in.Name, in.Body)
+		return s.placeDotfiles(ctx, in.Name, in.Body)
 	})
-	s.routeBringing(s.Sandboxes.PlaceDotfiles)
+	s.routeBringing(s.placeDotfiles)
 	s.aimed.routeBringing(func(ctx context.Context, name string, set api.Dotfiles) (placed api.Dotfiles, err error) {
 		// The server is not told what stays here.
 		sent := api.Dotfiles{Files: set.Files, Omitted: []api.OmittedDotfile{}}
@@ -39,4 +41,12 @@ func (s *Server) routeBringing(place func(ctx context.Context, name string, set 
 		}
 		return place(ctx, in.Name, set)
 	})
+}
+
+func (s *Server) placeDotfiles(ctx context.Context, name string, set api.Dotfiles) (api.Dotfiles, error) {
+	f, err := sandbox.Find[*agents.Feature](s.Sandboxes, name)
+	if err != nil {
+		return api.Dotfiles{}, err
+	}
+	return f.PlaceDotfiles(ctx, set)
 }

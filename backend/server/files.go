@@ -11,6 +11,8 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/browse"
+	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/commands"
 )
 
 const (
@@ -54,14 +56,14 @@ func (in *fileUpload) Resolve(ctx huma.Context) []error {
 
 func (s *Server) routeFiles() {
 	handle(s, "listFiles", "GET "+filesPath, func(ctx context.Context, in *filePath) (api.FileListing, error) {
-		remote, err := s.Sandboxes.Files(ctx, in.Name)
+		remote, err := s.files(ctx, in.Name)
 		if err != nil {
 			return api.FileListing{}, err
 		}
 		return remote.List(ctx, in.Path)
 	})
 	perform(s, "makeFolder", "POST "+filesPath+"/folders", func(ctx context.Context, in *namedWith[api.NewFolder]) error {
-		remote, err := s.Sandboxes.Files(ctx, in.Name)
+		remote, err := s.files(ctx, in.Name)
 		if err != nil {
 			return err
 		}
@@ -102,7 +104,7 @@ func answerBytes[In any](s *Server, op huma.Operation, prepare func(context.Cont
 }
 
 func (s *Server) downloadFile(ctx context.Context, in *fileStart) (func(huma.Context) error, error) {
-	remote, err := s.Sandboxes.Files(ctx, in.Name)
+	remote, err := s.files(ctx, in.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +118,7 @@ func (s *Server) downloadFile(ctx context.Context, in *fileStart) (func(huma.Con
 }
 
 func (s *Server) downloadFolder(ctx context.Context, in *filePath) (func(huma.Context) error, error) {
-	remote, err := s.Sandboxes.Files(ctx, in.Name)
+	remote, err := s.files(ctx, in.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -129,7 +131,7 @@ func (s *Server) downloadFolder(ctx context.Context, in *filePath) (func(huma.Co
 }
 
 func (s *Server) uploadFile(ctx context.Context, in *fileUpload) error {
-	remote, err := s.Sandboxes.Files(ctx, in.Name)
+	remote, err := s.files(ctx, in.Name)
 	if err == nil {
 		err = remote.Write(ctx, api.FileUpload{Path: in.Path, Size: in.size, Replace: in.Replace, Executable: in.Executable}, in.content)
 	}
@@ -137,4 +139,12 @@ func (s *Server) uploadFile(ctx context.Context, in *fileUpload) error {
 		_, _ = io.Copy(io.Discard, in.content) // it may be gone
 	}
 	return err
+}
+
+func (s *Server) files(ctx context.Context, name string) (browse.Remote, error) {
+	f, err := sandbox.Find[*commands.Feature](s.Sandboxes, name)
+	if err != nil {
+		return browse.Remote{}, err
+	}
+	return f.Files(ctx)
 }

@@ -6,6 +6,8 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"paddock/backend/api"
+	"paddock/backend/folder/undo"
+	"paddock/backend/sandbox/history"
 )
 
 // An undo may name every file of a large change.
@@ -54,46 +56,53 @@ func (s *Server) routeHistory() {
 		return op
 	}
 	register(s, described("listCheckpoints", "GET "+sandbox+"/checkpoints", "The checkpoints of the sandbox's folders, newest first."),
-		func(_ context.Context, in *checkpointsQuery) ([]api.Checkpoint, error) {
-			return in.answer(s.Sandboxes.Checkpoints(in.Name))
-		})
+		on(s, func(_ context.Context, f *history.Feature, in *checkpointsQuery) ([]api.Checkpoint, error) {
+			return in.answer(f.Checkpoints())
+		}))
 	register(s, described("listVersions", "GET "+sandbox+"/versions", "The versions of one file that checkpoints hold, newest first."),
-		func(_ context.Context, in *versionsQuery) ([]api.FileVersion, error) {
-			return s.Sandboxes.Versions(in.Name, api.FileRef{Folder: in.Folder, Path: in.Path})
-		})
-	handle(s, "takeCheckpoint", "POST "+sandbox+"/checkpoints", func(ctx context.Context, in *namedWith[*api.TakeCheckpoint]) (api.Checkpoint, error) {
-		if in.Body == nil {
-			in.Body = &api.TakeCheckpoint{}
-		}
-		return s.Sandboxes.TakeCheckpoint(ctx, in.Name, in.Body.Label)
-	})
-	perform(s, "deleteCheckpoint", "DELETE "+sandbox+"/checkpoints/{id}", func(_ context.Context, in *checkpointID) error {
-		return s.Sandboxes.DeleteCheckpoint(in.Name, in.ID)
-	})
+		on(s, func(_ context.Context, f *history.Feature, in *versionsQuery) ([]api.FileVersion, error) {
+			return f.Work().Versions(api.FileRef{Folder: in.Folder, Path: in.Path})
+		}))
+	handle(s, "takeCheckpoint", "POST "+sandbox+"/checkpoints",
+		on(s, func(ctx context.Context, f *history.Feature, in *namedWith[*api.TakeCheckpoint]) (api.Checkpoint, error) {
+			if in.Body == nil {
+				in.Body = &api.TakeCheckpoint{}
+			}
+			return f.Work().Take(ctx, api.OnDemand, in.Body.Label)
+		}))
+	perform(s, "deleteCheckpoint", "DELETE "+sandbox+"/checkpoints/{id}",
+		do(s, func(_ context.Context, f *history.Feature, in *checkpointID) error {
+			return f.At(in.ID, nil).Delete(in.ID)
+		}))
 	register(s, described("listChanges", "GET "+sandbox+"/changes", "What differs between two checkpoints, or between one and now."),
-		func(ctx context.Context, in *changesQuery) (api.Changes, error) {
-			return s.Sandboxes.Changes(ctx, in.Name, in.Since, in.Until, in.Lines)
-		})
+		on(s, func(ctx context.Context, f *history.Feature, in *changesQuery) (api.Changes, error) {
+			h := f.At(in.Since, &in.Until)
+			return h.Changes(ctx, undo.Range{Since: in.Since, Until: in.Until}, in.Lines)
+		}))
 	register(s, described("getDiff", "GET "+sandbox+"/diff", "One of the changes, line by line."),
-		func(ctx context.Context, in *diffQuery) (api.Diff, error) {
-			return s.Sandboxes.Diff(ctx, in.Name, in.Since, in.Until, api.FileRef{Folder: in.Folder, Path: in.Path})
-		})
-	handle(s, "listDiffs", "POST "+sandbox+"/diffs", func(ctx context.Context, in *namedWith[api.DiffScope]) (api.Diffs, error) {
-		return s.Sandboxes.Diffs(ctx, in.Name, in.Body)
-	})
+		on(s, func(ctx context.Context, f *history.Feature, in *diffQuery) (api.Diff, error) {
+			h := f.At(in.Since, &in.Until)
+			return h.Diff(ctx, undo.Range{Since: in.Since, Until: in.Until}, api.FileRef{Folder: in.Folder, Path: in.Path})
+		}))
+	handle(s, "listDiffs", "POST "+sandbox+"/diffs",
+		on(s, func(ctx context.Context, f *history.Feature, in *namedWith[api.DiffScope]) (api.Diffs, error) {
+			h := f.At(in.Body.Since, &in.Body.Until)
+			return h.Diffs(ctx, in.Body)
+		}))
 	register(s, described("getProtection", "GET "+sandbox+"/protection", "For each folder, the space that checkpoints use and what they leave out."),
-		func(ctx context.Context, in *named) ([]api.Protection, error) {
-			return s.Sandboxes.Protection(ctx, in.Name)
-		})
-	perform(s, "setBudget", "PUT "+sandbox+"/protection/budget", func(_ context.Context, in *namedWith[api.SetBudget]) error {
-		return s.Sandboxes.SetBudget(in.Name, in.Body)
-	})
+		on(s, func(ctx context.Context, f *history.Feature, _ *named) ([]api.Protection, error) {
+			return f.Work().Protection(ctx)
+		}))
+	perform(s, "setBudget", "PUT "+sandbox+"/protection/budget",
+		do(s, func(_ context.Context, f *history.Feature, in *namedWith[api.SetBudget]) error {
+			return f.Work().SetBudget(in.Body)
+		}))
 	register(s, described("planUndo", "POST "+sandbox+"/undo/plan", "Lists what an undo would touch, and changes nothing."),
-		func(ctx context.Context, in *namedWith[api.UndoScope]) (api.UndoPlan, error) {
-			return s.Sandboxes.PlanUndo(ctx, in.Name, in.Body)
-		})
+		on(s, func(ctx context.Context, f *history.Feature, in *namedWith[api.UndoScope]) (api.UndoPlan, error) {
+			return f.At(in.Body.Since+in.Body.To, nil).Plan(ctx, in.Body)
+		}))
 	register(s, described("undo", "POST "+sandbox+"/undo", "Takes a checkpoint, and carries out a plan. A file that has changed since it was listed is kept."),
-		func(ctx context.Context, in *namedWith[api.Undo]) (api.Undone, error) {
-			return s.Sandboxes.Undo(ctx, in.Name, in.Body)
-		})
+		on(s, func(ctx context.Context, f *history.Feature, in *namedWith[api.Undo]) (api.Undone, error) {
+			return f.Undo(ctx, in.Body)
+		}))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"paddock/backend/api"
+	"paddock/backend/sandbox"
 )
 
 const mcpServers = local + "/mcp-servers"
@@ -17,13 +18,17 @@ func (s *Server) routeMCPServers() {
 		Server  string `query:"server" required:"true"`
 	}
 	handle(s, "listMCPServers", "GET "+mcpServers, func(_ context.Context, in *scope) ([]api.MCPServer, error) {
-		return s.Sandboxes.MCPServers(in.Sandbox)
+		return s.Features.MCPServers.List(in.Sandbox)
 	})
 	perform(s, "putMCPServer", "PUT "+mcpServers, func(ctx context.Context, in *body[api.MCPServer]) error {
-		return s.Sandboxes.SetMCPServer(ctx, in.Body)
+		affected, err := s.Features.MCPServers.Put(in.Body)
+		sandbox.Refresh(ctx, affected...)
+		return err
 	})
 	perform(s, "deleteMCPServer", "DELETE "+mcpServers, func(ctx context.Context, in *scopedServer) error {
-		return s.Sandboxes.RemoveMCPServer(ctx, in.Sandbox, in.Server)
+		affected, err := s.Features.MCPServers.Delete(in.Sandbox, in.Server)
+		sandbox.Refresh(ctx, affected...)
+		return err
 	})
 }
 

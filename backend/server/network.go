@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"paddock/backend/api"
+	"paddock/backend/sandbox/network"
 )
 
 func (s *Server) routeNetwork() {
@@ -20,15 +21,21 @@ func (s *Server) routeNetwork() {
 		Body api.ChangePort
 	}
 	const rules = local + "/host-rules"
-	handle(s, "listHostRules", "GET "+rules, func(_ context.Context, in *scope) ([]api.HostRule, error) { return s.Sandboxes.HostRules(in.Sandbox) })
-	handle(s, "putHostRule", "PUT "+rules, func(_ context.Context, in *body[api.HostRule]) (api.HostRule, error) {
-		return s.Sandboxes.PutHostRule(in.Body)
+	handle(s, "listHostRules", "GET "+rules, func(_ context.Context, in *scope) ([]api.HostRule, error) {
+		return s.Features.HostRules.List(in.Sandbox)
 	})
-	perform(s, "deleteHostRule", "DELETE "+rules, func(_ context.Context, in *scopedHost) error { return s.Sandboxes.DeleteHostRule(in.Sandbox, in.Host) })
-	handle(s, "listTraffic", "GET "+sandboxes+"/{name}/traffic", func(_ context.Context, in *named) ([]api.Traffic, error) {
-		return s.Sandboxes.Traffic(in.Name)
+	handle(s, "putHostRule", "PUT "+rules, func(ctx context.Context, in *body[api.HostRule]) (api.HostRule, error) {
+		return s.Features.HostRules.Put(ctx, in.Body)
 	})
-	handle(s, "changePort", "PATCH "+sandboxes+"/{name}/ports/{port}", func(ctx context.Context, in *changePort) (api.Port, error) {
-		return s.Sandboxes.ChangePort(ctx, in.Name, in.Port, in.Body)
+	perform(s, "deleteHostRule", "DELETE "+rules, func(ctx context.Context, in *scopedHost) error {
+		return s.Features.HostRules.Delete(ctx, in.Sandbox, in.Host)
 	})
+	handle(s, "listTraffic", "GET "+sandboxes+"/{name}/traffic",
+		on(s, func(_ context.Context, f *network.Feature, _ *named) ([]api.Traffic, error) {
+			return f.Traffic()
+		}))
+	handle(s, "changePort", "PATCH "+sandboxes+"/{name}/ports/{port}",
+		on(s, func(ctx context.Context, f *network.Feature, in *changePort) (api.Port, error) {
+			return f.ChangePort(ctx, in.Port, in.Body)
+		}))
 }

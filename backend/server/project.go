@@ -4,6 +4,8 @@ import (
 	"context"
 
 	"paddock/backend/api"
+	"paddock/backend/folder/share"
+	"paddock/backend/sandbox/setup"
 )
 
 func (s *Server) routeProject() {
@@ -11,16 +13,22 @@ func (s *Server) routeProject() {
 		Path string `query:"path" required:"true"`
 	}
 	handle(s, "suggestSetup", "GET "+local+"/folders/setup", func(_ context.Context, in *folder) (api.SetupSuggestions, error) {
-		return s.Sandboxes.SuggestSetup(in.Path)
+		folders, err := share.Resolve([]api.Folder{{Path: in.Path, Mode: api.ReadOnly}}, s.Sandboxes.Home.Folders())
+		if err != nil {
+			return api.SetupSuggestions{}, err
+		}
+		return setup.Suggest(folders[0].Path)
 	})
-	handle(s, "steerSetup", "POST "+inSandbox+"/setup", func(_ context.Context, in *namedWith[api.SteerSetup]) (api.Sandbox, error) {
-		return s.Sandboxes.SteerSetup(in.Name, in.Body.Action)
-	})
+	handle(s, "steerSetup", "POST "+inSandbox+"/setup",
+		on(s, func(_ context.Context, f *setup.Feature, in *namedWith[api.SteerSetup]) (api.Sandbox, error) {
+			return f.Steer(in.Body.Action)
+		}))
 	type position struct {
 		Name string `path:"name"`
 		From int64  `query:"from" minimum:"0" doc:"The next of an earlier answer for the same run."`
 	}
-	handle(s, "getSetupLog", "GET "+inSandbox+"/setup/log", func(_ context.Context, in *position) (api.SetupLog, error) {
-		return s.Sandboxes.SetupLog(in.Name, in.From)
-	})
+	handle(s, "getSetupLog", "GET "+inSandbox+"/setup/log",
+		on(s, func(_ context.Context, f *setup.Feature, in *position) (api.SetupLog, error) {
+			return f.Output(in.From)
+		}))
 }

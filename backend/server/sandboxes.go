@@ -4,7 +4,10 @@ import (
 	"context"
 
 	"paddock/backend/api"
+	"paddock/backend/folder/mask"
 	"paddock/backend/link"
+	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/commands"
 )
 
 const sandboxes = local + "/sandboxes"
@@ -24,7 +27,7 @@ func (in *namedWith[T]) requester() string {
 
 func (s *Server) routeSandboxes() {
 	handle(s, "listSandboxes", "GET "+sandboxes, func(ctx context.Context, _ *none) ([]api.Sandbox, error) {
-		s.Sandboxes.Settle(ctx)
+		s.Sandboxes.AwaitKnown(ctx)
 		return s.Sandboxes.List(), nil
 	})
 	handle(s, "createSandbox", "POST "+sandboxes, func(ctx context.Context, in *body[api.CreateSandbox]) (api.Sandbox, error) {
@@ -32,36 +35,59 @@ func (s *Server) routeSandboxes() {
 	})
 	handle(s, "getSandbox", "GET "+sandboxes+"/{name}", func(_ context.Context, in *named) (api.Sandbox, error) { return s.Sandboxes.Get(in.Name) })
 	handle(s, "changeImage", "PUT "+sandboxes+"/{name}/image", func(ctx context.Context, in *namedWith[api.ChangeImage]) (api.Sandbox, error) {
-		return s.Sandboxes.Change(ctx, in.Name, api.ChangeSandbox{Image: &in.Body.Image, Confirmed: in.Body.Confirmed})
+		return s.change(ctx, in.Name, api.ChangeSandbox{Image: &in.Body.Image, Confirmed: in.Body.Confirmed})
 	})
 	handle(s, "changeContainers", "PUT "+sandboxes+"/{name}/containers", func(ctx context.Context, in *namedWith[api.ChangeContainers]) (api.Sandbox, error) {
-		return s.Sandboxes.Change(ctx, in.Name, api.ChangeSandbox{Containers: &in.Body.On, Confirmed: in.Body.Confirmed})
+		return s.change(ctx, in.Name, api.ChangeSandbox{Containers: &in.Body.On, Confirmed: in.Body.Confirmed})
 	})
 	handle(s, "changeSandbox", "PATCH "+sandboxes+"/{name}", func(ctx context.Context, in *namedWith[api.ChangeSandbox]) (api.Sandbox, error) {
-		return s.Sandboxes.Change(ctx, in.Name, in.Body)
+		return s.change(ctx, in.Name, in.Body)
 	})
 	handle(s, "changeShares", "PATCH "+sandboxes+"/{name}/shares", func(ctx context.Context, in *namedWith[api.ChangeShares]) (api.Sandbox, error) {
-		return s.Sandboxes.Change(ctx, in.Name, api.ChangeSandbox{Shares: &in.Body, Confirmed: in.Body.Confirmed})
+		return s.change(ctx, in.Name, api.ChangeSandbox{Shares: &in.Body, Confirmed: in.Body.Confirmed})
 	})
 	type folder struct {
 		Path string `query:"path" required:"true"`
 	}
 	handle(s, "inspectFolder", "GET "+local+"/folders/facts", func(ctx context.Context, in *folder) (api.FolderFacts, error) {
-		return s.Sandboxes.InspectFolder(ctx, in.Path), nil
+		return mask.Inspect(ctx, in.Path, s.Sandboxes.Home.Folders()), nil
 	})
 	type removal struct {
 		Name  string `path:"name"`
 		Force bool   `query:"force" doc:"Also when a copy holds work that is not applied, or the engine is away."`
 	}
-	perform(s, "removeSandbox", "DELETE "+sandboxes+"/{name}", func(_ context.Context, in *removal) error { return s.Sandboxes.Remove(in.Name, in.Force) })
-	handle(s, "startSandbox", "POST "+sandboxes+"/{name}/start", func(_ context.Context, in *named) (api.Sandbox, error) { return s.Sandboxes.Start(in.Name) })
-	handle(s, "stopSandbox", "POST "+sandboxes+"/{name}/stop", func(_ context.Context, in *named) (api.Sandbox, error) { return s.Sandboxes.Stop(in.Name) })
+	perform(s, "removeSandbox", "DELETE "+sandboxes+"/{name}", func(_ context.Context, in *removal) error {
+		found, err := s.Sandboxes.Find(in.Name)
+		if err != nil {
+			return err
+		}
+		return found.Remove(in.Force)
+	})
+	handle(s, "startSandbox", "POST "+sandboxes+"/{name}/start", func(ctx context.Context, in *named) (api.Sandbox, error) {
+		return s.alter(in.Name, func(found *sandbox.Sandbox) (api.Sandbox, error) { return found.Start(ctx) })
+	})
+	handle(s, "stopSandbox", "POST "+sandboxes+"/{name}/stop", func(_ context.Context, in *named) (api.Sandbox, error) {
+		return s.alter(in.Name, (*sandbox.Sandbox).Stop)
+	})
+}
+
+func (s *Server) alter(name string, alter func(*sandbox.Sandbox) (api.Sandbox, error)) (api.Sandbox, error) {
+	found, err := s.Sandboxes.Find(name)
+	if err != nil {
+		return api.Sandbox{}, err
+	}
+	return alter(found)
+}
+
+func (s *Server) change(ctx context.Context, name string, change api.ChangeSandbox) (api.Sandbox, error) {
+	return s.alter(name, func(found *sandbox.Sandbox) (api.Sandbox, error) { return found.Change(ctx, change) })
 }
 
 func (s *Server) routeTools() {
-	handle(s, "execTool", "POST "+sandboxes+"/{name}/tools/exec", func(ctx context.Context, in *namedWith[api.ExecArgs]) (api.ExecResult, error) {
-		return s.Sandboxes.ExecTool(ctx, in.Name, in.requester(), in.Body)
-	})
+	handle(s, "execTool", "POST "+sandboxes+"/{name}/tools/exec",
+		on(s, func(ctx context.Context, f *commands.Feature, in *namedWith[api.ExecArgs]) (api.ExecResult, error) {
+			return f.ExecTool(ctx, in.requester(), in.Body, func(string) {})
+		}))
 	fileTool[api.ReadArgs, api.ReadResult](s, "read")
 	fileTool[api.WriteArgs, api.WriteResult](s, "write")
 	fileTool[api.EditArgs, api.WriteResult](s, "edit")
@@ -71,10 +97,10 @@ func (s *Server) routeTools() {
 
 func fileTool[Args, Result any](s *Server, tool string) {
 	route := operation(tool+"Tool", "POST "+sandboxes+"/{name}/tools/"+tool, link.MaxToolFrame/2)
-	register(s, route, func(ctx context.Context, in *namedWith[Args]) (result Result, err error) {
-		err = s.Sandboxes.FileTool(ctx, in.Name, in.requester(), tool, in.Body, &result)
+	register(s, route, on(s, func(ctx context.Context, f *commands.Feature, in *namedWith[Args]) (result Result, err error) {
+		err = f.FileTool(ctx, in.requester(), tool, in.Body, &result)
 		return result, err
-	})
+	}))
 }
 
 // scope finds the sandbox that rules are for. The empty name stands for all containers, in allowlist mode.

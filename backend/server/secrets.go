@@ -7,6 +7,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/network/relay"
 	"paddock/backend/network/secret"
+	"paddock/backend/sandbox"
 )
 
 func (s *Server) routeSecrets() {
@@ -40,7 +41,10 @@ func (s *Server) routeSecrets() {
 }
 
 // announceKeys tells the sandboxes and the clients, even if the caller has left.
-func (s *Server) announceKeys(ctx context.Context) { s.Sandboxes.Refresh(context.WithoutCancel(ctx)) }
+func (s *Server) announceKeys(ctx context.Context) {
+	sandbox.Refresh(ctx, s.Sandboxes.All()...)
+	s.Relay.Reconsider()
+}
 
 func (s *Server) setSecret(ctx context.Context, in *byIDWith[api.SetSecret]) (err error) {
 	request := in.Body

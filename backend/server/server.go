@@ -26,6 +26,7 @@ import (
 	"paddock/backend/network/secret"
 	"paddock/backend/remote"
 	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/features"
 	"paddock/backend/store"
 )
 
@@ -36,6 +37,7 @@ type Parts struct {
 	Service   api.Service
 	Store     *store.Store
 	Sandboxes *sandbox.Manager
+	Features  *features.Shared
 	Engines   *choice.Chooser
 	Images    *image.Manager
 	Storage   *cleanup.Keeper
@@ -76,6 +78,7 @@ func New(parts Parts) *Server {
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[statusError](), reflect.TypeFor[api.Error]())
 	s := &Server{Parts: parts, mux: http.NewServeMux(), door: newWebDoor(parts.WebAddress), answers: map[string]reflect.Type{}}
 	s.api = humago.New(s.mux, config)
+	s.api.UseMiddleware(noteName)
 	s.routeService()
 	s.routeRecovery()
 	s.routeSetUp()

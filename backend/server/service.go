@@ -27,7 +27,7 @@ func (s *Server) state() (api.State, error) {
 	}
 	state.Keys, state.Remedy = s.Vault.Keys(), s.Checker.Job()
 	state.Revisions.HostRules, state.Revisions.Traffic = s.Relay.Revisions()
-	state.Revisions.MCPServers = s.Sandboxes.MCPRevision()
+	state.Revisions.MCPServers = s.Features.MCPServers.Revision()
 	state.Service.Watchers, state.Service.Recovery = s.News.Watchers(), s.recovery()
 	return state, err
 }

@@ -6,6 +6,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/engine/doctor"
 	"paddock/backend/folder/share"
+	"paddock/backend/sandbox/caps"
 )
 
 type byID struct {
@@ -32,7 +33,7 @@ func (s *Server) routeSetUp() {
 		return append(s.Checker.Run(ctx, in.Endpoint), s.recoveryChecks()...), nil
 	})
 	handle(s, "getMachine", "GET "+local+"/machine", func(ctx context.Context, in *machineQuery) (api.Machine, error) {
-		return s.Sandboxes.Machine(ctx, in.Isolation, in.Endpoint)
+		return caps.Machine(ctx, s.Sandboxes.Engines, in.Isolation, in.Endpoint)
 	})
 	handle(s, "completeFolder", "GET "+local+"/folders", func(_ context.Context, in *folderQuery) ([]string, error) {
 		return share.Complete(in.Prefix), nil

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"paddock/backend/api"
+	"paddock/backend/sandbox/software"
 )
 
 func (s *Server) routeStorage() {
@@ -11,11 +12,11 @@ func (s *Server) routeStorage() {
 		Endpoint string `query:"endpoint"`
 	}
 	handle(s, "getStorage", "GET "+local+"/storage", func(ctx context.Context, in *engineQuery) (api.Storage, error) {
-		s.Sandboxes.Settle(ctx)
+		s.Sandboxes.AwaitKnown(ctx)
 		return s.Storage.List(ctx, in.Endpoint)
 	})
 	handle(s, "clean", "POST "+local+"/storage/clean", func(ctx context.Context, in *body[api.Clean]) (api.Cleaned, error) {
-		s.Sandboxes.Settle(ctx)
+		s.Sandboxes.AwaitKnown(ctx)
 		return s.Storage.Clean(ctx, in.Body)
 	})
 	perform(s, "removeStored", "POST "+local+"/storage/remove", func(ctx context.Context, in *body[api.RemoveStored]) error {
@@ -24,7 +25,8 @@ func (s *Server) routeStorage() {
 	handle(s, "listSavedImages", "GET "+local+"/saved-images", func(ctx context.Context, in *engineQuery) ([]api.SavedImage, error) {
 		return s.Images.Saved(ctx, in.Endpoint)
 	})
-	handle(s, "saveImage", "POST "+sandboxes+"/{name}/image", func(_ context.Context, in *namedWith[api.SaveImage]) (api.SavedImage, error) {
-		return s.Sandboxes.SaveImage(in.Name, in.Body)
-	})
+	handle(s, "saveImage", "POST "+sandboxes+"/{name}/image",
+		on(s, func(_ context.Context, f *software.Image, in *namedWith[api.SaveImage]) (api.SavedImage, error) {
+			return f.Save(in.Body)
+		}))
 }

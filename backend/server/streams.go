@@ -15,6 +15,8 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/link"
 	"paddock/backend/remote/resumable"
+	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/commands"
 )
 
 const (
@@ -26,12 +28,22 @@ const (
 
 func (s *Server) routeStreams() {
 	s.stream("/v1/events", []any{api.Event{}}, socket(s.streamEvents))
-	s.stream(sandboxes+"/{name}/exec", []any{api.Command{}, api.Exit{}}, processSocket(func(request *http.Request, command api.Command) (*link.Process, error) {
-		return s.Sandboxes.Exec(request.Context(), request.PathValue("name"), command)
-	}))
-	s.stream(sandboxes+"/{name}/terminals/{id}", []any{api.Attach{}, api.Exit{}}, processSocket(func(request *http.Request, attach api.Attach) (*link.Process, error) {
-		return s.Sandboxes.Attach(request.Context(), request.PathValue("name"), request.PathValue("id"), attach)
-	}))
+	s.stream(sandboxes+"/{name}/exec", []any{api.Command{}, api.Exit{}},
+		processSocket(func(request *http.Request, command api.Command) (*link.Process, error) {
+			f, err := sandbox.Find[*commands.Feature](s.Sandboxes, request.PathValue("name"))
+			if err != nil {
+				return nil, err
+			}
+			return f.Exec(request.Context(), command)
+		}))
+	s.stream(sandboxes+"/{name}/terminals/{id}", []any{api.Attach{}, api.Exit{}},
+		processSocket(func(request *http.Request, attach api.Attach) (*link.Process, error) {
+			f, err := sandbox.Find[*commands.Feature](s.Sandboxes, request.PathValue("name"))
+			if err != nil {
+				return nil, err
+			}
+			return f.Attach(request.Context(), request.PathValue("id"), attach)
+		}))
 }
 
 // stream registers a WebSocket route, and describes its JSON messages so that clients can generate their types.
@@ -72,7 +84,7 @@ func (s *Server) streamEvents(request *http.Request, conn *websocket.Conn) {
 	wake, leave := s.News.watch(clientKind(request.URL.Query().Get("client")))
 	defer leave()
 	if request.URL.Query().Get("usage") == "true" {
-		defer s.Sandboxes.WatchUsage()()
+		defer s.Features.Usage.Watch()()
 		defer s.Remotes.WatchUsage()()
 	}
 	for {

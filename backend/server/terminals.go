@@ -7,6 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"paddock/backend/api"
+	"paddock/backend/sandbox/commands"
 )
 
 type imageUpload struct {
@@ -26,22 +27,25 @@ func (s *Server) routeTerminals() {
 		Name string `path:"name"`
 		ID   string `path:"id"`
 	}
-	handle(s, "listTerminals", "GET "+inSandbox+"/terminals", func(ctx context.Context, in *named) ([]api.Terminal, error) {
-		return s.Sandboxes.Terminals(ctx, in.Name)
-	})
-	perform(s, "closeTerminal", "DELETE "+inSandbox+"/terminals/{id}", func(ctx context.Context, in *terminal) error {
-		return s.Sandboxes.CloseTerminal(ctx, in.Name, in.ID)
-	})
+	handle(s, "listTerminals", "GET "+inSandbox+"/terminals",
+		on(s, func(ctx context.Context, f *commands.Feature, _ *named) ([]api.Terminal, error) {
+			return f.Terminals(ctx)
+		}))
+	perform(s, "closeTerminal", "DELETE "+inSandbox+"/terminals/{id}",
+		do(s, func(ctx context.Context, f *commands.Feature, in *terminal) error {
+			return f.CloseTerminal(ctx, in.ID)
+		}))
 	const pasted = inSandbox + "/pasted-images"
-	handle(s, "pasteImage", "POST "+pasted, func(ctx context.Context, in *imageUpload) (api.PastedImage, error) {
-		image, err := io.ReadAll(io.LimitReader(in.content, api.MaxPastedImage+1))
-		if err != nil {
-			return api.PastedImage{}, err
-		}
-		if len(image) > api.MaxPastedImage {
-			return api.PastedImage{}, api.Errorf(api.CodeTooLarge, "A pasted image can hold %d MB at most.", api.MaxPastedImage>>20).Then("Add it in the Files tab.")
-		}
-		return s.Sandboxes.PasteImage(ctx, in.Name, image)
-	})
+	handle(s, "pasteImage", "POST "+pasted,
+		on(s, func(ctx context.Context, f *commands.Feature, in *imageUpload) (api.PastedImage, error) {
+			image, err := io.ReadAll(io.LimitReader(in.content, api.MaxPastedImage+1))
+			if err != nil {
+				return api.PastedImage{}, err
+			}
+			if len(image) > api.MaxPastedImage {
+				return api.PastedImage{}, api.Errorf(api.CodeTooLarge, "A pasted image can hold %d MB at most.", api.MaxPastedImage>>20).Then("Add it in the Files tab.")
+			}
+			return f.PasteImage(ctx, image)
+		}))
 	s.api.OpenAPI().Paths[pasted].Post.RequestBody = &huma.RequestBody{Required: true, Content: binaryContent()}
 }

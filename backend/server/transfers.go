@@ -9,7 +9,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/git/transfer"
-	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/history"
 )
 
 const (
@@ -25,8 +25,8 @@ type SentFolder struct {
 	Sent   string `query:"sent" required:"true" maxLength:"64" doc:"The id that the device gave the copy."`
 }
 
-func (in SentFolder) named() sandbox.Sent {
-	return sandbox.Sent{Sandbox: in.Name, Folder: in.Folder, ID: in.Sent}
+func (in SentFolder) named() history.Sent {
+	return history.Sent{Sandbox: in.Name, Folder: in.Folder, ID: in.Sent}
 }
 
 type sentWith[T any] struct {
@@ -50,17 +50,25 @@ func (in *objectUpload) Resolve(ctx huma.Context) []error {
 // A device's service calls these on a server, for the folders that it sends there.
 func (s *Server) routeTransfers() {
 	register(s, operation("offerParcel", "POST "+transfers+"/offer", maxTransferRequest), func(ctx context.Context, in *sentWith[api.Parcel]) (api.Wanted, error) {
-		return s.Sandboxes.Offer(ctx, in.named(), in.Body)
+		return s.Features.Receiver.Offer(ctx, in.named(), in.Body)
 	})
 	perform(s, "putObjects", "PUT "+transfers+"/objects", func(_ context.Context, in *objectUpload) error {
-		return s.Sandboxes.PutObjects(in.named(), in.Purpose, in.objects)
+		return s.Features.Receiver.Put(in.named(), in.Purpose, in.objects)
 	})
 	s.api.OpenAPI().Paths[transfers+"/objects"].Put.RequestBody = &huma.RequestBody{Required: true, Content: binaryContent()}
 	handle(s, "surveyCopy", "GET "+transfers+"/survey", func(ctx context.Context, in *SentFolder) (api.Survey, error) {
-		return s.Sandboxes.Survey(ctx, in.named())
+		c, err := s.Features.Receiver.Copy(in.named())
+		if err != nil {
+			return api.Survey{}, err
+		}
+		return c.Survey(ctx)
 	})
 	answerBytes(s, operation("fetchObjects", "POST "+transfers+"/fetch", maxTransferRequest), func(ctx context.Context, in *sentWith[api.Wanted]) (func(huma.Context) error, error) {
-		objects, err := s.Sandboxes.GetObjects(ctx, in.named(), in.Body.Objects)
+		c, err := s.Features.Receiver.Copy(in.named())
+		if err != nil {
+			return nil, err
+		}
+		objects, err := c.Get(ctx, in.Body.Objects)
 		return func(response huma.Context) error {
 			_, err := io.Copy(response.BodyWriter(), objects)
 			return err
@@ -69,7 +77,11 @@ func (s *Server) routeTransfers() {
 	answerBytes(s, operation("runGit", "POST "+transfers+"/git", maxTransferRequest), func(ctx context.Context, in *sentWith[api.GitCall]) (func(huma.Context) error, error) {
 		return func(response huma.Context) error {
 			return transfer.Relay(response.BodyWriter(), func(output io.Writer) error {
-				return s.Sandboxes.InsideSent(ctx, in.named(), in.Body.Outside, func(run transfer.Run) error {
+				c, err := s.Features.Receiver.Copy(in.named())
+				if err != nil {
+					return err
+				}
+				return c.Inside(ctx, in.Body.Outside, func(run transfer.Run) error {
 					program := "git"
 					if in.Body.Shell {
 						program = "sh"

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/sandbox/features"
 )
 
 // gate decides on a device's call. It returns the refusal, if there is one.
@@ -212,7 +213,7 @@ func (v *visit) need(wanted api.Allowances, what string) error {
 // enter refuses sandboxes that the server's owner has given more of the server than a device may have.
 func (v *visit) enter(names ...string) error {
 	for _, name := range names {
-		if err := v.need(v.Sandboxes.Reach(name), "use "+name+", which has the server's own folders, shell or SSH agent, or containers"); err != nil {
+		if err := v.need(features.Reach(v.Sandboxes, name), "use "+name+", which has the server's own folders, shell or SSH agent, or containers"); err != nil {
 			return err
 		}
 	}
@@ -225,7 +226,7 @@ func (v *visit) scope(names ...string) error {
 		return v.enter(names...)
 	}
 	for _, sandbox := range v.Sandboxes.List() {
-		if err := v.need(v.Sandboxes.Reach(sandbox.Name), "change this for all sandboxes while "+sandbox.Name+" has the server's own folders, shell or SSH agent, or containers"); err != nil {
+		if err := v.need(features.Reach(v.Sandboxes, sandbox.Name), "change this for all sandboxes while "+sandbox.Name+" has the server's own folders, shell or SSH agent, or containers"); err != nil {
 			return err
 		}
 	}

@@ -101,7 +101,7 @@ func TestNoReplyHoldsAKey(t *testing.T) {
 	relay := must(relay.New(relay.Options{Folder: folder, Store: db, Changed: news.Changed}))
 	s := New(Parts{
 		WebAddress: webAddress, Vault: must(secret.Open(folder)), Desk: must(approval.NewDesk(db, news.Changed)),
-		Sandboxes: must(sandbox.New(sandbox.Parts{Home: home.Home{Data: folder}, Store: db, Relay: relay, Changed: news.Changed})),
+		Sandboxes: sandbox.NewManager(sandbox.Parts{Home: home.Home{Data: folder}, Store: db, Changed: news.Changed}), Relay: relay,
 	})
 	const set = "PUT " + local + "/secrets/a"
 	for _, c := range []struct {

@@ -32,6 +32,7 @@ import (
 	"paddock/backend/network/secret"
 	"paddock/backend/remote"
 	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/features"
 	"paddock/backend/server"
 	"paddock/backend/store"
 )
@@ -157,27 +158,34 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	chooser := newChooser(engines, db)
 	used := &cleanup.Engines{Reach: chooser.Open, Store: db}
 	images := &image.Manager{Open: used.Open, Loader: loader, Relay: relay, Store: db, Changed: news.Changed}
-	sandboxes, err := sandbox.New(sandbox.Parts{
-		Home: h, Store: db, Open: used.Open, Host: host.Runner{Home: h, Program: program}, Loader: loader,
-		Images: images, Relay: relay, Ports: ports, Vault: vault, Access: access, Desk: desk, VM: computer.VM, Changed: news.Changed,
+	sandboxes := sandbox.NewManager(sandbox.Parts{
+		Home: h, Store: db, Loader: loader, Desk: desk, Changed: news.Changed,
+		Engines: &sandbox.Engines{Open: used.Open, Host: host.Runner{Home: h, Program: program}, Machine: computer.VM},
 	})
+	shared, err := features.Load(sandboxes, features.Parts{Images: images, Relay: relay, Ports: ports, Vault: vault, Access: access})
 	if err != nil {
 		return server.Parts{}, err
 	}
-	folders, err := remotecopy.New(h, db, sandboxes.CheckpointStore(), news.Changed)
+	folders, err := remotecopy.New(h, db, shared.Checkpoints, news.Changed)
 	userHome, _ := os.UserHomeDir() // only for shortening paths
 	return server.Parts{
 		Service: api.Service{
 			Version: options.Version, PID: os.Getpid(), OS: runtime.GOOS, Program: program,
 			PaddockHome: h.Root, UserHome: userHome, HostIsolation: host.Check(runtime.GOOS) == nil,
 		},
-		Store: db, Engines: chooser, Sandboxes: sandboxes, Images: images, Desk: desk, Relay: relay, Vault: vault, Access: access, News: news,
+		Store: db, Engines: chooser, Sandboxes: sandboxes, Features: shared, Images: images,
+		Desk: desk, Relay: relay, Vault: vault, Access: access, News: news,
 		Checker: &doctor.Checker{
 			Open: used.Open, Loader: loader, Images: images, DataDir: h.Data, DefaultEngine: chooser.Default,
 			Computer: computer, Logs: []string{h.Log("service"), h.Log("podman")}, Changed: news.Changed,
 		},
-		Storage: &cleanup.Keeper{Engines: used, Sandboxes: sandboxes, Images: images, Loader: loader, Store: db},
-		Chat:    chat.New(chat.Parts{Store: db, Vault: vault, Sandboxes: sandboxes, Transport: relay.Direct, Agents: access.List}),
+		Storage: &cleanup.Keeper{
+			Engines: used, Images: images, Loader: loader, Store: db,
+			Sandboxes: features.Holdings{Sandboxes: sandboxes, Checkpoints: shared.Checkpoints},
+		},
+		Chat: chat.New(chat.Parts{
+			Store: db, Vault: vault, Sandboxes: features.Tools{Manager: sandboxes}, Transport: relay.Direct, Agents: access.List,
+		}),
 		Remotes: &remote.Registry{Home: h, Release: options.Release, Program: program, Ports: ports, Changed: news.Changed},
 		Courier: folders, Frontend: options.Frontend, WebAddress: web.String(),
 	}, err

@@ -1,6 +1,11 @@
 package store
 
-import "paddock/backend/api"
+import (
+	"cmp"
+	"slices"
+
+	"paddock/backend/api"
+)
 
 // Places is what tells whether a sandbox's folders are still at their paths. Its JSON is a stored format: only add to it.
 type Places struct {
@@ -14,4 +19,15 @@ type Places struct {
 	Unrecorded bool `json:"unrecorded,omitempty"`
 	// CopyPlaces has, by a folder's path, the path that its copy is filed under if that is another.
 	CopyPlaces map[string]string `json:"copyPlaces,omitempty"`
+}
+
+// CopyPlace is the path that a folder's copy is filed under.
+func (p Places) CopyPlace(path string) string { return cmp.Or(p.CopyPlaces[path], path) }
+
+// MovedFolders leaves out those that are no longer shared.
+func (s Sandbox) MovedFolders() []api.MovedFolder {
+	return slices.DeleteFunc(slices.Clone(s.Moved), func(moved api.MovedFolder) bool {
+		_, shared := s.FolderAt(moved.Path)
+		return !shared
+	})
 }

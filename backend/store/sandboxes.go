@@ -1,8 +1,10 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"paddock/backend/api"
@@ -37,11 +39,12 @@ type Sandbox struct {
 	Hide       []string          `json:"hide"`           // globs
 	Show       []string          `json:"show,omitempty"` // globs and paths of files with keys
 	ShareDeps  bool              `json:"shareDeps"`
-	Private    []string          `json:"private"`    // the dependency folders that are its own, in order, as of its last start
-	Unshared   []string          `json:"unshared"`   // mount points that its next start clears away
-	Restarting bool              `json:"restarting"` // it was stopped for a change, and is to run again
-	Resume     bool              `json:"resume"`     // its agent's conversation was cut off by that
-	InVM       bool              `json:"inVM"`       // where its engine runs
+	Private    []string          `json:"private"`           // the dependency folders that are its own, in order, as of its last start
+	Unshared   []string          `json:"unshared"`          // mount points that its next start clears away
+	Restarting bool              `json:"restarting"`        // it was stopped for a change, and is to run again
+	Resume     bool              `json:"resume"`            // its agent's conversation was cut off by that
+	Failure    string            `json:"failure,omitempty"` // why its last start failed, or Paddock had to stop it
+	InVM       bool              `json:"inVM"`              // where its engine runs
 	Limits     api.Limits        `json:"limits"`
 	Uncapped   string            `json:"uncapped"` // why a cap would not bind on its engine
 	Env        map[string]string `json:"env"`
@@ -62,6 +65,17 @@ type Sandbox struct {
 	// The person has let it change what no checkpoint holds: anything, or those paths that Paddock may not read.
 	Unprotected bool     `json:"unprotected,omitempty"`
 	Unreadable  []string `json:"unreadable,omitempty"`
+}
+
+// NetMode is the mode of its network.
+func (s Sandbox) NetMode() api.NetMode { return cmp.Or(s.Net, api.NetAsk) }
+
+// FolderAt returns the folder that it has at that path.
+func (s Sandbox) FolderAt(path string) (folder api.Folder, shared bool) {
+	if at := slices.IndexFunc(s.Folders, func(folder api.Folder) bool { return folder.Path == path }); at >= 0 {
+		return s.Folders[at], true
+	}
+	return folder, false
 }
 
 // Packages says where a sandbox's package managers fetch from.

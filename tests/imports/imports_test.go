@@ -4,6 +4,7 @@ package imports
 import (
 	"os"
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -16,42 +17,65 @@ const (
 	tags    = "remote,containers_image_openpgp,exclude_graphdriver_btrfs"
 )
 
-// layers runs from the bottom up. A package imports from its own layer and those below.
-var layers = [][]string{
-	{"api", "toolspec", "visible"},
-	{"cgroup", "home", "ignore", "folder/place", "folder/watch", "git/repo", "subpath", "wholefile", "quantity", "screen", "link", "mux", "engine", "engine/podman", "engine/host", "store", "process", "command", "vm"},
-	{"agent", "approval", "boot", "checkpoint", "copies", "courier", "diskwatch", "dotfiles", "egress", "files", "folder/mask", "gitcopy", "gitguard", "guest", "history", "idle", "image", "job", "nested", "storage", "policy", "port", "preflight", "project", "secret", "share", "tool"},
-	{"chat", "chat/model", "sandbox"},
-	{"remote", "remote/pairing", "remote/ssh", "remote/trunk"},
-	{"server"},
-	{"service"},
+// folders says what the packages in each folder of the backend may import, beyond their own folder and the base.
+// A name stands for that package and those below it. Where rules nest, the innermost holds.
+var folders = map[string][]string{
+	"api":      {},
+	"text":     {},
+	"internal": {"link"},
+	"link":     {},
+	"home":     {},
+	"store":    {"engine"},
+	"guest":    {"link", "folder/browse"},
+	"git":      {"folder/place", "folder/watch", "agent/approval"},
+	"network":  {"link", "store"},
+	"folder":   {"link", "home", "store", "git", "network/secret"},
+	"agent":    {"link", "store", "network", "folder/checkpoint"},
+	"engine":   {"link", "home"},
+	// These three put engines to use, where the rest of the folder only drives them.
+	"engine/image":   {"engine", "link", "store", "agent", "network/relay", "folder/share"},
+	"engine/cleanup": {"engine", "store", "agent", "folder/checkpoint"},
+	"engine/doctor":  {"engine", "link", "store", "agent"},
+	"sandbox":        {"link", "home", "store", "engine", "git", "network", "folder", "agent"},
+	"remote":         {"link", "home", "network/port", "network/secret"},
+	"server":         {"link", "store", "engine", "git", "network", "folder", "agent", "sandbox", "remote"},
+	"service":        {"home", "store", "engine", "network", "folder", "agent", "sandbox", "remote", "server"},
+	"client":         {"home", "agent/toolspec"},
 }
 
-// clients stand beside the layers, and import only these.
-var clients = map[string][]string{
-	backend + "client":    {"api", "home", "visible"},
-	backend + "mcp":       {"api", "client", "toolspec"},
+var base = []string{"api", "text", "internal"}
+
+// programs import only these of the backend. The command line is also the service.
+var programs = map[string][]string{
+	"paddock":             {},
 	"paddock/app/desktop": {"api", "client"},
 	"paddock/app/tray":    {"api", "client"},
-	"paddock":             {},
 }
 
 var engineLibraries = []string{"github.com/containers/", "go.podman.io/", "github.com/docker/"}
 
-func layerOf(path string) int {
-	if strings.HasPrefix(path, backend+"engine/") {
-		path = backend + "engine"
-	}
-	return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, strings.TrimPrefix(path, backend)) })
+func within(pkg string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(pkg+"/", folder+"/") })
 }
 
-func hasAnyPrefix(path string, prefixes ...string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(path, prefix) })
+// allowedIn is nil for a package in a folder that has no rule.
+func allowedIn(pkg string) []string {
+	for folder := pkg; folder != "."; folder = path.Dir(folder) {
+		if others, found := folders[folder]; found {
+			return slices.Concat(base, others, []string{folder})
+		}
+	}
+	return nil
+}
+
+func hasAnyPrefix(pkg string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(pkg, prefix) })
 }
 
 // objection says why one package may not import another.
 func objection(from, to string) string {
-	allowed, isClient := clients[from]
+	allowed, isClient := programs[from]
+	own, other := strings.TrimPrefix(from, backend), strings.TrimPrefix(to, backend)
 	switch {
 	case hasAnyPrefix(to, "github.com/wailsapp/", "github.com/getlantern/systray", "github.com/spf13/cobra") && !strings.HasPrefix(from, "paddock/app/"):
 		return "only the programs import Wails, systray and cobra"
@@ -61,10 +85,12 @@ func objection(from, to string) string {
 		return "the backend knows no program"
 	case !strings.HasPrefix(to, backend):
 		return ""
-	case isClient && !slices.Contains(allowed, strings.TrimPrefix(to, backend)):
+	case isClient && !slices.Contains(allowed, other):
 		return "a client stays thin"
-	case !isClient && strings.HasPrefix(from, backend) && (layerOf(to) < 0 || layerOf(to) > layerOf(from)):
-		return "imports run one way, and every package has a layer"
+	case own == "sandbox" && within(other, "sandbox"):
+		return "the lifecycle knows no feature"
+	case own != from && !within(other, allowedIn(own)...):
+		return "the rule of its folder does not allow it"
 	}
 	return ""
 }
@@ -109,8 +135,10 @@ func TestOnlyTheServiceLinksAnEngine(t *testing.T) {
 
 func TestTheRulesCanObject(t *testing.T) {
 	for _, pair := range [][2]string{
-		{backend + "egress", backend + "sandbox"}, {backend + "new", backend + "api"}, {"paddock/app/tray", backend + "store"},
-		{backend + "server", "github.com/spf13/cobra"}, {backend + "image", "github.com/docker/docker/client"},
+		{backend + "network/relay", backend + "sandbox"}, {backend + "new", backend + "api"}, {"paddock/app/tray", backend + "store"},
+		{backend + "server", "github.com/spf13/cobra"}, {backend + "folder/share", "github.com/docker/docker/client"},
+		{backend + "sandbox", backend + "sandbox/idle"}, {backend + "sandbox/docker", backend + "guest/dockerd"},
+		{backend + "engine/podman", backend + "store"},
 	} {
 		if objection(pair[0], pair[1]) == "" {
 			t.Errorf("%s may import %s", pair[0], pair[1])

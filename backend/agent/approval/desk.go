@@ -39,7 +39,7 @@ type Request struct {
 	// Mode is read again whenever a waiting command is judged anew.
 	Mode func() api.ApprovalMode
 	// Act, if set, carries out a person's answer before that returns, and may name an address for
-	// their client to open. If it fails, they get its error and the request waits on. It must not call the Desk.
+	// their client to open. If it fails, they get its error and the request waits on. No other request waits for it.
 	Act func(allowed bool) (open string, err error)
 }
 
@@ -64,6 +64,8 @@ type waiting struct {
 	card    api.Approval
 	size    int             // of the card, as it is sent
 	settled chan settlement // holds one
+	// answering is held while an answer is carried out, and comes before the Desk's lock.
+	answering sync.Mutex
 	// What the rules make of a command, and when that holds. A long one takes a while to judge.
 	decision api.Decision
 	basis    basis
@@ -108,9 +110,11 @@ func (d *Desk) Decide(ctx context.Context, request Request) (Ruling, error) {
 	select {
 	case result = <-w.settled:
 	case <-ctx.Done():
+		w.answering.Lock()
 		d.mu.Lock()
 		d.settle(w, settlement{outcome: api.Withdrawn, by: "nobody", reason: "The caller left before there was an answer."})
 		d.mu.Unlock()
+		w.answering.Unlock()
 		result = <-w.settled
 	}
 	entry, err := d.log(request, result)
@@ -245,12 +249,16 @@ func (d *Desk) Answer(id string, answer api.Answer, client string) (api.Answered
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	at := slices.IndexFunc(d.waiting, func(w *waiting) bool { return w.card.ID == id })
-	if at < 0 {
+	w := d.find(id)
+	if w != nil {
+		d.unlocked(w.answering.Lock)
+		defer w.answering.Unlock()
+	}
+	if w == nil || d.find(id) != w {
 		return api.Answered{}, api.Errorf(api.CodeNotFound, "No request with the id %.40q is waiting: it was answered or withdrawn.", id).
 			Then("See those that are with `paddock approvals`.")
 	}
-	w, answered := d.waiting[at], api.Answered{Added: []api.Rule{}}
+	answered := api.Answered{Added: []api.Rule{}}
 	result := settlement{outcome: api.Allowed, by: by}
 	switch {
 	case answer.Verdict != api.Allow:
@@ -267,11 +275,25 @@ func (d *Desk) Answer(id string, answer api.Answer, client string) (api.Answered
 	}
 	if w.request.Act != nil && (w.card.Kind != api.KindURL || !answer.Elsewhere) {
 		var err error
-		if answered.Open, err = w.request.Act(result.outcome == api.Allowed); err != nil {
+		if d.unlocked(func() { answered.Open, err = w.request.Act(result.outcome == api.Allowed) }); err != nil {
 			return api.Answered{}, err
 		}
 	}
 	d.settle(w, result)
 	d.reconsider()
 	return answered, nil
+}
+
+func (d *Desk) find(id string) *waiting {
+	if at := slices.IndexFunc(d.waiting, func(w *waiting) bool { return w.card.ID == id }); at >= 0 {
+		return d.waiting[at]
+	}
+	return nil
+}
+
+// unlocked runs work that may wait, for a caller that holds d.mu.
+func (d *Desk) unlocked(work func()) {
+	d.mu.Unlock()
+	defer d.mu.Lock()
+	work()
 }

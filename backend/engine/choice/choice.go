@@ -32,14 +32,16 @@ func (c *Chooser) Open(ctx context.Context, endpoint string) (engine.Engine, err
 			return nil, err
 		}
 		if endpoint = c.byDefault(ctx, chosen, address != ""); endpoint == engine.Docker {
-			return c.openDocker(ctx, address)
+			endpoint = engine.DockerAt + address
 		}
 	}
-	if engine.Kind(endpoint) == engine.Docker {
-		_, address, _ = strings.Cut(endpoint, "+")
-		return c.openDocker(ctx, address)
+	drivers := map[string]engine.Opener{engine.Podman: c.OpenPodman, engine.Docker: c.openDocker}
+	scheme, address := engine.Split(endpoint)
+	if open := drivers[scheme]; open != nil {
+		return open(ctx, address)
 	}
-	return c.OpenPodman(ctx, endpoint)
+	return nil, api.Errorf(api.CodeNoEngine, "%.200q is not an engine address that Paddock can use.", endpoint).
+		Then("Set CONTAINER_HOST to one like unix:///run/podman/podman.sock, or unset it.")
 }
 
 // byDefault never falls back from a Podman that is broken or asleep, so that

@@ -110,7 +110,11 @@ func (m *Manager) layer(ctx context.Context, eng engine.Engine, baseID string, s
 		if err := eng.Stop(ctx, box.Name); err != nil {
 			return err
 		}
-		return eng.Commit(ctx, box.Name, prepared)
+		committer, err := engine.As[engine.Committer](eng)
+		if err != nil {
+			return err
+		}
+		return committer.Commit(ctx, box.Name, prepared)
 	})
 	if err != nil {
 		return err

@@ -59,9 +59,9 @@ func (l *Loader) ImageRef(name string) string {
 	return "localhost/paddock-" + l.ID + "/" + name + ":latest"
 }
 
-// Furnish fills dir with the guest and the name files, and returns the mounts
+// WriteGuestFiles fills dir with the guest and the name files, and returns the mounts
 // that show them, read-only. It may be repeated, which updates the guest.
-func (l *Loader) Furnish(dir, arch, hostname string) ([]engine.Mount, error) {
+func (l *Loader) WriteGuestFiles(dir, arch, hostname string) ([]engine.Mount, error) {
 	guest, err := l.unpack(arch)
 	if err != nil {
 		return nil, err

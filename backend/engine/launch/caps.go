@@ -10,8 +10,8 @@ import (
 const swapUncapped = "The kernel caps the memory but not the swap, so programs can take more than this. " +
 	"Boot with the kernel option `swapaccount=1`, or turn swap off."
 
-// Judge compares the caps that were asked for with those read back inside.
-func Judge(asked, shown link.Caps, why string) api.Limits {
+// CompareCaps compares the caps that were asked for with those read back inside.
+func CompareCaps(asked, shown link.Caps, why string) api.Limits {
 	judge := func(asked, shown, slack float64) api.Limit {
 		if asked > 0 && shown > 0 && math.Abs(asked-shown) <= slack {
 			return api.Limit{Value: asked, Held: api.Enforced}

@@ -40,7 +40,7 @@ func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch stri
 	name := "paddock-" + l.run + "-" + NewID()
 	dir := filepath.Join(l.home.Data, roleThrowaway, name)
 	defer os.RemoveAll(dir)
-	mounts, err := l.Furnish(dir, arch, "paddock")
+	mounts, err := l.WriteGuestFiles(dir, arch, "paddock")
 	if err != nil {
 		return err
 	}

@@ -15,6 +15,3 @@ var (
 	// Computer stands for link.ComputerHost.
 	Computer = netip.MustParseAddr("198.19.0.3")
 )
-
-// SandboxHost is Docker's own name for where the docker command runs.
-const SandboxHost = "host.docker.internal"

@@ -1,4 +1,4 @@
-// Package dockerd runs Docker inside a sandbox. Start and Try are the service's end; the rest is part of the guest's program.
+// Package dockerd runs Docker inside a sandbox. The service's end is sandbox/docker.
 //
 // The engine lives in a user, mount and network namespace of its own, where root is the agent.
 // So it has every right over what it makes, and none over the sandbox's mounts, its caps or the computer.

@@ -69,7 +69,7 @@ func furnish() error {
 	err := errors.Join(os.MkdirAll(shimDir, 0o755), os.MkdirAll(dataDir, 0o711),
 		os.WriteFile(runDir+"/resolv.conf", fmt.Appendf(nil, "nameserver %s\n", Gateway), 0o644))
 	for program, command := range map[string]string{"runc": "runc", "docker-proxy": "proxy"} {
-		script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", link.GuestPath, Command, command)
+		script := fmt.Sprintf("#!/bin/sh\nexec %s %s %s \"$@\"\n", link.GuestPath, link.DockerCommand, command)
 		err = errors.Join(err, os.WriteFile(path.Join(shimDir, program), []byte(script), 0o755))
 	}
 	if err != nil {
@@ -96,7 +96,7 @@ func dockerd(inside *network, socket *os.File) (*exec.Cmd, error) {
 	// Through the proxy, a refused pull says why.
 	cmd.Env = []string{
 		"PATH=" + shimDir + ":" + systemPath, "LISTEN_FDS=1", "HOME=" + link.HomeDir, "XDG_RUNTIME_DIR=" + runDir, xtablesLock,
-		"SSL_CERT_FILE=" + link.CABundle, "HTTP_PROXY=http://" + inside.proxy, "HTTPS_PROXY=http://" + inside.proxy, "NO_PROXY=" + SandboxHost,
+		"SSL_CERT_FILE=" + link.CABundle, "HTTP_PROXY=http://" + inside.proxy, "HTTPS_PROXY=http://" + inside.proxy, "NO_PROXY=" + link.DockerHostName,
 	}
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = os.Stderr, os.Stderr, []*os.File{socket}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}

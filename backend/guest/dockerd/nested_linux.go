@@ -51,7 +51,7 @@ func Run(args []string, out io.Writer, listening func() []netip.AddrPort) error 
 }
 
 func self(args ...string) *exec.Cmd {
-	return exec.Command(link.GuestPath, append([]string{Command}, args...)...)
+	return exec.Command(link.GuestPath, append([]string{link.DockerCommand}, args...)...)
 }
 
 // installed finds one of the image's programs, whatever PATH is.

@@ -27,7 +27,7 @@ var inMemory = []string{runDir, "/run/docker", "/run/containerd"}
 
 // start returns once Docker's socket takes connections, which then wait for the engine. It may be repeated.
 func start() error {
-	for _, folder := range append(inMemory, settingsDir, path.Dir(LogFile)) {
+	for _, folder := range append(inMemory, settingsDir, path.Dir(link.DockerLog)) {
 		if err := os.MkdirAll(folder, 0o755); err != nil {
 			return err
 		}
@@ -39,7 +39,7 @@ func start() error {
 	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); errors.Is(err, unix.EWOULDBLOCK) {
 		return nil
 	}
-	log, noLog := os.OpenFile(LogFile, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o644)
+	log, noLog := os.OpenFile(link.DockerLog, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o644)
 	uid, gid, err := agent()
 	if err = cmp.Or(noLog, err); err != nil {
 		return err

@@ -62,7 +62,7 @@ func tryParts() map[string]error {
 	var beside sync.WaitGroup
 	beside.Go(func() {
 		_, compose = docker(nil, "compose", "version")
-		recipe := fmt.Sprintf("FROM scratch\nRUN [%q, %q, \"call\"]\n", givenGuest, Command)
+		recipe := fmt.Sprintf("FROM scratch\nRUN [%q, %q, \"call\"]\n", givenGuest, link.DockerCommand)
 		_, build = docker(strings.NewReader(recipe), "build", "--quiet", "--no-cache", "--force-rm", "--tag", trialName+":built", "-")
 	})
 	failures := tryContainers()
@@ -74,7 +74,7 @@ func tryParts() map[string]error {
 func tryContainers() map[string]error {
 	const emptyArchive = 1024 // zeros
 	run := func(options []string, command ...string) error {
-		_, err := docker(nil, slices.Concat([]string{"run", "--pull=never"}, options, []string{trialName, givenGuest, Command}, command)...)
+		_, err := docker(nil, slices.Concat([]string{"run", "--pull=never"}, options, []string{trialName, givenGuest, link.DockerCommand}, command)...)
 		return err
 	}
 	_, noImage := docker(bytes.NewReader(make([]byte, emptyArchive)), "import", "-", trialName)
@@ -94,7 +94,7 @@ func tryContainers() map[string]error {
 	// The way to the sandbox is the way to the relay, but for its last step. So a trial asks for no host.
 	_, port, _ := net.SplitHostPort(published)
 	client := []string{"--rm", "--network", trialName}
-	byName, outward := net.JoinHostPort(trialName, trialPort), net.JoinHostPort(SandboxHost, port)
+	byName, outward := net.JoinHostPort(trialName, trialPort), net.JoinHostPort(link.DockerHostName, port)
 	if run(client, "call", byName, outward) != nil {
 		failures[link.PartNames], failures[link.PartRelay] = withCause(run(client, "call", byName)), withCause(run(client, "call", outward))
 	}
@@ -103,7 +103,7 @@ func tryContainers() map[string]error {
 
 // withCause prefers what the keeper has found wrong to its symptom.
 func withCause(symptom error) error {
-	log, _ := os.ReadFile(LogFile)
+	log, _ := os.ReadFile(link.DockerLog)
 	if _, rest, found := strings.Cut(string(log), noRedirect); found && symptom != nil {
 		cause, _, _ := strings.Cut(rest, "\n")
 		return errors.New(noRedirect + cause)
@@ -139,7 +139,7 @@ func docker(input io.Reader, args ...string) (string, error) {
 }
 
 func lastWords() string {
-	log, _ := os.ReadFile(LogFile)
+	log, _ := os.ReadFile(link.DockerLog)
 	return strings.ReplaceAll(lastLines(string(log), 2), "paddock-guest: ", "")
 }
 

@@ -3,13 +3,13 @@ package progress
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"slices"
 	"strings"
 	"sync"
 
 	"paddock/backend/api"
-	"paddock/backend/engine/launch"
 )
 
 const keptLog = 16 << 10
@@ -26,7 +26,8 @@ type Job struct {
 
 // New returns a running Job whose steps all wait. It calls changed after each change.
 func New(sandbox string, steps []string, cancel context.CancelFunc, changed func()) *Job {
-	j := &Job{cancel: cancel, ended: make(chan struct{}), changed: changed, state: api.Job{ID: launch.NewID(), Sandbox: sandbox, State: api.JobRunning}}
+	j := &Job{cancel: cancel, ended: make(chan struct{}), changed: changed}
+	j.state = api.Job{ID: strings.ToLower(rand.Text()[:8]), Sandbox: sandbox, State: api.JobRunning}
 	for _, title := range steps {
 		j.state.Steps = append(j.state.Steps, api.Step{Title: title, State: api.JobWaiting})
 	}

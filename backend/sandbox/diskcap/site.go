@@ -31,8 +31,8 @@ type Site struct {
 	Elsewhere string
 }
 
-// Hearsay is what the guest says of its processes, where the computer cannot see them.
-type Hearsay struct {
+// ReportedUsage is what the guest says of its processes, where the computer cannot see them.
+type ReportedUsage struct {
 	// Written counts bytes, and Starts changes whenever a process has ended.
 	Written, Starts int64
 }

@@ -43,7 +43,7 @@ type Subject struct {
 	Locate func(context.Context) (Site, error)
 	// Sizes asks the engine about the root layer and the home, and Ask the guest. Both serve only where the computer cannot see.
 	Sizes func(context.Context) (map[api.DiskKind]int64, error)
-	Ask   func(context.Context) (Hearsay, bool)
+	Ask   func(context.Context) (ReportedUsage, bool)
 	// Exposed is true while it must stay paused, as no checkpoint holds what it could destroy.
 	Exposed func() bool
 	// Pause pauses or resumes it.

@@ -19,9 +19,9 @@ set -- ${line##*") "}; echo "$2 $3 $6"; done 2>/dev/null`
 	maxListing = 4 << 20
 )
 
-// HasJob reports whether a command runs in the foreground of one of a guest's terminals.
+// hasJob reports whether a command runs in the foreground of one of a guest's terminals.
 // A guest that cannot say, as at its process cap, is taken to be at work.
-func HasJob(ctx context.Context, session *link.Session, onHost bool) bool {
+func hasJob(ctx context.Context, session *link.Session, onHost bool) bool {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	script := listInContainer

@@ -1,0 +1,108 @@
+package commands
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"paddock/backend/agent"
+	"paddock/backend/agent/approval"
+	"paddock/backend/api"
+	"paddock/backend/folder/undo"
+	"paddock/backend/link"
+	"paddock/backend/sandbox"
+)
+
+// An interrupted turn reports no end. No model takes this long over one reply.
+const turnSilence = time.Hour
+
+// Serve has what the terminal agents' hooks ask answered.
+func (f *Feature) Serve() {
+	f.Sandbox.Handle(link.OpGate, hook(f.Sandbox, f.gate))
+	f.Sandbox.Handle(link.OpTurn, hook(f.Sandbox, f.turn))
+}
+
+func hook[Args any](s *sandbox.Sandbox, answer func(context.Context, Args) (any, error)) link.Handler {
+	return func(stream *link.Stream, request link.Request) error {
+		var args Args
+		if err := json.Unmarshal(request.Args, &args); err != nil {
+			return err
+		}
+		ctx := stream.UntilPeerLeaves(s.Context())
+		_ = s.AwaitSteady(s.Context()) // a hook that has waited for the service must not run before the masks are checked
+		result, err := answer(ctx, args)
+		switch {
+		case s.Context().Err() != nil:
+			return nil // with no answer, the guest asks the next service
+		case err != nil:
+			return err
+		}
+		return stream.Reply(result)
+	}
+}
+
+func callID(reported string) string { return reported[:min(len(reported), link.MaxCallID)] }
+
+func (f *Feature) request(requester string, args api.ExecArgs) approval.Request {
+	s := f.Sandbox
+	return approval.Request{
+		Sandbox: s.Name, Requester: requester, Kind: api.KindCommand, Action: "run a command",
+		Subject: args.Command, Cwd: args.Cwd, Env: args.Env, Mode: func() api.ApprovalMode { return s.Record().Approval },
+	}
+}
+
+func (f *Feature) gate(ctx context.Context, gate link.Gate) (any, error) {
+	s, requester, call := f.Sandbox, "An agent", callID(gate.Call)
+	if definition, err := agent.Find(s.Record().Agent); err == nil && definition.ID != agent.Shell {
+		requester = definition.Title
+	}
+	f.History.Work().ToolWaits(call)
+	f.Masks.Mounts().ToolWaits(call)
+	ruling, err := s.Manager.Desk.Decide(ctx, f.request(requester, api.ExecArgs{Command: gate.Command, Cwd: gate.Cwd}))
+	if ruling.Allowed {
+		err = f.History.BeginWhenProtected(ctx, func(h undo.Sandbox) error { return h.ToolAllowed(s.Context(), call) })
+		f.Masks.Mounts().ToolAllowed(call)
+	}
+	return link.Ruling{Allow: ruling.Allowed, Reason: ruling.Reason}, err
+}
+
+// turn serves a report of a turn. All that a guest can bring about with one is a checkpoint.
+func (f *Feature) turn(ctx context.Context, turn link.Turn) (_ any, err error) {
+	s, h, mounts, call := f.Sandbox, f.History.Work(), f.Masks.Mounts(), callID(turn.Call)
+	f.reported.Touch()
+	defer s.Awake.Hold()()
+	switch turn.Event {
+	case link.TurnStarts:
+		mounts.EndTools()
+		mounts.Check()
+		err = h.TurnStarts(s.Context(), turn.Label)
+		if definition, _ := agent.Find(s.Record().Agent); err == nil && !definition.ReportsTools() {
+			err = h.ToolStarts(s.Context(), "", turn.Label) // the whole turn is its work
+			mounts.ToolStarts("")
+		}
+	case link.ToolStarts:
+		err = f.History.BeginWhenProtected(ctx, func(h undo.Sandbox) error { return h.ToolStarts(s.Context(), call, turn.Label) })
+		mounts.ToolStarts(call)
+	case link.ToolEnds:
+		mounts.ToolEnds(call)
+		err = h.ToolEnds(s.Context(), call, turn.Label)
+	case link.TurnEnds:
+		mounts.EndTools()
+		err = h.TurnEnds(s.Context())
+	default:
+		err = api.Errorf(api.CodeInvalid, "A turn has no event %.40q.", turn.Event)
+	}
+	return nil, err
+}
+
+// Linked gives a turn that an earlier service knew of its full time.
+func (f *Feature) Linked(context.Context, *sandbox.Link) error {
+	f.reported.Touch()
+	return nil
+}
+
+// InTurn reports whether a terminal agent is at work.
+func (f *Feature) InTurn() bool {
+	inTurn, inTool := f.History.Work().AtWork()
+	return inTool || inTurn && f.reported.Quiet() < turnSilence
+}

@@ -1,0 +1,109 @@
+package folders
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"paddock/backend/api"
+	"paddock/backend/engine"
+	"paddock/backend/engine/launch"
+	"paddock/backend/git/transfer"
+	"paddock/backend/link"
+	"paddock/backend/sandbox/caps"
+)
+
+// Where a throw-away container has a folder that it empties.
+const scrubMount = "/mnt/copy"
+
+var errNoGitInImage = errors.New("the sandbox's image has no git")
+
+// inside runs programs on a copy, never on the computer: in the sandbox or, while that does not run, in a throw-away container.
+// With outside, that container has the sandbox's own files too, which takes longer.
+func (f *Copies) inside(ctx context.Context, folder api.Folder, outside bool, use func(transfer.Run) error) error {
+	s, status := f.Sandbox, f.Sandbox.Status()
+	at, record, loader := s.Inside(folder.Path), status.Record, s.Manager.Loader
+	if status.Running() {
+		return use(runIn(status.Link.Session, at, false))
+	}
+	on, err := s.Engine(ctx)
+	if err != nil {
+		return err
+	}
+	// Only this copy: another folder would come without its masks.
+	task := launch.Task{Image: record.ImageID, Caps: caps.Of(record), Mounts: []engine.Mount{{Source: f.Source(folder), Target: at, ReadOnly: true}}}
+	if !outside {
+		err := loader.WithThrowaway(ctx, on, record.Arch, task, func(container launch.Throwaway) error {
+			run := runIn(container.Session, at, false)
+			if run(ctx, nil, io.Discard, "git", "--version") != nil {
+				return errNoGitInImage
+			}
+			return use(run)
+		})
+		if !errors.Is(err, errNoGitInImage) { // the agent may have installed it
+			return err
+		}
+	}
+	return loader.WithFilesOf(ctx, on, record.Arch, s.Container(), task, func(container launch.Throwaway) error {
+		return use(runIn(container.Session, at, false))
+	})
+}
+
+// scrub empties a folder as root inside. With a rootless engine, what the agent made with sudo is not the person's to delete.
+func (f *Copies) scrub(ctx context.Context, path string) error {
+	s, record := f.Sandbox, f.Sandbox.Record()
+	on, err := s.Engine(ctx)
+	if err != nil {
+		return err
+	}
+	task := launch.Task{Image: record.ImageID, Caps: caps.Of(record), Mounts: []engine.Mount{{Source: path, Target: scrubMount}}}
+	return s.Manager.Loader.WithThrowaway(ctx, on, record.Arch, task, func(container launch.Throwaway) error {
+		return runIn(container.Session, scrubMount, true)(ctx, nil, io.Discard, "sh", "-c", "rm -rf ./* ./.[!.]* ./..?*")
+	})
+}
+
+func runIn(session *link.Session, folder string, asRoot bool) transfer.Run {
+	return func(ctx context.Context, input io.Reader, output io.Writer, argv ...string) error {
+		process, err := session.Start(link.OpRun, link.Run{Argv: append([]string{"sh", "-c", `cd "$0" && exec "$@"`, folder}, argv...), Stdin: input != nil, Root: asRoot})
+		if err != nil {
+			return err
+		}
+		defer process.Close()
+		defer context.AfterFunc(ctx, process.Close)()
+		if input != nil {
+			go func() {
+				// If this fails, so does the process.
+				if data, err := io.ReadAll(input); err == nil && process.Send(api.ChannelStdin, data) == nil {
+					_ = process.Send(api.ChannelEndInput, nil)
+				}
+			}()
+		}
+		return collect(ctx, process, output)
+	}
+}
+
+func collect(ctx context.Context, process *link.Process, output io.Writer) error {
+	var complaint transfer.Complaint
+	for {
+		channel, payload, err := process.Receive()
+		switch {
+		case err != nil:
+		case channel == api.ChannelStdout:
+			_, err = output.Write(payload)
+		case channel == api.ChannelStderr:
+			_, err = complaint.Write(payload)
+		default:
+			var exit api.Exit
+			if err = json.Unmarshal(payload, &exit); err == nil && exit.Code != 0 {
+				err = fmt.Errorf("it failed inside: %s", cmp.Or(complaint.String(), fmt.Sprint("status ", exit.Code)))
+			}
+			return err
+		}
+		if err != nil {
+			return cmp.Or(ctx.Err(), err)
+		}
+	}
+}

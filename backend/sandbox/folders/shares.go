@@ -1,0 +1,171 @@
+// Package folders is what a sandbox sees of the computer: its shared folders, their copies, and the masks over them.
+package folders
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"paddock/backend/api"
+	"paddock/backend/engine"
+	"paddock/backend/folder/share"
+	"paddock/backend/link"
+	"paddock/backend/sandbox"
+	"paddock/backend/store"
+)
+
+// Shares is the list of a sandbox's folders, with what it hides and shows of them.
+type Shares struct {
+	sandbox.Hooks
+	Sandbox *sandbox.Sandbox
+	Copies  *Copies
+	Masks   *Masks
+}
+
+// without returns the items that are not among the others.
+func without[T comparable](items, others []T) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return slices.Contains(others, item) })
+}
+
+// differing returns the items that only one of two lists has.
+func differing[T comparable](a, b []T) []T { return append(without(a, b), without(b, a)...) }
+
+// workspace is the folder of a sandbox that was given none.
+func (f *Shares) workspace() string {
+	data := f.Sandbox.Manager.Home.Data
+	if resolved, err := filepath.EvalSymlinks(data); err == nil {
+		data = resolved
+	}
+	return filepath.Join(data, "workspaces", f.Sandbox.Record().Project, f.Sandbox.Name)
+}
+
+func (f *Shares) orWorkspace(folders []api.Folder) []api.Folder {
+	if len(folders) == 0 {
+		return []api.Folder{{Path: f.workspace(), Mode: api.Live}}
+	}
+	return folders
+}
+
+func (f *Shares) makeWorkspace(folders []api.Folder) error {
+	if workspace := f.workspace(); folders[0].Path == workspace {
+		return os.MkdirAll(workspace, 0o755)
+	}
+	return nil
+}
+
+// HasOwn reports whether the sandbox has a folder of this computer's, beyond its workspace.
+func (f *Shares) HasOwn() bool {
+	return slices.ContainsFunc(f.Sandbox.Record().Folders, func(folder api.Folder) bool { return folder.Sent == "" && folder.Path != f.workspace() })
+}
+
+// New implements sandbox.Feature.
+func (f *Shares) New(request api.CreateSandbox, record *store.Sandbox) error {
+	private := f.Sandbox.Manager.Home.Folders()
+	folders, err := share.Resolve(request.Folders, private)
+	if err != nil {
+		return err
+	}
+	if folders, err = share.WithMainGits(folders, folders, private); err != nil {
+		return err
+	}
+	if record.Hide, err = share.Globs(request.Hide, folders); err != nil {
+		return err
+	}
+	if record.Show, err = share.AmendShown(nil, request.Show, nil, folders); err != nil {
+		return err
+	}
+	record.Folders, record.ShareDeps = f.orWorkspace(folders), request.ShareDeps
+	return f.checkMountable(*record)
+}
+
+// checkMountable refuses what only a container's mounts can hold to.
+func (f *Shares) checkMountable(record store.Sandbox) error {
+	copied := slices.ContainsFunc(record.Folders, func(folder api.Folder) bool { return folder.Mode == api.Copy })
+	if !f.Sandbox.Can().Mount && (copied || len(record.Hide) > 0) {
+		return api.Errorf(api.CodeInvalid, "With host isolation a command reaches your real files, so none can be hidden or copied.").
+			Then("Use a container.")
+	}
+	return nil
+}
+
+// Fit refuses a folder that the engine cannot see, or that holds what controls it.
+func (f *Shares) Fit(_ context.Context, request api.CreateSandbox, record *store.Sandbox, on sandbox.Engine) error {
+	if err := checkVisible(on, record.Folders); err != nil {
+		return err
+	}
+	_, err := share.Resolve(request.Folders, []string{on.Info.Socket, on.Info.Storage})
+	return err
+}
+
+func checkVisible(on sandbox.Engine, folders []api.Folder) error {
+	viewer, limited := on.Engine.(interface{ Sees(path string) error })
+	for _, folder := range folders {
+		// A folder that does not exist is refused elsewhere, in better words.
+		if path, missing := share.Locate(folder.Path); limited && missing == nil && folder.Mode != api.Copy {
+			if err := viewer.Sees(path); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Prepare implements sandbox.Feature. It comes before all that needs the folders to be there.
+func (f *Shares) Prepare(_ context.Context, spec *engine.Spec) error {
+	record := f.Sandbox.Record()
+	for _, folder := range record.Folders {
+		mount := engine.Mount{Source: f.Copies.Source(folder), Target: f.Sandbox.Inside(folder.Path), ReadOnly: folder.Shown().Mode == api.ReadOnly}
+		spec.Mounts = append(spec.Mounts, mount)
+	}
+	if record.Phase == store.Creating {
+		return f.makeWorkspace(record.Folders)
+	}
+	return nil
+}
+
+// Greet implements sandbox.Feature.
+func (f *Shares) Greet(hello *link.Hello) error {
+	for _, folder := range f.Sandbox.Record().Folders {
+		hello.Shares = append(hello.Shares, api.Folder{Path: f.Sandbox.Inside(folder.Path), Mode: folder.Shown().Mode})
+	}
+	return nil
+}
+
+// Linked removes the empty mount points that earlier folders have left.
+func (f *Shares) Linked(ctx context.Context, l *sandbox.Link) error {
+	s, record := f.Sandbox, f.Sandbox.Record()
+	if len(record.Unshared) == 0 {
+		return nil
+	}
+	points := slices.DeleteFunc(slices.Clone(record.Unshared), func(path string) bool {
+		// There the path is the person's own folder, or may be the image's, as /var/tmp is.
+		return !s.Can().Mount || strings.Count(path, "/") < 3 || slices.ContainsFunc(record.Folders, func(folder api.Folder) bool {
+			return strings.HasPrefix(path+"/", s.Inside(folder.Path)+"/")
+		})
+	})
+	if len(points) > 0 {
+		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+		defer cancel()
+		_, _ = l.Script(ctx, link.Run{Argv: append([]string{"rmdir", "--"}, points...), Root: true}, io.Discard) // an empty folder does no harm
+	}
+	return s.Save(func(r *store.Sandbox) { r.Unshared = nil })
+}
+
+// Removed leaves a workspace that holds anything.
+func (f *Shares) Removed(context.Context) error {
+	_ = os.Remove(f.workspace()) // fails, as it should, unless it is empty
+	return nil
+}
+
+// Describe implements sandbox.Feature.
+func (f *Shares) Describe(status sandbox.Status, described *api.Sandbox) {
+	record := status.Record
+	for _, folder := range record.Folders {
+		described.Folders = append(described.Folders, folder.Shown())
+	}
+	described.Hide, described.Show, described.ShareDeps = append([]string{}, record.Hide...), record.Show, record.ShareDeps
+}
