@@ -94,6 +94,11 @@ func (s Sandbox) save(f *following) error {
 	_, err := s.take(f.ctx, s.between(checkpoint.Background))
 	if s.uncounted {
 		if v, err := s.open(); err == nil {
+			for _, f := range v.folders {
+				if len(f.records) > 0 {
+					f.now.Tree = f.records[len(f.records)-1].Tree // which has just been taken
+				}
+			}
 			s.recount(v)
 			v.close()
 		}

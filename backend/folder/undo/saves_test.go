@@ -118,7 +118,7 @@ func TestIgnoredFilesAreUndoneAndFoldedAway(t *testing.T) {
 }
 
 func TestASaveDuringALongCommandIsStoredUnasked(t *testing.T) {
-	b := started(t, "file", "first")
+	b := started(t, "file", "first", "untouched", "first")
 	_, await := b.follow(t)
 	must(t, b.ToolStarts(ctx, "id", "Bash"))
 	revision := b.keeper.Summary(b.ID).Revision
