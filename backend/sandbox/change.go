@@ -68,9 +68,11 @@ func (c *Change) Restarts() bool { return c.NewContainer && c.Before.Link != nil
 // run stops at the first step that fails while that can still keep the change from being stored.
 func (c *Change) run(ctx context.Context, stage Stage) (err error) {
 	for _, step := range c.steps[stage] {
-		if err = cmp.Or(err, step(ctx)); err != nil && stage < NotStored {
-			break
+		failure := step(ctx)
+		if failure != nil && stage < NotStored {
+			return failure
 		}
+		err = cmp.Or(err, failure)
 	}
 	return err
 }
@@ -109,7 +111,8 @@ func (v *Supervisor) plan(ctx context.Context, c *Change) error {
 	maps.Copy(env, c.Wanted.Env)
 	maps.Copy(env, c.Env)
 	_, badLifetime := amendLifetime(c.Wanted.Lifetime, c.ChangeLifetime)
-	if err := cmp.Or(CheckEnv(env), badLifetime, v.Manager.Desk.CheckNew(api.RulesFrom(v.Name, c.Allow, c.Deny))); err != nil {
+	badRules := v.Manager.Desk.CheckNew(api.RulesFrom(v.Name, c.Allow, c.Deny))
+	if err := cmp.Or(CheckEnv(env), badLifetime, badRules); err != nil {
 		return err
 	}
 	c.Edit(func(r *store.Sandbox) {
@@ -165,8 +168,9 @@ func (v *Supervisor) makeChange(ctx context.Context, c *Change) error {
 		return err
 	}
 	v.MarkStale()
-	err := v.applySettings()
-	return cmp.Or(err, c.run(ctx, Applied))
+	unapplied := v.applySettings()
+	failure := c.run(ctx, Applied) // all the same, since the change is stored
+	return cmp.Or(unapplied, failure)
 }
 
 // storeChange writes the record and the rules in one transaction. No command is decided with half of them.
@@ -189,7 +193,8 @@ func (v *Supervisor) storeChange(c *Change) error {
 	if !c.stored {
 		return err
 	}
-	return cmp.Or(err, c.run(ctx, Stored))
+	failure := c.run(ctx, Stored)
+	return cmp.Or(err, failure)
 }
 
 // CheckEnv says what is wrong with variables that are meant for a process.

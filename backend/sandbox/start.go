@@ -61,7 +61,10 @@ func (v *Supervisor) start(caller context.Context) error {
 		v.setUnreachable(err)
 	case ctx.Err() != nil && v.Context().Err() == nil:
 		v.windUp(false)
-		return cmp.Or(v.storeStopped("", nil), errInterrupted(v.Name))
+		if err := v.storeStopped("", nil); err != nil {
+			return err
+		}
+		return errInterrupted(v.Name)
 	case v.Context().Err() == nil:
 		v.windUp(false)
 		_ = v.storeStopped("", err) // the start's own error says more
@@ -85,8 +88,9 @@ func (v *Supervisor) launch(ctx context.Context, committed func() bool) error {
 		return err
 	}
 	spec, err := v.spec(ctx)
-	if committed(); cmp.Or(err, ctx.Err()) != nil {
-		return cmp.Or(err, ctx.Err())
+	committed()
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		return err
 	}
 	steady, cancel := context.WithTimeout(v.Context(), engineTimeout)
 	defer cancel()
@@ -106,7 +110,9 @@ func (v *Supervisor) launch(ctx context.Context, committed func() bool) error {
 
 func (v *Supervisor) spec(ctx context.Context) (spec engine.Spec, err error) {
 	record := v.Record()
-	spec = engine.Spec{Name: v.Container(), Image: record.ImageID, Hostname: v.hostname(), Labels: v.Manager.Loader.Labels("sandbox"), Keep: true}
+	spec = engine.Spec{
+		Name: v.Container(), Image: record.ImageID, Hostname: v.hostname(), Labels: v.Manager.Loader.Labels("sandbox"), Keep: true,
+	}
 	if v.Can().Contain {
 		if spec.Mounts, err = v.Manager.Loader.WriteGuestFiles(v.BootDir(), record.Arch, spec.Hostname); err != nil {
 			return spec, err

@@ -13,7 +13,9 @@ import (
 )
 
 // Install installs or updates an agent, for new sandboxes or in one that runs. It goes on if its caller leaves.
-func Install(ctx context.Context, m *sandbox.Manager, images *image.Manager, id string, request api.InstallAgent) (api.InstalledAgent, error) {
+func Install(
+	ctx context.Context, m *sandbox.Manager, images *image.Manager, id string, request api.InstallAgent,
+) (api.InstalledAgent, error) {
 	agent.Reload()
 	definition, err := agent.Find(id)
 	if err == nil {

@@ -2,7 +2,6 @@
 package commands
 
 import (
-	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -69,7 +68,10 @@ func (f *Feature) Exec(ctx context.Context, command api.Command) (*link.Process,
 	if command.Agent {
 		own := f.Sandbox.Record().Agent
 		definition, err := agent.Find(own)
-		if err = cmp.Or(err, f.Setup.Holds(own)); err != nil {
+		if err != nil {
+			return nil, err
+		}
+		if err := f.Setup.Holds(own); err != nil {
 			return nil, err
 		}
 		command.Argv, command.Agent = slices.Concat(definition.Command, command.Argv), definition.Gate != api.GateNone
@@ -94,7 +96,10 @@ func (f *Feature) Attach(ctx context.Context, terminal string, attach api.Attach
 		return nil, err
 	}
 	definition, err := agent.Find(program)
-	if err = cmp.Or(err, f.Setup.Holds(program)); err != nil {
+	if err != nil {
+		return nil, err
+	}
+	if err := f.Setup.Holds(program); err != nil {
 		return nil, err
 	}
 	end, err := f.begin(api.Command{Argv: definition.Command, Agent: definition.Gate != api.GateNone, TTY: &attach.Size})

@@ -30,7 +30,8 @@ func terminalOf(record store.Sandbox, terminal string) (program, id string, err 
 			return agent.Shell, agent.Shell + "/" + strconv.Itoa(number), nil // no agent's id has a slash
 		}
 	}
-	return "", "", api.Errorf(api.CodeNotFound, "There is no terminal named %.40q.", terminal).Then("Choose agent, shell, or shell-2 to shell-%d.", api.MaxShells)
+	return "", "", api.Errorf(api.CodeNotFound, "There is no terminal named %.40q.", terminal).
+		Then("Choose agent, shell, or shell-2 to shell-%d.", api.MaxShells)
 }
 
 // Terminals lists those of a sandbox that have been started and not closed.
@@ -80,7 +81,8 @@ printf %s "$folder/$1"`
 func (f *Feature) PasteImage(ctx context.Context, image []byte) (api.PastedImage, error) {
 	kind, _ := strings.CutPrefix(http.DetectContentType(image), "image/")
 	if !slices.Contains([]string{"png", "jpeg", "gif", "webp", "bmp"}, kind) {
-		return api.PastedImage{}, api.Errorf(api.CodeInvalid, "What was pasted is not a PNG, JPEG, GIF, WebP or BMP image.").Then("Add other files in the Files tab.")
+		return api.PastedImage{}, api.Errorf(api.CodeInvalid, "What was pasted is not a PNG, JPEG, GIF, WebP or BMP image.").
+			Then("Add other files in the Files tab.")
 	}
 	l, release, err := f.Sandbox.Use(ctx)
 	if err != nil {
@@ -110,7 +112,8 @@ func (f *Feature) PasteImage(ctx context.Context, image []byte) (api.PastedImage
 	}
 	var exit api.Exit
 	if json.Unmarshal([]byte(said[api.ChannelExit]), &exit) != nil || exit.Code != 0 {
-		return api.PastedImage{}, api.Errorf(api.CodeConflict, "The image could not be saved in the sandbox: %.200s", visible.Text(strings.TrimSpace(said[api.ChannelStderr]))).
+		complaint := visible.Text(strings.TrimSpace(said[api.ChannelStderr]))
+		return api.PastedImage{}, api.Errorf(api.CodeConflict, "The image could not be saved in the sandbox: %.200s", complaint).
 			Then("Check that /tmp has room there, and paste it again.")
 	}
 	return api.PastedImage{Path: said[api.ChannelStdout]}, nil

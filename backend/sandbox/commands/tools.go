@@ -92,7 +92,10 @@ func (f *Feature) Peek(ctx context.Context, path string) (string, error) {
 	return result.Content, err
 }
 
-func (f *Feature) fileTool(ctx context.Context, tool string, args, result any, ask func(*sandbox.Link, string) (approval.Ruling, error)) error {
+// askAbout decides on a path outside the shares.
+type askAbout func(l *sandbox.Link, path string) (approval.Ruling, error)
+
+func (f *Feature) fileTool(ctx context.Context, tool string, args, result any, ask askAbout) error {
 	l, release, err := f.Sandbox.Use(ctx)
 	if err != nil {
 		return err

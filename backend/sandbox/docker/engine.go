@@ -97,7 +97,8 @@ func whole(found api.InnerEngine) bool {
 }
 
 func errNoStart(why string) *api.Error {
-	return api.Errorf(api.CodeUnavailable, "Docker does not start: %s.", strings.TrimSuffix(why, ".")).Then("Its log is %s, inside.", link.DockerLog)
+	return api.Errorf(api.CodeUnavailable, "Docker does not start: %s.", strings.TrimSuffix(why, ".")).
+		Then("Its log is %s, inside.", link.DockerLog)
 }
 
 func quote(text string) string {

@@ -13,12 +13,14 @@ func TestOnlyWhatWasTriedWorks(t *testing.T) {
 			t.Errorf("%q: %+v", answer, found)
 		}
 	}
-	found := readTrials(`[{"part": "engine"}, {"part": "run"}, {"part": "made-up"}, {"part": "build", "failure": "\u001b[2J` + strings.Repeat("x", 5000) + `"}]`)
+	failure := `\u001b[2J` + strings.Repeat("x", 5000)
+	found := readTrials(`[{"part": "engine"}, {"part": "run"}, {"part": "made-up"}, {"part": "build", "failure": "` + failure + `"}]`)
 	if found.State != api.InnerRunning || len(found.Parts) != len(parts) || whole(found) {
 		t.Fatalf("%+v", found)
 	}
 	for _, part := range found.Parts {
-		if part.Works != (part.ID == "run") || part.Works != (part.Reason == "") || len(part.Reason) > 1000 || strings.Contains(part.Reason, "\x1b") {
+		if part.Works != (part.ID == "run") || part.Works != (part.Reason == "") ||
+			len(part.Reason) > 1000 || strings.Contains(part.Reason, "\x1b") {
 			t.Errorf("%+v", part)
 		}
 	}

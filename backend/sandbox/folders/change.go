@@ -10,7 +10,8 @@ import (
 	"paddock/backend/store"
 )
 
-const dropsCopy = "A private copy is discarded, with what was built or installed in it. If its folder stays shared as a copy, a new one is made."
+const dropsCopy = "A private copy is discarded, with what was built or installed in it. " +
+	"If its folder stays shared as a copy, a new one is made."
 
 // Plan alters what the sandbox sees of the computer. It keeps its packages, its home and its history.
 func (f *Shares) Plan(ctx context.Context, c *sandbox.Change) error {
@@ -78,7 +79,9 @@ func (f *Shares) adopt(r *store.Sandbox, old, next store.Sandbox) {
 		}
 	}
 	r.Folders, r.Hide, r.Show, r.ShareDeps = next.Folders, next.Hide, next.Show, next.ShareDeps
-	r.Private = slices.DeleteFunc(slices.Clone(r.Private), func(path string) bool { return next.ShareDeps || !share.InPlace(next.Folders, path) })
+	r.Private = slices.DeleteFunc(slices.Clone(r.Private), func(path string) bool {
+		return next.ShareDeps || !share.InPlace(next.Folders, path)
+	})
 }
 
 // Amend returns the record as a change would leave it, or says what is wrong with the change.
@@ -124,8 +127,8 @@ func checkSentHiding(old, next store.Sandbox) error {
 	}
 	for _, folder := range next.Folders {
 		if folder.Sent != "" && slices.Contains(old.Folders, folder) {
-			return api.Errorf(api.CodeConflict, "%s was sent from %s, and only that device can change what is hidden in it.", folder.Path, folder.From).
-				Then("Change it there, or unshare the folder first.")
+			return api.Errorf(api.CodeConflict, "%s was sent from %s, and only that device can change what is hidden in it.",
+				folder.Path, folder.From).Then("Change it there, or unshare the folder first.")
 		}
 	}
 	return nil

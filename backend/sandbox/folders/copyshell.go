@@ -34,7 +34,8 @@ func (f *Copies) inside(ctx context.Context, folder api.Folder, outside bool, us
 		return err
 	}
 	// Only this copy: another folder would come without its masks.
-	task := launch.Task{Image: record.ImageID, Caps: caps.Of(record), Mounts: []engine.Mount{{Source: f.Source(folder), Target: at, ReadOnly: true}}}
+	mount := engine.Mount{Source: f.Source(folder), Target: at, ReadOnly: true}
+	task := launch.Task{Image: record.ImageID, Caps: caps.Of(record), Mounts: []engine.Mount{mount}}
 	if !outside {
 		err := loader.WithThrowaway(ctx, on, record.Arch, task, func(container launch.Throwaway) error {
 			run := runIn(container.Session, at, false)
@@ -67,7 +68,8 @@ func (f *Copies) scrub(ctx context.Context, path string) error {
 
 func runIn(session *link.Session, folder string, asRoot bool) transfer.Run {
 	return func(ctx context.Context, input io.Reader, output io.Writer, argv ...string) error {
-		process, err := session.Start(link.OpRun, link.Run{Argv: append([]string{"sh", "-c", `cd "$0" && exec "$@"`, folder}, argv...), Stdin: input != nil, Root: asRoot})
+		argv = append([]string{"sh", "-c", `cd "$0" && exec "$@"`, folder}, argv...)
+		process, err := session.Start(link.OpRun, link.Run{Argv: argv, Stdin: input != nil, Root: asRoot})
 		if err != nil {
 			return err
 		}

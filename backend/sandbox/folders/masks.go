@@ -1,7 +1,6 @@
 package folders
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"path/filepath"
@@ -84,7 +83,10 @@ func (f *Masks) Prepare(ctx context.Context, _ *engine.Spec) (err error) {
 		share.MakePrivate(record.Folders, private)
 	}
 	f.keys().Reset(ctx)
-	return cmp.Or(ctx.Err(), f.writeSources())
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return f.writeSources()
 }
 
 // writeSources puts what masks are made of beside the guest.

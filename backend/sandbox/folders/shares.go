@@ -59,7 +59,9 @@ func (f *Shares) makeWorkspace(folders []api.Folder) error {
 
 // HasOwn reports whether the sandbox has a folder of this computer's, beyond its workspace.
 func (f *Shares) HasOwn() bool {
-	return slices.ContainsFunc(f.Sandbox.Record().Folders, func(folder api.Folder) bool { return folder.Sent == "" && folder.Path != f.workspace() })
+	return slices.ContainsFunc(f.Sandbox.Record().Folders, func(folder api.Folder) bool {
+		return folder.Sent == "" && folder.Path != f.workspace()
+	})
 }
 
 // New implements sandbox.Feature.
@@ -118,8 +120,9 @@ func checkVisible(on sandbox.Engine, folders []api.Folder) error {
 func (f *Shares) Prepare(_ context.Context, spec *engine.Spec) error {
 	record := f.Sandbox.Record()
 	for _, folder := range record.Folders {
-		mount := engine.Mount{Source: f.Copies.Source(folder), Target: f.Sandbox.Inside(folder.Path), ReadOnly: folder.Shown().Mode == api.ReadOnly}
-		spec.Mounts = append(spec.Mounts, mount)
+		spec.Mounts = append(spec.Mounts, engine.Mount{
+			Source: f.Copies.Source(folder), Target: f.Sandbox.Inside(folder.Path), ReadOnly: folder.Shown().Mode == api.ReadOnly,
+		})
 	}
 	if record.Phase == store.Creating {
 		return f.makeWorkspace(record.Folders)

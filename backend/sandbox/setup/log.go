@@ -113,7 +113,10 @@ func (l *Log) Read(setup api.ProjectSetup, from int64) api.SetupLog {
 	if setup.Pending() {
 		whole = bytes.LastIndexByte(piece.Bytes, '\n') + 1
 	}
-	return api.SetupLog{Run: setup.Run, Log: plain(piece.Bytes[:whole]), Partial: plain(piece.Bytes[whole:]), Next: piece.Start + int64(whole), Cut: piece.Start > from}
+	return api.SetupLog{
+		Run: setup.Run, Log: plain(piece.Bytes[:whole]), Partial: plain(piece.Bytes[whole:]),
+		Next: piece.Start + int64(whole), Cut: piece.Start > from,
+	}
 }
 
 // plain leaves of each line what a terminal would end up showing.

@@ -77,18 +77,21 @@ func TestEveryHintIsValidShell(t *testing.T) {
 }
 
 func TestADevcontainerIsReadAsEditorsSaveIt(t *testing.T) {
-	const text = "// Für alle\n{\n\t/* the \"image\": \"no\" */\n\t\"name\": \"a // b\",\n\t\"image\": \"node:22\", // pinned\n\t\"forwardPorts\": [3000,],\n} // the end"
+	const text = "// Für alle\n{\n\t/* the \"image\": \"no\" */\n\t\"name\": \"a // b\",\n" +
+		"\t\"image\": \"node:22\", // pinned\n\t\"forwardPorts\": [3000,],\n} // the end"
 	utf16 := func(order unicode.Endianness) string {
 		encoded, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
 		check(t, err)
 		return encoded
 	}
 	for name, content := range map[string]string{
-		"plain": text, "BOM": "\uFEFF" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"), "Windows-1252": strings.Replace(text, "ü", "\xfc", 1),
-		"UTF-16LE": utf16(unicode.LittleEndian), "UTF-16BE": utf16(unicode.BigEndian),
+		"plain": text, "BOM": "\uFEFF" + text, "CRLF": strings.ReplaceAll(text, "\n", "\r\n"),
+		"Windows-1252": strings.Replace(text, "ü", "\xfc", 1),
+		"UTF-16LE":     utf16(unicode.LittleEndian), "UTF-16BE": utf16(unicode.BigEndian),
 	} {
 		found := suggested(t, folderOf(t, map[string]string{mainFile: content}))
-		if want := []api.SuggestedImage{{File: mainFile, Image: "docker.io/library/node:22"}}; !reflect.DeepEqual(found.Images, want) || len(found.PassedOver) > 0 {
+		want := []api.SuggestedImage{{File: mainFile, Image: "docker.io/library/node:22"}}
+		if !reflect.DeepEqual(found.Images, want) || len(found.PassedOver) > 0 {
 			t.Errorf("%s: %+v", name, found)
 		}
 	}
@@ -109,7 +112,8 @@ func TestADevcontainerThatCannotBeUsedIsNamedAndPassedOver(t *testing.T) {
 		`{"postCreateCommand": "a\u202eb"}`:    "cannot be seen",
 		`{"postCreateCommand": ["a", 1]}`:      "not plain text",
 	} {
-		found := suggested(t, folderOf(t, map[string]string{mainFile: content, ".devcontainer/db/devcontainer.json": `{"image": "localhost/db"}`, "go.mod": ""}))
+		files := map[string]string{mainFile: content, ".devcontainer/db/devcontainer.json": `{"image": "localhost/db"}`, "go.mod": ""}
+		found := suggested(t, folderOf(t, files))
 		if len(found.PassedOver) != 1 || found.PassedOver[0].File != mainFile || !strings.Contains(found.PassedOver[0].Reason, reason) {
 			t.Errorf("%.40q: %+v lacks %q", content, found.PassedOver, reason)
 		}
@@ -200,7 +204,8 @@ func TestTheLogKeepsTheEndOfAFlood(t *testing.T) {
 		size = log.Add("one", frame(size, strings.Repeat("flood\n", 10_000)))
 	}
 	log.Add("one", frame(size, "the cause\n"))
-	if got := log.Read(setup, 0); !got.Cut || len(got.Log) != link.MaxTail || !strings.HasSuffix(got.Log, "flood\nthe cause\n") || len(log.kept.Bytes) > 2*link.MaxTail {
+	if got := log.Read(setup, 0); !got.Cut || len(got.Log) != link.MaxTail || !strings.HasSuffix(got.Log, "flood\nthe cause\n") ||
+		len(log.kept.Bytes) > 2*link.MaxTail {
 		t.Errorf("it shows %d bytes of %d, cut: %v", len(got.Log), len(log.kept.Bytes), got.Cut)
 	}
 	log.Add("one", frame(2*size, "after a gap\n"))

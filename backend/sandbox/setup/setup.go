@@ -21,16 +21,19 @@ const inShell = `if command -v bash >/dev/null; then exec bash --norc -e -c -- "
 func Command(text string) (string, error) {
 	switch {
 	case len(text) > MaxCommand:
-		return "", api.Errorf(api.CodeTooLarge, "A set-up command can hold %s.", quantity.Size(MaxCommand)).Then("Put it in a script in the project, and name that.")
+		return "", api.Errorf(api.CodeTooLarge, "A set-up command can hold %s.", quantity.Size(MaxCommand)).
+			Then("Put it in a script in the project, and name that.")
 	case strings.Contains(text, "\x00"):
-		return "", api.Errorf(api.CodeInvalid, "The set-up command holds a NUL character.").Then("Remove it. If the text is from a file, save that as UTF-8.")
+		return "", api.Errorf(api.CodeInvalid, "The set-up command holds a NUL character.").
+			Then("Remove it. If the text is from a file, save that as UTF-8.")
 	}
 	return strings.TrimSpace(strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")), nil
 }
 
 // Request is what a guest needs to start a run.
 func Request(setup api.ProjectSetup) link.Setup {
-	return link.Setup{Run: setup.Run, Argv: []string{"sh", "-c", inShell, "sh", setup.Command}, Env: []string{"DEBIAN_FRONTEND=noninteractive"}}
+	argv := []string{"sh", "-c", inShell, "sh", setup.Command}
+	return link.Setup{Run: setup.Run, Argv: argv, Env: []string{"DEBIAN_FRONTEND=noninteractive"}}
 }
 
 // Failure words an exit code other than 0.

@@ -113,7 +113,8 @@ func (f *Image) Plan(ctx context.Context, c *sandbox.Change) error {
 // try uses a container of its own: that proves the image before the old one is given up, and the agent's home has no say in the answer.
 func (f *Image) try(ctx context.Context, c *sandbox.Change, on engine.Engine) error {
 	record := c.Wanted
-	return f.Sandbox.Manager.Loader.WithThrowaway(ctx, on, record.Arch, launch.Task{Image: record.ImageID}, func(trial launch.Throwaway) error {
+	task := launch.Task{Image: record.ImageID}
+	return f.Sandbox.Manager.Loader.WithThrowaway(ctx, on, record.Arch, task, func(trial launch.Throwaway) error {
 		packages, err := f.Images.Packages(ctx, trial.Session, record.ImageID)
 		c.Edit(func(r *store.Sandbox) { r.Packages, r.AddOns = packages, wantedAddOns(record) })
 		return err
