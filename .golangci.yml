@@ -6,11 +6,15 @@ linters:
     - copyloopvar
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nolintlint
     - revive
     - unconvert
     - usestdlibvars
+  settings:
+    lll:
+      line-length: 140
   exclusions:
     presets:
       - std-error-handling
