@@ -16,18 +16,18 @@ import (
 // The agent can change every path that is used here, and at any moment. So each
 // is opened once, through no link, and mounted by its descriptor.
 
-func layAll(covers []link.Cover) []link.CoverFailure {
-	var failures []link.CoverFailure
+func layAll(covers []link.Mount) []link.MountFailure {
+	var failures []link.MountFailure
 	for _, cover := range covers {
 		if err := lay(cover); err != nil {
-			failures = append(failures, link.CoverFailure{Cover: cover, Cause: err.Error()})
+			failures = append(failures, link.MountFailure{Mount: cover, Cause: err.Error()})
 		}
 	}
 	return failures
 }
 
 // lay mounts a cover, unless it is in place or there is nothing to cover.
-func lay(cover link.Cover) error {
+func lay(cover link.Mount) error {
 	if cover.Nesting {
 		return prepareNesting(cover.Folder)
 	}
@@ -36,7 +36,7 @@ func lay(cover link.Cover) error {
 		return err
 	}
 	defer folder.close()
-	if cover.Lift {
+	if cover.Unmount {
 		return lift(folder, string(cover.Path))
 	}
 	// First, since a link that is in place needs no more than new content. A failure leaves the empty mask.
@@ -113,12 +113,12 @@ func lift(folder spot, name string) error {
 }
 
 // ownFolder is the folder, below one in the home, that serves a cover.
-func ownFolder(below string, cover link.Cover) string {
+func ownFolder(below string, cover link.Mount) string {
 	return fmt.Sprintf("%s/%.8x", below, sha256.Sum256([]byte(path.Join(cover.Folder, string(cover.Path)))))
 }
 
 // openOwn opens an ownFolder, making it if need be.
-func openOwn(below string, cover link.Cover) (spot, error) {
+func openOwn(below string, cover link.Mount) (spot, error) {
 	at, err := openTop(link.HomeDir)
 	if err != nil {
 		return at, err

@@ -80,7 +80,7 @@ func (g *guest) serve(ctx context.Context, listener net.Listener) {
 func (g *guest) handle(session *link.Session, stream *link.Stream, request link.Request) error {
 	if request.Op == link.OpHello {
 		return with(request, func(hello link.Hello) error {
-			defer link.Settle()
+			defer link.FreeMemorySoon()
 			caps, err := g.greet(session, hello)
 			if err != nil {
 				return err

@@ -35,10 +35,10 @@ func Mount(pid string, requests io.Reader, replies io.Writer) error {
 	if err := enter(pid); err != nil {
 		return err
 	}
-	lists, changed := make(chan []link.Cover), make(chan struct{}, 1)
+	lists, changed := make(chan []link.Mount), make(chan struct{}, 1)
 	go readCovers(requests, lists)
 	go watchMounts(table, changed)
-	var covers []link.Cover
+	var covers []link.Mount
 	var service string
 	for {
 		select {
@@ -53,7 +53,7 @@ func Mount(pid string, requests io.Reader, replies io.Writer) error {
 			if err := json.NewEncoder(replies).Encode(layAll(list)); err != nil {
 				return err
 			}
-			covers = slices.DeleteFunc(list, func(cover link.Cover) bool { return cover.Lift || cover.Nesting })
+			covers = slices.DeleteFunc(list, func(cover link.Mount) bool { return cover.Unmount || cover.Nesting })
 		case <-changed:
 			if len(layAll(covers)) > 0 {
 				return errors.New("a mount cannot be restored") // the service asks anew, and learns why
@@ -69,7 +69,7 @@ func currentService() string {
 
 // workAlone keeps the covers in place while there is no service. A file that is deleted and
 // written anew changes no mount, so it also looks often, within a twentieth of a core.
-func workAlone(covers []link.Cover, changed <-chan struct{}, done func() bool) {
+func workAlone(covers []link.Mount, changed <-chan struct{}, done func() bool) {
 	const shortestRest = 100 * time.Millisecond
 	for len(covers) > 0 && !done() {
 		began := time.Now()
@@ -106,10 +106,10 @@ func enter(pid string) error {
 	return nil
 }
 
-func readCovers(requests io.Reader, lists chan<- []link.Cover) {
+func readCovers(requests io.Reader, lists chan<- []link.Mount) {
 	defer close(lists)
 	for decoder := json.NewDecoder(requests); ; {
-		var covers []link.Cover
+		var covers []link.Mount
 		if decoder.Decode(&covers) != nil {
 			return
 		}

@@ -22,7 +22,7 @@ const (
 var errNoStandIn = errors.New("no stand-in")
 
 // openStandIn brings a cover's stand-in up to date, and opens what is to be mounted.
-func openStandIn(cover link.Cover) (spot, error) {
+func openStandIn(cover link.Mount) (spot, error) {
 	if cover.StandIn == nil {
 		return spot{}, errNoStandIn
 	}

@@ -111,7 +111,7 @@ func (s *Stream) Receive() (api.Channel, []byte, error) {
 		if json.Unmarshal(payload.Bytes(), failure) != nil {
 			return 0, nil, ErrBroken
 		}
-		return 0, nil, tame(failure)
+		return 0, nil, sanitizeError(failure)
 	}
 	return channel, payload.Bytes(), nil
 }
@@ -128,7 +128,7 @@ func (s *Stream) Await(ctx context.Context, result any, progress func([]byte)) e
 			return err
 		case channel == channelResult && result == nil:
 			return nil
-		case channel == channelResult && swells(payload):
+		case channel == channelResult && tooManyValues(payload):
 			return errOversize
 		case channel == channelResult:
 			return json.Unmarshal(payload, result)

@@ -122,8 +122,8 @@ func mounter(s subject) {
 
 	of := engine.Spec{Name: spec.Name, Image: empty, Labels: s.labels, Mounts: []engine.Mount{bootFolder}}
 	stream := must(s.Mounter(ctx, of))(t)
-	var failures []link.CoverFailure
-	check(t, json.NewEncoder(stream).Encode([]link.Cover{{Folder: "/shared", Path: []byte(".env")}}))
+	var failures []link.MountFailure
+	check(t, json.NewEncoder(stream).Encode([]link.Mount{{Folder: "/shared", Path: []byte(".env")}}))
 	check(t, json.NewDecoder(stream).Decode(&failures))
 	equal(t, "failures", len(failures), 0)
 	equal(t, "under the mask", g.sh("cat /shared/.env"), "")

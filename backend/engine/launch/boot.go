@@ -147,7 +147,7 @@ func Connect(ctx context.Context, runner engine.Runner, name string, hello link.
 	if mapper, ok := runner.(engine.Mapper); ok && mapper.OwnerIsRoot() {
 		hello.UID, hello.GID = 0, 0
 	}
-	defer link.Settle()
+	defer link.FreeMemorySoon()
 	var welcome link.Welcome
 	err = session.Call(ctx, link.OpHello, hello, &welcome)
 	if err == nil && welcome.Version != link.Version {

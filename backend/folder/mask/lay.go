@@ -38,8 +38,8 @@ func (m *Mounts) mount() error {
 	if len(m.hidden) > maxMasks {
 		maps.DeleteFunc(m.hidden, func(path string, _ bool) bool { return !exists(path) })
 	}
-	var covers []link.Cover
-	add := func(path string, cover link.Cover) {
+	var covers []link.Mount
+	add := func(path string, cover link.Mount) {
 		if at := share.Innermost(s.Folders, path); share.InPlace(s.Folders, path) {
 			cover.Folder, cover.Path = share.Inside(runtime.GOOS, s.Folders[at].Path), []byte(filepath.ToSlash(share.RelativeTo(s.Folders[at], path)))
 			covers = append(covers, cover)
@@ -47,7 +47,7 @@ func (m *Mounts) mount() error {
 	}
 	hidden := slices.Sorted(maps.Keys(m.hidden))
 	for _, path := range hidden {
-		add(path, link.Cover{})
+		add(path, link.Mount{})
 	}
 	var standIns, keptOut []string
 	room := maxStandIns
@@ -55,7 +55,7 @@ func (m *Mounts) mount() error {
 		if standIns = append(standIns, next.path); !share.InPlace(s.Folders, next.path) || m.hidden[next.path] {
 			continue
 		}
-		var cover link.Cover
+		var cover link.Mount
 		if room -= len(next.content); next.file.HasStandIn() && room >= 0 {
 			live := s.Folders[share.Innermost(s.Folders, next.path)].Mode == api.Live
 			cover.StandIn = &link.StandIn{Content: next.content, Mode: next.file.Mode(), ReadOnly: !live, AsLink: live && next.file.isGitConfig}
@@ -69,12 +69,12 @@ func (m *Mounts) mount() error {
 			Then("Hide the folders that hold them instead, or let files with keys in with --show.")
 	}
 	for _, path := range s.Private {
-		add(path, link.Cover{Private: true})
+		add(path, link.Mount{Private: true})
 	}
 	stays := len(covers)+len(s.Hide) > 0
 	for _, path := range m.standIns {
 		if _, found := slices.BinarySearch(standIns, path); !found && !m.hidden[path] && !share.HiddenIn(s.Folders, s.Hide, path) {
-			add(path, link.Cover{Lift: true})
+			add(path, link.Mount{Unmount: true})
 		}
 	}
 	if err := m.send(covers, stays); err != nil {
@@ -111,8 +111,8 @@ func describe(s *Settings, hidden, keptOut []string) api.Covers {
 }
 
 // send hands the list to a mounter, which stays for as long as anything is mounted or hidden.
-func (m *Mounts) send(covers []link.Cover, stays bool) (err error) {
-	var failures []link.CoverFailure
+func (m *Mounts) send(covers []link.Mount, stays bool) (err error) {
+	var failures []link.MountFailure
 	for tries := 0; (stays || len(covers) > 0 || m.mounter != nil) && tries < 3 && m.ctx.Err() == nil; tries++ {
 		if m.mounter == nil {
 			if m.mounter, err = startMounter(m.ctx, m.Mounter); err != nil {

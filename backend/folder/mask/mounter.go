@@ -20,7 +20,7 @@ var errMounterEnded = api.Errorf(api.CodeUnavailable, "The helper that hides fil
 // mounter is the service's end of one. A nil mounter is one that does not run.
 type mounter struct {
 	conn    io.ReadWriteCloser
-	replies chan []link.CoverFailure // closed when it ends
+	replies chan []link.MountFailure // closed when it ends
 	done    chan struct{}            // likewise
 }
 
@@ -32,12 +32,12 @@ func startMounter(ctx context.Context, open OpenMounter) (*mounter, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &mounter{conn, make(chan []link.CoverFailure, 1), make(chan struct{})}
+	m := &mounter{conn, make(chan []link.MountFailure, 1), make(chan struct{})}
 	go func() {
 		defer close(m.replies)
 		defer close(m.done)
 		for decoder := json.NewDecoder(conn); ; {
-			var failures []link.CoverFailure
+			var failures []link.MountFailure
 			if decoder.Decode(&failures) != nil {
 				return
 			}
@@ -48,7 +48,7 @@ func startMounter(ctx context.Context, open OpenMounter) (*mounter, error) {
 }
 
 // LayOnce makes mounts that nothing can take away, and so need no Mounts.
-func LayOnce(ctx context.Context, open OpenMounter, covers []link.Cover) ([]link.CoverFailure, error) {
+func LayOnce(ctx context.Context, open OpenMounter, covers []link.Mount) ([]link.MountFailure, error) {
 	m, err := startMounter(ctx, open)
 	if err != nil {
 		return nil, err
@@ -57,7 +57,7 @@ func LayOnce(ctx context.Context, open OpenMounter, covers []link.Cover) ([]link
 	return m.lay(ctx, covers)
 }
 
-func (m *mounter) lay(ctx context.Context, covers []link.Cover) ([]link.CoverFailure, error) {
+func (m *mounter) lay(ctx context.Context, covers []link.Mount) ([]link.MountFailure, error) {
 	ctx, cancel := context.WithTimeout(ctx, mounterPatience)
 	defer cancel()
 	defer context.AfterFunc(ctx, m.close)()

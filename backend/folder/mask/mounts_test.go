@@ -31,7 +31,7 @@ type box struct {
 
 	mu       sync.Mutex
 	settings Settings
-	covers   []link.Cover
+	covers   []link.Mount
 	lifted   []string
 	reported api.Covers
 }
@@ -86,14 +86,14 @@ func (b *box) openMounter(context.Context) (io.ReadWriteCloser, error) {
 	ours, theirs := net.Pipe()
 	go func() {
 		defer theirs.Close()
-		var covers []link.Cover
+		var covers []link.Mount
 		for decoder := json.NewDecoder(theirs); decoder.Decode(&covers) == nil && !b.broken.Load(); covers = nil {
 			b.locked(func() {
-				b.covers = slices.DeleteFunc(covers, func(cover link.Cover) bool {
-					if cover.Lift {
+				b.covers = slices.DeleteFunc(covers, func(cover link.Mount) bool {
+					if cover.Unmount {
 						b.lifted = append(b.lifted, string(cover.Path))
 					}
-					return cover.Lift
+					return cover.Unmount
 				})
 			})
 			_, _ = io.WriteString(theirs, "null\n")

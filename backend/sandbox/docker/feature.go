@@ -111,9 +111,9 @@ func (f *Feature) raise(ctx context.Context, l *sandbox.Link) error {
 			Then("Try again with `paddock set %s --containers`.", s.Name)
 		return cmp.Or(f.AddOns.Failure(), error(missing))
 	}
-	covers := []link.Cover{{Folder: "/proc", Nesting: true}}
+	covers := []link.Mount{{Folder: "/proc", Nesting: true}}
 	for _, folder := range record.Folders {
-		covers = append(covers, link.Cover{Folder: s.Inside(folder.Path), Nesting: true})
+		covers = append(covers, link.Mount{Folder: s.Inside(folder.Path), Nesting: true})
 	}
 	failures, err := mask.LayOnce(ctx, f.Mounter, covers)
 	if err != nil {

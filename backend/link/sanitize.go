@@ -15,8 +15,8 @@ const (
 // guestCodes are those that a guest's error may have. Clients act on the others, as by asking for a new token.
 var guestCodes = []api.Code{api.CodeInvalid, api.CodeForbidden, api.CodeNotFound, api.CodeConflict, api.CodeTooLarge, api.CodeLost, api.CodeInternal}
 
-// tame bounds a peer's error, which may end up in the state that every client gets.
-func tame(failure *api.Error) *api.Error {
+// sanitizeError bounds a peer's error, which may end up in the state that every client gets.
+func sanitizeError(failure *api.Error) *api.Error {
 	clip := func(text string) string { return strings.ToValidUTF8(text[:min(len(text), maxErrorText)], "") }
 	if !slices.Contains(guestCodes, failure.Code) {
 		failure.Code = api.CodeUnavailable
@@ -24,8 +24,8 @@ func tame(failure *api.Error) *api.Error {
 	return &api.Error{Code: failure.Code, Message: clip(failure.Message), Next: clip(failure.Next)}
 }
 
-// swells reports whether JSON has too many values to decode: the three bytes of "{}," can become hundreds.
-func swells(encoded []byte) bool {
+// tooManyValues reports whether JSON has too many values to decode: the three bytes of "{}," can become hundreds.
+func tooManyValues(encoded []byte) bool {
 	if len(encoded) <= maxValues {
 		return false
 	}
