@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/guest/files"
 	"paddock/backend/internal/process"
 	"paddock/backend/link"
 )
@@ -106,7 +107,7 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 	case link.OpTool:
 		return with(request, func(call link.ToolCall) error { return g.callTool(stream, call) })
 	case link.OpFiles:
-		return with(request, func(files link.FileRequest) error { return g.serveFiles(stream, files) })
+		return with(request, func(file link.FileRequest) error { return g.serveFiles(stream, file) })
 	case link.OpStartSetup, link.OpFollowSetup, link.OpKillSetup:
 		return g.serveSetup(stream, request)
 	case link.OpUsage:
@@ -118,7 +119,7 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 	case link.OpTouch:
 		return with(request, func(paths []string) error {
 			for _, path := range paths {
-				touch(path)
+				files.Touch(path)
 			}
 			return stream.Reply(nil)
 		})

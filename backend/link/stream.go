@@ -194,3 +194,26 @@ func (w channelWriter) Write(data []byte) (int, error) {
 	}
 	return len(data), nil
 }
+
+// Reader reads the next size bytes from the stream's frames, whatever their channel.
+func (s *Stream) Reader(size int64) io.Reader { return &frameReader{stream: s, left: size} }
+
+type frameReader struct {
+	stream *Stream
+	left   int64
+	unread []byte
+}
+
+func (f *frameReader) Read(data []byte) (n int, err error) {
+	if f.left <= 0 {
+		return 0, io.EOF
+	}
+	for len(f.unread) == 0 {
+		if _, f.unread, err = f.stream.Receive(); err != nil {
+			return 0, err
+		}
+	}
+	n = copy(data[:min(int64(len(data)), f.left)], f.unread)
+	f.unread, f.left = f.unread[n:], f.left-int64(n)
+	return n, nil
+}

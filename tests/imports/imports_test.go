@@ -20,18 +20,19 @@ const (
 // folders says what the packages in each folder of the backend may import, beyond their own folder and the base.
 // A name stands for that package and those below it. Where rules nest, the innermost holds.
 var folders = map[string][]string{
-	"api":      {},
-	"text":     {},
-	"internal": {"link"},
-	"link":     {},
-	"home":     {},
-	"store":    {"engine"},
-	"guest":    {"link", "folder/browse"},
-	"git":      {"folder/place", "folder/watch", "agent/approval"},
-	"network":  {"link", "store"},
-	"folder":   {"link", "home", "store", "git", "network/secret"},
-	"agent":    {"link", "store", "network", "folder/checkpoint"},
-	"engine":   {"link", "home"},
+	"api":         {},
+	"text":        {},
+	"internal":    {"link"},
+	"link":        {},
+	"home":        {},
+	"store":       {"engine"},
+	"guest":       {"link"},
+	"git":         {"folder/place", "folder/watch", "agent/approval"},
+	"network":     {"link", "store"},
+	"folder":      {"link", "home", "store", "git", "network/secret"},
+	"agent":       {"link", "store", "network", "folder/checkpoint"},
+	"engine":      {"link", "home"},
+	"engine/host": {"engine", "link", "home", "guest"},
 	// These three put engines to use, where the rest of the folder only drives them.
 	"engine/image":   {"engine", "link", "store", "agent", "network/relay", "folder/share"},
 	"engine/cleanup": {"engine", "store", "agent", "folder/checkpoint"},
@@ -87,6 +88,8 @@ func objection(from, to string) string {
 		return ""
 	case isClient && !slices.Contains(allowed, other):
 		return "a client stays thin"
+	case within(other, "guest") && !within(own, "guest", "engine/host", "paddock/app"):
+		return "only the programs and the host engine know the guest's code"
 	case own == "sandbox" && within(other, "sandbox"):
 		return "the lifecycle knows no feature"
 	case own != from && !within(other, allowedIn(own)...):
@@ -133,12 +136,25 @@ func TestOnlyTheServiceLinksAnEngine(t *testing.T) {
 	}
 }
 
+func TestTheGuestLinksOnlyWhatRunsInside(t *testing.T) {
+	linked := list(t, "linux", "Deps", "./app/guest")["paddock/app/guest"]
+	if !slices.Contains(linked, backend+"guest") {
+		t.Fatal("app/guest links", linked)
+	}
+	for _, dependency := range linked {
+		if within(dependency, "paddock") && !within(strings.TrimPrefix(dependency, backend), "guest", "link", "api", "text", "internal") {
+			t.Errorf("app/guest links %s", dependency)
+		}
+	}
+}
+
 func TestTheRulesCanObject(t *testing.T) {
 	for _, pair := range [][2]string{
 		{backend + "network/relay", backend + "sandbox"}, {backend + "new", backend + "api"}, {"paddock/app/tray", backend + "store"},
 		{backend + "server", "github.com/spf13/cobra"}, {backend + "folder/share", "github.com/docker/docker/client"},
 		{backend + "sandbox", backend + "sandbox/idle"}, {backend + "sandbox/docker", backend + "guest/dockerd"},
-		{backend + "engine/podman", backend + "store"},
+		{backend + "engine/podman", backend + "store"}, {backend + "engine/podman", backend + "guest"},
+		{backend + "guest/files", backend + "folder/share"}, {"paddock/tools", backend + "guest/vt"},
 	} {
 		if objection(pair[0], pair[1]) == "" {
 			t.Errorf("%s may import %s", pair[0], pair[1])

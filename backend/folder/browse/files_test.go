@@ -17,6 +17,7 @@ import (
 	"testing/iotest"
 
 	"paddock/backend/api"
+	"paddock/backend/guest/files"
 	"paddock/backend/link"
 )
 
@@ -58,7 +59,8 @@ func confined(t *testing.T, script string) (remote Remote, served chan struct{},
 		return strings.Join(strings.Fields(string(output)), " ")
 	}
 	sh(script)
-	view := View{Workdir: shop, Shares: []api.Folder{{Path: shop, Mode: api.Live}, {Path: shop + "/specs", Mode: api.ReadOnly}}, Confined: true, Hide: []string{".env", "keys/"}}
+	shares := []api.Folder{{Path: shop, Mode: api.Live}, {Path: shop + "/specs", Mode: api.ReadOnly}}
+	view := files.View{Workdir: shop, Shares: shares, Confined: true, Hide: []string{".env", "keys/"}}
 	remote, served = linked(t, view.Serve)
 	return remote, served, sh
 }

@@ -82,7 +82,7 @@ func (r Remote) Read(ctx context.Context, path string, limit int64) (content io.
 		stream.Close()
 		return nil, 0, errTooLarge
 	}
-	return &frames{stream: stream, left: size, release: context.AfterFunc(ctx, stream.Close)}, size, nil
+	return download{Reader: stream.Reader(size), stream: stream, release: context.AfterFunc(ctx, stream.Close)}, size, nil
 }
 
 // Write makes a file of the next upload.Size bytes of content, or changes nothing.
@@ -108,30 +108,15 @@ func (r Remote) Write(ctx context.Context, upload api.FileUpload, content io.Rea
 	return <-result
 }
 
-// frames reads a stated number of bytes from a stream's frames.
-type frames struct {
+// download is a file's content, whose stream ends when it is closed.
+type download struct {
+	io.Reader
 	stream  *link.Stream
-	left    int64
-	unread  []byte
 	release func() bool
 }
 
-func (f *frames) Read(data []byte) (n int, err error) {
-	if f.left <= 0 {
-		return 0, io.EOF
-	}
-	for len(f.unread) == 0 {
-		if _, f.unread, err = f.stream.Receive(); err != nil {
-			return 0, err
-		}
-	}
-	n = copy(data[:min(int64(len(data)), f.left)], f.unread)
-	f.unread, f.left = f.unread[n:], f.left-int64(n)
-	return n, nil
-}
-
-func (f *frames) Close() error {
-	f.release()
-	f.stream.Close()
+func (d download) Close() error {
+	d.release()
+	d.stream.Close()
 	return nil
 }

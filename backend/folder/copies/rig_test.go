@@ -14,8 +14,8 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
-	"paddock/backend/folder/share"
 	"paddock/backend/git/transfer"
+	"paddock/backend/internal/ignore"
 	"paddock/tests/foldertest"
 )
 
@@ -42,7 +42,7 @@ func benchIn(t foldertest.T, data, home foldertest.Folder, hide ...string) *benc
 	b := &bench{t: t, data: data, home: home}
 	subject := Subject{SandboxID: "id", Sandbox: "box", Folder: string(home), Inside: b.inside}
 	if len(hide) > 0 {
-		subject.Hidden = func(path string) bool { return share.Hidden(hide, path) }
+		subject.Hidden = func(path string) bool { return ignore.Hidden(hide, path) }
 	}
 	b.Copy = (&Keeper{Dir: data.At("copies"), Store: checkpoint.Open(data.At("checkpoints")), OS: "linux"}).Of(subject)
 	b.agent = foldertest.Folder(b.work())

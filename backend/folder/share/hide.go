@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/ignore"
 )
 
 const (
@@ -47,36 +47,19 @@ func Globs(typed []string, folders []api.Folder) ([]string, error) {
 	return globs, nil
 }
 
-// Hidden reports whether a glob hides a path, or a folder above it. The path is
-// relative to its share, with slashes. A glob with no slash matches at any depth.
-func Hidden(globs []string, relative string) bool {
-	for ; len(globs) > 0 && relative != "." && relative != "/"; relative = path.Dir(relative) {
-		for _, glob := range globs {
-			subject := relative
-			if glob = strings.TrimSuffix(glob, "/"); !strings.Contains(glob, "/") {
-				subject = path.Base(relative)
-			}
-			if doublestar.MatchUnvalidated(strings.TrimPrefix(strings.TrimPrefix(glob, "./"), "/"), subject) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// Hider is Hidden for those globs, or nil if there are none.
+// Hider is ignore.Hidden for those globs, or nil if there are none.
 func Hider(globs []string) func(relative string) bool {
 	if len(globs) == 0 {
 		return nil
 	}
-	return func(relative string) bool { return Hidden(globs, relative) }
+	return func(relative string) bool { return ignore.Hidden(globs, relative) }
 }
 
 // HiddenIn reports whether the globs hide a path of the computer, as seen from any of the folders.
 func HiddenIn(folders []api.Folder, globs []string, path string) bool {
 	return len(globs) > 0 && slices.ContainsFunc(folders, func(folder api.Folder) bool {
 		relative, found := strings.CutPrefix(path, folder.Path+string(filepath.Separator))
-		return found && Hidden(globs, filepath.ToSlash(relative))
+		return found && ignore.Hidden(globs, filepath.ToSlash(relative))
 	})
 }
 

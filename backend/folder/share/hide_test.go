@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/ignore"
 )
 
 func TestGlobsAsPeopleTypeThem(t *testing.T) {
@@ -17,7 +18,7 @@ func TestGlobsAsPeopleTypeThem(t *testing.T) {
 		"keys/": {"a/keys/b", "keys.txt"}, "config/*.{pem,key}": {"config/a.key", "a/config/a.key"},
 	} {
 		globs, err := Globs([]string{" " + typed + "\r", typed}, folders)
-		if err != nil || len(globs) != 1 || !Hidden(globs, want[0]) || Hidden(globs, want[1]) {
+		if err != nil || len(globs) != 1 || !ignore.Hidden(globs, want[0]) || ignore.Hidden(globs, want[1]) {
 			t.Errorf("%q: got %q, %v", typed, globs, err)
 		}
 	}

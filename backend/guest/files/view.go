@@ -1,6 +1,6 @@
 //go:build unix
 
-package browse
+package files
 
 import (
 	"errors"
@@ -11,7 +11,7 @@ import (
 	"syscall"
 
 	"paddock/backend/api"
-	"paddock/backend/folder/share"
+	"paddock/backend/internal/ignore"
 	"paddock/backend/link"
 )
 
@@ -58,7 +58,7 @@ func (v View) Serve(stream *link.Stream, request link.FileRequest) (err error) {
 func (v View) admit(path string) (around api.Folder, err error) {
 	for _, folder := range v.Shares {
 		if relative, found := strings.CutPrefix(path+"/", folder.Path+"/"); found {
-			if relative != "" && share.Hidden(v.Hide, strings.TrimSuffix(relative, "/")) {
+			if relative != "" && ignore.Hidden(v.Hide, strings.TrimSuffix(relative, "/")) {
 				return around, api.Errorf(api.CodeForbidden, "%s is hidden from this sandbox.", path).Then("Work with it on the computer itself.")
 			}
 			if len(folder.Path) > len(around.Path) {

@@ -1,6 +1,6 @@
 //go:build unix
 
-package browse
+package files
 
 import (
 	"cmp"

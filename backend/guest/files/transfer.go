@@ -1,6 +1,6 @@
 //go:build unix
 
-package browse
+package files
 
 import (
 	"bytes"
@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/wholefile"
 	"paddock/backend/link"
 )
 
@@ -124,10 +125,10 @@ func (v View) receive(stream *link.Stream, path string, upload api.FileUpload) e
 		_ = draft.Chmod(old.Mode().Perm() | mode&0o100) // some disks have no modes
 	}
 	if err = stream.Reply(nil); err == nil {
-		_, err = io.Copy(draft, &frames{stream: stream, left: upload.Size})
+		_, err = io.Copy(draft, stream.Reader(upload.Size))
 	}
 	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = Publish(root, draftName, name, upload.Replace)
+		err = wholefile.Publish(root, draftName, name, upload.Replace)
 	}
 	if err != nil {
 		_ = root.Remove(draftName) // the first failure is the one to report

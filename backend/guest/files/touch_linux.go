@@ -1,10 +1,10 @@
-package guest
+package files
 
 import "golang.org/x/sys/unix"
 
-// touch raises a modify event for a path, by giving it the time that it has.
+// Touch raises a modify event for a path, by giving it the time that it has.
 // One that is gone or read-only is passed over.
-func touch(path string) {
+func Touch(path string) {
 	var now unix.Statx_t
 	// Past the cache, which may still hold the time before the edit.
 	if unix.Statx(unix.AT_FDCWD, path, unix.AT_SYMLINK_NOFOLLOW|unix.AT_STATX_FORCE_SYNC, unix.STATX_MTIME, &now) != nil {
