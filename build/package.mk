@@ -1,4 +1,4 @@
-# Installing and packaging. docs/install.md describes the results.
+# Installing and packaging. docs/guides/install.md describes the results.
 
 DIST   := build/dist
 WORK   := $(DIST)/work

@@ -18,7 +18,7 @@ const (
 	Shell   = "shell"
 )
 
-// Definition is one agent, as its folder describes it. docs/agents.md has the format.
+// Definition is one agent, as its folder describes it. docs/reference/agents.md has the format.
 type Definition struct {
 	ID      string   `json:"-"`
 	Title   string   `json:"title"`

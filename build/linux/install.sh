@@ -8,7 +8,7 @@ umask 022
 
 fail() { printf '%s\n' "$*" >&2 && exit 1; }
 
-[ "$(uname)" = Linux ] || fail "This installs on Linux only. docs/install.md covers the other systems."
+[ "$(uname)" = Linux ] || fail "This installs on Linux only. docs/guides/install.md covers the other systems."
 here=$(cd "$(dirname "$0")" && pwd)
 action=tarball
 case "${1:-}" in
@@ -28,7 +28,7 @@ list=$prefix/lib/paddock/installed-files
 remove_listed() {
 	while IFS= read -r file; do rm -f -- "$prefix/$file"; done <"$list"
 	rm -- "$list"
-	rmdir "$prefix/lib/paddock" "$prefix/share/doc/paddock/docs" "$prefix/share/doc/paddock" 2>/dev/null || true
+	rmdir "$prefix/lib/paddock" "$prefix/share/doc/paddock/docs"/*/ "$prefix/share/doc/paddock/docs" "$prefix/share/doc/paddock" 2>/dev/null || true
 }
 
 if [ $action = remove ]; then

@@ -18,7 +18,9 @@ done
 install -D -m 644 -t "$tree/share/applications" "$root/build/linux/paddock.desktop"
 install -D -m 644 -t "$tree/share/systemd/user" "$root/build/paddock.service"
 install -D -m 644 -t "$tree/share/doc/paddock" "$root/README.md"
-install -D -m 644 -t "$tree/share/doc/paddock/docs" "$root"/docs/*.*
+for folder in docs docs/guides docs/reference docs/images; do
+	install -D -m 644 -t "$tree/share/doc/paddock/$folder" "$root/$folder"/*.*
+done
 for icon in "$root"/build/linux/icons/*.png; do
 	size=$(basename "$icon" .png)
 	install -D -m 644 "$icon" "$tree/share/icons/hicolor/${size}x$size/apps/paddock.png"

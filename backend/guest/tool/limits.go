@@ -9,7 +9,7 @@ import (
 	"paddock/backend/api"
 )
 
-// The limits are listed in docs/tools.md.
+// The limits are listed in docs/reference/tools.md.
 const (
 	maxPathBytes = 4096
 	maxFileBytes = 16 << 20
