@@ -2,8 +2,8 @@ package main
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -118,16 +118,8 @@ func makeRealFolder(root *os.Root, name string) error {
 }
 
 func (c *cli) getFile(ctx context.Context, name string, found browse.Found, root *os.Root, local string, force bool) error {
-	draftName := filepath.Join(filepath.Dir(local), ".paddock-"+rand.Text()+".tmp")
-	draft, err := root.OpenFile(draftName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, found.Mode())
-	if err != nil {
-		return err
-	}
-	defer func() { _ = root.Remove(draftName) }() // gone already if all went well
-	if err := errors.Join(c.Download(ctx, name, found.Path, draft), draft.Close()); err != nil {
-		return err
-	}
-	if err = browse.Publish(root, draftName, local, force); errors.Is(err, fs.ErrExist) && !force {
+	err := browse.Save(root, local, found.Mode(), force, func(to io.Writer) error { return c.Download(ctx, name, found.Path, to) })
+	if errors.Is(err, fs.ErrExist) && !force {
 		return takenError(filepath.Join(root.Name(), local))
 	}
 	return err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/folder/share"
 )
 
 // shownPath is relative to its folder, unless the sandbox has several.
@@ -54,7 +55,5 @@ func locate(sandbox api.Sandbox, path string) (api.FileRef, bool) {
 func isLinkInside(sandbox api.Sandbox, path string) bool {
 	parent, _ := filepath.EvalSymlinks(filepath.Dir(path))
 	info, err := os.Lstat(path)
-	return err == nil && !info.IsDir() && slices.ContainsFunc(sandbox.Folders, func(f api.Folder) bool {
-		return strings.HasPrefix(parent+string(filepath.Separator), f.Path+string(filepath.Separator))
-	})
+	return err == nil && !info.IsDir() && share.Innermost(sandbox.Folders, parent) >= 0
 }

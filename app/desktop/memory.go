@@ -2,12 +2,14 @@ package desktop
 
 import (
 	"encoding/json"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
 	"sync"
 
 	"paddock/app/desktop/place"
+	"paddock/backend/client"
 )
 
 // remembered is what the window keeps between runs. It belongs to this desktop, and not to the service.
@@ -46,13 +48,9 @@ func (m *memory) change(edit func(*remembered)) {
 	if edit(&m.saved); m.saved == before {
 		return
 	}
-	text, _ := json.Marshal(m.saved) // plain numbers
 	err := os.MkdirAll(filepath.Dir(m.file), 0o700)
 	if err == nil {
-		err = os.WriteFile(m.file+".new", text, 0o600)
-	}
-	if err == nil {
-		err = os.Rename(m.file+".new", m.file)
+		err = client.SaveFile(m.file, 0o600, func(to io.Writer) error { return json.NewEncoder(to).Encode(m.saved) })
 	}
 	if err != nil {
 		slog.Warn("the window's place is not remembered", "error", err)

@@ -1,14 +1,14 @@
 package desktop
 
 import (
-	"crypto/rand"
-	"errors"
-	"fmt"
+	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"paddock/backend/client"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 )
@@ -27,16 +27,7 @@ func (b *Bridge) SaveFile(location, sandbox, inside string, zip bool) (string, e
 	if err != nil || target == "" {
 		return "", err
 	}
-	// By way of a draft: a download that breaks off must not cost the file that it was to replace.
-	draft, err := os.OpenFile(filepath.Join(filepath.Dir(target), ".paddock-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return "", fmt.Errorf("cannot save in %s (%w): choose another folder", filepath.Dir(target), errors.Unwrap(err))
-	}
-	defer os.Remove(draft.Name())
-	if err := errors.Join(download(b.window(), sandbox, inside, draft), draft.Close()); err != nil {
-		return "", err
-	}
-	return target, os.Rename(draft.Name(), target)
+	return target, client.SaveFile(target, 0o666, func(to io.Writer) error { return download(b.window(), sandbox, inside, to) })
 }
 
 // suggestedName keeps an agent's name for a file from reading as a path, or as another name.

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"paddock/backend/internal/wholefile"
+	"paddock/backend/internal/atomicfile"
 	"paddock/backend/link"
 )
 
@@ -31,6 +31,6 @@ func (c *container) settleAgents(agents link.Agents) {
 			continue
 		}
 		_ = os.MkdirAll(filepath.Dir(path), 0o755)
-		_ = wholefile.Write(path, []byte(text), 0o644)
+		_ = atomicfile.Write(path, []byte(text), 0o644)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 
 	"paddock/backend/api"
-	"paddock/backend/network/secret"
+	"paddock/backend/internal/atomicfile"
 )
 
 // record is what is stored of a remote, beside the keys and as private as they are.
@@ -50,7 +50,7 @@ func (r *Registry) saveRecords(except *Peer) error {
 	if err != nil {
 		return err
 	}
-	return secret.WriteFile(r.recordsPath(), content)
+	return atomicfile.Write(r.recordsPath(), content, 0o600)
 }
 
 func (p *Peer) memoryPath() string {
@@ -76,7 +76,7 @@ func (p *Peer) remember(heard Report) {
 	}
 	content, err := json.Marshal(kept)
 	if err == nil && !bytes.Equal(content, p.remembered) {
-		p.remembered, err = content, secret.WriteFile(p.memoryPath(), content)
+		p.remembered, err = content, atomicfile.Write(p.memoryPath(), content, 0o600)
 	}
 	if err != nil {
 		slog.Warn("a remote's sandboxes were not noted", "remote", p.Name, "error", err)

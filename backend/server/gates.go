@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/url"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/bounded"
 	"paddock/backend/network/relay"
 )
 
@@ -33,10 +35,10 @@ func (v *visit) readPath(pattern string) bool {
 func reading[Body any](decide func(*visit, Body) error) gate {
 	return func(v *visit) error {
 		const limit = 2 * api.MaxMessage // no handler behind such a gate takes more
-		content, err := io.ReadAll(io.LimitReader(v.request.Body, limit+1))
+		content, err := bounded.ReadAll(v.request.Body, limit)
 		var decoded Body
 		switch {
-		case len(content) > limit:
+		case errors.Is(err, bounded.ErrTooLarge):
 			return api.Errorf(api.CodeTooLarge, "The request is too large.").Then("Send less at once.")
 		case err != nil || json.Unmarshal(content, &decoded) != nil:
 			return api.Errorf(api.CodeInvalid, "The request is not valid.").Then("Correct it, and try again.")

@@ -2,11 +2,13 @@ package server
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"github.com/danielgtaylor/huma/v2"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/bounded"
 	"paddock/backend/sandbox/commands"
 )
 
@@ -38,12 +40,12 @@ func (s *Server) routeTerminals() {
 	const pasted = inSandbox + "/pasted-images"
 	handle(s, "pasteImage", "POST "+pasted,
 		on(s, func(ctx context.Context, f *commands.Feature, in *imageUpload) (api.PastedImage, error) {
-			image, err := io.ReadAll(io.LimitReader(in.content, api.MaxPastedImage+1))
-			if err != nil {
+			image, err := bounded.ReadAll(in.content, api.MaxPastedImage)
+			if errors.Is(err, bounded.ErrTooLarge) {
+				return api.PastedImage{}, api.Errorf(api.CodeTooLarge, "A pasted image can hold %d MB at most.", api.MaxPastedImage>>20).
+					Then("Add it in the Files tab.")
+			} else if err != nil {
 				return api.PastedImage{}, err
-			}
-			if len(image) > api.MaxPastedImage {
-				return api.PastedImage{}, api.Errorf(api.CodeTooLarge, "A pasted image can hold %d MB at most.", api.MaxPastedImage>>20).Then("Add it in the Files tab.")
 			}
 			return f.PasteImage(ctx, image)
 		}))

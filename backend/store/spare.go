@@ -3,12 +3,13 @@ package store
 import (
 	"database/sql"
 	"encoding/json"
-	"errors"
 	"log/slog"
 	"os"
 	"strings"
 	"sync"
 	"time"
+
+	"paddock/backend/internal/atomicfile"
 )
 
 // The tables without which sandboxes would be lost, or come back with fewer rules. Sandboxes go first, as the others refer to them.
@@ -68,15 +69,7 @@ func (s *Store) writeSpare() error {
 	if err != nil {
 		return err
 	}
-	file, err := os.OpenFile(s.spare.path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(encoded)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), s.spare.path)
+	return atomicfile.Write(s.spare.path, encoded, 0o600)
 }
 
 func readSpare(path string) (tables []table, err error) {

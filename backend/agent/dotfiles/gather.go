@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -12,13 +11,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/bounded"
 )
 
 const (
@@ -212,7 +211,7 @@ func (g *gathering) add(file api.Dotfile) error {
 
 // read returns a file's content, in UTF-8 if it is text with a byte order mark.
 func (g *gathering) read(root *os.Root, file, name string) (content []byte, mode fs.FileMode, ok bool) {
-	opened, err := root.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0) // a pipe must not hang it
+	info, err := root.Stat(file)
 	if err != nil {
 		if _, notLink := root.Readlink(file); notLink == nil {
 			g.omit(name, "It is a link that leads out of its folder, or nowhere.")
@@ -221,23 +220,17 @@ func (g *gathering) read(root *os.Root, file, name string) (content []byte, mode
 		}
 		return nil, 0, false
 	}
-	defer opened.Close()
-	info, err := opened.Stat()
-	if err == nil && !info.Mode().IsRegular() {
-		g.omit(name, "It is not a plain file.")
-		return nil, 0, false
-	}
-	if err == nil {
-		content, err = io.ReadAll(io.LimitReader(opened, api.MaxDotfile+1))
-	}
-	if err == nil && len(content) <= api.MaxDotfile && isText(name, content) {
+	content, err = bounded.ReadFile(root, file, api.MaxDotfile)
+	if err == nil && isText(name, content) {
 		content, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	}
 	switch {
+	case errors.Is(err, bounded.ErrNotRegular):
+		g.omit(name, "It is not a plain file.")
+	case errors.Is(err, bounded.ErrTooLarge) || len(content) > api.MaxDotfile: // UTF-8 can be the longer
+		g.omit(name, fmt.Sprintf("It is over %d MB.", api.MaxDotfile>>20))
 	case err != nil:
 		g.omitFor(name, err)
-	case len(content) > api.MaxDotfile:
-		g.omit(name, fmt.Sprintf("It is over %d MB.", api.MaxDotfile>>20))
 	default:
 		return content, info.Mode(), true
 	}

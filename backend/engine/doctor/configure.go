@@ -14,7 +14,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"paddock/backend/api"
-	"paddock/backend/internal/wholefile"
+	"paddock/backend/internal/atomicfile"
 )
 
 const backupSuffix = ".before-paddock"
@@ -61,7 +61,7 @@ func replaceFile(file, content, like string) error {
 	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
 		return err
 	}
-	return wholefile.Write(file, []byte(content), mode)
+	return atomicfile.Write(file, []byte(content), mode)
 }
 
 // setInTable edits lines, so that comments and order are kept, and has a parser judge the result.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/bounded"
 	"paddock/backend/link"
 	"paddock/backend/network/relay"
 	"paddock/backend/store"
@@ -45,8 +46,9 @@ func (m *Manager) Packages(ctx context.Context, session *link.Session, imageID s
 		go computerMirrors()
 		ctx, cancel := context.WithTimeout(ctx, time.Minute)
 		defer cancel()
-		var output shortText
-		code, err := session.Script(ctx, link.Run{Argv: []string{"sh", "-c", askImage}}, &output)
+		var output strings.Builder
+		limited := bounded.Writer(&output, 64<<10, errors.New("the image lists too many package registries"))
+		code, err := session.Script(ctx, link.Run{Argv: []string{"sh", "-c", askImage}}, limited)
 		if api.HasCode(err, api.CodeNotFound) {
 			err = api.Errorf(api.CodeInvalid, "This image has no `sh`.").Then("Use a Linux image with a shell.")
 		}
@@ -105,14 +107,4 @@ func merge(image []string, computer mirrors) store.Packages {
 func onComputer(host string) bool {
 	ip := net.ParseIP(host)
 	return host == relay.ComputerHost || strings.HasSuffix(host, ".localhost") || ip.IsLoopback() || ip.IsUnspecified()
-}
-
-// shortText collects a guest's answer, which is not trusted to be short.
-type shortText struct{ strings.Builder }
-
-func (s *shortText) Write(text []byte) (int, error) {
-	if s.Len()+len(text) > 64<<10 {
-		return 0, errors.New("the image lists too many package registries")
-	}
-	return s.Builder.Write(text)
 }

@@ -2,7 +2,6 @@ package checkpoint
 
 import (
 	"path"
-	"strings"
 )
 
 const gitName = ".git"
@@ -15,12 +14,6 @@ type Change struct {
 
 // IsGit reports whether a path is a .git, which changes as a whole.
 func IsGit(relative string) bool { return path.Base(relative) == gitName }
-
-// Within reports whether a path is that folder, or lies in it.
-func Within(folder, path string) bool {
-	rest, found := strings.CutPrefix(path, folder)
-	return found && (rest == "" || rest[0] == '/')
-}
 
 // Alike reports whether two states of a path are the same. What a folder holds counts only for a .git.
 func Alike(path string, a, b Entry) bool {

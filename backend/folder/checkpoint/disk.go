@@ -15,46 +15,6 @@ import (
 
 var errDamaged = api.Errorf(api.CodeUnavailable, "A part of this checkpoint is damaged or missing.").Then("Use another checkpoint.")
 
-// replaceFile leaves either the old content or the new, whenever it is interrupted.
-func replaceFile(path string, data []byte) error {
-	file, err := os.OpenFile(path+".tmp", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return err
-	}
-	if _, err := file.Write(data); err != nil {
-		discard(file)
-		return err
-	}
-	return publish(file, path)
-}
-
-func discard(file *os.File) {
-	file.Close()
-	os.Remove(file.Name())
-}
-
-// publish gives a finished file its name, durably.
-func publish(file *os.File, path string) error {
-	err := errors.Join(file.Sync(), file.Close())
-	if err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		os.Remove(file.Name())
-		return err
-	}
-	syncDir(filepath.Dir(path))
-	return nil
-}
-
-// syncDir makes the names in a folder durable.
-func syncDir(path string) {
-	if folder, err := os.Open(path); err == nil {
-		_ = folder.Sync() // not every system can
-		folder.Close()
-	}
-}
-
 // SetFlag keeps a yes or no for the next process. It is lost if the disk is full.
 func (s *Store) SetFlag(name string, raised bool) {
 	if raised {

@@ -12,6 +12,7 @@ import (
 	"github.com/klauspost/compress/snappy"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/atomicfile"
 )
 
 // Between stores an object travels whole, as it is stored, after four bytes of length. Its name does not: the receiver works that out.
@@ -183,7 +184,7 @@ func (f *Folder) TakeAll(from *Folder) error {
 			return f.explain(err)
 		}
 	}
-	syncDir(f.packs.dir)
+	atomicfile.SyncFolder(f.packs.dir)
 	_, err := f.Take(from, slices.Collect(maps.Keys(from.packs.index)))
 	return err
 }

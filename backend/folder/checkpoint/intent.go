@@ -8,6 +8,8 @@ import (
 	"os"
 	"strconv"
 	"time"
+
+	"paddock/backend/internal/atomicfile"
 )
 
 func (f *Folder) intentFile(checkpointed time.Time) string {
@@ -21,7 +23,7 @@ func (f *Folder) Intend(checkpointed time.Time, changes []Change) error {
 	if err := gob.NewEncoder(&data).Encode(changes); err != nil {
 		return err
 	}
-	return f.explain(replaceFile(f.intentFile(checkpointed), data.Bytes()))
+	return f.explain(atomicfile.Write(f.intentFile(checkpointed), data.Bytes(), 0o600))
 }
 
 // Intent returns what Intend noted, if anything.

@@ -39,7 +39,8 @@ func (f *Folder) beginRestore(ctx context.Context, from *Folder) (*writer, error
 	j := &journal{temporary: temporaryPrefix + rand.Text()[:12], noted: map[string]bool{}}
 	if j.file, err = os.OpenFile(f.file("journal"), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600); err == nil {
 		if _, err = fmt.Fprintln(j.file, j.temporary); err != nil {
-			discard(j.file)
+			j.file.Close()
+			os.Remove(j.file.Name())
 		}
 	}
 	if err != nil {

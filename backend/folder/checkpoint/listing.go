@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/subpath"
 )
 
 // Worth reports whether a person would call it a change. That checkpoints begin
@@ -33,7 +34,7 @@ func (c Change) Worth() bool {
 func Implied(changes []Change, i int) bool {
 	c := changes[i]
 	return (c.Old.Kind == None && c.New.Kind == Dir || c.Old.Kind == Dir && c.New.Kind == None) &&
-		i+1 < len(changes) && Within(c.Path, changes[i+1].Path)
+		i+1 < len(changes) && subpath.Slash.Within(c.Path, changes[i+1].Path)
 }
 
 // Listed returns those of Compare's changes that a person is shown.

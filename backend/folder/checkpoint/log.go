@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/atomicfile"
 )
 
 // Record is one checkpoint of a folder. Its JSON is a stored format: only add to it.
@@ -73,7 +74,7 @@ func encodeLog(records ...Record) []byte {
 
 func (f *Folder) rewriteLog(records []Record) error {
 	data := encodeLog(records...)
-	if err := replaceFile(f.file("log"), data); err != nil {
+	if err := atomicfile.Write(f.file("log"), data, 0o600); err != nil {
 		return f.explain(err)
 	}
 	f.records, f.logSize = records, int64(len(data))

@@ -6,6 +6,8 @@ import (
 	"maps"
 	"os"
 	"sync"
+
+	"paddock/backend/internal/atomicfile"
 )
 
 const roomCheckEvery = 64 << 20
@@ -137,7 +139,7 @@ func (w *packer) finish(failure error) error {
 		return failure
 	}
 	if w.pack != p.last {
-		syncDir(p.dir)
+		atomicfile.SyncFolder(p.dir)
 	}
 	p.last, p.open, p.sizes[w.pack] = w.pack, w.pack, w.size
 	if len(p.index) == 0 {

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"paddock/backend/internal/atomicfile"
 )
 
 // Plant makes the folder, which must not exist, of a tree that Outline has checked. It is several times as fast as Restore,
@@ -41,7 +43,7 @@ func (f *Folder) Plant(ctx context.Context, tree Hash) error {
 	if p.ctx.Err() != nil {
 		return context.Cause(p.ctx)
 	}
-	syncDir(filepath.Dir(f.Path))
+	atomicfile.SyncFolder(filepath.Dir(f.Path))
 	f.cache = &cache{root: root, unsaved: root.Size * costOfAFile}
 	f.cache.root.distrust(time.Now())
 	return nil

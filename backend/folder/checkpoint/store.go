@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/atomicfile"
 )
 
 const (
@@ -181,7 +182,7 @@ func (f *Folder) upgrade() {
 func (f *Folder) saveSettings(changed settings) error {
 	data, err := json.Marshal(changed)
 	if err == nil {
-		err = replaceFile(f.file("folder.json"), data)
+		err = atomicfile.Write(f.file("folder.json"), data, 0o600)
 	}
 	if err == nil {
 		f.settings = changed

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/atomicfile"
 )
 
 // writer changes a folder on disk, one name at a time, through the open folders above that name.
@@ -193,6 +194,6 @@ func (f *Folder) remake() error {
 	if err != nil {
 		return api.Errorf(api.CodeConflict, "The folder %s is gone, and cannot be made again (%v).", f.Path, err).Then("Create it, and try again.")
 	}
-	syncDir(above.Path)
+	atomicfile.SyncFolder(above.Path)
 	return nil
 }

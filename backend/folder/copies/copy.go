@@ -20,6 +20,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
 	"paddock/backend/git/transfer"
+	"paddock/backend/internal/atomicfile"
 )
 
 // The name under which a copy's store keeps its base: what it and the folder last agreed on.
@@ -181,16 +182,7 @@ func (c Copy) save(s state) error {
 	if err != nil {
 		return err
 	}
-	path := filepath.Join(c.dir, "state.json")
-	file, err := os.OpenFile(path+".tmp", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
-	if err != nil {
-		return c.explain(err)
-	}
-	_, err = file.Write(data)
-	if err = cmp.Or(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	return c.explain(err)
+	return c.explain(atomicfile.Write(filepath.Join(c.dir, "state.json"), data, 0o600))
 }
 
 func (c Copy) errFull() error {

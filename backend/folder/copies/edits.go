@@ -8,6 +8,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
+	"paddock/backend/internal/subpath"
 )
 
 // The name under which a mirror keeps the base with edits, until it is known what became of them.
@@ -81,7 +82,7 @@ func (c Copy) stageEdits(ctx context.Context, s state) (edits []checkpoint.Chang
 	}
 	all, err := checkpoint.Compare(mirror, base, home, p.tree)
 	for _, change := range all {
-		covered := slices.ContainsFunc(c.Covered, func(inner string) bool { return checkpoint.Within(inner, change.Path) })
+		covered := slices.ContainsFunc(c.Covered, func(inner string) bool { return subpath.Slash.Within(inner, change.Path) })
 		// What can no longer be sent has not been deleted.
 		if isEdit(change) && p.leftOut(change.Path) == "" && !covered {
 			change.New = plain(change.New)

@@ -10,6 +10,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
+	"paddock/backend/internal/subpath"
 )
 
 // Of a .git that is sent as it is, these say what its branches are and what it tracks.
@@ -76,7 +77,7 @@ func (c Copy) stageHistory(ctx context.Context, p parcel, mirror *checkpoint.Fol
 		var facts []checkpoint.Change
 		err := mirror.Walk(p.tree, func(at string, entry checkpoint.Entry) {
 			if entry.Kind == checkpoint.File && (strings.HasPrefix(at, ".git/sharedindex.") ||
-				slices.ContainsFunc(gitFacts, func(fact string) bool { return checkpoint.Within(fact, at) })) {
+				slices.ContainsFunc(gitFacts, func(fact string) bool { return subpath.Slash.Within(fact, at) })) {
 				facts = append(facts, checkpoint.Change{Path: at, New: plain(entry)})
 			}
 		})

@@ -9,6 +9,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
 	"paddock/backend/folder/share"
+	"paddock/backend/internal/subpath"
 )
 
 // review compares three trees: the base, the copy now, and the computer's folder now.
@@ -161,7 +162,7 @@ func (r *review) agreed(changes []checkpoint.Change) (agreed []checkpoint.Change
 		case c.New.Omitted():
 		case c.Old.Kind == checkpoint.Dir && c.New.Kind == checkpoint.None:
 			// What else the person has in it stays, and so does the folder.
-			done = !checkpoint.Within(c.Path, open) && (there.Kind != checkpoint.Dir || there.Hash != checkpoint.Hash{})
+			done = !subpath.Slash.Within(c.Path, open) && (there.Kind != checkpoint.Dir || there.Hash != checkpoint.Hash{})
 		default:
 			done = same(there, c.New)
 		}

@@ -14,6 +14,7 @@ import (
 	"paddock/backend/folder/share"
 	"paddock/backend/git/repo"
 	"paddock/backend/git/transfer"
+	"paddock/backend/internal/subpath"
 )
 
 const maxNotSent = 1000
@@ -98,9 +99,9 @@ func (p *parcel) state() state {
 func (c Copy) keptHome(ctx context.Context, home *checkpoint.Folder, tree checkpoint.Hash) (map[string]api.Omission, error) {
 	left := map[string]api.Omission{}
 	add := func(full string, why api.Omission) {
-		if relative, err := filepath.Rel(c.Folder, full); err == nil && filepath.IsLocal(relative) && relative != "." {
-			if entry, _ := home.Lookup(tree, filepath.ToSlash(relative)); entry.Kind != checkpoint.None {
-				left[filepath.ToSlash(relative)] = why
+		if relative, _ := subpath.Cut(c.Folder, full); relative != "" {
+			if entry, _ := home.Lookup(tree, relative); entry.Kind != checkpoint.None {
+				left[relative] = why
 			}
 		}
 	}

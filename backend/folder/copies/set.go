@@ -10,6 +10,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/undo"
+	"paddock/backend/internal/subpath"
 )
 
 // Set is the copies of one sandbox.
@@ -21,12 +22,16 @@ type Set struct {
 
 // Nest tells a copy of the sandbox's other folders, and of the globs, which are also read from each folder above it.
 func (s *Subject) Nest(folders []api.Folder, hides func(path string) bool) {
+	style := subpath.Windows // the folders may be another computer's
+	if strings.HasPrefix(s.Folder, "/") {
+		style = subpath.Slash
+	}
 	prefixes := []string{""}
 	for _, other := range folders {
-		if relative, in := below(s.Folder, other.Path); in {
+		if relative, _ := style.Cut(s.Folder, other.Path); relative != "" {
 			s.Covered = append(s.Covered, relative)
 		}
-		if relative, in := below(other.Path, s.Folder); in {
+		if relative, _ := style.Cut(other.Path, s.Folder); relative != "" {
 			prefixes = append(prefixes, relative+"/")
 		}
 	}
@@ -35,16 +40,6 @@ func (s *Subject) Nest(folders []api.Folder, hides func(path string) bool) {
 			return slices.ContainsFunc(prefixes, func(prefix string) bool { return hides(prefix + path) })
 		}
 	}
-}
-
-// below takes the paths of any system.
-func below(outer, inner string) (relative string, found bool) {
-	separator := `\`
-	if strings.HasPrefix(outer, "/") {
-		separator = "/"
-	}
-	relative, found = strings.CutPrefix(inner, outer+separator)
-	return strings.ReplaceAll(relative, separator, "/"), found
 }
 
 // Has reports whether one of them is of that folder.

@@ -9,6 +9,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/share"
+	"paddock/backend/internal/subpath"
 )
 
 // Find returns the file at a path in a folder if it is one to keep out, or else nil: it holds keys,
@@ -39,9 +40,9 @@ func FindAll(ctx context.Context, folder string) map[string]*File {
 		if entry.Type()&fs.ModeSymlink != 0 && MayHoldKeys(entry.Name()) {
 			path = share.RealPath(path)
 		}
-		if !entry.IsDir() && strings.HasPrefix(path, folder+string(filepath.Separator)) {
+		if relative, _ := subpath.Cut(folder, path); relative != "" && !entry.IsDir() {
 			if file := find(folder, path, entry.Name(), git); file != nil {
-				found[filepath.ToSlash(share.RelativeTo(api.Folder{Path: folder}, path))] = file
+				found[relative] = file
 			}
 		}
 		return !share.IsDependencies(entry.Name())

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"paddock/backend/internal/wholefile"
+	"paddock/backend/internal/atomicfile"
 )
 
 const (
@@ -62,7 +62,7 @@ func (m *memory) save() {
 		err = os.MkdirAll(filepath.Dir(m.file), 0o700)
 	}
 	if err == nil {
-		err = wholefile.Write(m.file, content, 0o600)
+		err = atomicfile.Write(m.file, content, 0o600)
 	}
 	if m.changed = err != nil; m.changed {
 		slog.Warn("what is known of a sandbox's key files cannot be saved", "error", err)

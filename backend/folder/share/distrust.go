@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"paddock/backend/internal/subpath"
 )
 
 // written are the folders that an agent can write, or could since this process began.
@@ -37,7 +39,7 @@ func Distrusted(path string) bool {
 // reaches reports whether a path, or a folder above it, lies in a folder or is a link into it.
 func reaches(folder, path string) bool {
 	for ; filepath.IsAbs(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
-		if holds(folder, RealPath(path)) {
+		if subpath.Within(folder, filepath.Clean(RealPath(path))) {
 			return true
 		}
 	}

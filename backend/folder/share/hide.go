@@ -12,6 +12,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/internal/ignore"
+	"paddock/backend/internal/subpath"
 )
 
 const (
@@ -58,8 +59,8 @@ func Hider(globs []string) func(relative string) bool {
 // HiddenIn reports whether the globs hide a path of the computer, as seen from any of the folders.
 func HiddenIn(folders []api.Folder, globs []string, path string) bool {
 	return len(globs) > 0 && slices.ContainsFunc(folders, func(folder api.Folder) bool {
-		relative, found := strings.CutPrefix(path, folder.Path+string(filepath.Separator))
-		return found && ignore.Hidden(globs, filepath.ToSlash(relative))
+		relative, _ := subpath.Cut(folder.Path, path)
+		return relative != "" && ignore.Hidden(globs, relative)
 	})
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/subpath"
 )
 
 // MovedPath is where a path is after a move, and whether that concerns it. It takes the paths of any system.
@@ -22,7 +23,7 @@ func ResolveMove(move api.MoveFolder, shared []api.Folder) (_ api.MoveFolder, er
 	if move.From = filepath.Clean(Expand(move.From)); len(move.From) > maxPath || !filepath.IsAbs(move.From) {
 		return move, errNotShared(move.From)
 	}
-	if !slices.ContainsFunc(shared, func(folder api.Folder) bool { return holds(move.From, folder.Path) }) {
+	if !slices.ContainsFunc(shared, func(folder api.Folder) bool { return subpath.Within(filepath.Clean(move.From), folder.Path) }) {
 		move.From = filepath.Join(RealPath(filepath.Dir(move.From)), filepath.Base(move.From))
 	}
 	move.To, err = Locate(move.To)

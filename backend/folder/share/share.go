@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/subpath"
 	"paddock/backend/link"
 )
 
@@ -129,11 +130,11 @@ func objection(path string, private []string) string {
 func objectionInside(inside string) string {
 	// The guest writes to some of these as root, and the container needs the rest.
 	for _, system := range []string{"/etc", "/proc", "/sys", "/dev", "/run/paddock", "/run/user", "/run/podman", "/run/docker", "/run/containerd", link.BootDir} {
-		if holds(system, inside) || holds(inside, system) {
+		if subpath.Slash.Within(system, inside) || subpath.Slash.Within(inside, system) {
 			return "it is a system folder"
 		}
 	}
-	if holds(inside, link.HomeDir) || slices.Contains([]string{"/usr", "/usr/bin", "/usr/sbin", "/usr/lib", "/bin", "/sbin", "/lib", "/var"}, inside) {
+	if subpath.Slash.Within(inside, link.HomeDir) || slices.Contains([]string{"/usr", "/usr/bin", "/usr/sbin", "/usr/lib", "/bin", "/sbin", "/lib", "/var"}, inside) {
 		return "the sandbox needs that path for itself"
 	}
 	return ""
@@ -147,12 +148,6 @@ func RealPath(path string) string {
 	return path
 }
 
-// holds reports whether path is folder or lies in it.
-func holds(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && (relative == "." || filepath.IsLocal(relative))
-}
-
 // holdsOnDisk also sees through another spelling, as on a disk that ignores case.
 func holdsOnDisk(folder, path string) bool {
 	wanted, err := os.Stat(folder)
@@ -161,7 +156,7 @@ func holdsOnDisk(folder, path string) bool {
 			return true
 		}
 	}
-	return holds(folder, path)
+	return subpath.Within(filepath.Clean(folder), filepath.Clean(path))
 }
 
 // Inside is where a path of a computer with that operating system appears in a container.

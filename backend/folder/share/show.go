@@ -9,6 +9,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/subpath"
 )
 
 // AmendShown returns what a sandbox lets in, with some entries added and some removed. An entry is a glob as for
@@ -60,6 +61,6 @@ func shownEntry(text string, folders []api.Folder) (string, error) {
 func Shown(folders []api.Folder, show []string, path string) bool {
 	return HiddenIn(folders, show, path) || slices.ContainsFunc(show, func(entry string) bool {
 		matches, _ := doublestar.PathMatch(entry, path) // a path need not be a glob
-		return filepath.IsAbs(entry) && Innermost(folders, entry) >= 0 && (matches || holds(entry, path))
+		return filepath.IsAbs(entry) && Innermost(folders, entry) >= 0 && (matches || subpath.Within(filepath.Clean(entry), path))
 	})
 }

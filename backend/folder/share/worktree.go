@@ -1,10 +1,12 @@
 package share
 
 import (
+	"path/filepath"
 	"slices"
 
 	"paddock/backend/api"
 	"paddock/backend/git/repo"
+	"paddock/backend/internal/subpath"
 )
 
 // WithMainGits returns the folders, followed by the main git folder of each new
@@ -39,7 +41,7 @@ func WithMainGits(folders, added []api.Folder, private []string) ([]api.Folder, 
 func Innermost(folders []api.Folder, path string) int {
 	found := -1
 	for at, folder := range folders {
-		if holds(folder.Path, path) && (found < 0 || len(folder.Path) > len(folders[found].Path)) {
+		if subpath.Within(folder.Path, filepath.Clean(path)) && (found < 0 || len(folder.Path) > len(folders[found].Path)) {
 			found = at
 		}
 	}

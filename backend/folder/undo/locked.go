@@ -7,6 +7,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
+	"paddock/backend/internal/subpath"
 )
 
 // What the work has made unreadable is opened for a moment to list an undo, and for good
@@ -56,7 +57,7 @@ func (s Sandbox) unlock(ctx context.Context, f *folder, p *plan) error {
 // toUnlock keeps those of a folder's locked paths that the steps or the choice concern.
 func (p *plan) toUnlock(f *folder, steps []step) []string {
 	return slices.DeleteFunc(slices.Clone(f.unlocked), func(path string) bool {
-		return len(p.chosen) > 0 && !p.chosen.covers(f.shared, path) && !slices.ContainsFunc(steps, func(s step) bool { return checkpoint.Within(path, s.Path) })
+		return len(p.chosen) > 0 && !p.chosen.covers(f.shared, path) && !slices.ContainsFunc(steps, func(s step) bool { return subpath.Slash.Within(path, s.Path) })
 	})
 }
 
@@ -100,7 +101,7 @@ func (f *folder) lookInto(changes []checkpoint.Change, runs map[string]run) ([]c
 func (f *folder) followUnlocked(runs map[string]run) error {
 	var changes []checkpoint.Change
 	for path, r := range runs {
-		if r.left.Locked() && slices.ContainsFunc(f.unlocked, func(above string) bool { return checkpoint.Within(above, path) }) {
+		if r.left.Locked() && slices.ContainsFunc(f.unlocked, func(above string) bool { return subpath.Slash.Within(above, path) }) {
 			now, err := f.Lookup(f.now.Tree, path)
 			if err != nil {
 				return err

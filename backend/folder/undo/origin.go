@@ -7,6 +7,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
+	"paddock/backend/internal/subpath"
 )
 
 // origin is where a list of changes, or an undo, starts from.
@@ -88,7 +89,7 @@ func (f *folder) movesBranches(git checkpoint.Change) bool {
 	inner, err := f.Inside(git)
 	return err != nil || slices.ContainsFunc(inner, func(c checkpoint.Change) bool {
 		name := c.Path[len(git.Path)+1:]
-		return name == "HEAD" || name == "packed-refs" || name == "refs/stash" || checkpoint.Within("refs/heads", name)
+		return name == "HEAD" || name == "packed-refs" || name == "refs/stash" || subpath.Slash.Within("refs/heads", name)
 	})
 }
 

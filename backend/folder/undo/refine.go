@@ -7,6 +7,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
+	"paddock/backend/internal/subpath"
 )
 
 var omissions = map[api.Omission]string{
@@ -28,7 +29,7 @@ func (f *folder) refine(steps []step, base checkpoint.Hash, chosen choice, other
 		wholeLost, wholeRefs = f.HistoryLost(top(base), top(f.now.Tree)), f.RefsSummary(top(base), top(f.now.Tree))
 	}
 	for _, s := range slices.Backward(steps) {
-		above := len(kept) > 0 && checkpoint.Within(s.Path, kept[len(kept)-1].Path)
+		above := len(kept) > 0 && subpath.Slash.Within(s.Path, kept[len(kept)-1].Path)
 		isGit := checkpoint.IsGit(s.Path)
 		appears, vanishes := s.Old.Kind != checkpoint.Dir && s.New.Kind == checkpoint.Dir, s.Old.Kind == checkpoint.Dir && s.New.Kind == checkpoint.None
 		made := checkpoint.Change{Path: s.Path, Old: s.New, New: s.Old}

@@ -3,12 +3,11 @@ package undo
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
+	"paddock/backend/internal/subpath"
 )
 
 // view is a sandbox's folders, locked.
@@ -126,10 +125,7 @@ func (v *view) describe(id string) (described api.Checkpoint, found bool) {
 // leavesTo reports whether a path lies in another of those folders, which deals with it itself.
 func (f *folder) leavesTo(others []*folder, path string) bool {
 	return slices.ContainsFunc(others, func(other *folder) bool {
-		if len(other.Path) <= len(f.Path) {
-			return false
-		}
-		inner, nested := strings.CutPrefix(other.Path, f.Path+string(filepath.Separator))
-		return nested && strings.HasPrefix(path, filepath.ToSlash(inner)+"/")
+		inner, _ := subpath.Cut(f.Path, other.Path)
+		return inner != "" && path != inner && subpath.Slash.Within(inner, path)
 	})
 }

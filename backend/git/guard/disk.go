@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 	"time"
 
 	"paddock/backend/folder/place"
+	"paddock/backend/internal/atomicfile"
+	"paddock/backend/internal/bounded"
 	"paddock/backend/internal/subpath"
 )
 
@@ -145,7 +146,7 @@ func load(root *os.Root, name string) (file, error) {
 			return file{}, err
 		}
 		defer opened.Close()
-		if content, err := io.ReadAll(io.LimitReader(opened, maxContent+1)); err != nil || len(content) <= maxContent {
+		if content, err := bounded.ReadAll(opened, maxContent); !errors.Is(err, bounded.ErrTooLarge) {
 			return wholeFile(info.Mode(), string(content)), err
 		}
 	}
@@ -157,28 +158,30 @@ func parkedName(beside string) string {
 }
 
 // put replaces what is at name in one step, and writes through no link, soft or hard.
-func put(root *os.Root, name string, f file) (err error) {
-	draft := parkedName(name)
+func put(root *os.Root, name string, f file) error {
 	if f.isLink() {
-		err = root.Symlink(f.Content, draft)
-	} else {
-		err = create(root, draft, f)
+		return putLink(root, name, f.Content)
 	}
-	if err == nil {
-		err = root.Rename(draft, name)
+	draft, err := atomicfile.CreateAt(root, parkedName(name), f.Mode.Perm())
+	if err != nil {
+		return err
 	}
+	defer draft.Discard()
+	_ = draft.Chmod(f.Mode.Perm()) // some disks have no modes
+	if _, err := draft.WriteString(f.Content); err != nil {
+		return err
+	}
+	return draft.Replace(name)
+}
+
+func putLink(root *os.Root, name, target string) error {
+	draft := parkedName(name)
+	if err := root.Symlink(target, draft); err != nil {
+		return err
+	}
+	err := root.Rename(draft, name)
 	if err != nil {
 		_ = root.Remove(draft) // the first failure is the one to report
 	}
 	return err
-}
-
-func create(root *os.Root, name string, f file) error {
-	created, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, f.Mode.Perm())
-	if err != nil {
-		return err
-	}
-	_ = created.Chmod(f.Mode.Perm()) // some disks have no modes
-	_, err = created.WriteString(f.Content)
-	return errors.Join(err, created.Sync(), created.Close())
 }

@@ -4,6 +4,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"paddock/backend/internal/gitpointer"
 )
 
 // dotGit surveys the repository of the working tree at top.
@@ -13,7 +15,7 @@ func (s *survey) dotGit(top string, hooksPaths []string) {
 		return
 	}
 	if it := s.read(pointer, path, role{}); it != nil {
-		name, _ := strings.CutPrefix(strings.TrimRight(it.file.Content, "\r\n"), "gitdir: ")
+		name, _ := gitpointer.GitDir(it.file.Content)
 		// Git writes such a file for a submodule or a worktree, whose hooks and settings are guarded too.
 		target, direct := s.direct(top, name)
 		usual := direct && s.disk[top] == nil && !strings.Contains(name, "\x00") && (s.keptIn("modules", target) || s.keptIn("worktrees", target))
@@ -82,7 +84,7 @@ func (s *survey) commonDir(gitDir string) string {
 	if it == nil {
 		return gitDir
 	}
-	name := strings.TrimRight(it.file.Content, "\r\n")
+	name := gitpointer.Path(it.file.Content)
 	usual := name == "../.." && filepath.Base(filepath.Dir(gitDir)) == "worktrees" && s.keptIn("worktrees", gitDir)
 	if s.vouchUnless(usual, it, it.file.Sum) {
 		if common, ok := s.resolve(gitDir, name, pointer, role{}); ok {

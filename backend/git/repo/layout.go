@@ -5,8 +5,9 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
+
+	"paddock/backend/internal/gitpointer"
 )
 
 const maxPointer = 4096
@@ -21,14 +22,15 @@ func Top(folder string) (top string, found bool) {
 	return "", false
 }
 
-// pointer reads a file that names a path, and returns the real one, or "".
-func pointer(file, prefix string) string {
-	path, found := strings.CutPrefix(strings.TrimRight(string(ReadPlain(file, maxPointer)), "\r\n"), prefix)
-	if !found || path == "" {
+func readPointer(file string) string { return string(ReadPlain(file, maxPointer)) }
+
+// realPath resolves a path that a file in dir names. It returns "" for none.
+func realPath(dir, path string) string {
+	if path == "" {
 		return ""
 	}
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(file), path)
+		path = filepath.Join(dir, path)
 	}
 	if resolved, err := filepath.EvalSymlinks(filepath.Clean(path)); err == nil {
 		return resolved
@@ -38,8 +40,8 @@ func pointer(file, prefix string) string {
 
 // GitDir is the folder that holds the index of the checkout at top.
 func GitDir(top string) string {
-	if named := pointer(filepath.Join(top, ".git"), "gitdir: "); named != "" {
-		return named
+	if named, ok := gitpointer.GitDir(readPointer(filepath.Join(top, ".git"))); ok {
+		return realPath(top, named)
 	}
 	return filepath.Join(top, ".git")
 }
@@ -50,7 +52,10 @@ func GitDir(top string) string {
 func MainGit(folder string) string {
 	own := GitDir(folder)
 	main := filepath.Dir(filepath.Dir(own))
-	if filepath.Base(filepath.Dir(own)) != "worktrees" || pointer(filepath.Join(own, "gitdir"), "") != filepath.Join(folder, ".git") {
+	if filepath.Base(filepath.Dir(own)) != "worktrees" {
+		return ""
+	}
+	if realPath(own, gitpointer.Path(readPointer(filepath.Join(own, "gitdir")))) != filepath.Join(folder, ".git") {
 		return ""
 	}
 	for _, name := range []string{"HEAD", "objects", "refs"} {

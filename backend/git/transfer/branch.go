@@ -2,9 +2,7 @@ package transfer
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -84,14 +82,5 @@ func (r Repository) AddRef(ctx context.Context, kind api.RefKind, name, id strin
 		// Only git can write a table. It reads the settings of the person's own repository for that, and runs no hook.
 		return runGit(ctx, r.Common, []string{"GIT_DIR=" + r.Common}, nil, nil, "update-ref", "--no-deref", ref, id, "")
 	}
-	return r.place(ref, writing(strings.NewReader(id+"\n")), func(root *os.Root) error {
-		if err := root.Link(temporaryName, ref); err == nil || errors.Is(err, fs.ErrExist) {
-			return err
-		}
-		// Not every file system has hard links.
-		if _, err := root.Lstat(ref); !errors.Is(err, fs.ErrNotExist) {
-			return fs.ErrExist
-		}
-		return root.Rename(temporaryName, ref)
-	})
+	return r.addFile(ref, writing(strings.NewReader(id+"\n")))
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/bounded"
 )
 
 const (
@@ -33,7 +34,7 @@ func (run Run) script(ctx context.Context, input io.Reader, output io.Writer, ar
 
 func (run Run) lines(ctx context.Context, input io.Reader, args ...string) ([]string, error) {
 	var text bytes.Buffer
-	err := run.script(ctx, input, &bounded{&text, maxList, errors.New("their list is over 64 MB")}, args...)
+	err := run.script(ctx, input, bounded.Writer(&text, maxList, errors.New("their list is over 64 MB")), args...)
 	return strings.Split(strings.ToValidUTF8(text.String(), "?"), "\n"), err
 }
 
@@ -137,19 +138,5 @@ func (l Log) Of(tip Tip, seen map[string]bool) []api.Commit {
 }
 
 func (run Run) pack(ctx context.Context, gitFolder string, wanted, known []string, to io.Writer) error {
-	return run.script(ctx, revisions(wanted, known), &bounded{to, maxPack, errors.New("they take over 20 GB")}, "pack", gitFolder)
-}
-
-// bounded fails once more than room is written.
-type bounded struct {
-	to      io.Writer
-	room    int64
-	tooMuch error
-}
-
-func (b *bounded) Write(data []byte) (int, error) {
-	if b.room -= int64(len(data)); b.room < 0 {
-		return 0, b.tooMuch
-	}
-	return b.to.Write(data)
+	return run.script(ctx, revisions(wanted, known), bounded.Writer(to, maxPack, errors.New("they take over 20 GB")), "pack", gitFolder)
 }

@@ -7,12 +7,15 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"paddock/backend/internal/atomicfile"
 )
 
 // Git clears away a file of this name, should a kill leave it behind.
@@ -90,12 +93,10 @@ func (r Repository) install(from, name string) error {
 		return err
 	}
 	defer source.Close()
-	return r.place(name, writing(source), func(root *os.Root) error {
-		if _, err := root.Lstat(name); err == nil {
-			return nil // its name is its content's hash
-		}
-		return root.Rename(temporaryName, name)
-	})
+	if err := r.addFile(name, writing(source)); !errors.Is(err, errTaken) {
+		return err
+	}
+	return nil // its name is its content's hash
 }
 
 // IsLFS reports whether a file of a git folder is content that Git LFS stores.
@@ -107,12 +108,18 @@ func (r Repository) AddLFS(name string, write func(io.Writer) error) error {
 	if match == nil || exists(r.Common, name) {
 		return nil
 	}
-	return r.place(name, func(to io.Writer) error { return write(io.MultiWriter(to, sum)) }, func(root *os.Root) error {
-		if fmt.Sprintf("%x", sum.Sum(nil)) != match[1] {
-			return nil
+	errMisnamed := errors.New("its content has another hash")
+	err := r.addFile(name, func(to io.Writer) error {
+		err := write(io.MultiWriter(to, sum))
+		if err == nil && fmt.Sprintf("%x", sum.Sum(nil)) != match[1] {
+			return errMisnamed
 		}
-		return root.Rename(temporaryName, name)
+		return err
 	})
+	if errors.Is(err, errMisnamed) || errors.Is(err, errTaken) {
+		return nil
+	}
+	return err
 }
 
 func writing(content io.Reader) func(io.Writer) error {
@@ -122,24 +129,32 @@ func writing(content io.Reader) func(io.Writer) error {
 	}
 }
 
-// place fills the temporary file, durably, and has publish give it a name.
-func (r Repository) place(name string, write func(io.Writer) error, publish func(*os.Root) error) error {
+// errTaken is apart from the fs.ErrExist of a file that lies where a folder should be.
+var errTaken = fmt.Errorf("%w", fs.ErrExist)
+
+// addFile makes a file in the repository, and fails with errTaken rather than replace one.
+func (r Repository) addFile(name string, write func(io.Writer) error) error {
 	root, err := os.OpenRoot(r.Common + string(filepath.Separator))
 	if err != nil {
 		return err
 	}
 	defer root.Close()
-	if err := cmp.Or(root.MkdirAll(filepath.Dir(name), 0o777), root.MkdirAll(filepath.Dir(temporaryName), 0o777)); err != nil {
-		return err
+	for _, file := range []string{name, temporaryName} {
+		if err := root.MkdirAll(filepath.Dir(file), 0o777); err != nil {
+			return err
+		}
 	}
 	_ = root.Remove(temporaryName) // left by a kill
-	file, err := root.OpenFile(temporaryName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	draft, err := atomicfile.CreateAt(root, temporaryName, 0o666)
 	if err != nil {
 		return err
 	}
-	defer root.Remove(temporaryName) //nolint:errcheck // gone after a rename
-	if err = errors.Join(write(file), file.Sync(), file.Close()); err != nil {
+	defer draft.Discard()
+	if err := write(draft); err != nil {
 		return err
 	}
-	return publish(root)
+	if err = draft.Add(name); errors.Is(err, fs.ErrExist) {
+		return errTaken
+	}
+	return err
 }

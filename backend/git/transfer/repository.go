@@ -5,15 +5,14 @@ package transfer
 
 import (
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
-	"syscall"
 
 	"paddock/backend/git/repo"
+	"paddock/backend/internal/bounded"
 )
 
 const (
@@ -81,17 +80,14 @@ func read(folder, name string, limit int64) ([]byte, error) {
 }
 
 func readIn(root *os.Root, name string, limit int64) ([]byte, error) {
-	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if errors.Is(err, fs.ErrNotExist) {
+	content, err := bounded.ReadFile(root, name, limit)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() || info.Size() > limit {
+	case errors.Is(err, bounded.ErrNotRegular), errors.Is(err, bounded.ErrTooLarge):
 		return nil, &fs.PathError{Op: "read", Path: name, Err: errNotPlain}
 	}
-	return io.ReadAll(io.LimitReader(file, limit))
+	return content, err
 }
 
 // Refs returns what each ref names, and HEAD if it is on no branch. It only reads files.

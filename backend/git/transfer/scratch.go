@@ -14,6 +14,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"paddock/backend/internal/bounded"
 )
 
 // ErrNoGit says that the computer has no git.
@@ -96,7 +98,7 @@ func runGit(ctx context.Context, dir string, variables []string, input io.Reader
 	git.Env = append(slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "GIT_") }),
 		"HOME="+dir, "XDG_CONFIG_HOME="+dir, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=", "LC_ALL=C")
 	git.Env = append(git.Env, variables...)
-	complaint := &Complaint{}
+	complaint := &bounded.Head{}
 	git.Dir, git.Stdin, git.Stdout, git.Stderr = dir, input, output, complaint
 	if err := git.Run(); err != nil {
 		return cmp.Or(ctx.Err(), fmt.Errorf("git %s: %s", args[0], cmp.Or(complaint.String(), err.Error())))
@@ -143,17 +145,4 @@ func revisions(wanted, unwanted []string) *bytes.Buffer {
 		lines.WriteString("^" + id + "\n")
 	}
 	return &lines
-}
-
-// Complaint keeps the start of what a program writes to standard error.
-type Complaint struct{ text []byte }
-
-func (c *Complaint) Write(text []byte) (int, error) {
-	c.text = append(c.text, text[:min(len(text), 400-len(c.text))]...)
-	return len(text), nil
-}
-
-// String is one line.
-func (c *Complaint) String() string {
-	return strings.Join(strings.Fields(strings.ToValidUTF8(string(c.text), "?")), " ")
 }

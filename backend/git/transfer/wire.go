@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"paddock/backend/internal/bounded"
 )
 
 // What a program on a server writes comes in frames: a kind, four bytes of length, and that much.
@@ -60,7 +62,7 @@ func Collect(from io.Reader, output io.Writer) error {
 		case size == 0:
 			return nil
 		default:
-			var complaint Complaint
+			var complaint bounded.Head
 			if _, err := io.CopyN(&complaint, from, size); err != nil {
 				return err
 			}

@@ -5,7 +5,6 @@ package files
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -14,7 +13,7 @@ import (
 	"syscall"
 
 	"paddock/backend/api"
-	"paddock/backend/internal/wholefile"
+	"paddock/backend/internal/atomicfile"
 	"paddock/backend/link"
 )
 
@@ -116,22 +115,25 @@ func (v View) receive(stream *link.Stream, path string, upload api.FileUpload) e
 	if upload.Executable {
 		mode = 0o777
 	}
-	draftName := filepath.Join(filepath.Dir(name), ".paddock-"+rand.Text()+".tmp")
-	draft, err := root.OpenFile(draftName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	draft, err := atomicfile.Create(root, name, mode)
 	if err != nil {
 		return err
 	}
+	defer draft.Discard()
 	if old != nil && old.Mode().IsRegular() {
 		_ = draft.Chmod(old.Mode().Perm() | mode&0o100) // some disks have no modes
 	}
-	if err = stream.Reply(nil); err == nil {
-		_, err = io.Copy(draft, stream.Reader(upload.Size))
+	if err := stream.Reply(nil); err != nil {
+		return err
 	}
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = wholefile.Publish(root, draftName, name, upload.Replace)
+	if _, err := io.Copy(draft, stream.Reader(upload.Size)); err != nil {
+		return err
 	}
-	if err != nil {
-		_ = root.Remove(draftName) // the first failure is the one to report
+	publish := draft.Add
+	if upload.Replace {
+		publish = draft.Replace
+	}
+	if err := publish(name); err != nil {
 		return err
 	}
 	return stream.Reply(nil)

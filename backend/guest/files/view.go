@@ -12,6 +12,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/internal/ignore"
+	"paddock/backend/internal/subpath"
 	"paddock/backend/link"
 )
 
@@ -57,8 +58,8 @@ func (v View) Serve(stream *link.Stream, request link.FileRequest) (err error) {
 // admit refuses a path that is hidden, or out of bounds. It returns the innermost share around it, if any.
 func (v View) admit(path string) (around api.Folder, err error) {
 	for _, folder := range v.Shares {
-		if relative, found := strings.CutPrefix(path+"/", folder.Path+"/"); found {
-			if relative != "" && ignore.Hidden(v.Hide, strings.TrimSuffix(relative, "/")) {
+		if relative, found := subpath.Slash.Cut(folder.Path, path); found {
+			if relative != "" && ignore.Hidden(v.Hide, relative) {
 				return around, api.Errorf(api.CodeForbidden, "%s is hidden from this sandbox.", path).Then("Work with it on the computer itself.")
 			}
 			if len(folder.Path) > len(around.Path) {
@@ -95,7 +96,7 @@ func (v View) anchor(path string, writing bool) (root *os.Root, name string, err
 	}
 	top := "/"
 	for _, folder := range v.Shares {
-		if v.Confined && strings.HasPrefix(path+"/", folder.Path+"/") && (top == "/" || len(folder.Path) < len(top)) {
+		if v.Confined && subpath.Slash.Within(folder.Path, path) && (top == "/" || len(folder.Path) < len(top)) {
 			top = folder.Path
 		}
 	}

@@ -4,7 +4,6 @@ package tool
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"hash/maphash"
 	"io"
@@ -12,6 +11,8 @@ import (
 	"os"
 	"sync"
 	"syscall"
+
+	"paddock/backend/internal/atomicfile"
 )
 
 // readFlags keep an open from blocking or taking a terminal, should the file
@@ -93,21 +94,20 @@ func replace(parent *os.Root, name, shown string, content []byte) error {
 		return err
 	}
 
-	draftName := ".paddock-" + rand.Text() + ".tmp"
-	draft, err := parent.OpenFile(draftName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	draft, err := atomicfile.Create(parent, name, mode)
 	if err != nil {
 		return err
 	}
-	_, err = draft.Write(content)
-	if err == nil && old != nil {
-		err = copyOwnerAndMode(draft, old)
+	defer draft.Discard()
+	if _, err := draft.Write(content); err != nil {
+		return err
 	}
-	if err = errors.Join(err, draft.Sync(), draft.Close()); err == nil {
-		err = parent.Rename(draftName, name)
+	if old != nil {
+		if err := copyOwnerAndMode(draft.File, old); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		_ = parent.Remove(draftName) // the first failure is the one to report
-	}
+	err = draft.Replace(name)
 	if errors.Is(err, syscall.EBUSY) { // a stand-in is a mount, which can only be written in place
 		return parent.WriteFile(name, content, mode)
 	}

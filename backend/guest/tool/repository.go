@@ -7,8 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"paddock/backend/internal/gitpointer"
 	"paddock/backend/internal/ignore"
 )
 
@@ -58,9 +58,9 @@ func isRepository(folder string) bool {
 // .git is a file that says where the real folder is.
 func (b Box) repositoryExcludes(top string) *ignore.List {
 	gitDir := top + ".git"
-	if target, ok := strings.CutPrefix(string(b.loadIfAllowed(gitDir)), "gitdir:"); ok {
-		gitDir = against(top, strings.TrimSpace(target))
-		gitDir = against(gitDir, strings.TrimSpace(string(b.loadIfAllowed(gitDir+"/commondir"))))
+	if target, ok := gitpointer.GitDir(string(b.loadIfAllowed(gitDir))); ok {
+		gitDir = against(top, target)
+		gitDir = against(gitDir, gitpointer.Path(string(b.loadIfAllowed(gitDir+"/commondir"))))
 	}
 	return (*ignore.List)(nil).With(top, b.loadIfAllowed(gitDir+"/info/exclude"))
 }

@@ -14,7 +14,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"paddock/backend/network/secret"
+	"paddock/backend/internal/atomicfile"
 )
 
 // authority signs the certificates with which the relay opens TLS. Only
@@ -29,7 +29,7 @@ func openAuthority(folder string) (*authority, error) {
 	content, err := os.ReadFile(path)
 	if os.IsNotExist(err) {
 		if content, err = newAuthority(); err == nil {
-			err = secret.WriteFile(path, content)
+			err = atomicfile.Write(path, content, 0o600)
 		}
 	}
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/atomicfile"
 )
 
 // record is a key as keys.json holds it: with its value, or with the name of the
@@ -118,31 +119,10 @@ func (v *Vault) saveLoose(loose []string) (err error) {
 func writeJSON(path string, value any) error {
 	content, err := json.MarshalIndent(value, "", "  ")
 	if err == nil {
-		err = WriteFile(path, content)
+		err = atomicfile.Write(path, content, 0o600)
 	}
 	if err != nil {
 		return api.Errorf(api.CodeInternal, "The keys cannot be saved: %v.", err).Then("Make sure that %s can be written to, and that its disk has room.", filepath.Dir(path))
-	}
-	return nil
-}
-
-// WriteFile replaces a file that only the user can read, whole or not at all.
-func WriteFile(path string, content []byte) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(file.Name(), path); err != nil {
-		return err
-	}
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = folder.Sync() // Windows cannot
-		folder.Close()
 	}
 	return nil
 }

@@ -83,7 +83,7 @@ func TestSandboxGetsItsOwnKeysAndTheGlobalOnes(t *testing.T) {
 func TestDamagedFileIsNamedAndLeftAlone(t *testing.T) {
 	for _, content := range []string{"", `[{"value": made-up-key`, `[{"id": "a", "env": "A"}]`} {
 		path := filepath.Join(t.TempDir(), "keys.json")
-		if err := WriteFile(path, []byte(content)); err != nil {
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		_, err := Open(filepath.Dir(path))

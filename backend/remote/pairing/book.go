@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/network/secret"
+	"paddock/backend/internal/atomicfile"
 	"paddock/backend/text/visible"
 )
 
@@ -95,7 +95,7 @@ func (b *Book) edit(change func(*pages)) error {
 	next.Links, next.Revoked = next.Links[max(0, len(next.Links)-maxRemembered):], next.Revoked[max(0, len(next.Revoked)-maxRemembered):]
 	content, err := json.MarshalIndent(next, "", "  ")
 	if err == nil {
-		err = secret.WriteFile(b.path, content)
+		err = atomicfile.Write(b.path, content, 0o600)
 	}
 	if err == nil {
 		b.pages = next

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/network/secret"
+	"paddock/backend/internal/atomicfile"
 )
 
 // loadCertificate makes one at first. A damaged one is never replaced, since that shuts every device out.
@@ -22,7 +22,7 @@ func loadCertificate(path string) (tls.Certificate, error) {
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		if content, err = newCertificate(); err == nil {
-			err = secret.WriteFile(path, content)
+			err = atomicfile.Write(path, content, 0o600)
 		}
 	}
 	if err != nil {

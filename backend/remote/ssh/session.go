@@ -12,6 +12,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/home"
+	"paddock/backend/internal/bounded"
 )
 
 const (
@@ -26,7 +27,7 @@ type session struct {
 	*bufio.Reader
 	target    Target
 	cmd       *exec.Cmd
-	complaint lastWords
+	complaint bounded.Tail
 	wait      func() error
 }
 
@@ -79,24 +80,4 @@ func (s *session) failure() error {
 	defer time.AfterFunc(2*time.Second, func() { s.Close() }).Stop()
 	_ = s.wait()
 	return explain(s.target, s.cmd.ProcessState.ExitCode(), s.complaint.String())
-}
-
-// lastWords keeps the end of what is written to it.
-type lastWords struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (w *lastWords) Write(text []byte) (int, error) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.text = append(w.text, text...)
-	w.text = w.text[max(0, len(w.text)-8<<10):]
-	return len(text), nil
-}
-
-func (w *lastWords) String() string {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	return string(w.text)
 }

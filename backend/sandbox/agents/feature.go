@@ -16,7 +16,7 @@ import (
 	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/engine"
-	"paddock/backend/internal/wholefile"
+	"paddock/backend/internal/atomicfile"
 	"paddock/backend/link"
 	"paddock/backend/network/relay"
 	"paddock/backend/sandbox"
@@ -134,7 +134,7 @@ func mirror(folder string, files map[string]string) error {
 		if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 			return err
 		}
-		if err := wholefile.Write(file, []byte(text), 0o644); err != nil {
+		if err := atomicfile.Write(file, []byte(text), 0o644); err != nil {
 			return err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/internal/wholefile"
+	"paddock/backend/internal/atomicfile"
 )
 
 // A file's times come from a coarser clock.
@@ -51,7 +51,7 @@ func (w *Watch) save() {
 	stored.Lines = w.ledger.lines()
 	content, err := json.Marshal(stored)
 	if err == nil {
-		err = wholefile.Write(w.subject.File, content, 0o600)
+		err = atomicfile.WriteUnsynced(w.subject.File, content, 0o600) // waiting for a flooded disk would delay the pause
 	}
 	if err != nil {
 		slog.Warn("a sandbox's disk count is not saved", "error", err)

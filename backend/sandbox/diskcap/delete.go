@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/subpath"
 	"paddock/backend/link"
 )
 
@@ -17,10 +18,10 @@ func (s Site) checkDeletable(name string) error {
 	switch {
 	case !path.IsAbs(name) || strings.ContainsRune(name, 0) || len(name) > 4096:
 		return api.Errorf(api.CodeInvalid, "%.200q is not a full path.", name).Then("Write it as it is inside, such as /tmp/build.")
-	case slices.ContainsFunc(s.Mounts, func(mount string) bool { return within(name, mount) }):
+	case slices.ContainsFunc(s.Mounts, func(mount string) bool { return subpath.Slash.Within(mount, path.Clean(name)) }):
 		return api.Errorf(api.CodeInvalid, "%.200q is in a shared folder or a copy, where Paddock deletes nothing.", name).
 			Then("Delete it on the computer, or start the sandbox and delete it inside.")
-	case within(link.HomeDir, path.Clean(name)):
+	case subpath.Slash.Within(path.Clean(name), link.HomeDir):
 		return api.Errorf(api.CodeInvalid, "%.200q holds the sandbox's whole home.", name).Then("Name what is below it.")
 	}
 	return nil
@@ -61,8 +62,8 @@ func (e errand) deleteIn(ctx context.Context, written, shown *os.Root, inside st
 	}
 	each(ctx, written, func(info fs.FileInfo) {
 		name := path.Join(inside, info.Name())
-		doomed := slices.ContainsFunc(e.Delete, func(target string) bool { return within(name, target) })
-		onTheWay := slices.ContainsFunc(e.Delete, func(target string) bool { return within(target, name) })
+		doomed := slices.ContainsFunc(e.Delete, func(target string) bool { return subpath.Slash.Within(target, name) })
+		onTheWay := slices.ContainsFunc(e.Delete, func(target string) bool { return subpath.Slash.Within(name, path.Clean(target)) })
 		if !doomed && !onTheWay || slices.Contains(e.Site.Mounts, name) || name == link.HomeDir {
 			return
 		}

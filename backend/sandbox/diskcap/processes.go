@@ -5,6 +5,8 @@ import (
 	"os"
 	"strconv"
 	"strings"
+
+	"paddock/backend/internal/subpath"
 )
 
 // container is a running container of this computer, known by its first process.
@@ -169,7 +171,7 @@ func (c container) openFiles() (files []openFile) {
 			path := process + "/fd/" + descriptor.Name()
 			name, _ := os.Readlink(path)
 			// What is in memory counts against the memory cap.
-			if !strings.HasPrefix(name, "/") || strings.HasPrefix(name, "/memfd:") || within(name, "/dev") || within(name, "/proc") {
+			if !strings.HasPrefix(name, "/") || strings.HasPrefix(name, "/memfd:") || subpath.Slash.Within("/dev", name) || subpath.Slash.Within("/proc", name) {
 				continue
 			}
 			link, linkErr := os.Lstat(path)

@@ -6,9 +6,6 @@
 package diskcap
 
 import (
-	"path"
-	"strings"
-
 	"paddock/backend/api"
 )
 
@@ -35,8 +32,4 @@ type Site struct {
 type ReportedUsage struct {
 	// Written counts bytes, and Starts changes whenever a process has ended.
 	Written, Starts int64
-}
-
-func within(name, folder string) bool {
-	return strings.HasPrefix(path.Clean(name)+"/", strings.TrimSuffix(folder, "/")+"/")
 }

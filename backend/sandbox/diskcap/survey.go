@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/subpath"
 	"paddock/backend/text/quantity"
 )
 
@@ -77,7 +78,7 @@ func (e errand) noteOpenFiles(s *survey) {
 			s.Writing[file.key] = true
 		}
 		// One that it only reads in a shared folder may be the person's.
-		own := file.writing || !slices.ContainsFunc(e.Site.Mounts, func(mount string) bool { return within(file.inside, mount) })
+		own := file.writing || !slices.ContainsFunc(e.Site.Mounts, func(mount string) bool { return subpath.Slash.Within(mount, file.inside) })
 		if file.links == 0 && own && !counted[file.key] {
 			counted[file.key] = true
 			s.Deleted += file.bytes

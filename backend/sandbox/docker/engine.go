@@ -3,12 +3,12 @@ package docker
 import (
 	"context"
 	"encoding/json"
-	"io"
 	"slices"
 	"strings"
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/bounded"
 	"paddock/backend/link"
 	"paddock/backend/text/visible"
 )
@@ -107,19 +107,11 @@ func quote(text string) string {
 }
 
 func ask(ctx context.Context, session *link.Session, command string, root bool) (string, error) {
-	var answer bounded
-	code, err := session.Script(ctx, link.Run{Argv: []string{link.GuestPath, link.DockerCommand, command}, Root: root}, &answer)
+	var answer strings.Builder
+	limited := bounded.Writer(&answer, 64<<10, bounded.ErrTooLarge)
+	code, err := session.Script(ctx, link.Run{Argv: []string{link.GuestPath, link.DockerCommand, command}, Root: root}, limited)
 	if err == nil && code != 0 {
-		err = errNoStart(quote(strings.TrimSpace(strings.TrimPrefix(answer.text.String(), "paddock-guest: "))))
+		err = errNoStart(quote(strings.TrimSpace(strings.TrimPrefix(answer.String(), "paddock-guest: "))))
 	}
-	return answer.text.String(), err
-}
-
-type bounded struct{ text strings.Builder }
-
-func (b *bounded) Write(text []byte) (int, error) {
-	if b.text.Len()+len(text) > 64<<10 {
-		return 0, io.ErrShortBuffer
-	}
-	return b.text.Write(text)
+	return answer.String(), err
 }

@@ -12,6 +12,7 @@ import (
 	"paddock/backend/engine"
 	"paddock/backend/engine/launch"
 	"paddock/backend/git/transfer"
+	"paddock/backend/internal/bounded"
 	"paddock/backend/link"
 	"paddock/backend/sandbox/caps"
 )
@@ -88,7 +89,7 @@ func runIn(session *link.Session, folder string, asRoot bool) transfer.Run {
 }
 
 func collect(ctx context.Context, process *link.Process, output io.Writer) error {
-	var complaint transfer.Complaint
+	var complaint bounded.Head
 	for {
 		channel, payload, err := process.Receive()
 		switch {

@@ -13,6 +13,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/engine"
 	"paddock/backend/folder/share"
+	"paddock/backend/internal/subpath"
 	"paddock/backend/link"
 	"paddock/backend/sandbox"
 	"paddock/backend/store"
@@ -147,7 +148,7 @@ func (f *Shares) Linked(ctx context.Context, l *sandbox.Link) error {
 	points := slices.DeleteFunc(slices.Clone(record.Unshared), func(path string) bool {
 		// There the path is the person's own folder, or may be the image's, as /var/tmp is.
 		return !s.Can().Mount || strings.Count(path, "/") < 3 || slices.ContainsFunc(record.Folders, func(folder api.Folder) bool {
-			return strings.HasPrefix(path+"/", s.Inside(folder.Path)+"/")
+			return subpath.Slash.Within(s.Inside(folder.Path), path)
 		})
 	})
 	if len(points) > 0 {

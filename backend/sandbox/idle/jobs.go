@@ -2,10 +2,10 @@ package idle
 
 import (
 	"context"
-	"io"
 	"strings"
 	"time"
 
+	"paddock/backend/internal/bounded"
 	"paddock/backend/link"
 )
 
@@ -28,9 +28,9 @@ func hasJob(ctx context.Context, session *link.Session, onHost bool) bool {
 	if onHost {
 		script = listOnHost
 	}
-	var listing bounded
-	_, err := session.Script(ctx, link.Run{Argv: []string{"sh", "-c", script}}, &listing)
-	return err != nil || showsJob(listing.text.String())
+	var listing strings.Builder
+	_, err := session.Script(ctx, link.Run{Argv: []string{"sh", "-c", script}}, bounded.Writer(&listing, maxListing, bounded.ErrTooLarge))
+	return err != nil || showsJob(listing.String())
 }
 
 // showsJob looks for a child of the guest that has handed its terminal to another group, as a shell does for a command.
@@ -44,13 +44,4 @@ func showsJob(listing string) bool {
 		}
 	}
 	return false
-}
-
-type bounded struct{ text strings.Builder }
-
-func (b *bounded) Write(text []byte) (int, error) {
-	if b.text.Len()+len(text) > maxListing {
-		return 0, io.ErrShortBuffer
-	}
-	return b.text.Write(text)
 }

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -20,6 +19,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/bounded"
 	"paddock/backend/text/quantity"
 	"paddock/backend/text/visible"
 )
@@ -90,23 +90,8 @@ func suggestDevcontainer(root *os.Root, file string, found *api.SetupSuggestions
 }
 
 func readDevcontainer(root *os.Root, name string) (config devcontainer, err error) {
-	errSpecial := errors.New("it is not an ordinary file")
-	// Merely opening a device can set it off.
-	if info, err := root.Stat(name); err != nil {
-		return config, err
-	} else if !info.Mode().IsRegular() {
-		return config, errSpecial
-	}
-	file, err := root.OpenFile(name, readNow, 0)
-	if err != nil {
-		return config, err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return config, errSpecial
-	}
-	content, err := io.ReadAll(io.LimitReader(file, maxDevcontainer+1))
-	if len(content) > maxDevcontainer {
+	content, err := bounded.ReadFile(root, name, maxDevcontainer)
+	if errors.Is(err, bounded.ErrTooLarge) {
 		return config, fmt.Errorf("it is larger than %s", quantity.Size(maxDevcontainer))
 	}
 	if err == nil {

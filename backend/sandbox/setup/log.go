@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/internal/wholefile"
+	"paddock/backend/internal/atomicfile"
 	"paddock/backend/link"
 )
 
@@ -83,7 +83,7 @@ func (l *Log) Flush() {
 	content, _ := json.Marshal(storedLog{l.kept.Run, l.kept.Since(0)}) // text, a number and bytes always encode
 	err := os.MkdirAll(filepath.Dir(l.path), 0o700)
 	if err == nil {
-		err = wholefile.Write(l.path, content, 0o600)
+		err = atomicfile.WriteUnsynced(l.path, content, 0o600) // the set-up's output waits for the lock
 	}
 	if err != nil {
 		slog.Warn("a set-up's log is kept only until the service ends", "error", err)
