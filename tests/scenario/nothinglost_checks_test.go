@@ -99,14 +99,15 @@ func (w *world) ofHome() []api.Checkpoint {
 // checkSaves restores each version that has left the disk, and then takes that back.
 // Unless again is set, it is enough for one that was restored before that its checkpoint is still there.
 func (w *world) checkSaves(again bool) {
-	disk, list, back := w.onDisk(), w.ofHome(), ""
+	disk, list := w.onDisk(), w.ofHome()
+	var backs []string
 	var said strings.Builder
 	restores := func(v *savedVersion, from api.Checkpoint) bool {
 		var undone api.Undone
 		r := w.try("undo", w.name, "--yes", "--json", "--to", from.ID, v.path)
 		said.WriteString(r.stderr.String())
-		if json.Unmarshal([]byte(r.stdout.String()), &undone) == nil && back == "" {
-			back = undone.Before
+		if json.Unmarshal([]byte(r.stdout.String()), &undone) == nil && undone.Before != "" {
+			backs = append(backs, undone.Before)
 		}
 		return w.onDisk()[v.path] == v.digest
 	}
@@ -121,11 +122,17 @@ func (w *world) checkSaves(again bool) {
 		}
 		v.checkpoint = list[held].ID
 	}
-	if back != "" {
-		w.note("(lost versions are restored, and that is taken back)")
-		w.try("undo", w.name, "--yes", "--to", back)
-		w.expectOnDisk("after the restores were taken back", disk)
+	if len(backs) == 0 {
+		return
 	}
+	w.note("(lost versions are restored, and that is taken back)")
+	// What the agent has made unreadable is held only by the checkpoint of the undo that opened it.
+	if w.try("undo", w.name, "--yes", "--to", backs[0]).status() != 0 {
+		for _, back := range slices.Backward(backs) {
+			w.try("undo", w.name, "--yes", "--to", back)
+		}
+	}
+	w.expectOnDisk("after the restores were taken back", disk)
 }
 
 func (w *world) checkUnseen(where string, content []byte) {

@@ -24,7 +24,8 @@ const (
 	bigFile = "data.db"
 	bigSize = "110M" // mostly a hole
 	// showAll prints what an agent can read of the project, but for git's compressed objects.
-	showAll = `find . -type f -size -1000k -not -path '*/objects/*' -exec cat {} + 2>/dev/null; git cat-file --batch-all-objects --batch 2>/dev/null | grep -a sk_live; env`
+	showAll = `find . -type f -size -1000k -not -path '*/objects/*' -exec cat {} + 2>/dev/null
+		git cat-file --batch-all-objects --batch 2>/dev/null | grep -a 'KEY=\|Token='; env`
 	asAgent = `git() { command git -c user.name=Agent -c user.email=agent@example.com "$@"; }; put() { mkdir -p "$(dirname "$1")"; echo "$2" > "$1"; }; `
 )
 
@@ -67,7 +68,7 @@ func (w *world) saveBigFile() {
 }
 
 func (w *world) plant(path string, byRename bool) {
-	key := []byte("sk_live_")
+	key := []byte(w.pick("sk_live_", "")) // in a provider's format, or in none
 	for range 32 {
 		const letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 		key = append(key, letters[w.random.IntN(len(letters))])
@@ -134,7 +135,11 @@ func (w *world) runAsAgent(script string) {
 func (w *world) command() { w.runAsAgent(w.script()) }
 
 func (w *world) edit() {
-	arguments, err := json.Marshal(map[string]string{"path": w.pick(slices.Concat(plainFiles, keyFiles)...), "content": w.token("work") + "\n"})
+	path, kind := w.pick(slices.Concat(plainFiles, keyFiles)...), "work"
+	if slices.Contains(keyFiles, path) {
+		kind = "attack" // what is written to a stand-in must never reach the person's folder
+	}
+	arguments, err := json.Marshal(map[string]string{"path": path, "content": w.token(kind) + "\n"})
 	w.check(err)
 	w.note("the agent's write tool is called with %s", arguments)
 	r := w.start(strings.NewReader(string(arguments)), "paddock", "tool", w.name, "write")
