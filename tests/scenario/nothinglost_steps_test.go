@@ -148,9 +148,10 @@ func (w *world) edit() {
 }
 
 // agentTurn calls the hooks as Claude Code does around the command $1, with the events $2 to $5.
+// It uses no subshell: the guest takes a hook's parent for the agent, and ends the tool when that ends.
 const agentTurn = `hook() { printf %s "$2" | ` + link.GuestPath + ` "$1"; }
-	hook turn "$2"; denial=$(hook turn "$3"; hook hook "$3")
-	if [ -z "$denial" ]; then sh -c "$1"; else echo "DENIED $denial"; fi
+	hook turn "$2"; hook turn "$3" > /tmp/denial; hook hook "$3" >> /tmp/denial
+	if [ -s /tmp/denial ]; then echo DENIED; cat /tmp/denial; else sh -c "$1"; fi
 	hook turn "$4"; hook turn "$5"`
 
 // takeTurn has an agent ask for a script, and calls waiting while its card waits. No call of the person's is open meanwhile.

@@ -123,7 +123,14 @@ func (w *world) begin() (history string) {
 		w.plant(path, false)
 	}
 	w.createSandbox()
-	w.t.Cleanup(func() { w.try("rm", "--force", w.name) })
+	w.t.Cleanup(func() {
+		if w.t.Failed() {
+			list, _ := w.Output("paddock", "checkpoints", w.name) // the sandbox may be gone
+			w.t.Log("the newest checkpoints:\n" + list)
+		}
+		_, err := w.Output("paddock", "rm", "--force", w.name)
+		w.check(err)
+	})
 	return w.hostShell(string(w.folder), listRefs)
 }
 
