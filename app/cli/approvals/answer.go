@@ -1,0 +1,74 @@
+package approvals
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"paddock/app/cli/internal/describe"
+	"paddock/app/cli/internal/session"
+	"paddock/backend/api"
+	"paddock/backend/client"
+	"paddock/backend/text/visible"
+)
+
+func approvalsCommand(c *session.Session) *cobra.Command {
+	return &cobra.Command{Use: "approvals", Short: "List the requests that wait for an answer", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			approvals, err := c.Approvals(cmd.Context())
+			if err != nil {
+				return err
+			}
+			defer c.NoteElsewhere(cmd.Context(), "approvals", func(there api.State) int { return len(there.Approvals) })
+			if c.Out.JSON || len(approvals) == 0 {
+				return c.Out.Result(approvals, "Nothing is waiting.")
+			}
+			for _, approval := range approvals {
+				fmt.Fprintln(c.Out.Stdout, describe.Card(approval))
+			}
+			return nil
+		}}
+}
+
+func answerCommand(c *session.Session, use, short, done string, answer *api.Answer) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+		answered, err := c.HolderOf(cmd, args[0]).Answer(cmd.Context(), args[0], *answer)
+		if err != nil {
+			return err
+		}
+		for _, rule := range answered.Added {
+			done += "\nAdded the rule: " + visible.Text(rule.Pattern)
+		}
+		for _, rule := range answered.Hosts {
+			lasts := "from now on"
+			if rule.Origin == api.OriginAnswer {
+				lasts = "until the sandbox stops"
+			}
+			done += "\n" + rule.Host + ": " + lasts
+		}
+		if answered.Open != "" {
+			done = "Open this address in a browser on this computer:\n" + answered.Open
+			if client.OpenBrowser(answered.Open) == nil {
+				done = "Opening your browser. If nothing happens, use this address:\n" + answered.Open
+			}
+		}
+		return c.Out.Result(answered, "%s", done)
+	}}
+	cmd.Flags().StringArrayVar(&answer.Hosts, "host", nil, "answer only for this `HOST:PORT` of the card")
+	return cmd
+}
+
+func approveCommand(c *session.Session) *cobra.Command {
+	answer := &api.Answer{Verdict: api.Allow}
+	cmd := answerCommand(c, "approve ID", "Allow a request", "Allowed.", answer)
+	cmd.Flags().BoolVar(&answer.Always, "always", false, "also add the narrowest rules that allow this command, or these hosts")
+	return cmd
+}
+
+func denyCommand(c *session.Session) *cobra.Command {
+	answer := &api.Answer{Verdict: api.Deny}
+	cmd := answerCommand(c, "deny ID", "Deny a request", "Denied.", answer)
+	cmd.Flags().StringVar(&answer.Reason, "reason", "", "tell the agent this `TEXT`")
+	cmd.Flags().BoolVar(&answer.Always, "always", false, "also add rules that deny these hosts")
+	return cmd
+}

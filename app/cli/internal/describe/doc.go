@@ -1,0 +1,2 @@
+// Package describe words what several commands say about a sandbox, its folders and its requests.
+package describe

@@ -1,0 +1,44 @@
+package describe
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"paddock/backend/api"
+	"paddock/backend/text/visible"
+)
+
+// Card shows a waiting request. None of its text can steer the terminal.
+func Card(a api.Approval) string {
+	text := fmt.Sprintf("%s  %s: %s wants to %s\n", a.ID, a.Sandbox, a.Requester, a.Action)
+	line := func(label, value string) { text += fmt.Sprintf("  %-8s%s\n", label, visible.Text(value)) }
+	line(string(a.Kind), a.Subject)
+	if a.Cwd != "" {
+		line("in", a.Cwd)
+	}
+	for _, name := range slices.Sorted(maps.Keys(a.Env)) {
+		line("with", name+"="+a.Env[name])
+	}
+	line("why", a.Reason)
+	for detail := range strings.Lines(a.Detail) {
+		line("", strings.TrimRight(detail, "\r\n"))
+	}
+	if a.Accept != "" {
+		line("answers", fmt.Sprintf("approve: %s; deny: %s", a.Accept, cmp.Or(a.Refuse, "Deny")))
+	}
+	for _, offer := range a.Offers {
+		line("always", "adds the rule: "+offer.Choices[0].Pattern)
+	}
+	return text
+}
+
+// Scope names the sandbox that a rule is for.
+func Scope(sandbox string) string {
+	if sandbox == "" {
+		return "(all)"
+	}
+	return sandbox
+}

@@ -1,0 +1,2 @@
+// Package patharg reads the arguments that name folders and files.
+package patharg

@@ -1,0 +1,59 @@
+package projectsetup
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"paddock/app/cli/internal/flags"
+	"paddock/app/cli/internal/output"
+	"paddock/app/cli/internal/patharg"
+	"paddock/app/cli/internal/session"
+	"paddock/backend/api"
+	"paddock/backend/text/visible"
+)
+
+func suggestCommand(c *session.Session) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "suggest [FOLDER]", Short: "List the commands and images that a folder's files hint at; runs nothing", Args: cobra.MaximumNArgs(1),
+	}
+	flags.OnServer(c, cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		folders, err := patharg.ToShare(c, []string{append(args, ".")[0]})
+		if err != nil {
+			return err
+		}
+		holder := c.At(api.Local)
+		if c.OnServer {
+			holder = c.Client
+		}
+		found, err := holder.SuggestSetup(cmd.Context(), folders[0].Path)
+		if err != nil {
+			return err
+		}
+		if c.Out.JSON {
+			return c.Out.PrintJSON(found)
+		}
+		var rows [][]string
+		for _, it := range found.Commands {
+			rows = append(rows, []string{it.File, "--setup " + shellWord(strings.TrimPrefix(it.GetTool+"; "+it.Command, "; "))})
+		}
+		for _, it := range found.Images {
+			rows = append(rows, []string{it.File, "--image " + it.Image})
+		}
+		for _, it := range found.PassedOver {
+			c.Out.Note("Passed over %s. %s", visible.Text(it.File), visible.Text(it.Reason))
+		}
+		header := []string{"FROM", "FLAG"}
+		return output.List(c.Out, rows, "Nothing in this folder suggests a set-up.", header, func(row []string) []string { return row })
+	}
+	return cmd
+}
+
+// shellWord quotes text for a POSIX shell, on one line. Text of several lines needs bash or zsh.
+func shellWord(text string) string {
+	if strings.ContainsAny(text, "\n\t") {
+		return "$'" + strings.NewReplacer(`\`, `\\`, "'", `\'`, "\n", `\n`, "\t", `\t`).Replace(text) + "'"
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

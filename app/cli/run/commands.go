@@ -1,0 +1,13 @@
+// Package run has the commands that join this terminal to an agent or a program in a sandbox.
+package run
+
+import (
+	"github.com/spf13/cobra"
+
+	"paddock/app/cli/internal/session"
+)
+
+// Commands returns the top-level commands of this package.
+func Commands(c *session.Session) []*cobra.Command {
+	return []*cobra.Command{runCommand(c), execCommand(c)}
+}

@@ -1,0 +1,13 @@
+// Package send has the command that sends edits to the copies on a remote.
+package send
+
+import (
+	"github.com/spf13/cobra"
+
+	"paddock/app/cli/internal/session"
+)
+
+// Commands returns the top-level commands of this package.
+func Commands(c *session.Session) []*cobra.Command {
+	return []*cobra.Command{sendCommand(c)}
+}
