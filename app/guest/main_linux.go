@@ -8,6 +8,10 @@ import (
 	"path/filepath"
 
 	"paddock/backend/guest"
+	"paddock/backend/guest/dockerd"
+	"paddock/backend/guest/hooks"
+	"paddock/backend/guest/mounter"
+	"paddock/backend/guest/net"
 	"paddock/backend/link"
 )
 
@@ -19,14 +23,14 @@ func main() {
 }
 
 func run(args []string) error {
-	if filepath.Base(os.Args[0]) == guest.Opener {
-		return guest.OpenURL(args)
+	if filepath.Base(os.Args[0]) == net.Opener {
+		return net.OpenURL(args)
 	}
 	if len(args) == 2 && args[0] == "mount" {
-		return guest.Mount(args[1], os.Stdin, os.Stdout)
+		return mounter.Run(args[1], os.Stdin, os.Stdout)
 	}
 	if len(args) > 0 && args[0] == link.DockerCommand {
-		return guest.Containers(args[1:])
+		return dockerd.Run(args[1:], os.Stdout, net.ThreadListeners)
 	}
 	if len(args) == 1 {
 		switch args[0] {
@@ -35,9 +39,9 @@ func run(args []string) error {
 		case "bridge":
 			return guest.Bridge()
 		case "turn":
-			return guest.Turn(os.Stdin)
+			return hooks.ReportTurn(os.Stdin)
 		case "hook":
-			return guest.Hook(os.Stdin, os.Stdout)
+			return hooks.Approve(os.Stdin, os.Stdout)
 		}
 	}
 	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|containers (Paddock starts it for you)")

@@ -8,24 +8,15 @@ import (
 	"golang.org/x/sys/unix"
 
 	"paddock/backend/internal/atomicfile"
-	"paddock/backend/link"
 )
 
-func (c *container) answer(stream *link.Stream, request link.Request) error {
-	if request.Op == link.OpAgent {
-		return c.turns.follow(stream)
-	}
-	return c.network.answer(stream, request)
-}
-
-// settleAgents writes the agents' settings as root. A full or odd /etc is no reason not to start.
-func (c *container) settleAgents(agents link.Agents) {
-	c.turns.setSigns(agents.Signs)
+// writeAgentSettings writes the agents' settings as root. A full or odd /etc is no reason not to start.
+func writeAgentSettings(settings map[string]string) {
 	runtime.LockOSThread() // the call below changes this thread alone
 	defer runtime.UnlockOSThread()
 	own, _ := unix.SetfsuidRetUid(0)
 	defer unix.Setfsuid(own) //nolint:errcheck // it cannot fail
-	for name, text := range agents.Settings {
+	for name, text := range settings {
 		path := filepath.Join("/etc", name)
 		if old, err := os.ReadFile(path); err == nil && string(old) == text {
 			continue

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"paddock/backend/guest/internal/unixsock"
 )
 
 // The most that Linux gives by default. With it the engine seldom waits for the guest.
@@ -57,7 +59,7 @@ type bridged struct {
 
 // adoptBridge takes over what a bridge hands in.
 func adoptBridge(conn net.Conn) (io.ReadWriteCloser, error) {
-	fds, err := receiveDescriptors(conn.(*net.UnixConn), 2)
+	fds, err := unixsock.ReceiveDescriptors(conn.(*net.UnixConn), 2)
 	if err != nil {
 		return nil, err
 	}
@@ -70,21 +72,6 @@ func adoptBridge(conn net.Conn) (io.ReadWriteCloser, error) {
 		return nil, errors.New("that is no bridge") // the collector closes the files
 	}
 	return bridged{files[0], files[1], conn}, nil
-}
-
-// receiveDescriptors reads one byte, and returns the descriptors that came with it.
-func receiveDescriptors(conn *net.UnixConn, most int) (fds []int, err error) {
-	control := make([]byte, unix.CmsgSpace(most*4))
-	_, size, _, _, err := conn.ReadMsgUnix(make([]byte, 1), control)
-	if err != nil {
-		return nil, err
-	}
-	messages, _ := unix.ParseSocketControlMessage(control[:size])
-	for _, message := range messages {
-		rights, _ := unix.ParseUnixRights(&message)
-		fds = append(fds, rights...)
-	}
-	return fds, nil
 }
 
 func (b bridged) Read(buffer []byte) (int, error) { return b.in.Read(buffer) }

@@ -7,59 +7,41 @@ import (
 	"os"
 	"runtime"
 	"sync"
-	"time"
 
+	"paddock/backend/guest/hooks"
+	"paddock/backend/guest/internal/unixsock"
+	guestnet "paddock/backend/guest/net"
 	"paddock/backend/internal/cgroup"
 	"paddock/backend/internal/process"
 	"paddock/backend/link"
 )
 
-const (
-	runDir     = "/run/paddock"
-	linkSocket = runDir + "/link.sock"
-	gateSocket = runDir + "/gate.sock"
-
-	// How long a question or a connection waits for a service that is restarting.
-	servicePatience = time.Minute
-)
+const linkSocket = link.RunDir + "/link.sock"
 
 // ServeContainer is the main process of a container.
-func ServeContainer() error {
+func ServeContainer() (err error) {
 	reserveThreads(12)
-	if err := os.MkdirAll(runDir, 0o755); err != nil {
+	if err := os.MkdirAll(link.RunDir, 0o755); err != nil {
 		return err
 	}
-	gate, err := listenOn(gateSocket, 0o666)
-	if err != nil {
-		return err
-	}
-	links, err := listenOn(linkSocket, 0o600)
-	if err != nil {
-		return err
-	}
-	network := &network{}
-	place := &container{network: network}
+	place := &container{}
 	g := newGuest(place)
-	place.turns = newTurns(g)
 	// Without a cap, the cgroup may be one that other programs share.
 	if own := os.DirFS(cgroup.Dir); cgroup.Memory(own) > 0 {
 		g.kills.count, g.kills.cap = func() int64 { return cgroup.MemoryKills(own) }, func() int64 { return cgroup.Memory(own) }
 	}
-	if err := network.start(g); err != nil {
+	if place.turns, err = hooks.Start(g.ask); err != nil {
 		return err
 	}
-	go link.Accept(gate, func(conn net.Conn) { link.NewStream(conn).Serve(place.turns.answerHook) })
+	if place.network, err = guestnet.Start(g.ask); err != nil {
+		return err
+	}
+	links, err := unixsock.Listen(linkSocket, 0o600)
+	if err != nil {
+		return err
+	}
 	g.serve(context.Background(), links)
 	return nil
-}
-
-func listenOn(path string, mode os.FileMode) (net.Listener, error) {
-	_ = os.Remove(path) // left by the container's last run
-	listener, err := net.Listen("unix", path)
-	if err != nil {
-		return nil, err
-	}
-	return listener, os.Chmod(path, mode)
 }
 
 // reserveThreads starts threads while there is room for them: Go ends a
@@ -83,9 +65,9 @@ func reserveThreads(count int) {
 
 // container is the place of a guest in a container.
 type container struct {
-	*network
-	turns  *turns
-	runner *process.Runner // set by the first Hello
+	network *guestnet.Network
+	turns   *hooks.Turns
+	runner  *process.Runner // set by the first Hello
 }
 
 func (c *container) settle(hello link.Hello) (*process.Runner, link.Caps, error) {
@@ -96,7 +78,7 @@ func (c *container) settle(hello link.Hello) (*process.Runner, link.Caps, error)
 		if err := trust(hello.CAs); err != nil {
 			return nil, link.Caps{}, err
 		}
-		installOpener()
+		guestnet.InstallOpener()
 		runner, err := actFor(hello.UID, hello.GID)
 		if err != nil {
 			return nil, link.Caps{}, err
@@ -104,7 +86,8 @@ func (c *container) settle(hello link.Hello) (*process.Runner, link.Caps, error)
 		c.runner = runner
 		seedHome(hello.Seeds)
 	}
-	c.settleAgents(hello.Agents)
+	c.turns.SetSigns(hello.Agents.Signs)
+	writeAgentSettings(hello.Agents.Settings)
 	return c.runner, cgroup.Caps(os.DirFS(cgroup.Dir), os.DirFS("/proc")), nil
 }
 
@@ -115,3 +98,10 @@ func (c *container) usage() link.Usage { return cgroup.Usage(os.DirFS(cgroup.Dir
 func (c *container) writes() link.Writes { return readWrites() }
 
 func (c *container) confined() bool { return false }
+
+func (c *container) answer(stream *link.Stream, request link.Request) error {
+	if request.Op == link.OpAgent {
+		return c.turns.Follow(stream)
+	}
+	return c.network.Serve(stream, request)
+}

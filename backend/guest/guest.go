@@ -4,7 +4,6 @@ package guest
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"net"
@@ -80,7 +79,7 @@ func (g *guest) serve(ctx context.Context, listener net.Listener) {
 
 func (g *guest) handle(session *link.Session, stream *link.Stream, request link.Request) error {
 	if request.Op == link.OpHello {
-		return with(request, func(hello link.Hello) error {
+		return link.WithArgs(request, func(hello link.Hello) error {
 			defer link.FreeMemorySoon()
 			caps, err := g.greet(session, hello)
 			if err != nil {
@@ -94,20 +93,20 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 	}
 	switch request.Op {
 	case link.OpRun:
-		return with(request, func(run link.Run) error { return g.run(stream, run) })
+		return link.WithArgs(request, func(run link.Run) error { return g.run(stream, run) })
 	case link.OpTerminal:
-		return with(request, func(open link.Terminal) error { return g.attach(stream, open) })
+		return link.WithArgs(request, func(open link.Terminal) error { return g.attach(stream, open) })
 	case link.OpTerminals:
 		return stream.Reply(g.listTerminals())
 	case link.OpCloseTerminal:
-		return with(request, func(id string) error {
+		return link.WithArgs(request, func(id string) error {
 			g.closeTerminal(id)
 			return stream.Reply(nil)
 		})
 	case link.OpTool:
-		return with(request, func(call link.ToolCall) error { return g.callTool(stream, call) })
+		return link.WithArgs(request, func(call link.ToolCall) error { return g.callTool(stream, call) })
 	case link.OpFiles:
-		return with(request, func(file link.FileRequest) error { return g.serveFiles(stream, file) })
+		return link.WithArgs(request, func(file link.FileRequest) error { return g.serveFiles(stream, file) })
 	case link.OpStartSetup, link.OpFollowSetup, link.OpKillSetup:
 		return g.serveSetup(stream, request)
 	case link.OpUsage:
@@ -117,7 +116,7 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 	case link.OpPorts, link.OpDial, link.OpLocal, link.OpAgent:
 		return g.place.answer(stream, request)
 	case link.OpTouch:
-		return with(request, func(paths []string) error {
+		return link.WithArgs(request, func(paths []string) error {
 			for _, path := range paths {
 				files.Touch(path)
 			}
@@ -130,14 +129,6 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 	default:
 		return api.Errorf(api.CodeUnavailable, "This sandbox was started by an older Paddock.").Then("Stop it and start it again.")
 	}
-}
-
-func with[T any](request link.Request, handle func(T) error) error {
-	var args T
-	if err := json.Unmarshal(request.Args, &args); err != nil {
-		return err
-	}
-	return handle(args)
 }
 
 func (g *guest) greet(session *link.Session, hello link.Hello) (link.Caps, error) {

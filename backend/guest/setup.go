@@ -44,14 +44,14 @@ func (r *setupRun) since(position int64) (link.Tail, <-chan struct{}) {
 
 func (g *guest) serveSetup(stream *link.Stream, request link.Request) error {
 	if request.Op == link.OpStartSetup {
-		return with(request, func(setup link.Setup) error {
+		return link.WithArgs(request, func(setup link.Setup) error {
 			if err := g.startSetup(setup); err != nil {
 				return err
 			}
 			return stream.Reply(nil)
 		})
 	}
-	return with(request, func(id string) error {
+	return link.WithArgs(request, func(id string) error {
 		run := g.setup.Load()
 		switch {
 		case run == nil || run.id != id:

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/guest/vt"
 	"paddock/backend/internal/process"
 	"paddock/backend/link"
 )
@@ -19,7 +20,7 @@ import (
 type terminal struct {
 	tty     tty
 	tree    *process.Tree
-	display *display
+	display *vt.Display
 	done    chan struct{} // closed once the program has ended and its output is on the display
 	exit    api.Exit      // set before that
 
@@ -32,7 +33,7 @@ func (t *terminal) resize(size api.Size) {
 	defer t.sizing.Unlock()
 	if size != t.size {
 		t.size = size
-		t.display.resize(size) // first, since the program draws as soon as it hears
+		t.display.Resize(size) // first, since the program draws as soon as it hears
 		t.tty.resize(size)
 	}
 }
@@ -45,12 +46,12 @@ func (t *terminal) answer(reply string) {
 }
 
 // join adds a viewer to a terminal, which it starts if need be.
-func (g *guest) join(open link.Terminal) (*terminal, *viewer, error) {
+func (g *guest) join(open link.Terminal) (*terminal, *vt.Viewer, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if t := g.terminals[open.ID]; t != nil && (!open.Attach.Restart || !t.ended()) {
 		t.resize(open.Attach.Size)
-		return t, t.display.join(true), nil
+		return t, t.display.Join(true), nil
 	}
 	spec := process.Spec{Argv: open.Argv, Dir: g.hello.Workdir, Env: environ(g.hello.Env, open.Env)}
 	began := g.kills.look()
@@ -59,9 +60,9 @@ func (g *guest) join(open link.Terminal) (*terminal, *viewer, error) {
 		return nil, nil, err
 	}
 	t := &terminal{tty: tty, tree: tree, size: open.Attach.Size, done: make(chan struct{})}
-	t.display = newDisplay(t.size, t.answer)
+	t.display = vt.NewDisplay(t.size, t.answer)
 	g.terminals[open.ID] = t
-	first := t.display.join(false)
+	first := t.display.Join(false)
 	go func() {
 		tty.copyTo(&annotated{Writer: t.display, kills: &g.kills, began: began}, tree)
 		t.exit = g.kills.exit(began, tree.Wait(), t.display, "\r\n")
@@ -105,7 +106,7 @@ func (g *guest) attach(stream *link.Stream, open link.Terminal) error {
 	if err != nil {
 		return err
 	}
-	defer t.display.leave(v)
+	defer t.display.Leave(v)
 	keys, left := &keyboard{terminal: t}, make(chan struct{})
 	keys.own.Store(&open.Attach.Size)
 	go func() {
@@ -116,17 +117,17 @@ func (g *guest) attach(stream *link.Stream, open link.Terminal) error {
 	return t.show(v, stream, left)
 }
 
-func (t *terminal) show(v *viewer, stream *link.Stream, left <-chan struct{}) error {
+func (t *terminal) show(v *vt.Viewer, stream *link.Stream, left <-chan struct{}) error {
 	for {
 		ended := t.ended()
-		if _, err := stream.Writer(api.ChannelStdout).Write(t.display.take(v)); err != nil {
+		if _, err := stream.Writer(api.ChannelStdout).Write(t.display.Take(v)); err != nil {
 			return err
 		}
 		if ended {
 			return stream.SendJSON(api.ChannelExit, t.exit)
 		}
 		select {
-		case <-v.grown:
+		case <-v.Grown():
 		case <-t.done:
 		case <-left:
 			return nil

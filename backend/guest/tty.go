@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"paddock/backend/api"
+	"paddock/backend/guest/vt"
 	"paddock/backend/internal/process"
 )
 
@@ -74,7 +75,7 @@ func (t tty) copyTo(w io.Writer, tree *process.Tree) {
 		tree.Wait()
 		_ = t.SetReadDeadline(time.Unix(1, 0))
 	}()
-	if _, err := io.Copy(readTitles(t.Name(), w), t.File); !errors.Is(err, os.ErrDeadlineExceeded) {
+	if _, err := io.Copy(vt.ReadTitles(t.Name(), w), t.File); !errors.Is(err, os.ErrDeadlineExceeded) {
 		return
 	}
 	raw, err := t.SyscallConn()

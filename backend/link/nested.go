@@ -6,7 +6,7 @@ const (
 	// The kernel gives a container a /proc of its own only where one is in full view, and with no more rights than that one.
 	ProcFolder = "proc"
 	// NestedSocket is where the keeper hands the guest the sockets of the engine's network.
-	NestedSocket = "/run/paddock/nested.sock"
+	NestedSocket = RunDir + "/nested.sock"
 )
 
 // Trial is what came of trying one part of the engine.

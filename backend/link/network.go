@@ -19,11 +19,11 @@ const (
 const (
 	ProxyAddr    = "127.0.0.1:3128"
 	ComputerHost = "host.paddock.internal"
-	CABundle     = "/run/paddock/ca.pem"       // the image's authorities and Hello's
-	ExtraCAs     = "/run/paddock/extra-ca.pem" // Hello's alone
-	AptConfig    = "/run/paddock/apt.conf"
-	Browser      = "/run/paddock/xdg-open"
-	SSHAgent     = "/run/paddock/ssh-agent.sock"
+	CABundle     = RunDir + "/ca.pem"       // the image's authorities and Hello's
+	ExtraCAs     = RunDir + "/extra-ca.pem" // Hello's alone
+	AptConfig    = RunDir + "/apt.conf"
+	Browser      = RunDir + "/xdg-open"
+	SSHAgent     = RunDir + "/ssh-agent.sock"
 )
 
 // MaxConnections is how many a sandbox may have open in each direction. It leaves the link room for commands and questions.

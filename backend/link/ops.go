@@ -34,6 +34,7 @@ const (
 	BootDir   = "/.paddock" // read-only, from the computer
 	GuestPath = BootDir + "/guest"
 	HomeDir   = "/home/agent"
+	RunDir    = "/run/paddock" // the guest's sockets, and the files that it writes at each start
 )
 
 // Hello tells a guest about its sandbox.

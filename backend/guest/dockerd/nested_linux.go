@@ -16,7 +16,7 @@ const (
 	// In the home, images and volumes outlive the container, count against the disk cap, and go with the sandbox.
 	dataDir = link.HomeDir + "/.paddock/docker"
 	// runDir is in memory, and seen only in the engine's namespaces.
-	runDir = "/run/paddock/docker"
+	runDir = link.RunDir + "/docker"
 
 	systemPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin:/usr/libexec/docker"
 )

@@ -1,22 +1,22 @@
-package guest
+package net
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 
+	"paddock/backend/guest/internal/unixsock"
 	"paddock/backend/link"
 )
 
 // Opener is the name under which the guest offers an address to the person.
 const Opener = "xdg-open"
 
-const openSocket = runDir + "/open.sock"
+const openSocket = link.RunDir + "/open.sock"
 
-// installOpener makes the guest the container's browser. An image's own in that place stays.
-func installOpener() {
+// InstallOpener makes the guest the container's browser. An image's own in that place stays.
+func InstallOpener() {
 	_ = os.Symlink(link.GuestPath, link.Browser)
 	_ = os.MkdirAll("/usr/local/bin", 0o755)
 	_ = os.Symlink(link.GuestPath, "/usr/local/bin/"+Opener)
@@ -27,24 +27,16 @@ func OpenURL(args []string) error {
 	if len(args) != 1 {
 		return errors.New("usage: xdg-open URL")
 	}
-	conn, err := net.Dial("unix", openSocket)
-	if err != nil {
+	if err := unixsock.Call(context.Background(), openSocket, link.OpOpen, args[0], nil); err != nil {
 		return err
 	}
-	stream := link.NewStream(conn)
-	defer stream.Close()
-	if err = stream.Request(link.OpOpen, args[0]); err == nil {
-		err = stream.Await(context.Background(), nil, nil)
-	}
-	if err == nil {
-		fmt.Fprintln(os.Stderr, "Paddock is asking the user to open this address in their browser.")
-	}
-	return err
+	fmt.Fprintln(os.Stderr, "Paddock is asking the user to open this address in their browser.")
+	return nil
 }
 
-func (n *network) forwardOffer(opener *link.Stream, request link.Request) error {
+func (n *Network) forwardOffer(opener *link.Stream, request link.Request) error {
 	n.servers.report() // a login's callback must be known by the time of the click
-	stream, err := n.guest.ask(context.Background(), servicePatience, link.OpOpen, request.Args)
+	stream, err := n.ask(context.Background(), link.RestartTimeout, link.OpOpen, request.Args)
 	if err != nil {
 		return err
 	}

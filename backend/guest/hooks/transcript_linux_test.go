@@ -1,4 +1,4 @@
-package guest
+package hooks
 
 import (
 	"os"

@@ -1,4 +1,4 @@
-package guest
+package mounter
 
 import (
 	"encoding/json"
@@ -17,9 +17,9 @@ import (
 	"paddock/backend/link"
 )
 
-// Mount is the main process of a mounter: it lays covers in the container that
+// Run is the main process of a mounter: it lays covers in the container that
 // process pid belongs to, and lays them again when one is lost. When requests end it works on alone.
-func Mount(pid string, requests io.Reader, replies io.Writer) error {
+func Run(pid string, requests io.Reader, replies io.Writer) error {
 	if _, err := strconv.ParseUint(pid, 10, 31); err != nil {
 		return err
 	}

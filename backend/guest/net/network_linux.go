@@ -1,4 +1,4 @@
-package guest
+package net
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"paddock/backend/guest/internal/unixsock"
 	"paddock/backend/link"
 )
 
@@ -19,9 +20,9 @@ var (
 	proxyPort = netip.MustParseAddrPort(link.ProxyAddr).Port()
 )
 
-// network stands in for the one that a container lacks.
-type network struct {
-	guest   *guest
+// Network is the guest's proxy, name server and listeners.
+type Network struct {
+	ask     link.Asker
 	names   names
 	servers servers
 	carried atomic.Int32 // open connections
@@ -30,35 +31,37 @@ type network struct {
 	locals map[uint16][]net.Listener // the computer's ports that answer on localhost
 }
 
-func (n *network) start(g *guest) error {
-	n.guest, n.names.relay, n.servers.own = g, n.relay, n.own
+// Start listens, for as long as the process runs.
+func Start(ask link.Asker) (*Network, error) {
+	n := &Network{ask: ask}
+	n.names.relay, n.servers.own = n.relay, n.own
 	proxy, noProxy := net.Listen("tcp", link.ProxyAddr)
 	queries, noQueries := net.ListenUDP("udp", &net.UDPAddr{IP: loopbacks[0].AsSlice(), Port: 53})
-	offers, noOffers := listenOn(openSocket, 0o666)
-	signer, noSigner := listenOn(link.SSHAgent, 0o666)
-	keepers, noKeepers := listenOn(link.NestedSocket, 0o666)
+	offers, noOffers := unixsock.Listen(openSocket, 0o666)
+	signer, noSigner := unixsock.Listen(link.SSHAgent, 0o666)
+	keepers, noKeepers := unixsock.Listen(link.NestedSocket, 0o666)
 	if err := errors.Join(noProxy, noQueries, noOffers, noSigner, noKeepers); err != nil {
-		return err
+		return nil, err
 	}
 	go link.Accept(proxy, func(conn net.Conn) { n.relay(conn, "") })
 	go n.serveQueries(queries, n.standIn)
 	go link.Accept(keepers, n.serveNested)
 	go link.Accept(offers, func(conn net.Conn) { link.NewStream(conn).Serve(n.forwardOffer) })
 	go link.Accept(signer, func(conn net.Conn) { n.carry(conn, link.OpSSHAgent, nil) })
-	return nil
+	return n, nil
 }
 
-func (n *network) relay(conn net.Conn, to link.Destination) { n.carry(conn, link.OpRelay, to) }
+func (n *Network) relay(conn net.Conn, to link.Destination) { n.carry(conn, link.OpRelay, to) }
 
 // carry joins a program's connection to the service.
-func (n *network) carry(conn net.Conn, op link.Op, args any) {
+func (n *Network) carry(conn net.Conn, op link.Op, args any) {
 	defer n.carried.Add(-1)
 	if n.carried.Add(1) > link.MaxConnections {
 		tell(conn, fmt.Sprintf("Paddock carries %d connections of a sandbox at once. Close some, or open fewer at a time.", link.MaxConnections))
 		link.Abort(conn)
 		return
 	}
-	stream, err := n.guest.ask(context.Background(), servicePatience, op, args)
+	stream, err := n.ask(context.Background(), link.RestartTimeout, op, args)
 	if err != nil {
 		tell(conn, "Paddock's service is not running, so this sandbox has no network. Ask the user to open Paddock.")
 		link.Abort(conn)
@@ -69,25 +72,26 @@ func (n *network) carry(conn net.Conn, op link.Op, args any) {
 	link.Splice(conn, pipe)
 }
 
-func (n *network) answer(stream *link.Stream, request link.Request) error {
+// Serve answers OpPorts, OpDial and OpLocal.
+func (n *Network) Serve(stream *link.Stream, request link.Request) error {
 	switch request.Op {
 	case link.OpPorts:
 		n.servers.watch(stream)
 		return nil
 	case link.OpDial:
-		return with(request, func(port uint16) error {
+		return link.WithArgs(request, func(port uint16) error {
 			if conn, err := n.servers.dial(port); err == nil {
 				link.Splice(conn, stream.Pipe())
 			}
 			return nil // an end with no word is a reset
 		})
 	default:
-		return with(request, func(ports []uint16) error { return stream.Reply(n.setLocals(ports)) })
+		return link.WithArgs(request, func(ports []uint16) error { return stream.Reply(n.setLocals(ports)) })
 	}
 }
 
 // setLocals listens on localhost for exactly those ports of the computer, and returns the ones that are taken.
-func (n *network) setLocals(ports []uint16) (taken []uint16) {
+func (n *Network) setLocals(ports []uint16) (taken []uint16) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	kept := map[uint16][]net.Listener{}
@@ -120,7 +124,7 @@ func (n *network) setLocals(ports []uint16) (taken []uint16) {
 }
 
 // own reports whether a listener is the guest's, and so no server of the agent's.
-func (n *network) own(address netip.AddrPort) bool {
+func (n *Network) own(address netip.AddrPort) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return standIns.Contains(address.Addr()) || address.Port() == proxyPort || n.locals[address.Port()] != nil

@@ -1,12 +1,14 @@
-package guest
+package hooks
 
 import (
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/guest/vt"
 	"paddock/backend/link"
 )
 
@@ -16,8 +18,8 @@ const (
 	titlePatience = 700 * time.Millisecond
 )
 
-// turns follows the agents' turns. It is the guest's to keep, so that a new service finds them as they are.
-type turns struct {
+// Turns follows the agents' turns. It is the guest's to keep, so that a new service finds them as they are.
+type Turns struct {
 	forward func(ctx context.Context, patience time.Duration, op link.Op, args, result any) error
 
 	mu      sync.Mutex // guards all below, and each turn
@@ -39,18 +41,19 @@ type turn struct {
 	tools      map[string]string // the names of those that run, by their calls
 }
 
-func newTurns(g *guest) *turns {
-	return &turns{forward: g.forward, open: map[int]*turn{}, changed: make(chan struct{})}
+func newTurns() *Turns {
+	return &Turns{open: map[int]*turn{}, changed: make(chan struct{})}
 }
 
-func (t *turns) setSigns(signs link.Signs) {
+// SetSigns says how to tell what an agent is doing where no hook says it.
+func (t *Turns) SetSigns(signs link.Signs) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.signs = signs
 }
 
 // lifeOf ends with the turn that an agent has now, if it has one.
-func (t *turns) lifeOf(agent int) context.Context {
+func (t *Turns) lifeOf(agent int) context.Context {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if open := t.open[agent]; open != nil {
@@ -60,7 +63,7 @@ func (t *turns) lifeOf(agent int) context.Context {
 }
 
 // hear takes a hook's report, and returns once the service has taken the checkpoint for it.
-func (t *turns) hear(ctx context.Context, report turnReport) error {
+func (t *Turns) hear(ctx context.Context, report turnReport) error {
 	if !t.note(report) {
 		return nil
 	}
@@ -68,7 +71,7 @@ func (t *turns) hear(ctx context.Context, report turnReport) error {
 		// Afterwards, so that whoever sees it finished finds its checkpoint.
 		defer t.finish(t.lifeOf(report.Agent), report.Agent)
 	}
-	patience := servicePatience
+	patience := link.RestartTimeout
 	if report.Event != link.TurnStarts && report.Event != link.ToolStarts {
 		patience = toolPatience
 	}
@@ -76,7 +79,7 @@ func (t *turns) hear(ctx context.Context, report turnReport) error {
 }
 
 // note reports whether the moment can matter to the checkpoints.
-func (t *turns) note(report turnReport) bool {
+func (t *Turns) note(report turnReport) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	event, open := report.Event, t.open[report.Agent]
@@ -109,13 +112,13 @@ func (t *turns) note(report turnReport) bool {
 	return event != asksPerson && !question
 }
 
-func (t *turns) announce() {
+func (t *Turns) announce() {
 	close(t.changed)
 	t.changed = make(chan struct{})
 }
 
 // finish ends an agent's turn, unless it has another by now.
-func (t *turns) finish(life context.Context, agent int) {
+func (t *Turns) finish(life context.Context, agent int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if open := t.open[agent]; open != nil && open.life == life {
@@ -127,7 +130,7 @@ func (t *turns) finish(life context.Context, agent int) {
 }
 
 // watch looks for the ends that no hook reports: of a tool that is denied, and of a turn that is cut off.
-func (t *turns) watch(agent int, open *turn) {
+func (t *Turns) watch(agent int, open *turn) {
 	for time.Sleep(turnPoll); open.life.Err() == nil; time.Sleep(turnPoll) {
 		looked := time.Now()
 		ended, over := t.look(agent, open)
@@ -142,13 +145,13 @@ func (t *turns) watch(agent int, open *turn) {
 }
 
 // resumedAfter is true if the next prompt came while the last one's checkpoint was taken.
-func (t *turns) resumedAfter(open *turn, moment time.Time) bool {
+func (t *Turns) resumedAfter(open *turn, moment time.Time) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return open.resumed.After(moment)
 }
 
-func (t *turns) look(agent int, open *turn) (ended []link.Turn, over bool) {
+func (t *Turns) look(agent int, open *turn) (ended []link.Turn, over bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	result := func(call string) string { return `"tool_use_id":"` + call + `"` }
@@ -157,7 +160,7 @@ func (t *turns) look(agent int, open *turn) (ended []link.Turn, over bool) {
 		sought = append(sought, result(call))
 	}
 	gained := open.transcript.gains(sought)
-	title, set := titleOf(open.terminal)
+	title, set := vt.TitleOf(open.terminal)
 	idle := !open.waiting && set.After(open.resumed) && time.Since(set) > titlePatience && hasAnyPrefix(title, t.signs.IdleTitles)
 	_, alive := parentOf(agent)
 	over = idle || !alive || slices.ContainsFunc(t.signs.Endings, func(ending string) bool { return gained[ending] })
@@ -170,7 +173,7 @@ func (t *turns) look(agent int, open *turn) (ended []link.Turn, over bool) {
 	return ended, over
 }
 
-func (t *turns) status() (report link.AgentReport, changed <-chan struct{}) {
+func (t *Turns) status() (report link.AgentReport, changed <-chan struct{}) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if len(t.open) == 0 && !t.ended.IsZero() {
@@ -186,8 +189,8 @@ func (t *turns) status() (report link.AgentReport, changed <-chan struct{}) {
 	return report, t.changed
 }
 
-// follow sends the service the status, for as long as it listens.
-func (t *turns) follow(stream *link.Stream) error {
+// Follow sends the service the status, for as long as it listens.
+func (t *Turns) Follow(stream *link.Stream) error {
 	left := stream.UntilPeerLeaves(context.Background())
 	for {
 		report, changed := t.status()
@@ -200,4 +203,8 @@ func (t *turns) follow(stream *link.Stream) error {
 			return nil
 		}
 	}
+}
+
+func hasAnyPrefix(text string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return prefix != "" && strings.HasPrefix(text, prefix) })
 }

@@ -1,4 +1,4 @@
-package guest
+package hooks
 
 import (
 	"strings"
@@ -15,7 +15,7 @@ func TestHookDeniesWithoutARuling(t *testing.T) {
 		`{"tool_input": {"command": "touch`:                                       `"decision":"block"`,
 	} {
 		var answer strings.Builder
-		if err := Hook(strings.NewReader(event), &answer); err != nil || !strings.Contains(answer.String(), want) || want == "" && answer.Len() > 0 {
+		if err := Approve(strings.NewReader(event), &answer); err != nil || !strings.Contains(answer.String(), want) || want == "" && answer.Len() > 0 {
 			t.Errorf("%s: answered %q, %v", event, answer.String(), err)
 		}
 	}

@@ -1,6 +1,4 @@
-//go:build unix
-
-package guest
+package vt
 
 import (
 	"fmt"
@@ -12,7 +10,7 @@ import (
 	"paddock/backend/api"
 )
 
-func flood(d *display) (all string) {
+func flood(d *Display) (all string) {
 	lines := strings.Repeat("a line\r\n", 4000)
 	for range 40 {
 		fmt.Fprint(d, lines)
@@ -23,13 +21,13 @@ func flood(d *display) (all string) {
 
 func TestASlowViewerMissesNothing(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := newDisplay(api.Size{}, nil)
-		v, seen := d.join(false), make(chan string)
+		d := NewDisplay(api.Size{}, nil)
+		v, seen := d.Join(false), make(chan string)
 		go func() {
 			var output []byte
 			for !strings.HasSuffix(string(output), "the end") {
 				time.Sleep(viewerPatience / 2)
-				output = append(output, d.take(v)...)
+				output = append(output, d.Take(v)...)
 			}
 			seen <- string(output)
 		}()
@@ -41,13 +39,13 @@ func TestASlowViewerMissesNothing(t *testing.T) {
 
 func TestAStuckViewerIsLeftBehindAndRedrawn(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		d := newDisplay(api.Size{}, nil)
-		v, began := d.join(false), time.Now()
+		d := NewDisplay(api.Size{}, nil)
+		v, began := d.Join(false), time.Now()
 		fmt.Fprint(d, "\x1b[?2004h\x1b[?1049h")
 		if flood(d); time.Since(began) != viewerPatience {
 			t.Errorf("the program waited for %v", time.Since(began))
 		}
-		got := string(d.take(v))
+		got := string(d.Take(v))
 		if !strings.HasPrefix(got, fullReset) || !strings.Contains(got, "the end") || !strings.Contains(got, "\x1b[?2004h") || len(got) > 1000 {
 			t.Errorf("it got %.1000q", got)
 		}
@@ -56,11 +54,11 @@ func TestAStuckViewerIsLeftBehindAndRedrawn(t *testing.T) {
 
 func TestQuestionsAreAnsweredOnce(t *testing.T) {
 	var answers string
-	d := newDisplay(api.Size{}, func(reply string) { answers += reply })
+	d := NewDisplay(api.Size{}, func(reply string) { answers += reply })
 	fmt.Fprint(d, "ab\x1b[6n")
-	v := d.join(true)
+	v := d.Join(true)
 	fmt.Fprint(d, "c\x1b[6n")
-	if seen := string(d.take(v)); answers != "\x1b[1;3R" || strings.Count(seen, "\x1b[6n") != 1 {
+	if seen := string(d.Take(v)); answers != "\x1b[1;3R" || strings.Count(seen, "\x1b[6n") != 1 {
 		t.Errorf("the guest answered %q, and the viewer saw %q", answers, seen)
 	}
 }

@@ -1,4 +1,4 @@
-package guest
+package hooks
 
 import (
 	"encoding/json"
@@ -37,13 +37,13 @@ type turnReport struct {
 	Transcript string `json:"transcript"`
 }
 
-// Turn is an agent's hook for the start and the end of a turn and of its tools. It returns
+// ReportTurn is an agent's hook for the start and the end of a turn and of its tools. It returns
 // once the checkpoint is taken. A tool does not start without one; any other failure is only shown to the person.
-func Turn(in io.Reader) error {
+func ReportTurn(in io.Reader) error {
 	var hook hookEvent
 	err := hook.read(in)
 	if err == nil {
-		err = reportTurn(hook)
+		err = sendReport(hook)
 	}
 	switch {
 	case err == nil:
@@ -54,7 +54,7 @@ func Turn(in io.Reader) error {
 	return json.NewEncoder(os.Stdout).Encode(map[string]string{"systemMessage": "Paddock took no checkpoint. " + err.Error()})
 }
 
-func reportTurn(hook hookEvent) error {
+func sendReport(hook hookEvent) error {
 	event, known := turnEvents[hook.Event]
 	if !known {
 		return fmt.Errorf("no hook is for the event %.40q", hook.Event)

@@ -1,11 +1,8 @@
-//go:build unix
-
-package guest
+package vt
 
 import (
 	"bytes"
 	"io"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -25,14 +22,15 @@ type titleReader struct {
 	set   time.Time
 }
 
-// readTitles returns a writer to w that notes the titles of that terminal.
-func readTitles(device string, w io.Writer) io.Writer {
+// ReadTitles returns a writer to w that notes the titles of that terminal.
+func ReadTitles(device string, w io.Writer) io.Writer {
 	reader := &titleReader{}
 	titles.Store(device, reader) // in place of the device's last one
 	return io.MultiWriter(reader, w)
 }
 
-func titleOf(device string) (title string, set time.Time) {
+// TitleOf returns the last title of a terminal, and when it was set.
+func TitleOf(device string) (title string, set time.Time) {
 	if found, known := titles.Load(device); known {
 		reader := found.(*titleReader)
 		reader.mu.Lock()
@@ -67,8 +65,4 @@ func (r *titleReader) Write(output []byte) (int, error) {
 		}
 		return len(output), nil
 	}
-}
-
-func hasAnyPrefix(text string, prefixes []string) bool {
-	return slices.ContainsFunc(prefixes, func(prefix string) bool { return prefix != "" && strings.HasPrefix(text, prefix) })
 }

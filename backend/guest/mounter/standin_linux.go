@@ -1,4 +1,4 @@
-package guest
+package mounter
 
 import (
 	"crypto/sha256"

@@ -1,4 +1,4 @@
-package guest
+package hooks
 
 import (
 	"context"
@@ -13,12 +13,13 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/guest/vt"
 	"paddock/backend/link"
 )
 
 // played is an agent whose hooks, transcript and title the test plays.
 type played struct {
-	*turns
+	*Turns
 	t      *testing.T
 	pid    int
 	file   *os.File
@@ -35,14 +36,14 @@ func play(t *testing.T, scenario func(*played)) {
 			t.Fatal(err)
 		}
 		defer file.Close()
-		p := &played{turns: newTurns(nil), t: t, pid: os.Getpid(), file: file, screen: readTitles(t.Name(), io.Discard)}
+		p := &played{Turns: newTurns(), t: t, pid: os.Getpid(), file: file, screen: vt.ReadTitles(t.Name(), io.Discard)}
 		p.forward = func(_ context.Context, _ time.Duration, _ link.Op, args, _ any) error {
 			p.telling.Lock()
 			defer p.telling.Unlock()
 			p.told = append(p.told, args.(link.Turn).Event)
 			return nil
 		}
-		p.setSigns(link.Signs{IdleTitles: []string{"✳"}, Endings: []string{`"cut off"`}, Questions: []string{"Ask"}})
+		p.SetSigns(link.Signs{IdleTitles: []string{"✳"}, Endings: []string{`"cut off"`}, Questions: []string{"Ask"}})
 		scenario(p)
 		p.finish(p.lifeOf(p.pid), p.pid)
 		time.Sleep(time.Second) // for its watch to end

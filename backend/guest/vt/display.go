@@ -1,13 +1,10 @@
-//go:build unix
-
-package guest
+package vt
 
 import (
 	"sync"
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/guest/vt"
 )
 
 const (
@@ -18,25 +15,29 @@ const (
 	fullReset      = "\x1bc"
 )
 
-// display is what a terminal shows, and passes its output on to the viewers.
-type display struct {
+// Display is what a terminal shows, and passes its output on to the viewers.
+type Display struct {
 	answer func(string)
 
 	mu      sync.Mutex // guards all below, and the viewers' fields
-	screen  *vt.Screen
-	viewers map[*viewer]bool
+	screen  *Screen
+	viewers map[*Viewer]bool
 }
 
-type viewer struct {
+// Viewer is one reader of a Display.
+type Viewer struct {
 	unseen []byte
 	behind bool
 	// Each holds one signal: that unseen has grown, and that it was taken.
 	grown, taken chan struct{}
 }
 
-// newDisplay returns a display that calls answer, while it has no viewer, with the replies that one would type.
-func newDisplay(size api.Size, answer func(string)) *display {
-	return &display{answer: answer, screen: vt.New(int(size.Cols), int(size.Rows)), viewers: map[*viewer]bool{}}
+// Grown receives when there is more for the viewer to take.
+func (v *Viewer) Grown() <-chan struct{} { return v.grown }
+
+// NewDisplay returns a display that calls answer, while it has no viewer, with the replies that one would type.
+func NewDisplay(size api.Size, answer func(string)) *Display {
+	return &Display{answer: answer, screen: New(int(size.Cols), int(size.Rows)), viewers: map[*Viewer]bool{}}
 }
 
 func nudge(news chan struct{}) {
@@ -47,7 +48,7 @@ func nudge(news chan struct{}) {
 }
 
 // Write is for one caller at a time.
-func (d *display) Write(output []byte) (int, error) {
+func (d *Display) Write(output []byte) (int, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	for v := range d.viewers {
@@ -66,7 +67,7 @@ func (d *display) Write(output []byte) (int, error) {
 }
 
 // waitFor lets go of the lock while a viewer has too much to take.
-func (d *display) waitFor(v *viewer) {
+func (d *Display) waitFor(v *Viewer) {
 	for len(v.unseen) >= maxUnseen {
 		d.mu.Unlock()
 		late := false
@@ -81,24 +82,26 @@ func (d *display) waitFor(v *viewer) {
 	}
 }
 
-func (d *display) resize(size api.Size) {
+// Resize changes the screen's size.
+func (d *Display) Resize(size api.Size) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.screen.Resize(int(size.Cols), int(size.Rows))
 }
 
-// join adds a viewer. One that is there before the program needs no redraw.
-func (d *display) join(redraw bool) *viewer {
+// Join adds a viewer. One that is there before the program needs no redraw.
+func (d *Display) Join(redraw bool) *Viewer {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	v := &viewer{grown: make(chan struct{}, 1), taken: make(chan struct{}, 1)}
+	v := &Viewer{grown: make(chan struct{}, 1), taken: make(chan struct{}, 1)}
 	if d.viewers[v] = true; redraw {
 		v.unseen = d.screen.Redraw()
 	}
 	return v
 }
 
-func (d *display) leave(v *viewer) {
+// Leave removes a viewer.
+func (d *Display) Leave(v *Viewer) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	delete(d.viewers, v)
@@ -106,8 +109,8 @@ func (d *display) leave(v *viewer) {
 	nudge(v.taken)
 }
 
-// take returns what a viewer has not seen.
-func (d *display) take(v *viewer) (output []byte) {
+// Take returns what a viewer has not seen.
+func (d *Display) Take(v *Viewer) (output []byte) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if output = v.unseen; v.behind {

@@ -1,4 +1,4 @@
-package guest
+package net
 
 import (
 	"context"
@@ -21,7 +21,7 @@ const (
 )
 
 // serveQueries is the container's name server. It never passes a query on as it is.
-func (n *network) serveQueries(socket *net.UDPConn, standIn func(name string) netip.Addr) {
+func (n *Network) serveQueries(socket *net.UDPConn, standIn func(name string) netip.Addr) {
 	slots := make(chan struct{}, maxQueries)
 	for buffer := make([]byte, 1500); ; {
 		size, from, err := socket.ReadFromUDPAddrPort(buffer)
@@ -51,7 +51,7 @@ func (n *network) serveQueries(socket *net.UDPConn, standIn func(name string) ne
 	}
 }
 
-func (n *network) records(question dnsmessage.Question, standIn func(string) netip.Addr) (bodies []dnsmessage.ResourceBody) {
+func (n *Network) records(question dnsmessage.Question, standIn func(string) netip.Addr) (bodies []dnsmessage.ResourceBody) {
 	name := strings.ToLower(strings.TrimSuffix(question.Name.String(), "."))
 	switch question.Type {
 	case dnsmessage.TypeA:
@@ -78,7 +78,7 @@ func isLocalhost(name string) bool {
 	return name == "localhost" || strings.HasSuffix(name, ".localhost")
 }
 
-func (n *network) standIn(name string) netip.Addr {
+func (n *Network) standIn(name string) netip.Addr {
 	if isLocalhost(name) {
 		return loopbacks[0]
 	}
@@ -90,10 +90,10 @@ func (n *network) standIn(name string) netip.Addr {
 }
 
 // lookUp asks the service. With no answer there are no records.
-func (n *network) lookUp(name string, kind link.RecordType) (records link.Records) {
+func (n *Network) lookUp(name string, kind link.RecordType) (records link.Records) {
 	ctx, cancel := context.WithTimeout(context.Background(), lookupPatience)
 	defer cancel()
-	if stream, err := n.guest.ask(ctx, lookupPatience, link.OpLookup, link.Lookup{Name: name, Type: kind}); err == nil {
+	if stream, err := n.ask(ctx, lookupPatience, link.OpLookup, link.Lookup{Name: name, Type: kind}); err == nil {
 		defer stream.Close()
 		_ = stream.Await(ctx, &records, nil)
 	}

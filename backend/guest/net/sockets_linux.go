@@ -1,4 +1,4 @@
-package guest
+package net
 
 import (
 	"encoding/binary"
@@ -31,6 +31,17 @@ func listeningSockets() []socket {
 		return slices.DeleteFunc(allSockets(), func(s socket) bool { return !s.listening })
 	}
 	return append(v4, v6...)
+}
+
+// ThreadListeners lists the TCP listeners in the calling thread's network.
+func ThreadListeners() (addresses []netip.AddrPort) {
+	// Not listeningSockets, which may fall back on another thread's network.
+	v4, _ := diagnose(unix.AF_INET)
+	v6, _ := diagnose(unix.AF_INET6)
+	for _, listener := range append(v4, v6...) {
+		addresses = append(addresses, listener.local)
+	}
+	return addresses
 }
 
 // diagnose lists listeners by sock_diag(7).

@@ -1,19 +1,17 @@
-package guest
+package hooks
 
 import (
 	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
-	"net"
 	"os"
 	"path"
 	"time"
 
-	"paddock/backend/api"
+	"paddock/backend/guest/internal/unixsock"
 	"paddock/backend/link"
 )
 
@@ -53,10 +51,10 @@ type gateRequest struct {
 	Agent int `json:"agent"`
 }
 
-// Hook is an agent's hook before a tool: it reads the event from in, and writes
+// Approve is an agent's hook before a tool: it reads the event from in, and writes
 // a denial to out or, to allow, nothing. Whatever goes wrong is a denial. It
 // takes nothing from its environment, which the agent's settings can change.
-func Hook(in io.Reader, out io.Writer) error {
+func Approve(in io.Reader, out io.Writer) error {
 	var event hookEvent
 	var ruling link.Ruling
 	err := event.read(in)
@@ -99,18 +97,9 @@ func askGate(event hookEvent) (ruling link.Ruling, err error) {
 }
 
 func askGuest(patience time.Duration, op link.Op, args, result any) error {
-	conn, err := net.Dial("unix", gateSocket)
-	if err != nil {
-		return err
-	}
-	stream := link.NewStream(conn)
-	defer stream.Close()
-	if err := stream.Request(op, args); err != nil {
-		return err
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), patience)
 	defer cancel()
-	return stream.Await(ctx, result, nil)
+	return unixsock.Call(ctx, gateSocket, op, args, result)
 }
 
 // agentProcess is the process that started this hook, perhaps through a shell.
@@ -131,44 +120,4 @@ func parentOf(pid int) (parent int, alive bool) {
 	var state string
 	_, err := fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent)
 	return parent, err == nil && state != "Z"
-}
-
-// answerHook serves the agents' hooks.
-func (t *turns) answerHook(hook *link.Stream, request link.Request) error {
-	ctx, cancel := context.WithCancel(hook.UntilPeerLeaves(context.Background()))
-	defer cancel()
-	if request.Op == link.OpTurn {
-		return with(request, func(report turnReport) error {
-			if err := t.hear(ctx, report); err != nil {
-				return err
-			}
-			return hook.Reply(nil)
-		})
-	}
-	return with(request, func(gate gateRequest) error {
-		defer context.AfterFunc(t.lifeOf(gate.Agent), cancel)()
-		var ruling link.Ruling
-		if err := t.forward(ctx, servicePatience, link.OpGate, gate.Gate, &ruling); ctx.Err() != nil {
-			ruling = link.Ruling{Reason: "The turn ended before this command was approved, so it did not run."}
-		} else if err != nil {
-			return err
-		}
-		return hook.Reply(ruling)
-	})
-}
-
-// forward puts a hook's request to the service, and again to the next one if that one dies.
-func (g *guest) forward(ctx context.Context, patience time.Duration, op link.Op, args, result any) error {
-	for range 10 {
-		stream, err := g.ask(ctx, patience, op, args)
-		if err != nil {
-			break
-		}
-		err = stream.Await(ctx, result, nil)
-		stream.Close()
-		if !errors.Is(err, link.ErrBroken) {
-			return err
-		}
-	}
-	return api.Errorf(api.CodeUnavailable, "Paddock's service is not running.").Then("Ask the user to open Paddock.")
 }

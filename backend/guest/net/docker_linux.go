@@ -1,4 +1,4 @@
-package guest
+package net
 
 import (
 	"bufio"
@@ -14,26 +14,14 @@ import (
 	"golang.org/x/sys/unix"
 
 	"paddock/backend/guest/dockerd"
+	"paddock/backend/guest/internal/unixsock"
 	"paddock/backend/link"
 )
 
-// Containers runs a command of the engine inside the sandbox.
-func Containers(args []string) error {
-	return dockerd.Run(args, os.Stdout, func() (addresses []netip.AddrPort) {
-		// Not listeningSockets, which may fall back on another thread's network.
-		v4, _ := diagnose(unix.AF_INET)
-		v6, _ := diagnose(unix.AF_INET6)
-		for _, listener := range append(v4, v6...) {
-			addresses = append(addresses, listener.local)
-		}
-		return addresses
-	})
-}
-
 // serveNested stands in for the network of the engine inside, on sockets that its keeper has made there, until that leaves.
-func (n *network) serveNested(keeper net.Conn) {
+func (n *Network) serveNested(keeper net.Conn) {
 	defer keeper.Close()
-	fds, _ := receiveDescriptors(keeper.(*net.UnixConn), 3)
+	fds, _ := unixsock.ReceiveDescriptors(keeper.(*net.UnixConn), 3)
 	var files []*os.File
 	for _, fd := range fds {
 		file := os.NewFile(uintptr(fd), "nested")
@@ -60,7 +48,7 @@ func (n *network) serveNested(keeper net.Conn) {
 }
 
 // followPublished notes which ports are those of containers, until the keeper leaves.
-func (n *network) followPublished(keeper io.Reader) {
+func (n *Network) followPublished(keeper io.Reader) {
 	defer n.servers.published.Clear()
 	for lines := bufio.NewScanner(keeper); lines.Scan(); {
 		var port uint16
@@ -72,7 +60,7 @@ func (n *network) followPublished(keeper io.Reader) {
 }
 
 // nestedStandIn needs no listeners, since every port of such an address leads to carryNested.
-func (n *network) nestedStandIn(name string) netip.Addr {
+func (n *Network) nestedStandIn(name string) netip.Addr {
 	switch {
 	case isLocalhost(name):
 		return loopbacks[0]
@@ -90,7 +78,7 @@ func moveTo(prefix netip.Prefix, address netip.Addr) netip.Addr {
 	return netip.AddrFrom4([4]byte{high[0], high[1], low[2], low[3]})
 }
 
-func (n *network) carryNested(conn net.Conn) {
+func (n *Network) carryNested(conn net.Conn) {
 	switch to := dialled(conn); {
 	case to.Addr() == dockerd.Computer:
 		n.relay(conn, destination(link.ComputerHost, to.Port()))
