@@ -14,6 +14,7 @@ import (
 	"paddock/backend/guest/vt"
 	"paddock/backend/internal/process"
 	"paddock/backend/link"
+	"paddock/backend/text/ansi"
 )
 
 // terminal is a program that outlives its viewers, and the link itself.
@@ -94,7 +95,7 @@ func (k *keyboard) setSize(size api.Size) {
 
 func (k *keyboard) Write(input []byte) (int, error) {
 	// A viewer sends sequences by itself too, such as a report of its focus.
-	if len(input) > 0 && input[0] != 0x1b {
+	if len(input) > 0 && input[0] != ansi.Escape {
 		k.resize(*k.own.Load())
 	}
 	return k.tty.Write(input)

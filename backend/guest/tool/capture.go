@@ -5,6 +5,8 @@ package tool
 import (
 	"fmt"
 	"unicode/utf8"
+
+	"paddock/backend/text/ansi"
 )
 
 const (
@@ -19,8 +21,7 @@ const (
 // capture takes one output stream of a command, and keeps its start and end.
 type capture struct {
 	feed     *liveFeed
-	stripper ansiStripper
-	scratch  []byte
+	stripper ansi.Stripper
 	partial  []byte // the start of a character, held back from feed
 
 	kept    []byte // the head, then the tail
@@ -28,7 +29,7 @@ type capture struct {
 }
 
 func (c *capture) Write(chunk []byte) (int, error) {
-	text := c.stripper.strip(chunk, &c.scratch)
+	text := c.stripper.Strip(chunk)
 	// Letting the tail grow to twice its size makes moving it rare.
 	if len(c.kept) > headBytes+2*tailBytes {
 		excess := len(c.kept) - headBytes - tailBytes

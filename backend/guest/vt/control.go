@@ -1,7 +1,6 @@
 package vt
 
 import (
-	"bytes"
 	"fmt"
 )
 
@@ -214,12 +213,5 @@ func (s *Screen) answer(name string) {
 		s.Answer("\x1b[0n")
 	case name == "n" && kind == 6:
 		s.Answer(fmt.Sprintf("\x1b[%d;%dR", s.line(), min(s.x+1, s.cols)))
-	}
-}
-
-// command takes a string such as "]0;title".
-func (s *Screen) command(text []byte) {
-	if bytes.HasPrefix(text, []byte("]0;")) || bytes.HasPrefix(text, []byte("]2;")) {
-		s.title = string(text[3:])
 	}
 }

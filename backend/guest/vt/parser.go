@@ -1,24 +1,17 @@
 package vt
 
-import "unicode/utf8"
+import (
+	"unicode/utf8"
 
-const escape = 0x1b
+	"paddock/backend/text/ansi"
+)
 
 // What is longer than this, such as an image, is followed to its end but not kept.
 const maxSequence = 1024
 
-type state byte
-
-const (
-	inText    state = iota
-	inEscape        // after ESC
-	inControl       // after ESC [
-	inString        // after ESC ], ESC P and the like
-)
-
 // parser cuts output into characters and sequences, wherever the writes end.
 type parser struct {
-	state   state
+	state   ansi.State
 	pending []byte // the unfinished one
 	numbers []int
 	joined  []bool // whether each number follows a colon
@@ -27,27 +20,37 @@ type parser struct {
 // Write follows more output.
 func (s *Screen) Write(output []byte) (int, error) {
 	for _, b := range output {
-		switch {
-		case b >= ' ' && b < 0x7f && len(s.pending) == 0:
+		if b >= ' ' && b < 0x7f && len(s.pending) == 0 {
 			s.print(rune(b))
-		case b == escape, b == 0x18, b == 0x1a, b == '\a' && s.state == inString:
-			if s.state == inString {
-				s.command(s.pending[1:])
-			}
-			if s.state, s.pending = inText, s.pending[:0]; b == escape {
-				s.state, s.pending = inEscape, append(s.pending, b)
-			}
-		case s.state == inString:
-			s.keep(b)
-		case b < ' ' || b == 0x7f:
-			s.execute(b)
-		case s.state == inText:
-			s.decode(b)
-		default:
-			s.extend(b)
+		} else {
+			s.step(b)
 		}
 	}
 	return len(output), nil
+}
+
+func (s *Screen) step(b byte) {
+	was := s.state
+	s.state = was.Next(b)
+	switch {
+	case b == ansi.Escape, ansi.IsControl(b) && s.state != was: // it ends a string, and cuts off any other sequence
+		if title, found := titleIn(s.pending); found {
+			s.title = title
+		}
+		if s.pending = s.pending[:0]; b == ansi.Escape {
+			s.keep(b)
+		}
+	case was == ansi.InString:
+		s.keep(b)
+	case ansi.IsControl(b):
+		s.execute(b)
+	case was == ansi.InText:
+		s.decode(b)
+	default:
+		if s.keep(b); s.state == ansi.InText {
+			s.dispatch(was)
+		}
+	}
 }
 
 func (p *parser) keep(b byte) {
@@ -70,23 +73,14 @@ func (s *Screen) decode(b byte) {
 	}
 }
 
-// extend takes the next byte of a sequence, and acts on one that is whole.
-func (s *Screen) extend(b byte) {
-	s.keep(b)
-	first := len(s.pending) == 2
-	switch {
-	case first && b == '[':
-		s.state = inControl
-	case first && (b == ']' || b == 'P' || b == 'X' || b == '^' || b == '_'):
-		s.state = inString
-	case s.state == inEscape && b >= '0', s.state == inControl && b >= '@':
-		sequence, state := s.pending, s.state
-		s.state, s.pending = inText, s.pending[:0]
-		if state == inEscape {
-			s.escape(string(sequence[1:]))
-		} else if len(sequence) < maxSequence {
-			s.control(s.parse(sequence[2:]))
-		}
+// dispatch acts on a sequence that is whole.
+func (s *Screen) dispatch(kind ansi.State) {
+	sequence := s.pending
+	s.pending = s.pending[:0]
+	if kind != ansi.InControl {
+		s.escape(string(sequence[1:]))
+	} else if len(sequence) < maxSequence {
+		s.control(s.parse(sequence[2:]))
 	}
 }
 

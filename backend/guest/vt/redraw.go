@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"unicode/utf8"
+
+	"paddock/backend/text/ansi"
 )
 
 // Redraw returns the output that brings an empty terminal of the same size to this state, history included.
@@ -65,7 +67,7 @@ func (b *buffer) appendState(out []byte) []byte {
 
 func (c cursor) appendPen(out []byte) []byte {
 	sets := map[bool]byte{false: 'B', true: '0'}
-	return append(c.pen.appendTo(out), escape, '(', sets[c.graphics[0]], escape, ')', sets[c.graphics[1]], byte(0x0f-c.shifted))
+	return append(c.pen.appendTo(out), ansi.Escape, '(', sets[c.graphics[0]], ansi.Escape, ')', sets[c.graphics[1]], byte(0x0f-c.shifted))
 }
 
 // appendLayout sets the tab stops and the margins, each of which moves the cursor.

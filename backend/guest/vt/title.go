@@ -3,19 +3,18 @@ package vt
 import (
 	"bytes"
 	"io"
-	"strings"
 	"sync"
 	"time"
-)
 
-const maxTitle = 1024
+	"paddock/backend/text/ansi"
+)
 
 // titles holds a *titleReader for each terminal, by its device.
 var titles sync.Map
 
 // titleReader picks a terminal's title out of its output.
 type titleReader struct {
-	pending []byte // the start of a sequence that the last write cut off
+	parser
 
 	mu    sync.Mutex // guards the two below
 	title string
@@ -41,28 +40,34 @@ func TitleOf(device string) (title string, set time.Time) {
 }
 
 func (r *titleReader) Write(output []byte) (int, error) {
-	rest := output
-	if r.pending != nil {
-		r.pending = append(r.pending, output...)
-		rest, r.pending = r.pending, nil
-	}
-	for {
-		_, after, found := bytes.Cut(rest, []byte("\x1b]"))
-		end := bytes.IndexAny(after, "\a\x1b")
-		switch {
-		case !found && bytes.HasSuffix(rest, []byte("\x1b")):
-			r.pending = []byte("\x1b")
-		case found && end < 0 && len(after) < maxTitle:
-			r.pending = append([]byte("\x1b]"), after...)
-		case end >= 0:
-			if kind, title, _ := strings.Cut(string(after[:min(end, maxTitle)]), ";"); kind == "0" || kind == "2" {
-				r.mu.Lock()
-				r.title, r.set = title, time.Now()
-				r.mu.Unlock()
-			}
-			rest = after[end:]
+	for _, b := range output {
+		was := r.state
+		if was == ansi.InText && b != ansi.Escape {
 			continue
 		}
-		return len(output), nil
+		if r.state = was.Next(b); was == ansi.InString && r.state != was {
+			r.note()
+		}
+		if b == ansi.Escape {
+			r.pending = r.pending[:0]
+		}
+		r.keep(b)
 	}
+	return len(output), nil
+}
+
+func (r *titleReader) note() {
+	if title, found := titleIn(r.pending); found {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.title, r.set = title, time.Now()
+	}
+}
+
+// titleIn returns the title that a sequence sets, given without its terminator.
+func titleIn(sequence []byte) (title string, found bool) {
+	if bytes.HasPrefix(sequence, []byte("\x1b]0;")) || bytes.HasPrefix(sequence, []byte("\x1b]2;")) {
+		return string(sequence[4:]), true
+	}
+	return "", false
 }

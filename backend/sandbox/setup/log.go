@@ -6,7 +6,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -14,15 +13,11 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/internal/atomicfile"
 	"paddock/backend/link"
+	"paddock/backend/text/ansi"
 )
 
 // While output comes, the file is written this often.
 const saveSpacing = 2 * time.Second
-
-// Colours, cursor movements, titles and links, which some programs print even without a terminal.
-var terminalCode = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\a\x1b\n]*(?:\a|\x1b\\)`)
-})
 
 // Log keeps the end of the output of a sandbox's latest run, in a file.
 type Log struct {
@@ -122,7 +117,7 @@ func (l *Log) Read(setup api.ProjectSetup, from int64) api.SetupLog {
 // plain leaves of each line what a terminal would end up showing.
 func plain(output []byte) string {
 	var text strings.Builder
-	for line := range bytes.Lines(terminalCode().ReplaceAll(output, nil)) {
+	for line := range bytes.Lines(new(ansi.Stripper).Strip(output)) {
 		shown := bytes.TrimRight(line, "\r\n")
 		text.Write(shown[bytes.LastIndexByte(shown, '\r')+1:])
 		if bytes.HasSuffix(line, []byte("\n")) {
