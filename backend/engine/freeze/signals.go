@@ -2,16 +2,15 @@
 package freeze
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"regexp"
 	"slices"
-	"strconv"
 	"syscall"
 	"time"
+
+	"paddock/backend/internal/process"
 )
 
 // Linux's numbers. Elsewhere there is no /proc, and so nothing to signal.
@@ -24,14 +23,13 @@ var firstOfNamespace = regexp.MustCompile(`(?m)^NSpid:(\t\d+)+\t1$`)
 
 // isContainer reports whether pid is the first process of a container.
 func isContainer(pid int) bool {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	status, _ := os.ReadFile(process.Dir(pid) + "/status")
 	return firstOfNamespace.Match(status)
 }
 
 // stopped reports whether the container with that first process is paused.
 func stopped(first int) bool {
-	state, _ := stat(first)
-	return state == 'T' && isContainer(first)
+	return stat(first).State == 'T' && isContainer(first)
 }
 
 // stop stops first and its descendants. Parents go first, so that no shell sees its job stop.
@@ -50,7 +48,7 @@ func stop(ctx context.Context, first int) error {
 		}
 	}
 	// A signal takes effect only once its process is scheduled.
-	for state, _ := stat(first); state != 'T' && state != 'Z' && state != 0 && ctx.Err() == nil; state, _ = stat(first) {
+	for now := stat(first); now.Alive() && now.State != 'T' && ctx.Err() == nil; now = stat(first) {
 		time.Sleep(time.Millisecond)
 	}
 	return ctx.Err()
@@ -65,12 +63,12 @@ func resume(first int) (err error) {
 }
 
 func signal(pid int, signal os.Signal) error {
-	process, err := os.FindProcess(pid)
+	target, err := os.FindProcess(pid)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = process.Release() }()
-	if err := process.Signal(signal); !errors.Is(err, os.ErrProcessDone) {
+	defer func() { _ = target.Release() }()
+	if err := target.Signal(signal); !errors.Is(err, os.ErrProcessDone) {
 		return err
 	}
 	return nil
@@ -79,12 +77,9 @@ func signal(pid int, signal os.Signal) error {
 // family lists first and its descendants, parents before their children.
 func family(first int) []int {
 	children := map[int][]int{}
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			_, parent := stat(pid)
-			children[parent] = append(children[parent], pid)
-		}
+	for _, pid := range process.IDs("/proc") {
+		parent := stat(pid).Parent
+		children[parent] = append(children[parent], pid)
 	}
 	pids := []int{first}
 	for i := 0; i < len(pids); i++ {
@@ -93,14 +88,4 @@ func family(first int) []int {
 	return pids
 }
 
-// stat returns zeros for a process that is gone.
-func stat(pid int) (state byte, parent int) {
-	content, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	// The name before them may hold anything.
-	fields := bytes.Fields(content[bytes.LastIndexByte(content, ')')+1:])
-	if len(fields) < 2 {
-		return 0, 0
-	}
-	parent, _ = strconv.Atoi(string(fields[1]))
-	return fields[0][0], parent
-}
+func stat(pid int) process.Stat { return process.ReadStat(process.Dir(pid)) }

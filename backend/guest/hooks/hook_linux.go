@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"paddock/backend/guest/internal/unixsock"
+	"paddock/backend/internal/process"
 	"paddock/backend/link"
 )
 
@@ -106,18 +107,11 @@ func askGuest(patience time.Duration, op link.Op, args, result any) error {
 func agentProcess() int {
 	pid := os.Getppid()
 	for {
-		line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid))
-		parent, alive := parentOf(pid)
-		if !alive || parent <= 1 || !bytes.Contains(line, []byte("c\x00"+link.GuestPath+" ")) {
+		line, _ := os.ReadFile(process.Dir(pid) + "/cmdline")
+		stat := process.ReadStat(process.Dir(pid))
+		if !stat.Alive() || stat.Parent <= 1 || !bytes.Contains(line, []byte("c\x00"+link.GuestPath+" ")) {
 			return pid
 		}
-		pid = parent
+		pid = stat.Parent
 	}
-}
-
-func parentOf(pid int) (parent int, alive bool) {
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	var state string
-	_, err := fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent)
-	return parent, err == nil && state != "Z"
 }

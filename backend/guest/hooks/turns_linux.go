@@ -9,6 +9,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/guest/vt"
+	"paddock/backend/internal/process"
 	"paddock/backend/link"
 )
 
@@ -162,7 +163,7 @@ func (t *Turns) look(agent int, open *turn) (ended []link.Turn, over bool) {
 	gained := open.transcript.gains(sought)
 	title, set := vt.TitleOf(open.terminal)
 	idle := !open.waiting && set.After(open.resumed) && time.Since(set) > titlePatience && hasAnyPrefix(title, t.signs.IdleTitles)
-	_, alive := parentOf(agent)
+	alive := process.ReadStat(process.Dir(agent)).Alive()
 	over = idle || !alive || slices.ContainsFunc(t.signs.Endings, func(ending string) bool { return gained[ending] })
 	for call, name := range open.tools {
 		if over || gained[result(call)] {

@@ -11,6 +11,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"paddock/backend/internal/process"
 )
 
 // socket is a TCP socket of the container's.
@@ -115,11 +117,8 @@ func procAddress(text string) netip.AddrPort {
 }
 
 func processes() (pids []string) {
-	entries, _ := os.ReadDir("/proc")
-	for _, entry := range entries {
-		if name := entry.Name(); name[0] >= '0' && name[0] <= '9' {
-			pids = append(pids, name)
-		}
+	for _, pid := range process.IDs("/proc") {
+		pids = append(pids, strconv.Itoa(pid))
 	}
 	return pids
 }

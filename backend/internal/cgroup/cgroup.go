@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"paddock/backend/internal/process"
 	"paddock/backend/link"
 )
 
@@ -15,7 +16,7 @@ const Dir = "/sys/fs/cgroup"
 
 // CapsInside reads, from the computer, what the container of that process is shown, if this user may look.
 func CapsInside(pid int) (caps link.Caps, visible bool) {
-	inside := "/proc/" + strconv.Itoa(pid) + "/root" + Dir
+	inside := process.Dir(pid) + "/root" + Dir
 	if _, err := os.Stat(inside); err != nil {
 		return caps, false
 	}
@@ -80,18 +81,12 @@ func Usage(cgroup, proc fs.FS) link.Usage {
 }
 
 func sumProcesses(proc fs.FS) link.Usage {
-	const nanosPerTick = 10_000_000
 	var usage link.Usage
 	stats, _ := fs.Glob(proc, "[0-9]*/stat")
 	for _, path := range stats {
-		stat, _ := fs.ReadFile(proc, path)
-		// The name, in brackets, may hold spaces. After it, 11 to 14 are the
-		// times of the process and of the children that it has waited for.
-		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
-		for i := 11; i <= 14 && i < len(fields); i++ {
-			ticks, _ := strconv.ParseInt(fields[i], 10, 64)
-			usage.CPUNanos += ticks * nanosPerTick
-		}
+		content, _ := fs.ReadFile(proc, path)
+		stat := process.ParseStat(content)
+		usage.CPUNanos += (stat.Ticks + stat.ChildTicks) * (1e9 / process.TicksPerSecond)
 		usage.Memory += (field(proc, path+"m", 1) - field(proc, path+"m", 2)) * int64(os.Getpagesize())
 	}
 	return usage

@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+
+	"paddock/backend/internal/process"
 )
 
 // GaugeCommand is the hidden command of this program that runs Gauge.
@@ -34,9 +36,7 @@ func (e errand) carryOut(ctx context.Context) (found survey, err error) {
 		return e.run(ctx)
 	}
 	// The container's parent is the engine's monitor, in whose namespace this user is root.
-	const statParent = 1
-	_, field := statOf(e.Container.path())
-	monitor := strconv.FormatInt(field(statParent), 10)
+	monitor := strconv.Itoa(process.ReadStat(e.Container.path()).Parent)
 	ours, _ := os.Readlink("/proc/self/ns/user")
 	if theirs, _ := os.Readlink("/proc/" + monitor + "/ns/user"); theirs == ours {
 		return e.run(ctx)

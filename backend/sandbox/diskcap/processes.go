@@ -1,11 +1,11 @@
 package diskcap
 
 import (
-	"bytes"
 	"os"
 	"strconv"
 	"strings"
 
+	"paddock/backend/internal/process"
 	"paddock/backend/internal/subpath"
 )
 
@@ -16,60 +16,28 @@ type container struct {
 	Born int64
 }
 
-// Fields of /proc/PID/stat, counted from after the name.
-const (
-	statFaults, statChildFaults = 7, 8
-	statUser, statSystem        = 11, 12
-	statBorn                    = 19
-)
-
-func statOf(process string) (name string, field func(int) int64) {
-	content, _ := os.ReadFile(process + "/stat")
-	end := bytes.LastIndexByte(content, ')')
-	fields := strings.Fields(string(content[end+1:]))
-	if end > 0 {
-		name = string(content[bytes.IndexByte(content, '(')+1 : end])
-	}
-	return name, func(index int) (number int64) {
-		if index < len(fields) {
-			number, _ = strconv.ParseInt(fields[index], 10, 64)
-		}
-		return number
-	}
-}
-
 // containerOf is zero if this user cannot look into that process.
 func containerOf(pid int) container {
 	found := container{Pid: pid}
 	if _, err := os.Stat(found.root() + "/proc/1"); pid == 0 || err != nil {
 		return container{}
 	}
-	_, field := statOf(found.path())
-	found.Born = field(statBorn)
+	found.Born = process.ReadStat(found.path()).Started
 	return found
 }
 
-func (c container) path() string { return "/proc/" + strconv.Itoa(c.Pid) }
+func (c container) path() string { return process.Dir(c.Pid) }
 
 // root shows its files as they are inside. Its /proc is a mount, which nothing inside can replace.
 func (c container) root() string { return c.path() + "/root" }
 
 func (c container) visible() bool {
-	_, field := statOf(c.path())
-	return c.Pid != 0 && field(statBorn) == c.Born
+	return c.Pid != 0 && process.ReadStat(c.path()).Started == c.Born
 }
 
 func processesIn(proc string) (paths []string) {
-	folder, err := os.Open(proc)
-	if err != nil {
-		return nil
-	}
-	defer folder.Close()
-	names, _ := folder.Readdirnames(-1) // a partial list is better than none
-	for _, name := range names {
-		if name[0] >= '0' && name[0] <= '9' {
-			paths = append(paths, proc+"/"+name)
-		}
+	for _, pid := range process.IDs(proc) {
+		paths = append(paths, proc+"/"+strconv.Itoa(pid))
 	}
 	return paths
 }
@@ -83,13 +51,13 @@ type pulse struct {
 }
 
 func (c container) pulse() (p pulse) {
-	for _, process := range processesIn(c.root() + "/proc") {
-		name, field := statOf(process)
-		p.Starts += field(statBorn) + field(statChildFaults)
-		if ticks := field(statUser) + field(statSystem); name == "guest" {
-			p.GuestTicks += ticks
+	for _, dir := range processesIn(c.root() + "/proc") {
+		stat := process.ReadStat(dir)
+		p.Starts += stat.Started + stat.ChildFaults
+		if stat.Name == "guest" {
+			p.GuestTicks += stat.Ticks
 		} else {
-			p.Work += ticks + field(statFaults)
+			p.Work += stat.Ticks + stat.Faults
 		}
 	}
 	return p
@@ -111,9 +79,9 @@ func (w writes) since(before writes) writes {
 	return writes{max(0, w.Bytes-before.Bytes), max(0, w.Cancelled-before.Cancelled), max(0, w.Chars-before.Chars)}
 }
 
-func writesOf(process string) (w writes, ok bool) {
+func writesOf(dir string) (w writes, ok bool) {
 	const page = 4096
-	content, err := os.ReadFile(process + "/io")
+	content, err := os.ReadFile(dir + "/io")
 	for line := range strings.Lines(string(content)) {
 		name, text, _ := strings.Cut(strings.TrimSpace(line), ": ")
 		switch number, _ := strconv.ParseInt(text, 10, 64); name {
@@ -134,8 +102,8 @@ func (c container) writes() (most writes) {
 	// The counts of a process that ends meanwhile move to a parent that was read already.
 	for range 3 {
 		sum, whole := writes{}, true
-		for _, process := range processesIn(c.root() + "/proc") {
-			one, ok := writesOf(process)
+		for _, dir := range processesIn(c.root() + "/proc") {
+			one, ok := writesOf(dir)
 			sum, whole = sum.plus(one), whole && ok
 		}
 		if most = most.plus(sum.since(most)); whole {
@@ -149,9 +117,9 @@ func (c container) writes() (most writes) {
 func (c container) othersWrites() map[string]writes {
 	inside, _ := os.Readlink(c.path() + "/ns/pid")
 	others := map[string]writes{}
-	for _, process := range processesIn("/proc") {
-		if namespace, err := os.Readlink(process + "/ns/pid"); err == nil && namespace != inside {
-			others[process], _ = writesOf(process)
+	for _, dir := range processesIn("/proc") {
+		if namespace, err := os.Readlink(dir + "/ns/pid"); err == nil && namespace != inside {
+			others[dir], _ = writesOf(dir)
 		}
 	}
 	return others
@@ -165,10 +133,10 @@ type openFile struct {
 }
 
 func (c container) openFiles() (files []openFile) {
-	for _, process := range processesIn(c.root() + "/proc") {
-		descriptors, _ := os.ReadDir(process + "/fd")
+	for _, dir := range processesIn(c.root() + "/proc") {
+		descriptors, _ := os.ReadDir(dir + "/fd")
 		for _, descriptor := range descriptors {
-			path := process + "/fd/" + descriptor.Name()
+			path := dir + "/fd/" + descriptor.Name()
 			name, _ := os.Readlink(path)
 			// What is in memory counts against the memory cap.
 			if !strings.HasPrefix(name, "/") || strings.HasPrefix(name, "/memfd:") || subpath.Slash.Within("/dev", name) || subpath.Slash.Within("/proc", name) {

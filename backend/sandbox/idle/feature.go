@@ -67,5 +67,5 @@ func (f *Feature) atWork(ctx context.Context, l *sandbox.Link) bool {
 			return true
 		}
 	}
-	return !f.Sandbox.Status().Running() || hasJob(ctx, l.Session, !f.Sandbox.Can().Contain)
+	return !f.Sandbox.Status().Running() || hasJob(ctx, l.Session)
 }
