@@ -47,7 +47,8 @@ func (f *Feature) request(requester string, args api.ExecArgs) approval.Request 
 	s := f.Sandbox
 	return approval.Request{
 		Sandbox: s.Name, Requester: requester, Kind: api.KindCommand, Action: "run a command",
-		Subject: args.Command, Cwd: args.Cwd, Env: args.Env, Mode: func() api.ApprovalMode { return s.Record().Approval },
+		Subject: args.Command, Cwd: args.Cwd, Env: args.Env, OnHost: !s.Can().Contain,
+		Mode: func() api.ApprovalMode { return s.Record().Approval },
 	}
 }
 
