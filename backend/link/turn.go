@@ -22,4 +22,5 @@ type Turn struct {
 	Event TurnEvent `json:"event"`
 	Label string    `json:"label,omitempty"` // the start of the prompt, or the tool's name
 	Call  string    `json:"call,omitempty"`  // the same for the start, the Gate and the end of one use of a tool
+	Input string    `json:"input,omitempty"` // the start of a tool's command, or the path that it edits
 }

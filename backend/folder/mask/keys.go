@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -65,7 +66,7 @@ type Keys struct {
 	memory memory
 	kept   map[string]*keptFile // by path
 	copied []*File
-	calls  map[*time.Time]bool // when each open one began
+	calls  map[*call]bool // those that are open
 }
 
 type keptFile struct {
@@ -76,7 +77,7 @@ type keptFile struct {
 
 // OpenKeys reads what was remembered in file. stored returns the values of the keys in the vault.
 func OpenKeys(file string, settings func() Settings, stored func() []string) *Keys {
-	return &Keys{settings: settings, stored: stored, memory: loadMemory(file), kept: map[string]*keptFile{}, calls: map[*time.Time]bool{}}
+	return &Keys{settings: settings, stored: stored, memory: loadMemory(file), kept: map[string]*keptFile{}, calls: map[*call]bool{}}
 }
 
 // Reset looks at every file anew. It is for the start of a sandbox, before anything is mounted.
@@ -192,7 +193,7 @@ func (k *Keys) decide(s Settings, path string, git indexes) {
 	case file.HoldsKeys() && git.hold(file):
 		k.memory.learn(path, file.values())
 		delete(k.kept, path)
-	case isNew && folder.Mode == api.Live && k.working() && !k.holdsRealKey(file) && k.memory.learn(path, file.values()):
+	case isNew && folder.Mode == api.Live && k.workingOn(path) && !k.holdsRealKey(file) && k.memory.learn(path, file.values()):
 	default:
 		k.kept[path] = &keptFile{File: file}
 	}
@@ -215,9 +216,18 @@ func (k *Keys) followMove(path string) {
 	}
 }
 
-func (k *Keys) working() bool {
-	for began := range k.calls {
-		if time.Since(*began) < callLifetime {
+// call is a command or an edit of the sandbox's.
+type call struct {
+	began time.Time
+	// text is the command line, or has the path of the edit.
+	text string
+}
+
+// workingOn reports whether an open call names a file. Nothing else tells the sandbox's file from one that the person saves meanwhile.
+func (k *Keys) workingOn(path string) bool {
+	named := regexp.MustCompile(`(^|[^\w.-])` + regexp.QuoteMeta(strings.ToValidUTF8(filepath.Base(path), "?")) + `($|[^\w.-])`)
+	for open := range k.calls {
+		if time.Since(open.began) < callLifetime && named.MatchString(open.text) {
 			return true
 		}
 	}
@@ -235,19 +245,19 @@ func (k *Keys) holdsRealKey(file *File) bool {
 	return !file.opaque && slices.ContainsFunc(file.values(), isReal)
 }
 
-// begin opens a call: a command or an edit of the sandbox's.
-func (k *Keys) begin() (end func()) {
-	began := time.Now()
+// begin opens a call.
+func (k *Keys) begin(text string) (end func()) {
+	open := &call{time.Now(), text}
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if len(k.calls) == 0 {
 		maps.DeleteFunc(k.kept, func(_ string, file *keptFile) bool { return file.gone })
 	}
-	k.calls[&began] = true
+	k.calls[open] = true
 	return func() {
 		k.mu.Lock()
 		defer k.mu.Unlock()
-		delete(k.calls, &began)
+		delete(k.calls, open)
 	}
 }
 

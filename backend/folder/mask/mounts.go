@@ -108,13 +108,13 @@ func (m *Mounts) Check() {
 	}
 }
 
-// Call is Check for a command or an edit. Key files that appear until end is called count as the sandbox's own.
-func (m *Mounts) Call() (end func()) {
+// Call is Check for a command or an edit. Until end is called, new key files that its text names count as the sandbox's own.
+func (m *Mounts) Call(text string) (end func()) {
 	if m == nil {
 		return func() {}
 	}
 	m.Check()
-	ended := m.Keys.begin()
+	ended := m.Keys.begin(text)
 	return sync.OnceFunc(func() {
 		m.update((*watch.Feed).Take, false)
 		ended()

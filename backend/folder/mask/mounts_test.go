@@ -131,7 +131,7 @@ func (b *box) standIn(path string) (content string) {
 func (b *box) person(script string) { shell(b.t, b.folder, script) }
 
 func (b *box) agent(script string) {
-	defer b.Call()()
+	defer b.Call(script)()
 	shell(b.t, b.folder, script)
 }
 
@@ -182,13 +182,13 @@ func TestRealKeysThatAreSavedDuringACommandAreKeptOut(t *testing.T) {
 	equal(t, "mounted", b.mounted(), ".env .env.bak a.env b.env old/.env")
 
 	b.ToolWaits("1")
-	b.ToolStarts("1")
+	b.ToolStarts("1", "put own.env while-a-card-waits.env")
 	b.person("put while-a-card-waits.env")
-	b.ToolAllowed("1")
-	b.person("put own.env")
+	b.ToolAllowed("1", "put own.env while-a-card-waits.env; cat not-during.env.example")
+	b.person("put own.env during.env")
 	b.EndTools()
 	b.person("put x.env")
-	equal(t, "mounted", b.mounted(), ".env .env.bak a.env b.env old/.env while-a-card-waits.env x.env")
+	equal(t, "mounted", b.mounted(), ".env .env.bak a.env b.env during.env old/.env while-a-card-waits.env x.env")
 }
 
 func TestTheAgentCannotLiftTheProtection(t *testing.T) {

@@ -40,12 +40,12 @@ func (m *Mounts) withTools(use func(*toolCalls)) {
 }
 
 // ToolStarts is Call for an agent's tool, unless that has begun or waits.
-func (m *Mounts) ToolStarts(call string) {
+func (m *Mounts) ToolStarts(call, text string) {
 	m.withTools(func(t *toolCalls) {
 		if _, met := t.ends[call]; met {
 			m.Check()
 		} else {
-			t.ends[call] = m.Call()
+			t.ends[call] = m.Call(text)
 		}
 	})
 }
@@ -59,10 +59,10 @@ func (m *Mounts) ToolWaits(call string) {
 }
 
 // ToolAllowed is Call for a tool that has waited.
-func (m *Mounts) ToolAllowed(call string) {
+func (m *Mounts) ToolAllowed(call, text string) {
 	m.withTools(func(t *toolCalls) {
 		t.end(call)
-		t.ends[call] = m.Call()
+		t.ends[call] = m.Call(text)
 	})
 }
 

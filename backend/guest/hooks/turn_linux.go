@@ -64,6 +64,9 @@ func sendReport(hook hookEvent) error {
 	}
 	label := hook.Prompt + hook.Tool
 	report := turnReport{Turn: link.Turn{Event: event, Label: label[:min(len(label), maxTurnLabel)], Call: hook.id()}, Agent: agentProcess()}
+	if event == link.ToolStarts {
+		report.Input = fmt.Sprintf("%.4096v %.4096v %.16384v", hook.Input["file_path"], hook.Input["filePath"], hook.Input["command"])
+	}
 	report.Terminal, _ = os.Readlink(fmt.Sprintf("/proc/%d/fd/1", report.Agent))
 	_ = json.Unmarshal(hook.Transcript, &report.Transcript) // not every agent has one
 	return askGuest(turnPatience, link.OpTurn, report, nil)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
@@ -42,8 +43,8 @@ func (f *Feature) track(caller undo.Caller, label string, end *func()) func(undo
 }
 
 // withMasks makes sure of the masks for a call whose checkpoint is taken, and returns what ends both.
-func (f *Feature) withMasks(endTracking func()) (end func()) {
-	endCall := f.Masks.Mounts().Call()
+func (f *Feature) withMasks(text string, endTracking func()) (end func()) {
+	endCall := f.Masks.Mounts().Call(text)
 	return func() {
 		endCall()
 		endTracking()
@@ -51,11 +52,11 @@ func (f *Feature) withMasks(endTracking func()) (end func()) {
 }
 
 // Track is for a command of the person's that Paddock starts itself.
-func (f *Feature) Track(label string) (end func(), err error) {
+func (f *Feature) Track(label, command string) (end func(), err error) {
 	if err := f.History.Begin(f.track(undo.Person, label, &end)); err != nil {
 		return nil, err
 	}
-	return f.withMasks(end), nil
+	return f.withMasks(command, end), nil
 }
 
 // Exec starts a process as the person. Closing it before it ends kills it.
@@ -137,7 +138,7 @@ func (f *Feature) begin(command api.Command) (end func(), err error) {
 	if command.TTY != nil { // a terminal stays open while the person saves files of their own
 		return end, nil
 	}
-	return f.withMasks(end), nil
+	return f.withMasks(strings.Join(command.Argv, " "), end), nil
 }
 
 func (f *Feature) start(l *sandbox.Link, op link.Op, args any, end func()) (*link.Process, error) {

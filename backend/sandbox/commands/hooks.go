@@ -62,7 +62,7 @@ func (f *Feature) gate(ctx context.Context, gate link.Gate) (any, error) {
 	ruling, err := s.Manager.Desk.Decide(ctx, f.request(requester, api.ExecArgs{Command: gate.Command, Cwd: gate.Cwd}))
 	if ruling.Allowed {
 		err = f.History.BeginWhenProtected(ctx, func(h undo.Sandbox) error { return h.ToolAllowed(s.Context(), call) })
-		f.Masks.Mounts().ToolAllowed(call)
+		f.Masks.Mounts().ToolAllowed(call, gate.Command)
 	}
 	return link.Ruling{Allow: ruling.Allowed, Reason: ruling.Reason}, err
 }
@@ -79,11 +79,10 @@ func (f *Feature) turn(ctx context.Context, turn link.Turn) (_ any, err error) {
 		err = h.TurnStarts(s.Context(), turn.Label)
 		if definition, _ := agent.Find(s.Record().Agent); err == nil && !definition.ReportsTools() {
 			err = h.ToolStarts(s.Context(), "", turn.Label) // the whole turn is its work
-			mounts.ToolStarts("")
 		}
 	case link.ToolStarts:
 		err = f.History.BeginWhenProtected(ctx, func(h undo.Sandbox) error { return h.ToolStarts(s.Context(), call, turn.Label) })
-		mounts.ToolStarts(call)
+		mounts.ToolStarts(call, turn.Input)
 	case link.ToolEnds:
 		mounts.ToolEnds(call)
 		err = h.ToolEnds(s.Context(), call, turn.Label)

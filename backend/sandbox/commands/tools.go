@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"path"
 	"strings"
 
@@ -20,15 +21,15 @@ var fileActions = map[string]string{
 }
 
 // beginTool waits while a tool that can write could not be undone.
-func (f *Feature) beginTool(ctx context.Context, tool, command string) (end func(), err error) {
+func (f *Feature) beginTool(ctx context.Context, tool, label, text string) (end func(), err error) {
 	if tool != "exec" && tool != "write" && tool != "edit" {
 		f.Masks.Mounts().Check()
 		return func() {}, nil
 	}
-	if err := f.History.BeginWhenProtected(ctx, f.track(undo.Agent, tool+" "+command, &end)); err != nil {
+	if err := f.History.BeginWhenProtected(ctx, f.track(undo.Agent, tool+" "+label, &end)); err != nil {
 		return nil, err
 	}
-	return f.withMasks(end), nil
+	return f.withMasks(text, end), nil
 }
 
 // ExecTool runs a command as an agent would: only once it is allowed. It then calls live, and again with each piece of output.
@@ -49,7 +50,7 @@ func (f *Feature) ExecTool(ctx context.Context, requester string, args api.ExecA
 	if err != nil || !ruling.Allowed {
 		return api.ExecResult{ExitCode: -1, Stderr: ruling.Reason}, err
 	}
-	end, err := f.beginTool(ctx, "exec", args.Command)
+	end, err := f.beginTool(ctx, "exec", args.Command, args.Command)
 	if err != nil {
 		return result, err
 	}
@@ -101,7 +102,7 @@ func (f *Feature) fileTool(ctx context.Context, tool string, args, result any, a
 		return err
 	}
 	defer release()
-	end, err := f.beginTool(ctx, tool, "")
+	end, err := f.beginTool(ctx, tool, "", fmt.Sprintf("%s", args))
 	if err != nil {
 		return err
 	}

@@ -21,7 +21,7 @@ type Feature struct {
 	Sandbox *sandbox.Sandbox
 	// Track makes what changes until end is called a part of the sandbox's history. It fails while that could not be undone,
 	// and AwaitProtection waits for the end of that.
-	Track           func(label string) (end func(), err error)
+	Track           func(label, command string) (end func(), err error)
 	AwaitProtection func(context.Context) error
 
 	open   sync.Once
@@ -98,7 +98,7 @@ func (f *Feature) Linked(_ context.Context, l *sandbox.Link) error {
 
 // track also keeps the sandbox awake.
 func (f *Feature) track() (end func(), err error) {
-	recorded, err := f.Track("the project's set-up")
+	recorded, err := f.Track("the project's set-up", f.current().Command)
 	if err != nil {
 		return nil, err
 	}
