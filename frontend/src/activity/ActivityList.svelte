@@ -1,7 +1,7 @@
 <!-- @component The log of one sandbox or, with none named, of all. -->
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte'
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
   import { coalesce } from '../lib/coalesce'
@@ -13,6 +13,7 @@
 
   let { app, sandbox }: { app: State; sandbox?: string } = $props()
 
+  const client = getClient()
   const listing = new Loaded<Listing>()
   let search = $state('')
   let pages = $state(1)
@@ -27,7 +28,7 @@
   const refresh = coalesce(async () => {
     if (!shown) return
     const query = { sandbox, search: search.trim(), limit: pageSize }
-    await listing.load(() => readPages(pages, (before) => api.activity({ ...query, before })))
+    await listing.load(() => readPages(pages, (before) => client.activity({ ...query, before })))
   }, 250)
 
   $effect(() => {

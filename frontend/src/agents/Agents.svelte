@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
   import { Loaded } from '../lib/task.svelte'
@@ -10,8 +11,9 @@
 
   let { app }: { app: State } = $props()
 
+  const client = getClient()
   const catalog = new Loaded<Catalog>()
-  const load = () => void catalog.load(agentsApi.catalog)
+  const load = () => void catalog.load(agentsApi(client).catalog)
   const underWay = $derived(app.jobs.filter(({ state }) => state === 'running').length)
   $effect(() => {
     void [service.epoch, underWay]

@@ -1,6 +1,7 @@
 <!-- @component Offers the parts of the person's own set-up of an agent that this computer has. -->
 <script lang="ts">
   import type { Snippet } from 'svelte'
+  import { getClient } from '../api/context'
   import { count } from '../lib/format'
   import { Loaded } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
@@ -15,6 +16,7 @@
   }
   let { agent, kinds = $bindable(), otherwise }: Props = $props()
 
+  const client = getClient()
   const titles: Record<DotfileKind, string> = {
     instructions: 'Instructions',
     skills: 'Skills',
@@ -26,7 +28,7 @@
   $effect(() => {
     found.clear()
     kinds = []
-    void found.load(() => agentsApi.dotfiles(id))
+    void found.load(() => agentsApi(client).dotfiles(id))
   })
 
   const files = $derived(found.value?.files ?? [])

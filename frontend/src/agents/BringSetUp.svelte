@@ -1,5 +1,6 @@
 <!-- @component Copies the person's own set-up of its agent into a sandbox that exists. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
   import { count } from '../lib/format'
   import { Task } from '../lib/task.svelte'
@@ -10,6 +11,7 @@
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
+  const client = getClient()
   let kinds = $state<DotfileKind[]>([])
   let brought = $state.raw<Dotfiles>()
   const bringing = new Task()
@@ -17,7 +19,7 @@
 
   function bring() {
     brought = undefined
-    return bringing.run(async () => (brought = await agentsApi.bring(sandbox, kinds)))
+    return bringing.run(async () => (brought = await agentsApi(client).bring(sandbox, kinds)))
   }
 </script>
 

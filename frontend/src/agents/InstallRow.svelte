@@ -1,6 +1,7 @@
 <!-- @component One agent, with the button that installs it for new sandboxes or in one sandbox. -->
 <script lang="ts">
   import type { Snippet } from 'svelte'
+  import { getClient } from '../api/context'
   import type { Job } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import JobProgress from '../setup/JobProgress.svelte'
@@ -18,9 +19,10 @@
   }
   let { agent, jobs, sandbox, verb, done, children }: Props = $props()
 
+  const client = getClient()
   const job = $derived(jobs.find((job) => job.agent === agent.id && job.sandbox === sandbox))
   const installing = new Task()
-  const install = () => installing.run(async () => done(await agentsApi.install(agent.id, { sandbox })))
+  const install = () => installing.run(async () => done(await agentsApi(client).install(agent.id, { sandbox })))
 </script>
 
 <div class="row">

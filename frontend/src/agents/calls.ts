@@ -1,4 +1,4 @@
-import { call, http, named, withID } from '../api/client'
+import { call, named, withID, type Client } from '../api/client'
 import { toProblem } from '../api/problem'
 import type { Sandbox, Schemas } from '../api/types'
 
@@ -7,20 +7,20 @@ export type Installed = Schemas['InstalledAgent']
 export type Dotfiles = Schemas['Dotfiles']
 export type DotfileKind = Schemas['Dotfile']['kind']
 
-export const agentsApi = {
+export const agentsApi = ({ http }: Client) => ({
   catalog: () => call(http().GET('/v1/local/agents')),
   install: (id: string, body: Schemas['InstallAgent']) =>
     call(http().POST('/v1/local/agents/{id}/install', { ...withID(id), body })),
   dotfiles: (id: string) => call(http().GET('/v1/local/agents/{id}/dotfiles', withID(id))),
-  bring: ({ location, name, agent }: Sandbox, kinds: DotfileKind[]) =>
+  bring: ({ name, agent }: Sandbox, kinds: DotfileKind[]) =>
     call(
-      http(location).POST('/v1/local/sandboxes/{name}/dotfiles', { ...named(name), body: { agent, kinds } }),
+      http().POST('/v1/local/sandboxes/{name}/dotfiles', { ...named(name), body: { agent, kinds } }),
     ),
-}
+})
 
 /** For a sandbox that has just been made, and stays if this fails. */
-export async function bringAtStart(sandbox: Sandbox, kinds: DotfileKind[]) {
-  await agentsApi.bring(sandbox, kinds).catch((thrown) => {
+export async function bringAtStart(client: Client, sandbox: Sandbox, kinds: DotfileKind[]) {
+  await agentsApi(client).bring(sandbox, kinds).catch((thrown) => {
     const { code, message } = toProblem(thrown)
     return Promise.reject({
       code,

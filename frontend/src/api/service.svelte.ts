@@ -1,6 +1,6 @@
-import { call, http, noAnswer, openDoor, openSocket } from './client'
+import { call, localClient, noAnswer, refreshEndpoint } from './client'
 import { bridge, clientKind } from './desktop'
-import { runUI, takeCredential } from './door'
+import { runUI, takeCredential } from './endpoint'
 import { narrow } from './narrow'
 import { place } from './place.svelte'
 import { toProblem } from './problem'
@@ -59,7 +59,7 @@ class Connection {
   async connect() {
     const attempt = this.#hangUp()
     try {
-      await openDoor()
+      await refreshEndpoint()
       if (attempt === this.#attempt) this.#listen(attempt)
     } catch (thrown) {
       if (attempt === this.#attempt) this.#fail(toProblem(thrown))
@@ -67,8 +67,8 @@ class Connection {
   }
 
   /** Waits for the state to agree with a call, whose answer can come before the news of it. */
-  async until(holds: (state: State) => boolean, at = place.at): Promise<void> {
-    while (!this.whole || !holds(narrow(this.whole, at)))
+  async until(location: string, holds: (state: State) => boolean): Promise<void> {
+    while (!this.whole || !holds(narrow(this.whole, location)))
       await new Promise<void>((wake) => this.#waiters.push(wake))
   }
 
@@ -80,7 +80,7 @@ class Connection {
   }
 
   #listen(attempt: number) {
-    this.#socket = openSocket(`/v1/events?client=${clientKind}&usage=true`)
+    this.#socket = localClient.openSocket(`/v1/events?client=${clientKind}&usage=true`)
     this.#socket.onmessage = ({ data }: MessageEvent<string>) =>
       this.#receive(JSON.parse(data) as ServiceEvent)
     this.#socket.onclose = async () => {
@@ -117,7 +117,7 @@ class Connection {
 
 /** A WebSocket does not tell why it closed; a plain request does. */
 async function diagnose(): Promise<Problem> {
-  const code = await call(http().GET('/v1/devices')).then(
+  const code = await call(localClient.http().GET('/v1/devices')).then(
     () => undefined,
     (thrown) => toProblem(thrown).code,
   )

@@ -1,6 +1,6 @@
 <!-- @component The answers for the ticked hosts of a card. -->
 <script lang="ts">
-  import { api } from '../api/client'
+  import { clientOf } from '../api/client'
   import { service } from '../api/service.svelte'
   import type { Answer, Approval } from '../api/types'
   import DenyForm from './DenyForm.svelte'
@@ -19,13 +19,13 @@
     // To the service, no hosts would mean all of them.
     if (!hosts.length) return
     guard.send(event, async () => {
-      await api.answer(card, { ...body, hosts })
+      await clientOf(card.location).answer(card.id, { ...body, hosts })
       await service.until(
+        card.location,
         ({ approvals }) =>
           approvals.every(
             ({ id, hosts: waiting }) => id !== card.id || !waiting?.some((host) => hosts.includes(host)),
           ),
-        card.location,
       )
       // Those that were left out are the next question.
       card.hosts?.forEach((host) => chooseHost(card, host, true))

@@ -1,6 +1,6 @@
 <!-- @component The two answers of a card that names them itself, such as Keep and Discard. -->
 <script lang="ts">
-  import { api } from '../api/client'
+  import { clientOf } from '../api/client'
   import type { Approval } from '../api/types'
   import type { Guard } from './guard.svelte'
   import { acceptPage } from './page.svelte'
@@ -8,8 +8,8 @@
   let { approval, guard }: { approval: Approval; guard: Guard } = $props()
 
   const accept = () =>
-    approval.kind === 'url' ? acceptPage(approval) : api.answer(approval, { verdict: 'allow' })
-  const refuse = () => api.answer(approval, { verdict: 'deny' })
+    approval.kind === 'url' ? acceptPage(approval) : clientOf(approval.location).answer(approval.id, { verdict: 'allow' })
+  const refuse = () => clientOf(approval.location).answer(approval.id, { verdict: 'deny' })
 </script>
 
 <div class="row wrap">

@@ -1,6 +1,6 @@
 <!-- @component The answers to a command or a file tool, with the rules that Always would add. -->
 <script lang="ts">
-  import { api } from '../api/client'
+  import { clientOf } from '../api/client'
   import type { Answer, Approval } from '../api/types'
   import Visible from '../ui/Visible.svelte'
   import DenyForm from './DenyForm.svelte'
@@ -15,7 +15,7 @@
   const offers = $derived(approval.offers ?? [])
   const rules = $derived(offers.flatMap((offer, index) => offer.choices[picks[index] ?? 0] ?? []))
 
-  const answer = (event: MouseEvent, body: Answer) => guard.send(event, () => api.answer(approval, body))
+  const answer = (event: MouseEvent, body: Answer) => guard.send(event, () => clientOf(approval.location).answer(approval.id, body))
   const toggle = (panel: typeof open) => (open = open === panel ? undefined : panel)
 </script>
 

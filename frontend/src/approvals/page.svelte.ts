@@ -1,4 +1,4 @@
-import { api } from '../api/client'
+import { clientOf } from '../api/client'
 import { toProblem } from '../api/problem'
 import type { Approval, Problem } from '../api/types'
 import { openOutside } from '../ports/outside'
@@ -11,7 +11,7 @@ export async function acceptPage(card: Approval): Promise<void> {
   let address = ''
   unopened.page = undefined
   try {
-    await openOutside(async () => (address = (await api.answer(card, { verdict: 'allow' })).open ?? ''))
+    await openOutside(async () => (address = (await clientOf(card.location).answer(card.id, { verdict: 'allow' })).open ?? ''))
   } catch (thrown) {
     if (!address) throw thrown
     unopened.page = { address, problem: toProblem(thrown) }

@@ -1,12 +1,14 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { bytesOf, GB } from '../lib/format'
   import { Task } from '../lib/task.svelte'
   import Bar from '../ui/Bar.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { history, type Protection } from './calls'
+  import { historyApi, type Protection } from './calls'
 
   let { sandbox, protection }: { sandbox: string; protection: Protection } = $props()
 
+  const client = getClient()
   const task = new Task()
   const { folder, used, budget } = $derived(protection)
   const stored = $derived(Number((budget / GB).toFixed(3)))
@@ -14,7 +16,7 @@
 
   function save(event: SubmitEvent) {
     event.preventDefault()
-    return task.run(() => history.setBudget(sandbox, { folder, budget: Math.round(wanted * GB) }))
+    return task.run(() => historyApi(client).setBudget(sandbox, { folder, budget: Math.round(wanted * GB) }))
   }
 </script>
 

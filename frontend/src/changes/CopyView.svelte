@@ -1,13 +1,14 @@
 <!-- @component The work that waits in a sandbox's copies. -->
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
   import { count, figure } from '../lib/format'
   import { Loaded, Task } from '../lib/task.svelte'
   import Confirm from '../ui/Confirm.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
-  import { copies, keyOf } from './calls'
+  import { copiesApi, keyOf } from './calls'
   import type { Pending, PendingChange, PendingCommits, Place } from './calls'
   import Commits from './Commits.svelte'
   import FileList from './FileList.svelte'
@@ -21,6 +22,7 @@
 
   let { sandbox, nameOf }: { sandbox: Sandbox; nameOf: (file: Place) => string } = $props()
 
+  const client = getClient()
   const name = untrack(() => sandbox.name)
   const memory = untrack(() => memoryOf(sandbox))
   const pending = new Loaded<Pending>()
@@ -30,7 +32,7 @@
     (file) => nameOf(file),
   )
 
-  const look = () => pending.load(async () => unlessSame(pending.value, await copies.pending(name)))
+  const look = () => pending.load(async () => unlessSame(pending.value, await copiesApi(client).pending(name)))
   const refresh = keepFresh(() => sandbox, look)
 
   // A tick is for one version of a file: the next has to be ticked anew.
@@ -56,7 +58,7 @@
     return task.run(async () => {
       memory.lastApply = undefined
       try {
-        const applied = await copies.apply(name, files, commits, drop)
+        const applied = await copiesApi(client).apply(name, files, commits, drop)
         tick(files, false)
         await look()
         memory.lastApply = { applied }

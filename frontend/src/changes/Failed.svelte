@@ -1,11 +1,13 @@
 <!-- @component A checkpoint has failed. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { Task } from '../lib/task.svelte'
   import Prose from '../ui/Prose.svelte'
-  import { history } from './calls'
+  import { historyApi } from './calls'
 
   let { sandbox, problem }: { sandbox: string; problem: string } = $props()
 
+  const client = getClient()
   const task = new Task()
 </script>
 
@@ -18,7 +20,7 @@
     </p>
     <p><Prose text={problem} /></p>
   </div>
-  <button type="button" aria-disabled={task.busy} onclick={() => task.run(() => history.take(sandbox, ''))}>
+  <button type="button" aria-disabled={task.busy} onclick={() => task.run(() => historyApi(client).take(sandbox, ''))}>
     {task.busy ? 'Trying…' : 'Try again'}
   </button>
 </div>

@@ -1,10 +1,11 @@
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
   import { figure } from '../lib/format'
   import { Loaded } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { history, keyOf, placeOf } from './calls'
+  import { historyApi, keyOf, placeOf } from './calls'
   import type { Changes, Checkpoint, Place, Undone } from './calls'
   import FileList from './FileList.svelte'
   import LastUndo from './LastUndo.svelte'
@@ -27,6 +28,7 @@
   }
   let { sandbox, nameOf }: Props = $props()
 
+  const client = getClient()
   const name = untrack(() => sandbox.name)
   const memory = untrack(() => memoryOf(sandbox))
   const listed = new Loaded<Changes>()
@@ -61,14 +63,14 @@
 
   async function look() {
     await listed.load(async () => {
-      checkpoints = unlessSame(checkpoints, await history.checkpoints(name))
+      checkpoints = unlessSame(checkpoints, await historyApi(client).checkpoints(name))
       return unlessSame(listed.value, await changesSinceChosen())
     })
     if (listed.problem || !listed.value) return
     looks++
     if (chosen) loss = undefined
     else
-      loss = await findLoss(checkpoints, listed.value, (id) => history.changes(name, id), meant.has).catch(
+      loss = await findLoss(checkpoints, listed.value, (id) => historyApi(client).changes(name, id), meant.has).catch(
         () => loss,
       )
   }
@@ -76,7 +78,7 @@
   // The folded list does not tell whether the chosen checkpoint is still there.
   async function changesSinceChosen(): Promise<Changes> {
     try {
-      return await history.changes(name, chosen?.checkpoint.id, true)
+      return await historyApi(client).changes(name, chosen?.checkpoint.id, true)
     } catch (failure) {
       if (!chosen || (failure as { code?: string }).code !== 'not_found') throw failure
       chosen = undefined

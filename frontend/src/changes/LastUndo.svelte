@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import type { Checkpoint, Place, Undone } from './calls'
@@ -16,10 +17,11 @@
   }
   let { sandbox, undone, takenBack, nameOf, review, replace }: Props = $props()
 
+  const client = getClient()
   const task = new Task()
 
   async function reverse() {
-    const reversed = await takeBack(sandbox, undone, review)
+    const reversed = await takeBack(client, sandbox, undone, review)
     if (reversed) replace(reversed)
   }
 </script>

@@ -1,9 +1,10 @@
 <!-- @component One changed file since a checkpoint. Another file gets another instance. -->
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { coalesce } from '../lib/coalesce'
   import { Loaded } from '../lib/task.svelte'
-  import { history, type Change, type Diff } from './calls'
+  import { historyApi, type Change, type Diff } from './calls'
   import DiffPane from './DiffPane.svelte'
   import { unlessSame } from './refresh.svelte'
 
@@ -19,8 +20,9 @@
   }
   let { sandbox, since, file, name, looks, undo, versions }: Props = $props()
 
+  const client = getClient()
   const loaded = new Loaded<Diff>()
-  const fetch = untrack(() => history.diff.bind(null, sandbox, since, file))
+  const fetch = untrack(() => historyApi(client).diff.bind(null, sandbox, since, file))
   const load = coalesce(() => loaded.load(async () => unlessSame(loaded.value, await fetch())), 0)
 
   $effect(() => {

@@ -1,9 +1,10 @@
 <!-- @component One change in a copy. It stays on the version that was opened, so that Apply brings what was read. -->
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { Loaded } from '../lib/task.svelte'
   import Prose from '../ui/Prose.svelte'
-  import { copies, type Diff, type PendingChange } from './calls'
+  import { copiesApi, type Diff, type PendingChange } from './calls'
   import DiffPane from './DiffPane.svelte'
 
   interface Props {
@@ -16,6 +17,7 @@
   }
   let { sandbox, file, name, ticked, busy, apply }: Props = $props()
 
+  const client = getClient()
   const loaded = new Loaded<Diff>()
   let opened = $state.raw(untrack(() => file))
   const outdated = $derived(opened.hash !== file.hash)
@@ -23,7 +25,7 @@
   function open() {
     opened = file
     loaded.clear()
-    void loaded.load(() => copies.diff(sandbox, opened))
+    void loaded.load(() => copiesApi(client).diff(sandbox, opened))
   }
 
   $effect(() => {

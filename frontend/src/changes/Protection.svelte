@@ -1,6 +1,7 @@
 <!-- @component The tab's last line: the space that checkpoints take, and what they leave out. -->
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
   import { coalesce } from '../lib/coalesce'
@@ -9,7 +10,7 @@
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
   import Budget from './Budget.svelte'
-  import { history, type Place, type Protection } from './calls'
+  import { historyApi, type Place, type Protection } from './calls'
   import FootLink from './FootLink.svelte'
   import { omissions } from './omissions'
   import Sheet from './Sheet.svelte'
@@ -18,10 +19,11 @@
 
   let { sandbox, nameOf }: { sandbox: Sandbox; nameOf: (file: Place) => string } = $props()
 
+  const client = getClient()
   const loaded = new Loaded<Protection[]>()
   let open = $state(false)
   const name = untrack(() => sandbox.name)
-  const load = coalesce(() => loaded.load(() => history.protection(name)), 500)
+  const load = coalesce(() => loaded.load(() => historyApi(client).protection(name)), 500)
   const news = $derived(`${service.epoch} ${sandbox.history.revision} ${sandbox.history.problem} ${open}`)
   $effect(() => {
     void news

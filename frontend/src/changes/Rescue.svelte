@@ -1,9 +1,10 @@
 <!-- @component After a mass deletion: the way back, in one click. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { count } from '../lib/format'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { history, keyOf, placeOf, type Checkpoint, type Place, type Undone } from './calls'
+  import { historyApi, keyOf, placeOf, type Checkpoint, type Place, type Undone } from './calls'
   import type { Loss } from './loss'
   import { clock } from './timeline'
 
@@ -16,6 +17,7 @@
   }
   let { sandbox, loss, done, review, dismiss }: Props = $props()
 
+  const client = getClient()
   const task = new Task()
   const files = $derived(loss.gone.filter(({ type }) => type === 'file' || type === 'link').length)
   const what = $derived(
@@ -27,16 +29,16 @@
   async function bringBack() {
     const { from, gone, replaced } = loss
     const paths = [...gone, ...replaced].map(placeOf)
-    const plan = await history.plan(sandbox, { to: from.id, paths })
+    const plan = await historyApi(client).plan(sandbox, { to: from.id, paths })
     const replacing = plan.steps.filter(({ action }) => action !== 'restore').map(placeOf)
-    if (await areSandboxes(from, replacing)) done(await history.undo(sandbox, plan.id))
+    if (await areSandboxes(from, replacing)) done(await historyApi(client).undo(sandbox, plan.id))
     else review(from, paths)
   }
 
   // Nothing of the person's is replaced unasked.
   async function areSandboxes(from: Checkpoint, paths: Place[]) {
     if (!paths.length) return true
-    const { steps } = await history.plan(sandbox, { since: from.id, paths })
+    const { steps } = await historyApi(client).plan(sandbox, { since: from.id, paths })
     const ready = new Set(steps.filter(({ status }) => status === 'ready').map(keyOf))
     return paths.every((path) => ready.has(keyOf(path)))
   }

@@ -1,17 +1,19 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { history } from './calls'
+  import { historyApi } from './calls'
 
   let { sandbox, taken }: { sandbox: string; taken: () => void } = $props()
 
+  const client = getClient()
   const task = new Task()
   let note = $state('')
 
   function take(event: SubmitEvent) {
     event.preventDefault()
     return task.run(async () => {
-      await history.take(sandbox, note.trim())
+      await historyApi(client).take(sandbox, note.trim())
       note = ''
       taken()
     })

@@ -1,12 +1,13 @@
 <!-- @component The button that names the point that changes are measured from, and the timeline that it opens. -->
 <script lang="ts">
   import { tick } from 'svelte'
+  import { getClient } from '../api/context'
   import { count, figure, moment as exactTime } from '../lib/format'
   import { Loaded } from '../lib/task.svelte'
   import Confirm from '../ui/Confirm.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
-  import { history, type Checkpoint } from './calls'
+  import { historyApi, type Checkpoint } from './calls'
   import RowList from './RowList.svelte'
   import TakeCheckpoint from './TakeCheckpoint.svelte'
   import { clock, timeline, type Moment } from './timeline'
@@ -20,6 +21,7 @@
   }
   let { sandbox, moments, current, choose }: Props = $props()
 
+  const client = getClient()
   let dialog = $state<HTMLDialogElement>()
   let list = $state<RowList<Moment>>()
   let place = $state<{ left: number; top: number }>()
@@ -27,7 +29,7 @@
   let at = $state(0)
   // There can be 10,000, so they are read when they are asked for, and not at each save.
   const all = new Loaded<Checkpoint[]>()
-  const loadAll = () => everyStep && all.load(() => history.checkpoints(sandbox, false))
+  const loadAll = () => everyStep && all.load(() => historyApi(client).checkpoints(sandbox, false))
   const shown = $derived(
     everyStep && all.value
       ? timeline(all.value)
@@ -125,7 +127,7 @@
             opener="Delete the checkpoint of {clock(time)}…"
             title="Delete the checkpoint of {exactTime(time)}?"
             verb="Delete"
-            action={() => history.forget(sandbox, id).then(() => pick())}
+            action={() => historyApi(client).forget(sandbox, id).then(() => pick())}
           >
             <p>
               Your folder stays as it is. Versions of files that only this checkpoint holds are gone for good.

@@ -2,11 +2,12 @@
 <script lang="ts">
   import { untrack } from 'svelte'
   import { SvelteSet } from 'svelte/reactivity'
+  import { getClient } from '../api/context'
   import { count, figure } from '../lib/format'
   import { Loaded, Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
-  import { history, keyOf, keysUpFrom, placeOf } from './calls'
+  import { historyApi, keyOf, keysUpFrom, placeOf } from './calls'
   import type { Place, Undone, UndoPlan, UndoStep } from './calls'
   import { foldIgnored } from './fold'
   import Sheet from './Sheet.svelte'
@@ -37,6 +38,7 @@
     close,
   }: Props = $props()
 
+  const client = getClient()
   const plan = new Loaded<UndoPlan>()
   const task = new Task()
   const overwritten = new SvelteSet<string>()
@@ -69,7 +71,7 @@
   function list() {
     task.problem = undefined
     const named = repositories.length ? [...(paths ?? [{ path: '.' }]), ...repositories] : paths
-    return plan.load(() => history.plan(sandbox, { [exact ? 'to' : 'since']: from.id, paths: named }))
+    return plan.load(() => historyApi(client).plan(sandbox, { [exact ? 'to' : 'since']: from.id, paths: named }))
   }
   untrack(list)
 
@@ -106,7 +108,7 @@
 
   function undo(id: string) {
     const overwrite = conflicts.filter(isTaken).map(placeOf)
-    return task.run(async () => done(await history.undo(sandbox, id, overwrite)))
+    return task.run(async () => done(await historyApi(client).undo(sandbox, id, overwrite)))
   }
 </script>
 

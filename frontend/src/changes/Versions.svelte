@@ -1,12 +1,13 @@
 <!-- @component Each version of one file that a checkpoint holds. -->
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { fileSize } from '../files/size'
   import { moment } from '../lib/format'
   import { Loaded } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
-  import { history, type Checkpoint, type FileVersion, type Place } from './calls'
+  import { historyApi, type Checkpoint, type FileVersion, type Place } from './calls'
   import RowList from './RowList.svelte'
   import Sheet from './Sheet.svelte'
   import { titleOf } from './timeline'
@@ -20,8 +21,9 @@
   }
   let { sandbox, file, name, choose, close }: Props = $props()
 
+  const client = getClient()
   const versions = new Loaded<FileVersion[]>()
-  const load = () => versions.load(() => history.versions(sandbox, file))
+  const load = () => versions.load(() => historyApi(client).versions(sandbox, file))
   untrack(load)
 </script>
 

@@ -1,4 +1,4 @@
-import { call, http, named } from '../api/client'
+import { call, named, type Client } from '../api/client'
 import type { Schemas } from '../api/types'
 
 export type Applied = Schemas['Applied']
@@ -36,7 +36,7 @@ export const keysUpFrom = ({ folder, path }: Place) =>
 const sandbox = '/v1/local/sandboxes/{name}'
 const asking = <Query>(name: string, query: Query) => ({ params: { path: { name }, query } })
 
-export const history = {
+export const historyApi = ({ http }: Client) => ({
   checkpoints: (name: string, fold = true) =>
     call(http().GET(`${sandbox}/checkpoints`, asking(name, { fold }))),
   versions: (name: string, file: Place) =>
@@ -56,11 +56,11 @@ export const history = {
     call(http().POST(`${sandbox}/undo/plan`, { ...named(name), body })),
   undo: (name: string, plan: string, overwrite: Place[] = []) =>
     call(http().POST(`${sandbox}/undo`, { ...named(name), body: { plan, overwrite } })),
-}
+})
 
 const reviewed = ({ folder, path, hash = '' }: PendingChange) => ({ folder, path, hash })
 
-export const copies = {
+export const copiesApi = ({ http }: Client) => ({
   pending: (name: string) => call(http().GET(`${sandbox}/pending`, asking(name, { lines: true }))),
   diff: (name: string, file: PendingChange) =>
     call(http().GET(`${sandbox}/pending/diff`, asking(name, reviewed(file)))),
@@ -75,4 +75,4 @@ export const copies = {
         },
       }),
     ),
-}
+})

@@ -1,4 +1,5 @@
-import { history, keyOf, keysUpFrom, placeOf } from './calls'
+import type { Client } from '../api/client'
+import { historyApi, keyOf, keysUpFrom, placeOf } from './calls'
 import type { Checkpoint, Place, Undone, UndoStep } from './calls'
 
 /**
@@ -6,10 +7,12 @@ import type { Checkpoint, Place, Undone, UndoStep } from './calls'
  * Where no checkpoint tells what that is, it hands over to review.
  */
 export async function takeBack(
+  client: Client,
   name: string,
   { before, done }: Undone,
   review: (from: Checkpoint, paths: Place[]) => void,
 ): Promise<Undone | undefined> {
+  const history = historyApi(client)
   const checkpoints = await history.checkpoints(name)
   const at = checkpoints.findIndex(({ id }) => id === before)
   const [from, after] = [checkpoints[at], checkpoints[at - 1]]

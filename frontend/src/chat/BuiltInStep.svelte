@@ -1,6 +1,7 @@
 <!-- @component The wizard's step for someone who has chosen the built-in agent. -->
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { place } from '../api/place.svelte'
   import { service } from '../api/service.svelte'
   import { Loaded } from '../lib/task.svelte'
@@ -14,8 +15,9 @@
 
   let { back, next }: { back: () => void; next: () => void } = $props()
 
+  const client = getClient()
   const access = new Loaded<Access>()
-  const load = () => access.load(() => chatApi.access())
+  const load = () => access.load(() => chatApi(client).access())
 
   $effect(() => {
     if (service.online) untrack(load)

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Approval, Sandbox } from '../api/types'
   import { Loaded, Task } from '../lib/task.svelte'
@@ -24,6 +25,7 @@
   }
   let { sandbox, place, waiting, showsRequests }: Props = $props()
 
+  const client = getClient()
   const list = new Loaded<Conversation[]>()
   const access = new Loaded<Access>()
   const acting = new Task()
@@ -32,7 +34,7 @@
 
   const name = $derived(sandbox.name)
   const id = $derived(place.conversation)
-  const feed = $derived(id ? new Feed(name, id) : undefined)
+  const feed = $derived(id ? new Feed(client, name, id) : undefined)
   const conversation = $derived(feed?.conversation)
   const working = $derived(conversation?.state === 'working')
   const model = $derived(place.model ?? conversation?.model ?? access.value?.model)
@@ -46,10 +48,10 @@
   )
 
   async function loadList() {
-    await list.load(() => chatApi.list(name))
+    await list.load(() => chatApi(client).list(name))
     if (list.value) place.conversation ??= list.value[0]?.id ?? ''
   }
-  const loadAccess = () => access.load(() => chatApi.access(name))
+  const loadAccess = () => access.load(() => chatApi(client).access(name))
 
   $effect(() => {
     void news
@@ -74,14 +76,14 @@
   const send = () =>
     acting.run(async () => {
       const text = place.draft
-      const started = await chatApi.send(name, { conversation: id, text, model: place.model })
+      const started = await chatApi(client).send(name, { conversation: id, text, model: place.model })
       if (place.draft.startsWith(text)) place.draft = place.draft.slice(text.length)
       await loadList()
       choose(started.id)
     })
 
   async function remove() {
-    if (id) await chatApi.remove(name, id)
+    if (id) await chatApi(client).remove(name, id)
     choose('')
     await loadList()
   }
@@ -148,7 +150,7 @@
       {working}
       held={acting.busy || !service.online || id === undefined || (!working && sandbox.state !== 'running')}
       {send}
-      stop={() => id && acting.run(() => chatApi.stop(name, id))}
+      stop={() => id && acting.run(() => chatApi(client).stop(name, id))}
     >
       <div class="row small dim">
         <button

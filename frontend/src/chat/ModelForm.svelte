@@ -1,6 +1,7 @@
 <!-- @component Chooses the built-in agent's model, and stores a key for its server. -->
 <script lang="ts">
   import { untrack, type Snippet } from 'svelte'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import { audience } from '../keys/keys'
   import { count } from '../lib/format'
@@ -18,6 +19,7 @@
   }
   let { access, sandbox, saved, actions }: Props = $props()
 
+  const client = getClient()
   const servers = {
     anthropic: { label: 'Anthropic', provider: 'anthropic', url: 'https://api.anthropic.com' },
     openai: { label: 'OpenAI', provider: 'openai', url: 'https://api.openai.com/v1' },
@@ -54,14 +56,14 @@
   }
 
   async function list() {
-    await models.load(() => chatApi.models({ sandbox, model, key: key.trim() }))
+    await models.load(() => chatApi(client).models({ sandbox, model, key: key.trim() }))
     if (models.value?.length === 1) name ||= models.value[0] ?? ''
   }
 
   function save(event: SubmitEvent) {
     event.preventDefault()
     return saving.run(async () => {
-      await chatApi.setModel({ model, key: key.trim() }, sandbox)
+      await chatApi(client).setModel({ model, key: key.trim() }, sandbox)
       key = ''
       await saved(model)
     })

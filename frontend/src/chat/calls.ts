@@ -1,4 +1,4 @@
-import { call, http, named } from '../api/client'
+import { call, named, type Client } from '../api/client'
 import type { Schemas } from '../api/types'
 
 export type Access = Schemas['ChatAccess']
@@ -14,7 +14,7 @@ export const builtIn = { id: ':built-in', title: 'Built-in' }
 const conversations = '/v1/local/sandboxes/{name}/conversations'
 const one = (name: string, id: string) => ({ params: { path: { name, id } } })
 
-export const chatApi = {
+export const chatApi = ({ http }: Client) => ({
   access: (sandbox?: string) => call(http().GET('/v1/local/chat/model', { params: { query: { sandbox } } })),
   setModel: (body: Schemas['SetChatModel'], sandbox?: string) =>
     call(http().PUT('/v1/local/chat/model', { params: { query: { sandbox } }, body })),
@@ -24,4 +24,4 @@ export const chatApi = {
     call(http().POST(conversations, { ...named(name), body })),
   stop: (name: string, id: string) => call(http().POST(`${conversations}/{id}/stop`, one(name, id))),
   remove: (name: string, id: string) => call(http().DELETE(`${conversations}/{id}`, one(name, id))),
-}
+})

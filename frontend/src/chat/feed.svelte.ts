@@ -1,4 +1,4 @@
-import { openSocket } from '../api/client'
+import type { Client } from '../api/client'
 import type { Problem, Schemas } from '../api/types'
 import type { Conversation, Item } from './calls'
 
@@ -11,6 +11,7 @@ export class Feed {
   problem = $state.raw<Problem>()
 
   constructor(
+    private readonly client: Client,
     private readonly sandbox: string,
     readonly id: string,
   ) {}
@@ -21,7 +22,7 @@ export class Feed {
     let timer: number | undefined
     const connect = () => {
       this.problem = undefined
-      socket = openSocket(
+      socket = this.client.openSocket(
         `/v1/local/sandboxes/${encodeURIComponent(this.sandbox)}/conversations/${encodeURIComponent(this.id)}/events`,
       )
       socket.onmessage = ({ data }: MessageEvent<string>) =>

@@ -1,6 +1,7 @@
 <!-- @component Switches a sandbox's own Docker on and off, and says which parts of it work. -->
 <script lang="ts">
-  import { call, http, named } from '../api/client'
+  import { call, named } from '../api/client'
+  import { getClient } from '../api/context'
   import type { Sandbox, State } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import JobProgress from '../setup/JobProgress.svelte'
@@ -13,6 +14,7 @@
 
   let { app, sandbox }: { app: State; sandbox: Sandbox } = $props()
 
+  const client = getClient()
   const states = {
     stopped: 'On. Docker starts with the sandbox.',
     starting: 'On. Docker is starting, and is being tried out…',
@@ -27,7 +29,7 @@
 
   const turn = (on: boolean) =>
     call(
-      http().PUT('/v1/local/sandboxes/{name}/containers', {
+      client.http().PUT('/v1/local/sandboxes/{name}/containers', {
         ...named(sandbox.name),
         body: { on, confirmed: true },
       }),

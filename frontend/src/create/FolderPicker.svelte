@@ -1,7 +1,6 @@
 <script lang="ts">
-  import { api } from '../api/client'
   import { bridge } from '../api/desktop'
-  import { local, place } from '../api/place.svelte'
+  import { place } from '../api/place.svelte'
   import { service } from '../api/service.svelte'
   import { tilde } from '../lib/format'
   import { Loaded, Task } from '../lib/task.svelte'
@@ -38,7 +37,7 @@
       bind:value={draft.typedFolder}
       {onkeydown}
       oninput={({ currentTarget }) =>
-        completions.load(() => api.folders(currentTarget.value, draft.onServer ? place.at : local))}
+        completions.load(() => draft.clientFor(draft.onServer).folders(currentTarget.value))}
     />
     <datalist id="completions">
       {#each completions.value ?? [] as path (path)}<option

@@ -2,7 +2,7 @@
   import { untrack, type Snippet } from 'svelte'
   import BringChoices from '../agents/BringChoices.svelte'
   import { bringAtStart, type DotfileKind } from '../agents/calls'
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { place } from '../api/place.svelte'
   import { service } from '../api/service.svelte'
   import type { Isolation, Machine, Sandbox, State } from '../api/types'
@@ -46,14 +46,14 @@
     actions,
   }: Props = $props()
 
+  const client = getClient()
   const isolations: { value: Isolation; label: string }[] = [
     { value: 'container', label: 'Container' },
     { value: 'host', label: 'No isolation' },
   ]
   const machine = new Loaded<Machine>()
   const creating = new Task()
-  const at = place.at
-  untrack(() => draft.moveTo(at))
+  untrack(() => draft.moveTo(client))
 
   let isolation = $state(untrack(() => initialIsolation))
   let net = $state<Sandbox['net']>('ask')
@@ -91,7 +91,7 @@
   const agent = $derived(agents.find(({ id }) => id === agentID))
   const hasSetUp = $derived(!!agent && agent.id !== 'shell')
 
-  const measure = () => machine.load(() => api.machine('container', engine))
+  const measure = () => machine.load(() => client.machine('container', engine))
 
   function pickEngine(picked?: Engine) {
     engine = picked
@@ -127,7 +127,7 @@
             containers,
             browser,
           }
-      const sandbox = await api.createSandbox(
+      const sandbox = await client.createSandbox(
         {
           name,
           ...(agentID === builtIn.id ? { builtIn: true } : { agent: agentID }),
@@ -138,11 +138,10 @@
           ...container,
           ...lifetime,
         },
-        at,
       )
-      if (hasSetUp && brought.length) await bringAtStart(sandbox, brought)
-      await service.until(({ sandboxes }) => sandboxes.some((other) => other.name === sandbox.name), at)
-      await created(sandbox.name, at)
+      if (hasSetUp && brought.length) await bringAtStart(client, sandbox, brought)
+      await service.until(client.location, ({ sandboxes }) => sandboxes.some((other) => other.name === sandbox.name))
+      await created(sandbox.name, client.location)
     })
   }
 

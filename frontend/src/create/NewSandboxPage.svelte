@@ -1,4 +1,5 @@
 <script lang="ts">
+  import OnMachine from '../api/OnMachine.svelte'
   import { place } from '../api/place.svelte'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
@@ -27,6 +28,7 @@
 <PlaceChoice page="new" bind:adding added={(name) => (fresh = name)} />
 {#if !adding}
   {#key place.at}
+<OnMachine location={place.at}>
     {#if service.remote}
       <RemoteNotes remote={service.remote} />
       <ServerReadiness {app} fresh={fresh === place.at} />
@@ -34,5 +36,6 @@
     <NewSandbox {app} {draft} {created}>
       {#snippet actions()}<a class="button" href={pageHref()}>Cancel</a>{/snippet}
     </NewSandbox>
+</OnMachine>
   {/key}
 {/if}

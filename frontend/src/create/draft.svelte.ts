@@ -1,5 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity'
-import { local, place } from '../api/place.svelte'
+import { localClient, type Client } from '../api/client'
+import { local } from '../api/place.svelte'
 import type { Folder } from '../api/types'
 import { sharesApi, type FolderFacts } from '../shares/calls'
 
@@ -15,6 +16,13 @@ export class Draft {
   readonly facts = new SvelteMap<string, FolderFacts>()
 
   #letIn = $state<string[]>([])
+  /** Of the machine that the sandbox is on, or is to be on. */
+  #client = localClient
+
+  /** The client of the machine that holds a folder. */
+  clientFor(onServer?: boolean): Client {
+    return onServer ? this.#client : localClient
+  }
 
   /** The files with keys in its folders. */
   get keyFiles(): string[] {
@@ -34,11 +42,11 @@ export class Draft {
   async add(path = '', onServer = false): Promise<FolderFacts | undefined> {
     if (!path || this.folders.some((folder) => folder.path === path)) return
     this.folders.push(
-      onServer ? { path, mode: 'rw', onServer } : { path, mode: place.remote ? 'copy' : 'rw' },
+      onServer ? { path, mode: 'rw', onServer } : { path, mode: this.#client.location === local ? 'rw' : 'copy' },
     )
     this.facts.delete(path)
     // Without the facts a folder can still be shared, and the service checks it then.
-    const facts = await sharesApi.facts(path, onServer ? place.at : local).catch(() => undefined)
+    const facts = await sharesApi(this.clientFor(onServer)).facts(path).catch(() => undefined)
     if (facts) this.facts.set(path, facts)
     return facts
   }
@@ -54,11 +62,12 @@ export class Draft {
   }
 
   /** Fits the folders to another machine. A remote gets copies, and one server's folders are not the next one's. */
-  moveTo(at: string) {
+  moveTo(client: Client) {
+    this.#client = client
     this.onServer = false
     this.folders = this.folders
       .filter(({ onServer }) => !onServer)
-      .map((folder) => (at !== local && folder.mode === 'rw' ? { ...folder, mode: 'copy' } : folder))
+      .map((folder) => (client.location !== local && folder.mode === 'rw' ? { ...folder, mode: 'copy' } : folder))
   }
 
   remove(path: string) {

@@ -1,5 +1,6 @@
 <!-- @component Offers the other engine in New sandbox, if there is one. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import Field from '../ui/Field.svelte'
   import Segmented from '../ui/Segmented.svelte'
   import { engineOptions, type Engine } from './calls'
@@ -8,7 +9,8 @@
   /** Undefined until the person picks one. */
   let { engine = $bindable() }: { engine: Engine | undefined } = $props()
 
-  const engines = loadEngines()
+  const client = getClient()
+  const engines = loadEngines(client)
 </script>
 
 {#if engines.value && hasChoice(engines.value)}

@@ -1,5 +1,6 @@
 <!-- @component Chooses the default engine, if there is more than one. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import ModeSetting from '../ui/ModeSetting.svelte'
   import Section from '../ui/Section.svelte'
   import { engineOptions, enginesApi, type Engine } from './calls'
@@ -7,7 +8,8 @@
 
   let { changed }: { changed: () => void } = $props()
 
-  const engines = loadEngines()
+  const client = getClient()
+  const engines = loadEngines(client)
   const each = 'Each engine needs its own image, and a sandbox stays on the one it was made on.'
   const hints: Record<Engine, string> = {
     podman: `Recommended, as it needs no root. ${each}`,
@@ -15,7 +17,7 @@
   }
 
   async function save(engine: Engine) {
-    engines.value = await enginesApi.choose(engine)
+    engines.value = await enginesApi(client).choose(engine)
     changed()
   }
 </script>

@@ -1,4 +1,4 @@
-import { call, http } from '../api/client'
+import { call, type Client } from '../api/client'
 import type { Schemas } from '../api/types'
 
 export type Engines = Schemas['Engines']
@@ -10,7 +10,7 @@ export const engineOptions = (['podman', 'docker'] as const).map((value) => ({
   label: engineTitles[value],
 }))
 
-export const enginesApi = {
+export const enginesApi = ({ http }: Client) => ({
   list: () => call(http().GET('/v1/local/engines')),
   choose: (engine: Engine) => call(http().PUT('/v1/local/engines/default', { body: { engine } })),
-}
+})

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { toProblem } from '../api/problem'
   import type { Sandbox } from '../api/types'
   import { Loaded, Task } from '../lib/task.svelte'
@@ -16,6 +17,7 @@
 
   let { sandbox, userHome }: { sandbox: Sandbox; userHome: string } = $props()
 
+  const client = getClient()
   const name = untrack(() => sandbox.name)
   const memory = untrack(() => memoryOf(sandbox))
   const { uploads } = memory
@@ -32,7 +34,7 @@
   )
 
   async function go(path: string) {
-    await folder.load(() => list(name, path))
+    await folder.load(() => list(client, name, path))
     memory.path = folder.value?.path ?? ''
     if (folder.problem && !folder.value && path) await go('') // the folder of last time is gone
   }
@@ -50,7 +52,7 @@
 
   function download(path: string, size?: number) {
     saved = ''
-    void saving.run(async () => (saved = await save(name, path, size)))
+    void saving.run(async () => (saved = await save(client, name, path, size)))
   }
 
   function pick() {

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { bytes, MB, moment } from '../lib/format'
   import { Loaded } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -18,6 +19,7 @@
   }
   let { sandbox, path, entry, busy, download }: Props = $props()
 
+  const client = getClient()
   const mostText = MB / 2
   const mostPicture = 20 * MB
   const choices = Object.entries(encodings) as [Encoding, string][]
@@ -31,7 +33,7 @@
   const encoding = $derived(picked ?? file.value?.guess)
 
   async function read(drawAs?: string) {
-    const content = await readStart(sandbox, path, drawAs ? mostPicture : mostText + 1)
+    const content = await readStart(client, sandbox, path, drawAs ? mostPicture : mostText + 1)
     const [start, whole] = [content.subarray(0, mostText), content.length <= mostText]
     return {
       start,

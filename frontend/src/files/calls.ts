@@ -1,6 +1,5 @@
-import { address, call, http, named, noAnswer } from '../api/client'
+import { call, named, noAnswer, type Client } from '../api/client'
 import { bridge } from '../api/desktop'
-import { place } from '../api/place.svelte'
 import type { Problem, Schemas } from '../api/types'
 import { bytes, GB } from '../lib/format'
 
@@ -12,13 +11,13 @@ const mostInBrowser = 2 * GB
 
 const at = (name: string, path: string) => ({ params: { path: { name }, query: { path } } })
 
-export const list = (name: string, path: string) =>
+export const list = ({ http }: Client, name: string, path: string) =>
   call(http().GET('/v1/local/sandboxes/{name}/files', at(name, path)))
 
-export const makeFolder = (name: string, path: string, location?: string) =>
-  call(http(location).POST('/v1/local/sandboxes/{name}/files/folders', { ...named(name), body: { path } }))
+export const makeFolder = ({ http }: Client, name: string, path: string) =>
+  call(http().POST('/v1/local/sandboxes/{name}/files/folders', { ...named(name), body: { path } }))
 
-export async function readStart(name: string, path: string, limit: number): Promise<Uint8Array<ArrayBuffer>> {
+export async function readStart({ http }: Client, name: string, path: string, limit: number): Promise<Uint8Array<ArrayBuffer>> {
   const params = { path: { name }, query: { path, limit } }
   const content = await call<ArrayBuffer | undefined>(
     http().GET('/v1/local/sandboxes/{name}/files/content', { params, parseAs: 'arrayBuffer' }),
@@ -27,9 +26,9 @@ export async function readStart(name: string, path: string, limit: number): Prom
 }
 
 /** Saves a file, or with no size a folder as a ZIP archive. Resolves to where, if that is known. */
-export async function save(name: string, path: string, size?: number): Promise<string> {
+export async function save({ http, location }: Client, name: string, path: string, size?: number): Promise<string> {
   const zip = size === undefined
-  if (bridge) return bridge.SaveFile(place.at, name, path, zip)
+  if (bridge) return bridge.SaveFile(location, name, path, zip)
   if (!zip && size > mostInBrowser) {
     throw {
       code: 'too_large',
@@ -52,30 +51,30 @@ export async function save(name: string, path: string, size?: number): Promise<s
 export type Source = File | { id: string; size: number }
 
 interface Upload {
-  location: string
   path: string
   replace: boolean
   signal: AbortSignal
   progress: (sent: number) => void
 }
 
-export async function upload(name: string, source: Source, how: Upload): Promise<void> {
-  if (source instanceof File) return uploadFile(name, source, how)
+export async function upload(client: Client, name: string, source: Source, how: Upload): Promise<void> {
+  if (source instanceof File) return uploadFile(client, name, source, how)
   const abort = () => void bridge?.CancelUpload(source.id)
   how.signal.addEventListener('abort', abort)
-  const result = await bridge?.UploadDropped(source.id, how.location, name, how.path, how.replace)
+  const result = await bridge?.UploadDropped(source.id, client.location, name, how.path, how.replace)
   how.signal.removeEventListener('abort', abort)
   if (result?.problem) throw result.problem
 }
 
 /** Not with fetch, which reports no progress. */
 function uploadFile(
+  client: Client,
   name: string,
   file: File,
-  { location, path, replace, signal, progress }: Upload,
+  { path, replace, signal, progress }: Upload,
 ): Promise<void> {
   const query = new URLSearchParams({ path, replace: String(replace) })
-  const { url, headers } = address(`/v1/local/sandboxes/${name}/files/content?${query}`, location)
+  const { url, headers } = client.address(`/v1/local/sandboxes/${name}/files/content?${query}`)
   const request = new XMLHttpRequest()
   const abort = () => request.abort()
   signal.addEventListener('abort', abort)

@@ -1,8 +1,9 @@
+import { clientOf } from '../api/client'
 import { perSandbox } from '../lib/remember'
 import { Uploads } from './uploads.svelte'
 
 /** What the tab keeps of a sandbox while another one is shown. */
 export const memoryOf = perSandbox(({ location, name }) => ({
   path: '',
-  uploads: new Uploads(location, name),
+  uploads: new Uploads(clientOf(location), name),
 }))

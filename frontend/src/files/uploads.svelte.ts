@@ -1,3 +1,4 @@
+import type { Client } from '../api/client'
 import { toProblem } from '../api/problem'
 import type { Problem } from '../api/types'
 import { makeFolder, upload, type Source } from './calls'
@@ -25,7 +26,7 @@ export class Uploads {
   #cancel = new AbortController()
 
   constructor(
-    private readonly location: string,
+    private readonly client: Client,
     private readonly sandbox: string,
   ) {}
 
@@ -69,10 +70,9 @@ export class Uploads {
       const before = this.sent
       this.current = path
       try {
-        if (!file) await makeFolder(this.sandbox, path, this.location)
+        if (!file) await makeFolder(this.client, this.sandbox, path)
         else {
-          await upload(this.sandbox, file, {
-            location: this.location,
+          await upload(this.client, this.sandbox, file, {
             path,
             replace,
             signal,

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { bridge } from '../api/desktop'
-  import { runUI } from '../api/door'
+  import { runUI } from '../api/endpoint'
   import { service } from '../api/service.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'

@@ -1,5 +1,6 @@
 <script lang="ts">
   import ActivityList from '../activity/ActivityList.svelte'
+  import OnMachine from '../api/OnMachine.svelte'
   import { place } from '../api/place.svelte'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
@@ -50,7 +51,9 @@
     </div>
   {:else if route.page === 'sandbox'}
     {#if sandbox}
-      {#key `${place.at} ${sandbox.name}`}<SandboxPage {app} {sandbox} wanted={route.tab} />{/key}
+      {#key `${place.at} ${sandbox.name}`}
+<OnMachine location={place.at}><SandboxPage {app} {sandbox} wanted={route.tab} /></OnMachine>
+{/key}
     {:else}
       <div class="empty">
         <h1>No sandbox is called {route.name}</h1>
@@ -70,12 +73,14 @@
     {#key route.page === 'new' || `${place.at} ${route.page}`}
       <div class="scroll">
         <div class="page">
-          {#if route.page !== 'new' && route.page !== 'approvals'}<MachineSwitch page={route.page} />{/if}
           {#if route.page === 'new'}
             <NewSandboxPage {app} />
           {:else if route.page === 'approvals'}
             <ApprovalsPage app={whole} />
-          {:else if route.page === 'activity'}
+{:else}
+<MachineSwitch page={route.page} />
+<OnMachine location={place.at}>
+{#if route.page === 'activity'}
             <h1>All activity</h1>
             <ActivityList {app} />
           {:else if route.page === 'storage'}
@@ -84,6 +89,8 @@
             <KeysPage {app} />
           {:else}
             <SettingsPage {app} />
+{/if}
+</OnMachine>
           {/if}
         </div>
       </div>

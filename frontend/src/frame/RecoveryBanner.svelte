@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { call, http } from '../api/client'
+  import { call, localClient } from '../api/client'
   import type { Problem } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -12,7 +12,7 @@
 <section class="warn row" aria-label="Database">
   <p class="grow" role="alert"><b>{report.message}</b> {report.next}</p>
   <ProblemNote problem={task.problem} />
-  <button type="button" onclick={() => task.run(() => call(http().DELETE('/v1/recovery')))}>Dismiss</button>
+  <button type="button" onclick={() => task.run(() => call(localClient.http().DELETE('/v1/recovery')))}>Dismiss</button>
 </section>
 
 <style>

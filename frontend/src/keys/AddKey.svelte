@@ -1,5 +1,6 @@
 <script lang="ts">
   import { tick } from 'svelte'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import { Loaded, Task } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
@@ -12,10 +13,11 @@
 
   let { stored, sandboxes }: { stored: Secret[]; sandboxes: string[] } = $props()
 
+  const client = getClient()
   const id = $props.id()
   const presets = new Loaded<Preset[]>()
   const adding = new Task()
-  const load = () => presets.load(keysApi.presets)
+  const load = () => presets.load(keysApi(client).presets)
   let kind = $state.raw<Preset | 'other'>()
   let env = $state('')
   let hosts = $state('')
@@ -53,7 +55,7 @@
     const name = freeID(preset?.id ?? env, stored)
     const what = preset ? { preset: preset.id } : { env: env.trim(), hosts: splitHosts(hosts) }
     return adding.run(async () => {
-      await keysApi.set(name, { ...what, value, all: !limited, sandboxes: limited ? chosen : [] })
+      await keysApi(client).set(name, { ...what, value, all: !limited, sandboxes: limited ? chosen : [] })
       choose()
       added = `Stored as ${name}.`
     })

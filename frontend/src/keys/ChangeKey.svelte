@@ -1,5 +1,6 @@
 <script lang="ts">
   import { SvelteMap } from 'svelte/reactivity'
+  import { getClient } from '../api/context'
   import { Task } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -9,6 +10,7 @@
 
   let { key, sandboxes, close }: { key: Secret; sandboxes: string[]; close: () => void } = $props()
 
+  const client = getClient()
   const id = $props.id()
   const saving = new Task()
   // Only what the person changes is kept here. The rest follows the stored key, which may change meanwhile.
@@ -40,12 +42,12 @@
     const regrants = all !== undefined || grant.length + revoke.length > 0
     return saving.run(async () => {
       if (value.trim())
-        await keysApi.set(key.id, {
+        await keysApi(client).set(key.id, {
           value,
           hosts: splitHosts(newHosts ?? ''),
           ...(regrants && { all: !limited, sandboxes: limited ? chosen : [] }),
         })
-      else if (regrants) await keysApi.grant(key.id, { all, grant, revoke })
+      else if (regrants) await keysApi(client).grant(key.id, { all, grant, revoke })
       close()
     })
   }

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { Task } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -11,6 +12,7 @@
 
   let { sandboxes }: { sandboxes: string[] } = $props()
 
+  const client = getClient()
   const importing = new Task()
   let picker = $state<HTMLInputElement>()
   let limited = $state(false)
@@ -35,11 +37,11 @@
 
   function store(event: SubmitEvent) {
     event.preventDefault()
-    return importing.run(async () => (report = await keysApi.importFile(request())))
+    return importing.run(async () => (report = await keysApi(client).importFile(request())))
   }
 
   async function again(env: string, how: { hosts?: string[]; replace?: boolean }) {
-    const [result] = await keysApi.importFile({ ...request(), env, ...how })
+    const [result] = await keysApi(client).importFile({ ...request(), env, ...how })
     report = report.map((line) => (line.env === env && result ? result : line))
   }
 

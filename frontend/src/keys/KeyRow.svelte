@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import Confirm from '../ui/Confirm.svelte'
   import { keysApi, type Secret } from './calls'
   import ChangeKey from './ChangeKey.svelte'
@@ -6,6 +7,7 @@
 
   let { key, sandboxes, keyring }: { key: Secret; sandboxes: string[]; keyring: boolean } = $props()
 
+  const client = getClient()
   let changing = $state(false)
   let opener = $state<HTMLButtonElement>()
 
@@ -27,7 +29,7 @@
       <p class="dim"><code>{key.env}</code> goes to {key.hosts.join(', ')}</p>
     </div>
     <button bind:this={opener} aria-expanded={changing} onclick={() => (changing = !changing)}>Change</button>
-    <Confirm opener="Remove…" title="Remove {key.id}?" verb="Remove" action={() => keysApi.remove(key.id)}>
+    <Confirm opener="Remove…" title="Remove {key.id}?" verb="Remove" action={() => keysApi(client).remove(key.id)}>
       <p>Sandboxes lose it at once, and Paddock forgets its value. It stays valid where it was issued.</p>
     </Confirm>
   </div>

@@ -1,5 +1,6 @@
 <!-- @component The MCP servers of one sandbox or, with none named, those for every container. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Problem } from '../api/types'
   import { Loaded, Task } from '../lib/task.svelte'
@@ -12,13 +13,14 @@
 
   let { sandbox = '' }: { sandbox?: string } = $props()
 
+  const client = getClient()
   const servers = new Loaded<MCPServer[]>()
   const removing = new Task()
   let editing = $state.raw<Form>()
 
   // The prop is read from the service's state, and would load the list anew at each event.
   const owner = $derived(sandbox)
-  const load = () => servers.load(() => mcpApi.list(owner))
+  const load = () => servers.load(() => mcpApi(client).list(owner))
   const own = (server: MCPServer) => (server.sandbox ?? '') === sandbox
   const hasOwn = (name: string) => servers.value?.some((server) => own(server) && server.name === name)
 
@@ -33,7 +35,7 @@
       const message = `There is a server named ${server.name} already.`
       throw { code: 'conflict', message, next: 'Edit that one, or choose another name.' } satisfies Problem
     }
-    await mcpApi.put(server)
+    await mcpApi(client).put(server)
     editing = undefined
   }
 </script>
@@ -63,7 +65,7 @@
             <button
               class="quiet"
               aria-label="Remove {server.name}"
-              onclick={() => removing.run(() => mcpApi.remove(server))}
+              onclick={() => removing.run(() => mcpApi(client).remove(server))}
             >
               Remove
             </button>

@@ -1,5 +1,6 @@
 <!-- @component The rules for hosts that hold for one sandbox or, with none named, the global ones. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
   import { Loaded, Task } from '../lib/task.svelte'
@@ -11,12 +12,13 @@
 
   let { sandbox }: { sandbox?: Sandbox } = $props()
 
+  const client = getClient()
   const rules = new Loaded<HostRule[]>()
   const changing = new Task()
 
   const list = $derived(sandbox?.name ?? '')
   const preparing = $derived(sandbox?.state === 'preparing')
-  const load = () => rules.load(() => networkApi.rules(list))
+  const load = () => rules.load(() => networkApi(client).rules(list))
 
   $effect(() => {
     // A sandbox learns its registries from its image.
@@ -35,7 +37,7 @@
   placeholder="example.com"
   verb="Add host"
   {changing}
-  add={(effect, host) => networkApi.putRule({ sandbox: list, effect, host })}
+  add={(effect, host) => networkApi(client).putRule({ sandbox: list, effect, host })}
 />
 <ProblemNote problem={changing.problem} />
 <ProblemNote problem={rules.problem} retry={load} />
@@ -46,7 +48,7 @@
         {rule}
         {list}
         remove={removable(rule, rules.value, list)
-          ? () => changing.run(() => networkApi.removeRule(rule))
+          ? () => changing.run(() => networkApi(client).removeRule(rule))
           : undefined}
       />
     {/each}

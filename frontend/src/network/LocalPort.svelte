@@ -1,5 +1,6 @@
 <!-- @component Makes a port of this computer answer on localhost inside a sandbox. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { place } from '../api/place.svelte'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -8,6 +9,7 @@
 
   let { sandbox }: { sandbox: string } = $props()
 
+  const client = getClient()
   const id = $props.id()
   const adding = new Task()
   let port = $state<number | null>(null)
@@ -15,7 +17,7 @@
   function add(event: SubmitEvent) {
     event.preventDefault()
     return adding.run(async () => {
-      await networkApi.putRule({ sandbox, effect: 'allow', host: `${computerHost}:${port}`, local: true })
+      await networkApi(client).putRule({ sandbox, effect: 'allow', host: `${computerHost}:${port}`, local: true })
       port = null
     })
   }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
   import ModeSetting from '../ui/ModeSetting.svelte'
   import Section from '../ui/Section.svelte'
@@ -9,6 +9,8 @@
   import SSHAgent from './SSHAgent.svelte'
 
   let { sandbox }: { sandbox: Sandbox } = $props()
+
+  const client = getClient()
 </script>
 
 <Section title="Network">
@@ -17,7 +19,7 @@
     options={netModes}
     hints={netHints}
     mode={sandbox.net}
-    save={(net) => api.changeSandbox(sandbox.name, { net })}
+    save={(net) => client.changeSandbox(sandbox.name, { net })}
   />
   <SSHAgent {sandbox} />
 </Section>

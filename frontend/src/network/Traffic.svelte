@@ -1,6 +1,7 @@
 <!-- @component The hosts that a sandbox has wanted, the latest first. -->
 <script lang="ts">
   import { onDestroy, untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
   import { coalesce } from '../lib/coalesce'
@@ -13,6 +14,7 @@
 
   let { sandbox, search }: { sandbox: Sandbox; search: string } = $props()
 
+  const client = getClient()
   const listing = new Loaded<[Traffic[], HostRule[]]>()
   let room = $state(5)
   // Under the pointer the rows keep their places, or a program could slip another host under a click on Allow.
@@ -32,7 +34,7 @@
   const refresh = coalesce(async () => {
     if (mounted)
       await listing.load(() =>
-        Promise.all([networkApi.traffic(sandbox.name), networkApi.rules(sandbox.name)]),
+        Promise.all([networkApi(client).traffic(sandbox.name), networkApi(client).rules(sandbox.name)]),
       )
   }, 500)
 

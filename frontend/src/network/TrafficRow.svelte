@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { address } from '../api/client'
+  import { getClient } from '../api/context'
   import { fileSize } from '../files/size'
   import { moment } from '../lib/format'
   import { Task } from '../lib/task.svelte'
@@ -10,13 +10,14 @@
   /** The rule is the person's own for just this host and port. It may be newer than the last connection. */
   let { entry, rule }: { entry: Traffic; rule?: HostRule } = $props()
 
+  const client = getClient()
   const decisions = { allowed: 'Allowed', denied: 'Blocked', withdrawn: 'Unanswered' }
   const changing = new Task()
 
   const target = $derived(targetOf(entry))
   const onComputer = $derived(entry.host === computerHost)
   // No rule opens Paddock's own API.
-  const fixed = $derived(onComputer && String(entry.port) === new URL(address().url).port)
+  const fixed = $derived(onComputer && String(entry.port) === new URL(client.address().url).port)
   const stored = $derived(rule?.origin === 'person' ? rule : undefined)
   const allowed = $derived(
     stored ? stored.effect === 'allow' : entry.decision === 'allowed' && rule?.effect !== 'deny',
@@ -25,7 +26,7 @@
   function put({ detail }: MouseEvent, effect: HostRule['effect'], local = false) {
     // The second click of a pair would meet the opposite button.
     if (detail <= 1)
-      void changing.run(() => networkApi.putRule({ sandbox: entry.sandbox, host: target, effect, local }))
+      void changing.run(() => networkApi(client).putRule({ sandbox: entry.sandbox, host: target, effect, local }))
   }
 </script>
 

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { call, http } from '../api/client'
+  import { call } from '../api/client'
+  import { getClient } from '../api/context'
   import type { Schemas } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import Dot from '../ui/Dot.svelte'
@@ -9,6 +10,7 @@
 
   let { sandbox, port }: { sandbox: string; port: Schemas['Port'] } = $props()
 
+  const client = getClient()
   const working = new Task()
   const verb = $derived(port.url ? 'Stop forwarding' : 'Forward')
 
@@ -16,7 +18,7 @@
     const request = { params: { path: { name: sandbox, port: port.port } }, body: { forward: !port.url } }
     // A double click would undo itself.
     if (detail <= 1)
-      void working.run(() => call(http().PATCH('/v1/local/sandboxes/{name}/ports/{port}', request)))
+      void working.run(() => call(client.http().PATCH('/v1/local/sandboxes/{name}/ports/{port}', request)))
   }
 </script>
 

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import type { Sandbox, State } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import JobProgress from '../setup/JobProgress.svelte'
@@ -9,6 +9,7 @@
 
   let { app, sandbox }: { app: State; sandbox: Sandbox } = $props()
 
+  const client = getClient()
   const saving = new Task()
   const saved = $derived(!!sandbox.browser)
   let on = $derived(saved)
@@ -16,7 +17,7 @@
 
   async function turn(browser: boolean) {
     on = browser
-    await saving.run(() => api.changeSandbox(sandbox.name, { browser }))
+    await saving.run(() => client.changeSandbox(sandbox.name, { browser }))
     if (saving.problem) on = saved
   }
 </script>

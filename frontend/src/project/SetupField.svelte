@@ -1,6 +1,5 @@
 <!-- @component The row of New sandbox for the project's set-up, with what the first folder suggests. -->
 <script lang="ts">
-  import { local, place } from '../api/place.svelte'
   import type { Draft } from '../create/draft.svelte'
   import { Loaded } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
@@ -25,12 +24,12 @@
   const passedOver = $derived(found.value?.passedOver ?? [])
   const facts = $derived(draft.facts.get(draft.folders[0]?.path ?? ''))
   const path = $derived(facts?.refusal ? undefined : facts?.path)
-  const holder = $derived(draft.folders[0]?.onServer ? place.at : local)
+  const holder = $derived(draft.clientFor(draft.folders[0]?.onServer))
 
   $effect(() => {
-    const [wanted, at] = [path, holder]
+    const [wanted, client] = [path, holder]
     found.clear()
-    if (wanted) void found.load(() => projectApi.suggest(wanted, at))
+    if (wanted) void found.load(() => projectApi(client).suggest(wanted))
   })
 </script>
 

@@ -1,6 +1,7 @@
 <!-- @component The latest run of a project's set-up: how it stands, what can be done, and its log. -->
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
   import { coalesce } from '../lib/coalesce'
@@ -18,6 +19,7 @@
   }
   let { sandbox, setup, forAgent = sandbox.agent !== 'shell' || !!sandbox.builtIn }: Props = $props()
 
+  const client = getClient()
   const titles: Record<ProjectSetup['state'], string> = {
     waiting: 'The set-up runs once the sandbox does.',
     running: 'Setting up the project…',
@@ -38,7 +40,7 @@
   const read = coalesce(async () => {
     if (gone) return
     const { run } = setup
-    const next = await projectApi.log(sandbox.name, shown.run === run ? shown.next : 0).catch(() => undefined)
+    const next = await projectApi(client).log(sandbox.name, shown.run === run ? shown.next : 0).catch(() => undefined)
     unread = !next
     if (next?.run === run) shown = extend(shown, next)
   }, 200)
@@ -48,7 +50,7 @@
   })
   $effect(() => () => (gone = true))
 
-  const steer = (action: SetupAction) => steering.run(() => projectApi.steer(sandbox.name, action))
+  const steer = (action: SetupAction) => steering.run(() => projectApi(client).steer(sandbox.name, action))
 </script>
 
 <div class={['row wrap', failed && 'note bad']}>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -9,6 +9,7 @@
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
+  const client = getClient()
   const saving = new Task()
   const saved = $derived(sandbox.setup?.command ?? '')
   let command = $derived(saved)
@@ -16,7 +17,7 @@
 
   function save(event: SubmitEvent) {
     event.preventDefault()
-    if (changed) void saving.run(() => api.changeSandbox(sandbox.name, { setup: command }))
+    if (changed) void saving.run(() => client.changeSandbox(sandbox.name, { setup: command }))
   }
 </script>
 

@@ -1,4 +1,4 @@
-import { call, http, named } from '../api/client'
+import { call, named, type Client } from '../api/client'
 import type { Schemas } from '../api/types'
 
 export type ProjectSetup = Schemas['ProjectSetup']
@@ -7,11 +7,11 @@ export type SetupLog = Schemas['SetupLog']
 export type Suggestions = Schemas['SetupSuggestions']
 export type SuggestedCommand = Schemas['SuggestedCommand']
 
-export const projectApi = {
-  suggest: (path: string, at: string) =>
-    call(http(at).GET('/v1/local/folders/setup', { params: { query: { path } } })),
+export const projectApi = ({ http }: Client) => ({
+  suggest: (path: string) =>
+    call(http().GET('/v1/local/folders/setup', { params: { query: { path } } })),
   steer: (name: string, action: SetupAction) =>
     call(http().POST('/v1/local/sandboxes/{name}/setup', { ...named(name), body: { action } })),
   log: (name: string, from: number) =>
     call(http().GET('/v1/local/sandboxes/{name}/setup/log', { params: { path: { name }, query: { from } } })),
-}
+})

@@ -1,6 +1,7 @@
 <!-- @component Brings a remote sandbox's copies up to this computer's folders. -->
 <script lang="ts">
   import type { Snippet } from 'svelte'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
   import Outcome from '../changes/Outcome.svelte'
@@ -8,11 +9,12 @@
   import { count, tilde } from '../lib/format'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { remotesApi, type EditsSent } from './calls'
+  import { sendEdits, type EditsSent } from './calls'
 
   /** The children share the button's row. */
   let { sandbox, children }: { sandbox: Sandbox; children: Snippet } = $props()
 
+  const client = getClient()
   const sending = new Task()
   let sent = $state.raw<EditsSent[]>()
 
@@ -41,7 +43,7 @@
 
   function send() {
     sent = undefined
-    return sending.run(async () => (sent = await remotesApi.sendEdits(sandbox.name)))
+    return sending.run(async () => (sent = await sendEdits(client, sandbox.name)))
   }
 </script>
 

@@ -1,5 +1,6 @@
 <!-- @component A server's checks and image, while it is new or something fails. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import type { State } from '../api/types'
   import Checks from '../setup/Checks.svelte'
   import ImageSetup from '../setup/ImageSetup.svelte'
@@ -7,7 +8,8 @@
 
   let { app, fresh }: { app: State; fresh: boolean } = $props()
 
-  const readiness = new Readiness()
+  const client = getClient()
+  const readiness = new Readiness(client)
   let failed = $state(false)
 
   // Once shown they stay, so that the end of a fix is seen.

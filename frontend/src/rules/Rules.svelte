@@ -1,6 +1,6 @@
 <!-- @component The rules of one sandbox or, with none named, the global ones. -->
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Rule } from '../api/types'
   import { count } from '../lib/format'
@@ -16,6 +16,7 @@
 
   let { sandbox = '', host = false }: { sandbox?: string; host?: boolean } = $props()
 
+  const client = getClient()
   const all = new Loaded<Rule[]>()
   const changing = new Task()
 
@@ -26,7 +27,7 @@
   const globals = $derived(
     all.value?.filter((rule) => !rule.sandbox && (!host || rule.effect === 'deny')).length ?? 0,
   )
-  const load = () => all.load(api.rules)
+  const load = () => all.load(client.rules)
 
   $effect(() => {
     void service.rulesRevision
@@ -48,7 +49,7 @@
     placeholder="npm test *"
     verb="Add rule"
     {changing}
-    add={(effect, pattern) => api.addRule({ sandbox, effect, pattern })}
+    add={(effect, pattern) => client.addRule({ sandbox, effect, pattern })}
   />
   <ProblemNote problem={changing.problem} />
   <ProblemNote problem={all.problem} retry={load} />
@@ -64,7 +65,7 @@
               <p class="dim"><Prose text="{rule.problem.message} {rule.problem.next}" /></p>
             {/if}
           </div>
-          <RemoveRule rule={rule.pattern} remove={() => changing.run(() => api.removeRule(rule.id ?? 0))} />
+          <RemoveRule rule={rule.pattern} remove={() => changing.run(() => client.removeRule(rule.id ?? 0))} />
         </li>
       {/each}
     </ul>

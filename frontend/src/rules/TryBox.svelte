@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Decision } from '../api/types'
   import { Loaded } from '../lib/task.svelte'
@@ -9,6 +9,7 @@
 
   let { sandbox }: { sandbox: string } = $props()
 
+  const client = getClient()
   const verdicts = { allow: 'Would run', ask: 'Would ask', deny: 'Would be denied' }
   const typingMs = 200
   const id = $props.id()
@@ -23,7 +24,7 @@
     const request = { sandbox: name, command }
     if (!command.trim()) return tried.clear()
     const timer = setTimeout(
-      () => tried.load(async () => ({ ...(await api.tryCommand(request)), command: request.command })),
+      () => tried.load(async () => ({ ...(await client.tryCommand(request)), command: request.command })),
       typingMs,
     )
     return () => clearTimeout(timer)

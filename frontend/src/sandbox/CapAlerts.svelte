@@ -1,6 +1,6 @@
 <!-- @component What the person must know when a sandbox has reached a cap. -->
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
   import { bytes, bytesOf, count } from '../lib/format'
@@ -12,6 +12,7 @@
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
+  const client = getClient()
   const raising = new Task()
   const { name, limits, usage } = $derived(sandbox)
   const used = $derived(sandbox.diskUsed ?? 0)
@@ -56,7 +57,7 @@
     {#if sandbox.pausedBy === 'cap'}
       <button
         disabled={raising.busy || !service.online}
-        onclick={() => raising.run(() => api.changeSandbox(name, { disk: raised }))}
+        onclick={() => raising.run(() => client.changeSandbox(name, { disk: raised }))}
       >
         Raise the cap to {bytes(raised)}
       </button>

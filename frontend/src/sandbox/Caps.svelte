@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte'
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { ChangeSandbox, Limit, Machine, Sandbox } from '../api/types'
   import { cpuRange, diskRange, memoryRange } from '../create/form'
@@ -14,6 +14,7 @@
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
+  const client = getClient()
   const machine = new Loaded<Machine>()
   const saving = new Task()
   const id = $props.id()
@@ -25,7 +26,7 @@
   const disk = $derived(moved.disk ?? limits.disk.value)
   const pids = $derived('pids' in moved ? moved.pids : limits.pids.value)
 
-  const measure = () => machine.load(() => api.machine('container', sandbox.engine))
+  const measure = () => machine.load(() => client.machine('container', sandbox.engine))
 
   $effect(() => {
     if (service.online && !untrack(() => machine.value)) void measure()
@@ -34,7 +35,7 @@
   function save(event: SubmitEvent) {
     event.preventDefault()
     return saving.run(async () => {
-      await api.changeSandbox(sandbox.name, moved)
+      await client.changeSandbox(sandbox.name, moved)
       moved = {}
     })
   }

@@ -1,7 +1,7 @@
 <!-- @component What takes a sandbox's disk, and ways to free it that work while it is paused. -->
 <script lang="ts">
   import { untrack } from 'svelte'
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
   import { bytes } from '../lib/format'
@@ -14,6 +14,7 @@
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
+  const client = getClient()
   const places: Record<DiskItem['kind'], string> = {
     root: 'Its own files',
     home: 'Its home',
@@ -23,20 +24,20 @@
   }
   const report = new Loaded<DiskReport>()
   const name = $derived(sandbox.name)
-  const measure = () => report.load(() => diskApi.measure(name))
+  const measure = () => report.load(() => diskApi(client).measure(name))
 
   $effect(() => {
     if (service.online) void untrack(measure)
   })
 
   async function remove(path: string) {
-    report.value = await diskApi.free(name, [path])
+    report.value = await diskApi(client).free(name, [path])
   }
 
   async function restart() {
-    const { name: restarted, location } = sandbox // this is gone from the page once it has stopped
-    await api.stop(restarted)
-    await api.start(restarted, location)
+    const restarted = name // this is gone from the page once it has stopped
+    await client.stop(restarted)
+    await client.start(restarted)
   }
 </script>
 

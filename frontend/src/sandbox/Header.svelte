@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
   import { engineTitles } from '../engine/calls'
@@ -18,6 +18,7 @@
 
   let { sandbox, agent }: { sandbox: Sandbox; agent: string } = $props()
 
+  const client = getClient()
   const switching = new Task()
   let progress = $state('')
   const status = $derived(statusOf(sandbox))
@@ -28,7 +29,7 @@
 
   function turn(action: 'start' | 'stop') {
     progress = action === 'start' ? 'Starting…' : 'Stopping…'
-    return switching.run(() => api[action](sandbox.name))
+    return switching.run(() => client[action](sandbox.name))
   }
 </script>
 

@@ -1,16 +1,18 @@
 <script lang="ts">
-  import { call, http, named } from '../api/client'
+  import { call, named } from '../api/client'
+  import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
   import Confirm from '../ui/Confirm.svelte'
   import Section from '../ui/Section.svelte'
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
+  const client = getClient()
   let image = $state('')
 
   async function change() {
     const body = { image: image.trim(), confirmed: true }
-    await call(http().PUT('/v1/local/sandboxes/{name}/image', { ...named(sandbox.name), body }))
+    await call(client.http().PUT('/v1/local/sandboxes/{name}/image', { ...named(sandbox.name), body }))
     image = ''
   }
 </script>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import SandboxAgent from '../agents/SandboxAgent.svelte'
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { place } from '../api/place.svelte'
   import { service } from '../api/service.svelte'
   import type { Sandbox, State } from '../api/types'
@@ -26,6 +26,7 @@
 
   let { app, sandbox }: { app: State; sandbox: Sandbox } = $props()
 
+  const client = getClient()
   const host = $derived(sandbox.isolation === 'host')
   // The client runs here, wherever the sandbox does.
   const install = $derived((service.whole ?? app).service)
@@ -56,7 +57,7 @@
       options={modes}
       hints={modeHints}
       mode={sandbox.approval}
-      save={(approval) => api.changeSandbox(sandbox.name, { approval })}
+      save={(approval) => client.changeSandbox(sandbox.name, { approval })}
     />
   </Section>
   <Rules sandbox={sandbox.name} host={sandbox.isolation === 'host'} />
@@ -70,7 +71,7 @@
     <SwitchSetting
       label="Go on without undo"
       on={!!sandbox.unprotected}
-      save={(unprotected) => api.changeSandbox(sandbox.name, { unprotected })}
+      save={(unprotected) => client.changeSandbox(sandbox.name, { unprotected })}
     >
       If the disk is full, a folder is too large or a file cannot be read, the sandbox waits for your answer.
       With this on it does not ask, and what it changes then may be lost for good.

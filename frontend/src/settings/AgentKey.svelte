@@ -1,6 +1,6 @@
 <script lang="ts">
   import AgentPicker from '../agents/AgentPicker.svelte'
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import type { Agent } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import KeyFields from '../setup/KeyFields.svelte'
@@ -9,6 +9,7 @@
 
   let { agents }: { agents: Agent[] } = $props()
 
+  const client = getClient()
   const keyed = $derived(agents.filter(({ keyName }) => keyName))
   const borrowers = $derived(agents.filter(({ keyName, keyEnvs }) => !keyName && keyEnvs?.length))
   let id = $state('claude')
@@ -32,7 +33,7 @@
 
   function save(event: SubmitEvent) {
     event.preventDefault()
-    return change(() => api.setKey(id, { key: key.trim(), baseUrl: baseUrl.trim() }), 'Saved.')
+    return change(() => client.setKey(id, { key: key.trim(), baseUrl: baseUrl.trim() }), 'Saved.')
   }
 </script>
 
@@ -53,7 +54,7 @@
         <button
           type="button"
           disabled={saving.busy}
-          onclick={() => change(() => api.removeKey(id), 'The key is removed.')}
+          onclick={() => change(() => client.removeKey(id), 'The key is removed.')}
         >
           Remove key
         </button>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Agents from '../agents/Agents.svelte'
-  import { api } from '../api/client'
+  import { localClient } from '../api/client'
+  import { getClient } from '../api/context'
   import { bridge } from '../api/desktop'
   import { place } from '../api/place.svelte'
   import { service } from '../api/service.svelte'
@@ -27,7 +28,8 @@
 
   let { app }: { app: State } = $props()
 
-  const readiness = new Readiness()
+  const client = getClient()
+  const readiness = new Readiness(client)
   const inEffect = $derived(stricter(app.settings.approval, service.whole?.settings.approval))
 </script>
 
@@ -61,7 +63,7 @@
       options={modes}
       hints={modeHints}
       mode={app.settings.approval}
-      save={(approval) => api.changeSettings({ approval })}
+      save={(approval) => client.changeSettings({ approval })}
     />
     {#if inEffect !== app.settings.approval}<p class="note">
         Those that you make from this computer start on “{modes.find(({ value }) => value === inEffect)
@@ -87,7 +89,7 @@
   <QuitCleaning mode={app.settings.cleanOnQuit} />
   <div class="row">
     <span class="grow dim">Paddock {app.service.version}</span>
-    <Confirm opener="Quit Paddock…" title="Quit Paddock?" verb="Quit" action={api.quit}>
+    <Confirm opener="Quit Paddock…" title="Quit Paddock?" verb="Quit" action={localClient.quit}>
       <QuitEffects />
     </Confirm>
   </div>

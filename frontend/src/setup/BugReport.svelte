@@ -1,19 +1,21 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { copyText } from '../api/desktop'
   import { Loaded, Task } from '../lib/task.svelte'
   import Log from '../ui/Log.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
-  import { fetchReport } from './calls'
+  import { setupApi } from './calls'
   import { reveal } from './reveal'
 
+  const client = getClient()
   const report = new Loaded<{ text: string }>()
   const copying = new Task()
   let copied = $state(false)
 
   function make() {
     copied = false
-    if (!report.loading) void report.load(fetchReport)
+    if (!report.loading) void report.load(setupApi(client).report)
   }
 
   const copy = (text: string) =>

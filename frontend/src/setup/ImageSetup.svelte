@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import type { SetUpImage, State } from '../api/types'
   import { setUp } from '../chat/setup.svelte'
   import { Task } from '../lib/task.svelte'
@@ -13,6 +13,7 @@
 
   let { app, readiness }: { app: State; readiness: Readiness } = $props()
 
+  const client = getClient()
   const job = $derived(readiness.job?.state === 'done' ? undefined : readiness.job)
   const stuck = $derived(needsAnotherWay(job))
   let showWays = $derived(stuck)
@@ -24,7 +25,7 @@
     last = request
     engaged = true
     return starting.run(async () => {
-      await api.setUpImage(setUp.builtIn ? { ...request, agent: 'shell' } : request)
+      await client.setUpImage(setUp.builtIn ? { ...request, agent: 'shell' } : request)
       showWays = stuck
     })
   }

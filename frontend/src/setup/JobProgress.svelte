@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import type { Job } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import TransferBar from '../remotes/TransferBar.svelte'
@@ -11,6 +11,7 @@
 
   let { job }: { job: Job } = $props()
 
+  const client = getClient()
   const marks = {
     waiting: { tone: 'off', label: 'Waiting' },
     running: { tone: 'warn', label: 'Running' },
@@ -37,7 +38,7 @@
     {/each}
   </ol>
   {#if running}
-    <button type="button" disabled={cancel.busy} onclick={() => cancel.run(() => api.cancelJob(job.id))}>
+    <button type="button" disabled={cancel.busy} onclick={() => cancel.run(() => client.cancelJob(job.id))}>
       Cancel
     </button>
   {/if}

@@ -1,16 +1,18 @@
 <!-- @component A check's fix: first what it would run, and only then the button that runs it. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { place } from '../api/place.svelte'
   import { service } from '../api/service.svelte'
   import { Task } from '../lib/task.svelte'
   import CopyBlock from '../ui/CopyBlock.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { applyRemedy, type Remedy } from './calls'
+  import { setupApi, type Remedy } from './calls'
   import type { Readiness } from './readiness.svelte'
   import { reveal } from './reveal'
 
   let { remedy, readiness }: { remedy: Remedy; readiness: Readiness } = $props()
 
+  const client = getClient()
   let open = $state(false)
   const applying = new Task()
   const barred = $derived(service.remote?.allows.host === false)
@@ -22,7 +24,7 @@
     if (busy) return
     void applying.run(async () => {
       try {
-        readiness.follow((await applyRemedy(remedy)).id)
+        readiness.follow((await setupApi(client).applyRemedy(remedy)).id)
         open = false
       } catch (thrown) {
         readiness.check()

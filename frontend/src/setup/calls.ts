@@ -1,9 +1,9 @@
-import { call, http } from '../api/client'
+import { call, type Client } from '../api/client'
 import type { Schemas } from '../api/types'
 
 export type Remedy = Schemas['Remedy']
 
-export const applyRemedy = ({ id, digest }: Remedy) =>
-  call(http().POST('/v1/local/remedies', { body: { id, digest } }))
-
-export const fetchReport = () => call(http().GET('/v1/local/report'))
+export const setupApi = ({ http }: Client) => ({
+  applyRemedy: ({ id, digest }: Remedy) => call(http().POST('/v1/local/remedies', { body: { id, digest } })),
+  report: () => call(http().GET('/v1/local/report')),
+})

@@ -1,4 +1,4 @@
-import { api } from '../api/client'
+import type { Client } from '../api/client'
 import { service } from '../api/service.svelte'
 import type { Check } from '../api/types'
 import { setUp } from '../chat/setup.svelte'
@@ -26,7 +26,7 @@ export class Readiness {
     this.#status('image') === 'ok' || (this.job?.state === 'done' && (this.checks.loading || setUp.builtIn)),
   )
 
-  constructor() {
+  constructor(private readonly client: Client) {
     const finished = $derived(this.job?.state === 'done' ? this.job.id : '')
     const running = $derived(this.mending ? service.state?.remedy?.id : undefined)
     const mended = $derived(this.mending ? '' : service.state?.remedy?.id)
@@ -45,7 +45,7 @@ export class Readiness {
   }
 
   check() {
-    void this.checks.load(api.checks)
+    void this.checks.load(this.client.checks)
   }
 
   /** After a change of engine, of which the last results say nothing. */

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
@@ -11,7 +12,8 @@
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
-  const change = new SharesChange(() => sandbox.name)
+  const client = getClient()
+  const change = new SharesChange(client, () => sandbox.name)
   const short = (path: string) => within(sandbox.folders[0]?.path ?? '', path)
   const masked = $derived(sandbox.covers.masked.map(short))
   const tracked = $derived(sandbox.covers.tracked?.map(short) ?? [])

@@ -1,5 +1,6 @@
 <!-- @component What a sandbox does not see of the keys in its folders. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import { SharesChange } from './change.svelte'
@@ -10,7 +11,8 @@
   /** Whole lists every file, and those that were let in. */
   let { sandbox, whole = false }: { sandbox: Sandbox; whole?: boolean } = $props()
 
-  const change = new SharesChange(() => sandbox.name)
+  const client = getClient()
+  const change = new SharesChange(client, () => sandbox.name)
   const top = $derived(sandbox.folders[0]?.path ?? '')
   const exposed = $derived(sandbox.isolation === 'host')
 </script>

@@ -1,6 +1,7 @@
 <!-- @component Asks for the new path of a shared folder that the person has moved. -->
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { bridge } from '../api/desktop'
   import { place } from '../api/place.svelte'
   import type { Folder, Sandbox } from '../api/types'
@@ -11,6 +12,7 @@
 
   let { sandbox, folder, closed }: { sandbox: Sandbox; folder: Folder; closed: () => void } = $props()
 
+  const client = getClient()
   const title = 'Where is the folder now?'
   const moving = new Task()
   const onServer = $derived(!!place.remote && !folder.sent)
@@ -22,7 +24,7 @@
   function onsubmit(event: SubmitEvent) {
     event.preventDefault()
     void moving.run(async () => {
-      await sharesApi.move(sandbox.name, { from: folder.path, to: to.trim(), onServer, confirmed: restarts })
+      await sharesApi(client).move(sandbox.name, { from: folder.path, to: to.trim(), onServer, confirmed: restarts })
       closed()
     })
   }

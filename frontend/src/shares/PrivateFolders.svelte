@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
@@ -9,7 +10,8 @@
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
-  const change = new SharesChange(() => sandbox.name)
+  const client = getClient()
+  const change = new SharesChange(client, () => sandbox.name)
   const folders = $derived(sandbox.covers.private.map((path) => within(sandbox.folders[0]?.path ?? '', path)))
 </script>
 

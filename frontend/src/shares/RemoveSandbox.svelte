@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { toProblem } from '../api/problem'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
@@ -9,6 +10,7 @@
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
+  const client = getClient()
   const host = $derived(sandbox.isolation === 'host')
   let unapplied = $state(false)
   let engineAway = $state(false)
@@ -17,7 +19,7 @@
   async function remove() {
     const { name } = sandbox
     try {
-      await sharesApi.removeSandbox(name, discard)
+      await sharesApi(client).removeSandbox(name, discard)
     } catch (thrown) {
       const problem = toProblem(thrown)
       unapplied = problem.code === 'unapplied'
@@ -25,7 +27,7 @@
       // The next step that it names is the command line's.
       throw unapplied || engineAway ? { ...problem, next: undefined } : thrown
     }
-    await service.until(({ sandboxes }) => sandboxes.every((other) => other.name !== name))
+    await service.until(client.location, ({ sandboxes }) => sandboxes.every((other) => other.name !== name))
     router.replace(pageHref())
   }
 </script>

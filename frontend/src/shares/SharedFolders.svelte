@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { place } from '../api/place.svelte'
   import type { Folder, Sandbox, State } from '../api/types'
   import { Draft } from '../create/draft.svelte'
@@ -20,8 +21,10 @@
 
   let { app, sandbox }: { app: State; sandbox: Sandbox } = $props()
 
-  const change = new SharesChange(() => sandbox.name)
+  const client = getClient()
+  const change = new SharesChange(client, () => sandbox.name)
   const draft = new Draft()
+  draft.moveTo(client)
   const host = $derived(sandbox.isolation === 'host')
   const shown = (path: string) => tilde(path, app.service.userHome)
   let moving = $state.raw<Folder>()

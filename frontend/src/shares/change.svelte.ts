@@ -1,3 +1,4 @@
+import type { Client } from '../api/client'
 import { toProblem } from '../api/problem'
 import type { Problem } from '../api/types'
 import { sharesApi, type ChangeShares } from './calls'
@@ -11,7 +12,7 @@ export class SharesChange {
   question = $state.raw<Problem>()
   #answer: (accepted: boolean) => void = () => undefined
 
-  constructor(private readonly sandbox: () => string) {}
+  constructor(private readonly client: Client, private readonly sandbox: () => string) {}
 
   /** Resolves to whether the change was made. */
   async make(change: ChangeShares): Promise<boolean> {
@@ -32,7 +33,7 @@ export class SharesChange {
 
   async #send(change: ChangeShares): Promise<boolean> {
     try {
-      await sharesApi.change(this.sandbox(), change)
+      await sharesApi(this.client).change(this.sandbox(), change)
       return true
     } catch (thrown) {
       const problem = toProblem(thrown)

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import { bytes } from '../lib/format'
   import { Loaded, Task } from '../lib/task.svelte'
@@ -11,6 +12,7 @@
 
   let { cleaned }: { cleaned: () => Promise<void> } = $props()
 
+  const client = getClient()
   const reaches = [
     { value: 'unused', label: 'What nothing uses' },
     { value: 'all', label: 'Everything' },
@@ -28,7 +30,7 @@
 
   function look() {
     const body = { ...request, dryRun: true }
-    void plan.load(() => storageApi.clean(body))
+    void plan.load(() => storageApi(client).clean(body))
   }
 
   function opened() {
@@ -41,7 +43,7 @@
 
   function clean(agreed: Stored[]) {
     return cleaning.run(async () => {
-      result = await storageApi.clean({ ...request, listed: agreed.map(({ id }) => id) })
+      result = await storageApi(client).clean({ ...request, listed: agreed.map(({ id }) => id) })
       await cleaned()
     })
   }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
   import { Loaded } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -9,13 +9,14 @@
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
+  const client = getClient()
   const savedEphemeral = $derived(sandbox.ephemeral ?? false)
   const savedIdle = $derived(sandbox.idle ?? '')
   let ephemeral = $derived(savedEphemeral)
   let idle = $derived(savedIdle)
   const saving = new Loaded<Sandbox>()
 
-  const save = (change: Lifetime) => saving.load(() => api.changeSandbox(sandbox.name, change))
+  const save = (change: Lifetime) => saving.load(() => client.changeSandbox(sandbox.name, change))
 
   async function setEphemeral(next: boolean) {
     ephemeral = next

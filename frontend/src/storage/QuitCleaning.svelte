@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import type { State } from '../api/types'
   import ModeSetting from '../ui/ModeSetting.svelte'
   import Section from '../ui/Section.svelte'
@@ -7,6 +7,7 @@
   type Mode = State['settings']['cleanOnQuit']
   let { mode }: { mode: Mode } = $props()
 
+  const client = getClient()
   const options: { value: Mode; label: string }[] = [
     { value: 'nothing', label: 'Keep everything' },
     { value: 'sandboxes', label: 'Remove sandboxes' },
@@ -26,6 +27,6 @@
     {options}
     {hints}
     {mode}
-    save={(cleanOnQuit) => api.changeSettings({ cleanOnQuit })}
+    save={(cleanOnQuit) => client.changeSettings({ cleanOnQuit })}
   />
 </Section>

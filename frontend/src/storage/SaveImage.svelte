@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { Task } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -7,6 +8,7 @@
 
   let { sandbox, saved }: { sandbox: string; saved: () => Promise<void> } = $props()
 
+  const client = getClient()
   const id = $props.id()
   const saving = new Task()
   let name = $state('')
@@ -21,7 +23,7 @@
   async function save(event: SubmitEvent, close: () => void) {
     event.preventDefault()
     await saving.run(async () => {
-      await storageApi.saveImage(sandbox, { name, replace })
+      await storageApi(client).saveImage(sandbox, { name, replace })
       await saved()
       close()
     })

@@ -1,5 +1,6 @@
 <!-- @component Offers the saved images in New sandbox, if there are any. -->
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import { Loaded } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
@@ -7,10 +8,11 @@
 
   let { image = $bindable(), engine }: { image: string; engine?: string } = $props()
 
+  const client = getClient()
   const saved = new Loaded<SavedImage[]>()
   const names = $derived(saved.value?.map(({ name }) => name) ?? [])
 
-  const load = () => saved.load(() => storageApi.savedImages(engine))
+  const load = () => saved.load(() => storageApi(client).savedImages(engine))
 
   $effect(() => {
     if (service.online) void load()

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import { pageHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
@@ -8,10 +8,12 @@
 
   let { sandbox }: { sandbox: string } = $props()
 
+  const client = getClient()
+
   async function stop() {
-    const { name, removed } = await api.stop(sandbox)
+    const { name, removed } = await client.stop(sandbox)
     if (!removed) return
-    await service.until(({ sandboxes }) => sandboxes.every((other) => other.name !== name))
+    await service.until(client.location, ({ sandboxes }) => sandboxes.every((other) => other.name !== name))
     if (router.route.page === 'sandbox' && router.route.name === name) router.replace(pageHref())
   }
 </script>

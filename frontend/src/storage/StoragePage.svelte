@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
   import { byName, bytes } from '../lib/format'
@@ -12,6 +13,7 @@
 
   let { app }: { app: State } = $props()
 
+  const client = getClient()
   // One with no words for being empty is then left out.
   const groups: { kind: Stored['kind']; title: string; empty?: string }[] = [
     { kind: 'engine', title: 'Engines that do not answer' },
@@ -21,7 +23,7 @@
     { kind: 'checkpoints', title: 'Checkpoints', empty: 'No folder has checkpoints yet.' },
   ]
   const storage = new Loaded<Storage>()
-  const load = () => storage.load(storageApi.list)
+  const load = () => storage.load(storageApi(client).list)
   // Measuring is slow, so only news that changes the list sets it off.
   const news = $derived(
     JSON.stringify([

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { toProblem } from '../api/problem'
   import { service } from '../api/service.svelte'
   import { bytes } from '../lib/format'
@@ -15,13 +16,14 @@
   }
   let { item, saved, removed }: Props = $props()
 
+  const client = getClient()
   const name = $derived(nameOf(item, service.userHome))
   let unapplied = $state(false)
   let discard = $state(false)
 
   async function remove() {
     try {
-      await storageApi.remove(item.id, discard)
+      await storageApi(client).remove(item.id, discard)
     } catch (thrown) {
       const problem = toProblem(thrown)
       unapplied = problem.code === 'unapplied'

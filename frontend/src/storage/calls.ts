@@ -1,4 +1,4 @@
-import { call, http, named } from '../api/client'
+import { call, named, type Client } from '../api/client'
 import type { Schemas } from '../api/types'
 
 export type Storage = Schemas['Storage']
@@ -7,7 +7,7 @@ export type Cleaned = Schemas['Cleaned']
 export type SavedImage = Schemas['SavedImage']
 export type Lifetime = Pick<Schemas['CreateSandbox'], 'ephemeral' | 'idle'>
 
-export const storageApi = {
+export const storageApi = ({ http }: Client) => ({
   list: () => call(http().GET('/v1/local/storage')),
   clean: (body: Schemas['Clean']) => call(http().POST('/v1/local/storage/clean', { body })),
   remove: (id: string, force: boolean) =>
@@ -16,4 +16,4 @@ export const storageApi = {
     call(http().GET('/v1/local/saved-images', { params: { query: { endpoint } } })),
   saveImage: (name: string, body: Schemas['SaveImage']) =>
     call(http().POST('/v1/local/sandboxes/{name}/image', { ...named(name), body })),
-}
+})

@@ -1,5 +1,6 @@
 <!-- @component A sandbox's shells, one in view at a time. They live in the sandbox, so every window has the same. -->
 <script lang="ts" module>
+  import { getClient } from '../api/context'
   import { perSandbox } from '../lib/remember'
 
   const memoryOf = perSandbox(() => ({ lastShown: 1 }))
@@ -17,6 +18,7 @@
 
   let { sandbox, leave }: { sandbox: Sandbox; leave: () => void } = $props()
 
+  const client = getClient()
   const numbers = [1, 2, 3, 4, 5, 6, 7, 8, 9]
   const idOf = (number: number) => (number === 1 ? 'shell' : `shell-${number}`)
   const memory = untrack(() => memoryOf(sandbox))
@@ -36,7 +38,7 @@
   })
 
   async function load() {
-    const started = await terminalApi.list(sandbox).catch(() => []) // the view reports a lost connection
+    const started = await terminalApi(client).list(sandbox.name).catch(() => []) // the view reports a lost connection
     open = numbers.filter((n) => n === 1 || n === shown || started.some(({ id }) => id === idOf(n)))
     shown ??= open.find((number) => number === memory.lastShown) ?? 1
   }
@@ -56,10 +58,10 @@
 
   function close(number: number, sure = false) {
     return changing.run(async () => {
-      const started = sure ? [] : await terminalApi.list(sandbox)
+      const started = sure ? [] : await terminalApi(client).list(sandbox.name)
       inDoubt = started.some(({ id, busy }) => busy && id === idOf(number)) ? number : undefined
       if (inDoubt) return
-      await terminalApi.close(sandbox, idOf(number))
+      await terminalApi(client).close(sandbox.name, idOf(number))
       open = open.filter((other) => other !== number)
       if (shown === number) show(open.findLast((other) => other < number) ?? 1)
     })

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Terminal } from '@xterm/xterm'
   import { onMount, untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { copyText } from '../api/desktop'
   import { service } from '../api/service.svelte'
   import type { Problem, Sandbox } from '../api/types'
@@ -26,6 +27,7 @@
   }
   let { sandbox, which, fresh = false, leave, ended }: Props = $props()
 
+  const client = getClient()
   const retryMs = 1000
   let fontReady = $state(false)
   let terminal = $state.raw<Terminal>()
@@ -58,7 +60,7 @@
   async function take(pasted: Pasted) {
     const images = typeof pasted === 'string' && pasted ? 0 : 1
     uploads += images
-    if (terminal) await report(paste(terminal, sandbox, pasted))
+    if (terminal) await report(paste(client, terminal, sandbox.name, pasted))
     uploads -= images
   }
 
@@ -120,7 +122,7 @@
   $effect(() => {
     void attempt
     if (!terminal || !reachable) return
-    const detach = attach(terminal, path, restart, (next) => {
+    const detach = attach(client, terminal, path, restart, (next) => {
       link = next
       if (next.is === 'ended') ended?.(next.code)
     })

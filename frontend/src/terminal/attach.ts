@@ -1,5 +1,5 @@
 import type { Terminal } from '@xterm/xterm'
-import { openSocket } from '../api/client'
+import type { Client } from '../api/client'
 import type { Attach, Exit, Problem, Size } from '../api/types'
 import { Channel, inputFrames, jsonFrame, parseJSON } from './frames'
 
@@ -12,12 +12,13 @@ const reportEvery = 32 * 1024
 
 /** Joins a screen to the terminal at path, until the returned function is called. */
 export function attach(
+  client: Client,
   terminal: Terminal,
   path: string,
   restart: boolean,
   report: (link: Link) => void,
 ): () => void {
-  const socket = openSocket(path)
+  const socket = client.openSocket(path)
   const size = (): Size => ({ cols: terminal.cols, rows: terminal.rows })
   const send = (message: Uint8Array<ArrayBuffer>) => {
     if (socket.readyState === WebSocket.OPEN) socket.send(message)

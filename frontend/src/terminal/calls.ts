@@ -1,20 +1,19 @@
-import { call, http, named } from '../api/client'
-import type { Sandbox } from '../api/types'
+import { call, named, type Client } from '../api/client'
 
-export const terminalApi = {
-  list: ({ name, location }: Sandbox) =>
-    call(http(location).GET('/v1/local/sandboxes/{name}/terminals', named(name))),
-  close: ({ name, location }: Sandbox, id: string) =>
+export const terminalApi = ({ http }: Client) => ({
+  list: (name: string) =>
+    call(http().GET('/v1/local/sandboxes/{name}/terminals', named(name))),
+  close: (name: string, id: string) =>
     call(
-      http(location).DELETE('/v1/local/sandboxes/{name}/terminals/{id}', { params: { path: { name, id } } }),
+      http().DELETE('/v1/local/sandboxes/{name}/terminals/{id}', { params: { path: { name, id } } }),
     ),
-  pasteImage: ({ name, location }: Sandbox, image: ArrayBuffer) =>
+  pasteImage: (name: string, image: ArrayBuffer) =>
     call(
-      http(location).POST('/v1/local/sandboxes/{name}/pasted-images', {
+      http().POST('/v1/local/sandboxes/{name}/pasted-images', {
         ...named(name),
         body: '',
         bodySerializer: () => image,
         headers: { 'Content-Type': 'application/octet-stream' },
       }),
     ),
-}
+})

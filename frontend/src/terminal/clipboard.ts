@@ -1,6 +1,7 @@
 import type { Terminal } from '@xterm/xterm'
+import type { Client } from '../api/client'
 import { bridge } from '../api/desktop'
-import type { Problem, Sandbox } from '../api/types'
+import type { Problem } from '../api/types'
 import { terminalApi } from './calls'
 
 const MB = 1 << 20
@@ -44,14 +45,14 @@ async function clipboardImages(): Promise<Blob[]> {
 export const harmless = (text: string) => text.replace(/[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g, '')
 
 /** Types text, or the paths of the files that images become inside the sandbox. */
-export async function paste(terminal: Terminal, sandbox: Sandbox, pasted: Pasted): Promise<void> {
+export async function paste(client: Client, terminal: Terminal, sandbox: string, pasted: Pasted): Promise<void> {
   if (typeof pasted === 'string' && pasted) {
     if (new Blob([pasted]).size > mostText) throw tooLarge('Pasted text', mostText)
     return terminal.paste(harmless(pasted))
   }
   for (const image of typeof pasted === 'string' ? await clipboardImages() : pasted) {
     if (image.size > mostImage) throw tooLarge('A pasted image', mostImage)
-    const { path } = await terminalApi.pasteImage(sandbox, await image.arrayBuffer())
+    const { path } = await terminalApi(client).pasteImage(sandbox, await image.arrayBuffer())
     // An agent takes a paste for an image only if it is the path alone.
     terminal.paste(harmless(path).replace(/[\r\n]/g, ''))
     terminal.input(' ')

@@ -1,6 +1,6 @@
 <script lang="ts">
   import AgentPicker from '../agents/AgentPicker.svelte'
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Isolation, State } from '../api/types'
   import { setUp } from '../chat/setup.svelte'
@@ -20,6 +20,7 @@
   }
   let { app, isolation, back, next }: Props = $props()
 
+  const client = getClient()
   const keyed = $derived(app.agents.filter(({ keyName }) => keyName))
   let id = $state('claude')
   const agent = $derived(keyed.find((agent) => agent.id === id))
@@ -32,7 +33,7 @@
   function save(event: SubmitEvent) {
     event.preventDefault()
     return saving.run(async () => {
-      if (agent) await api.setKey(agent.id, { key: key.trim(), baseUrl: baseUrl.trim() })
+      if (agent) await client.setKey(agent.id, { key: key.trim(), baseUrl: baseUrl.trim() })
       next()
     })
   }

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte'
-  import { api } from '../api/client'
+  import { getClient } from '../api/context'
   import { place } from '../api/place.svelte'
   import type { ApprovalMode, Isolation, State } from '../api/types'
   import { modeHints, modes } from '../lib/modes'
@@ -17,6 +17,7 @@
   }
   let { app, isolation, back, next }: Props = $props()
 
+  const client = getClient()
   const suggested: ApprovalMode = 'allowlist'
   // Only a stricter mode than the suggested one is surely a choice, made earlier or on another device.
   let approval = $state<ApprovalMode>(
@@ -27,7 +28,7 @@
 
   function save() {
     return saving.run(async () => {
-      await api.changeSettings({ approval, starterRules: starterRules && approval === 'allowlist' })
+      await client.changeSettings({ approval, starterRules: starterRules && approval === 'allowlist' })
       next()
     })
   }

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { getClient } from '../api/context'
   import { place } from '../api/place.svelte'
   import { service } from '../api/service.svelte'
   import type { Isolation, State } from '../api/types'
@@ -15,7 +16,9 @@
   import Heading from './Heading.svelte'
 
   let { app, back, next }: { app: State; back: () => void; next: (isolation: Isolation) => void } = $props()
-  const readiness = new Readiness()
+
+  const client = getClient()
+  const readiness = new Readiness(client)
 </script>
 
 <Heading title="Getting {place.title} ready">

@@ -1,6 +1,7 @@
 <script lang="ts">
-  import { api } from '../api/client'
-  import { local, place } from '../api/place.svelte'
+  import { localClient } from '../api/client'
+  import OnMachine from '../api/OnMachine.svelte'
+  import { place } from '../api/place.svelte'
   import { service } from '../api/service.svelte'
   import type { Isolation, State } from '../api/types'
   import BuiltInStep from '../chat/BuiltInStep.svelte'
@@ -42,7 +43,7 @@
 
   function finish(href: string) {
     router.replace(href)
-    return finishing.run(() => api.changeSettings({ setUp: true }, local))
+    return finishing.run(() => localClient.changeSettings({ setUp: true }))
   }
 </script>
 
@@ -68,7 +69,10 @@
   <div class="page">
     {#if step === 0}
       <PlaceStep {next} />
-    {:else if step === 1}
+    {:else}
+{#key place.at}
+<OnMachine location={place.at}>
+{#if step === 1}
       <ComputerStep {app} {back} next={leaveComputer} />
     {:else if step === 2 && setUp.builtIn}
       <BuiltInStep {back} {next} />
@@ -84,6 +88,9 @@
           <button type="button" onclick={() => finish(pageHref())}>Skip</button>
         {/snippet}
       </NewSandbox>
+{/if}
+</OnMachine>
+{/key}
     {/if}
     <ProblemNote problem={finishing.problem} />
   </div>
