@@ -1,11 +1,11 @@
 <!-- @component How the copies differ from their folders by no doing of the agent's. -->
 <script lang="ts">
   import type { Schemas } from '../api/types'
+  import Dialog from '../ui/Dialog.svelte'
   import Prose from '../ui/Prose.svelte'
   import type { Place } from './calls'
   import FootLink from './FootLink.svelte'
   import { omissions } from './omissions'
-  import Sheet from './Sheet.svelte'
   import Verdicts from './Verdicts.svelte'
   import type { Verdict } from './words'
 
@@ -29,14 +29,11 @@
     onclick={() => (open = true)}
   />{/if}
 {#if open}
-  <Sheet title="What the copy leaves out" close={() => (open = false)}>
+  <Dialog title="What the copy leaves out" width={600} close={() => (open = false)}>
     {#each notes as note, index (index)}<p><Prose text={note} /></p>{/each}
     {#if leftOut.length}
       <p class="dim">The sandbox never got these, so Apply does not take them for deleted.</p>
       <Verdicts label="Not copied" items={leftOut} verdict={(verdict) => verdict} />
     {/if}
-    <div class="row">
-      <span class="grow"></span><button type="button" onclick={() => (open = false)}>Close</button>
-    </div>
-  </Sheet>
+  </Dialog>
 {/if}

@@ -1,8 +1,8 @@
 <!-- @component Says what an undo or an apply did. It takes the focus, since the button that set it off may be gone. -->
 <script lang="ts">
   import type { Snippet } from 'svelte'
+  import Dialog from '../ui/Dialog.svelte'
   import Prose from '../ui/Prose.svelte'
-  import Sheet from './Sheet.svelte'
   import Verdicts from './Verdicts.svelte'
   import type { Verdict } from './words'
 
@@ -36,12 +36,9 @@
   <button type="button" class="quiet" aria-label="Dismiss" onclick={dismiss}>✕</button>
 </section>
 {#if detailed}
-  <Sheet title="What was done" close={() => (detailed = false)}>
+  <Dialog title="What was done" width={600} close={() => (detailed = false)}>
     <Verdicts label="Paths" items={verdicts} verdict={(verdict) => verdict} />
-    <div class="row">
-      <span class="grow"></span><button type="button" onclick={() => (detailed = false)}>Close</button>
-    </div>
-  </Sheet>
+  </Dialog>
 {/if}
 
 <style>

@@ -7,13 +7,13 @@
   import { coalesce } from '../lib/coalesce'
   import { bytesOf, count, figure, tilde } from '../lib/format'
   import { Loaded } from '../lib/task.svelte'
+  import Dialog from '../ui/Dialog.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
   import Budget from './Budget.svelte'
   import { historyApi, type Place, type Protection } from './calls'
   import FootLink from './FootLink.svelte'
   import { omissions } from './omissions'
-  import Sheet from './Sheet.svelte'
   import Verdicts from './Verdicts.svelte'
   import { type Verdict } from './words'
 
@@ -54,7 +54,7 @@
   onclick={() => (open = true)}
 />
 {#if open}
-  <Sheet title="Space and protection" close={() => (open = false)}>
+  <Dialog title="Space and protection" width={600} close={() => (open = false)}>
     <ProblemNote problem={loaded.problem} retry={load} />
     {#each folders as protection (protection.folder)}
       <div class="col tight">
@@ -71,9 +71,6 @@
       <h3>Left out: no undo can bring these back</h3>
       <Verdicts label="Left out" items={leftOut} verdict={(verdict) => verdict} />
     {/if}
-    <div class="row">
-      <span class="grow dim">{more ? `And ${figure(more)} more.` : ''}</span>
-      <button type="button" onclick={() => (open = false)}>Close</button>
-    </div>
-  </Sheet>
+{#if more}<p class="dim">And {figure(more)} more.</p>{/if}
+  </Dialog>
 {/if}

@@ -5,6 +5,7 @@
   import { count, figure, moment as exactTime } from '../lib/format'
   import { Loaded } from '../lib/task.svelte'
   import Confirm from '../ui/Confirm.svelte'
+  import Dialog from '../ui/Dialog.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
   import { historyApi, type Checkpoint } from './calls'
@@ -22,9 +23,9 @@
   let { sandbox, moments, current, choose }: Props = $props()
 
   const client = getClient()
-  let dialog = $state<HTMLDialogElement>()
+  /** The button, while the timeline is open below it. */
+  let below = $state<HTMLElement>()
   let list = $state<RowList<Moment>>()
-  let place = $state<{ left: number; top: number }>()
   let everyStep = $state(false)
   let at = $state(0)
   // There can be 10,000, so they are read when they are asked for, and not at each save.
@@ -39,9 +40,9 @@
   )
 
   async function open({ currentTarget }: { currentTarget: HTMLElement }) {
-    const { left, bottom } = currentTarget.getBoundingClientRect()
-    dialog?.showModal()
-    place = { left, top: bottom + 4 }
+    // Safari does not focus a button that is clicked, and the focus is to return here.
+    currentTarget.focus()
+    below = currentTarget
     await loadAll()
     at = Math.max(
       0,
@@ -52,7 +53,7 @@
   }
 
   function pick(moment?: Moment) {
-    dialog?.close()
+    below = undefined
     choose(moment)
   }
 
@@ -82,18 +83,8 @@
   </span>
   <span aria-hidden="true">▾</span>
 </button>
-<dialog
-  class="card"
-  aria-label="Timeline"
-  style:left="{place?.left}px"
-  style:top="{place?.top}px"
-  style:--room="calc(100vh - {(place?.top ?? 0) + 16}px)"
-  bind:this={dialog}
-  onclose={() => (place = dialog?.open ? place : undefined)}
-  onclick={({ target }) => target === dialog && dialog.close()}
->
-  {#if place}
-    <div class="inside col">
+{#if below}
+<Dialog title="Timeline" width={480} {below} close={() => (below = undefined)}>
       <TakeCheckpoint {sandbox} taken={() => ((at = 0), loadAll())} />
       <ProblemNote problem={all.problem} retry={loadAll} />
       {#if shown.length}
@@ -135,28 +126,13 @@
           </Confirm>
         {/if}
       </div>
-    </div>
-  {/if}
-</dialog>
+</Dialog>
+{/if}
 
 <style>
   .opener {
     min-width: 0;
     max-width: 440px;
-  }
-  dialog {
-    width: 480px;
-    padding: 0;
-    box-shadow: 0 8px 28px rgb(0 0 0 / 18%);
-    color: inherit;
-  }
-  dialog::backdrop {
-    background: none;
-  }
-  .inside {
-    gap: 8px;
-    max-height: min(560px, var(--room));
-    padding: 10px;
   }
   .strong {
     font-weight: 600;

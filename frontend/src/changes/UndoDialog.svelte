@@ -5,12 +5,12 @@
   import { getClient } from '../api/context'
   import { count, figure } from '../lib/format'
   import { Loaded, Task } from '../lib/task.svelte'
+  import Dialog from '../ui/Dialog.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
   import { historyApi, keyOf, keysUpFrom, placeOf } from './calls'
   import type { Place, Undone, UndoPlan, UndoStep } from './calls'
   import { foldIgnored } from './fold'
-  import Sheet from './Sheet.svelte'
   import { clock } from './timeline'
   import Unfold from './Unfold.svelte'
   import Verdicts from './Verdicts.svelte'
@@ -112,9 +112,9 @@
   }
 </script>
 
-<Sheet
-  title={exact ? `Put back as it was${from.time ? ` at ${clock(from.time)}` : ''}` : title}
-  busy={task.busy}
+<Dialog
+  title={exact ? `Put back as it was${from.time ? ` at ${clock(from.time)}` : ''}` : title} width={600}
+  locked={task.busy}
   {close}
 >
   {#if plan.value}
@@ -148,8 +148,7 @@
     {#if paths?.length !== 1}<Unfold summary={fold.summary} bind:unfolded />{/if}
   {/if}
   <ProblemNote problem={plan.problem ?? task.problem} retry={list} />
-  <div class="row">
-    <p class="grow" role="status">
+{#snippet status()}
       {#if task.busy}
         Undoing…
       {:else if plan.loading}
@@ -159,8 +158,8 @@
           You can take it back afterwards.
         </span>
       {/if}
-    </p>
-    <button type="button" disabled={task.busy} onclick={close}>Cancel</button>
+{/snippet}
+{#snippet actions()}
     {#if plan.value && !steps.length && !exact}
       <button type="button" onclick={() => ((exact = true), list())}>Put back as it was…</button>
     {:else}
@@ -173,5 +172,5 @@
         {exact ? 'Put back' : 'Undo'}
       </button>
     {/if}
-  </div>
-</Sheet>
+{/snippet}
+</Dialog>

@@ -5,11 +5,11 @@
   import { fileSize } from '../files/size'
   import { moment } from '../lib/format'
   import { Loaded } from '../lib/task.svelte'
+  import Dialog from '../ui/Dialog.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
   import { historyApi, type Checkpoint, type FileVersion, type Place } from './calls'
   import RowList from './RowList.svelte'
-  import Sheet from './Sheet.svelte'
   import { titleOf } from './timeline'
 
   interface Props {
@@ -27,7 +27,7 @@
   untrack(load)
 </script>
 
-<Sheet title="Versions" {close}>
+<Dialog title="Versions" width={600} {close}>
   <p class="dim">Choose the version of <b><Visible text={name} /></b> to put back. No other file changes.</p>
   <ProblemNote problem={versions.problem} retry={load} />
   {#if versions.value?.length}
@@ -50,10 +50,7 @@
   {:else if versions.value}
     <p>No checkpoint holds this file yet.</p>
   {/if}
-  <div class="row">
-    <span class="grow"></span><button type="button" onclick={close}>Close</button>
-  </div>
-</Sheet>
+</Dialog>
 
 <style>
   .card {

@@ -3,31 +3,23 @@
   import type { Bridge } from '../api/desktop'
   import { Task } from '../lib/task.svelte'
   import QuitEffects from '../settings/QuitEffects.svelte'
+  import Dialog from '../ui/Dialog.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
 
   let { bridge, how, closed }: { bridge: Bridge; how: 'close' | 'quit'; closed: () => void } = $props()
 
   const title = $derived(how === 'quit' ? 'Quit Paddock?' : 'Keep Paddock running?')
   const quitting = new Task()
-  let dialog = $state<HTMLDialogElement>()
-  let safest = $state<HTMLButtonElement>()
   let always = $state(false)
-
-  $effect(() => {
-    dialog?.showModal()
-    safest?.focus()
-  })
 
   async function keepRunning() {
     if (always) await bridge.SetClosesQuietly(true)
-    dialog?.close()
+    closed()
     await bridge.Hide()
   }
 </script>
 
-<dialog class="card modal" aria-label={title} bind:this={dialog} onclose={closed}>
-  <div class="col">
-    <h2>{title}</h2>
+<Dialog {title} close={closed} status={quitting.busy ? 'Quitting…' : ''}>
     {#if how === 'close'}
       <p>
         This desktop shows no tray icon. Paddock can run on without its window: agents keep working and
@@ -38,13 +30,7 @@
     {/if}
     <QuitEffects closing={how === 'close'} />
     <ProblemNote problem={quitting.problem} />
-    <div class="row">
-      <span class="grow dim" role="status">{quitting.busy ? 'Quitting…' : ''}</span>
-      {#if how === 'quit'}
-        <button type="button" bind:this={safest} onclick={() => dialog?.close()}>Cancel</button>
-      {:else}
-        <button type="button" onclick={() => dialog?.close()}>Cancel</button>
-      {/if}
+{#snippet actions()}
       <button
         type="button"
         class="danger"
@@ -54,11 +40,10 @@
         Quit
       </button>
       {#if how === 'close'}
-        <button type="button" class="primary" bind:this={safest} onclick={keepRunning}>Keep running</button>
+        <button type="button" class="primary" data-autofocus onclick={keepRunning}>Keep running</button>
       {/if}
-    </div>
-  </div>
-</dialog>
+{/snippet}
+</Dialog>
 
 <style>
   h3 {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { sandboxHref } from '../lib/route'
+  import Dialog from '../ui/Dialog.svelte'
   import Prose from '../ui/Prose.svelte'
   import type { SharesChange } from './change.svelte'
 
@@ -10,24 +11,13 @@
 </script>
 
 {#if change.question}
-  <dialog
-    class="card modal"
-    aria-label={title}
-    onclose={() => change.answer(false)}
-    {@attach (dialog) => dialog.showModal()}
-  >
-    <div class="col">
-      <h2>{title}</h2>
-      <p><Prose text={change.question.message} /></p>
-      <div class="row">
-        <span class="grow">
-          {#if unapplied}<a href={sandboxHref(sandbox, 'changes')}>Review the changes</a>{/if}
-        </span>
-        <button type="button" onclick={() => change.answer(false)}>Cancel</button>
-        <button type="button" class={unapplied ? 'danger' : 'primary'} onclick={() => change.answer(true)}>
-          {unapplied ? 'Discard it' : 'Go on'}
-        </button>
-      </div>
-    </div>
-  </dialog>
+  <Dialog {title} close={() => change.answer(false)}>
+<p><Prose text={change.question.message} /></p>
+{#if unapplied}<p><a href={sandboxHref(sandbox, 'changes')}>Review the changes</a></p>{/if}
+{#snippet actions()}
+<button type="button" class={unapplied ? 'danger' : 'primary'} onclick={() => change.answer(true)}>
+{unapplied ? 'Discard it' : 'Go on'}
+</button>
+{/snippet}
+</Dialog>
 {/if}

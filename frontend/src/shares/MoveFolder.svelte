@@ -6,6 +6,7 @@
   import { place } from '../api/place.svelte'
   import type { Folder, Sandbox } from '../api/types'
   import { Task } from '../lib/task.svelte'
+  import Dialog from '../ui/Dialog.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
   import { sharesApi } from './calls'
@@ -13,7 +14,6 @@
   let { sandbox, folder, closed }: { sandbox: Sandbox; folder: Folder; closed: () => void } = $props()
 
   const client = getClient()
-  const title = 'Where is the folder now?'
   const moving = new Task()
   const onServer = $derived(!!place.remote && !folder.sent)
   const restarts = $derived(sandbox.state === 'running')
@@ -21,18 +21,15 @@
 
   const pick = () => moving.run(async () => (to = (await bridge?.PickFolder()) || to))
 
-  function onsubmit(event: SubmitEvent) {
-    event.preventDefault()
-    void moving.run(async () => {
+  function submit() {
+    return moving.run(async () => {
       await sharesApi(client).move(sandbox.name, { from: folder.path, to: to.trim(), onServer, confirmed: restarts })
       closed()
     })
   }
 </script>
 
-<dialog class="card modal" aria-label={title} onclose={closed} {@attach (dialog) => dialog.showModal()}>
-  <form class="col" {onsubmit}>
-    <h2>{title}</h2>
+<Dialog title="Where is the folder now?" close={closed} {submit} status={moving.busy ? 'Changing the sandbox…' : ''}>
     <p>
       If you have moved or renamed <code><Visible text={folder.path} kind="output" /></code>, give its new
       path. Its checkpoints {folder.mode === 'copy' ? 'and the work in its copy ' : ''}go along, and no file
@@ -44,10 +41,7 @@
     </div>
     {#if restarts}<p class="dim">This restarts {sandbox.name}, so the programs that run in it end.</p>{/if}
     <ProblemNote problem={moving.problem} />
-    <div class="row">
-      <span class="grow dim" role="status">{moving.busy ? 'Changing the sandbox…' : ''}</span>
-      <button type="button" onclick={closed}>Cancel</button>
+{#snippet actions()}
       <button class="primary" disabled={moving.busy || !to.trim()}>Use this path</button>
-    </div>
-  </form>
-</dialog>
+{/snippet}
+</Dialog>

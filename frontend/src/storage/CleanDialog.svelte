@@ -3,11 +3,11 @@
   import { service } from '../api/service.svelte'
   import { bytes } from '../lib/format'
   import { Loaded, Task } from '../lib/task.svelte'
+  import Dialog from '../ui/Dialog.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Segmented from '../ui/Segmented.svelte'
   import Visible from '../ui/Visible.svelte'
   import { storageApi, type Cleaned, type Stored } from './calls'
-  import Dialog from './Dialog.svelte'
   import { nameOf } from './words'
 
   let { cleaned }: { cleaned: () => Promise<void> } = $props()
@@ -19,6 +19,7 @@
   ]
   const plan = new Loaded<Cleaned>()
   const cleaning = new Task()
+  let open = $state(false)
   let reach = $state('unused')
   let checkpoints = $state(false)
   let force = $state(false)
@@ -27,13 +28,20 @@
   const request = $derived({ all: reach === 'all', checkpoints, force: force && reach === 'all' })
   const shown = $derived(result ?? (plan.loading || plan.problem ? undefined : plan.value))
   const unapplied = $derived(shown?.problems.some(({ code }) => code === 'unapplied'))
+  const status = $derived.by(() => {
+    if (result) return `Removed ${bytes(result.size)}.`
+    if (cleaning.busy) return 'Removing…'
+    if (plan.loading) return 'Looking…'
+    return shown?.removed.length ? `${bytes(shown.size)}. This cannot be undone.` : ''
+  })
 
   function look() {
     const body = { ...request, dryRun: true }
     void plan.load(() => storageApi(client).clean(body))
   }
 
-  function opened() {
+  function show() {
+    open = true
     if (cleaning.busy) return
     reach = 'unused'
     checkpoints = force = false
@@ -66,8 +74,9 @@
   {/if}
 {/snippet}
 
-<Dialog opener="Clean up…" title="Clean up" {opened}>
-  {#snippet children(close)}
+<button type="button" disabled={!service.online} onclick={show}>Clean up…</button>
+{#if open}
+<Dialog title="Clean up" width={520} close={() => (open = false)} closeLabel={result || cleaning.busy ? 'Close' : 'Cancel'} {status}>
     {#if !result}
       <fieldset class="col" disabled={cleaning.busy} onchange={look}>
         <Segmented label="What to remove" options={reaches} bind:value={reach} />
@@ -99,14 +108,7 @@
     <p class="dim">Shared folders, workspaces that hold files, keys and your own images stay.</p>
     <ProblemNote problem={plan.problem} retry={look} />
     <ProblemNote problem={cleaning.problem} />
-    <div class="row">
-      <span class="grow dim" role="status">
-        {#if result}Removed {bytes(result.size)}.
-        {:else if cleaning.busy}Removing…
-        {:else if plan.loading}Looking…
-        {:else if shown?.removed.length}{bytes(shown.size)}. This cannot be undone.{/if}
-      </span>
-      <button type="button" onclick={close}>{result || cleaning.busy ? 'Close' : 'Cancel'}</button>
+{#snippet actions()}
       {#if !result}
         <button
           type="button"
@@ -117,9 +119,9 @@
           Remove
         </button>
       {/if}
-    </div>
-  {/snippet}
+{/snippet}
 </Dialog>
+{/if}
 
 <style>
   .lists {

@@ -1,39 +1,41 @@
 <script lang="ts">
   import { getClient } from '../api/context'
+  import { service } from '../api/service.svelte'
   import { Task } from '../lib/task.svelte'
+  import Dialog from '../ui/Dialog.svelte'
   import Field from '../ui/Field.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import { storageApi } from './calls'
-  import Dialog from './Dialog.svelte'
 
   let { sandbox, saved }: { sandbox: string; saved: () => Promise<void> } = $props()
 
   const client = getClient()
   const id = $props.id()
   const saving = new Task()
+  let open = $state(false)
   let name = $state('')
   let takenName = $state<string>()
   const replace = $derived(name === takenName)
 
-  function opened() {
+  function show() {
+    open = true
     name = sandbox.toLowerCase()
     saving.problem = takenName = undefined
   }
 
-  async function save(event: SubmitEvent, close: () => void) {
-    event.preventDefault()
+  async function submit() {
     await saving.run(async () => {
       await storageApi(client).saveImage(sandbox, { name, replace })
       await saved()
-      close()
+      open = false
     })
     if (saving.problem?.code === 'unconfirmed') takenName = name
   }
 </script>
 
-<Dialog opener="Save as image…" title="Save {sandbox} as an image" {opened}>
-  {#snippet children(close)}
-    <form class="col" onsubmit={(event) => save(event, close)}>
+<button type="button" disabled={!service.online} onclick={show}>Save as image…</button>
+{#if open}
+<Dialog title="Save {sandbox} as an image" width={520} close={() => (open = false)} closeLabel={saving.busy ? 'Close' : 'Cancel'} {submit} status={saving.busy ? 'Saving…' : ''}>
       <Field label="Name" control={id}>
         <input {id} required autocomplete="off" spellcheck="false" bind:value={name} />
       </Field>
@@ -46,11 +48,8 @@
       </p>
       <p class="dim">New sandbox then offers it. A running sandbox may stand still for a moment.</p>
       <ProblemNote problem={saving.problem} />
-      <div class="row">
-        <span class="grow dim" role="status">{saving.busy ? 'Saving…' : ''}</span>
-        <button type="button" onclick={close}>{saving.busy ? 'Close' : 'Cancel'}</button>
+{#snippet actions()}
         <button class="primary" aria-disabled={saving.busy}>{replace ? 'Replace' : 'Save'}</button>
-      </div>
-    </form>
-  {/snippet}
+{/snippet}
 </Dialog>
+{/if}

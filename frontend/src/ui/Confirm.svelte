@@ -1,6 +1,8 @@
+<!-- @component A button that asks before it acts. -->
 <script lang="ts">
   import type { Snippet } from 'svelte'
   import { Task } from '../lib/task.svelte'
+  import Dialog from './Dialog.svelte'
   import ProblemNote from './ProblemNote.svelte'
 
   interface Props {
@@ -12,27 +14,29 @@
   }
   let { opener, title, verb, action, children }: Props = $props()
 
-  let dialog = $state<HTMLDialogElement>()
+  let open = $state(false)
   const task = new Task()
 
   function confirm() {
     return task.run(async () => {
       await action()
-      dialog?.close()
+      close()
     })
+  }
+
+  function close() {
+    open = false
+    task.problem = undefined
   }
 </script>
 
-<button type="button" class="danger" onclick={() => dialog?.showModal()}>{opener}</button>
-<dialog class="card modal" aria-label={title} bind:this={dialog} onclose={() => (task.problem = undefined)}>
-  <div class="col">
-    <h2>{title}</h2>
+<button type="button" class="danger" onclick={() => (open = true)}>{opener}</button>
+{#if open}
+  <Dialog {title} {close} closeLabel={task.busy ? 'Close' : 'Cancel'} status={task.busy ? 'One moment…' : ''}>
     {@render children()}
     <ProblemNote problem={task.problem} />
-    <div class="row">
-      <span class="grow dim" role="status">{task.busy ? 'One moment…' : ''}</span>
-      <button type="button" onclick={() => dialog?.close()}>Cancel</button>
+    {#snippet actions()}
       <button type="button" class="danger" disabled={task.busy} onclick={confirm}>{verb}</button>
-    </div>
-  </div>
-</dialog>
+    {/snippet}
+  </Dialog>
+{/if}
