@@ -22,7 +22,8 @@
   const client = getClient()
   const job = $derived(jobs.find((job) => job.agent === agent.id && job.sandbox === sandbox))
   const installing = new Task()
-  const install = () => installing.run(async () => done(await agentsApi(client).install(agent.id, { sandbox })))
+  const install = () =>
+    installing.run(async () => done(await agentsApi(client).install(agent.id, { sandbox })))
 </script>
 
 <div class="row">

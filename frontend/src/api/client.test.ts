@@ -5,7 +5,7 @@ import { keysApi } from '../keys/calls'
 import { clientOf, localClient, refreshEndpoint, type Client } from './client'
 import { getClient } from './context'
 import OnMachine from './OnMachine.svelte'
-import { place } from './place.svelte'
+import { shownMachine } from './shown.svelte'
 
 const endpoint = vi.hoisted(() => {
   const endpoint = { url: 'http://127.0.0.1:1', token: 'first' }
@@ -34,10 +34,10 @@ function clientInside(location: string): Client {
 }
 
 test('a page’s calls reach its machine after the person has moved on to another', async () => {
-  place.at = 'tower'
+  shownMachine.location = 'tower'
   const client = clientInside('tower')
   await client.stop('shop')
-  place.at = 'attic'
+  shownMachine.location = 'attic'
   await client.start('shop')
   await keysApi(client).remove('github')
   await localClient.checks()

@@ -1,7 +1,7 @@
 import createClient from 'openapi-fetch'
 import { bridge, clientKind } from './desktop'
 import { findEndpoint, runUI } from './endpoint'
-import { local } from './place.svelte'
+import { local } from './shown.svelte'
 import type { paths } from './schema.gen'
 import type {
   AgentKey,
@@ -81,34 +81,33 @@ export function clientOf(location: string) {
     http,
     openSocket,
 
-  changeSettings: (body: ChangeSettings) => call(http().PATCH('/v1/local/settings', { body })),
-  quit: () => call(http().POST('/v1/quit')),
+    changeSettings: (body: ChangeSettings) => call(http().PATCH('/v1/local/settings', { body })),
+    quit: () => call(http().POST('/v1/quit')),
 
-  checks: () => call(http().GET('/v1/local/checks')),
-  machine: (isolation: Isolation, endpoint?: string) =>
-    call(http().GET('/v1/local/machine', { params: { query: { isolation, endpoint } } })),
-  folders: (prefix: string) =>
-    call(http().GET('/v1/local/folders', { params: { query: { prefix } } })),
-  setUpImage: (body: SetUpImage) => call(http().POST('/v1/local/jobs', { body })),
-  cancelJob: (id: string) => call(http().POST('/v1/local/jobs/{id}/cancel', withID(id))),
-  setKey: (id: string, body: AgentKey) =>
-    call(http().PUT('/v1/local/agents/{id}/key', { ...withID(id), body })),
-  removeKey: (id: string) => call(http().DELETE('/v1/local/agents/{id}/key', withID(id))),
+    checks: () => call(http().GET('/v1/local/checks')),
+    machine: (isolation: Isolation, endpoint?: string) =>
+      call(http().GET('/v1/local/machine', { params: { query: { isolation, endpoint } } })),
+    folders: (prefix: string) => call(http().GET('/v1/local/folders', { params: { query: { prefix } } })),
+    setUpImage: (body: SetUpImage) => call(http().POST('/v1/local/jobs', { body })),
+    cancelJob: (id: string) => call(http().POST('/v1/local/jobs/{id}/cancel', withID(id))),
+    setKey: (id: string, body: AgentKey) =>
+      call(http().PUT('/v1/local/agents/{id}/key', { ...withID(id), body })),
+    removeKey: (id: string) => call(http().DELETE('/v1/local/agents/{id}/key', withID(id))),
 
-  createSandbox: (body: CreateSandbox) => call(http().POST('/v1/local/sandboxes', { body })),
-  changeSandbox: (name: string, body: ChangeSandbox) =>
-    call(http().PATCH('/v1/local/sandboxes/{name}', { ...named(name), body })),
-  start: (name: string) => call(http().POST('/v1/local/sandboxes/{name}/start', named(name))),
-  stop: (name: string) => call(http().POST('/v1/local/sandboxes/{name}/stop', named(name))),
+    createSandbox: (body: CreateSandbox) => call(http().POST('/v1/local/sandboxes', { body })),
+    changeSandbox: (name: string, body: ChangeSandbox) =>
+      call(http().PATCH('/v1/local/sandboxes/{name}', { ...named(name), body })),
+    start: (name: string) => call(http().POST('/v1/local/sandboxes/{name}/start', named(name))),
+    stop: (name: string) => call(http().POST('/v1/local/sandboxes/{name}/stop', named(name))),
 
-  answer: (id: string, body: Answer) =>
-    call(http().POST('/v1/local/approvals/{id}/answer', { ...withID(id), body })),
-  rules: () => call(http().GET('/v1/local/rules')),
-  addRule: (body: Rule) => call(http().POST('/v1/local/rules', { body })),
-  removeRule: (id: number) => call(http().DELETE('/v1/local/rules/{id}', withID(id))),
-  tryCommand: (body: TryCommand) => call(http().POST('/v1/local/rules/try', { body })),
-  activity: (query: { sandbox?: string; search?: string; before?: number; limit: number }) =>
-    call(http().GET('/v1/local/activity', { params: { query } })),
+    answer: (id: string, body: Answer) =>
+      call(http().POST('/v1/local/approvals/{id}/answer', { ...withID(id), body })),
+    rules: () => call(http().GET('/v1/local/rules')),
+    addRule: (body: Rule) => call(http().POST('/v1/local/rules', { body })),
+    removeRule: (id: number) => call(http().DELETE('/v1/local/rules/{id}', withID(id))),
+    tryCommand: (body: TryCommand) => call(http().POST('/v1/local/rules/try', { body })),
+    activity: (query: { sandbox?: string; search?: string; before?: number; limit: number }) =>
+      call(http().GET('/v1/local/activity', { params: { query } })),
   }
 }
 

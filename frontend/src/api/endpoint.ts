@@ -18,7 +18,9 @@ export function takeCredential(returnTo = '#/'): boolean {
 }
 
 /** Finds the API. In the window this also starts the service if need be. */
-export async function findEndpoint(redeem: (url: string, ticket: string) => Promise<WebDoor>): Promise<WebDoor> {
+export async function findEndpoint(
+  redeem: (url: string, ticket: string) => Promise<WebDoor>,
+): Promise<WebDoor> {
   if (bridge) return bridge.Connect()
   if (ticket) {
     const once = ticket

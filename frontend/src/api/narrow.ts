@@ -7,15 +7,15 @@ export function narrow(whole: State, at: string): State {
   const remote = whole.remotes?.find(({ name }) => name === at)
   return {
     ...whole,
-    ...(remote && told(remote, whole)),
+    ...(remote && reportedState(remote, whole)),
     sandboxes: here(whole.sandboxes),
     approvals: here(whole.approvals),
     jobs: here(whole.jobs),
   }
 }
 
-/** A server that has not been heard yet has null for its lists. */
-function told(
+/** A server that has not answered yet has null for its lists. */
+function reportedState(
   { allows, service, settings, agents, keys, revisions, remedy }: Remote,
   own: State,
 ): Partial<State> {

@@ -2,7 +2,7 @@ import { call, localClient, noAnswer, refreshEndpoint } from './client'
 import { bridge, clientKind } from './desktop'
 import { runUI, takeCredential } from './endpoint'
 import { narrow } from './narrow'
-import { place } from './place.svelte'
+import { shownMachine } from './shown.svelte'
 import { toProblem } from './problem'
 import type { Problem, ServiceEvent, State } from './types'
 
@@ -24,17 +24,17 @@ class Connection {
   epoch = $state(0)
 
   /** The state of the machine that is shown. */
-  readonly state = $derived(this.whole && narrow(this.whole, place.at))
+  readonly state = $derived(this.whole && narrow(this.whole, shownMachine.location))
   /** Without one that is being added in place of a namesake. */
   readonly remotes = $derived(
     (this.whole?.remotes ?? []).filter(({ name }, at, all) => all.findIndex((it) => it.name === name) === at),
   )
   /** The machine that is shown, if that is a remote. */
-  readonly remote = $derived(this.remotes.find(({ name }) => name === place.at))
+  readonly remote = $derived(this.remotes.find(({ name }) => name === shownMachine.location))
   /** Whether this computer's service answers. */
   readonly connected = $derived(this.status === 'online')
   /** Whether the machine that is shown does. */
-  readonly online = $derived(this.connected && (!place.remote || this.remote?.state === 'connected'))
+  readonly online = $derived(this.connected && (!shownMachine.remote || this.remote?.state === 'connected'))
   readonly rulesRevision = $derived(`${this.epoch}.${this.state?.revisions.rules}`)
   readonly activityRevision = $derived(`${this.epoch}.${this.state?.revisions.activity}`)
   readonly hostRulesRevision = $derived(`${this.epoch}.${this.state?.revisions.hostRules}`)
@@ -57,7 +57,7 @@ class Connection {
   }
 
   async connect() {
-    const attempt = this.#hangUp()
+    const attempt = this.#disconnect()
     try {
       await refreshEndpoint()
       if (attempt === this.#attempt) this.#listen(attempt)
@@ -73,7 +73,7 @@ class Connection {
   }
 
   /** Ends the current attempt, so that its late results are passed over. */
-  #hangUp(): number {
+  #disconnect(): number {
     clearTimeout(this.#timer)
     this.#socket?.close()
     return ++this.#attempt
@@ -92,7 +92,7 @@ class Connection {
 
   #receive(event: ServiceEvent) {
     if (event.type === 'quit') {
-      this.#hangUp()
+      this.#disconnect()
       this.status = 'quit'
     } else if (event.type === 'state' && event.state) {
       const wasOnline = this.online
@@ -109,7 +109,7 @@ class Connection {
     const refused = !bridge && problem.code === 'unauthorized'
     this.status = 'offline'
     this.problem = refused ? { ...problem, next: runUI } : problem
-    // Only a new address can mend a refused token.
+    // Only a new address can fix a refused token.
     if (refused) return
     this.#timer = window.setTimeout(() => void this.connect(), Math.min(250 * 2 ** this.#failures++, 5000))
   }

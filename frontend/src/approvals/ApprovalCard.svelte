@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { local } from '../api/place.svelte'
+  import { local } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { Approval } from '../api/types'
   import { tilde } from '../lib/format'

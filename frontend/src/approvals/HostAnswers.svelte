@@ -20,12 +20,10 @@
     if (!hosts.length) return
     guard.send(event, async () => {
       await clientOf(card.location).answer(card.id, { ...body, hosts })
-      await service.until(
-        card.location,
-        ({ approvals }) =>
-          approvals.every(
-            ({ id, hosts: waiting }) => id !== card.id || !waiting?.some((host) => hosts.includes(host)),
-          ),
+      await service.until(card.location, ({ approvals }) =>
+        approvals.every(
+          ({ id, hosts: waiting }) => id !== card.id || !waiting?.some((host) => hosts.includes(host)),
+        ),
       )
       // Those that were left out are the next question.
       card.hosts?.forEach((host) => chooseHost(card, host, true))

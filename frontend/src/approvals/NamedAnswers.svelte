@@ -8,7 +8,9 @@
   let { approval, guard }: { approval: Approval; guard: Guard } = $props()
 
   const accept = () =>
-    approval.kind === 'url' ? acceptPage(approval) : clientOf(approval.location).answer(approval.id, { verdict: 'allow' })
+    approval.kind === 'url'
+      ? acceptPage(approval)
+      : clientOf(approval.location).answer(approval.id, { verdict: 'allow' })
   const refuse = () => clientOf(approval.location).answer(approval.id, { verdict: 'deny' })
 </script>
 

@@ -15,7 +15,8 @@
   const offers = $derived(approval.offers ?? [])
   const rules = $derived(offers.flatMap((offer, index) => offer.choices[picks[index] ?? 0] ?? []))
 
-  const answer = (event: MouseEvent, body: Answer) => guard.send(event, () => clientOf(approval.location).answer(approval.id, body))
+  const answer = (event: MouseEvent, body: Answer) =>
+    guard.send(event, () => clientOf(approval.location).answer(approval.id, body))
   const toggle = (panel: typeof open) => (open = open === panel ? undefined : panel)
 </script>
 

@@ -1,18 +1,18 @@
 import { service } from '../api/service.svelte'
 import { Task } from '../lib/task.svelte'
 
-const settleMs = 600
+const holdMs = 600
 
 /** Lets an answer through only if it was meant for what a card shows now. */
 export class Guard {
   readonly answering = new Task()
-  #settled = $state(false)
-  readonly held = $derived(!this.#settled || this.answering.busy || !service.connected)
+  #ready = $state(false)
+  readonly held = $derived(!this.#ready || this.answering.busy || !service.connected)
 
   /** Takes no answer for a moment. Returns what calls that off. */
   hold(): () => void {
-    this.#settled = false
-    const timer = setTimeout(() => (this.#settled = true), settleMs)
+    this.#ready = false
+    const timer = setTimeout(() => (this.#ready = true), holdMs)
     return () => clearTimeout(timer)
   }
 

@@ -11,7 +11,10 @@ export async function acceptPage(card: Approval): Promise<void> {
   let address = ''
   unopened.page = undefined
   try {
-    await openOutside(async () => (address = (await clientOf(card.location).answer(card.id, { verdict: 'allow' })).open ?? ''))
+    await openOutside(
+      async () =>
+        (address = (await clientOf(card.location).answer(card.id, { verdict: 'allow' })).open ?? ''),
+    )
   } catch (thrown) {
     if (!address) throw thrown
     unopened.page = { address, problem: toProblem(thrown) }

@@ -3,9 +3,9 @@
   import { sandboxHref } from '../lib/route'
   import SendAgain from '../remotes/SendAgain.svelte'
   import Segmented from '../ui/Segmented.svelte'
-  import type { Place } from './calls'
+  import type { SharedPath } from './calls'
   import CopyView from './CopyView.svelte'
-  import Failed from './Failed.svelte'
+  import CheckpointFailed from './CheckpointFailed.svelte'
   import HistoryView from './HistoryView.svelte'
   import { memoryOf } from './memory.svelte'
   import { prefixes } from './words'
@@ -21,7 +21,7 @@
   const home = $derived(app.service.userHome)
   const prefix = $derived(prefixes(paths.split('\0'), home))
   // A worktree's main .git is a folder of its own, whose one row has the path ".".
-  const nameOf = ({ folder, path }: Place) => (prefix(folder) + path).replace(/\/\.$/, '')
+  const nameOf = ({ folder, path }: SharedPath) => (prefix(folder) + path).replace(/\/\.$/, '')
   const copied = $derived(writable.some(({ mode }) => mode === 'copy'))
   const memory = $derived(memoryOf(sandbox))
   // What happens to a live folder is the more urgent.
@@ -34,7 +34,10 @@
 
 {#if writable.length}
   <div class="tab scroll col">
-    {#if sandbox.history.problem}<Failed sandbox={sandbox.name} problem={sandbox.history.problem} />{/if}
+    {#if sandbox.history.problem}<CheckpointFailed
+        sandbox={sandbox.name}
+        problem={sandbox.history.problem}
+      />{/if}
     {#if copied}
       <SendAgain {sandbox}>
         <Segmented label="View" options={views} bind:value={() => view, (chosen) => (memory.view = chosen)} />

@@ -44,7 +44,7 @@
     </ol>
   </details>
   {#if !refusal}<button type="button" disabled={busy} onclick={bring}>
-      Bring home as {kind === 'notes' ? kind : `a ${kind}`}
+      Apply as {kind === 'notes' ? kind : `a ${kind}`}
     </button>{/if}
   {#if refusal}<p class="danger"><Prose text={refusal} /></p>{/if}
 </section>

@@ -9,7 +9,7 @@
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
   import { copiesApi, keyOf } from './calls'
-  import type { Pending, PendingChange, PendingCommits, Place } from './calls'
+  import type { Pending, PendingChange, PendingCommits, SharedPath } from './calls'
   import Commits from './Commits.svelte'
   import FileList from './FileList.svelte'
   import LastApply from './LastApply.svelte'
@@ -20,7 +20,7 @@
   import { keepFresh, unlessSame } from './refresh.svelte'
   import { Selection } from './selection.svelte'
 
-  let { sandbox, nameOf }: { sandbox: Sandbox; nameOf: (file: Place) => string } = $props()
+  let { sandbox, nameOf }: { sandbox: Sandbox; nameOf: (file: SharedPath) => string } = $props()
 
   const client = getClient()
   const name = untrack(() => sandbox.name)
@@ -32,7 +32,8 @@
     (file) => nameOf(file),
   )
 
-  const look = () => pending.load(async () => unlessSame(pending.value, await copiesApi(client).pending(name)))
+  const look = () =>
+    pending.load(async () => unlessSame(pending.value, await copiesApi(client).pending(name)))
   const refresh = keepFresh(() => sandbox, look)
 
   // A tick is for one version of a file: the next has to be ticked anew.
@@ -83,7 +84,7 @@
   <div class="row">
     <p class="grow dim">Git holds {figure(lines.length)} lines of work that are not on your computer.</p>
     <button type="button" disabled={task.busy || !bringable.length} onclick={() => apply([], bringable)}>
-      Bring them all home
+      Apply them all
     </button>
   </div>
 {/if}
@@ -137,7 +138,7 @@
     {/if}
   </Panes>
   <div class="row">
-    <p class="grow dim">{chosen.length ? '' : 'Tick what is to come home.'}</p>
+    <p class="grow dim">{chosen.length ? '' : 'Tick what you want to apply.'}</p>
     {#if deletions}<span class="tag bad">{count(deletions, 'deletion')}</span>{/if}
     {#if risky}<span class="tag warn">{figure(risky)} can run code</span>{/if}
     {#if ignored.length}
@@ -167,7 +168,7 @@
   <div class="empty">
     {#if pending.value}
       <h2>No files to apply</h2>
-      <p class="dim">What the sandbox changes in its copy waits here until you bring it home.</p>
+      <p class="dim">What the sandbox changes in its copy waits here until you apply it.</p>
     {:else if !pending.problem}
       <p class="dim" role="status">Looking for changes…</p>
     {/if}

@@ -25,7 +25,7 @@
     const sizes = { added: [newSize], deleted: [oldSize], modified: [oldSize, newSize] }[change]
     return [
       note,
-      type === 'link' && 'This is a link. Its text is where it points.',
+      type === 'link' && 'This is a symlink. Its text is where it points.',
       oldMode && newMode && oldMode !== newMode && `Its mode was ${oldMode}, and is now ${newMode}.`,
       type === 'file' && !hunks.length && oldSize + newSize > 0 && sizes.map(fileSize).join(' → '),
     ].filter((fact) => !!fact)

@@ -71,7 +71,7 @@
           <span class="word danger">deleted</span>
         {:else if file.change === 'added'}
           <span class="tag">
-            {file.type === 'folder' || file.type === 'link' ? `new ${file.type}` : 'new'}
+            {file.type === 'folder' ? 'new folder' : file.type === 'link' ? 'new symlink' : 'new'}
           </span>
         {:else if file.type === 'git'}
           <span class="refs clip dim" title={file.refs}><Visible text={file.refs ?? 'git’s records'} /></span>

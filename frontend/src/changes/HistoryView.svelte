@@ -5,8 +5,8 @@
   import { figure } from '../lib/format'
   import { Loaded } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { historyApi, keyOf, placeOf } from './calls'
-  import type { Changes, Checkpoint, Place, Undone } from './calls'
+  import { historyApi, keyOf, sharedPathOf } from './calls'
+  import type { Changes, Checkpoint, SharedPath, Undone } from './calls'
   import FileList from './FileList.svelte'
   import LastUndo from './LastUndo.svelte'
   import { findLoss, type Loss } from './loss'
@@ -15,7 +15,7 @@
   import Panes from './Panes.svelte'
   import Protection from './Protection.svelte'
   import { keepFresh, unlessSame } from './refresh.svelte'
-  import Rescue from './Rescue.svelte'
+  import RestoreDeleted from './RestoreDeleted.svelte'
   import { Selection } from './selection.svelte'
   import { timeline, workedSince, type Moment } from './timeline'
   import Timeline from './Timeline.svelte'
@@ -24,7 +24,7 @@
 
   interface Props {
     sandbox: Sandbox
-    nameOf: (file: Place) => string
+    nameOf: (file: SharedPath) => string
   }
   let { sandbox, nameOf }: Props = $props()
 
@@ -39,9 +39,9 @@
   let checkpoints = $state.raw<Checkpoint[]>([])
   let chosen = $state.raw<Moment>()
   let loss = $state.raw<Loss>()
-  let versionsOf = $state.raw<Place>()
+  let versionsOf = $state.raw<SharedPath>()
   let looks = $state(0)
-  let asked = $state.raw<{ from: Checkpoint; exact: boolean; paths?: Place[] }>()
+  let asked = $state.raw<{ from: Checkpoint; exact: boolean; paths?: SharedPath[] }>()
 
   const since = $derived(listed.value?.since)
   const moments = $derived(timeline(checkpoints))
@@ -70,9 +70,12 @@
     looks++
     if (chosen) loss = undefined
     else
-      loss = await findLoss(checkpoints, listed.value, (id) => historyApi(client).changes(name, id), meant.has).catch(
-        () => loss,
-      )
+      loss = await findLoss(
+        checkpoints,
+        listed.value,
+        (id) => historyApi(client).changes(name, id),
+        meant.has,
+      ).catch(() => loss)
   }
 
   // The folded list does not tell whether the chosen checkpoint is still there.
@@ -99,7 +102,7 @@
     refresh()
   }
 
-  const review = (from: Checkpoint, paths: Place[]) => (asked = { from, paths, exact: true })
+  const review = (from: Checkpoint, paths: SharedPath[]) => (asked = { from, paths, exact: true })
 
   function dismiss(from: Checkpoint) {
     meant.add(from.id)
@@ -123,7 +126,11 @@
       type="button"
       title="Undo the sandbox’s changes, and keep yours"
       onclick={() =>
-        (asked = { from: since, exact: false, paths: filtered.length ? filtered.map(placeOf) : undefined })}
+        (asked = {
+          from: since,
+          exact: false,
+          paths: filtered.length ? filtered.map(sharedPathOf) : undefined,
+        })}
     >
       {filtered.length ? `Undo the ${figure(filtered.length)} shown` : 'Undo all'}
     </button>
@@ -131,7 +138,7 @@
 </div>
 {#if loss}
   {const { from } = $derived(loss)}
-  <Rescue sandbox={name} {loss} done={report} {review} dismiss={() => dismiss(from)} />
+  <RestoreDeleted sandbox={name} {loss} done={report} {review} dismiss={() => dismiss(from)} />
 {/if}
 {#if memory.lastUndo && !workedSince(checkpoints, memory.lastUndo.undone.before)}
   {const { undone, takenBack } = $derived(memory.lastUndo)}
@@ -159,8 +166,8 @@
           {file}
           name={nameOf(file)}
           {looks}
-          undo={() => (asked = { from: since, exact: false, paths: [placeOf(file)] })}
-          versions={() => (versionsOf = placeOf(file))}
+          undo={() => (asked = { from: since, exact: false, paths: [sharedPathOf(file)] })}
+          versions={() => (versionsOf = sharedPathOf(file))}
         />
       {/key}
     {/if}

@@ -1,16 +1,16 @@
 <script lang="ts">
   import { count } from '../lib/format'
-  import type { Applied, Place, Undone } from './calls'
+  import type { Applied, SharedPath, Undone } from './calls'
   import Outcome from './Outcome.svelte'
   import UndoDialog from './UndoDialog.svelte'
-  import { report, verdictsOf, type Verdict } from './words'
+  import { report, resultsOf, type PathResult } from './words'
 
   interface Props {
     sandbox: string
     applied: Applied
     /** Set once the apply has been taken back. */
     undone?: Undone
-    nameOf: (file: Place) => string
+    nameOf: (file: SharedPath) => string
     replace: (next?: { applied: Applied; undone: Undone }) => void
   }
   let { sandbox, applied, undone, nameOf, replace }: Props = $props()
@@ -23,20 +23,20 @@
   const spared = $derived(applied.files.filter((file) => !file.refusal && file.kept))
   const plain = $derived(applied.files.filter((file) => !file.refusal && !file.savedAs && !file.kept))
   const brought = $derived(applied.branches.filter(({ refusal }) => !refusal))
-  const verdicts = $derived([
-    ...refused.map((file): Verdict => ({
+  const results = $derived([
+    ...refused.map((file): PathResult => ({
       path: nameOf(file),
       word: 'not applied',
       tone: 'bad',
       why: file.refusal,
     })),
-    ...doubled.map((file): Verdict => ({
+    ...doubled.map((file): PathResult => ({
       path: nameOf(file),
       word: 'both kept',
       tone: 'warn',
       why: `Yours is as it was. The agent’s is ${file.savedAs}`,
     })),
-    ...spared.map((file): Verdict => ({
+    ...spared.map((file): PathResult => ({
       path: nameOf(file),
       word: 'kept',
       tone: 'warn',
@@ -68,13 +68,13 @@
 {#if undone}
   <Outcome
     summary="The apply is taken back. {report(undone)}"
-    verdicts={verdictsOf(undone, nameOf)}
+    results={resultsOf(undone, nameOf)}
     {dismiss}
   />
 {:else}
   <Outcome
     summary={summary || 'There was nothing left to apply.'}
-    {verdicts}
+    {results}
     flawed={applied.branches.some(({ refusal }) => refusal)}
     {dismiss}
   >

@@ -2,17 +2,17 @@
   import { getClient } from '../api/context'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import type { Checkpoint, Place, Undone } from './calls'
+  import type { Checkpoint, SharedPath, Undone } from './calls'
   import Outcome from './Outcome.svelte'
   import { takeBack } from './takeBack'
-  import { report, verdictsOf } from './words'
+  import { report, resultsOf } from './words'
 
   interface Props {
     sandbox: string
     undone: Undone
     takenBack: boolean
-    nameOf: (file: Place) => string
-    review: (from: Checkpoint, paths: Place[]) => void
+    nameOf: (file: SharedPath) => string
+    review: (from: Checkpoint, paths: SharedPath[]) => void
     replace: (undone?: Undone) => void
   }
   let { sandbox, undone, takenBack, nameOf, review, replace }: Props = $props()
@@ -28,7 +28,7 @@
 
 <Outcome
   summary="{takenBack && undone.done.length ? 'The undo is taken back. ' : ''}{report(undone)}"
-  verdicts={verdictsOf(undone, nameOf)}
+  results={resultsOf(undone, nameOf)}
   dismiss={() => replace()}
 >
   {#if undone.done.length}

@@ -3,19 +3,19 @@
   import type { Schemas } from '../api/types'
   import Dialog from '../ui/Dialog.svelte'
   import Prose from '../ui/Prose.svelte'
-  import type { Place } from './calls'
+  import type { SharedPath } from './calls'
   import FootLink from './FootLink.svelte'
   import { omissions } from './omissions'
-  import Verdicts from './Verdicts.svelte'
-  import type { Verdict } from './words'
+  import PathResults from './PathResults.svelte'
+  import type { PathResult } from './words'
 
-  let { copies, nameOf }: { copies: Schemas['CopyFacts'][]; nameOf: (file: Place) => string } = $props()
+  let { copies, nameOf }: { copies: Schemas['CopyFacts'][]; nameOf: (file: SharedPath) => string } = $props()
 
   let open = $state(false)
   const notes = $derived(copies.flatMap(({ notes }) => notes))
   const leftOut = $derived(
     copies.flatMap(({ folder, notSent }) =>
-      notSent.map(({ path, reason }): Verdict => ({
+      notSent.map(({ path, reason }): PathResult => ({
         path: nameOf({ folder, path }),
         word: omissions[reason],
         tone: 'warn',
@@ -33,7 +33,7 @@
     {#each notes as note, index (index)}<p><Prose text={note} /></p>{/each}
     {#if leftOut.length}
       <p class="dim">The sandbox never got these, so Apply does not take them for deleted.</p>
-      <Verdicts label="Not copied" items={leftOut} verdict={(verdict) => verdict} />
+      <PathResults label="Not copied" items={leftOut} resultOf={(result) => result} />
     {/if}
   </Dialog>
 {/if}

@@ -3,18 +3,18 @@
   import type { Snippet } from 'svelte'
   import Dialog from '../ui/Dialog.svelte'
   import Prose from '../ui/Prose.svelte'
-  import Verdicts from './Verdicts.svelte'
-  import type { Verdict } from './words'
+  import PathResults from './PathResults.svelte'
+  import type { PathResult } from './words'
 
   interface Props {
     summary: string
-    verdicts: Verdict[]
+    results: PathResult[]
     /** Something failed that is no path. */
     flawed?: boolean
     dismiss: () => void
     children?: Snippet
   }
-  let { summary, verdicts, flawed = false, dismiss, children }: Props = $props()
+  let { summary, results, flawed = false, dismiss, children }: Props = $props()
 
   let detailed = $state(false)
 
@@ -25,19 +25,19 @@
 </script>
 
 <section
-  class={['note row', flawed || verdicts.some(({ tone }) => tone) ? 'warn' : 'good']}
+  class={['note row', flawed || results.some(({ tone }) => tone) ? 'warn' : 'good']}
   aria-label="Outcome"
   tabindex="-1"
   {@attach inheritFocus}
 >
   <p class="grow" role="status"><Prose text={summary} /></p>
-  {#if verdicts.length}<button type="button" onclick={() => (detailed = true)}>Details</button>{/if}
+  {#if results.length}<button type="button" onclick={() => (detailed = true)}>Details</button>{/if}
   {@render children?.()}
   <button type="button" class="quiet" aria-label="Dismiss" onclick={dismiss}>✕</button>
 </section>
 {#if detailed}
   <Dialog title="What was done" width={600} close={() => (detailed = false)}>
-    <Verdicts label="Paths" items={verdicts} verdict={(verdict) => verdict} />
+    <PathResults label="Paths" items={results} resultOf={(result) => result} />
   </Dialog>
 {/if}
 

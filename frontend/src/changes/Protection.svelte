@@ -11,13 +11,13 @@
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
   import Budget from './Budget.svelte'
-  import { historyApi, type Place, type Protection } from './calls'
+  import { historyApi, type SharedPath, type Protection } from './calls'
   import FootLink from './FootLink.svelte'
   import { omissions } from './omissions'
-  import Verdicts from './Verdicts.svelte'
-  import { type Verdict } from './words'
+  import PathResults from './PathResults.svelte'
+  import { type PathResult } from './words'
 
-  let { sandbox, nameOf }: { sandbox: Sandbox; nameOf: (file: Place) => string } = $props()
+  let { sandbox, nameOf }: { sandbox: Sandbox; nameOf: (file: SharedPath) => string } = $props()
 
   const client = getClient()
   const loaded = new Loaded<Protection[]>()
@@ -35,7 +35,7 @@
   const more = $derived(sum(({ more }) => more))
   const leftOut = $derived(
     folders.flatMap(({ folder, unprotected }) =>
-      unprotected.map(({ path, reason }): Verdict => ({
+      unprotected.map(({ path, reason }): PathResult => ({
         path: nameOf({ folder, path }),
         word: omissions[reason],
         tone: reason === 'hidden' || reason === 'ignored' ? undefined : 'warn',
@@ -69,8 +69,8 @@
     </p>
     {#if leftOut.length}
       <h3>Left out: no undo can bring these back</h3>
-      <Verdicts label="Left out" items={leftOut} verdict={(verdict) => verdict} />
+      <PathResults label="Left out" items={leftOut} resultOf={(result) => result} />
     {/if}
-{#if more}<p class="dim">And {figure(more)} more.</p>{/if}
+    {#if more}<p class="dim">And {figure(more)} more.</p>{/if}
   </Dialog>
 {/if}

@@ -20,7 +20,7 @@
 
   const id = $props.id()
   const spare = 6
-  let box = $state<HTMLElement>()
+  let element = $state<HTMLElement>()
   let top = $state(0)
   let room = $state(0)
   const fit = $derived(Math.ceil(room / height))
@@ -34,11 +34,12 @@
 
   $effect(() => {
     const y = current * height
-    if (box) box.scrollTop = Math.min(y, Math.max(box.scrollTop, y + height - box.clientHeight))
+    if (element)
+      element.scrollTop = Math.min(y, Math.max(element.scrollTop, y + height - element.clientHeight))
   })
 
   export function focus() {
-    box?.focus()
+    element?.focus()
   }
 
   function go(index: number) {
@@ -77,7 +78,7 @@
   aria-label={label}
   aria-activedescendant={current < 0 ? undefined : `${id}-${current}`}
   tabindex="0"
-  bind:this={box}
+  bind:this={element}
   bind:clientHeight={room}
   onscroll={({ currentTarget }) => (top = currentTarget.scrollTop)}
   {onkeydown}

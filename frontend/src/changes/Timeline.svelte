@@ -84,49 +84,45 @@
   <span aria-hidden="true">▾</span>
 </button>
 {#if below}
-<Dialog title="Timeline" width={480} {below} close={() => (below = undefined)}>
-      <TakeCheckpoint {sandbox} taken={() => ((at = 0), loadAll())} />
-      <ProblemNote problem={all.problem} retry={loadAll} />
-      {#if shown.length}
-        <RowList
-          label="Turns and checkpoints"
-          items={shown}
-          height={42}
-          bind:this={list}
-          bind:at
-          press={pick}
+  <Dialog title="Timeline" width={480} {below} close={() => (below = undefined)}>
+    <TakeCheckpoint {sandbox} taken={() => ((at = 0), loadAll())} />
+    <ProblemNote problem={all.problem} retry={loadAll} />
+    {#if shown.length}
+      <RowList label="Turns and checkpoints" items={shown} height={42} bind:this={list} bind:at press={pick}>
+        {#snippet row(moment)}
+          <span class={['line', moment.kind, { current: moment.key === current?.key }]}></span>
+          <div class="grow">
+            <p class={['clip', { strong: moment.key === current?.key }]}><Visible text={moment.title} /></p>
+            <p class="small dim clip">{exactTime(moment.time)} · {detail(moment)}</p>
+          </div>
+          {#if moment.checkpoint.pinned}
+            <span class="tag warn" title="It is never pruned.">before a mass deletion</span>
+          {/if}
+        {/snippet}
+      </RowList>
+    {/if}
+    <div class="row">
+      <label class="row tight grow dim">
+        <input type="checkbox" bind:checked={everyStep} onchange={loadAll} />Show every step and save
+      </label>
+      {#if current}
+        {const { id, time } = $derived(current.checkpoint)}
+        <Confirm
+          opener="Delete the checkpoint of {clock(time)}…"
+          title="Delete the checkpoint of {exactTime(time)}?"
+          verb="Delete"
+          action={() =>
+            historyApi(client)
+              .forget(sandbox, id)
+              .then(() => pick())}
         >
-          {#snippet row(moment)}
-            <span class={['line', moment.kind, { current: moment.key === current?.key }]}></span>
-            <div class="grow">
-              <p class={['clip', { strong: moment.key === current?.key }]}><Visible text={moment.title} /></p>
-              <p class="small dim clip">{exactTime(moment.time)} · {detail(moment)}</p>
-            </div>
-            {#if moment.checkpoint.pinned}
-              <span class="tag warn" title="It is never pruned.">before a mass deletion</span>
-            {/if}
-          {/snippet}
-        </RowList>
+          <p>
+            Your folder stays as it is. Versions of files that only this checkpoint holds are gone for good.
+          </p>
+        </Confirm>
       {/if}
-      <div class="row">
-        <label class="row tight grow dim">
-          <input type="checkbox" bind:checked={everyStep} onchange={loadAll} />Show every step and save
-        </label>
-        {#if current}
-          {const { id, time } = $derived(current.checkpoint)}
-          <Confirm
-            opener="Delete the checkpoint of {clock(time)}…"
-            title="Delete the checkpoint of {exactTime(time)}?"
-            verb="Delete"
-            action={() => historyApi(client).forget(sandbox, id).then(() => pick())}
-          >
-            <p>
-              Your folder stays as it is. Versions of files that only this checkpoint holds are gone for good.
-            </p>
-          </Confirm>
-        {/if}
-      </div>
-</Dialog>
+    </div>
+  </Dialog>
 {/if}
 
 <style>

@@ -8,13 +8,13 @@
   import Dialog from '../ui/Dialog.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
-  import { historyApi, keyOf, keysUpFrom, placeOf } from './calls'
-  import type { Place, Undone, UndoPlan, UndoStep } from './calls'
+  import { historyApi, keyOf, keysUpFrom, sharedPathOf } from './calls'
+  import type { SharedPath, Undone, UndoPlan, UndoStep } from './calls'
   import { foldIgnored } from './fold'
   import { clock } from './timeline'
   import Unfold from './Unfold.svelte'
-  import Verdicts from './Verdicts.svelte'
-  import { tally, willDo, withRefs, type Verdict } from './words'
+  import PathResults from './PathResults.svelte'
+  import { tally, willDo, withRefs, type PathResult } from './words'
 
   interface Props {
     sandbox: string
@@ -22,8 +22,8 @@
     title?: string
     /** Back to the checkpoint whoever made the changes, rather than only the sandbox's work. */
     exact: boolean
-    paths?: Place[]
-    nameOf: (file: Place) => string
+    paths?: SharedPath[]
+    nameOf: (file: SharedPath) => string
     done: (undone: Undone) => void
     close: () => void
   }
@@ -43,7 +43,7 @@
   const task = new Task()
   const overwritten = new SvelteSet<string>()
   let unfolded = $state(false)
-  let repositories = $state.raw<Place[]>([])
+  let repositories = $state.raw<SharedPath[]>([])
 
   const isChosenGit = (step: UndoStep) => repositories.some((git) => keyOf(git) === keyOf(step))
   // A folder that is ticked takes the conflicts in it along.
@@ -71,7 +71,9 @@
   function list() {
     task.problem = undefined
     const named = repositories.length ? [...(paths ?? [{ path: '.' }]), ...repositories] : paths
-    return plan.load(() => historyApi(client).plan(sandbox, { [exact ? 'to' : 'since']: from.id, paths: named }))
+    return plan.load(() =>
+      historyApi(client).plan(sandbox, { [exact ? 'to' : 'since']: from.id, paths: named }),
+    )
   }
   untrack(list)
 
@@ -86,11 +88,13 @@
     if (on) overwritten.add(key)
     else keysUpFrom(step).forEach((key) => overwritten.delete(key))
     if (step.status !== 'optional' && !isChosenGit(step)) return
-    repositories = on ? [...repositories, placeOf(step)] : repositories.filter((git) => keyOf(git) !== key)
+    repositories = on
+      ? [...repositories, sharedPathOf(step)]
+      : repositories.filter((git) => keyOf(git) !== key)
     void list()
   }
 
-  function verdict(step: UndoStep): Verdict {
+  function resultOf(step: UndoStep): PathResult {
     const path = nameOf(step)
     const rewinds = step.type === 'git' && step.action !== 'restore' && isTaken(step)
     const why = withRefs(
@@ -107,13 +111,14 @@
   }
 
   function undo(id: string) {
-    const overwrite = conflicts.filter(isTaken).map(placeOf)
+    const overwrite = conflicts.filter(isTaken).map(sharedPathOf)
     return task.run(async () => done(await historyApi(client).undo(sandbox, id, overwrite)))
   }
 </script>
 
 <Dialog
-  title={exact ? `Put back as it was${from.time ? ` at ${clock(from.time)}` : ''}` : title} width={600}
+  title={exact ? `Put back as it was${from.time ? ` at ${clock(from.time)}` : ''}` : title}
+  width={600}
   locked={task.busy}
   {close}
 >
@@ -143,23 +148,28 @@
       </div>
     {/if}
     {#if rows.length}
-      <Verdicts label="What the undo touches" items={rows} {verdict} {...hasChoice ? { ticked, tick } : {}} />
+      <PathResults
+        label="What the undo touches"
+        items={rows}
+        {resultOf}
+        {...hasChoice ? { ticked, tick } : {}}
+      />
     {/if}
     {#if paths?.length !== 1}<Unfold summary={fold.summary} bind:unfolded />{/if}
   {/if}
   <ProblemNote problem={plan.problem ?? task.problem} retry={list} />
-{#snippet status()}
-      {#if task.busy}
-        Undoing…
-      {:else if plan.loading}
-        Working out what it would touch…
-      {:else if taken.length}
-        <b>This will {tally(taken, willDo)}.</b><br /><span class="dim">
-          You can take it back afterwards.
-        </span>
-      {/if}
-{/snippet}
-{#snippet actions()}
+  {#snippet status()}
+    {#if task.busy}
+      Undoing…
+    {:else if plan.loading}
+      Working out what it would touch…
+    {:else if taken.length}
+      <b>This will {tally(taken, willDo)}.</b><br /><span class="dim">
+        You can take it back afterwards.
+      </span>
+    {/if}
+  {/snippet}
+  {#snippet actions()}
     {#if plan.value && !steps.length && !exact}
       <button type="button" onclick={() => ((exact = true), list())}>Put back as it was…</button>
     {:else}
@@ -172,5 +182,5 @@
         {exact ? 'Put back' : 'Undo'}
       </button>
     {/if}
-{/snippet}
+  {/snippet}
 </Dialog>

@@ -8,13 +8,13 @@
   import Dialog from '../ui/Dialog.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
-  import { historyApi, type Checkpoint, type FileVersion, type Place } from './calls'
+  import { historyApi, type Checkpoint, type FileVersion, type SharedPath } from './calls'
   import RowList from './RowList.svelte'
   import { titleOf } from './timeline'
 
   interface Props {
     sandbox: string
-    file: Place
+    file: SharedPath
     name: string
     choose: (from: Checkpoint) => void
     close: () => void

@@ -21,16 +21,16 @@ export type Undone = Schemas['Undone']
 export type Listed = Change & Pick<Partial<PendingChange>, 'conflict' | 'refusal'>
 
 /** A path in a shared folder. */
-export interface Place {
+export interface SharedPath {
   folder: string
   path: string
 }
 
-export const placeOf = ({ folder, path }: Place): Place => ({ folder, path })
-export const keyOf = ({ folder, path }: Place) => `${folder}\0${path}`
+export const sharedPathOf = ({ folder, path }: SharedPath): SharedPath => ({ folder, path })
+export const keyOf = ({ folder, path }: SharedPath) => `${folder}\0${path}`
 
 /** The keys of a path and of each folder above it. */
-export const keysUpFrom = ({ folder, path }: Place) =>
+export const keysUpFrom = ({ folder, path }: SharedPath) =>
   path.split('/').map((_, depth, names) => keyOf({ folder, path: names.slice(0, depth + 1).join('/') }))
 
 const sandbox = '/v1/local/sandboxes/{name}'
@@ -39,22 +39,22 @@ const asking = <Query>(name: string, query: Query) => ({ params: { path: { name 
 export const historyApi = ({ http }: Client) => ({
   checkpoints: (name: string, fold = true) =>
     call(http().GET(`${sandbox}/checkpoints`, asking(name, { fold }))),
-  versions: (name: string, file: Place) =>
-    call(http().GET(`${sandbox}/versions`, asking(name, placeOf(file)))),
+  versions: (name: string, file: SharedPath) =>
+    call(http().GET(`${sandbox}/versions`, asking(name, sharedPathOf(file)))),
   take: (name: string, label: string) =>
     call(http().POST(`${sandbox}/checkpoints`, { ...named(name), body: { label } })),
   forget: (name: string, id: string) =>
     call(http().DELETE(`${sandbox}/checkpoints/{id}`, { params: { path: { name, id } } })),
   changes: (name: string, since?: string, lines = false) =>
     call(http().GET(`${sandbox}/changes`, asking(name, { since, lines }))),
-  diff: (name: string, since: string | undefined, file: Place) =>
-    call(http().GET(`${sandbox}/diff`, asking(name, { since, ...placeOf(file) }))),
+  diff: (name: string, since: string | undefined, file: SharedPath) =>
+    call(http().GET(`${sandbox}/diff`, asking(name, { since, ...sharedPathOf(file) }))),
   protection: (name: string) => call(http().GET(`${sandbox}/protection`, named(name))),
   setBudget: (name: string, body: Schemas['SetBudget']) =>
     call(http().PUT(`${sandbox}/protection/budget`, { ...named(name), body })),
   plan: (name: string, body: UndoScope) =>
     call(http().POST(`${sandbox}/undo/plan`, { ...named(name), body })),
-  undo: (name: string, plan: string, overwrite: Place[] = []) =>
+  undo: (name: string, plan: string, overwrite: SharedPath[] = []) =>
     call(http().POST(`${sandbox}/undo`, { ...named(name), body: { plan, overwrite } })),
 })
 

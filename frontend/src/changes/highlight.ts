@@ -55,7 +55,7 @@ export async function highlight(path: string, hunks: DiffLine[][]): Promise<Map<
       for (const block of blocks(lines.filter(({ kind }) => kind !== other))) {
         const tokens = tokenize(grammar.name, block)
         block.forEach((line, index) => {
-          // Colours are an aid: they never get to change the text that is judged.
+          // Colours are an aid: they never get to change the text that is reviewed.
           if (tokens[index]?.map(({ text }) => text).join('') === line.text) coloured.set(line, tokens[index])
         })
         if (performance.now() > deadline) return coloured

@@ -1,4 +1,4 @@
-import { keyOf, type Listed, type Place } from './calls'
+import { keyOf, type Listed, type SharedPath } from './calls'
 import { foldIgnored, type Fold } from './fold'
 
 /** A list of changes as it is filtered, and the one that is open. */
@@ -19,7 +19,7 @@ export class Selection<File extends Listed> {
 
   constructor(
     files: () => File[],
-    readonly nameOf: (file: Place) => string,
+    readonly nameOf: (file: SharedPath) => string,
   ) {
     // A repository's row is the least telling, so it goes last.
     this.all = $derived(files().toSorted((a, b) => Number(a.type === 'git') - Number(b.type === 'git')))

@@ -1,6 +1,6 @@
 import type { Client } from '../api/client'
-import { historyApi, keyOf, keysUpFrom, placeOf } from './calls'
-import type { Checkpoint, Place, Undone, UndoStep } from './calls'
+import { historyApi, keyOf, keysUpFrom, sharedPathOf } from './calls'
+import type { Checkpoint, SharedPath, Undone, UndoStep } from './calls'
 
 /**
  * Undoes an undo. It asks nothing, so it leaves alone all that has been edited since.
@@ -10,7 +10,7 @@ export async function takeBack(
   client: Client,
   name: string,
   { before, done }: Undone,
-  review: (from: Checkpoint, paths: Place[]) => void,
+  review: (from: Checkpoint, paths: SharedPath[]) => void,
 ): Promise<Undone | undefined> {
   const history = historyApi(client)
   const checkpoints = await history.checkpoints(name)
@@ -23,7 +23,7 @@ export async function takeBack(
       next: 'Choose another in the timeline.',
     }
   if (after?.kind !== 'after-undo') {
-    review(from, done.map(placeOf))
+    review(from, done.map(sharedPathOf))
     return undefined
   }
 
@@ -36,9 +36,9 @@ export async function takeBack(
       status: 'conflict',
       reason: 'It has changed since the undo.',
     }))
-  // A plan with no paths would cover the whole folder.
+  // A plan with no paths would include the whole folder.
   if (!untouched.length) return { done: [], kept }
-  const plan = await history.plan(name, { to: before, paths: untouched.map(placeOf) })
+  const plan = await history.plan(name, { to: before, paths: untouched.map(sharedPathOf) })
   const undone = await history.undo(name, plan.id)
   return { ...undone, kept: [...kept, ...undone.kept] }
 }

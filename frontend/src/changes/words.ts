@@ -1,8 +1,8 @@
 import { count, figure, tilde } from '../lib/format'
-import type { Place, Undone, UndoStep } from './calls'
+import type { SharedPath, Undone, UndoStep } from './calls'
 
 /** What happens to a path and, where that needs saying, why. */
-export interface Verdict {
+export interface PathResult {
   path: string
   word: string
   tone?: 'warn' | 'bad'
@@ -51,8 +51,8 @@ export const withRefs = ({ refs }: UndoStep, reason = '') =>
 /** Whether an undo that keeps this is incomplete. Only a .git whose refs are as they were may stay. */
 export const matters = ({ status, refs }: UndoStep) => status !== 'optional' || !!refs
 
-export const verdictsOf = ({ done, kept }: Undone, nameOf: (file: Place) => string): Verdict[] => [
-  ...kept.map((step): Verdict => ({
+export const resultsOf = ({ done, kept }: Undone, nameOf: (file: SharedPath) => string): PathResult[] => [
+  ...kept.map((step): PathResult => ({
     path: nameOf(step),
     word: 'kept',
     tone: matters(step) ? 'warn' : undefined,

@@ -2,9 +2,9 @@
 <script lang="ts">
   import Segmented from '../ui/Segmented.svelte'
   import { builtIn } from './calls'
-  import type { Place } from './memory.svelte'
+  import type { ChatMemory } from './memory.svelte'
 
-  let { title, place }: { title: string; place: Place } = $props()
+  let { title, memory }: { title: string; memory: ChatMemory } = $props()
 </script>
 
 <div>
@@ -14,7 +14,7 @@
       { value: 'terminal', label: title },
       { value: 'chat', label: builtIn.title },
     ]}
-    bind:value={() => (place.chosen ? 'chat' : 'terminal'), (value) => (place.chosen = value === 'chat')}
+    bind:value={() => (memory.chosen ? 'chat' : 'terminal'), (value) => (memory.chosen = value === 'chat')}
   />
 </div>
 

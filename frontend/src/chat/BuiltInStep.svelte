@@ -2,7 +2,7 @@
 <script lang="ts">
   import { untrack } from 'svelte'
   import { getClient } from '../api/context'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import { Loaded } from '../lib/task.svelte'
   import Actions from '../ui/Actions.svelte'
@@ -25,8 +25,8 @@
 </script>
 
 <Heading title="Your agent">
-  The built-in agent works with Anthropic, OpenAI or a model on {place.title}. You can change this later, in
-  the Agent tab.
+  The built-in agent works with Anthropic, OpenAI or a model on {shownMachine.title}. You can change this
+  later, in the Agent tab.
 </Heading>
 <Section title="The built-in agent’s model">
   <ProblemNote problem={access.problem} retry={load} />

@@ -11,19 +11,19 @@
   import Composer from './Composer.svelte'
   import ConversationBar from './ConversationBar.svelte'
   import { Feed } from './feed.svelte'
-  import type { Place } from './memory.svelte'
+  import type { ChatMemory } from './memory.svelte'
   import ModelForm from './ModelForm.svelte'
   import Transcript from './Transcript.svelte'
   import { tokenLine } from './words'
 
   interface Props {
     sandbox: Sandbox
-    place: Place
+    memory: ChatMemory
     waiting: Approval[]
     /** Told the ids of the waiting requests that are shown here. */
     showsRequests: (ids: string[]) => void
   }
-  let { sandbox, place, waiting, showsRequests }: Props = $props()
+  let { sandbox, memory, waiting, showsRequests }: Props = $props()
 
   const client = getClient()
   const list = new Loaded<Conversation[]>()
@@ -33,11 +33,11 @@
   let composer = $state<Composer>()
 
   const name = $derived(sandbox.name)
-  const id = $derived(place.conversation)
+  const id = $derived(memory.conversation)
   const feed = $derived(id ? new Feed(client, name, id) : undefined)
   const conversation = $derived(feed?.conversation)
   const working = $derived(conversation?.state === 'working')
-  const model = $derived(place.model ?? conversation?.model ?? access.value?.model)
+  const model = $derived(memory.model ?? conversation?.model ?? access.value?.model)
   const lacking = $derived(id === '' ? access.value?.problem : undefined)
   const keys = $derived(JSON.stringify(service.state?.keys.secrets))
   const news = $derived(`${service.epoch} ${working} ${sandbox.agentStatus?.since} ${!!feed?.problem}`)
@@ -49,7 +49,7 @@
 
   async function loadList() {
     await list.load(() => chatApi(client).list(name))
-    if (list.value) place.conversation ??= list.value[0]?.id ?? ''
+    if (list.value) memory.conversation ??= list.value[0]?.id ?? ''
   }
   const loadAccess = () => access.load(() => chatApi(client).access(name))
 
@@ -68,16 +68,16 @@
   })
 
   function choose(chosen: string) {
-    place.conversation = chosen
-    place.model = acting.problem = undefined
+    memory.conversation = chosen
+    memory.model = acting.problem = undefined
     if (!chosen) composer?.focus()
   }
 
   const send = () =>
     acting.run(async () => {
-      const text = place.draft
-      const started = await chatApi(client).send(name, { conversation: id, text, model: place.model })
-      if (place.draft.startsWith(text)) place.draft = place.draft.slice(text.length)
+      const text = memory.draft
+      const started = await chatApi(client).send(name, { conversation: id, text, model: memory.model })
+      if (memory.draft.startsWith(text)) memory.draft = memory.draft.slice(text.length)
       await loadList()
       choose(started.id)
     })
@@ -90,7 +90,7 @@
 
   async function useModel(chosen: Model) {
     await loadAccess()
-    place.model = id ? { ...chosen, model: access.value?.model.model } : undefined
+    memory.model = id ? { ...chosen, model: access.value?.model.model } : undefined
     acting.problem = undefined
     choosing = false
     composer?.focus()
@@ -146,7 +146,7 @@
     <ProblemNote problem={acting.problem ?? access.problem} />
     <Composer
       bind:this={composer}
-      bind:text={place.draft}
+      bind:text={memory.draft}
       {working}
       held={acting.busy || !service.online || id === undefined || (!working && sandbox.state !== 'running')}
       {send}

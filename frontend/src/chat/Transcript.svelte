@@ -19,7 +19,7 @@
 
   const pageSize = 100
   let from = $state(untrack(() => Math.max(0, items.length - pageSize)))
-  let box: HTMLElement
+  let element: HTMLElement
   let height = $state(0)
   let room = $state(0)
   let following = $state(true)
@@ -38,13 +38,13 @@
   })
   $effect(() => {
     void [height, room]
-    if (following) box.scrollTop = box.scrollHeight
+    if (following) element.scrollTop = element.scrollHeight
   })
 
   function onscroll() {
-    if (box.scrollHeight - box.scrollTop - box.clientHeight < 30) following = true
-    else if (box.scrollTop < lastTop) following = false
-    lastTop = box.scrollTop
+    if (element.scrollHeight - element.scrollTop - element.clientHeight < 30) following = true
+    else if (element.scrollTop < lastTop) following = false
+    lastTop = element.scrollTop
   }
 </script>
 
@@ -55,7 +55,7 @@
   aria-live="off"
   aria-label="Conversation"
   tabindex="0"
-  bind:this={box}
+  bind:this={element}
   bind:clientHeight={room}
   {onscroll}
 >

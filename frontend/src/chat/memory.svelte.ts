@@ -3,7 +3,7 @@ import { perSandbox } from '../lib/remember'
 import type { Model } from './calls'
 
 /** What the Agent tab keeps of a sandbox while the person looks elsewhere. */
-export class Place {
+export class ChatMemory {
   /** Whether the built-in agent is shown in place of a terminal agent. */
   chosen = $state(false)
   /** Empty for a new conversation; undefined until one is picked. */
@@ -13,6 +13,6 @@ export class Place {
   model = $state.raw<Model>()
 }
 
-export const placeOf = perSandbox(() => new Place())
+export const chatMemoryOf = perSandbox(() => new ChatMemory())
 
-export const showsChat = (sandbox: Sandbox, place: Place) => sandbox.agent === 'shell' || place.chosen
+export const showsChat = (sandbox: Sandbox, memory: ChatMemory) => sandbox.agent === 'shell' || memory.chosen

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { bridge } from '../api/desktop'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import { tilde } from '../lib/format'
   import { Loaded, Task } from '../lib/task.svelte'
@@ -51,7 +51,7 @@
 </div>
 {#if service.remote?.allows.folders}
   <label class="row tight dim">
-    <input type="checkbox" bind:checked={draft.onServer} />The folder is on {place.title} already
+    <input type="checkbox" bind:checked={draft.onServer} />The folder is on {shownMachine.title} already
   </label>
 {/if}
 <ProblemNote problem={picking.problem} />

@@ -1,6 +1,6 @@
 <!-- @component The form's fields for what the sandbox sees. -->
 <script lang="ts">
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import Globs from '../shares/Globs.svelte'
   import HidingStrength from '../shares/HidingStrength.svelte'
   import Field from '../ui/Field.svelte'
@@ -18,16 +18,16 @@
   <div class="card col" role="group" aria-label="Folders">
     {#each folders as folder (folder.path)}<DraftFolder {draft} {folder} {host} {shareDeps} />{/each}
     <DraftKeys {draft} {host} />
-    <FolderPicker {draft} takesDrops={!place.remote} />
+    <FolderPicker {draft} takesDrops={!shownMachine.remote} />
   </div>
   <p class="dim">
     {#if !folders.length}With no folder, the sandbox gets a private workspace.
     {:else if host}The file tools keep to these folders. Commands are not held to them.
-    {:else if place.remote}
-      {#if folders.some(({ onServer }) => !onServer)}Your folders travel to {place.remote} as copies, without dependency
-        folders and what you hide. The agent’s changes wait there until you apply them.{/if}
+    {:else if shownMachine.remote}
+      {#if folders.some(({ onServer }) => !onServer)}Your folders travel to {shownMachine.remote} as copies, without
+        dependency folders and what you hide. The agent’s changes wait there until you apply them.{/if}
       {#if folders.some(({ onServer, mode }) => onServer && mode === 'rw')}The agent changes a live folder on
-        {place.remote} in place.{/if}
+        {shownMachine.remote} in place.{/if}
     {:else}The agent changes a live folder in place, and a copy’s changes wait until you apply them.
       Everything else stays invisible.{/if}
   </p>

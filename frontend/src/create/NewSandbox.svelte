@@ -3,7 +3,7 @@
   import BringChoices from '../agents/BringChoices.svelte'
   import { bringAtStart, type DotfileKind } from '../agents/calls'
   import { getClient } from '../api/context'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { Isolation, Machine, Sandbox, State } from '../api/types'
   import { builtIn } from '../chat/calls'
@@ -127,20 +127,20 @@
             containers,
             browser,
           }
-      const sandbox = await client.createSandbox(
-        {
-          name,
-          ...(agentID === builtIn.id ? { builtIn: true } : { agent: agentID }),
-          isolation,
-          folders,
-          approval,
-          setup,
-          ...container,
-          ...lifetime,
-        },
-      )
+      const sandbox = await client.createSandbox({
+        name,
+        ...(agentID === builtIn.id ? { builtIn: true } : { agent: agentID }),
+        isolation,
+        folders,
+        approval,
+        setup,
+        ...container,
+        ...lifetime,
+      })
       if (hasSetUp && brought.length) await bringAtStart(client, sandbox, brought)
-      await service.until(client.location, ({ sandboxes }) => sandboxes.some((other) => other.name === sandbox.name))
+      await service.until(client.location, ({ sandboxes }) =>
+        sandboxes.some((other) => other.name === sandbox.name),
+      )
       await created(sandbox.name, client.location)
     })
   }
@@ -175,7 +175,8 @@
         bind:value={agentID}
       />
       {#if agent?.keyName && !agent.hasKey}<p class="dim">
-          {#if place.remote}{agent.title} has no API key on {place.remote} yet. You can give it one under Keys.
+          {#if shownMachine.remote}{agent.title} has no API key on {shownMachine.remote} yet. You can give it one
+            under Keys.
           {:else}{agent.title} has no API key yet. You can add one in Settings.{/if}
         </p>{/if}
     </Field>
@@ -261,7 +262,7 @@
               Share node_modules and .venv too
             </label>
             <p class="dim">
-              {place.remote
+              {shownMachine.remote
                 ? 'They then travel with each copy.'
                 : 'Packages that are installed inside then replace this computer’s own.'}
             </p>

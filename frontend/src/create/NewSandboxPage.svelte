@@ -1,11 +1,11 @@
 <script lang="ts">
   import OnMachine from '../api/OnMachine.svelte'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
   import { pageHref, sandboxHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
-  import PlaceChoice from '../remotes/PlaceChoice.svelte'
+  import MachineChoice from '../remotes/MachineChoice.svelte'
   import RemoteNotes from '../remotes/RemoteNotes.svelte'
   import ServerReadiness from '../remotes/ServerReadiness.svelte'
   import { Draft } from './draft.svelte'
@@ -20,22 +20,22 @@
 
   function created(name: string, at: string) {
     // Creating can take minutes, and the person may have moved on.
-    if (router.route.page === 'new' && place.at === at) router.replace(sandboxHref(name))
+    if (router.route.page === 'new' && shownMachine.location === at) router.replace(sandboxHref(name))
   }
 </script>
 
 <h1>New sandbox</h1>
-<PlaceChoice page="new" bind:adding added={(name) => (fresh = name)} />
+<MachineChoice page="new" bind:adding added={(name) => (fresh = name)} />
 {#if !adding}
-  {#key place.at}
-<OnMachine location={place.at}>
-    {#if service.remote}
-      <RemoteNotes remote={service.remote} />
-      <ServerReadiness {app} fresh={fresh === place.at} />
-    {/if}
-    <NewSandbox {app} {draft} {created}>
-      {#snippet actions()}<a class="button" href={pageHref()}>Cancel</a>{/snippet}
-    </NewSandbox>
-</OnMachine>
+  {#key shownMachine.location}
+    <OnMachine location={shownMachine.location}>
+      {#if service.remote}
+        <RemoteNotes remote={service.remote} />
+        <ServerReadiness {app} fresh={fresh === shownMachine.location} />
+      {/if}
+      <NewSandbox {app} {draft} {created}>
+        {#snippet actions()}<a class="button" href={pageHref()}>Cancel</a>{/snippet}
+      </NewSandbox>
+    </OnMachine>
   {/key}
 {/if}

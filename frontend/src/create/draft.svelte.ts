@@ -1,6 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity'
 import { localClient, type Client } from '../api/client'
-import { local } from '../api/place.svelte'
+import { local } from '../api/shown.svelte'
 import type { Folder } from '../api/types'
 import { sharesApi, type FolderFacts } from '../shares/calls'
 
@@ -42,11 +42,15 @@ export class Draft {
   async add(path = '', onServer = false): Promise<FolderFacts | undefined> {
     if (!path || this.folders.some((folder) => folder.path === path)) return
     this.folders.push(
-      onServer ? { path, mode: 'rw', onServer } : { path, mode: this.#client.location === local ? 'rw' : 'copy' },
+      onServer
+        ? { path, mode: 'rw', onServer }
+        : { path, mode: this.#client.location === local ? 'rw' : 'copy' },
     )
     this.facts.delete(path)
     // Without the facts a folder can still be shared, and the service checks it then.
-    const facts = await sharesApi(this.clientFor(onServer)).facts(path).catch(() => undefined)
+    const facts = await sharesApi(this.clientFor(onServer))
+      .facts(path)
+      .catch(() => undefined)
     if (facts) this.facts.set(path, facts)
     return facts
   }
@@ -67,7 +71,9 @@ export class Draft {
     this.onServer = false
     this.folders = this.folders
       .filter(({ onServer }) => !onServer)
-      .map((folder) => (client.location !== local && folder.mode === 'rw' ? { ...folder, mode: 'copy' } : folder))
+      .map((folder) =>
+        client.location !== local && folder.mode === 'rw' ? { ...folder, mode: 'copy' } : folder,
+      )
   }
 
   remove(path: string) {

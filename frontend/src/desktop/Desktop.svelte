@@ -2,12 +2,12 @@
 <script lang="ts">
   import { onMount } from 'svelte'
   import type { Bridge, WindowRequest } from '../api/desktop'
-  import { local, place } from '../api/place.svelte'
+  import { local, shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import { pageHref, sandboxHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
   import FolderDrop from './FolderDrop.svelte'
-  import Leaving from './Leaving.svelte'
+  import QuitDialog from './QuitDialog.svelte'
   import { neighbour } from './neighbour'
   import { offered } from './offered.svelte'
 
@@ -22,7 +22,7 @@
 
   function step(by: 1 | -1) {
     const { route } = router
-    const shown = route.page === 'sandbox' ? { name: route.name, location: place.at } : undefined
+    const shown = route.page === 'sandbox' ? { name: route.name, location: shownMachine.location } : undefined
     const next = service.whole && neighbour(service.whole, shown, by)
     if (next) router.go(sandboxHref(next.name, undefined, next.location))
   }
@@ -43,4 +43,8 @@
 </script>
 
 <FolderDrop {bridge} />
-{#if leaving}{#key leaving}<Leaving {bridge} how={leaving} closed={() => (leaving = undefined)} />{/key}{/if}
+{#if leaving}{#key leaving}<QuitDialog
+      {bridge}
+      how={leaving}
+      closed={() => (leaving = undefined)}
+    />{/key}{/if}

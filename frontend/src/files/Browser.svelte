@@ -97,7 +97,7 @@
       <button type="button" class="quiet" onclick={() => go(listing.path)}>Refresh</button>
       <button
         type="button"
-        title="As a ZIP archive, without links and .git"
+        title="As a ZIP archive, without symlinks and .git"
         disabled={saving.busy}
         onclick={() => download(listing.path)}
       >

@@ -67,7 +67,7 @@
             <span class={['grow clip', { folder: entry.kind === 'folder' }]}>
               <Visible text={entry.name} />{entry.kind === 'folder' ? '/' : ''}
             </span>
-            {#if entry.link}<span class="tag">link</span>{/if}
+            {#if entry.link}<span class="tag">symlink</span>{/if}
             {#if entry.kind === 'file'}<span class="small dim">{fileSize(entry.size)}</span>{/if}
           </button>
         </li>

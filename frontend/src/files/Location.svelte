@@ -4,7 +4,7 @@
   import Visible from '../ui/Visible.svelte'
   import type { Listing } from './calls'
   import Choice from './Choice.svelte'
-  import { placeOf, steps } from './paths'
+  import { rootOf, steps } from './paths'
 
   interface Props {
     listing: Listing
@@ -16,27 +16,27 @@
 
   const modes = { rw: '', ro: ' (read-only)', copy: ' (copy)' }
   const insides = [
-    { path: '/home/agent', label: 'The sandbox’s home' },
+    { path: '/home/agent', label: 'The sandbox’s home folder' },
     { path: '/', label: 'The whole sandbox' },
   ]
-  const places = $derived([
+  const roots = $derived([
     ...listing.roots.map(({ path, mode }) => ({ path, label: tilde(path, userHome) + modes[mode] })),
     ...(container ? insides : []),
   ])
-  const place = $derived(
-    placeOf(
-      places.map(({ path }) => path),
+  const root = $derived(
+    rootOf(
+      roots.map(({ path }) => path),
       listing.path,
     ),
   )
 </script>
 
-{#if places.length > 1}
-  <Choice label="Place" value={place} options={places.map(({ path, label }) => [path, label])} choose={go} />
+{#if roots.length > 1}
+  <Choice label="Place" value={root} options={roots.map(({ path, label }) => [path, label])} choose={go} />
 {/if}
 <div class="grow steps" role="group" aria-label="Path">
-  {#each steps(place, listing.path) as { name, path }, index (path)}
-    {#if index > (place === '/' ? 1 : 0)}<span class="dim" aria-hidden="true">/</span>{/if}
+  {#each steps(root, listing.path) as { name, path }, index (path)}
+    {#if index > (root === '/' ? 1 : 0)}<span class="dim" aria-hidden="true">/</span>{/if}
     <button
       type="button"
       class="quiet clip"

@@ -55,7 +55,7 @@
       <h2><Visible text={entry.name} /></h2>
       <p class="small dim">
         {fileSize(entry.size)} · {moment(entry.modified)}
-        {#if entry.link}· a link to <Visible text={entry.link} />{/if}
+        {#if entry.link}· a symlink to <Visible text={entry.link} />{/if}
       </p>
     </div>
     {#if picture && encoding}

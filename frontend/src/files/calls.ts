@@ -17,7 +17,12 @@ export const list = ({ http }: Client, name: string, path: string) =>
 export const makeFolder = ({ http }: Client, name: string, path: string) =>
   call(http().POST('/v1/local/sandboxes/{name}/files/folders', { ...named(name), body: { path } }))
 
-export async function readStart({ http }: Client, name: string, path: string, limit: number): Promise<Uint8Array<ArrayBuffer>> {
+export async function readStart(
+  { http }: Client,
+  name: string,
+  path: string,
+  limit: number,
+): Promise<Uint8Array<ArrayBuffer>> {
   const params = { path: { name }, query: { path, limit } }
   const content = await call<ArrayBuffer | undefined>(
     http().GET('/v1/local/sandboxes/{name}/files/content', { params, parseAs: 'arrayBuffer' }),
@@ -26,7 +31,12 @@ export async function readStart({ http }: Client, name: string, path: string, li
 }
 
 /** Saves a file, or with no size a folder as a ZIP archive. Resolves to where, if that is known. */
-export async function save({ http, location }: Client, name: string, path: string, size?: number): Promise<string> {
+export async function save(
+  { http, location }: Client,
+  name: string,
+  path: string,
+  size?: number,
+): Promise<string> {
   const zip = size === undefined
   if (bridge) return bridge.SaveFile(location, name, path, zip)
   if (!zip && size > mostInBrowser) {

@@ -51,7 +51,7 @@ export function dataAddress(content: Uint8Array<ArrayBuffer>, type: string): Pro
 
 const sampleSize = 8192
 
-// Tab, the line breaks, backspace and a log's colours are at home in text.
+// Tab, the line breaks, backspace and a log's colours belong in text.
 const isControl = (code: number) => code < 8 || (code > 13 && code < 32 && code !== 26 && code !== 27)
 
 /** The likeliest encoding, or undefined for a file that is not text. */

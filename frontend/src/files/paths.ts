@@ -2,15 +2,15 @@ export const join = (folder: string, name: string) => `${folder === '/' ? '' : f
 
 export const within = (folder: string, path: string) => `${path}/`.startsWith(join(folder, ''))
 
-/** The innermost of the places that holds a path. */
-export function placeOf(places: string[], path: string): string {
-  return places.filter((place) => within(place, path)).sort((a, b) => b.length - a.length)[0] ?? '/'
+/** The innermost of the roots that holds a path. */
+export function rootOf(roots: string[], path: string): string {
+  return roots.filter((root) => within(root, path)).sort((a, b) => b.length - a.length)[0] ?? '/'
 }
 
-/** The steps from a place down to a path, the place itself first. */
-export function steps(place: string, path: string): { name: string; path: string }[] {
-  const found = [{ name: place.split('/').at(-1) || '/', path: place }]
-  for (const name of path.slice(place.length).split('/').filter(Boolean))
-    found.push({ name, path: join(found.at(-1)?.path ?? place, name) })
+/** The steps from a root down to a path, the root itself first. */
+export function steps(root: string, path: string): { name: string; path: string }[] {
+  const found = [{ name: root.split('/').at(-1) || '/', path: root }]
+  for (const name of path.slice(root.length).split('/').filter(Boolean))
+    found.push({ name, path: join(found.at(-1)?.path ?? root, name) })
   return found
 }

@@ -63,7 +63,7 @@ export class Uploads {
   }
 
   async #run(signal: AbortSignal) {
-    // Shown only at the end, so that an answer covers no file that the person has not seen.
+    // Shown only at the end, so that an answer includes no file that the person has not seen.
     const taken: Item[] = []
     for (let item; !signal.aborted && !this.problem && (item = this.#queue.shift());) {
       const { path, file, replace } = item

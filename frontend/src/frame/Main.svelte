@@ -1,7 +1,7 @@
 <script lang="ts">
   import ActivityList from '../activity/ActivityList.svelte'
   import OnMachine from '../api/OnMachine.svelte'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
   import ApprovalsPage from '../approvals/ApprovalsPage.svelte'
@@ -23,14 +23,14 @@
   const sandbox = $derived(app.sandboxes.find(({ name }) => route.page === 'sandbox' && name === route.name))
 
   $effect(() => {
-    if (route.page !== 'home') return
+    if (route.page !== 'start') return
     const [asking] = whole.approvals
     const first =
       app.sandboxes.find(({ state }) => state === 'running') ?? app.sandboxes[0] ?? whole.sandboxes[0]
     if (asking) router.replace(sandboxHref(asking.sandbox, undefined, asking.location))
     else if (first) router.replace(sandboxHref(first.name, undefined, first.location))
     // With no sandbox anywhere, someone who has a remote may well have no engine here.
-    else if (!place.remote && service.remotes[0]) router.replace(pageHref('', service.remotes[0].name))
+    else if (!shownMachine.remote && service.remotes[0]) router.replace(pageHref('', service.remotes[0].name))
   })
 
   // Were it always focusable, a click on the page would take the arrow keys from what scrolls in it.
@@ -44,23 +44,25 @@
 <main class="grow" bind:this={main} onblur={() => main?.removeAttribute('tabindex')}>
   <!-- Settings says the same in the remote's own row. -->
   {#if service.remote && route.page !== 'settings'}<RemoteBanner remote={service.remote} />{/if}
-  {#if place.remote && !service.remote}
+  {#if shownMachine.remote && !service.remote}
     <div class="empty">
-      <h1>No remote is called {place.remote}</h1>
+      <h1>No remote is called {shownMachine.remote}</h1>
       <p class="dim">It may have been removed. See those that are in <a href="#/settings">Settings</a>.</p>
     </div>
   {:else if route.page === 'sandbox'}
     {#if sandbox}
-      {#key `${place.at} ${sandbox.name}`}
-<OnMachine location={place.at}><SandboxPage {app} {sandbox} wanted={route.tab} /></OnMachine>
-{/key}
+      {#key `${shownMachine.location} ${sandbox.name}`}
+        <OnMachine location={shownMachine.location}>
+          <SandboxPage {app} {sandbox} wanted={route.tab} />
+        </OnMachine>
+      {/key}
     {:else}
       <div class="empty">
         <h1>No sandbox is called {route.name}</h1>
         <p class="dim">It may have been removed. Pick another at the left, or make a new one.</p>
       </div>
     {/if}
-  {:else if route.page === 'home'}
+  {:else if route.page === 'start'}
     <div class="empty">
       <h1>No sandboxes yet</h1>
       <p class="dim">
@@ -70,27 +72,27 @@
       <a class="button primary" href={pageHref('new')}>Make your first sandbox</a>
     </div>
   {:else}
-    {#key route.page === 'new' || `${place.at} ${route.page}`}
+    {#key route.page === 'new' || `${shownMachine.location} ${route.page}`}
       <div class="scroll">
         <div class="page">
           {#if route.page === 'new'}
             <NewSandboxPage {app} />
           {:else if route.page === 'approvals'}
             <ApprovalsPage app={whole} />
-{:else}
-<MachineSwitch page={route.page} />
-<OnMachine location={place.at}>
-{#if route.page === 'activity'}
-            <h1>All activity</h1>
-            <ActivityList {app} />
-          {:else if route.page === 'storage'}
-            <StoragePage {app} />
-          {:else if route.page === 'keys'}
-            <KeysPage {app} />
           {:else}
-            <SettingsPage {app} />
-{/if}
-</OnMachine>
+            <MachineSwitch page={route.page} />
+            <OnMachine location={shownMachine.location}>
+              {#if route.page === 'activity'}
+                <h1>All activity</h1>
+                <ActivityList {app} />
+              {:else if route.page === 'storage'}
+                <StoragePage {app} />
+              {:else if route.page === 'keys'}
+                <KeysPage {app} />
+              {:else}
+                <SettingsPage {app} />
+              {/if}
+            </OnMachine>
           {/if}
         </div>
       </div>

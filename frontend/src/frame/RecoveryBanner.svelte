@@ -12,7 +12,9 @@
 <section class="warn row" aria-label="Database">
   <p class="grow" role="alert"><b>{report.message}</b> {report.next}</p>
   <ProblemNote problem={task.problem} />
-  <button type="button" onclick={() => task.run(() => call(localClient.http().DELETE('/v1/recovery')))}>Dismiss</button>
+  <button type="button" onclick={() => task.run(() => call(localClient.http().DELETE('/v1/recovery')))}>
+    Dismiss
+  </button>
 </section>
 
 <style>

@@ -1,6 +1,6 @@
 <!-- @component One machine's sandboxes in the sidebar. -->
 <script lang="ts">
-  import { local, place } from '../api/place.svelte'
+  import { local, shownMachine } from '../api/shown.svelte'
   import type { Remote, State } from '../api/types'
   import { byName } from '../lib/format'
   import { sandboxHref } from '../lib/route'
@@ -17,7 +17,9 @@
     app.sandboxes.filter(({ name }) => name.toLowerCase().includes(search)).sort(byName),
   )
   const at = $derived(remote?.name ?? local)
-  const shown = $derived(place.at === at && router.route.page === 'sandbox' ? router.route.name : undefined)
+  const shown = $derived(
+    shownMachine.location === at && router.route.page === 'sandbox' ? router.route.name : undefined,
+  )
 
   // Anew after a search, which moves it.
   function intoView(link: HTMLElement) {

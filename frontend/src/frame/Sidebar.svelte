@@ -1,6 +1,6 @@
 <script lang="ts">
   import { narrow } from '../api/narrow'
-  import { local } from '../api/place.svelte'
+  import { local } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
   import { count } from '../lib/format'

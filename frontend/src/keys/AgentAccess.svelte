@@ -14,7 +14,7 @@
   <div><KeyringProblem keys={app.keys} /></div>
 {:else if !key && agent.keyEnvs?.length}
   <div class="dim">
-    {agent.title} uses its own login here, which lives in this sandbox’s home. {agent.login} Or
+    {agent.title} uses its own login here, which lives in this sandbox’s home folder. {agent.login} Or
     <a href={pageHref('keys')}>store a key{agent.tokenCommand ? ' or a subscription token' : ''}</a> for every sandbox.
   </div>
 {/if}

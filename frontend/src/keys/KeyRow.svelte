@@ -29,7 +29,12 @@
       <p class="dim"><code>{key.env}</code> goes to {key.hosts.join(', ')}</p>
     </div>
     <button bind:this={opener} aria-expanded={changing} onclick={() => (changing = !changing)}>Change</button>
-    <Confirm opener="Remove…" title="Remove {key.id}?" verb="Remove" action={() => keysApi(client).remove(key.id)}>
+    <Confirm
+      opener="Remove…"
+      title="Remove {key.id}?"
+      verb="Remove"
+      action={() => keysApi(client).remove(key.id)}
+    >
       <p>Sandboxes lose it at once, and Paddock forgets its value. It stays valid where it was issued.</p>
     </Confirm>
   </div>

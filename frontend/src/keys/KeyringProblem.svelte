@@ -10,5 +10,8 @@
   const unlocking = new Task()
 </script>
 
-<ProblemNote problem={unlocking.problem ?? keys.problem} retry={() => unlocking.run(keysApi(client).unlock)} />
+<ProblemNote
+  problem={unlocking.problem ?? keys.problem}
+  retry={() => unlocking.run(keysApi(client).unlock)}
+/>
 {#if unlocking.busy}<p class="dim" role="status">Asking the keyring…</p>{/if}

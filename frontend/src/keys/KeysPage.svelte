@@ -36,7 +36,7 @@
       {#each stored as key (key.id)}<li><KeyRow {key} {sandboxes} keyring={app.keys.keyring} /></li>{/each}
     </ul>
   {:else}
-    <p>No keys yet. Without one, an agent offers its own login, which lives in that sandbox’s home.</p>
+    <p>No keys yet. Without one, an agent offers its own login, which lives in that sandbox’s home folder.</p>
   {/if}
   <p class="dim where"><Visible text={app.keys.where} kind="output" /></p>
 </Section>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { parseCredential, parsePlace, parseRoute, sandboxHref } from './route'
+import { parseCredential, parseLocation, parseRoute, sandboxHref } from './route'
 
 test('a sandbox’s address leads back to it', () => {
   expect(parseRoute(sandboxHref('a.b', 'activity'))).toEqual({
@@ -12,15 +12,15 @@ test('a sandbox’s address leads back to it', () => {
 
 test('an address names its remote', () => {
   const href = sandboxHref('shop', 'files', 'build-box.lan')
-  expect([parsePlace(href), parseRoute(href)]).toEqual([
+  expect([parseLocation(href), parseRoute(href)]).toEqual([
     'build-box.lan',
     { page: 'sandbox', name: 'shop', tab: 'files' },
   ])
-  expect(parsePlace('#/sandboxes/on/files')).toBe('local')
+  expect(parseLocation('#/sandboxes/on/files')).toBe('local')
 })
 
-test.each(['', '#/', '#/sandboxes', '#/nonsense', '#token=x'])('%j is home', (hash) => {
-  expect(parseRoute(hash)).toEqual({ page: 'home' })
+test.each(['', '#/', '#/sandboxes', '#/nonsense', '#token=x'])('%j is the start page', (hash) => {
+  expect(parseRoute(hash)).toEqual({ page: 'start' })
 })
 
 test('a credential must be fit for a WebSocket subprotocol', () => {

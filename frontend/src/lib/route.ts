@@ -1,16 +1,16 @@
-import { local, place } from '../api/place.svelte'
+import { local, shownMachine } from '../api/shown.svelte'
 
 export const tabs = ['agent', 'terminal', 'changes', 'files', 'ports', 'activity', 'settings'] as const
 export type Tab = (typeof tabs)[number]
 
 export type Route =
-  | { page: 'home' | 'new' | 'approvals' | 'activity' | 'keys' | 'storage' | 'settings' }
+  | { page: 'start' | 'new' | 'approvals' | 'activity' | 'keys' | 'storage' | 'settings' }
   | { page: 'sandbox'; name: string; tab?: Tab }
 
 const onRemote = /^#\/on\/([\w.-]+)/
 
 /** The machine that an address is about. */
-export const parsePlace = (hash: string) => onRemote.exec(hash)?.[1] ?? local
+export const parseLocation = (hash: string) => onRemote.exec(hash)?.[1] ?? local
 
 export function parseRoute(hash: string): Route {
   const [, page, name, tab] = hash.replace(onRemote, '#').split('/')
@@ -24,11 +24,12 @@ export function parseRoute(hash: string): Route {
   )
     return { page }
   if (page === 'sandboxes' && name) return { page: 'sandbox', name, tab: tabs.find((known) => known === tab) }
-  return { page: 'home' }
+  return { page: 'start' }
 }
 
 /** The address of a page, such as keys, by default on the machine that is shown. */
-export const pageHref = (page = '', at = place.at) => (at === local ? `#/${page}` : `#/on/${at}/${page}`)
+export const pageHref = (page = '', at = shownMachine.location) =>
+  at === local ? `#/${page}` : `#/on/${at}/${page}`
 
 /** A sandbox's name holds nothing that needs escaping in an address. */
 export function sandboxHref(name: string, tab?: Tab, at?: string): string {

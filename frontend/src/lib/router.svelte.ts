@@ -1,8 +1,8 @@
-import { place } from '../api/place.svelte'
-import { parsePlace, parseRoute, type Route } from './route'
+import { shownMachine } from '../api/shown.svelte'
+import { parseLocation, parseRoute, type Route } from './route'
 
 class Router {
-  route = $state.raw<Route>({ page: 'home' })
+  route = $state.raw<Route>({ page: 'start' })
 
   start() {
     const follow = () => this.#show(location.hash)
@@ -21,7 +21,7 @@ class Router {
   }
 
   #show(href: string) {
-    place.at = parsePlace(href)
+    shownMachine.location = parseLocation(href)
     this.route = parseRoute(href)
   }
 }

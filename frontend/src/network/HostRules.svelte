@@ -30,7 +30,7 @@
 <p class="dim">
   {#if !sandbox}These hold in every container.{/if}
   Write <code>example.com</code>, <code>*.example.com</code> or <code>db.example.com:5432</code>. With no
-  port, allow covers 80 and 443, and deny covers all. Deny wins, and changes apply at once.
+  port, allow applies to 80 and 443, and deny to all. Deny wins, and changes apply at once.
 </p>
 <AddRule
   label="Host"

@@ -1,7 +1,7 @@
 <!-- @component Makes a port of this computer answer on localhost inside a sandbox. -->
 <script lang="ts">
   import { getClient } from '../api/context'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import { networkApi } from './calls'
@@ -17,7 +17,12 @@
   function add(event: SubmitEvent) {
     event.preventDefault()
     return adding.run(async () => {
-      await networkApi(client).putRule({ sandbox, effect: 'allow', host: `${computerHost}:${port}`, local: true })
+      await networkApi(client).putRule({
+        sandbox,
+        effect: 'allow',
+        host: `${computerHost}:${port}`,
+        local: true,
+      })
       port = null
     })
   }
@@ -25,7 +30,7 @@
 
 <form class="row" onsubmit={add}>
   <div class="grow">
-    <label for={id}><b>A port of {place.title}</b></label>
+    <label for={id}><b>A port of {shownMachine.title}</b></label>
     <p class="dim">Lets the sandbox use your database, say, at the same port on its own localhost.</p>
   </div>
   <input {id} class="mono" type="number" min="1" max="65535" placeholder="5432" bind:value={port} />

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { getClient } from '../api/context'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import type { Sandbox } from '../api/types'
   import SwitchSetting from '../ui/SwitchSetting.svelte'
 
@@ -10,7 +10,7 @@
 </script>
 
 <SwitchSetting
-  label="Use my SSH agent{place.remote ? ` on ${place.remote}` : ''}"
+  label="Use my SSH agent{shownMachine.remote ? ` on ${shownMachine.remote}` : ''}"
   on={sandbox.sshAgent}
   save={(sshAgent) => client.changeSandbox(sandbox.name, { sshAgent })}
 >

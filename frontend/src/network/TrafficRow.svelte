@@ -26,7 +26,9 @@
   function put({ detail }: MouseEvent, effect: HostRule['effect'], local = false) {
     // The second click of a pair would meet the opposite button.
     if (detail <= 1)
-      void changing.run(() => networkApi(client).putRule({ sandbox: entry.sandbox, host: target, effect, local }))
+      void changing.run(() =>
+        networkApi(client).putRule({ sandbox: entry.sandbox, host: target, effect, local }),
+      )
   }
 </script>
 

@@ -33,7 +33,7 @@ export function inReadingOrder(rules: HostRule[]): HostRule[] {
 
 /** Puts hosts in an order that they had before, with new ones last. */
 export function inOrderOf(order: string[], hosts: Traffic[]): Traffic[] {
-  const places = new Map(order.map((target, place) => [target, place]))
-  const place = (entry: Traffic) => places.get(targetOf(entry)) ?? order.length
-  return [...hosts].sort((a, b) => place(a) - place(b))
+  const positions = new Map(order.map((target, position) => [target, position]))
+  const position = (entry: Traffic) => positions.get(targetOf(entry)) ?? order.length
+  return [...hosts].sort((a, b) => position(a) - position(b))
 }

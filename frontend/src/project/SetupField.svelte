@@ -5,7 +5,7 @@
   import Field from '../ui/Field.svelte'
   import Visible from '../ui/Visible.svelte'
   import { projectApi, type Suggestions } from './calls'
-  import CommandBox from './CommandBox.svelte'
+  import CommandInput from './CommandInput.svelte'
   import { holds, linesOf, withLines } from './setup'
 
   interface Props {
@@ -34,7 +34,7 @@
 </script>
 
 <Field label="Set-up" control="setup">
-  <CommandBox id="setup" bind:command />
+  <CommandInput id="setup" bind:command />
   <p class="dim">
     {#if host}Runs once, with no isolation. So do the project’s own scripts that it calls.
     {:else}Runs once, inside, before the agent starts. What it installs stays.{/if}

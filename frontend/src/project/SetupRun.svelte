@@ -26,9 +26,9 @@
     done: 'The set-up is done.',
     failed: 'The set-up failed.',
   }
-  const steering = new Task()
+  const acting = new Task()
   const failed = $derived(setup.state === 'failed')
-  const idle = $derived(!steering.busy && service.online)
+  const idle = $derived(!acting.busy && service.online)
   const holding = $derived(setup.holdsAgent && forAgent)
   const progress = $derived(`${setup.run} ${setup.state} ${setup.logBytes}`)
 
@@ -40,7 +40,9 @@
   const read = coalesce(async () => {
     if (gone) return
     const { run } = setup
-    const next = await projectApi(client).log(sandbox.name, shown.run === run ? shown.next : 0).catch(() => undefined)
+    const next = await projectApi(client)
+      .log(sandbox.name, shown.run === run ? shown.next : 0)
+      .catch(() => undefined)
     unread = !next
     if (next?.run === run) shown = extend(shown, next)
   }, 200)
@@ -50,7 +52,7 @@
   })
   $effect(() => () => (gone = true))
 
-  const steer = (action: SetupAction) => steering.run(() => projectApi(client).steer(sandbox.name, action))
+  const act = (action: SetupAction) => acting.run(() => projectApi(client).act(sandbox.name, action))
 </script>
 
 <div class={['row wrap', failed && 'note bad']}>
@@ -61,19 +63,19 @@
     {#if holding}The agent waits for it.{/if}
   </p>
   {#if isNews(setup) && (holding || failed)}
-    <button disabled={!idle} onclick={() => steer('skip')}>
+    <button disabled={!idle} onclick={() => act('skip')}>
       {holding ? 'Start the agent anyway' : 'Dismiss'}
     </button>
   {/if}
   {#if pending(setup)}
-    <button disabled={!idle} onclick={() => steer('cancel')}>Cancel</button>
+    <button disabled={!idle} onclick={() => act('cancel')}>Cancel</button>
   {:else}
-    <button class={{ primary: failed }} disabled={!idle} onclick={() => steer('retry')}>
+    <button class={{ primary: failed }} disabled={!idle} onclick={() => act('retry')}>
       {failed ? 'Try again' : 'Run again'}
     </button>
   {/if}
 </div>
-<ProblemNote problem={steering.problem} />
+<ProblemNote problem={acting.problem} />
 {#if text}<Log label="Set-up log" {text} />{/if}
 {#if text && shown.cut}<p class="dim small">Only the end of the log is shown.</p>{/if}
 {#if unread}<p class="dim small">The log could not be fetched.</p>{/if}

@@ -4,7 +4,7 @@
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
-  import CommandBox from './CommandBox.svelte'
+  import CommandInput from './CommandInput.svelte'
   import SetupRun from './SetupRun.svelte'
 
   let { sandbox }: { sandbox: Sandbox } = $props()
@@ -28,7 +28,7 @@
       It stops at the first line that fails.
     </label>
     <div class="row">
-      <div class="grow col"><CommandBox id="setup" bind:command /></div>
+      <div class="grow col"><CommandInput id="setup" bind:command /></div>
       <button aria-disabled={!changed || saving.busy}>
         {saved && !command.trim() ? 'Clear' : 'Save and run'}
       </button>

@@ -1,7 +1,7 @@
 <!-- @component Connects to a server by one address, and shows how that goes. -->
 <script lang="ts">
   import { onDestroy } from 'svelte'
-  import { local } from '../api/place.svelte'
+  import { local } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import { Task } from '../lib/task.svelte'
   import Dot from '../ui/Dot.svelte'
@@ -41,7 +41,9 @@
       sentName = name.trim()
       try {
         const remote = await remotesApi.add({ name: sentName, address }, signal)
-        await service.until(local, ({ remotes = [] }) => remotes.some((it) => it.name === remote.name && it.version))
+        await service.until(local, ({ remotes = [] }) =>
+          remotes.some((it) => it.name === remote.name && it.version),
+        )
         if (!signal.aborted) added(remote.name)
       } catch (thrown) {
         if (!signal.aborted) throw thrown

@@ -1,6 +1,6 @@
 <!-- @component Shows the same page for another machine, if there is one. -->
 <script lang="ts">
-  import { local, place } from '../api/place.svelte'
+  import { local, shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import { pageHref } from '../lib/route'
 
@@ -11,7 +11,7 @@
   <ul class="row wrap" aria-label="Machines">
     {#each [local, ...service.remotes.map(({ name }) => name)] as at (at)}
       <li>
-        <a href={pageHref(page, at)} aria-current={at === place.at ? 'true' : undefined}>
+        <a href={pageHref(page, at)} aria-current={at === shownMachine.location ? 'true' : undefined}>
           {at === local ? 'This computer' : at}
         </a>
       </li>

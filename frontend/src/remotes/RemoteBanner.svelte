@@ -19,7 +19,7 @@
   <section class={['row', remote.state === 'refused' ? 'bad' : 'warn']} aria-label="Remote">
     <p class="grow" role="alert"><b>{headlines[remote.state]}</b> <Prose text={remote.reason ?? ''} /></p>
     {#if remote.state === 'refused' && service.whole?.settings.setUp}
-      <a class="button" href={pageHref('settings')}>Mend in Settings</a>
+      <a class="button" href={pageHref('settings')}>Fix in Settings</a>
     {:else}
       <TryNow {remote} />
     {/if}

@@ -1,4 +1,4 @@
-<!-- @component What there is to mend on a server that works. -->
+<!-- @component What there is to fix on a server that works. -->
 <script lang="ts">
   import type { Remote } from '../api/types'
   import Prose from '../ui/Prose.svelte'

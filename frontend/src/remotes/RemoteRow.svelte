@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { local, place } from '../api/place.svelte'
+  import { local, shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { Remote } from '../api/types'
   import { count } from '../lib/format'
@@ -20,18 +20,19 @@
   const sandboxes = $derived(
     service.whole?.sandboxes.filter(({ location }) => location === remote.name) ?? [],
   )
-  const barred = $derived(
+  const refused = $derived(
     [
-      !remote.allows.folders && 'its own folders',
-      !remote.allows.host && 'host isolation and set-up fixes',
-      !remote.allows.loopback && 'its loopback',
-    ].filter(Boolean),
+      !remote.allows.folders && 'folders',
+      !remote.allows.host && 'host isolation',
+      !remote.allows.host && 'set-up fixes',
+      !remote.allows.loopback && 'local ports',
+    ].filter((what) => what !== false),
   )
 
   async function remove() {
     const { name } = remote
     await remotesApi.remove(name)
-    if (place.at === name) router.replace(pageHref('settings', local))
+    if (shownMachine.location === name) router.replace(pageHref('settings', local))
   }
 </script>
 
@@ -60,8 +61,12 @@
     <Prose text={remote.reason} />
   </p>{/if}
 <RemoteNotes {remote} />
-{#if remote.state === 'connected' && barred.length}
-  <p class="dim">Closed to paired devices: {barred.join(', ')}.</p>
+{#if remote.state === 'connected' && refused.length}
+  <p class="dim">
+    Paired devices cannot use this server’s {new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
+      refused,
+    )}.
+  </p>
 {:else if remote.state === 'refused' && isPaired(remote)}
   <AddRemote replaces={remote.name} added={() => undefined} />
 {/if}

@@ -5,7 +5,7 @@
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
   import Outcome from '../changes/Outcome.svelte'
-  import type { Verdict } from '../changes/words'
+  import type { PathResult } from '../changes/words'
   import { count, tilde } from '../lib/format'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -18,9 +18,9 @@
   const sending = new Task()
   let sent = $state.raw<EditsSent[]>()
 
-  const verdicts = $derived(
+  const results = $derived(
     (sent ?? []).flatMap(({ folder, kept }) =>
-      kept.map(({ path, reason }): Verdict => ({
+      kept.map(({ path, reason }): PathResult => ({
         path: `${tilde(folder, service.userHome)}/${path}`,
         word: 'not sent',
         tone: 'warn',
@@ -33,9 +33,7 @@
     if (!folders.length)
       return 'Its folders came from another device, and only that one can send their edits.'
     const changed = folders.reduce((sum, folder) => sum + folder.changed, 0)
-    const kept = verdicts.length
-      ? ` The copy keeps its own version of ${count(verdicts.length, 'file')}.`
-      : ''
+    const kept = results.length ? ` The copy keeps its own version of ${count(results.length, 'file')}.` : ''
     return changed
       ? `Sent ${count(changed, 'change')}.${kept}`
       : kept.trim() || 'The copy has all your edits already.'
@@ -61,7 +59,7 @@
   {/if}
 </div>
 <ProblemNote problem={sending.problem} />
-{#if sent}<Outcome summary={summary(sent)} {verdicts} dismiss={() => (sent = undefined)} />{/if}
+{#if sent}<Outcome summary={summary(sent)} {results} dismiss={() => (sent = undefined)} />{/if}
 
 <style>
   button {

@@ -12,7 +12,7 @@
   import AddRule from './AddRule.svelte'
   import RemoveRule from './RemoveRule.svelte'
   import RuleText from './RuleText.svelte'
-  import TryBox from './TryBox.svelte'
+  import CommandTester from './CommandTester.svelte'
 
   let { sandbox = '', host = false }: { sandbox?: string; host?: boolean } = $props()
 
@@ -65,14 +65,17 @@
               <p class="dim"><Prose text="{rule.problem.message} {rule.problem.next}" /></p>
             {/if}
           </div>
-          <RemoveRule rule={rule.pattern} remove={() => changing.run(() => client.removeRule(rule.id ?? 0))} />
+          <RemoveRule
+            rule={rule.pattern}
+            remove={() => changing.run(() => client.removeRule(rule.id ?? 0))}
+          />
         </li>
       {/each}
     </ul>
   {:else if !all.problem}
     <p class="dim">{own ? 'No rules yet.' : 'Loading rules…'}</p>
   {/if}
-  <TryBox {sandbox} />
+  <CommandTester {sandbox} />
 </Section>
 
 <style>

@@ -8,7 +8,7 @@
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
-  import { roomier } from './caps'
+  import { raisedCap } from './caps'
 
   let { sandbox }: { sandbox: Sandbox } = $props()
 
@@ -16,7 +16,7 @@
   const raising = new Task()
   const { name, limits, usage } = $derived(sandbox)
   const used = $derived(sandbox.diskUsed ?? 0)
-  const raised = $derived(roomier(used, limits.disk.value))
+  const raised = $derived(raisedCap(used, limits.disk.value))
   const kills = $derived(usage?.memoryKills ?? 0)
   const crowded = $derived(limits.pids.held === 'enforced' && (usage?.pids ?? 0) >= limits.pids.value)
   // Several caps often fail for one and the same reason.

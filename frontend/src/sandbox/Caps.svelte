@@ -40,7 +40,7 @@
     })
   }
 
-  const words = { enforced: 'enforced', watched: 'watched', no: 'not enforced' }
+  const words = { enforced: 'enforced', watched: 'pauses at the cap', no: 'not enforced' }
   const holds = $derived(
     Object.entries({ CPU: limits.cpus, Memory: limits.memory, Processes: limits.pids, Disk: limits.disk })
       .filter(([, limit]) => limit.value)

@@ -15,9 +15,9 @@
   let { sandbox }: { sandbox: Sandbox } = $props()
 
   const client = getClient()
-  const places: Record<DiskItem['kind'], string> = {
+  const kindLabels: Record<DiskItem['kind'], string> = {
     root: 'Its own files',
-    home: 'Its home',
+    home: 'Its home folder',
     copy: 'A copy: delete it inside',
     shared: 'A shared folder: delete it on the computer',
     deleted: 'Deleted but still open: stopping frees it',
@@ -55,7 +55,7 @@
           <span class="size">{bytes(size)}</span>
           <div class="grow">
             {#if path}<code><Visible text={path} /></code>{/if}
-            <p class={{ dim: path, small: path }}>{places[kind]}</p>
+            <p class={{ dim: path, small: path }}>{kindLabels[kind]}</p>
           </div>
           {#if deletable && path}
             <Confirm opener="Delete…" title="Delete {bytes(size)}?" verb="Delete" action={() => remove(path)}>

@@ -22,7 +22,7 @@
   const switching = new Task()
   let progress = $state('')
   const status = $derived(statusOf(sandbox))
-  const place = $derived(tilde(sandbox.folders[0]?.path ?? sandbox.workdir, service.userHome))
+  const folder = $derived(tilde(sandbox.folders[0]?.path ?? sandbox.workdir, service.userHome))
   const paused = $derived(sandbox.state === 'paused')
   const away = $derived(service.remote && service.remote.state !== 'connected')
   const idle = $derived(!switching.busy && service.online)
@@ -44,8 +44,8 @@
     </div>
     <div class="row facts dim">
       <Dot tone={status.tone} />
-      <p class="clip" title={place}>
-        <span role="status" aria-label="State">{switching.busy ? progress : status.label}</span> · {agent} · {place}
+      <p class="clip" title={folder}>
+        <span role="status" aria-label="State">{switching.busy ? progress : status.label}</span> · {agent} · {folder}
       </p>
     </div>
     <div class="row controls">

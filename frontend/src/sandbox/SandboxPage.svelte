@@ -7,7 +7,7 @@
   import AgentSwitch from '../chat/AgentSwitch.svelte'
   import { builtIn } from '../chat/calls'
   import ChatPane from '../chat/ChatPane.svelte'
-  import { placeOf, showsChat } from '../chat/memory.svelte'
+  import { chatMemoryOf, showsChat } from '../chat/memory.svelte'
   import FilesTab from '../files/FilesTab.svelte'
   import AgentAccess from '../keys/AgentAccess.svelte'
   import { count } from '../lib/format'
@@ -34,8 +34,8 @@
   const tabs = $derived(allTabs.filter((tab) => !lacks[tab]))
   const first: Tab = $derived(sandbox.agent === 'shell' && !sandbox.builtIn ? 'terminal' : 'agent')
   const tab = $derived(tabs.find((tab) => tab === wanted) ?? first)
-  const place = $derived(placeOf(sandbox))
-  const inChat = $derived(tab === 'agent' && sandbox.state !== 'preparing' && showsChat(sandbox, place))
+  const memory = $derived(chatMemoryOf(sandbox))
+  const inChat = $derived(tab === 'agent' && sandbox.state !== 'preparing' && showsChat(sandbox, memory))
   let requestsInChat = $state.raw<string[]>([])
   const agentHeld = $derived(tab === 'agent' && sandbox.state === 'running' && !!sandbox.setup?.holdsAgent)
   const inTerminal = $derived(
@@ -67,7 +67,7 @@
 <div id="panel" role="tabpanel" aria-labelledby="tab-{tab}">
   {#if tab === 'agent' && sandbox.agent !== 'shell'}<AgentSwitch
       title={agent?.title ?? sandbox.agent}
-      {place}
+      {memory}
     />{/if}
   {#if (tab === 'agent' || tab === 'terminal') && isNews(sandbox.setup)}
     <SetupPane {sandbox} setup={sandbox.setup} alone={agentHeld} />
@@ -76,7 +76,7 @@
     {#if agentHeld}
       <!-- The set-up has the agent's place. -->
     {:else if inChat}
-      <ChatPane {sandbox} {place} {waiting} showsRequests={(shown) => (requestsInChat = shown)} />
+      <ChatPane {sandbox} {memory} {waiting} showsRequests={(shown) => (requestsInChat = shown)} />
     {:else if tab === 'activity'}
       <div class="scroll"><div class="col inset"><ActivityList {app} sandbox={sandbox.name} /></div></div>
     {:else if tab === 'changes'}
@@ -124,7 +124,7 @@
     {#if apart.length > 1}<a href={pageHref('approvals')}>
         {count(apart.length - 1, 'more request')} after this one
       </a>{/if}
-    {#if inChat && (apart[0].call ? apart[0].call.conversation !== place.conversation : apart[0].kind === 'command')}
+    {#if inChat && (apart[0].call ? apart[0].call.conversation !== memory.conversation : apart[0].kind === 'command')}
       <b>Not from this conversation</b>
     {/if}
     {#key apart[0].id}<ApprovalCard approval={apart[0]} host={sandbox.isolation === 'host'} />{/key}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import SandboxAgent from '../agents/SandboxAgent.svelte'
   import { getClient } from '../api/context'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { Sandbox, State } from '../api/types'
   import ContainersSettings from '../containers/ContainersSettings.svelte'
@@ -86,8 +86,8 @@
     <p class="dim">
       An agent outside Paddock gets this sandbox’s tools, behind the same rules and approvals.
     </p>
-    <CopyBlock label="Claude Code command" text={mcpCommand(install, sandbox.name, place.remote)} />
-    <CopyBlock label="JSON for other clients" text={mcpJSON(install, sandbox.name, place.remote)} />
+    <CopyBlock label="Claude Code command" text={mcpCommand(install, sandbox.name, shownMachine.remote)} />
+    <CopyBlock label="JSON for other clients" text={mcpJSON(install, sandbox.name, shownMachine.remote)} />
   </Section>
 {/snippet}
 

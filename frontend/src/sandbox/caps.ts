@@ -11,7 +11,7 @@ export function outline(samples: number[], top: number): string {
 }
 
 /** A round cap that leaves about half as much again to grow. */
-export function roomier(used: number, cap: number): number {
+export function raisedCap(used: number, cap: number): number {
   const wanted = 1.5 * Math.max(used, cap)
   const step = wanted > GB ? GB : 64 * MB
   return Math.ceil(wanted / step) * step

@@ -1,10 +1,10 @@
 <!-- @component What Quit stops on this computer, whichever machine is shown. -->
 <script lang="ts">
   import { narrow } from '../api/narrow'
-  import { local } from '../api/place.svelte'
+  import { local } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
-  import QuitFate from '../storage/QuitFate.svelte'
+  import QuitRemovals from '../storage/QuitRemovals.svelte'
 
   /** Leaves out the advice to close the window, which the person has just tried. */
   let { closing = false }: { closing?: boolean } = $props()
@@ -22,7 +22,7 @@
     {:else}No sandbox is running{elsewhere ? ' on this computer' : ''}. The background service stops.{/if}
   </p>
   {#if elsewhere}<p>Sandboxes on remotes run on.</p>{/if}
-  <QuitFate {app} />
+  <QuitRemovals {app} />
   {#if app.jobs.some(({ state }) => state === 'running')}<p>
       The image that is being prepared is left unfinished.
     </p>{/if}

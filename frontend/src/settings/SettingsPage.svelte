@@ -3,10 +3,10 @@
   import { localClient } from '../api/client'
   import { getClient } from '../api/context'
   import { bridge } from '../api/desktop'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
-  import Habits from '../desktop/Habits.svelte'
+  import DesktopSettings from '../desktop/DesktopSettings.svelte'
   import EngineSetting from '../engine/EngineSetting.svelte'
   import { modeHints, modes, stricter } from '../lib/modes'
   import MCPServers from '../mcpservers/MCPServers.svelte'
@@ -33,7 +33,7 @@
   const inEffect = $derived(stricter(app.settings.approval, service.whole?.settings.approval))
 </script>
 
-<h1>Settings{place.remote ? ` on ${place.remote}` : ''}</h1>
+<h1>Settings{shownMachine.remote ? ` on ${shownMachine.remote}` : ''}</h1>
 <Chapters
   chapters={{
     Remotes: remotes,
@@ -41,13 +41,13 @@
     Commands: commands,
     Network: network,
     Computer: computer,
-    App: !place.remote && paddock,
+    App: !shownMachine.remote && paddock,
   }}
 />
 
 {#snippet remotes()}
   <Remotes />
-  {#if !place.remote}<Devices {app} />{/if}
+  {#if !shownMachine.remote}<Devices {app} />{/if}
 {/snippet}
 
 {#snippet agents()}
@@ -85,7 +85,7 @@
 {/snippet}
 
 {#snippet paddock()}
-  {#if bridge}<Habits {bridge} />{/if}
+  {#if bridge}<DesktopSettings {bridge} />{/if}
   <QuitCleaning mode={app.settings.cleanOnQuit} />
   <div class="row">
     <span class="grow dim">Paddock {app.service.version}</span>

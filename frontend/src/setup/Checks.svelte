@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import Dot from '../ui/Dot.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
@@ -16,7 +16,7 @@
     warn: { tone: 'warn', label: 'Warning' },
     fail: { tone: 'bad', label: 'Failed' },
   } as const
-  const busy = $derived(readiness.checks.loading || readiness.mending)
+  const busy = $derived(readiness.checks.loading || readiness.fixing)
 
   // The button that started the fix is gone, so the keyboard moves to its progress.
   function arrive(progress: HTMLElement) {
@@ -25,9 +25,9 @@
   }
 </script>
 
-<Section title={place.remote ? `Checks on ${place.remote}` : 'Checks'}>
+<Section title={shownMachine.remote ? `Checks on ${shownMachine.remote}` : 'Checks'}>
   {#snippet actions()}
-    <span class="dim" role="status">{readiness.checks.loading ? `Checking ${place.title}…` : ''}</span>
+    <span class="dim" role="status">{readiness.checks.loading ? `Checking ${shownMachine.title}…` : ''}</span>
     <button aria-disabled={busy} onclick={() => busy || readiness.check()}> Check again </button>
   {/snippet}
   <ProblemNote problem={readiness.checks.problem} />
@@ -50,7 +50,7 @@
               <Prose text={check.fix} />
             </p>
           {/if}
-          {#if check.remedy && !readiness.mending}
+          {#if check.remedy && !readiness.fixing}
             {#key check.remedy.id}<div class="remedy col">
                 <RemedyOffer remedy={check.remedy} {readiness} />
               </div>{/key}

@@ -68,7 +68,7 @@
       </div>
     {/if}
     <ProblemNote problem={starting.problem} />
-    <!-- Only hidden, so that a mistyped name is still there to be mended. -->
+    <!-- Only hidden, so that a mistyped name is still there to be corrected. -->
     <div hidden={!showWays}><OtherWays os={app.service.os} {start} /></div>
   </Section>
 </div>

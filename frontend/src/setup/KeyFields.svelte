@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { Agent } from '../api/types'
   import Field from '../ui/Field.svelte'
@@ -24,8 +24,8 @@
   />
   <p class="dim">
     It serves every sandbox and never enters one. It is kept in
-    {service.state?.keys.keyring ? 'the system keyring' : 'a file that only you can read'}{place.remote
-      ? ` on ${place.remote}`
+    {service.state?.keys.keyring ? 'the system keyring' : 'a file that only you can read'}{shownMachine.remote
+      ? ` on ${shownMachine.remote}`
       : ''}.
     {#if agent.tokenCommand}For a token, run <code>{agent.tokenCommand}</code> on this computer.{/if}
   </p>

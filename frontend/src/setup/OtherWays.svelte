@@ -1,6 +1,6 @@
 <script lang="ts">
   import { bridge } from '../api/desktop'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import type { SetUpImage } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -22,7 +22,7 @@
   <form class="col tight" onsubmit={submit(() => ({ source: 'registry', ref: ref.trim() }))}>
     <label for="other-image"><b>Another image</b></label>
     <p class="dim">
-      From a registry that you can reach, or already on {place.title}. It needs Node 20 or later.
+      From a registry that you can reach, or already on {shownMachine.title}. It needs Node 20 or later.
     </p>
     <div class="row">
       <input
@@ -37,7 +37,7 @@
   </form>
   <form class="col tight" onsubmit={submit(() => ({ source: 'file', file: file.trim() }))}>
     <label for="image-file"><b>Image file</b></label>
-    <p class="dim">A saved image or a root file system, as a tar archive on {place.title}.</p>
+    <p class="dim">A saved image or a root file system, as a tar archive on {shownMachine.title}.</p>
     <div class="row">
       <input
         id="image-file"
@@ -46,7 +46,7 @@
         spellcheck="false"
         bind:value={file}
       />
-      {#if bridge && !place.remote}<button type="button" onclick={pick}>Choose file…</button>{/if}
+      {#if bridge && !shownMachine.remote}<button type="button" onclick={pick}>Choose file…</button>{/if}
       <button disabled={!file.trim()}>Import</button>
     </div>
     <ProblemNote problem={picking.problem} />

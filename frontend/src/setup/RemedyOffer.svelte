@@ -1,7 +1,7 @@
 <!-- @component A check's fix: first what it would run, and only then the button that runs it. -->
 <script lang="ts">
   import { getClient } from '../api/context'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import { Task } from '../lib/task.svelte'
   import CopyBlock from '../ui/CopyBlock.svelte'
@@ -15,10 +15,10 @@
   const client = getClient()
   let open = $state(false)
   const applying = new Task()
-  const barred = $derived(service.remote?.allows.host === false)
+  const refused = $derived(service.remote?.allows.host === false)
   // A server would ask for the password on its own screen.
-  const byHand = $derived(barred || remedy.asks === 'terminal' || (!!remedy.asks && !!place.remote))
-  const busy = $derived(applying.busy || readiness.mending || readiness.checks.loading)
+  const byHand = $derived(refused || remedy.asks === 'terminal' || (!!remedy.asks && !!shownMachine.remote))
+  const busy = $derived(applying.busy || readiness.fixing || readiness.checks.loading)
 
   function apply() {
     if (busy) return
@@ -41,7 +41,7 @@
   <div class="col" role="group" aria-label={remedy.title} {@attach reveal}>
     <CopyBlock
       label={(byHand ? 'Run this in a terminal' : 'What Paddock will run') +
-        (place.remote ? ` on ${place.remote}` : '')}
+        (shownMachine.remote ? ` on ${shownMachine.remote}` : '')}
       text={remedy.command}
     />
     {#if remedy.caution}<p class="note warn">{remedy.caution}</p>{/if}
@@ -49,7 +49,7 @@
     <div class="row">
       {#if byHand}
         <span class="grow dim">
-          {#if barred}This server lets no paired device run its fixes.
+          {#if refused}This server lets no paired device run its fixes.
           {:else}It takes root, and Paddock has no way to ask for your password here.{/if}
         </span>
         <button class="primary" aria-disabled={busy} onclick={() => busy || readiness.check()}>

@@ -9,11 +9,11 @@ export class Readiness {
   readonly checks = new Loaded<Check[]>()
   readonly job = $derived(service.state?.jobs.findLast((job) => !job.sandbox && !job.agent))
 
-  readonly mending = $derived(service.state?.remedy?.state === 'running')
+  readonly fixing = $derived(service.state?.remedy?.state === 'running')
   #followed = $state('')
-  /** The fix under way, or the end of one that was watched here. An older one is no news. */
+  /** The fix under way, or the end of one that was followed here. An older one is no news. */
   readonly remedy = $derived(
-    this.mending || service.state?.remedy?.id === this.#followed ? service.state?.remedy : undefined,
+    this.fixing || service.state?.remedy?.id === this.#followed ? service.state?.remedy : undefined,
   )
 
   readonly engineFails = $derived(this.#status('engine') === 'fail')
@@ -28,15 +28,15 @@ export class Readiness {
 
   constructor(private readonly client: Client) {
     const finished = $derived(this.job?.state === 'done' ? this.job.id : '')
-    const running = $derived(this.mending ? service.state?.remedy?.id : undefined)
-    const mended = $derived(this.mending ? '' : service.state?.remedy?.id)
+    const running = $derived(this.fixing ? service.state?.remedy?.id : undefined)
+    const fixed = $derived(this.fixing ? '' : service.state?.remedy?.id)
     $effect(() => {
       if (running) this.follow(running)
     })
     $effect(() => {
-      void [service.epoch, finished, mended]
+      void [service.epoch, finished, fixed]
       // Halfway through a fix the checks would mislead, and could restart what it has stopped.
-      if (!this.mending) this.check()
+      if (!this.fixing) this.check()
     })
   }
 

@@ -12,12 +12,12 @@
 
 {#if change.question}
   <Dialog {title} close={() => change.answer(false)}>
-<p><Prose text={change.question.message} /></p>
-{#if unapplied}<p><a href={sandboxHref(sandbox, 'changes')}>Review the changes</a></p>{/if}
-{#snippet actions()}
-<button type="button" class={unapplied ? 'danger' : 'primary'} onclick={() => change.answer(true)}>
-{unapplied ? 'Discard it' : 'Go on'}
-</button>
-{/snippet}
-</Dialog>
+    <p><Prose text={change.question.message} /></p>
+    {#if unapplied}<p><a href={sandboxHref(sandbox, 'changes')}>Review the changes</a></p>{/if}
+    {#snippet actions()}
+      <button type="button" class={unapplied ? 'danger' : 'primary'} onclick={() => change.answer(true)}>
+        {unapplied ? 'Discard it' : 'Go on'}
+      </button>
+    {/snippet}
+  </Dialog>
 {/if}

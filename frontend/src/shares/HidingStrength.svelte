@@ -1,13 +1,13 @@
 <!-- @component Says how far hiding can be relied on in these folders. -->
 <script lang="ts">
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import type { Folder } from '../api/types'
 
   let { folders, drafted = false }: { folders: Folder[]; drafted?: boolean } = $props()
 
   // What travels to a remote is a copy, also if it is read-only.
   const copied = ({ mode, sent, onServer }: Folder) =>
-    mode === 'copy' || !!sent || (drafted && !!place.remote && !onServer)
+    mode === 'copy' || !!sent || (drafted && !!shownMachine.remote && !onServer)
 </script>
 
 <p class="dim">

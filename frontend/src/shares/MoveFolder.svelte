@@ -3,7 +3,7 @@
   import { untrack } from 'svelte'
   import { getClient } from '../api/context'
   import { bridge } from '../api/desktop'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import type { Folder, Sandbox } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import Dialog from '../ui/Dialog.svelte'
@@ -15,7 +15,7 @@
 
   const client = getClient()
   const moving = new Task()
-  const onServer = $derived(!!place.remote && !folder.sent)
+  const onServer = $derived(!!shownMachine.remote && !folder.sent)
   const restarts = $derived(sandbox.state === 'running')
   let to = $state(untrack(() => sandbox.moved?.find(({ path }) => path === folder.path)?.to ?? ''))
 
@@ -23,25 +23,34 @@
 
   function submit() {
     return moving.run(async () => {
-      await sharesApi(client).move(sandbox.name, { from: folder.path, to: to.trim(), onServer, confirmed: restarts })
+      await sharesApi(client).move(sandbox.name, {
+        from: folder.path,
+        to: to.trim(),
+        onServer,
+        confirmed: restarts,
+      })
       closed()
     })
   }
 </script>
 
-<Dialog title="Where is the folder now?" close={closed} {submit} status={moving.busy ? 'Changing the sandbox…' : ''}>
-    <p>
-      If you have moved or renamed <code><Visible text={folder.path} kind="output" /></code>, give its new
-      path. Its checkpoints {folder.mode === 'copy' ? 'and the work in its copy ' : ''}go along, and no file
-      is moved.
-    </p>
-    <div class="row">
-      <input class="mono grow" aria-label="New path" autocomplete="off" spellcheck="false" bind:value={to} />
-      {#if bridge && !onServer}<button type="button" onclick={pick}>Choose…</button>{/if}
-    </div>
-    {#if restarts}<p class="dim">This restarts {sandbox.name}, so the programs that run in it end.</p>{/if}
-    <ProblemNote problem={moving.problem} />
-{#snippet actions()}
-      <button class="primary" disabled={moving.busy || !to.trim()}>Use this path</button>
-{/snippet}
+<Dialog
+  title="Where is the folder now?"
+  close={closed}
+  {submit}
+  status={moving.busy ? 'Changing the sandbox…' : ''}
+>
+  <p>
+    If you have moved or renamed <code><Visible text={folder.path} kind="output" /></code>, give its new path.
+    Its checkpoints {folder.mode === 'copy' ? 'and the work in its copy ' : ''}go along, and no file is moved.
+  </p>
+  <div class="row">
+    <input class="mono grow" aria-label="New path" autocomplete="off" spellcheck="false" bind:value={to} />
+    {#if bridge && !onServer}<button type="button" onclick={pick}>Choose…</button>{/if}
+  </div>
+  {#if restarts}<p class="dim">This restarts {sandbox.name}, so the programs that run in it end.</p>{/if}
+  <ProblemNote problem={moving.problem} />
+  {#snippet actions()}
+    <button class="primary" disabled={moving.busy || !to.trim()}>Use this path</button>
+  {/snippet}
 </Dialog>

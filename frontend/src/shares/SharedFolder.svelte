@@ -1,6 +1,6 @@
 <!-- @component A folder's row: its path, its mode, and a way to take it out. -->
 <script lang="ts">
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import type { Folder } from '../api/types'
   import Segmented from '../ui/Segmented.svelte'
   import Visible from '../ui/Visible.svelte'
@@ -31,7 +31,7 @@
 
 <div class="row">
   <code class="grow"><Visible text={shown} kind="output" /></code>
-  {#if place.remote && !sent}<span class="tag">On {place.remote}</span>
+  {#if shownMachine.remote && !sent}<span class="tag">On {shownMachine.remote}</span>
   {:else if folder.from}<span class="dim small clip">from <Visible text={folder.from} /></span>{/if}
   {#if move}<button type="button" class="quiet" aria-label="New path for {shown}" onclick={move}>
       New path…

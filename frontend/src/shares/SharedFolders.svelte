@@ -1,6 +1,6 @@
 <script lang="ts">
   import { getClient } from '../api/context'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import type { Folder, Sandbox, State } from '../api/types'
   import { Draft } from '../create/draft.svelte'
   import DraftFolder from '../create/DraftFolder.svelte'
@@ -37,7 +37,7 @@
   }
 
   const setMode = ({ path, sent }: Folder, mode: Folder['mode']) =>
-    change.make({ share: [{ path, mode, onServer: (place.remote && !sent) || undefined }] })
+    change.make({ share: [{ path, mode, onServer: (shownMachine.remote && !sent) || undefined }] })
 </script>
 
 <Section title="Folders">

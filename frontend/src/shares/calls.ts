@@ -5,8 +5,7 @@ export type ChangeShares = Schemas['ChangeShares']
 export type FolderFacts = Schemas['FolderFacts']
 
 export const sharesApi = ({ http }: Client) => ({
-  facts: (path: string) =>
-    call(http().GET('/v1/local/folders/facts', { params: { query: { path } } })),
+  facts: (path: string) => call(http().GET('/v1/local/folders/facts', { params: { query: { path } } })),
   change: (name: string, body: ChangeShares) =>
     call(http().PATCH('/v1/local/sandboxes/{name}/shares', { ...named(name), body })),
   move: (name: string, body: Schemas['MoveFolder']) =>

@@ -12,7 +12,10 @@ export class SharesChange {
   question = $state.raw<Problem>()
   #answer: (accepted: boolean) => void = () => undefined
 
-  constructor(private readonly client: Client, private readonly sandbox: () => string) {}
+  constructor(
+    private readonly client: Client,
+    private readonly sandbox: () => string,
+  ) {}
 
   /** Resolves to whether the change was made. */
   async make(change: ChangeShares): Promise<boolean> {

@@ -76,7 +76,13 @@
 
 <button type="button" disabled={!service.online} onclick={show}>Clean up…</button>
 {#if open}
-<Dialog title="Clean up" width={520} close={() => (open = false)} closeLabel={result || cleaning.busy ? 'Close' : 'Cancel'} {status}>
+  <Dialog
+    title="Clean up"
+    width={520}
+    close={() => (open = false)}
+    closeLabel={result || cleaning.busy ? 'Close' : 'Cancel'}
+    {status}
+  >
     {#if !result}
       <fieldset class="col" disabled={cleaning.busy} onchange={look}>
         <Segmented label="What to remove" options={reaches} bind:value={reach} />
@@ -108,7 +114,7 @@
     <p class="dim">Shared folders, workspaces that hold files, keys and your own images stay.</p>
     <ProblemNote problem={plan.problem} retry={look} />
     <ProblemNote problem={cleaning.problem} />
-{#snippet actions()}
+    {#snippet actions()}
       {#if !result}
         <button
           type="button"
@@ -119,8 +125,8 @@
           Remove
         </button>
       {/if}
-{/snippet}
-</Dialog>
+    {/snippet}
+  </Dialog>
 {/if}
 
 <style>

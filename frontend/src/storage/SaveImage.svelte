@@ -35,21 +35,28 @@
 
 <button type="button" disabled={!service.online} onclick={show}>Save as image…</button>
 {#if open}
-<Dialog title="Save {sandbox} as an image" width={520} close={() => (open = false)} closeLabel={saving.busy ? 'Close' : 'Cancel'} {submit} status={saving.busy ? 'Saving…' : ''}>
-      <Field label="Name" control={id}>
-        <input {id} required autocomplete="off" spellcheck="false" bind:value={name} />
-      </Field>
-      <p>
-        <b>In it:</b> what was installed or written outside the home folder, a key that was put there included.
-      </p>
-      <p>
-        <b>Not in it:</b> the home folder with its logins and history, shared folders, copies, variables and keys’
-        placeholders.
-      </p>
-      <p class="dim">New sandbox then offers it. A running sandbox may stand still for a moment.</p>
-      <ProblemNote problem={saving.problem} />
-{#snippet actions()}
-        <button class="primary" aria-disabled={saving.busy}>{replace ? 'Replace' : 'Save'}</button>
-{/snippet}
-</Dialog>
+  <Dialog
+    title="Save {sandbox} as an image"
+    width={520}
+    close={() => (open = false)}
+    closeLabel={saving.busy ? 'Close' : 'Cancel'}
+    {submit}
+    status={saving.busy ? 'Saving…' : ''}
+  >
+    <Field label="Name" control={id}>
+      <input {id} required autocomplete="off" spellcheck="false" bind:value={name} />
+    </Field>
+    <p>
+      <b>In it:</b> what was installed or written outside the home folder, a key that was put there included.
+    </p>
+    <p>
+      <b>Not in it:</b> the home folder with its logins and history, shared folders, copies, variables and keys’
+      placeholders.
+    </p>
+    <p class="dim">New sandbox then offers it. A running sandbox may stand still for a moment.</p>
+    <ProblemNote problem={saving.problem} />
+    {#snippet actions()}
+      <button class="primary" aria-disabled={saving.busy}>{replace ? 'Replace' : 'Save'}</button>
+    {/snippet}
+  </Dialog>
 {/if}

@@ -38,7 +38,9 @@
   })
 
   async function load() {
-    const started = await terminalApi(client).list(sandbox.name).catch(() => []) // the view reports a lost connection
+    const started = await terminalApi(client)
+      .list(sandbox.name)
+      .catch(() => []) // the view reports a lost connection
     open = numbers.filter((n) => n === 1 || n === shown || started.some(({ id }) => id === idOf(n)))
     shown ??= open.find((number) => number === memory.lastShown) ?? 1
   }

@@ -9,7 +9,7 @@
   import { count } from '../lib/format'
   import { openOutside } from '../ports/outside'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { attach, type Link } from './attach'
+  import { attach, type Attachment } from './attach'
   import { fromEvent, offeredText, paste, type Pasted } from './clipboard'
   import FindBar from './FindBar.svelte'
   import { shortcut } from './keys'
@@ -31,7 +31,7 @@
   const retryMs = 1000
   let fontReady = $state(false)
   let terminal = $state.raw<Terminal>()
-  let link = $state.raw<Link>({ is: 'connecting' })
+  let attachment = $state.raw<Attachment>({ is: 'connecting' })
   let attempt = $state(0)
   let restart = untrack(() => fresh)
   let finding = $state(false)
@@ -104,8 +104,8 @@
     })
   }
 
-  function screen(box: HTMLElement) {
-    const opened = openScreen(box)
+  function screen(element: HTMLElement) {
+    const opened = openScreen(element)
     untrack(() => equip(opened.terminal))
     terminal = opened.terminal
     // Someone who is arrowing through the tabs must not fall into the terminal.
@@ -123,7 +123,7 @@
     void attempt
     if (!terminal || !reachable) return
     const detach = attach(client, terminal, path, restart, (next) => {
-      link = next
+      attachment = next
       if (next.is === 'ended') ended?.(next.code)
     })
     restart = false
@@ -132,7 +132,8 @@
 
   $effect(() => {
     const passing =
-      link.is === 'dropped' || (link.is === 'refused' && ['lost', 'unavailable'].includes(link.problem.code))
+      attachment.is === 'dropped' ||
+      (attachment.is === 'refused' && ['lost', 'unavailable'].includes(attachment.problem.code))
     if (!passing) return
     const timer = setTimeout(() => attempt++, retryMs)
     return () => clearTimeout(timer)
@@ -148,9 +149,9 @@
 <div class="frame" style:background={theme.background}>
   {#if fontReady}<div class="screen" onpastecapture={onPaste} {@attach screen}></div>{/if}
   {#if finding && terminal}<FindBar bind:this={findBar} {terminal} close={backToTerminal} />{/if}
-  {#if !reachable || link.is === 'dropped' || link.is === 'connecting'}
+  {#if !reachable || attachment.is === 'dropped' || attachment.is === 'connecting'}
     <span class="tag warn" role="status">{reachable ? 'Connecting…' : 'Not connected'}</span>
-  {:else if blank && which === 'agent' && link.is === 'attached'}
+  {:else if blank && which === 'agent' && attachment.is === 'attached'}
     <span class="tag" role="status">Starting the agent…</span>
   {:else if uploads}
     <span class="tag" role="status">Saving the image…</span>
@@ -169,15 +170,17 @@
     <ProblemNote {problem} />
   </div>
 </div>
-{#if reachable && link.is === 'ended'}
+{#if reachable && attachment.is === 'ended'}
   <div class="below row well">
     <span class="grow" role="status">
-      The {which === 'agent' ? 'agent' : 'shell'} ended{link.code ? ` with code ${link.code}` : ''}.
+      The {which === 'agent' ? 'agent' : 'shell'} ended{attachment.code
+        ? ` with code ${attachment.code}`
+        : ''}.
     </span>
     <button class="primary" onclick={again}>Start again</button>
   </div>
-{:else if reachable && link.is === 'refused'}
-  <div class="below"><ProblemNote problem={link.problem} retry={again} /></div>
+{:else if reachable && attachment.is === 'refused'}
+  <div class="below"><ProblemNote problem={attachment.problem} retry={again} /></div>
 {/if}
 
 <style>

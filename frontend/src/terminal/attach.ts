@@ -3,7 +3,7 @@ import type { Client } from '../api/client'
 import type { Attach, Exit, Problem, Size } from '../api/types'
 import { Channel, inputFrames, jsonFrame, parseJSON } from './frames'
 
-export type Link =
+export type Attachment =
   | { is: 'connecting' | 'attached' | 'dropped' }
   | { is: 'ended'; code: number }
   | { is: 'refused'; problem: Problem }
@@ -16,7 +16,7 @@ export function attach(
   terminal: Terminal,
   path: string,
   restart: boolean,
-  report: (link: Link) => void,
+  report: (attachment: Attachment) => void,
 ): () => void {
   const socket = client.openSocket(path)
   const size = (): Size => ({ cols: terminal.cols, rows: terminal.rows })
@@ -37,9 +37,9 @@ export function attach(
       send(jsonFrame(Channel.shown, unreported))
       unreported = 0
     })
-  const end = (link: Link) => {
+  const end = (attachment: Attachment) => {
     socket.onclose = null
-    report(link)
+    report(attachment)
   }
 
   socket.onopen = () => {

@@ -45,7 +45,12 @@ async function clipboardImages(): Promise<Blob[]> {
 export const harmless = (text: string) => text.replace(/[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]/g, '')
 
 /** Types text, or the paths of the files that images become inside the sandbox. */
-export async function paste(client: Client, terminal: Terminal, sandbox: string, pasted: Pasted): Promise<void> {
+export async function paste(
+  client: Client,
+  terminal: Terminal,
+  sandbox: string,
+  pasted: Pasted,
+): Promise<void> {
   if (typeof pasted === 'string' && pasted) {
     if (new Blob([pasted]).size > mostText) throw tooLarge('Pasted text', mostText)
     return terminal.paste(harmless(pasted))

@@ -24,8 +24,8 @@ export async function loadFont(): Promise<void> {
   await document.fonts.load(`${fontSize}px ${fontFamily}`, 'a─⎿').catch(() => undefined)
 }
 
-/** Opens a terminal that follows its box's size until it is closed. */
-export function openScreen(box: HTMLElement): { terminal: Terminal; close: () => void } {
+/** Opens a terminal that follows its element's size until it is closed. */
+export function openScreen(element: HTMLElement): { terminal: Terminal; close: () => void } {
   const terminal = new Terminal({
     fontFamily,
     fontSize,
@@ -42,11 +42,11 @@ export function openScreen(box: HTMLElement): { terminal: Terminal; close: () =>
   terminal.unicode.activeVersion = '11'
   // A link's text can belie its target, so only addresses that are written out can be clicked.
   terminal.parser.registerOscHandler(8, () => true)
-  terminal.open(box)
+  terminal.open(element)
   fit.fit()
 
   const resizes = new ResizeObserver(() => fit.fit())
-  resizes.observe(box)
+  resizes.observe(element)
 
   return {
     terminal,

@@ -4,12 +4,12 @@
 
   let { children }: { children: Snippet } = $props()
 
-  let covering = $state(false)
+  let overlapping = $state(false)
 
   // Only while it sticks is its last pixel out of view.
   function watch(row: HTMLElement) {
     const observer = new IntersectionObserver(
-      (changes) => (covering = (changes.at(-1)?.intersectionRatio ?? 1) < 1),
+      (changes) => (overlapping = (changes.at(-1)?.intersectionRatio ?? 1) < 1),
       { threshold: 1 },
     )
     observer.observe(row)
@@ -17,7 +17,7 @@
   }
 </script>
 
-<div class={['row', { covering }]} {@attach watch}>{@render children()}</div>
+<div class={['row', { overlapping }]} {@attach watch}>{@render children()}</div>
 
 <style>
   div {
@@ -27,7 +27,7 @@
     padding: 10px 4px 16px;
     background: var(--bg);
   }
-  .covering {
+  .overlapping {
     box-shadow:
       0 -1px var(--line),
       0 -10px 10px -8px rgb(0 0 0 / 22%);

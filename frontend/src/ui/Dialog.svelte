@@ -24,7 +24,18 @@ The focus goes to what has data-autofocus, or else to the first field or to Canc
     /** The buttons after Cancel. */
     actions?: Snippet
   }
-  let { title, close, submit, locked = false, closeLabel, width = 440, below, children, status, actions }: Props = $props()
+  let {
+    title,
+    close,
+    submit,
+    locked = false,
+    closeLabel,
+    width = 440,
+    below,
+    children,
+    status,
+    actions,
+  }: Props = $props()
 
   const anchor = $derived(below?.getBoundingClientRect())
 

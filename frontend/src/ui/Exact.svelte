@@ -9,14 +9,14 @@
   let boxHeight = $state(0)
   let textHeight = $state(0)
   const overflows = $derived(textHeight > boxHeight + 2)
-  // Marks are an aid: they never get to change the text that is judged.
+  // Marks are an aid: they never get to change the text that is reviewed.
   const shown: Part[] = $derived(parts?.map((part) => part.text).join('') === text ? parts : [{ text }])
 </script>
 
 <div class="col tight">
   <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls by keyboard) -->
   <div
-    class="box"
+    class="frame"
     role="group"
     aria-label={label}
     tabindex={overflows ? 0 : undefined}
@@ -35,7 +35,7 @@
 </div>
 
 <style>
-  .box {
+  .frame {
     max-height: min(22vh, 260px);
     overflow-y: auto;
   }

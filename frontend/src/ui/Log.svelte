@@ -5,12 +5,12 @@
   let { label, text }: { label: string; text: string } = $props()
   let following = true
 
-  function follow(box: HTMLElement) {
-    if (text && following) box.scrollTop = box.scrollHeight
+  function follow(element: HTMLElement) {
+    if (text && following) element.scrollTop = element.scrollHeight
   }
 
-  function onscroll({ currentTarget: box }: { currentTarget: HTMLElement }) {
-    following = box.scrollHeight - box.scrollTop - box.clientHeight < 20
+  function onscroll({ currentTarget: element }: { currentTarget: HTMLElement }) {
+    following = element.scrollHeight - element.scrollTop - element.clientHeight < 20
   }
 </script>
 

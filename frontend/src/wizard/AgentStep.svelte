@@ -53,8 +53,8 @@
     <Section title="Log in with a subscription">
       <div class="row">
         <p class="grow dim">
-          {agent.login} The login lives in that sandbox’s home and outlasts restarts. Each sandbox logs in by itself;
-          this computer’s own login is never copied.
+          {agent.login} The login lives in that sandbox’s home folder and outlasts restarts. Each sandbox logs in
+          by itself; this computer’s own login is never copied.
           {#if agent.hasKey}A key is stored, which it uses instead until you remove it.{/if}
         </p>
         <button type="button" onclick={next}>Log in later</button>

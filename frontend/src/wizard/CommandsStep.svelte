@@ -1,7 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte'
   import { getClient } from '../api/context'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import type { ApprovalMode, Isolation, State } from '../api/types'
   import { modeHints, modes } from '../lib/modes'
   import { Task } from '../lib/task.svelte'
@@ -35,8 +35,9 @@
 </script>
 
 <Heading title="When should an agent ask?">
-  This is the default for new containers{place.remote ? ` on ${place.remote}, from any of your devices` : ''}.
-  Each sandbox can have its own.
+  This is the default for new containers{shownMachine.remote
+    ? ` on ${shownMachine.remote}, from any of your devices`
+    : ''}. Each sandbox can have its own.
 </Heading>
 {#if isolation === 'host'}<p class="note warn">
     A sandbox without isolation starts on “Always ask”, whatever you choose here.

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { getClient } from '../api/context'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { Isolation, State } from '../api/types'
   import EngineSetting from '../engine/EngineSetting.svelte'
@@ -21,7 +21,7 @@
   const readiness = new Readiness(client)
 </script>
 
-<Heading title="Getting {place.title} ready">
+<Heading title="Getting {shownMachine.title} ready">
   Once only. Afterwards sandboxes start in a moment, also offline.
 </Heading>
 {#if service.remote}<RemoteNotes remote={service.remote} />{/if}
@@ -37,7 +37,7 @@
       <div><button class="danger" onclick={() => next('host')}>Continue without isolation</button></div>
     </Section>
   {/if}
-  {#if !place.remote}<BugReport />{/if}
+  {#if !shownMachine.remote}<BugReport />{/if}
 {:else if readiness.computer}
   <ImageSetup {app} {readiness} />
   <BaseOnly disabled={readiness.job?.state === 'running'} />
@@ -50,7 +50,7 @@
   {/if}
   <button
     class="primary"
-    disabled={!readiness.computerReady || !readiness.imageReady || readiness.mending}
+    disabled={!readiness.computerReady || !readiness.imageReady || readiness.fixing}
     onclick={() => next('container')}
   >
     Continue

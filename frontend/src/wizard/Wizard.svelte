@@ -1,7 +1,7 @@
 <script lang="ts">
   import { localClient } from '../api/client'
   import OnMachine from '../api/OnMachine.svelte'
-  import { place } from '../api/place.svelte'
+  import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { Isolation, State } from '../api/types'
   import BuiltInStep from '../chat/BuiltInStep.svelte'
@@ -18,13 +18,13 @@
   import CommandsStep from './CommandsStep.svelte'
   import ComputerStep from './ComputerStep.svelte'
   import Heading from './Heading.svelte'
-  import PlaceStep from './PlaceStep.svelte'
+  import MachineStep from './MachineStep.svelte'
 
   let { app, whole }: { app: State; whole: State } = $props()
 
   const steps = $derived([
     'Where agents run',
-    place.remote ?? 'This computer',
+    shownMachine.remote ?? 'This computer',
     'Your agent',
     'Commands',
     'First folder',
@@ -68,29 +68,29 @@
   {#if service.remote && step}<RemoteBanner remote={service.remote} />{/if}
   <div class="page">
     {#if step === 0}
-      <PlaceStep {next} />
+      <MachineStep {next} />
     {:else}
-{#key place.at}
-<OnMachine location={place.at}>
-{#if step === 1}
-      <ComputerStep {app} {back} next={leaveComputer} />
-    {:else if step === 2 && setUp.builtIn}
-      <BuiltInStep {back} {next} />
-    {:else if step === 2}
-      <AgentStep {app} {isolation} {back} {next} />
-    {:else if step === 3}
-      <CommandsStep {app} {isolation} {back} {next} />
-    {:else}
-      <Heading title="Your first sandbox">Choose a folder for the agent to work in.</Heading>
-      <NewSandbox {app} {isolation} created={(name) => finish(sandboxHref(name))}>
-        {#snippet actions()}
-          <button type="button" onclick={back}>Back</button>
-          <button type="button" onclick={() => finish(pageHref())}>Skip</button>
-        {/snippet}
-      </NewSandbox>
-{/if}
-</OnMachine>
-{/key}
+      {#key shownMachine.location}
+        <OnMachine location={shownMachine.location}>
+          {#if step === 1}
+            <ComputerStep {app} {back} next={leaveComputer} />
+          {:else if step === 2 && setUp.builtIn}
+            <BuiltInStep {back} {next} />
+          {:else if step === 2}
+            <AgentStep {app} {isolation} {back} {next} />
+          {:else if step === 3}
+            <CommandsStep {app} {isolation} {back} {next} />
+          {:else}
+            <Heading title="Your first sandbox">Choose a folder for the agent to work in.</Heading>
+            <NewSandbox {app} {isolation} created={(name) => finish(sandboxHref(name))}>
+              {#snippet actions()}
+                <button type="button" onclick={back}>Back</button>
+                <button type="button" onclick={() => finish(pageHref())}>Skip</button>
+              {/snippet}
+            </NewSandbox>
+          {/if}
+        </OnMachine>
+      {/key}
     {/if}
     <ProblemNote problem={finishing.problem} />
   </div>

@@ -57,19 +57,19 @@ test('a copy’s work comes home as it was reviewed @remote', async ({ app, padd
     ])
   })
 
-  await changes.press('Bring home as a branch')
+  await changes.press('Apply as a branch')
   const branch = await changes.outcome.locator('code').innerText()
   expect(project.git('log', '--format=%s', branch.trim())).toBe('Finish\nStart')
   expect(project.git('log', '--format=%s')).toBe('Start')
 
-  await test.step('a stash and a tag come home together, and a build is given up', async () => {
+  await test.step('a stash and a tag are applied together, and a build is given up', async () => {
     await paddock.shell(
       'diary',
       'git stash -q && git tag v1.0 && echo dist >> .gitignore && mkdir dist && echo built > dist/app.js',
     )
     await expect(changes.panel.getByRole('button', { name: 'Give up what git ignores…' })).toBeVisible()
     await app.audit('copy-git-work')
-    await changes.press('Bring them all home')
+    await changes.press('Apply them all')
     await expect(changes.outcome).toContainText('Made the tag')
     expect(project.git('show', 'paddock/diary/stash:both.txt')).toBe('theirs')
     await changes.press('Give up what git ignores…')

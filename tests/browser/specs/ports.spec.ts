@@ -57,7 +57,7 @@ test('Vite inside reloads hot, and its page cannot use the API', async ({
     const call = paddock.ask('site', 'touch approved')
     await expect(app.card.command).toHaveText('touch approved')
     const { id = '' } = (await paddock.state()).approvals[0] ?? {}
-    const before = await settled(paddock)
+    const before = await protectedState(paddock)
     const { api, token } = await paddock.door()
     const answer = `${api}/v1/${paddock.remote ?? 'local'}/approvals/${id}/answer`
 
@@ -94,7 +94,7 @@ test('Vite inside reloads hot, and its page cannot use the API', async ({
       site.evaluate((url) => void window.open(url), api),
     ])
     await expect(opened.getByText('This page has no access to Paddock.')).toBeVisible()
-    expect(await settled(paddock)).toEqual(before)
+    expect(await protectedState(paddock)).toEqual(before)
 
     // The same answer does count from the app's own page.
     expect(await app.page.evaluate(callAPI, { api, answer, token })).toMatchObject({
@@ -107,7 +107,7 @@ test('Vite inside reloads hot, and its page cannot use the API', async ({
 })
 
 /** What only a person may change. */
-async function settled(paddock: Paddock) {
+async function protectedState(paddock: Paddock) {
   const { approvals, settings, revisions } = await paddock.state()
   return { approvals, settings, rules: [revisions.rules, revisions.hostRules], log: revisions.activity }
 }

@@ -161,7 +161,7 @@ test('a link pairs a device, which gets one key by choice and is revoked @local'
     await owner.getByRole('button', { name: 'Revoke…' }).click()
     await owner.getByRole('dialog').getByRole('button', { name: 'Revoke' }).click()
     await expect(page.getByRole('region', { name: 'Remote', exact: true })).toContainText('revoked')
-    await page.getByRole('link', { name: 'Mend in Settings' }).click()
+    await page.getByRole('link', { name: 'Fix in Settings' }).click()
     const row = page.getByRole('list', { name: 'Remotes' })
     await paste(link)
     await expect(row.getByRole('alert')).toContainText('used')

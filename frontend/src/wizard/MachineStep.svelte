@@ -1,6 +1,6 @@
 <script lang="ts">
   import { service } from '../api/service.svelte'
-  import PlaceChoice from '../remotes/PlaceChoice.svelte'
+  import MachineChoice from '../remotes/MachineChoice.svelte'
   import Actions from '../ui/Actions.svelte'
   import Heading from './Heading.svelte'
 
@@ -10,7 +10,7 @@
 </script>
 
 <Heading title="Where should agents run?">You can choose again for each sandbox.</Heading>
-<PlaceChoice page="" full bind:adding added={next} />
+<MachineChoice page="" full bind:adding added={next} />
 <Actions>
   <span class="grow"></span>
   <button class="primary" disabled={adding || !service.online} onclick={next}>Continue</button>

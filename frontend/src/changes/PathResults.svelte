@@ -3,25 +3,25 @@
   import Visible from '../ui/Visible.svelte'
   import PathName from './PathName.svelte'
   import RowList from './RowList.svelte'
-  import type { Verdict } from './words'
+  import type { PathResult } from './words'
 
   interface Props {
     label: string
     items: Item[]
-    verdict: (item: Item) => Verdict
+    resultOf: (item: Item) => PathResult
     ticked?: (item: Item) => boolean | undefined
     tick?: (item: Item) => void
   }
-  let { label, items, verdict, ticked, tick }: Props = $props()
+  let { label, items, resultOf, ticked, tick }: Props = $props()
 
-  const explained = $derived(items.some((item) => verdict(item).why))
+  const explained = $derived(items.some((item) => resultOf(item).why))
   const press = $derived(tick && ((item: Item) => ticked?.(item) !== undefined && tick(item)))
 </script>
 
 <div class="card">
   <RowList {label} {items} height={explained ? 42 : 28} {ticked} {tick} {press}>
     {#snippet row(item)}
-      {const { path, word, tone, why } = $derived(verdict(item))}
+      {const { path, word, tone, why } = $derived(resultOf(item))}
       <div class="grow">
         <PathName {path} />
         {#if why}<p class="small dim clip" title={why}><Visible text={why} /></p>{/if}

@@ -4,7 +4,7 @@
   import { count } from '../lib/format'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { historyApi, keyOf, placeOf, type Checkpoint, type Place, type Undone } from './calls'
+  import { historyApi, keyOf, sharedPathOf, type Checkpoint, type SharedPath, type Undone } from './calls'
   import type { Loss } from './loss'
   import { clock } from './timeline'
 
@@ -12,7 +12,7 @@
     sandbox: string
     loss: Loss
     done: (undone: Undone) => void
-    review: (from: Checkpoint, paths: Place[]) => void
+    review: (from: Checkpoint, paths: SharedPath[]) => void
     dismiss: () => void
   }
   let { sandbox, loss, done, review, dismiss }: Props = $props()
@@ -28,15 +28,15 @@
 
   async function bringBack() {
     const { from, gone, replaced } = loss
-    const paths = [...gone, ...replaced].map(placeOf)
+    const paths = [...gone, ...replaced].map(sharedPathOf)
     const plan = await historyApi(client).plan(sandbox, { to: from.id, paths })
-    const replacing = plan.steps.filter(({ action }) => action !== 'restore').map(placeOf)
+    const replacing = plan.steps.filter(({ action }) => action !== 'restore').map(sharedPathOf)
     if (await areSandboxes(from, replacing)) done(await historyApi(client).undo(sandbox, plan.id))
     else review(from, paths)
   }
 
   // Nothing of the person's is replaced unasked.
-  async function areSandboxes(from: Checkpoint, paths: Place[]) {
+  async function areSandboxes(from: Checkpoint, paths: SharedPath[]) {
     if (!paths.length) return true
     const { steps } = await historyApi(client).plan(sandbox, { since: from.id, paths })
     const ready = new Set(steps.filter(({ status }) => status === 'ready').map(keyOf))

@@ -20,7 +20,11 @@
     </p>
     <p><Prose text={problem} /></p>
   </div>
-  <button type="button" aria-disabled={task.busy} onclick={() => task.run(() => historyApi(client).take(sandbox, ''))}>
+  <button
+    type="button"
+    aria-disabled={task.busy}
+    onclick={() => task.run(() => historyApi(client).take(sandbox, ''))}
+  >
     {task.busy ? 'Trying…' : 'Try again'}
   </button>
 </div>

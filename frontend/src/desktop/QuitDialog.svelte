@@ -20,29 +20,29 @@
 </script>
 
 <Dialog {title} close={closed} status={quitting.busy ? 'Quitting…' : ''}>
+  {#if how === 'close'}
+    <p>
+      This desktop shows no tray icon. Paddock can run on without its window: agents keep working and
+      notifications still come. Open Paddock again to get the window back.
+    </p>
+    <label class="row tight"><input type="checkbox" bind:checked={always} /> Always keep it running</label>
+    <h3>If you quit instead</h3>
+  {/if}
+  <QuitEffects closing={how === 'close'} />
+  <ProblemNote problem={quitting.problem} />
+  {#snippet actions()}
+    <button
+      type="button"
+      class="danger"
+      disabled={quitting.busy}
+      onclick={() => quitting.run(() => bridge.Quit())}
+    >
+      Quit
+    </button>
     {#if how === 'close'}
-      <p>
-        This desktop shows no tray icon. Paddock can run on without its window: agents keep working and
-        notifications still come. Open Paddock again to get the window back.
-      </p>
-      <label class="row tight"><input type="checkbox" bind:checked={always} /> Always keep it running</label>
-      <h3>If you quit instead</h3>
+      <button type="button" class="primary" data-autofocus onclick={keepRunning}>Keep running</button>
     {/if}
-    <QuitEffects closing={how === 'close'} />
-    <ProblemNote problem={quitting.problem} />
-{#snippet actions()}
-      <button
-        type="button"
-        class="danger"
-        disabled={quitting.busy}
-        onclick={() => quitting.run(() => bridge.Quit())}
-      >
-        Quit
-      </button>
-      {#if how === 'close'}
-        <button type="button" class="primary" data-autofocus onclick={keepRunning}>Keep running</button>
-      {/if}
-{/snippet}
+  {/snippet}
 </Dialog>
 
 <style>

@@ -1,6 +1,6 @@
 <!-- @component Local or Remote, and which remote. The choice becomes the machine that the window shows. -->
 <script lang="ts">
-  import { local, place } from '../api/place.svelte'
+  import { local, shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import { pageHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
@@ -38,7 +38,7 @@
       short: `On ${likely?.name ?? 'a Linux machine of yours'}. Works on with the lid closed.`,
       facts: [
         'Needs no engine here, only there. Paddock hosts no servers.',
-        'Your folders travel as copies, and changes come home when you apply them.',
+        'Your folders travel as copies, and changes come back when you apply them.',
         'The server holds your code, and the keys that you give it.',
       ],
     },
@@ -79,7 +79,9 @@
   />
   {#if service.remote}
     <div>
-      <button type="button" class="quiet" onclick={() => choose(place.at)}>Back to {place.at}</button>
+      <button type="button" class="quiet" onclick={() => choose(shownMachine.location)}>
+        Back to {shownMachine.location}
+      </button>
     </div>
   {/if}
 {:else if service.remote}
@@ -88,7 +90,7 @@
       <Segmented
         label="Server"
         options={remotes.map(({ name }) => ({ value: name, label: name }))}
-        bind:value={() => place.at, choose}
+        bind:value={() => shownMachine.location, choose}
       />
       <button type="button" class="quiet" onclick={() => choose()}>Add another…</button>
     </div>
