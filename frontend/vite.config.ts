@@ -29,7 +29,7 @@ export default defineConfig({
     // The content security policy need not allow data: URLs.
     assetsInlineLimit: 0,
     // The app is read from memory or loopback, where splitting gains nothing.
-    chunkSizeWarningLimit: 800,
+    chunkSizeWarningLimit: 1000,
     target: ['chrome111', 'safari16'],
   },
 })

@@ -1,6 +1,10 @@
 import { expect, test } from '../support/test'
 
-test('the card shows exactly what would run', async ({ app, paddock, openSandbox }) => {
+test('the card shows exactly what would run, for as long as it is asked', async ({
+  app,
+  paddock,
+  openSandbox,
+}) => {
   await openSandbox('exact')
   const { card } = app
 
@@ -17,11 +21,30 @@ test('the card shows exactly what would run', async ({ app, paddock, openSandbox
   })
 
   await test.step('unseen characters get signs, and HTML stays text', async () => {
-    paddock.ask('exact', 'touch "a\u202eb\u200b\x1b[2K\r" "<img src=x><b>c</b>"\ntouch d')
+    const call = paddock.ask('exact', 'touch "a\u202eb\u200b\x1b[2K\r" "<img src=x><b>c</b>"\ntouch d')
     await expect(card.command).toContainText('"aU+202EbU+200BESC[2KCR" "<img src=x><b>c</b>"↵')
     expect(await card.root.textContent()).not.toMatch(/[\u202e\u200b]/)
     await expect(card.root.locator('img, b')).toHaveCount(0)
     await app.audit('card-signs')
+    call.leave()
+    await expect(card.root).toBeHidden()
+  })
+
+  await test.step('a card goes when its caller does, or the command line answers', async () => {
+    await app.go(/^Approvals/)
+    const left = paddock.ask('exact', 'touch left')
+    await expect(app.card.command).toHaveText('touch left')
+    await app.audit('approvals')
+    left.leave()
+    await expect(app.page.getByText('Nothing is waiting for you')).toBeVisible()
+
+    const answered = paddock.ask('exact', 'touch answered')
+    await expect(app.card.command).toHaveText('touch answered')
+    const [request] = await paddock.json<{ id: string }[]>('approvals')
+    await paddock.run('approve', request?.id ?? '')
+    await expect(app.card.root).toBeHidden()
+    expect(await answered.result()).toMatchObject({ exitCode: 0 })
+    expect(await paddock.shell('exact', 'ls')).toBe('answered\n')
   })
 })
 
@@ -44,52 +67,7 @@ test('Always adds the rule that it shows, and the command asks no more @remote',
   expect(await paddock.ask('always', 'mkdir -p two').result()).toMatchObject({ exitCode: 0 })
 })
 
-test('a card goes when its caller does, or the command line answers', async ({
-  app,
-  paddock,
-  openSandbox,
-}) => {
-  await openSandbox('gone')
-  await app.go(/^Approvals/)
-  const left = paddock.ask('gone', 'touch left')
-  await expect(app.card.command).toHaveText('touch left')
-  await app.audit('approvals')
-  left.leave()
-  await expect(app.page.getByText('Nothing is waiting for you')).toBeVisible()
-
-  const answered = paddock.ask('gone', 'touch answered')
-  await expect(app.card.command).toHaveText('touch answered')
-  const [request] = await paddock.json<{ id: string }[]>('approvals')
-  await paddock.run('approve', request?.id ?? '')
-  await expect(app.card.root).toBeHidden()
-  expect(await answered.result()).toMatchObject({ exitCode: 0 })
-  expect(await paddock.shell('gone', 'ls')).toBe('answered\n')
-})
-
-test('rules are edited and tried in the window', async ({ app, paddock, openSandbox }) => {
-  const sandbox = await openSandbox('ruled')
-  const { rules } = sandbox
-  await sandbox.show('Settings')
-  await rules.try('git -C . restore f')
-  await expect(rules.verdict).toContainText('Would ask')
-  await rules.add('Allow', 'git *')
-  await expect(rules.verdict).toContainText('Would run')
-  await rules.add('Deny', 'git restore *')
-  await expect(rules.verdict).toContainText('Would be denied')
-  await app.audit('rules')
-  expect(await paddock.ask('ruled', 'git restore f').result()).toMatchObject({ exitCode: -1 })
-
-  await rules.remove('git restore *')
-  await expect(rules.verdict).toContainText('Would run')
-  // The second click of a double click meets the next rule, which must stay.
-  await rules.rule('git *').getByRole('button', { name: 'Remove' }).dispatchEvent('click', { detail: 2 })
-  await rules.add('Allow', 'make *')
-  await expect(rules.rule('git *')).toBeVisible()
-  await rules.try('git status; touch x')
-  await expect(rules.verdict.locator('mark')).toHaveText('touch x')
-})
-
-test('Activity streams output, says who decided, and can be searched', async ({
+test('Activity streams output, says who decided and can be searched, and rules decide', async ({
   app,
   paddock,
   openSandbox,
@@ -127,4 +105,27 @@ test('Activity streams output, says who decided, and can be searched', async ({
   await sandbox.search.fill('rm -r src')
   await expect(sandbox.entries).toHaveText([/· logged/])
   await app.audit('all-activity')
+
+  await test.step('rules are edited and tried in the window', async () => {
+    await app.showSandbox('logged')
+    const { rules } = sandbox
+    await sandbox.show('Settings')
+    await rules.try('git -C . restore f')
+    await expect(rules.verdict).toContainText('Would ask')
+    await rules.add('Allow', 'git *')
+    await expect(rules.verdict).toContainText('Would run')
+    await rules.add('Deny', 'git restore *')
+    await expect(rules.verdict).toContainText('Would be denied')
+    await app.audit('rules')
+    expect(await paddock.ask('logged', 'git restore f').result()).toMatchObject({ exitCode: -1 })
+
+    await rules.remove('git restore *')
+    await expect(rules.verdict).toContainText('Would run')
+    // The second click of a double click meets the next rule, which must stay.
+    await rules.rule('git *').getByRole('button', { name: 'Remove' }).dispatchEvent('click', { detail: 2 })
+    await rules.add('Allow', 'make *')
+    await expect(rules.rule('git *')).toBeVisible()
+    await rules.try('git status; touch x')
+    await expect(rules.verdict.locator('mark')).toHaveText('touch x')
+  })
 })

@@ -135,6 +135,7 @@ test('Changes shows what the sandbox did, and undoes it', async ({
     await changes.dialog.getByRole('spinbutton', { name: 'Budget' }).fill('3')
     await changes.dialog.getByRole('button', { name: 'Save' }).click()
     await expect(changes.dialog.getByRole('meter')).toHaveAttribute('aria-valuetext', /of 3 GB/)
+    await app.audit('protection')
     await changes.confirm('Close')
   })
 

@@ -2,7 +2,7 @@ import { ChangesTab } from '../pages/changes'
 import { Project } from '../support/project'
 import { expect, test } from '../support/test'
 
-test('a copy’s work comes home as it was reviewed @remote', async ({ app, paddock }) => {
+test('a copy’s work is applied as it was reviewed @remote', async ({ app, paddock }) => {
   const project = new Project(paddock, 'diary', { 'both.txt': 'old\n', 'post.md': 'draft\n' })
   await paddock.run('create', 'diary', `${project.folder}:copy`)
   await paddock.shell(

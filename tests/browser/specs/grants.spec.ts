@@ -80,13 +80,11 @@ test('the key forms grant only what was chosen in them', async ({ app, paddock, 
     .filter({ hasText: 'OPENAI_API_KEY' })
 
   await test.step('choosing a file stores nothing', async () => {
-    await importing
-      .locator('input[type=file]')
-      .setInputFiles({
-        name: '.env',
-        mimeType: 'text/plain',
-        buffer: Buffer.from('OPENAI_API_KEY=made-up-o'),
-      })
+    await importing.locator('input[type=file]').setInputFiles({
+      name: '.env',
+      mimeType: 'text/plain',
+      buffer: Buffer.from('OPENAI_API_KEY=made-up-o'),
+    })
     await importing.getByRole('radio', { name: 'Only those chosen' }).check()
     await importing.getByRole('checkbox', { name: 'chosen' }).check()
     await app.audit('grants-import')

@@ -34,7 +34,11 @@ test('state, CPU and memory are live', async ({ app, paddock, openSandbox }) => 
   await expect(sandbox.state).toHaveText('Stopped')
 })
 
-test('a shell and its scrollback outlive the page and the service', async ({ app, paddock, openSandbox }) => {
+test('a shell and its scrollback outlive the page and the service, until Remove', async ({
+  app,
+  paddock,
+  openSandbox,
+}) => {
   let sandbox = await openSandbox('kept')
   await sandbox.type('mark=same; echo top-$mark; seq 200; echo bottom-$mark')
   await expect(sandbox.screen).toContainText('bottom-same')
@@ -55,35 +59,41 @@ test('a shell and its scrollback outlive the page and the service', async ({ app
   await sandbox.panel.getByRole('button', { name: 'Start again' }).click()
   await sandbox.type('echo "new-[$mark]"')
   await expect(sandbox.screen).toContainText('new-[]')
-})
 
-test('Settings has the lines for an MCP client', async ({ app, paddock, openSandbox }) => {
-  const sandbox = await openSandbox('served')
-  await sandbox.show('Settings')
-  await app.audit('sandbox-settings')
-  const { PADDOCK_HOME } = paddock.env
-  const name = paddock.remote ? 'paddock-tower-served' : 'paddock-served'
-  const args = [...(paddock.remote ? ['--remote', 'tower'] : []), 'mcp', 'served']
-  await expect(sandbox.panel.getByRole('group', { name: 'Claude Code command' })).toContainText(
-    `claude mcp add ${name} --env PADDOCK_HOME=${PADDOCK_HOME} -- ${paddock.program} ${args.join(' ')}`,
-  )
+  await test.step('Settings has the lines for an MCP client', async () => {
+    await sandbox.show('Settings')
+    await app.audit('sandbox-settings')
+    const { PADDOCK_HOME } = paddock.env
+    const name = paddock.remote ? 'paddock-tower-kept' : 'paddock-kept'
+    const args = [...(paddock.remote ? ['--remote', 'tower'] : []), 'mcp', 'kept']
+    await expect(sandbox.panel.getByRole('group', { name: 'Claude Code command' })).toContainText(
+      `claude mcp add ${name} --env PADDOCK_HOME=${PADDOCK_HOME} -- ${paddock.program} ${args.join(' ')}`,
+    )
 
-  await app.page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
-  await sandbox.panel.getByRole('button', { name: 'Copy JSON' }).click()
-  await expect(sandbox.panel.getByText('Copied')).toBeVisible()
-  expect(JSON.parse(await app.page.evaluate(() => navigator.clipboard.readText()))).toEqual({
-    mcpServers: {
-      [name]: { command: paddock.program, args, env: { PADDOCK_HOME } },
-    },
+    await app.page.context().grantPermissions(['clipboard-read', 'clipboard-write'])
+    await sandbox.panel.getByRole('button', { name: 'Copy JSON' }).click()
+    await expect(sandbox.panel.getByText('Copied')).toBeVisible()
+    expect(JSON.parse(await app.page.evaluate(() => navigator.clipboard.readText()))).toEqual({
+      mcpServers: {
+        [name]: { command: paddock.program, args, env: { PADDOCK_HOME } },
+      },
+    })
   })
-})
 
-test('Remove ends the sandbox and keeps its folder', async ({ app, paddock, openSandbox }) => {
-  const sandbox = await openSandbox('done')
-  await paddock.shell('done', 'echo mine > work.txt')
-  await sandbox.remove()
-  await expect(app.page.getByRole('heading', { name: 'No sandboxes yet' })).toBeVisible()
-  await app.audit('empty')
-  expect(await paddock.podman('ps', '--all', '--quiet')).toBe('')
-  expect(readFileSync(join(paddock.folder('code/done'), 'work.txt'), 'utf8')).toBe('mine\n')
+  await test.step('Remove ends the sandbox and keeps its folder', async () => {
+    await paddock.shell('kept', 'echo mine > work.txt')
+    const opener = sandbox.panel.getByRole('button', { name: 'Remove sandbox' })
+    const dialog = app.page.getByRole('dialog', { name: 'Remove kept?' })
+    await opener.click()
+    await expect(dialog.getByRole('button', { name: 'Cancel' })).toBeFocused()
+    await app.page.keyboard.press('Escape')
+    await expect(dialog).toBeHidden()
+    await expect(opener).toBeFocused()
+
+    await sandbox.remove()
+    await expect(app.page.getByRole('heading', { name: 'No sandboxes yet' })).toBeVisible()
+    await app.audit('empty')
+    expect(await paddock.podman('ps', '--all', '--quiet')).toBe('')
+    expect(readFileSync(join(paddock.folder('code/kept'), 'work.txt'), 'utf8')).toBe('mine\n')
+  })
 })

@@ -18,7 +18,8 @@ test('a sandbox is saved as an image, an ephemeral one starts from it, and both 
   await row('Sandboxes', 'kit').getByRole('button', { name: 'Save as image' }).click()
   await expect(dialog).toContainText('Not in it: the home folder')
   await dialog.getByRole('textbox', { name: 'Name' }).fill('tools')
-  await dialog.getByRole('button', { name: 'Save' }).click()
+  await app.audit('save-image')
+  await page.keyboard.press('Enter')
   await expect(row('Images', 'tools')).toContainText('Saved from a sandbox')
   await app.audit('storage')
 
