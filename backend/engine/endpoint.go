@@ -35,9 +35,9 @@ func Kind(endpoint string) string {
 	return Podman
 }
 
-// Wish is the endpoint that a client asks for, given the engine that it names, if any, and its environment.
+// RequestedEndpoint is the endpoint that a client asks for, given the engine that it names, if any, and its environment.
 // CONTAINER_HOST chooses Podman. Docker's variables say only where Docker is, since they are often set for other programs.
-func Wish(kind string, getenv func(string) string) string {
+func RequestedEndpoint(kind string, getenv func(string) string) string {
 	docker := getenv("DOCKER_HOST")
 	if name := getenv("DOCKER_CONTEXT"); docker == "" && name != "" {
 		docker = ContextScheme + name

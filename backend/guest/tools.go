@@ -20,21 +20,21 @@ func (g *guest) callTool(stream *link.Stream, call link.ToolCall) error {
 		return err
 	}
 	hello, runner := g.setting()
-	box := tool.Box{Workdir: hello.Workdir, Confined: g.place.confined(), Env: environ(hello.Env), Runner: runner, Granted: call.Granted}
+	workspace := tool.Workspace{Workdir: hello.Workdir, Confined: g.place.confined(), Env: environ(hello.Env), Runner: runner, Granted: call.Granted}
 	for _, share := range hello.Shares {
-		box.Shares = append(box.Shares, tool.Share{Path: share.Path, ReadOnly: share.Mode == api.ReadOnly})
+		workspace.Shares = append(workspace.Shares, tool.Share{Path: share.Path, ReadOnly: share.Mode == api.ReadOnly})
 	}
 	exec := func(ctx context.Context, args api.ExecArgs) (api.ExecResult, error) {
 		began := g.kills.look()
-		result, err := box.Exec(ctx, args, func(text string) { _ = stream.Send(api.ChannelStdout, []byte(text)) })
+		result, err := workspace.Exec(ctx, args, func(text string) { _ = stream.Send(api.ChannelStdout, []byte(text)) })
 		if err == nil {
 			g.kills.toolResult(began, &result)
 		}
 		return result, err
 	}
 	run, known := map[string]toolFunc{
-		"exec": inJSON(exec), "read": inJSON(box.Read), "write": inJSON(box.Write),
-		"edit": inJSON(box.Edit), "glob": inJSON(box.Glob), "grep": inJSON(box.Grep),
+		"exec": inJSON(exec), "read": inJSON(workspace.Read), "write": inJSON(workspace.Write),
+		"edit": inJSON(workspace.Edit), "glob": inJSON(workspace.Glob), "grep": inJSON(workspace.Grep),
 	}[call.Tool]
 	if !known {
 		return api.Errorf(api.CodeNotFound, "This sandbox has no tool named %q.", call.Tool).Then("Stop it and start it again.")

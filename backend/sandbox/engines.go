@@ -22,7 +22,7 @@ type Engines struct {
 	Open engine.Opener
 	Host engine.Runner
 	// Machine is nil where Podman needs none.
-	Machine *machine.Keeper
+	Machine *machine.Manager
 
 	infos sync.Map // of knownInfo, by engine.Engine
 }

@@ -40,7 +40,7 @@ type Parts struct {
 	Features  *features.Shared
 	Engines   *choice.Chooser
 	Images    *image.Manager
-	Storage   *cleanup.Keeper
+	Storage   *cleanup.Cleaner
 	Reserve   *cleanup.Reserve
 	Checker   *doctor.Checker
 	Desk      *approval.Desk

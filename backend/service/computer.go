@@ -22,7 +22,7 @@ func thisComputer(h home.Home, pool *podman.Pool) *doctor.Computer {
 	computer.Restart = pool.Restart
 	if computer.OS != "linux" || os.Getenv("PADDOCK_PODMAN_MACHINE") == "1" {
 		_ = os.Setenv("PATH", command.FullPath(computer.OS, os.Getenv)) // it is a valid name
-		computer.VM = &machine.Keeper{OS: computer.OS, Runner: computer.Runner, Note: filepath.Join(h.State, "machine.json"), Booted: booted}
+		computer.VM = &machine.Manager{OS: computer.OS, Runner: computer.Runner, Note: filepath.Join(h.State, "machine.json"), Booted: booted}
 		pool.Machine = computer.VM
 	}
 	return &computer
@@ -34,7 +34,7 @@ func booted() time.Time {
 }
 
 // releaseMachine stops a Podman machine that Paddock started.
-func releaseMachine(keeper *machine.Keeper) error {
+func releaseMachine(keeper *machine.Manager) error {
 	if keeper == nil {
 		return nil
 	}

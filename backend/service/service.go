@@ -179,7 +179,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 			Open: used.Open, Loader: loader, Images: images, DataDir: h.Data, DefaultEngine: chooser.Default,
 			Computer: computer, Logs: []string{h.Log("service"), h.Log("podman")}, Changed: news.Changed,
 		},
-		Storage: &cleanup.Keeper{
+		Storage: &cleanup.Cleaner{
 			Engines: used, Images: images, Loader: loader, Store: db,
 			Sandboxes: features.Holdings{Sandboxes: sandboxes, Checkpoints: shared.Checkpoints},
 		},

@@ -37,7 +37,7 @@ func must[T any](value T, err error) T {
 }
 
 // folder is a sandbox that is only a folder with the real tools, and allows every command.
-type folder struct{ tool.Box }
+type folder struct{ tool.Workspace }
 
 func (f folder) Get(string) (api.Sandbox, error) {
 	return api.Sandbox{Name: "shop", Workdir: f.Workdir}, nil
@@ -94,7 +94,7 @@ func newRig(t *testing.T, provider api.Provider, script ...reply) *rig {
 	}
 	r.start(Parts{
 		Store: db, Vault: must(secret.Open(t.TempDir())), Agents: func() []api.Agent { return nil },
-		Sandboxes: folder{tool.Box{Workdir: r.dir, Env: []string{"PATH=" + os.Getenv("PATH")}}},
+		Sandboxes: folder{tool.Workspace{Workdir: r.dir, Env: []string{"PATH=" + os.Getenv("PATH")}}},
 		Transport: func(bool) *http.Transport { return &http.Transport{DialContext: dial, DialTLSContext: dial} },
 	})
 	t.Cleanup(func() {

@@ -108,7 +108,7 @@ func TestPodmanIsPreferred(t *testing.T) {
 			c := newComputer(t, row.hasPodman, row.chosen)
 			c.serve("system.sock", current, ordinary)
 			c.serve("named.sock", current, ordinary)
-			c.reaches(engine.Wish(row.flag, func(name string) string { return map[string]string{row.env: "unix://DIR/named.sock"}[name] }), row.want)
+			c.reaches(engine.RequestedEndpoint(row.flag, func(name string) string { return map[string]string{row.env: "unix://DIR/named.sock"}[name] }), row.want)
 		})
 	}
 }
@@ -123,7 +123,7 @@ func TestDockerIsFound(t *testing.T) {
 	}
 	c.serve("colima.sock", current, ordinary)
 	c.write(fmt.Sprintf(".docker/contexts/meta/%x/meta.json", sha256.Sum256([]byte("colima"))), `{"Endpoints": {"docker": {"Host": "unix://`+c.dir+`/colima.sock"}}}`)
-	c.reaches(engine.Wish("docker", func(name string) string { return map[string]string{"DOCKER_CONTEXT": "colima"}[name] }), "DIR/colima.sock")
+	c.reaches(engine.RequestedEndpoint("docker", func(name string) string { return map[string]string{"DOCKER_CONTEXT": "colima"}[name] }), "DIR/colima.sock")
 	c.write(".docker/config.json", "\ufeff{\"currentContext\": \"colima\"}\r\n")
 	c.reaches("docker", "DIR/colima.sock")
 	c.reaches("docker+context://default", "DIR/system.sock")

@@ -32,8 +32,8 @@ type Sandboxes interface {
 	Remove(name string, force bool) error
 }
 
-// Keeper surveys and cleans one home.
-type Keeper struct {
+// Cleaner surveys and cleans one home.
+type Cleaner struct {
 	Engines   *Engines
 	Sandboxes Sandboxes
 	Images    *image.Manager
@@ -58,8 +58,8 @@ type item struct {
 }
 
 // List describes all that the home keeps. The endpoint is one more engine to look in.
-func (k *Keeper) List(ctx context.Context, endpoint string) (api.Storage, error) {
-	found, err := k.survey(ctx, endpoint)
+func (c *Cleaner) List(ctx context.Context, endpoint string) (api.Storage, error) {
+	found, err := c.survey(ctx, endpoint)
 	if err != nil {
 		return api.Storage{}, err
 	}
@@ -71,10 +71,10 @@ func (k *Keeper) List(ctx context.Context, endpoint string) (api.Storage, error)
 }
 
 // Remove deletes one thing that nothing uses.
-func (k *Keeper) Remove(ctx context.Context, request api.RemoveStored) error {
-	k.cleaning.Lock()
-	defer k.cleaning.Unlock()
-	found, err := k.survey(ctx, request.Endpoint)
+func (c *Cleaner) Remove(ctx context.Context, request api.RemoveStored) error {
+	c.cleaning.Lock()
+	defer c.cleaning.Unlock()
+	found, err := c.survey(ctx, request.Endpoint)
 	if err != nil {
 		return err
 	}

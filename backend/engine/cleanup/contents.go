@@ -20,8 +20,8 @@ type site struct {
 	images, containers, volumes []engine.Object
 }
 
-func (k *Keeper) visit(ctx context.Context, s *survey, endpoint string) error {
-	eng, err := k.Engines.Reach(ctx, endpoint)
+func (c *Cleaner) visit(ctx context.Context, s *survey, endpoint string) error {
+	eng, err := c.Engines.Reach(ctx, endpoint)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (k *Keeper) visit(ctx context.Context, s *survey, endpoint string) error {
 	}
 	// A listing fails when something is removed while the engine measures it.
 	for range 3 {
-		if err = at.list(ctx, k.Loader.ID); err == nil {
+		if err = at.list(ctx, c.Loader.ID); err == nil {
 			s.sites = append(s.sites, at)
 			break
 		}
@@ -60,8 +60,8 @@ func (at *site) list(ctx context.Context, home string) (err error) {
 	return err
 }
 
-func (k *Keeper) ownsContainer(container engine.Object) bool {
-	return container.Labels[engine.LabelHome] == k.Loader.ID && launch.NamedByPaddock(container.ID)
+func (c *Cleaner) ownsContainer(container engine.Object) bool {
+	return container.Labels[engine.LabelHome] == c.Loader.ID && launch.NamedByPaddock(container.ID)
 }
 
 // sandboxOf finds the sandbox that an object is named after, or that one of its labels names.
@@ -84,7 +84,7 @@ func (s *survey) sandboxOf(object engine.Object) *held {
 
 // sortContainers gives each of this home's containers and volumes to its sandbox, or lists it as a
 // leftover. It returns the users of each image. One that is nil is a container of somebody else's.
-func (k *Keeper) sortContainers(s *survey, at *site) (users map[string][]*item) {
+func (c *Cleaner) sortContainers(s *survey, at *site) (users map[string][]*item) {
 	users = map[string][]*item{}
 	for _, sandbox := range s.sandboxes {
 		if sandbox.Container != "" && slices.Contains(at.endpoints, sandbox.Endpoint) {
@@ -100,7 +100,7 @@ func (k *Keeper) sortContainers(s *survey, at *site) (users map[string][]*item) 
 		if it == nil {
 			it = &item{remove: func(ctx context.Context, _ bool) error { return remove(ctx, object.ID) }}
 			it.Name, it.Detail, it.Engine = object.ID, detail, at.title
-			if k.Loader.IsAtWork(object.ID) {
+			if c.Loader.IsAtWork(object.ID) {
 				it.wanted = "Paddock is at work in it."
 			}
 			leftovers[object.ID] = s.add(api.StoredLeftover, at.key+" "+object.ID, it)
@@ -110,7 +110,7 @@ func (k *Keeper) sortContainers(s *survey, at *site) (users map[string][]*item) 
 	}
 	for _, container := range at.containers {
 		var it *item
-		if k.ownsContainer(container) {
+		if c.ownsContainer(container) {
 			it = place(container, "A container, with its home if it has one, that belongs to no sandbox", at.Remove)
 		}
 		users[container.Image] = append(users[container.Image], it)

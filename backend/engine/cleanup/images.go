@@ -27,49 +27,49 @@ type claim struct {
 	nameless bool
 }
 
-func (c claim) any() bool { return c.nameless || len(c.own)+len(c.fetched) > 0 }
+func (owned claim) any() bool { return owned.nameless || len(owned.own)+len(owned.fetched) > 0 }
 
-func (k *Keeper) claim(at *site, object engine.Object, ledger []image.Fetched) claim {
+func (c *Cleaner) claim(at *site, object engine.Object, ledger []image.Fetched) claim {
 	// A label alone proves nothing, as the person's images inherit it from those that they build on.
-	labelled := object.Labels[engine.LabelHome] == k.Loader.ID
-	c := claim{Object: object, nameless: labelled && len(object.Names) == 0}
+	labelled := object.Labels[engine.LabelHome] == c.Loader.ID
+	owned := claim{Object: object, nameless: labelled && len(object.Names) == 0}
 	var fetched []string
 	for _, entry := range ledger {
 		if entry.Engine == at.key && entry.ID == object.ID {
-			fetched, c.nameless = append(fetched, entry.Names...), c.nameless || entry.New && len(object.Names) == 0
+			fetched, owned.nameless = append(fetched, entry.Names...), owned.nameless || entry.New && len(object.Names) == 0
 		}
 	}
 	for _, name := range object.Names {
-		if _, own := k.Loader.ImageName(name); own || labelled && name == recreate.SavedRef(object.Labels[recreate.LabelContainer]) {
-			c.own = append(c.own, name)
+		if _, own := c.Loader.ImageName(name); own || labelled && name == recreate.SavedRef(object.Labels[recreate.LabelContainer]) {
+			owned.own = append(owned.own, name)
 		} else if slices.Contains(fetched, name) {
-			c.fetched = append(c.fetched, name)
+			owned.fetched = append(owned.fetched, name)
 		}
 	}
-	return c
+	return owned
 }
 
-func (k *Keeper) sortImages(ctx context.Context, s *survey, at *site, users map[string][]*item, ledger []image.Fetched, base string) {
+func (c *Cleaner) sortImages(ctx context.Context, s *survey, at *site, users map[string][]*item, ledger []image.Fetched, base string) {
 	baseID, _ := at.ImageID(ctx, base) // at worst it reads as unused, and is listed before it goes
 	claims, items, sizes := map[string]claim{}, map[string]*item{}, map[string]int64{}
 	for _, object := range at.images {
-		claims[object.ID], sizes[object.ID] = k.claim(at, object, ledger), object.Size
+		claims[object.ID], sizes[object.ID] = c.claim(at, object, ledger), object.Size
 	}
 	for _, entry := range ledger {
 		// The person has removed it, so one that they fetch later is theirs.
 		if _, there := claims[entry.ID]; entry.Engine == at.key && !there {
-			_ = k.Images.Disown(at.key, entry.ID) // the next survey tries again
+			_ = c.Images.Disown(at.key, entry.ID) // the next survey tries again
 		}
 	}
 	for _, object := range at.images {
-		c, sandbox := claims[object.ID], s.sandboxOf(object)
+		owned, sandbox := claims[object.ID], s.sandboxOf(object)
 		switch {
-		case c.any() && sandbox != nil && object.Labels[recreate.LabelContainer] == sandbox.Container:
-			if items[c.ID] = sandbox.item; !c.nameless { // its files, carried over to a new container
-				sandbox.item.Size += max(0, c.Size-sizes[sandbox.ImageID])
+		case owned.any() && sandbox != nil && object.Labels[recreate.LabelContainer] == sandbox.Container:
+			if items[owned.ID] = sandbox.item; !owned.nameless { // its files, carried over to a new container
+				sandbox.item.Size += max(0, owned.Size-sizes[sandbox.ImageID])
 			}
-		case c.any() || c.ID == baseID || slices.ContainsFunc(users[c.ID], func(user *item) bool { return user != nil }):
-			items[c.ID] = s.add(api.StoredImage, at.key+" "+c.ID, k.describeImage(c, c.ID == baseID, len(s.sandboxes) > 0))
+		case owned.any() || owned.ID == baseID || slices.ContainsFunc(users[owned.ID], func(user *item) bool { return user != nil }):
+			items[owned.ID] = s.add(api.StoredImage, at.key+" "+owned.ID, c.describeImage(owned, owned.ID == baseID, len(s.sandboxes) > 0))
 		}
 	}
 	for _, object := range at.images {
@@ -79,42 +79,42 @@ func (k *Keeper) sortImages(ctx context.Context, s *survey, at *site, users map[
 		}
 		users[object.Image] = append(users[object.Image], user)
 	}
-	preparing := k.isPreparing(s)
+	preparing := c.isPreparing(s)
 	for id, it := range items {
 		if it.Kind != api.StoredImage {
 			continue
 		}
-		c := claims[id]
-		if it.Engine, it.Size = at.title, c.Size; items[c.Image] != nil {
-			it.Size = max(0, c.Size-sizes[c.Image])
+		owned := claims[id]
+		if it.Engine, it.Size = at.title, owned.Size; items[owned.Image] != nil {
+			it.Size = max(0, owned.Size-sizes[owned.Image])
 		}
 		if preparing {
 			it.wanted = cmp.Or(it.wanted, "An image or a sandbox is being prepared, and may need it.")
 		}
 		it.users = slices.DeleteFunc(slices.Clone(users[id]), func(user *item) bool { return user == nil })
 		if !it.borrowed {
-			k.arm(it, at, c, len(it.users) < len(users[id]))
+			c.arm(it, at, owned, len(it.users) < len(users[id]))
 		}
 	}
 }
 
 // arm says how an image is removed. While others use it, it loses only the names that are this home's own.
-func (k *Keeper) arm(it *item, at *site, c claim, shared bool) {
-	refs := slices.Concat(c.own, c.fetched)
-	pinned := slices.ContainsFunc(at.containers, func(container engine.Object) bool { return container.Image == c.ID && !k.ownsContainer(container) })
+func (c *Cleaner) arm(it *item, at *site, owned claim, shared bool) {
+	refs := slices.Concat(owned.own, owned.fetched)
+	pinned := slices.ContainsFunc(at.containers, func(container engine.Object) bool { return container.Image == owned.ID && !c.ownsContainer(container) })
 	switch {
-	case shared && len(c.own) == 0, pinned && len(c.own) == len(c.Names):
+	case shared && len(owned.own) == 0, pinned && len(owned.own) == len(owned.Names):
 		it.Kept = usedByOthers
 	case shared:
-		refs = c.own
-	case c.nameless:
-		refs = []string{c.ID}
+		refs = owned.own
+	case owned.nameless:
+		refs = []string{owned.ID}
 	}
 	it.remove = func(ctx context.Context, _ bool) error {
 		for _, ref := range refs {
 			// A name that has moved to another image since is not the one that was listed.
 			id, err := at.ImageID(ctx, ref)
-			if id == c.ID {
+			if id == owned.ID {
 				err = at.RemoveImage(ctx, ref)
 			}
 			if err != nil {
@@ -124,25 +124,25 @@ func (k *Keeper) arm(it *item, at *site, c claim, shared bool) {
 		if shared {
 			return nil
 		}
-		return k.Images.Disown(at.key, c.ID)
+		return c.Images.Disown(at.key, owned.ID)
 	}
 }
 
-func (k *Keeper) describeImage(c claim, isBase, hasSandboxes bool) *item {
+func (c *Cleaner) describeImage(owned claim, isBase, hasSandboxes bool) *item {
 	it := &item{}
-	it.Name = append(slices.Concat(c.own, c.fetched, c.Names), fmt.Sprintf("%.12s", strings.TrimPrefix(c.ID, "sha256:")))[0]
-	name, own := k.Loader.ImageName(it.Name)
+	it.Name = append(slices.Concat(owned.own, owned.fetched, owned.Names), fmt.Sprintf("%.12s", strings.TrimPrefix(owned.ID, "sha256:")))[0]
+	name, own := c.Loader.ImageName(it.Name)
 	if own {
 		it.Name = strings.TrimPrefix(name, image.SavedPrefix)
 	}
 	definition, noAgent := agent.Find(name)
 	addOn, layered := image.AddOnOf(name)
 	switch {
-	case !c.any():
+	case !owned.any():
 		it.Detail, it.Kept, it.borrowed = "Yours", "Paddock did not bring it here, and never removes it.", true
-	case c.nameless:
+	case owned.nameless:
 		it.Detail = "Replaced by a newer one"
-	case len(c.own) == 0:
+	case len(owned.own) == 0:
 		it.Detail = "Downloaded by Paddock"
 	case own && strings.HasPrefix(name, image.SavedPrefix):
 		it.Detail, it.wanted, it.precious = "Saved from a sandbox", "You saved it.", true
@@ -150,7 +150,7 @@ func (k *Keeper) describeImage(c claim, isBase, hasSandboxes bool) *item {
 		it.Detail = "Adds " + addOn.Title + " to another image"
 	case own && noAgent == nil:
 		it.Detail, it.wanted = "Prepared for "+definition.Title, forNewSandboxes
-	case own && c.Labels[engine.LabelRole] == "mounter":
+	case own && owned.Labels[engine.LabelRole] == "mounter":
 		if it.Detail = "The helper that hides files and keeps folders private"; hasSandboxes {
 			it.wanted = "Sandboxes may need it."
 		}
@@ -163,7 +163,7 @@ func (k *Keeper) describeImage(c claim, isBase, hasSandboxes bool) *item {
 	return it
 }
 
-func (k *Keeper) isPreparing(s *survey) bool {
-	return slices.ContainsFunc(k.Images.Jobs(), func(job api.Job) bool { return job.State == api.JobRunning }) ||
+func (c *Cleaner) isPreparing(s *survey) bool {
+	return slices.ContainsFunc(c.Images.Jobs(), func(job api.Job) bool { return job.State == api.JobRunning }) ||
 		slices.ContainsFunc(s.sandboxes, func(sandbox held) bool { return sandbox.Container != "" && sandbox.ImageID == "" })
 }

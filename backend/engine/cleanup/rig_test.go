@@ -106,7 +106,7 @@ func (s *sandboxes) Remove(name string, _ bool) error {
 }
 
 type rig struct {
-	*Keeper
+	*Cleaner
 	t         *testing.T
 	sandboxes *sandboxes
 	engines   map[string]*shelf
@@ -130,7 +130,7 @@ func newRig(t *testing.T) *rig {
 		}
 		return r.engines[endpoint], nil
 	}}
-	r.Keeper = &Keeper{Engines: engines, Sandboxes: r.sandboxes, Loader: loader, Store: db, Images: &image.Manager{Loader: loader, Store: db, Changed: func() {}}}
+	r.Cleaner = &Cleaner{Engines: engines, Sandboxes: r.sandboxes, Loader: loader, Store: db, Images: &image.Manager{Loader: loader, Store: db, Changed: func() {}}}
 	return r
 }
 

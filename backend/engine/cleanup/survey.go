@@ -35,29 +35,29 @@ func (s *survey) add(kind api.StoredKind, identity string, it *item) *item {
 	return it
 }
 
-func (k *Keeper) survey(ctx context.Context, endpoint string) (*survey, error) {
+func (c *Cleaner) survey(ctx context.Context, endpoint string) (*survey, error) {
 	s := &survey{problems: []api.Error{}}
-	used, noEndpoints := k.Engines.list()
-	fetched, noFetched := k.Images.Fetched()
-	settings, noSettings := k.Store.Settings()
+	used, noEndpoints := c.Engines.list()
+	fetched, noFetched := c.Images.Fetched()
+	settings, noSettings := c.Store.Settings()
 	if err := cmp.Or(noEndpoints, noFetched, noSettings); err != nil {
 		return nil, err
 	}
-	k.visitEngines(ctx, s, used, endpoint)
+	c.visitEngines(ctx, s, used, endpoint)
 	// After the engines, so that nothing of a sandbox that is made meanwhile passes for a leftover.
-	for _, sandbox := range k.Sandboxes.Holdings() {
+	for _, sandbox := range c.Sandboxes.Holdings() {
 		it := &item{wanted: "Only a full cleaning removes sandboxes.", precious: true}
 		it.Name, it.Detail = sandbox.Name, string(sandbox.State)
-		it.remove = func(_ context.Context, force bool) error { return k.Sandboxes.Remove(sandbox.Name, force) }
+		it.remove = func(_ context.Context, force bool) error { return c.Sandboxes.Remove(sandbox.Name, force) }
 		for _, folder := range sandbox.Copies {
 			it.Size += sizeOf(folder)
 		}
 		s.sandboxes = append(s.sandboxes, held{sandbox, s.add(api.StoredSandbox, sandbox.ID, it)})
 	}
 	for _, at := range s.sites {
-		k.sortImages(ctx, s, at, k.sortContainers(s, at), fetched, settings.BaseImage)
+		c.sortImages(ctx, s, at, c.sortContainers(s, at), fetched, settings.BaseImage)
 	}
-	if err := k.sortCheckpoints(s); err != nil {
+	if err := c.sortCheckpoints(s); err != nil {
 		s.problems = append(s.problems, *api.AsError(err))
 	}
 	slices.SortStableFunc(s.items, func(a, b *item) int {
@@ -67,15 +67,15 @@ func (k *Keeper) survey(ctx context.Context, endpoint string) (*survey, error) {
 }
 
 // visitEngines also tries the home's own engine, of whose use early versions kept no note.
-func (k *Keeper) visitEngines(ctx context.Context, s *survey, used []string, extra string) {
+func (c *Cleaner) visitEngines(ctx context.Context, s *survey, used []string, extra string) {
 	var needed []string
-	for _, sandbox := range k.Sandboxes.Holdings() {
+	for _, sandbox := range c.Sandboxes.Holdings() {
 		if sandbox.Container != "" {
 			needed = append(needed, sandbox.Endpoint)
 		}
 	}
 	for _, endpoint := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(used, needed, []string{"", extra})))) {
-		err := k.visit(ctx, s, endpoint)
+		err := c.visit(ctx, s, endpoint)
 		if err == nil || endpoint == "" && !slices.Contains(used, "") && !slices.Contains(needed, "") {
 			continue
 		}
@@ -83,15 +83,15 @@ func (k *Keeper) visitEngines(ctx context.Context, s *survey, used []string, ext
 		problem.Message = "What Paddock keeps in one engine is not known. " + problem.Message
 		s.problems = append(s.problems, problem)
 		if slices.Contains(used, endpoint) && !slices.Contains(needed, endpoint) {
-			it := &item{remove: func(context.Context, bool) error { return k.Engines.note(endpoint, false) }}
+			it := &item{remove: func(context.Context, bool) error { return c.Engines.note(endpoint, false) }}
 			it.Name, it.Detail = cmp.Or(endpoint, "default"), "It does not answer. If it is gone for good, remove it from this list."
 			s.add(api.StoredEngine, endpoint, it)
 		}
 	}
 }
 
-func (k *Keeper) sortCheckpoints(s *survey) error {
-	checkpoints := k.Sandboxes.CheckpointStore()
+func (c *Cleaner) sortCheckpoints(s *survey) error {
+	checkpoints := c.Sandboxes.CheckpointStore()
 	shelves, err := checkpoints.Shelves()
 	for _, shelf := range shelves {
 		if at := slices.IndexFunc(s.sandboxes, func(h held) bool { return slices.Contains(h.Copies, shelf.Path) }); at >= 0 {

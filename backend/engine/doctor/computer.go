@@ -25,7 +25,7 @@ type Computer struct {
 	Getenv   func(name string) string
 	ReadFile func(path string) ([]byte, error)
 	// VM is nil on Linux.
-	VM *machine.Keeper
+	VM *machine.Manager
 	// Restart makes the Podman that Paddock starts read its settings anew.
 	Restart func(ctx context.Context) error
 }

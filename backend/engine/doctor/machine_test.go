@@ -16,7 +16,7 @@ import (
 
 // checkerOn has an engine that never answers, and says why as the real one would.
 func checkerOn(t *testing.T, c Computer) (checker *Checker, mend func(id string, words ...string)) {
-	c.VM = &machine.Keeper{OS: c.OS, Runner: c.Runner, Note: filepath.Join(t.TempDir(), "note"), Booted: time.Now}
+	c.VM = &machine.Manager{OS: c.OS, Runner: c.Runner, Note: filepath.Join(t.TempDir(), "note"), Booted: time.Now}
 	news := make(chan struct{}, 1000)
 	checker = &Checker{Computer: &c, Changed: func() { news <- struct{}{} }, Open: func(ctx context.Context, _ string) (engine.Engine, error) {
 		_, err := c.VM.Find(ctx)

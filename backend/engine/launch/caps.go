@@ -30,9 +30,9 @@ func CompareCaps(asked, shown link.Caps, why string) api.Limits {
 	return limits
 }
 
-// Corroborate is for what a guest says once the agent has had the chance to control it:
+// ConfirmCaps is for what a guest says once the agent has had the chance to control it:
 // a cap stays enforced only if a second witness has found it so.
-func Corroborate(said, witnessed api.Limits) api.Limits {
+func ConfirmCaps(said, witnessed api.Limits) api.Limits {
 	both := func(said *api.Limit, witnessed api.Limit) {
 		if said.Held == api.Enforced && witnessed.Held != api.Enforced {
 			said.Held, said.Reason = api.NotHeld, witnessed.Reason

@@ -32,7 +32,7 @@ func TestMemoryWithUncappedSwapIsNotEnforced(t *testing.T) {
 
 func TestAGuestAloneMakesNoCapEnforced(t *testing.T) {
 	asked := link.Caps{CPUs: 1, Memory: 1 << 30, Pids: 64}
-	got := Corroborate(CompareCaps(asked, link.Caps{CPUs: 1, Memory: 1 << 30}, "guest"), CompareCaps(asked, link.Caps{CPUs: 1, Pids: 64}, "witness"))
+	got := ConfirmCaps(CompareCaps(asked, link.Caps{CPUs: 1, Memory: 1 << 30}, "guest"), CompareCaps(asked, link.Caps{CPUs: 1, Pids: 64}, "witness"))
 	if got.CPUs.Held != api.Enforced || got.Memory.Held != api.NotHeld || got.Memory.Reason != "witness" || got.Pids.Held != api.NotHeld {
 		t.Errorf("got %+v", got)
 	}

@@ -16,18 +16,18 @@ import (
 func TestContract(t *testing.T) {
 	for name, confined := range map[string]bool{"confined": true, "unconfined": false} {
 		t.Run(name, func(t *testing.T) {
-			box, readOnly := newBox(t), t.TempDir()
-			box.Confined = confined
-			box.Shares = append(box.Shares, Share{Path: readOnly, ReadOnly: true})
+			workspace, readOnly := newWorkspace(t), t.TempDir()
+			workspace.Confined = confined
+			workspace.Shares = append(workspace.Shares, Share{Path: readOnly, ReadOnly: true})
 			tools := map[string]jsonTool{
 				"exec": overJSON(func(ctx context.Context, args api.ExecArgs) (api.ExecResult, error) {
-					return box.Exec(ctx, args, func(string) {})
+					return workspace.Exec(ctx, args, func(string) {})
 				}),
-				"read": overJSON(box.Read), "write": overJSON(box.Write), "edit": overJSON(box.Edit),
-				"glob": overJSON(box.Glob), "grep": overJSON(box.Grep),
+				"read": overJSON(workspace.Read), "write": overJSON(workspace.Write), "edit": overJSON(workspace.Edit),
+				"glob": overJSON(workspace.Glob), "grep": overJSON(workspace.Grep),
 			}
 			toolcontract.Run(t, toolcontract.Target{
-				Dir:         box.Workdir,
+				Dir:         workspace.Workdir,
 				ReadOnlyDir: readOnly,
 				Call: func(ctx context.Context, tool string, args, result any) error {
 					return tools[tool](ctx, args, result)
@@ -51,11 +51,11 @@ func overJSON[Args, Result any](tool func(context.Context, Args) (Result, error)
 	}
 }
 
-// newBox returns a confined box whose one share has a parent of its own.
-func newBox(t testing.TB) Box {
+// newWorkspace returns a confined workspace whose one share has a parent of its own.
+func newWorkspace(t testing.TB) Workspace {
 	dir := filepath.Join(must(filepath.EvalSymlinks(t.TempDir())), "work")
 	check(os.Mkdir(dir, 0o777))
-	return Box{Workdir: dir, Shares: []Share{{Path: dir}}, Confined: true, Env: []string{"PATH=" + os.Getenv("PATH")}}
+	return Workspace{Workdir: dir, Shares: []Share{{Path: dir}}, Confined: true, Env: []string{"PATH=" + os.Getenv("PATH")}}
 }
 
 func save(path, content string) string {

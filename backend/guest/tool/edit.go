@@ -12,12 +12,12 @@ import (
 
 // Edit replaces text in a file. Any line end in the arguments stands for any
 // in the file, and every byte outside the change survives.
-func (b Box) Edit(ctx context.Context, args api.EditArgs) (api.WriteResult, error) {
+func (ws Workspace) Edit(ctx context.Context, args api.EditArgs) (api.WriteResult, error) {
 	if args.OldText == "" {
 		return api.WriteResult{}, api.Errorf(api.CodeInvalid, "old_text is empty.").
 			Then("Give the text to replace, or use write for a new file.")
 	}
-	p, err := b.locate(args.Path, writeFile)
+	p, err := ws.locate(args.Path, writeFile)
 	err = cmp.Or(checkCancelled(ctx),
 		checkText("old_text", args.OldText, maxFileBytes), checkText("new_text", args.NewText, maxFileBytes), err)
 	if err != nil {

@@ -53,10 +53,10 @@ func TestReadBoundsItsJSON(t *testing.T) {
 			t.Fatalf("%q takes %d bytes", text, size)
 		}
 	})
-	box := newBox(t)
-	save(box.Workdir+"/escapes", strings.Repeat("<<<<<<<\n", 1<<20))
-	if _, err := box.Read(t.Context(), api.ReadArgs{Path: "escapes"}); !api.HasCode(err, api.CodeTooLarge) {
+	workspace := newWorkspace(t)
+	save(workspace.Workdir+"/escapes", strings.Repeat("<<<<<<<\n", 1<<20))
+	if _, err := workspace.Read(t.Context(), api.ReadArgs{Path: "escapes"}); !api.HasCode(err, api.CodeTooLarge) {
 		t.Errorf("got %v", err)
 	}
-	must(box.Read(t.Context(), api.ReadArgs{Path: "escapes", Limit: 10}))
+	must(workspace.Read(t.Context(), api.ReadArgs{Path: "escapes", Limit: 10}))
 }

@@ -27,7 +27,7 @@ const (
 // live, if not nil, gets the output of both streams as it comes, but of a flood
 // only the latest part. It is called by one goroutine at a time, and never
 // after Exec returns.
-func (b Box) Exec(ctx context.Context, args api.ExecArgs, live func(text string)) (api.ExecResult, error) {
+func (ws Workspace) Exec(ctx context.Context, args api.ExecArgs, live func(text string)) (api.ExecResult, error) {
 	if err := cmp.Or(checkCancelled(ctx), checkExecArgs(args)); err != nil {
 		return api.ExecResult{}, err
 	}
@@ -37,7 +37,7 @@ func (b Box) Exec(ctx context.Context, args api.ExecArgs, live func(text string)
 	}
 
 	began := time.Now()
-	tree, outPipe, errPipe, err := b.startShell(args)
+	tree, outPipe, errPipe, err := ws.startShell(args)
 	if err != nil {
 		return api.ExecResult{}, err
 	}
@@ -87,7 +87,7 @@ func kill(tree *process.Tree) string {
 	}
 }
 
-func (b Box) startShell(args api.ExecArgs) (tree *process.Tree, stdout, stderr *process.Output, err error) {
+func (ws Workspace) startShell(args api.ExecArgs) (tree *process.Tree, stdout, stderr *process.Output, err error) {
 	if stdout, err = process.NewOutput(); err != nil {
 		return nil, nil, nil, err
 	}
@@ -95,9 +95,9 @@ func (b Box) startShell(args api.ExecArgs) (tree *process.Tree, stdout, stderr *
 		stdout.Close()
 		return nil, nil, nil, err
 	}
-	spec := b.shellSpec(args)
+	spec := ws.shellSpec(args)
 	spec.Stdout, spec.Stderr = stdout.File(), stderr.File()
-	if tree, err = b.Runner.Start(spec); err != nil {
+	if tree, err = ws.Runner.Start(spec); err != nil {
 		stdout.Close()
 		stderr.Close()
 		return nil, nil, nil, err

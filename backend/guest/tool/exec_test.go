@@ -18,12 +18,12 @@ import (
 )
 
 func TestLiveOutputComesWhileRunning(t *testing.T) {
-	box := newBox(t)
+	workspace := newWorkspace(t)
 	var seen string // unguarded, so that the race detector checks the calls' order
 	args := api.ExecArgs{Command: `printf '\033[1mfirst'; until [ -e gate ]; do sleep 0.01; done; printf ' last' >&2`, Timeout: 20}
-	result := must(box.Exec(t.Context(), args, func(text string) {
+	result := must(workspace.Exec(t.Context(), args, func(text string) {
 		seen += text
-		check(os.WriteFile(box.Workdir+"/gate", nil, 0o666))
+		check(os.WriteFile(workspace.Workdir+"/gate", nil, 0o666))
 	}))
 	if result.ExitCode != 0 || seen != "first last" {
 		t.Errorf("exit code %d, saw %q", result.ExitCode, seen)
@@ -31,13 +31,13 @@ func TestLiveOutputComesWhileRunning(t *testing.T) {
 }
 
 func TestFloodTakesBoundedMemory(t *testing.T) {
-	box := newBox(t)
+	workspace := newWorkspace(t)
 	var before, after runtime.MemStats
 	var calls, longest int
 	var last string
 	runtime.ReadMemStats(&before)
 	began := time.Now()
-	must(box.Exec(t.Context(), api.ExecArgs{Command: "yes é | head -c 999999999; echo end"}, func(text string) {
+	must(workspace.Exec(t.Context(), api.ExecArgs{Command: "yes é | head -c 999999999; echo end"}, func(text string) {
 		calls, longest, last = calls+1, max(longest, len(text)), text
 	}))
 	took := time.Since(began)
@@ -78,9 +78,9 @@ func TestCaptureIgnoresHowOutputIsSplit(t *testing.T) {
 
 func BenchmarkExec(b *testing.B) {
 	b.Run("tool", func(b *testing.B) {
-		box := newBox(b)
+		workspace := newWorkspace(b)
 		for b.Loop() {
-			must(box.Exec(b.Context(), api.ExecArgs{Command: "true"}, func(string) {}))
+			must(workspace.Exec(b.Context(), api.ExecArgs{Command: "true"}, func(string) {}))
 		}
 	})
 	b.Run("bare sh", func(b *testing.B) {

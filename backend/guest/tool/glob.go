@@ -20,14 +20,14 @@ import (
 
 // Glob lists the files that match a pattern, sorted and relative to the
 // searched folder. Links are listed, and followed only in the pattern's fixed start.
-func (b Box) Glob(ctx context.Context, args api.GlobArgs) (api.GlobResult, error) {
+func (ws Workspace) Glob(ctx context.Context, args api.GlobArgs) (api.GlobResult, error) {
 	if err := checkGlobArgs(args); err != nil {
 		return api.GlobResult{}, err
 	}
 	// The walk starts after the pattern's fixed folders, which may lead anywhere.
 	base, pattern := doublestar.SplitPattern(args.Pattern)
-	cwd := against(b.Workdir, args.Cwd)
-	p, err := b.locate(against(cwd, base), searchTree)
+	cwd := against(ws.Workdir, args.Cwd)
+	p, err := ws.locate(against(cwd, base), searchTree)
 	if err != nil {
 		return api.GlobResult{}, err
 	}

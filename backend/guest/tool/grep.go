@@ -22,14 +22,14 @@ const (
 
 // Grep finds the lines that match a regular expression, sorted by path and
 // line. It skips binary files, links and what git ignores. Cwd may name a file.
-func (b Box) Grep(ctx context.Context, args api.GrepArgs) (api.GrepResult, error) {
+func (ws Workspace) Grep(ctx context.Context, args api.GrepArgs) (api.GrepResult, error) {
 	pattern, err := compileLinePattern(args.Pattern)
 	err = cmp.Or(err, checkGlob(args.Include),
 		checkRange("maxResults", args.MaxResults, maxResults), checkRange("contextLines", args.ContextLines, maxContextLines))
 	if err != nil {
 		return api.GrepResult{}, err
 	}
-	p, err := b.locate(args.Cwd, searchTree)
+	p, err := ws.locate(args.Cwd, searchTree)
 	if err != nil {
 		return api.GrepResult{}, err
 	}
@@ -40,10 +40,10 @@ func (b Box) Grep(ctx context.Context, args api.GrepArgs) (api.GrepResult, error
 	defer start.release()
 
 	walk := &grepWalk{
-		box:     b,
-		include: args.Include,
-		batches: make(chan batch, queuedBatches),
-		found:   newTally(cmp.Or(args.MaxResults, defaultMatches)),
+		workspace: ws,
+		include:   args.Include,
+		batches:   make(chan batch, queuedBatches),
+		found:     newTally(cmp.Or(args.MaxResults, defaultMatches)),
 	}
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxGrepWorkers) {
@@ -52,7 +52,7 @@ func (b Box) Grep(ctx context.Context, args api.GrepArgs) (api.GrepResult, error
 	if onlyFile != "" {
 		walk.send(start, []string{onlyFile})
 	} else {
-		walk.visit(ctx, start, b.ignoresAbove(p))
+		walk.visit(ctx, start, ws.ignoresAbove(p))
 	}
 	close(walk.batches)
 	workers.Wait()
@@ -67,16 +67,16 @@ type batch struct {
 }
 
 type grepWalk struct {
-	box     Box
-	include string
-	batches chan batch
-	sent    int
-	found   *tally
+	workspace Workspace
+	include   string
+	batches   chan batch
+	sent      int
+	found     *tally
 }
 
 func (w *grepWalk) visit(ctx context.Context, dir *folder, ignored *ignore.List) {
 	entries := dir.list()
-	ignored = w.box.ignoresIn(dir, entries, ignored)
+	ignored = w.workspace.ignoresIn(dir, entries, ignored)
 	var names []string
 	for _, entry := range entries {
 		if !w.found.needs(w.sent) || ctx.Err() != nil {

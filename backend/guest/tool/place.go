@@ -34,7 +34,7 @@ type place struct {
 }
 
 // locate resolves a caller's path and decides whether it may be used.
-func (b Box) locate(path string, want access) (place, error) {
+func (ws Workspace) locate(path string, want access) (place, error) {
 	if err := checkText("path", path, maxPathBytes); err != nil {
 		return place{}, err
 	}
@@ -42,7 +42,7 @@ func (b Box) locate(path string, want access) (place, error) {
 		return place{}, api.Errorf(api.CodeInvalid, "The path %q names no file.", path).
 			Then("Give the path of a file, not of a folder.")
 	}
-	absolute := against(b.Workdir, path)
+	absolute := against(ws.Workdir, path)
 	resolved, err := resolve(absolute)
 	if err != nil {
 		return place{}, fileError(absolute, err)
@@ -52,7 +52,7 @@ func (b Box) locate(path string, want access) (place, error) {
 		p.shown = resolved // cleaning may have named another file
 	}
 
-	around := b.sharesAround(resolved)
+	around := ws.sharesAround(resolved)
 	if len(around) > 0 {
 		p.share = around[len(around)-1].Path
 		if want == writeFile && around[0].ReadOnly {
@@ -61,9 +61,9 @@ func (b Box) locate(path string, want access) (place, error) {
 		}
 	}
 	switch {
-	case b.Confined && p.share != "":
+	case ws.Confined && p.share != "":
 		p.anchor = nearestFolder(p.share) // a share may be a single file
-	case !b.Confined || b.grants(resolved, want):
+	case !ws.Confined || ws.grants(resolved, want):
 		p.anchor = nearestFolder(resolved)
 	default:
 		return place{}, &OutsideError{Path: resolved, Write: want == writeFile}
@@ -71,23 +71,23 @@ func (b Box) locate(path string, want access) (place, error) {
 	return p, nil
 }
 
-func (b Box) grants(path string, want access) bool {
-	return b.Granted != "" && (path == b.Granted || want == searchTree && subpath.Within(b.Granted, path))
+func (ws Workspace) grants(path string, want access) bool {
+	return ws.Granted != "" && (path == ws.Granted || want == searchTree && subpath.Within(ws.Granted, path))
 }
 
 // sharesAround lists the shares that hold path, innermost first, each spelled
 // as a prefix of path. Folders are compared by identity, because macOS takes
 // several spellings for one name.
-func (b Box) sharesAround(path string) []Share {
-	identities := make([]fs.FileInfo, len(b.Shares))
-	for i, share := range b.Shares {
+func (ws Workspace) sharesAround(path string) []Share {
+	identities := make([]fs.FileInfo, len(ws.Shares))
+	for i, share := range ws.Shares {
 		identities[i], _ = os.Stat(share.Path) // a share that is gone holds nothing
 	}
 	var around []Share
 	for ; ; path = filepath.Dir(path) {
 		if info, err := os.Lstat(path); err == nil {
 			shared, readOnly := false, false
-			for i, share := range b.Shares {
+			for i, share := range ws.Shares {
 				if os.SameFile(info, identities[i]) {
 					shared, readOnly = true, readOnly || share.ReadOnly
 				}

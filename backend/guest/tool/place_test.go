@@ -20,82 +20,82 @@ func wantOutside(t *testing.T, err error, want OutsideError) {
 }
 
 func TestOutsideAsks(t *testing.T) {
-	box, ctx := newBox(t), t.Context()
-	sibling := box.Workdir + "-private"
+	workspace, ctx := newWorkspace(t), t.Context()
+	sibling := workspace.Workdir + "-private"
 	note := save(sibling+"/note", "private")
 	check(os.Mkdir(sibling+"/deep", 0o777))
 	for link, target := range map[string]string{"file": note, "folder": "../work-private", "deep": sibling + "/deep", "dangling": sibling + "/new"} {
-		check(os.Symlink(target, filepath.Join(box.Workdir, link)))
+		check(os.Symlink(target, filepath.Join(workspace.Workdir, link)))
 	}
 
 	for _, path := range []string{note, "../work-private/note", "file", "folder/note", "deep/../note", "missing/../file"} {
-		_, err := box.Read(ctx, api.ReadArgs{Path: path})
+		_, err := workspace.Read(ctx, api.ReadArgs{Path: path})
 		wantOutside(t, err, OutsideError{Path: note})
-		_, err = box.Write(ctx, api.WriteArgs{Path: path})
+		_, err = workspace.Write(ctx, api.WriteArgs{Path: path})
 		wantOutside(t, err, OutsideError{Path: note, Write: true})
-		_, err = box.Edit(ctx, api.EditArgs{Path: path, OldText: "private"})
+		_, err = workspace.Edit(ctx, api.EditArgs{Path: path, OldText: "private"})
 		wantOutside(t, err, OutsideError{Path: note, Write: true})
 	}
-	_, err := box.Write(ctx, api.WriteArgs{Path: "dangling"})
+	_, err := workspace.Write(ctx, api.WriteArgs{Path: "dangling"})
 	wantOutside(t, err, OutsideError{Path: sibling + "/new", Write: true})
-	_, err = box.Grep(ctx, api.GrepArgs{Pattern: "private", Cwd: "folder"})
+	_, err = workspace.Grep(ctx, api.GrepArgs{Pattern: "private", Cwd: "folder"})
 	wantOutside(t, err, OutsideError{Path: sibling})
 	for _, args := range []api.GlobArgs{{Pattern: "*", Cwd: sibling}, {Pattern: "folder/*"}, {Pattern: "../work-private/**"}, {Pattern: sibling + "/*"}} {
-		_, err = box.Glob(ctx, args)
+		_, err = workspace.Glob(ctx, args)
 		wantOutside(t, err, OutsideError{Path: sibling})
 	}
 
-	if found := must(box.Grep(ctx, api.GrepArgs{Pattern: "private"})); len(found.Matches) > 0 {
+	if found := must(workspace.Grep(ctx, api.GrepArgs{Pattern: "private"})); len(found.Matches) > 0 {
 		t.Errorf("grep followed a link: %v", found)
 	}
 	for _, pattern := range []string{"**/note", "*/note", "{..,folder}/**/note", "*/../../*/note"} {
-		if found := must(box.Glob(ctx, api.GlobArgs{Pattern: pattern})); len(found.Files) > 0 {
+		if found := must(workspace.Glob(ctx, api.GlobArgs{Pattern: pattern})); len(found.Files) > 0 {
 			t.Errorf("%s left the share: %v", pattern, found)
 		}
 	}
-	box.Confined = false
-	if got := must(box.Read(ctx, api.ReadArgs{Path: "deep/../note"})); got != (api.ReadResult{Path: note, Content: "private"}) {
+	workspace.Confined = false
+	if got := must(workspace.Read(ctx, api.ReadArgs{Path: "deep/../note"})); got != (api.ReadResult{Path: note, Content: "private"}) {
 		t.Errorf("unconfined: %+v", got)
 	}
 }
 
 func TestGrantAdmitsJustItsPath(t *testing.T) {
-	box, ctx := newBox(t), t.Context()
-	outside := box.Workdir + "-private"
+	workspace, ctx := newWorkspace(t), t.Context()
+	outside := workspace.Workdir + "-private"
 	other := save(outside+"/other", "text")
 
-	box.Granted = outside + "/new/file"
-	must(box.Write(ctx, api.WriteArgs{Path: box.Granted, Content: "text"}))
-	must(box.Read(ctx, api.ReadArgs{Path: box.Granted}))
-	_, err := box.Read(ctx, api.ReadArgs{Path: other})
+	workspace.Granted = outside + "/new/file"
+	must(workspace.Write(ctx, api.WriteArgs{Path: workspace.Granted, Content: "text"}))
+	must(workspace.Read(ctx, api.ReadArgs{Path: workspace.Granted}))
+	_, err := workspace.Read(ctx, api.ReadArgs{Path: other})
 	wantOutside(t, err, OutsideError{Path: other})
 
 	// The file became a link while the person was being asked.
-	check(os.Remove(box.Granted))
-	check(os.Symlink(other, box.Granted))
-	_, err = box.Read(ctx, api.ReadArgs{Path: box.Granted})
+	check(os.Remove(workspace.Granted))
+	check(os.Symlink(other, workspace.Granted))
+	_, err = workspace.Read(ctx, api.ReadArgs{Path: workspace.Granted})
 	wantOutside(t, err, OutsideError{Path: other})
 
-	box.Granted = outside
-	if got := must(box.Glob(ctx, api.GlobArgs{Pattern: "**", Cwd: outside})).Files; !slices.Equal(got, []string{"new/file", "other"}) {
+	workspace.Granted = outside
+	if got := must(workspace.Glob(ctx, api.GlobArgs{Pattern: "**", Cwd: outside})).Files; !slices.Equal(got, []string{"new/file", "other"}) {
 		t.Errorf("glob found %v", got)
 	}
-	if got := must(box.Grep(ctx, api.GrepArgs{Pattern: "text", Cwd: outside})).Matches; len(got) != 1 {
+	if got := must(workspace.Grep(ctx, api.GrepArgs{Pattern: "text", Cwd: outside})).Matches; len(got) != 1 {
 		t.Errorf("grep found %v", got)
 	}
-	_, err = box.Read(ctx, api.ReadArgs{Path: other})
+	_, err = workspace.Read(ctx, api.ReadArgs{Path: other})
 	wantOutside(t, err, OutsideError{Path: other})
 }
 
 func TestInnermostShareDecides(t *testing.T) {
-	box := newBox(t)
-	save(box.Workdir+"/locked/open/file", "")
-	alias := box.Workdir + "-alias"
-	check(os.Symlink(box.Workdir, alias))
-	box.Shares = []Share{{Path: alias + "/locked/open/"}, {Path: alias}, {Path: alias + "/locked", ReadOnly: true}}
-	box.Granted = box.Workdir + "/locked/file"
+	workspace := newWorkspace(t)
+	save(workspace.Workdir+"/locked/open/file", "")
+	alias := workspace.Workdir + "-alias"
+	check(os.Symlink(workspace.Workdir, alias))
+	workspace.Shares = []Share{{Path: alias + "/locked/open/"}, {Path: alias}, {Path: alias + "/locked", ReadOnly: true}}
+	workspace.Granted = workspace.Workdir + "/locked/file"
 	for path, allowed := range map[string]bool{"file": true, "locked-not": true, "locked/file": false, "locked/open/file": true} {
-		_, err := box.Write(t.Context(), api.WriteArgs{Path: path})
+		_, err := workspace.Write(t.Context(), api.WriteArgs{Path: path})
 		if (allowed && err != nil) || (!allowed && !api.HasCode(err, api.CodeForbidden)) {
 			t.Errorf("%s: %v", path, err)
 		}
@@ -105,13 +105,13 @@ func TestInnermostShareDecides(t *testing.T) {
 // The swap comes at the worst moment, between the check and the use.
 func TestSwappedLinkIsNotFollowed(t *testing.T) {
 	for _, target := range []string{"../work-private", "locked"} {
-		box := newBox(t)
-		save(filepath.Join(box.Workdir, target, "file"), "private")
-		box.Shares = append(box.Shares, Share{Path: box.Workdir + "/locked", ReadOnly: true})
-		save(box.Workdir+"/sub/file", "")
-		file, folder := must(box.locate("sub/file", writeFile)), must(box.locate("sub", searchTree))
-		check(os.RemoveAll(box.Workdir + "/sub"))
-		check(os.Symlink(target, box.Workdir+"/sub"))
+		workspace := newWorkspace(t)
+		save(filepath.Join(workspace.Workdir, target, "file"), "private")
+		workspace.Shares = append(workspace.Shares, Share{Path: workspace.Workdir + "/locked", ReadOnly: true})
+		save(workspace.Workdir+"/sub/file", "")
+		file, folder := must(workspace.locate("sub/file", writeFile)), must(workspace.locate("sub", searchTree))
+		check(os.RemoveAll(workspace.Workdir + "/sub"))
+		check(os.Symlink(target, workspace.Workdir+"/sub"))
 
 		if _, err := file.load(); err == nil {
 			t.Errorf("read through a link to %s", target)
@@ -129,9 +129,9 @@ func TestWriteHonoursPermissions(t *testing.T) {
 	if os.Geteuid() == 0 {
 		t.Skip("root may write any file")
 	}
-	box := newBox(t)
-	check(os.Chmod(save(box.Workdir+"/file", ""), 0o444))
-	if _, err := box.Write(t.Context(), api.WriteArgs{Path: "file"}); !api.HasCode(err, api.CodeForbidden) {
+	workspace := newWorkspace(t)
+	check(os.Chmod(save(workspace.Workdir+"/file", ""), 0o444))
+	if _, err := workspace.Write(t.Context(), api.WriteArgs{Path: "file"}); !api.HasCode(err, api.CodeForbidden) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -12,12 +12,12 @@ import (
 
 // Read returns a text file, or some of its lines, as UTF-8 with the line ends
 // that it has.
-func (b Box) Read(ctx context.Context, args api.ReadArgs) (api.ReadResult, error) {
+func (ws Workspace) Read(ctx context.Context, args api.ReadArgs) (api.ReadResult, error) {
 	if args.Offset < 0 || args.Limit < 0 {
 		return api.ReadResult{}, api.Errorf(api.CodeInvalid, "offset and limit cannot be negative.").
 			Then("Count lines from 0, or leave them out.")
 	}
-	p, err := b.locate(args.Path, readFile)
+	p, err := ws.locate(args.Path, readFile)
 	if err = cmp.Or(checkCancelled(ctx), err); err != nil {
 		return api.ReadResult{}, err
 	}

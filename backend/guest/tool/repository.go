@@ -15,7 +15,7 @@ import (
 // ignoresAbove gathers the rules that the folders above start impose on it.
 // They reach up to the repository's top, but not beyond the share: a container
 // sees no further, and the host must behave the same.
-func (b Box) ignoresAbove(start place) *ignore.List {
+func (ws Workspace) ignoresAbove(start place) *ignore.List {
 	var above []string
 	top := start.path
 	for !isRepository(top) && top != start.share {
@@ -28,20 +28,20 @@ func (b Box) ignoresAbove(start place) *ignore.List {
 	if len(above) == 0 {
 		return nil
 	}
-	list := b.repositoryExcludes(withSlash(top))
+	list := ws.repositoryExcludes(withSlash(top))
 	for _, folder := range slices.Backward(above) {
-		list = list.With(folder, b.loadIfAllowed(folder+".gitignore"))
+		list = list.With(folder, ws.loadIfAllowed(folder+".gitignore"))
 	}
 	return list
 }
 
 // ignoresIn adds the rules of dir to those from above. A repository starts afresh.
-func (b Box) ignoresIn(dir *folder, entries []fs.DirEntry, list *ignore.List) *ignore.List {
+func (ws Workspace) ignoresIn(dir *folder, entries []fs.DirEntry, list *ignore.List) *ignore.List {
 	has := func(name string) bool {
 		return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == name })
 	}
 	if has(".git") {
-		list = b.repositoryExcludes(dir.path)
+		list = ws.repositoryExcludes(dir.path)
 	}
 	if has(".gitignore") {
 		list = list.With(dir.path, dir.load(".gitignore"))
@@ -56,18 +56,18 @@ func isRepository(folder string) bool {
 
 // repositoryExcludes reads info/exclude. In a submodule or a linked worktree,
 // .git is a file that says where the real folder is.
-func (b Box) repositoryExcludes(top string) *ignore.List {
+func (ws Workspace) repositoryExcludes(top string) *ignore.List {
 	gitDir := top + ".git"
-	if target, ok := gitpointer.GitDir(string(b.loadIfAllowed(gitDir))); ok {
+	if target, ok := gitpointer.GitDir(string(ws.loadIfAllowed(gitDir))); ok {
 		gitDir = against(top, target)
-		gitDir = against(gitDir, gitpointer.Path(string(b.loadIfAllowed(gitDir+"/commondir"))))
+		gitDir = against(gitDir, gitpointer.Path(string(ws.loadIfAllowed(gitDir+"/commondir"))))
 	}
-	return (*ignore.List)(nil).With(top, b.loadIfAllowed(gitDir+"/info/exclude"))
+	return (*ignore.List)(nil).With(top, ws.loadIfAllowed(gitDir+"/info/exclude"))
 }
 
 // loadIfAllowed returns nil for a file that is missing or out of bounds.
-func (b Box) loadIfAllowed(path string) []byte {
-	p, err := b.locate(path, searchTree)
+func (ws Workspace) loadIfAllowed(path string) []byte {
+	p, err := ws.locate(path, searchTree)
 	if err != nil {
 		return nil
 	}

@@ -48,13 +48,13 @@ func TestNeedlesLoseNoMatch(t *testing.T) {
 }
 
 func TestGrepAcrossPieces(t *testing.T) {
-	box := newBox(t)
+	workspace := newWorkspace(t)
 	lines := make([]string, 3000)
 	for i := range lines {
 		lines[i] = fmt.Sprintf("%d %s", i, strings.Repeat("x", i%700))
 	}
-	save(box.Workdir+"/file", strings.Join(lines, "\r\n"))
-	got := must(box.Grep(t.Context(), api.GrepArgs{Pattern: `[05] `, MaxResults: 599, ContextLines: 4}))
+	save(workspace.Workdir+"/file", strings.Join(lines, "\r\n"))
+	got := must(workspace.Grep(t.Context(), api.GrepArgs{Pattern: `[05] `, MaxResults: 599, ContextLines: 4}))
 	if len(got.Matches) != 599 || !got.Truncated {
 		t.Fatalf("%d matches, truncated: %v", len(got.Matches), got.Truncated)
 	}
@@ -68,17 +68,17 @@ func TestGrepAcrossPieces(t *testing.T) {
 }
 
 func TestSearchResultsAreBounded(t *testing.T) {
-	box := newBox(t)
-	save(box.Workdir+"/escapes", strings.Repeat(strings.Repeat("<", 3000)+"\n", 1000))
-	found := must(box.Grep(t.Context(), api.GrepArgs{Pattern: "<", MaxResults: maxResults, ContextLines: maxContextLines}))
+	workspace := newWorkspace(t)
+	save(workspace.Workdir+"/escapes", strings.Repeat(strings.Repeat("<", 3000)+"\n", 1000))
+	found := must(workspace.Grep(t.Context(), api.GrepArgs{Pattern: "<", MaxResults: maxResults, ContextLines: maxContextLines}))
 	if size := len(must(json.Marshal(found))); !found.Truncated || len(found.Matches) == 0 || size > 40<<20 {
 		t.Errorf("%d matches in %d bytes, truncated: %v", len(found.Matches), size, found.Truncated)
 	}
 
 	for i := range maxResults + 1 {
-		check(os.Link(box.Workdir+"/escapes", fmt.Sprintf("%s/%05d", box.Workdir, i)))
+		check(os.Link(workspace.Workdir+"/escapes", fmt.Sprintf("%s/%05d", workspace.Workdir, i)))
 	}
-	listed := must(box.Glob(t.Context(), api.GlobArgs{Pattern: "[0-9]*"}))
+	listed := must(workspace.Glob(t.Context(), api.GlobArgs{Pattern: "[0-9]*"}))
 	if !listed.Truncated || len(listed.Files) != maxResults || listed.Files[maxResults-1] != "09999" {
 		t.Errorf("%d files, truncated: %v", len(listed.Files), listed.Truncated)
 	}
@@ -88,16 +88,16 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		t.Skip("git is not installed")
 	}
-	box := newBox(t)
+	workspace := newWorkspace(t)
 	git := func(args ...string) string {
 		command := exec.Command("git", args...)
-		command.Dir, command.Env = box.Workdir, []string{"GIT_CONFIG_NOSYSTEM=1"}
+		command.Dir, command.Env = workspace.Workdir, []string{"GIT_CONFIG_NOSYSTEM=1"}
 		return string(must(command.Output()))
 	}
 	git("init")
 	for _, folder := range []string{"", "a/", "a/b/", "b/", "b/a/", "a/b/a/"} {
 		for _, name := range []string{"x.o", "y1", "{x}", "#x", "x "} {
-			save(filepath.Join(box.Workdir, folder+name), "hit")
+			save(filepath.Join(workspace.Workdir, folder+name), "hit")
 		}
 	}
 	rule := rapid.Custom(func(t *rapid.T) string {
@@ -109,12 +109,12 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 	ctx := t.Context()
 	rapid.Check(t, func(t *rapid.T) {
 		for _, file := range []string{".git/info/exclude", ".gitignore", "a/.gitignore"} {
-			save(filepath.Join(box.Workdir, file), strings.Join(rapid.SliceOfN(rule, 0, 4).Draw(t, file), "\n"))
+			save(filepath.Join(workspace.Workdir, file), strings.Join(rapid.SliceOfN(rule, 0, 4).Draw(t, file), "\n"))
 		}
 		want := slices.DeleteFunc(strings.Split(git("ls-files", "-z", "--others", "--exclude-standard"), "\x00"),
 			func(path string) bool { return path == "" || strings.HasSuffix(path, ".gitignore") })
 		var got []string
-		for _, match := range must(box.Grep(ctx, api.GrepArgs{Pattern: "hit"})).Matches {
+		for _, match := range must(workspace.Grep(ctx, api.GrepArgs{Pattern: "hit"})).Matches {
 			got = append(got, match.Path)
 		}
 		if !slices.Equal(got, want) {
@@ -124,22 +124,22 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 }
 
 func TestWorktreeUsesItsRepositorysExcludes(t *testing.T) {
-	box := newBox(t)
-	save(box.Workdir+"/main/.git/info/exclude", "private\n")
-	save(box.Workdir+"/main/.git/worktrees/tree/commondir", "../..\n")
-	save(box.Workdir+"/tree/.git", "gitdir: ../main/.git/worktrees/tree\n")
-	save(box.Workdir+"/tree/private", "hit")
-	if got := must(box.Grep(t.Context(), api.GrepArgs{Pattern: "hit", Cwd: "tree"})).Matches; len(got) > 0 {
+	workspace := newWorkspace(t)
+	save(workspace.Workdir+"/main/.git/info/exclude", "private\n")
+	save(workspace.Workdir+"/main/.git/worktrees/tree/commondir", "../..\n")
+	save(workspace.Workdir+"/tree/.git", "gitdir: ../main/.git/worktrees/tree\n")
+	save(workspace.Workdir+"/tree/private", "hit")
+	if got := must(workspace.Grep(t.Context(), api.GrepArgs{Pattern: "hit", Cwd: "tree"})).Matches; len(got) > 0 {
 		t.Errorf("found %v", got)
 	}
 }
 
 func BenchmarkGrep(b *testing.B) {
-	box := Box{Workdir: filepath.Join(build.Default.GOROOT, "src")}
+	workspace := Workspace{Workdir: filepath.Join(build.Default.GOROOT, "src")}
 	for _, pattern := range []string{"ErrUnexpectedEOF", "internet", `func \w+Timeout\(`, `\d{4}-\d\d-\d\d`} {
 		b.Run(pattern, func(b *testing.B) {
 			for b.Loop() {
-				must(box.Grep(b.Context(), api.GrepArgs{Pattern: pattern, MaxResults: maxResults}))
+				must(workspace.Grep(b.Context(), api.GrepArgs{Pattern: pattern, MaxResults: maxResults}))
 			}
 		})
 	}

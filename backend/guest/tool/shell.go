@@ -11,18 +11,18 @@ import (
 	"paddock/backend/internal/process"
 )
 
-func (b Box) shellSpec(args api.ExecArgs) process.Spec {
+func (ws Workspace) shellSpec(args api.ExecArgs) process.Spec {
 	argv := []string{"/bin/sh", "-c", "--", args.Command}
-	if bash := b.findBash(); bash != "" {
+	if bash := ws.findBash(); bash != "" {
 		// Without --norc, bash reads ~/.bashrc when it believes that sshd started it.
 		argv = []string{bash, "--norc", "-c", "--", args.Command}
 	}
-	dir := against(b.Workdir, args.Cwd)
+	dir := against(ws.Workdir, args.Cwd)
 
 	// Later entries win. Without SHELL, bash searches the user database at each start.
-	env := make([]string, 0, len(b.Env)+len(args.Env)+2)
+	env := make([]string, 0, len(ws.Env)+len(args.Env)+2)
 	env = append(env, "SHELL="+argv[0])
-	for _, entry := range b.Env {
+	for _, entry := range ws.Env {
 		if !strings.HasPrefix(entry, "BASH_ENV=") { // it names an rc file
 			env = append(env, entry)
 		}
@@ -36,9 +36,9 @@ func (b Box) shellSpec(args api.ExecArgs) process.Spec {
 
 // findBash ignores the call's own PATH, which must not choose the shell. It
 // looks each time, as bash may be installed while the sandbox runs.
-func (b Box) findBash() string {
+func (ws Workspace) findBash() string {
 	search := "/bin:/usr/bin:/usr/local/bin"
-	for _, entry := range b.Env {
+	for _, entry := range ws.Env {
 		if path, ok := strings.CutPrefix(entry, "PATH="); ok {
 			search += ":" + path
 		}

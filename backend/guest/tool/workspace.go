@@ -12,8 +12,8 @@ type Share struct {
 	ReadOnly bool
 }
 
-// Box is where the tools work. It holds no state, so calls may run at once.
-type Box struct {
+// Workspace is where the tools work. It holds no state, so calls may run at once.
+type Workspace struct {
 	// Workdir is the absolute path that relative ones start from.
 	Workdir string
 	// Shares may nest; the innermost decides whether a file can be written.

@@ -10,31 +10,31 @@ var errWindows = api.Errorf(api.CodeUnavailable, "The tools cannot run directly 
 	Then("Use a sandbox in a container.")
 
 // Exec is not available on Windows.
-func (Box) Exec(context.Context, api.ExecArgs, func(text string)) (api.ExecResult, error) {
+func (Workspace) Exec(context.Context, api.ExecArgs, func(text string)) (api.ExecResult, error) {
 	return api.ExecResult{}, errWindows
 }
 
 // Read is not available on Windows.
-func (Box) Read(context.Context, api.ReadArgs) (api.ReadResult, error) {
+func (Workspace) Read(context.Context, api.ReadArgs) (api.ReadResult, error) {
 	return api.ReadResult{}, errWindows
 }
 
 // Write is not available on Windows.
-func (Box) Write(context.Context, api.WriteArgs) (api.WriteResult, error) {
+func (Workspace) Write(context.Context, api.WriteArgs) (api.WriteResult, error) {
 	return api.WriteResult{}, errWindows
 }
 
 // Edit is not available on Windows.
-func (Box) Edit(context.Context, api.EditArgs) (api.WriteResult, error) {
+func (Workspace) Edit(context.Context, api.EditArgs) (api.WriteResult, error) {
 	return api.WriteResult{}, errWindows
 }
 
 // Glob is not available on Windows.
-func (Box) Glob(context.Context, api.GlobArgs) (api.GlobResult, error) {
+func (Workspace) Glob(context.Context, api.GlobArgs) (api.GlobResult, error) {
 	return api.GlobResult{}, errWindows
 }
 
 // Grep is not available on Windows.
-func (Box) Grep(context.Context, api.GrepArgs) (api.GrepResult, error) {
+func (Workspace) Grep(context.Context, api.GrepArgs) (api.GrepResult, error) {
 	return api.GrepResult{}, errWindows
 }

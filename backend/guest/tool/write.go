@@ -11,12 +11,12 @@ import (
 
 // Write creates or replaces a file in one step, and makes missing folders. An
 // existing file keeps its mode, and a link to it stays a link.
-func (b Box) Write(ctx context.Context, args api.WriteArgs) (api.WriteResult, error) {
+func (ws Workspace) Write(ctx context.Context, args api.WriteArgs) (api.WriteResult, error) {
 	if len(args.Content) > maxFileBytes {
 		return api.WriteResult{}, api.Errorf(api.CodeTooLarge, "The content is larger than the limit of %d MiB.", maxFileBytes>>20).
 			Then("Write it in parts and join them with exec.")
 	}
-	p, err := b.locate(args.Path, writeFile)
+	p, err := ws.locate(args.Path, writeFile)
 	if err = cmp.Or(checkCancelled(ctx), err); err != nil {
 		return api.WriteResult{}, err
 	}

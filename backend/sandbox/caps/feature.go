@@ -82,7 +82,7 @@ func (f *Feature) readBack(ctx context.Context, shown link.Caps, trusted bool) e
 				witnessed = launch.CompareCaps(Of(record), seen, record.Uncapped)
 			}
 		}
-		limits = launch.Corroborate(limits, witnessed)
+		limits = launch.ConfirmCaps(limits, witnessed)
 	}
 	if record.Limits.Disk.Value > 0 {
 		limits.Disk = diskLimit(int64(record.Limits.Disk.Value))

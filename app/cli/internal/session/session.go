@@ -38,7 +38,9 @@ func New(service *client.Client, args []string, stdin io.Reader, stdout, stderr 
 }
 
 // Endpoint is the engine that this command line and this shell name. The service may have been started from another.
-func (c *Session) Endpoint() string { return engine.Wish(string(c.Engine), c.engineVariable) }
+func (c *Session) Endpoint() string {
+	return engine.RequestedEndpoint(string(c.Engine), c.engineVariable)
+}
 
 // engineVariable reads a variable that names this shell's engine, which is none of a remote's.
 func (c *Session) engineVariable(name string) string {

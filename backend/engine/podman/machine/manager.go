@@ -20,8 +20,8 @@ import (
 
 const startTimeout = 10 * time.Minute
 
-// Keeper finds and starts the Podman machine, and stops one that it started.
-type Keeper struct {
+// Manager finds and starts the Podman machine, and stops one that it started.
+type Manager struct {
 	OS     string
 	Runner command.Runner
 	// Note is the file that says which machine Paddock started. It outlives a service that is killed.
@@ -41,21 +41,21 @@ type note struct {
 }
 
 // Find looks the machine up afresh.
-func (k *Keeper) Find(ctx context.Context) (Machine, error) {
-	machine, err := find(ctx, k.OS, k.Runner)
+func (m *Manager) Find(ctx context.Context) (Machine, error) {
+	machine, err := find(ctx, m.OS, m.Runner)
 	if err == nil {
-		k.known.Store(&machine)
+		m.known.Store(&machine)
 	}
 	return machine, err
 }
 
 // Endpoint returns the address of the running machine's engine, and the key to it. It starts nothing.
-func (k *Keeper) Endpoint(ctx context.Context) (endpoint, identity string, err error) {
+func (m *Manager) Endpoint(ctx context.Context) (endpoint, identity string, err error) {
 	// Asking Podman takes two processes, and this is called before all that an engine does.
-	if known := k.known.Load(); known != nil && known.Running && answers(ctx, known.Endpoint) {
+	if known := m.known.Load(); known != nil && known.Running && answers(ctx, known.Endpoint) {
 		return known.Endpoint, known.Identity, nil
 	}
-	machine, err := k.Find(ctx)
+	machine, err := m.Find(ctx)
 	switch {
 	case err != nil:
 		return "", "", err
@@ -81,35 +81,35 @@ func answers(ctx context.Context, endpoint string) bool {
 }
 
 // Path returns where the machine last found has a path of the computer, or explains why it cannot see it.
-func (k *Keeper) Path(path string) (string, error) {
-	known := k.known.Load()
+func (m *Manager) Path(path string) (string, error) {
+	known := m.known.Load()
 	if known == nil {
 		return "", ErrMissing
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		path = resolved
 	}
-	return known.translate(k.OS, path)
+	return known.translate(m.OS, path)
 }
 
 // Start starts the machine unless it runs, and notes that Paddock did.
-func (k *Keeper) Start(ctx context.Context, log io.Writer) error {
-	k.changing.Lock()
-	defer k.changing.Unlock()
+func (m *Manager) Start(ctx context.Context, log io.Writer) error {
+	m.changing.Lock()
+	defer m.changing.Unlock()
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	machine, err := k.settled(ctx)
+	machine, err := m.awaitStart(ctx)
 	if err != nil || machine.Running {
 		return err
 	}
 	// Before the start, which goes on if this service is killed.
-	content, _ := json.Marshal(note{machine.Name, machine.lastStop, k.Booted()})
-	if err := os.WriteFile(k.Note, content, 0o600); err != nil {
+	content, _ := json.Marshal(note{machine.Name, machine.lastStop, m.Booted()})
+	if err := os.WriteFile(m.Note, content, 0o600); err != nil {
 		return err
 	}
 	var said strings.Builder
-	if err := k.Runner.Stream(ctx, machine.StartCommand(), io.MultiWriter(log, &said)); err != nil {
-		_ = os.Remove(k.Note) // whoever gets it to start will own it
+	if err := m.Runner.Stream(ctx, machine.StartCommand(), io.MultiWriter(log, &said)); err != nil {
+		_ = os.Remove(m.Note) // whoever gets it to start will own it
 		lines := strings.Split(strings.TrimSpace(said.String()), "\n")
 		return api.Errorf(api.CodeNoEngine, "The Podman machine did not start: %.400s (%v).", strings.TrimSpace(lines[len(lines)-1]), err).
 			Then("Run `paddock doctor`, or `podman machine start` to see more.")
@@ -117,11 +117,11 @@ func (k *Keeper) Start(ctx context.Context, log io.Writer) error {
 	return nil
 }
 
-// settled waits for a start that somebody else began. Podman goes on saying
+// awaitStart waits for a start that somebody else began. Podman goes on saying
 // "starting" after one that was cut off, so this does not wait for ever.
-func (k *Keeper) settled(ctx context.Context) (Machine, error) {
+func (m *Manager) awaitStart(ctx context.Context) (Machine, error) {
 	for deadline := time.Now().Add(90 * time.Second); ; {
-		machine, err := k.Find(ctx)
+		machine, err := m.Find(ctx)
 		if err != nil || !machine.Starting || time.Now().After(deadline) {
 			return machine, err
 		}
@@ -134,41 +134,41 @@ func (k *Keeper) settled(ctx context.Context) (Machine, error) {
 }
 
 // Resize stops the machine, changes it and starts it again. One that was the person's stays theirs.
-func (k *Keeper) Resize(ctx context.Context, size Size, log io.Writer) error {
-	machine, err := k.Find(ctx)
+func (m *Manager) Resize(ctx context.Context, size Size, log io.Writer) error {
+	machine, err := m.Find(ctx)
 	if err != nil {
 		return err
 	}
-	if machine.Running && !k.ours(machine) {
-		defer os.Remove(k.Note)
+	if machine.Running && !m.ours(machine) {
+		defer os.Remove(m.Note)
 	}
-	if err := k.Runner.Stream(ctx, machine.StopCommand(), log); err != nil {
+	if err := m.Runner.Stream(ctx, machine.StopCommand(), log); err != nil {
 		return err
 	}
-	err = k.Runner.Stream(ctx, machine.ResizeCommand(size), log)
-	return errors.Join(err, k.Start(ctx, log))
+	err = m.Runner.Stream(ctx, machine.ResizeCommand(size), log)
+	return errors.Join(err, m.Start(ctx, log))
 }
 
 // Release stops the machine if Paddock started it, and only then.
-func (k *Keeper) Release(ctx context.Context) error {
-	k.changing.Lock()
-	defer k.changing.Unlock()
-	if _, err := os.Stat(k.Note); os.IsNotExist(err) {
+func (m *Manager) Release(ctx context.Context) error {
+	m.changing.Lock()
+	defer m.changing.Unlock()
+	if _, err := os.Stat(m.Note); os.IsNotExist(err) {
 		return nil
 	}
-	machine, err := k.Find(ctx)
-	if err == nil && machine.Running && k.ours(machine) {
-		if _, err := k.Runner.Output(ctx, machine.StopCommand()); err != nil {
+	machine, err := m.Find(ctx)
+	if err == nil && machine.Running && m.ours(machine) {
+		if _, err := m.Runner.Output(ctx, machine.StopCommand()); err != nil {
 			return api.Errorf(api.CodeUnavailable, "The Podman machine did not stop: %v.", err).Then("Run `podman machine stop`.")
 		}
 	}
-	return os.Remove(k.Note)
+	return os.Remove(m.Note)
 }
 
-func (k *Keeper) ours(machine Machine) bool {
+func (m *Manager) ours(machine Machine) bool {
 	var noted note
-	content, err := os.ReadFile(k.Note)
+	content, err := os.ReadFile(m.Note)
 	// Windows works its boot time out from its uptime, so it wavers.
 	return err == nil && json.Unmarshal(content, &noted) == nil && noted.Name == machine.Name &&
-		noted.LastStop.Equal(machine.lastStop) && k.Booted().Sub(noted.Booted).Abs() < time.Minute
+		noted.LastStop.Equal(machine.lastStop) && m.Booted().Sub(noted.Booted).Abs() < time.Minute
 }

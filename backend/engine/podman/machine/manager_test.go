@@ -18,9 +18,9 @@ import (
 
 type machine = commandtest.Machine
 
-func keeperOf(t *testing.T, goos string, podman *commandtest.Podman) (*Keeper, *commandtest.Runner) {
+func managerOf(t *testing.T, goos string, podman *commandtest.Podman) (*Manager, *commandtest.Runner) {
 	runner := &commandtest.Runner{Programs: map[string]commandtest.Program{"podman": podman.Run}}
-	return &Keeper{OS: goos, Runner: runner, Note: filepath.Join(t.TempDir(), "note"), Booted: func() time.Time { return time.Unix(1e9, 0) }}, runner
+	return &Manager{OS: goos, Runner: runner, Note: filepath.Join(t.TempDir(), "note"), Booted: func() time.Time { return time.Unix(1e9, 0) }}, runner
 }
 
 func must(t *testing.T, err error) {
@@ -39,8 +39,8 @@ func TestFindsTheMachineThatMatters(t *testing.T) {
 		"last":  {Machines: []*machine{last, {Name: "earlier", Provider: "applehv"}}},
 	} {
 		podman.Provider = "applehv"
-		k, _ := keeperOf(t, "darwin", podman)
-		got, err := k.Find(t.Context())
+		manager, _ := managerOf(t, "darwin", podman)
+		got, err := manager.Find(t.Context())
 		if err != nil || got.Name != want || want == "gpu" && (got.CPUs != 3 || got.Memory != 2*quantity.GB) {
 			t.Errorf("want %s, got %+v, %v", want, got, err)
 		}
@@ -52,10 +52,10 @@ func TestEndpointStartsNothingAndAsksOnce(t *testing.T) {
 	must(t, err)
 	defer listener.Close()
 	podman := &commandtest.Podman{Provider: "wsl"}
-	k, runner := keeperOf(t, "windows", podman)
+	manager, runner := managerOf(t, "windows", podman)
 	fails := func(want error) {
 		t.Helper()
-		if _, _, err := k.Endpoint(t.Context()); !errors.Is(err, want) {
+		if _, _, err := manager.Endpoint(t.Context()); !errors.Is(err, want) {
 			t.Errorf("got %v, want %v", err, want)
 		}
 	}
@@ -65,7 +65,7 @@ func TestEndpointStartsNothingAndAsksOnce(t *testing.T) {
 	fails(ErrStopped)
 	m.Running = true
 	for range 3 {
-		endpoint, key, err := k.Endpoint(t.Context())
+		endpoint, key, err := manager.Endpoint(t.Context())
 		if want := "ssh://core@" + listener.Addr().String() + "/run/user/1000/podman/podman.sock"; endpoint != want || key != "/machine/key" || err != nil {
 			t.Errorf("got %s, %s, %v", endpoint, key, err)
 		}
@@ -74,44 +74,44 @@ func TestEndpointStartsNothingAndAsksOnce(t *testing.T) {
 		t.Errorf("asked %d times", got)
 	}
 	m.Rootful = true
-	if got, _ := k.Find(t.Context()); got.Endpoint != "ssh://root@"+listener.Addr().String()+"/run/podman/podman.sock" {
+	if got, _ := manager.Find(t.Context()); got.Endpoint != "ssh://root@"+listener.Addr().String()+"/run/podman/podman.sock" {
 		t.Errorf("rootful: %s", got.Endpoint)
 	}
-	k, runner = keeperOf(t, "windows", podman)
+	manager, runner = managerOf(t, "windows", podman)
 	delete(runner.Programs, "podman")
 	fails(ErrNoPodman)
 }
 
 func TestOnlyAMachineThatPaddockStartedIsStopped(t *testing.T) {
-	resize := func(k *Keeper, m *machine) {
-		if must(t, k.Resize(t.Context(), Size{6, 8 * quantity.GB}, io.Discard)); m.CPUs != 6 || m.MiB != 8192 || !m.Running {
+	resize := func(manager *Manager, m *machine) {
+		if must(t, manager.Resize(t.Context(), Size{6, 8 * quantity.GB}, io.Discard)); m.CPUs != 6 || m.MiB != 8192 || !m.Running {
 			t.Errorf("resized to %+v", m)
 		}
 	}
 	for name, c := range map[string]struct {
 		ranBefore, runsAfter bool
-		meanwhile            func(*Keeper, *machine)
+		meanwhile            func(*Manager, *machine)
 	}{
-		"started by Paddock":      {false, false, func(*Keeper, *machine) {}},
-		"started by the person":   {true, true, func(*Keeper, *machine) {}},
-		"restarted by the person": {false, true, func(_ *Keeper, m *machine) { m.Stops++ }},
-		"started after a reboot":  {false, true, func(k *Keeper, _ *machine) { k.Booted = time.Now }},
+		"started by Paddock":      {false, false, func(*Manager, *machine) {}},
+		"started by the person":   {true, true, func(*Manager, *machine) {}},
+		"restarted by the person": {false, true, func(_ *Manager, m *machine) { m.Stops++ }},
+		"started after a reboot":  {false, true, func(manager *Manager, _ *machine) { manager.Booted = time.Now }},
 		"Paddock's, resized":      {false, false, resize},
 		"the person's, resized":   {true, true, resize},
 	} {
 		m := &machine{Name: "m", Provider: "applehv", Running: c.ranBefore}
-		k, runner := keeperOf(t, "darwin", &commandtest.Podman{Machines: []*machine{m}})
+		manager, runner := managerOf(t, "darwin", &commandtest.Podman{Machines: []*machine{m}})
 		var starts sync.WaitGroup
 		for range 3 {
 			starts.Go(func() {
-				if err := k.Start(t.Context(), io.Discard); err != nil {
+				if err := manager.Start(t.Context(), io.Discard); err != nil {
 					t.Errorf("%s: %v", name, err)
 				}
 			})
 		}
 		starts.Wait()
-		c.meanwhile(k, m)
-		next := &Keeper{OS: k.OS, Runner: runner, Note: k.Note, Booted: k.Booted} // the service may have been killed
+		c.meanwhile(manager, m)
+		next := &Manager{OS: manager.OS, Runner: runner, Note: manager.Note, Booted: manager.Booted} // the service may have been killed
 		if must(t, next.Release(t.Context())); m.Running != c.runsAfter {
 			t.Errorf("%s: running is %t", name, m.Running)
 		}
@@ -120,12 +120,12 @@ func TestOnlyAMachineThatPaddockStartedIsStopped(t *testing.T) {
 
 func TestAFailedStartSaysWhyAndOwnsNothing(t *testing.T) {
 	m := &machine{Name: "m", Provider: "applehv", Refusal: "only one VM can be active at a time"}
-	k, _ := keeperOf(t, "darwin", &commandtest.Podman{Machines: []*machine{m}})
-	if err := k.Start(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), m.Refusal) {
+	manager, _ := managerOf(t, "darwin", &commandtest.Podman{Machines: []*machine{m}})
+	if err := manager.Start(t.Context(), io.Discard); err == nil || !strings.Contains(err.Error(), m.Refusal) {
 		t.Errorf("got %v", err)
 	}
 	m.Running = true
-	if must(t, k.Release(t.Context())); !m.Running {
+	if must(t, manager.Release(t.Context())); !m.Running {
 		t.Error("it stopped a machine that the person started")
 	}
 }
@@ -147,10 +147,10 @@ func TestPaths(t *testing.T) {
 		{"windows", "hyperv", "hv", `c:\users\me\app`, "/Users/me/app"},
 		{"windows", "hyperv", "hv", `D:\code`, "cannot see"},
 	} {
-		k, _ := keeperOf(t, c[0], &commandtest.Podman{Machines: []*machine{{Name: c[2], Provider: c[1], ConfigDir: folder}}})
-		_, err := k.Find(t.Context())
+		manager, _ := managerOf(t, c[0], &commandtest.Podman{Machines: []*machine{{Name: c[2], Provider: c[1], ConfigDir: folder}}})
+		_, err := manager.Find(t.Context())
 		must(t, err)
-		got, err := k.Path(c[3])
+		got, err := manager.Path(c[3])
 		if refused := c[4][0] != '/'; refused != (err != nil) || refused && !strings.Contains(err.Error(), c[4]) || !refused && got != c[4] {
 			t.Errorf("%v: got %q, %v", c, got, err)
 		}
