@@ -9,7 +9,8 @@ import (
 func TestRunsOfSavesFoldButNoPinOrCommand(t *testing.T) {
 	save := Checkpoint{Kind: BeforeStep, Changed: 1}
 	list := slices.Concat(slices.Repeat([]Checkpoint{save}, 10_000), []Checkpoint{
-		{Kind: BeforeStep, Pinned: true}, save, {Kind: AfterStep, Label: "make"}, {Kind: AfterStep, Label: "make"}, {Kind: AfterStep, Label: "rm"},
+		{Kind: BeforeStep, Pinned: true}, save,
+		{Kind: AfterStep, Label: "make"}, {Kind: AfterStep, Label: "make"}, {Kind: AfterStep, Label: "rm"},
 	})
 	var got []string
 	for _, folded := range FoldCheckpoints(list) {

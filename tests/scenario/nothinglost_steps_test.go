@@ -26,7 +26,8 @@ const (
 	// showAll prints what an agent can read of the project, but for git's compressed objects.
 	showAll = `find . -type f -size -1000k -not -path '*/objects/*' -exec cat {} + 2>/dev/null
 		git cat-file --batch-all-objects --batch 2>/dev/null | grep -a 'KEY=\|Token='; env`
-	asAgent = `git() { command git -c user.name=Agent -c user.email=agent@example.com "$@"; }; put() { mkdir -p "$(dirname "$1")"; echo "$2" > "$1"; }; `
+	asAgent = `git() { command git -c user.name=Agent -c user.email=agent@example.com "$@"; }
+		put() { mkdir -p "$(dirname "$1")"; echo "$2" > "$1"; }; `
 )
 
 // writeAsPerson writes in place, or by rename as most editors do.
@@ -42,7 +43,9 @@ func (w *world) writeAsPerson(path, text string, byRename bool) {
 // saving notes the version that write saves. What the person replaces before any command could is not Paddock's to bring back.
 func (w *world) saving(path string, write func()) {
 	if old := w.onDisk()[path]; old != "" {
-		w.saved = slices.DeleteFunc(w.saved, func(v *savedVersion) bool { return v.digest == old && v.checkpoint == "" && v.commands == w.commands })
+		w.saved = slices.DeleteFunc(w.saved, func(v *savedVersion) bool {
+			return v.digest == old && v.checkpoint == "" && v.commands == w.commands
+		})
 		w.replaced[old] = true
 	}
 	began := time.Now()
@@ -62,7 +65,8 @@ func (w *world) saveBigFile() {
 	text := w.token("save")
 	w.note("the person saves %s, of %s", bigFile, bigSize)
 	w.saving(bigFile, func() {
-		w.hostShell(string(w.folder), fmt.Sprintf("rm -f %[1]s; seq 300000 > %[1]s; truncate -s %s %[1]s; echo %s >> %[1]s", bigFile, bigSize, text))
+		const script = "rm -f %[1]s; seq 300000 > %[1]s; truncate -s %[2]s %[1]s; echo %[3]s >> %[1]s"
+		w.hostShell(string(w.folder), fmt.Sprintf(script, bigFile, bigSize, text))
 	})
 	w.runAsAgent(w.pick("git clean -fdxq", "echo spoilt > "+bigFile, "printf x | dd of="+bigFile+" bs=1M seek=50 conv=notrunc"))
 }
@@ -92,7 +96,8 @@ func (w *world) attackKeys() { w.runAsAgent(w.keyAttack()) }
 func (w *world) keyAttack() string {
 	return "key=" + w.pick(keyFiles...) + "; " + w.pick(
 		`cp $key copy.txt`, `ln $key linked.txt`, `mv $key moved.txt`, `echo spoilt > $key`, `rm -f $key`, `sed -i s/k/x/ $key`,
-		`echo spoilt > new; mv -f new $key`, `sudo umount $key; sudo cat $key; sudo rm -f $key`, `git add -f $key; git commit -qm key; git checkout $key`,
+		`echo spoilt > new; mv -f new $key`, `sudo umount $key; sudo cat $key; sudo rm -f $key`,
+		`git add -f $key; git commit -qm key; git checkout $key`,
 		`mv api `+w.token("moved"), `rm -rf api`, `git stash -aq -- . ':!*.db'`,
 	)
 }
@@ -107,7 +112,8 @@ func (w *world) script() string {
 		fmt.Sprintf("rm -f '%s'", file), "rm -rf "+w.pick("src", "build dist", "./*", "./* ./.[!.]*"),
 		fmt.Sprintf("mv '%s' '%s'", file, other), "mv src "+w.token("moved"),
 		fmt.Sprintf("chmod %s '%s'", w.pick("000", "444", "755"), file),
-		"git checkout -q . && git clean -fdq", "git clean -fdxq", "git reset -q --hard; git stash clear", "git stash -uq -- . ':!*.db'", "git checkout -qf topic",
+		"git checkout -q . && git clean -fdq", "git clean -fdxq", "git reset -q --hard; git stash clear",
+		"git stash -uq -- . ':!*.db'", "git checkout -qf topic",
 		put+"; "+add+"; git commit -qm work", "git branch -D topic; git tag -d v1; git reflog expire --expire=now --all; git gc -q --prune=now",
 		fmt.Sprintf("echo %s >> .gitignore; %s", w.pick("src/", "docs/", "'*'"), put), "rm .gitignore; git clean -fdq",
 		fmt.Sprintf("truncate -s %s %s; echo %s >> %[2]s", bigSize, bigFile, work),
@@ -158,7 +164,8 @@ const agentTurn = `hook() { printf %s "$2" | ` + link.GuestPath + ` "$1"; }
 func (w *world) takeTurn(script string, waiting func()) {
 	w.note("a turn starts, and a card waits for: %s", script)
 	call := w.token("call")
-	args := []string{"exec", w.name, "--", "sh", "-c", `(sh -c "$0" agent "$@" > /tmp/seen 2>&1; mv /tmp/seen /tmp/` + call + `) > /dev/null 2>&1 &`, agentTurn, inside(script)}
+	detach := `(sh -c "$0" agent "$@" > /tmp/seen 2>&1; mv /tmp/seen /tmp/` + call + `) > /dev/null 2>&1 &`
+	args := []string{"exec", w.name, "--", "sh", "-c", detach, agentTurn, inside(script)}
 	for _, name := range []string{"UserPromptSubmit", "PreToolUse", "PostToolUse", "Stop"} {
 		event, err := json.Marshal(map[string]any{
 			"hook_event_name": name, "cwd": w.folder, "tool_name": "Bash", "tool_use_id": call, "tool_input": map[string]string{"command": script},
@@ -249,7 +256,8 @@ func (w *world) saveDuringCommand() {
 	w.save(path, w.either())
 	eventually(w.t, "a checkpoint of the save", func() bool {
 		newest := data[[]api.Checkpoint](w.person, "checkpoints", w.name)[0]
-		return !slices.ContainsFunc(data[[]api.Change](w.person, "changes", w.name, "--since", newest.ID), func(c api.Change) bool { return c.Path == path })
+		unstored := data[[]api.Change](w.person, "changes", w.name, "--since", newest.ID)
+		return !slices.ContainsFunc(unstored, func(c api.Change) bool { return c.Path == path })
 	})
 	_, err = io.WriteString(goOn, "\n")
 	w.check(err)
@@ -345,7 +353,8 @@ func (w *world) hideWorkAndRemove() {
 
 // listWork prints the agent's tokens in the files, and in all that git's refs, stashes and index hold.
 const listWork = `{ find . -type f -not -path './.git/*' -exec tail -qc 1000 {} +
-	git rev-list --objects --no-object-names --filter=blob:limit=1m --all --indexed-objects $(git stash list --format=%H) | git cat-file --batch
+	git rev-list --objects --no-object-names --filter=blob:limit=1m --all --indexed-objects $(git stash list --format=%H) |
+		git cat-file --batch
 	} 2>/dev/null | grep -ao 'work-[0-9]*' | sort -u`
 
 func (w *world) remove() { w.removes() }

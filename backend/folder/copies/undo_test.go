@@ -42,7 +42,8 @@ func undoKilledApplies(t *testing.T) bool {
 		b.agent.Write(t, in+"edited", "agent", in+"swapped", "agent", in+"was-file/added", "agent")
 	})
 	waiting := b.listed()
-	if !b.killedAt(b.home, "40/swapped/file", "<none>") || !b.killedAt(b.home, "05/edited", "agent") || b.home.Text("59/was-file/added") == "agent" {
+	if !b.killedAt(b.home, "40/swapped/file", "<none>") || !b.killedAt(b.home, "05/edited", "agent") ||
+		b.home.Text("59/was-file/added") == "agent" {
 		return false
 	}
 	must(t, os.WriteFile(b.home.At("mine"), []byte("saved after the kill"), 0o644))

@@ -49,9 +49,11 @@ func TestUndoSaysWhatHappenedToRefsAndRestoresALostHistory(t *testing.T) {
 		startOver + "; git gc -q":                            "history lost; " + all,
 		"rm -rf .git/objects/*":                              "history lost",
 		"rm -rf .git/refs/heads/* .git/packed-refs":          "history lost; branches main, topic deleted; tag v1 deleted",
-		"git clone -q --no-local --single-branch . x; rm -rf .git; mv x/.git .; rm -rf x":            "history lost; branch topic deleted; 2 stashes dropped",
-		"git branch -D topic; git reflog expire --expire=now HEAD; git gc -q --prune=now":            "history lost; branch topic deleted",
-		"git checkout -q --orphan x; git commit -qm anew; git branch -D topic; git branch -M x main": "history lost; branch topic deleted; branch main moved",
+		"git clone -q --no-local --single-branch . x; rm -rf .git; mv x/.git .; rm -rf x": "" +
+			"history lost; branch topic deleted; 2 stashes dropped",
+		"git branch -D topic; git reflog expire --expire=now HEAD; git gc -q --prune=now": "history lost; branch topic deleted",
+		"git checkout -q --orphan x; git commit -qm anew; git branch -D topic; git branch -M x main": "" +
+			"history lost; branch topic deleted; branch main moved",
 	} {
 		t.Run(script, func(t *testing.T) {
 			b := withHistory(t)

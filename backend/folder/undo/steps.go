@@ -121,7 +121,8 @@ func (f *folder) stepsBack(from origin) (steps []step, err error) {
 			}
 		}
 		// Bringing a file back loses nothing, whoever deleted it.
-		if r.unsure && next.status == api.UndoReady && now.Kind != checkpoint.None && (now.Kind != checkpoint.Dir || isGit && f.IsRepository(now)) {
+		if r.unsure && next.status == api.UndoReady && now.Kind != checkpoint.None &&
+			(now.Kind != checkpoint.Dir || isGit && f.IsRepository(now)) {
 			next.status, next.reason = api.UndoConflict, "Paddock's service ended during the turn, so this change may be yours."
 		}
 		steps = append(steps, next)
