@@ -111,7 +111,7 @@ func (v *Supervisor) plan(ctx context.Context, c *Change) error {
 	maps.Copy(env, c.Wanted.Env)
 	maps.Copy(env, c.Env)
 	_, badLifetime := amendLifetime(c.Wanted.Lifetime, c.ChangeLifetime)
-	badRules := v.Manager.Desk.CheckNew(api.RulesFrom(v.Name, c.Allow, c.Deny))
+	badRules := v.Manager.Approvals.CheckNew(api.RulesFrom(v.Name, c.Allow, c.Deny))
 	if err := cmp.Or(CheckEnv(env), badLifetime, badRules); err != nil {
 		return err
 	}
@@ -181,7 +181,7 @@ func (v *Supervisor) storeChange(c *Change) error {
 		return err
 	}
 	rules := api.RulesFrom(v.Name, c.Allow, c.Deny)
-	err := v.Manager.Desk.AddRulesWith(rules, func() error {
+	err := v.Manager.Approvals.AddRulesWith(rules, func() error {
 		err := v.save(func(r *store.Sandbox) {
 			for _, edit := range c.edits {
 				edit(r)

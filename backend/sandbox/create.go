@@ -57,7 +57,7 @@ func (m *Manager) draft(request api.CreateSandbox, forDevice bool) (*Sandbox, er
 	if err := cmp.Or(checkName("sandbox", record.Name), checkName("project", record.Project), CheckEnv(record.Env)); err != nil {
 		return nil, err
 	}
-	if err := m.Desk.CheckNew(api.RulesFrom("", request.Allow, request.Deny)); err != nil {
+	if err := m.Approvals.CheckNew(api.RulesFrom("", request.Allow, request.Deny)); err != nil {
 		return nil, err
 	}
 	if record.Lifetime, err = amendLifetime(store.Lifetime{}, request.ChangeLifetime); err != nil {
@@ -90,7 +90,7 @@ func (v *Supervisor) create(ctx context.Context, request api.CreateSandbox) erro
 		return err
 	}
 	rules := api.RulesFrom(v.Name, request.Allow, request.Deny)
-	err := v.Manager.Desk.AddRulesWith(rules, func() error { return v.save(func(*store.Sandbox) {}, rules) })
+	err := v.Manager.Approvals.AddRulesWith(rules, func() error { return v.save(func(*store.Sandbox) {}, rules) })
 	if err == nil {
 		err = v.launch(ctx, func() bool { return true })
 	}

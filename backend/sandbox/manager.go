@@ -22,11 +22,11 @@ import (
 
 // Parts are what a Manager is made of.
 type Parts struct {
-	Home    home.Home
-	Store   *store.Store
-	Engines *Engines
-	Loader  *launch.Loader
-	Desk    *approval.Desk
+	Home      home.Home
+	Store     *store.Store
+	Engines   *Engines
+	Loader    *launch.Loader
+	Approvals *approval.Queue
 	// Changed is called when there is news for clients.
 	Changed func()
 }

@@ -128,7 +128,7 @@ func (v *Supervisor) forget(ctx context.Context) error {
 	if err := v.Manager.Store.DeleteSandbox(v.Name); err != nil {
 		return err
 	}
-	v.Manager.Desk.Forget(v.Name)
+	v.Manager.Approvals.Forget(v.Name)
 	v.Manager.drop(v.Sandbox)
 	return nil
 }

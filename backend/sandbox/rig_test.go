@@ -78,9 +78,9 @@ func (r *rig) changed() {
 
 func (r *rig) boot() {
 	db, loader := must(store.Open(r.home.Database())), must(launch.NewLoader(r.home))
-	desk := must(approval.NewDesk(db, r.changed))
+	approvals := must(approval.NewQueue(db, r.changed))
 	r.Manager = sandbox.NewManager(sandbox.Parts{
-		Home: r.home, Store: db, Loader: loader, Desk: desk, Changed: r.changed, Engines: &sandbox.Engines{Open: r.engine.Open},
+		Home: r.home, Store: db, Loader: loader, Approvals: approvals, Changed: r.changed, Engines: &sandbox.Engines{Open: r.engine.Open},
 	})
 	if r.only != nil {
 		must(0, r.Load(r.only))
@@ -88,7 +88,7 @@ func (r *rig) boot() {
 	}
 	r.vault = must(secret.Open(r.home.Config))
 	ports := &port.Table{Changed: r.changed}
-	hosts := must(relay.New(relay.Options{Folder: r.home.Config, Store: db, Forwarded: ports.Forwarded, Log: desk.Record, Changed: r.changed}))
+	hosts := must(relay.New(relay.Options{Folder: r.home.Config, Store: db, Forwarded: ports.Forwarded, Log: approvals.Record, Changed: r.changed}))
 	r.Shared = must(features.Load(r.Manager, features.Parts{
 		Images: &image.Manager{Open: r.engine.Open, Loader: loader, Relay: hosts, Store: db, Changed: r.changed},
 		Relay:  hosts, Ports: ports, Vault: r.vault, Access: agent.Access{Store: db, Vault: r.vault},

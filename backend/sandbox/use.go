@@ -114,5 +114,5 @@ func (s *Sandbox) UntilPaused(ctx context.Context) (context.Context, func()) {
 
 // HasCard reports whether a request of its waits for the person.
 func (s *Sandbox) HasCard() bool {
-	return slices.ContainsFunc(s.Manager.Desk.Waiting(), func(card api.Approval) bool { return card.Sandbox == s.Name })
+	return slices.ContainsFunc(s.Manager.Approvals.Waiting(), func(card api.Approval) bool { return card.Sandbox == s.Name })
 }

@@ -23,20 +23,20 @@ func (s *Server) routeApprovals() {
 		Limit   int    `query:"limit" default:"50" minimum:"1" maximum:"1000"`
 	}
 	handle(s, "listApprovals", "GET "+local+"/approvals", func(ctx context.Context, _ *none) ([]api.Approval, error) {
-		return forDevice(ctx, s, s.Desk.Waiting(), approvalOrigin), nil
+		return forDevice(ctx, s, s.Approvals.Waiting(), approvalOrigin), nil
 	})
 	handle(s, "answerApproval", "POST "+local+"/approvals/{id}/answer", func(_ context.Context, in *answer) (api.Answered, error) {
-		return s.Desk.Answer(in.ID, in.Body, clientKind(in.Client))
+		return s.Approvals.Answer(in.ID, in.Body, clientKind(in.Client))
 	})
-	handle(s, "listRules", "GET "+local+"/rules", func(context.Context, *none) ([]api.Rule, error) { return s.Desk.CheckedRules(), nil })
+	handle(s, "listRules", "GET "+local+"/rules", func(context.Context, *none) ([]api.Rule, error) { return s.Approvals.CheckedRules(), nil })
 	handle(s, "addRule", "POST "+local+"/rules", s.addRule)
-	perform(s, "deleteRule", "DELETE "+local+"/rules/{id}", func(_ context.Context, in *ruleID) error { return s.Desk.DeleteRule(in.ID) })
+	perform(s, "deleteRule", "DELETE "+local+"/rules/{id}", func(_ context.Context, in *ruleID) error { return s.Approvals.DeleteRule(in.ID) })
 	handle(s, "tryCommand", "POST "+local+"/rules/try", func(_ context.Context, in *body[api.TryCommand]) (api.Decision, error) {
 		sandbox, err := s.scope(in.Body.Sandbox)
 		if err != nil {
 			return api.Decision{}, err
 		}
-		return s.Desk.Try(sandbox, in.Body.Command)
+		return s.Approvals.Try(sandbox, in.Body.Command)
 	})
 	handle(s, "listActivity", "GET "+local+"/activity", func(ctx context.Context, in *activityQuery) ([]api.Activity, error) {
 		// Names ignore case. One that is unknown stays as it is, since entries outlive their sandbox.
@@ -47,7 +47,7 @@ func (s *Server) routeApprovals() {
 		if sandbox, err := s.Sandboxes.Get(in.Sandbox); err == nil {
 			query.Since = sandbox.CreatedAt // earlier entries are those of a removed one with the same name
 		}
-		entries, err := s.Desk.Activity(query)
+		entries, err := s.Approvals.Activity(query)
 		return forDevice(ctx, s, entries, activityOrigin), err
 	})
 }
@@ -59,7 +59,7 @@ func (s *Server) addRule(_ context.Context, in *body[api.Rule]) (rule api.Rule, 
 		return rule, err
 	}
 	rule.Sandbox = sandbox.Name
-	added, err := s.Desk.AddRules([]api.Rule{rule})
+	added, err := s.Approvals.AddRules([]api.Rule{rule})
 	if err != nil {
 		return rule, err
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func (s *Server) onRemote(ctx context.Context, name string) remotecopy.Sandbox {
-	return s.Courier.At(peerOf(ctx).Name, peerOf(ctx), name)
+	return s.RemoteCopies.At(peerOf(ctx).Name, peerOf(ctx), name)
 }
 
 // routeCourier takes over the calls to a remote that concern this computer's folders.
@@ -41,7 +41,7 @@ func (s *Server) routeCourier() {
 		return s.onRemote(ctx, in.Name).SendEdits(ctx, in.Body)
 	})
 	perform(s.aimed, "cancelJob", "POST "+local+"/jobs/{id}/cancel", func(ctx context.Context, in *byID) error {
-		if s.Courier.Cancel(in.ID) {
+		if s.RemoteCopies.Cancel(in.ID) {
 			return nil
 		}
 		return peerOf(ctx).Call(ctx, http.MethodPost, local+"/jobs/"+url.PathEscape(in.ID)+"/cancel", nil, nil)

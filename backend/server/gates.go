@@ -117,7 +117,7 @@ func (v *visit) changeSettings(request api.ChangeSettings) error {
 }
 
 func (v *visit) answer(answer api.Answer) error {
-	cards := v.Desk.Waiting()
+	cards := v.Approvals.Waiting()
 	at := slices.IndexFunc(cards, func(card api.Approval) bool { return card.ID == v.request.PathValue("id") })
 	if at < 0 {
 		return nil // its handler says so
@@ -149,7 +149,7 @@ func (v *visit) addRule(rule api.Rule) error {
 
 func (v *visit) deleteRule() error {
 	id, _ := strconv.ParseInt(v.request.PathValue("id"), 10, 64) // its handler refuses what is no number
-	for _, rule := range v.Desk.Rules() {
+	for _, rule := range v.Approvals.Rules() {
 		if rule.ID == id {
 			return v.scope(rule.Sandbox)
 		}

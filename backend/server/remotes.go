@@ -19,7 +19,7 @@ func (s *Server) merged() (api.State, error) {
 		}
 	}
 	state.Devices = s.Devices.Book.Devices()
-	state.Jobs = append(state.Jobs, s.Courier.Jobs()...)
+	state.Jobs = append(state.Jobs, s.RemoteCopies.Jobs()...)
 	s.Remotes.Merge(&state)
 	return state, err
 }

@@ -34,25 +34,25 @@ const local = "/v1/" + api.Local
 
 // Parts are what the handlers call.
 type Parts struct {
-	Service   api.Service
-	Store     *store.Store
-	Sandboxes *sandbox.Manager
-	Features  *features.Shared
-	Engines   *choice.Chooser
-	Images    *image.Manager
-	Storage   *cleanup.Cleaner
-	Reserve   *cleanup.Reserve
-	Checker   *doctor.Checker
-	Desk      *approval.Desk
-	Relay     *relay.Relay
-	Vault     *secret.Vault
-	Access    agent.Access
-	Chat      *chat.Agent
-	News      *News
-	Remotes   *remote.Registry
-	Courier   *remotecopy.Courier
-	Devices   *Devices
-	Frontend  fs.FS
+	Service      api.Service
+	Store        *store.Store
+	Sandboxes    *sandbox.Manager
+	Features     *features.Shared
+	Engines      *choice.Chooser
+	Images       *image.Manager
+	Storage      *cleanup.Cleaner
+	Reserve      *cleanup.Reserve
+	Checker      *doctor.Checker
+	Approvals    *approval.Queue
+	Relay        *relay.Relay
+	Vault        *secret.Vault
+	Access       agent.Access
+	Chat         *chat.Agent
+	News         *News
+	Remotes      *remote.Registry
+	RemoteCopies *remotecopy.Manager
+	Devices      *Devices
+	Frontend     fs.FS
 	// WebAddress is the loopback address of the web door.
 	WebAddress string
 	// Quit stops the sandboxes, and then ends the service.

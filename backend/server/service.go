@@ -23,7 +23,7 @@ func (s *Server) state() (api.State, error) {
 	settings, err := s.Store.Settings()
 	state := api.State{
 		Service: s.Service, Settings: settings, Agents: s.Access.List(), Sandboxes: s.Sandboxes.List(),
-		Approvals: s.Desk.Waiting(), Jobs: s.Images.Jobs(), Revisions: s.Desk.Revisions(),
+		Approvals: s.Approvals.Waiting(), Jobs: s.Images.Jobs(), Revisions: s.Approvals.Revisions(),
 	}
 	state.Keys, state.Remedy = s.Vault.Keys(), s.Checker.Job()
 	state.Revisions.HostRules, state.Revisions.Traffic = s.Relay.Revisions()
@@ -47,7 +47,7 @@ func (s *Server) changeSettings(_ context.Context, in *body[api.ChangeSettings])
 	defer s.News.Changed()
 	var err error
 	if in.Body.StarterRules {
-		_, err = s.Desk.AddRules(api.RulesFrom("", rules.Starter(), nil))
+		_, err = s.Approvals.AddRules(api.RulesFrom("", rules.Starter(), nil))
 	}
 	if err == nil && in.Body.Approval != "" {
 		err = s.Store.Set(store.KeyApproval, in.Body.Approval)

@@ -10,7 +10,7 @@ import (
 // keepStrict makes a new sandbox on a remote no freer than one here would be: it gets the stricter
 // of the two default modes, unless the request names one, and this computer's global deny patterns.
 func (s *Server) keepStrict(ctx context.Context, request *api.CreateSandbox) error {
-	for _, rule := range s.Desk.Rules() {
+	for _, rule := range s.Approvals.Rules() {
 		if rule.Sandbox == "" && rule.Effect == api.Deny && !rule.Exact && policy.CheckRule(rule) == nil {
 			request.Deny = append(request.Deny, rule.Pattern)
 		}

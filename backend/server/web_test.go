@@ -100,7 +100,7 @@ func TestNoReplyHoldsAKey(t *testing.T) {
 	defer db.Close()
 	relay := must(relay.New(relay.Options{Folder: folder, Store: db, Changed: news.Changed}))
 	s := New(Parts{
-		WebAddress: webAddress, Vault: must(secret.Open(folder)), Desk: must(approval.NewDesk(db, news.Changed)),
+		WebAddress: webAddress, Vault: must(secret.Open(folder)), Approvals: must(approval.NewQueue(db, news.Changed)),
 		Sandboxes: sandbox.NewManager(sandbox.Parts{Home: home.Home{Data: folder}, Store: db, Changed: news.Changed}), Relay: relay,
 	})
 	const set = "PUT " + local + "/secrets/a"

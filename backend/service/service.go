@@ -143,15 +143,15 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	program, noProgram := os.Executable()
 	loader, noLoader := launch.NewLoader(h)
 	vault, noVault := secret.Open(h.Config)
-	desk, noDesk := approval.NewDesk(db, news.Changed)
+	approvals, noApprovals := approval.NewQueue(db, news.Changed)
 	ports := &port.Table{Changed: news.Changed, Reserved: func(number int) bool { return number == web.Port || relay.CarriesKeys(number, vault.List()) }}
 	relay, noRelay := relay.New(relay.Options{
-		Folder: h.Config, Store: db, OwnPort: web.Port, Forwarded: ports.Forwarded, Log: desk.Record, Changed: news.Changed,
+		Folder: h.Config, Store: db, OwnPort: web.Port, Forwarded: ports.Forwarded, Log: approvals.Record, Changed: news.Changed,
 	})
-	if err := errors.Join(noProgram, noLoader, noVault, noRelay, noDesk); err != nil {
+	if err := errors.Join(noProgram, noLoader, noVault, noRelay, noApprovals); err != nil {
 		return server.Parts{}, err
 	}
-	desk.Attach(relay.Questions)
+	approvals.Attach(relay.Questions)
 	agent.UseFolder(filepath.Join(h.Config, "agents"))
 	access := agent.Access{Store: db, Vault: vault}
 	computer := thisComputer(h, engines)
@@ -159,7 +159,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	used := &cleanup.Engines{Reach: chooser.Open, Store: db}
 	images := &image.Manager{Open: used.Open, Loader: loader, Relay: relay, Store: db, Changed: news.Changed}
 	sandboxes := sandbox.NewManager(sandbox.Parts{
-		Home: h, Store: db, Loader: loader, Desk: desk, Changed: news.Changed,
+		Home: h, Store: db, Loader: loader, Approvals: approvals, Changed: news.Changed,
 		Engines: &sandbox.Engines{Open: used.Open, Host: host.Runner{Home: h, Program: program}, Machine: computer.VM},
 	})
 	shared, err := features.Load(sandboxes, features.Parts{Images: images, Relay: relay, Ports: ports, Vault: vault, Access: access})
@@ -174,7 +174,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 			PaddockHome: h.Root, UserHome: userHome, HostIsolation: host.Check(runtime.GOOS) == nil,
 		},
 		Store: db, Engines: chooser, Sandboxes: sandboxes, Features: shared, Images: images,
-		Desk: desk, Relay: relay, Vault: vault, Access: access, News: news,
+		Approvals: approvals, Relay: relay, Vault: vault, Access: access, News: news,
 		Checker: &doctor.Checker{
 			Open: used.Open, Loader: loader, Images: images, DataDir: h.Data, DefaultEngine: chooser.Default,
 			Computer: computer, Logs: []string{h.Log("service"), h.Log("podman")}, Changed: news.Changed,
@@ -186,8 +186,8 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 		Chat: chat.New(chat.Parts{
 			Store: db, Vault: vault, Sandboxes: features.Tools{Manager: sandboxes}, Transport: relay.Direct, Agents: access.List,
 		}),
-		Remotes: &remote.Registry{Home: h, Release: options.Release, Program: program, Ports: ports, Changed: news.Changed},
-		Courier: folders, Frontend: options.Frontend, WebAddress: web.String(),
+		Remotes:      &remote.Registry{Home: h, Release: options.Release, Program: program, Ports: ports, Changed: news.Changed},
+		RemoteCopies: folders, Frontend: options.Frontend, WebAddress: web.String(),
 	}, err
 }
 

@@ -17,42 +17,42 @@ const (
 	keptOutput = 4 << 10
 )
 
-func (d *Desk) log(request Request, result settlement) (int64, error) {
+func (q *Queue) log(request Request, result settlement) (int64, error) {
 	// The names alone: the values may be keys.
 	subject := strings.Join(append(slices.Sorted(maps.Keys(request.Env)), request.Subject), "=… ")
 	if request.Kind == api.KindURL { // a login's query holds its secrets
 		subject, _, _ = strings.Cut(subject, "?")
 	}
-	entry, err := d.store.AddActivity(api.Activity{
+	entry, err := q.store.AddActivity(api.Activity{
 		Time: time.Now(), Sandbox: request.Sandbox, Kind: request.Kind, Subject: subject, Cwd: request.Cwd,
 		Requester: request.Requester, Outcome: result.outcome, DecidedBy: result.by, Reason: result.reason,
 	})
-	d.updateLog(func() {})
+	q.updateLog(func() {})
 	return entry, err
 }
 
-func (d *Desk) updateLog(change func()) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
+func (q *Queue) updateLog(change func()) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
 	change()
-	d.revisions.Activity++
-	d.changed()
+	q.revisions.Activity++
+	q.changed()
 }
 
 // Output marks an entry's command as running, and adds to its output.
-func (d *Desk) Output(entry int64, text string) {
-	d.updateLog(func() { d.output[entry] = tail(d.output[entry]+text, liveOutput) })
+func (q *Queue) Output(entry int64, text string) {
+	q.updateLog(func() { q.output[entry] = tail(q.output[entry]+text, liveOutput) })
 }
 
 // Finish records how an entry's command ended. The exit code is nil if it was cut short.
-func (d *Desk) Finish(entry int64, exitCode *int) {
-	d.mu.Lock()
-	output := d.output[entry]
-	d.mu.Unlock()
-	if err := d.store.FinishActivity(entry, exitCode, tail(output, keptOutput)); err != nil {
+func (q *Queue) Finish(entry int64, exitCode *int) {
+	q.mu.Lock()
+	output := q.output[entry]
+	q.mu.Unlock()
+	if err := q.store.FinishActivity(entry, exitCode, tail(output, keptOutput)); err != nil {
 		slog.Error("a command's result was not logged", "error", err)
 	}
-	d.updateLog(func() { delete(d.output, entry) })
+	q.updateLog(func() { delete(q.output, entry) })
 }
 
 func tail(text string, size int) string {
@@ -60,12 +60,12 @@ func tail(text string, size int) string {
 }
 
 // Activity lists entries of the log, newest first.
-func (d *Desk) Activity(query store.ActivityQuery) ([]api.Activity, error) {
-	entries, err := d.store.Activity(query)
-	d.mu.Lock()
-	defer d.mu.Unlock()
+func (q *Queue) Activity(query store.ActivityQuery) ([]api.Activity, error) {
+	entries, err := q.store.Activity(query)
+	q.mu.Lock()
+	defer q.mu.Unlock()
 	for i := range entries {
-		if output, running := d.output[entries[i].ID]; running {
+		if output, running := q.output[entries[i].ID]; running {
 			entries[i].Running, entries[i].Output = true, output
 		}
 	}
@@ -73,8 +73,8 @@ func (d *Desk) Activity(query store.ActivityQuery) ([]api.Activity, error) {
 }
 
 // Revisions tells clients whether the log or the rules have changed.
-func (d *Desk) Revisions() api.Revisions {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return d.revisions
+func (q *Queue) Revisions() api.Revisions {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.revisions
 }

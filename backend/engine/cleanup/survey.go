@@ -92,7 +92,7 @@ func (c *Cleaner) visitEngines(ctx context.Context, s *survey, used []string, ex
 
 func (c *Cleaner) sortCheckpoints(s *survey) error {
 	checkpoints := c.Sandboxes.CheckpointStore()
-	shelves, err := checkpoints.Shelves()
+	shelves, err := checkpoints.StoredFolders()
 	for _, shelf := range shelves {
 		if at := slices.IndexFunc(s.sandboxes, func(h held) bool { return slices.Contains(h.Copies, shelf.Path) }); at >= 0 {
 			s.sandboxes[at].item.Size += sizeOf(shelf.Dir) // a copy's history goes with it

@@ -9,16 +9,16 @@ import (
 	"path/filepath"
 )
 
-// Shelf describes what is stored of one folder.
-type Shelf struct {
+// StoredFolder describes what is stored of one folder.
+type StoredFolder struct {
 	Path string
 	// Dir is where it is stored.
 	Dir         string
 	Checkpoints int
 }
 
-// Shelves lists the folders that have a place in the store. It waits for no lock.
-func (s *Store) Shelves() (shelves []Shelf, err error) {
+// StoredFolders lists the folders that have a place in the store. It waits for no lock.
+func (s *Store) StoredFolders() (folders []StoredFolder, err error) {
 	entries, err := os.ReadDir(s.dir)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -31,7 +31,7 @@ func (s *Store) Shelves() (shelves []Shelf, err error) {
 			continue
 		}
 		log, _ := os.ReadFile(filepath.Join(dir, "log")) // there is none before the first checkpoint
-		shelves = append(shelves, Shelf{Path: stored.Path, Dir: dir, Checkpoints: bytes.Count(log, []byte("\n"))})
+		folders = append(folders, StoredFolder{Path: stored.Path, Dir: dir, Checkpoints: bytes.Count(log, []byte("\n"))})
 	}
-	return shelves, err
+	return folders, err
 }

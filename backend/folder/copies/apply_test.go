@@ -57,7 +57,7 @@ func TestAFileChangedOnBothSidesKeepsBoth(t *testing.T) {
 
 func TestWhatWasNeverSentIsNoDeletion(t *testing.T) {
 	b := newBench(t, ".env", "keys/")
-	b.Covered = []string{"app/live"}
+	b.Nested = []string{"app/live"}
 	b.home.Write(t, ".gitignore", "dist", "app/package.json", "{}", "app/.env", "key", "app/keys/a", "key", "app/__pycache__/out", "built", "app/node_modules/x", "mine", "app/live/file", "mine", "app/real", "key")
 	must(t, os.Symlink("app/real", b.home.At(".env")))
 	b.send()
@@ -135,7 +135,7 @@ func TestApplyRefusesGitAndNamesThatTheComputerCannotHold(t *testing.T) {
 		"windows": "added README refused, added a:b refused, added caf\u0065\u0301, added caf\u00e9, added con.txt refused, added d/File refused, added d/file refused, added oLD, deleted old",
 	} {
 		b := newBench(t)
-		b.keeper.OS = goos
+		b.manager.OS = goos
 		b.home.Write(t, "old", "first")
 		b.send()
 		b.home.Write(t, "readme", "mine")

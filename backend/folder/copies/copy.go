@@ -26,8 +26,8 @@ import (
 // The name under which a copy's store keeps its base: what it and the folder last agreed on.
 const baseName = "base"
 
-// Keeper keeps the copies of all sandboxes.
-type Keeper struct {
+// Manager keeps the copies of all sandboxes.
+type Manager struct {
 	// Dir is the real path of the folder that holds them.
 	Dir   string
 	Store *checkpoint.Store
@@ -52,8 +52,8 @@ type Subject struct {
 	HiddenKey string
 	// Show names the files with keys that it gets as they are.
 	Show []string
-	// Covered are the folders in it that are shared on their own.
-	Covered   []string
+	// Nested are the folders in it that are shared on their own.
+	Nested    []string
 	ShareDeps bool
 	// Inside lets use run programs in the sandbox, or in one like it. With outside they also need its files outside the copy.
 	Inside func(ctx context.Context, outside bool, use func(transfer.Run) error) error
@@ -76,8 +76,8 @@ func (s Subject) far() bool     { return s.Holder != nil }
 type Copy struct {
 	Subject
 	*memory
-	keeper *Keeper
-	dir    string
+	manager *Manager
+	dir     string
 }
 
 type memory struct {
@@ -110,10 +110,10 @@ type state struct {
 }
 
 // Of returns a copy, which need not be made yet.
-func (k *Keeper) Of(subject Subject) Copy {
-	dir := k.place(subject.SandboxID, cmp.Or(subject.Place, subject.Folder))
-	known, _ := k.memories.LoadOrStore(dir, &memory{})
-	return Copy{subject, known.(*memory), k, dir}
+func (m *Manager) Of(subject Subject) Copy {
+	dir := m.place(subject.SandboxID, cmp.Or(subject.Place, subject.Folder))
+	known, _ := m.memories.LoadOrStore(dir, &memory{})
+	return Copy{subject, known.(*memory), m, dir}
 }
 
 func (c Copy) lock() (unlock func()) {
@@ -124,9 +124,9 @@ func (c Copy) lock() (unlock func()) {
 // store is the one that holds the copy's trees.
 func (c Copy) store() *checkpoint.Store {
 	if c.far() {
-		return c.keeper.Transit
+		return c.manager.Transit
 	}
-	return c.keeper.Store
+	return c.manager.Store
 }
 
 func with(store *checkpoint.Store, path string, use func(*checkpoint.Folder) error) error {
@@ -157,7 +157,7 @@ func (c Copy) open() (home, work *checkpoint.Folder, unlockAll func(), err error
 	case !c.far():
 		return folders[1], folders[0], unlock, nil
 	}
-	homes, unlockHome, err := c.keeper.Store.Lock(c.Folder)
+	homes, unlockHome, err := c.manager.Store.Lock(c.Folder)
 	if err != nil {
 		unlock()
 		return nil, nil, nil, err
@@ -186,7 +186,7 @@ func (c Copy) save(s state) error {
 }
 
 func (c Copy) errFull() error {
-	return api.Errorf(api.CodeUnavailable, "The disk that holds %s is full, so there is no room for the copy of %s.", c.keeper.Dir, c.Folder).
+	return api.Errorf(api.CodeUnavailable, "The disk that holds %s is full, so there is no room for the copy of %s.", c.manager.Dir, c.Folder).
 		Then("Free some space, and try again.")
 }
 

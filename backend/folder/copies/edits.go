@@ -82,7 +82,7 @@ func (c Copy) stageEdits(ctx context.Context, s state) (edits []checkpoint.Chang
 	}
 	all, err := checkpoint.Compare(mirror, base, home, p.tree)
 	for _, change := range all {
-		covered := slices.ContainsFunc(c.Covered, func(inner string) bool { return subpath.Slash.Within(inner, change.Path) })
+		covered := slices.ContainsFunc(c.Nested, func(inner string) bool { return subpath.Slash.Within(inner, change.Path) })
 		// What can no longer be sent has not been deleted.
 		if isEdit(change) && p.leftOut(change.Path) == "" && !covered {
 			change.New = plain(change.New)

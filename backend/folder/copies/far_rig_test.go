@@ -30,8 +30,8 @@ type farBench struct {
 
 const farID = "0123456789abcdef"
 
-func keeperIn(data foldertest.Folder) *Keeper {
-	return &Keeper{Dir: data.At("copies"), Store: checkpoint.Open(data.At("checkpoints")), OS: "linux", Transit: checkpoint.Open(data.At("transit")), Inboxes: data.At("inboxes")}
+func keeperIn(data foldertest.Folder) *Manager {
+	return &Manager{Dir: data.At("copies"), Store: checkpoint.Open(data.At("checkpoints")), OS: "linux", Transit: checkpoint.Open(data.At("transit")), Inboxes: data.At("inboxes")}
 }
 
 func newFarBench(t *testing.T, hide ...string) *farBench {
@@ -50,7 +50,7 @@ func (f *farBench) restart() {
 	f.agent = foldertest.Folder(f.server.work())
 }
 
-func (f *farBench) inbox() Inbox { return f.server.keeper.InboxOf(f.Sandbox, f.Folder) }
+func (f *farBench) inbox() Inbox { return f.server.manager.InboxOf(f.Sandbox, f.Folder) }
 
 func (f *farBench) send() {
 	f.t.Helper()

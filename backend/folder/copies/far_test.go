@@ -188,8 +188,8 @@ func TestAnUploadThatIsGivenUpIsDeleted(t *testing.T) {
 	f := newFarBench(t)
 	f.home.Write(t, "file", "content")
 	must(t, f.Send(ctx))
-	equal(t, "a fresh one stays", f.server.keeper.SweepInboxes(), 1)
+	equal(t, "a fresh one stays", f.server.manager.SweepInboxes(), 1)
 	must(t, os.Chtimes(f.inbox().dir, time.Time{}, time.Now().Add(-inboxLife-time.Hour)))
-	equal(t, "an old one stays", f.server.keeper.SweepInboxes(), 0)
+	equal(t, "an old one stays", f.server.manager.SweepInboxes(), 0)
 	equal(t, "what is left", f.sh(f.data, "find server/inboxes server/transit -mindepth 1"), "")
 }

@@ -17,8 +17,8 @@ func (s Subject) Filter() *checkpoint.Filter {
 	}
 }
 
-// HomeFilter is what scans of the computer's folder leave out: also its files with keys, which no apply can then replace.
-func (c Copy) HomeFilter() *checkpoint.Filter {
+// OriginalFilter is what scans of the computer's folder leave out: also its files with keys, which no apply can then replace.
+func (c Copy) OriginalFilter() *checkpoint.Filter {
 	s, _, _ := c.load() // without it, files are still judged one by one
 	return c.homeFilter(s.KeyFiles)
 }

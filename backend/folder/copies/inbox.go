@@ -27,8 +27,8 @@ const (
 
 // Inbox is where a server gathers a device's folder until the copy is made of it.
 type Inbox struct {
-	keeper *Keeper
-	dir    string
+	manager *Manager
+	dir     string
 }
 
 // delivery is what an inbox has all of.
@@ -38,17 +38,17 @@ type delivery struct {
 }
 
 // InboxOf is the same for each attempt to send that folder to a sandbox of that name.
-func (k *Keeper) InboxOf(sandbox, folder string) Inbox {
+func (m *Manager) InboxOf(sandbox, folder string) Inbox {
 	key := sha256.Sum256([]byte(strings.ToLower(sandbox) + "\x00" + folder))
-	return Inbox{k, filepath.Join(k.Inboxes, hex.EncodeToString(key[:12]))}
+	return Inbox{m, filepath.Join(m.Inboxes, hex.EncodeToString(key[:12]))}
 }
 
 // SweepInboxes deletes those that were given up, and counts the rest.
-func (k *Keeper) SweepInboxes() (left int) {
-	entries, _ := os.ReadDir(k.Inboxes) // most computers have none
+func (m *Manager) SweepInboxes() (left int) {
+	entries, _ := os.ReadDir(m.Inboxes) // most computers have none
 	for _, entry := range entries {
 		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > inboxLife {
-			Inbox{k, filepath.Join(k.Inboxes, entry.Name())}.Clear()
+			Inbox{m, filepath.Join(m.Inboxes, entry.Name())}.Clear()
 		} else {
 			left++
 		}
@@ -58,15 +58,15 @@ func (k *Keeper) SweepInboxes() (left int) {
 
 // Clear deletes it.
 func (in Inbox) Clear() {
-	if err := cmp.Or(in.keeper.Transit.Forget(in.dir), os.RemoveAll(in.dir)); err != nil {
+	if err := cmp.Or(in.manager.Transit.Forget(in.dir), os.RemoveAll(in.dir)); err != nil {
 		slog.Warn("an upload is left", "folder", in.dir, "error", err)
 	}
 }
 
 // open makes it, or puts off its deletion.
 func (in Inbox) open() error {
-	if _, err := os.Lstat(in.dir); err != nil && in.keeper.SweepInboxes() >= maxInboxes {
-		return api.Errorf(api.CodeTooLarge, "The server holds %d uploads that were never finished.", maxInboxes).Then("Delete %s on it.", filepath.Dir(in.keeper.Inboxes))
+	if _, err := os.Lstat(in.dir); err != nil && in.manager.SweepInboxes() >= maxInboxes {
+		return api.Errorf(api.CodeTooLarge, "The server holds %d uploads that were never finished.", maxInboxes).Then("Delete %s on it.", filepath.Dir(in.manager.Inboxes))
 	}
 	if err := cmp.Or(os.MkdirAll(in.dir, 0o700), os.Chtimes(in.dir, time.Time{}, time.Now())); err != nil {
 		return errNoInbox(err)
@@ -79,7 +79,7 @@ func (in Inbox) with(use func(*checkpoint.Folder) error) error {
 	if _, err := os.Lstat(in.dir); err != nil {
 		return api.Errorf(api.CodeConflict, "The server does not expect that folder.").Then("Try again.")
 	}
-	return with(in.keeper.Transit, in.dir, use)
+	return with(in.manager.Transit, in.dir, use)
 }
 
 func errNoInbox(err error) error {
@@ -181,7 +181,7 @@ func (in Inbox) Put(objects io.Reader) error {
 
 // plant makes a copy of what its device has sent.
 func (c Copy) plant(ctx context.Context) error {
-	in := c.keeper.InboxOf(c.Sandbox, c.Folder)
+	in := c.manager.InboxOf(c.Sandbox, c.Folder)
 	d := in.delivery()
 	if d.Sent != c.Sent {
 		return api.Errorf(api.CodeConflict, "%s has not arrived from %s.", c.Folder, c.From).Then("Unshare it if the sandbox has it, and share it again from there.")

@@ -143,7 +143,7 @@ func (r *review) objection(c checkpoint.Change) string {
 		if r.atHome(at).Kind != checkpoint.None {
 			continue
 		}
-		if why := illegal(r.keeper.OS, path.Base(at)); why != "" {
+		if why := illegal(r.manager.OS, path.Base(at)); why != "" {
 			return fmt.Sprintf("This computer does not allow the name %q: it %s. Rename it inside the sandbox.", checkpoint.Spell(path.Base(at)), why)
 		}
 		if rival := r.rival(at); rival != "" {
@@ -164,12 +164,12 @@ func (r *review) rival(at string) string {
 		names = append(names, slices.DeleteFunc(there, func(name string) bool { return r.inBase(path.Join(folder, name)).Kind != checkpoint.None })...)
 		byKey := map[string][]string{}
 		for _, name := range names {
-			key := sameNameKey(r.keeper.OS, name)
+			key := sameNameKey(r.manager.OS, name)
 			byKey[key] = append(byKey[key], name)
 		}
 		r.rivals[folder] = byKey
 	}
-	for _, other := range r.rivals[folder][sameNameKey(r.keeper.OS, name)] {
+	for _, other := range r.rivals[folder][sameNameKey(r.manager.OS, name)] {
 		if other != name {
 			return other
 		}

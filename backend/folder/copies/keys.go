@@ -53,7 +53,7 @@ func (c Copy) keyFile(at string, listed bool) *mask.File {
 func (c Copy) findKeyFiles(ctx context.Context, in string) map[string]*mask.File {
 	found := mask.FindAll(ctx, in)
 	maps.DeleteFunc(found, func(at string, _ *mask.File) bool {
-		covered := slices.ContainsFunc(c.Covered, func(inner string) bool { return subpath.Slash.Within(inner, at) })
+		covered := slices.ContainsFunc(c.Nested, func(inner string) bool { return subpath.Slash.Within(inner, at) })
 		return covered || c.shown(at) || c.Hidden != nil && c.Hidden(at)
 	})
 	return found

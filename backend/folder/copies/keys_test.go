@@ -26,8 +26,8 @@ func TestACopyGetsStandInsThatNeverComeHome(t *testing.T) {
 	paths, files := b.KeptOut()
 	equal(t, "kept out", strings.ReplaceAll(strings.Join(paths, " "), b.Folder+"/", ""), ".env .git/config api/.env dev.pem vault/real")
 	equal(t, "read for the relay", len(files), 5)
-	must(t, with(b.keeper.Store, b.Folder, func(home *checkpoint.Folder) error {
-		now, err := home.Scan(ctx, b.HomeFilter())
+	must(t, with(b.manager.Store, b.Folder, func(home *checkpoint.Folder) error {
+		now, err := home.Scan(ctx, b.OriginalFilter())
 		for _, path := range paths {
 			entry, _ := home.Lookup(now.Tree, path[len(b.Folder)+1:])
 			equal(t, "in a checkpoint, "+path, entry.Kind, checkpoint.Hidden)

@@ -21,17 +21,17 @@ import (
 	"paddock/backend/git/transfer"
 )
 
-func (k *Keeper) place(sandboxID, folder string) string {
+func (m *Manager) place(sandboxID, folder string) string {
 	key := sha256.Sum256([]byte(folder))
-	return filepath.Join(k.Dir, sandboxID, hex.EncodeToString(key[:6]))
+	return filepath.Join(m.Dir, sandboxID, hex.EncodeToString(key[:6]))
 }
 
 // Source is the folder of this computer that holds the files of a sandbox's copy.
-func (k *Keeper) Source(sandboxID, folder string) string {
-	return filepath.Join(k.place(sandboxID, folder), "files")
+func (m *Manager) Source(sandboxID, folder string) string {
+	return filepath.Join(m.place(sandboxID, folder), "files")
 }
 
-func (c Copy) work() string      { return c.keeper.Source(c.SandboxID, cmp.Or(c.Place, c.Folder)) }
+func (c Copy) work() string      { return c.manager.Source(c.SandboxID, cmp.Or(c.Place, c.Folder)) }
 func (c Copy) temporary() string { return filepath.Join(c.dir, "scratch") }
 
 func (c Copy) exists() bool {

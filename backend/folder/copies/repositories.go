@@ -148,7 +148,7 @@ func (c Copy) locate(repo repository) (home transfer.Repository, missing bool, e
 	folder, relative := c.Folder, repo.counterpart()
 	for at := range steps(relative) {
 		name := path.Base(at)
-		if why := illegal(c.keeper.OS, name); why != "" {
+		if why := illegal(c.manager.OS, name); why != "" {
 			return home, false, fmt.Errorf("the name %q %s", checkpoint.Spell(name), why)
 		}
 		if isGit(name) && !checkpoint.IsGit(name) {

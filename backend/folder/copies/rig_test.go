@@ -44,7 +44,7 @@ func benchIn(t foldertest.T, data, home foldertest.Folder, hide ...string) *benc
 	if len(hide) > 0 {
 		subject.Hidden = func(path string) bool { return ignore.Hidden(hide, path) }
 	}
-	b.Copy = (&Keeper{Dir: data.At("copies"), Store: checkpoint.Open(data.At("checkpoints")), OS: "linux"}).Of(subject)
+	b.Copy = (&Manager{Dir: data.At("copies"), Store: checkpoint.Open(data.At("checkpoints")), OS: "linux"}).Of(subject)
 	b.agent = foldertest.Folder(b.work())
 	return b
 }

@@ -66,7 +66,7 @@ func (c Copy) pack(ctx context.Context, home *checkpoint.Folder) (p parcel, err 
 	err = home.Walk(now.Tree, func(at string, entry checkpoint.Entry) {
 		switch inGit := strings.Contains("/"+at, "/.git/"); {
 		case p.left[at] != "":
-		case slices.Contains(c.Covered, at):
+		case slices.Contains(c.Nested, at):
 			// It stays as an empty folder to mount on.
 			names, _ := home.Names(entry) // Walk fails too
 			for _, name := range names {

@@ -16,8 +16,8 @@ import (
 // Set is the copies of one sandbox.
 type Set struct {
 	Copies []Copy
-	// Home is the history of the folders of this computer that they are applied to.
-	Home undo.Sandbox
+	// Originals is the history of the folders of this computer that they are applied to.
+	Originals undo.Sandbox
 }
 
 // Nest tells a copy of the sandbox's other folders, and of the globs, which are also read from each folder above it.
@@ -29,7 +29,7 @@ func (s *Subject) Nest(folders []api.Folder, hides func(path string) bool) {
 	prefixes := []string{""}
 	for _, other := range folders {
 		if relative, _ := style.Cut(s.Folder, other.Path); relative != "" {
-			s.Covered = append(s.Covered, relative)
+			s.Nested = append(s.Nested, relative)
 		}
 		if relative, _ := style.Cut(other.Path, s.Folder); relative != "" {
 			prefixes = append(prefixes, relative+"/")
@@ -50,7 +50,7 @@ func (s Set) Has(folder string) bool {
 func (s Set) check(folders []string) error {
 	for _, folder := range folders {
 		if !s.Has(folder) {
-			return api.Errorf(api.CodeNotFound, "The sandbox %s has no copy of %.300q.", s.Home.Name, folder).Then("See its folders with `paddock ls`.")
+			return api.Errorf(api.CodeNotFound, "The sandbox %s has no copy of %.300q.", s.Originals.Name, folder).Then("See its folders with `paddock ls`.")
 		}
 	}
 	return nil
@@ -104,7 +104,7 @@ func (s Set) Apply(ctx context.Context, request api.Apply) (api.Applied, error) 
 			return applied, c.errElsewhere()
 		}
 	}
-	err := s.Home.Apply(ctx, folders, func(first string, checkpointed time.Time) error {
+	err := s.Originals.Apply(ctx, folders, func(first string, checkpointed time.Time) error {
 		applied.Before = first
 		for _, c := range s.Copies {
 			if len(files[c.Folder]) == 0 {
@@ -135,9 +135,9 @@ func (s Set) Apply(ctx context.Context, request api.Apply) (api.Applied, error) 
 
 // WithApplies adds to a sandbox's checkpoints those from before its applies, and sorts them newest first.
 func (s Set) WithApplies(list []api.Checkpoint) ([]api.Checkpoint, error) {
-	home, err := s.Home.Checkpoints()
+	home, err := s.Originals.Checkpoints()
 	for _, taken := range home {
-		if taken.Sandbox == s.Home.Name && (taken.Kind == api.BeforeApply || taken.Kind == api.BeforeUndo) &&
+		if taken.Sandbox == s.Originals.Name && (taken.Kind == api.BeforeApply || taken.Kind == api.BeforeUndo) &&
 			!slices.ContainsFunc(list, func(c api.Checkpoint) bool { return c.ID == taken.ID }) {
 			list = append(list, taken)
 		}
@@ -146,9 +146,9 @@ func (s Set) WithApplies(list []api.Checkpoint) ([]api.Checkpoint, error) {
 	return list, err
 }
 
-// Undo carries out a plan, if it is one of Home's. Where that takes an apply back, the work is pending again.
+// Undo carries out a plan, if it is one of Originals's. Where that takes an apply back, the work is pending again.
 func (s Set) Undo(ctx context.Context, request api.Undo) (undone api.Undone, isHome bool, err error) {
-	since, folders, isHome := s.Home.Planned(request.Plan)
+	since, folders, isHome := s.Originals.Planned(request.Plan)
 	if !isHome {
 		return undone, false, nil
 	}
@@ -164,6 +164,6 @@ func (s Set) Undo(ctx context.Context, request api.Undo) (undone api.Undone, isH
 	if err := rewind(); err != nil {
 		return undone, true, err
 	}
-	undone, err = s.Home.Undo(ctx, request)
+	undone, err = s.Originals.Undo(ctx, request)
 	return undone, true, cmp.Or(err, rewind())
 }

@@ -12,9 +12,9 @@ import (
 )
 
 func (b *bench) asSet() Set {
-	keeper := &undo.Keeper{Store: b.keeper.Store, Exists: func(string) bool { return true }, Changed: func() {}}
+	manager := &undo.Manager{Store: b.manager.Store, Exists: func(string) bool { return true }, Changed: func() {}}
 	home := undo.Subject{ID: "id-home", Name: "box", Folders: []undo.Folder{{Shared: b.Folder, Source: b.Folder}}}
-	return Set{Copies: []Copy{b.Copy}, Home: keeper.Of(home)}
+	return Set{Copies: []Copy{b.Copy}, Originals: manager.Of(home)}
 }
 
 func (b *bench) applyBehindCheckpoint() api.Applied {
@@ -51,7 +51,7 @@ func undoKilledApplies(t *testing.T) bool {
 
 	b = b.restarted()
 	before, set := b.applyBehindCheckpoint().Before, b.asSet()
-	plan, err := set.Home.Plan(ctx, api.UndoScope{Since: before})
+	plan, err := set.Originals.Plan(ctx, api.UndoScope{Since: before})
 	must(t, err)
 	undone, _, err := set.Undo(ctx, api.Undo{Plan: plan.ID})
 	must(t, err)

@@ -47,8 +47,8 @@ func startMounter(ctx context.Context, open OpenMounter) (*mounter, error) {
 	return m, nil
 }
 
-// LayOnce makes mounts that nothing can take away, and so need no Mounts.
-func LayOnce(ctx context.Context, open OpenMounter, covers []link.Mount) ([]link.MountFailure, error) {
+// MountOnce makes mounts that nothing can take away, and so need no Mounts.
+func MountOnce(ctx context.Context, open OpenMounter, covers []link.Mount) ([]link.MountFailure, error) {
 	m, err := startMounter(ctx, open)
 	if err != nil {
 		return nil, err

@@ -34,13 +34,13 @@ type Server interface {
 	Call(ctx context.Context, method, path string, body, result any) error
 }
 
-// Courier serves all remotes.
-type Courier struct {
+// Manager serves all remotes.
+type Manager struct {
 	private []string
 	device  string
 	ledger  ledger
-	copies  *copies.Keeper
-	history *undo.Keeper
+	copies  *copies.Manager
+	history *undo.Manager
 	changed func()
 
 	mu    sync.Mutex // guards trips
@@ -48,31 +48,31 @@ type Courier struct {
 }
 
 // New takes the checkpoints that applies are undone from. It calls changed when a job has news.
-func New(h home.Home, db *store.Store, checkpoints *checkpoint.Store, changed func()) (*Courier, error) {
+func New(h home.Home, db *store.Store, checkpoints *checkpoint.Store, changed func()) (*Manager, error) {
 	data, err := filepath.EvalSymlinks(h.Data)
 	device, _ := os.Hostname() // it is only ever shown
 	if device == "" {
 		device = "another device"
 	}
-	return &Courier{
+	return &Manager{
 		private: h.Folders(), device: device, ledger: ledger{db: db, busy: map[string]bool{}}, changed: changed,
-		copies: &copies.Keeper{
+		copies: &copies.Manager{
 			Dir: filepath.Join(data, "sent", "copies"), Store: checkpoints, OS: runtime.GOOS, Transit: checkpoint.Open(filepath.Join(data, "sent", "stores")),
 		},
-		history: &undo.Keeper{Store: checkpoints, Changed: func() {}, Exists: func(string) bool { return true }},
+		history: &undo.Manager{Store: checkpoints, Changed: func() {}, Exists: func(string) bool { return true }},
 	}, err
 }
 
 // Sandbox is one on a server, which need not exist.
 type Sandbox struct {
-	*Courier
+	*Manager
 	server       Server
 	remote, name string
 }
 
 // At names a sandbox on the remote of that name.
-func (c *Courier) At(remote string, server Server, sandbox string) Sandbox {
-	return Sandbox{c, server, remote, sandbox}
+func (m *Manager) At(remote string, server Server, sandbox string) Sandbox {
+	return Sandbox{m, server, remote, sandbox}
 }
 
 func (s Sandbox) path(rest string) string { return sandboxes + "/" + url.PathEscape(s.name) + rest }
@@ -133,9 +133,9 @@ func (v view) set(t *trip) copies.Set {
 		}
 	}
 	subject.Filter = func(shared string) *checkpoint.Filter {
-		return set.Copies[slices.IndexFunc(set.Copies, func(c copies.Copy) bool { return c.Folder == shared })].HomeFilter()
+		return set.Copies[slices.IndexFunc(set.Copies, func(c copies.Copy) bool { return c.Folder == shared })].OriginalFilter()
 	}
-	set.Home = v.history.Of(subject)
+	set.Originals = v.history.Of(subject)
 	return set
 }
 

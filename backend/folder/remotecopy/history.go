@@ -50,7 +50,7 @@ func Since[Result any](ctx context.Context, s Sandbox, since string, until *stri
 		if err != nil {
 			return result, err
 		}
-		home := v.set(nil).Home
+		home := v.set(nil).Originals
 		isHome := home.Holds(since)
 		if home.Holds(*until) != isHome {
 			*until = ""
@@ -70,7 +70,7 @@ func (s Sandbox) DeleteCheckpoint(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
-	if home := v.set(nil).Home; home.Holds(id) {
+	if home := v.set(nil).Originals; home.Holds(id) {
 		return home.Delete(id)
 	}
 	return s.server.Call(ctx, http.MethodDelete, s.path("/checkpoints/"+url.PathEscape(id)), nil, nil)

@@ -32,7 +32,7 @@ func (s Sandbox) MoveFolder(ctx context.Context, move api.MoveFolder) (changed a
 	if err != nil {
 		return changed, err
 	}
-	id, arrived := v.set(nil).Home.ID, true
+	id, arrived := v.set(nil).Originals.ID, true
 	var left []string
 	for i, folder := range after {
 		if folder == before[i] {

@@ -54,15 +54,15 @@ func (v view) each(ctx context.Context, entries []entry, title string, move func
 	return err
 }
 
-func (c *Courier) underWay() []*trip {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return slices.Clone(c.trips)
+func (m *Manager) underWay() []*trip {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.trips)
 }
 
 // Jobs describes the transfers that are under way.
-func (c *Courier) Jobs() (jobs []api.Job) {
-	for _, t := range c.underWay() {
+func (m *Manager) Jobs() (jobs []api.Job) {
+	for _, t := range m.underWay() {
 		jobs = append(jobs, t.Snapshot(func(described *api.Job) {
 			transfer := t.transfer
 			transfer.Bytes = t.moved.Load()
@@ -76,8 +76,8 @@ func (c *Courier) Jobs() (jobs []api.Job) {
 }
 
 // Cancel ends a transfer, and reports whether there is one with that id. What has arrived is kept for the next attempt.
-func (c *Courier) Cancel(id string) bool {
-	for _, t := range c.underWay() {
+func (m *Manager) Cancel(id string) bool {
+	for _, t := range m.underWay() {
 		if t.Snapshot().ID == id {
 			t.Stop()
 			return true

@@ -77,6 +77,6 @@ func (t *tracker) between(effort checkpoint.Effort) moment {
 func (s Sandbox) flagCalls() {
 	if open := (s.working() && !s.inTool && !s.stopped || s.missedWork) && !s.removed; open != s.flagged {
 		s.flagged = open
-		s.keeper.Store.SetFlag(s.ID+callFlag, open)
+		s.manager.Store.SetFlag(s.ID+callFlag, open)
 	}
 }

@@ -40,7 +40,7 @@ func (s Sandbox) Follow(ctx context.Context, exposed func(context.Context, Gap))
 	f.ctx, cancel = context.WithCancel(ctx)
 	var stops []func()
 	for _, folder := range s.Folders {
-		stops = append(stops, s.keeper.Store.Follow(folder.Source, s.filter(folder.Shared), f.poke))
+		stops = append(stops, s.manager.Store.Follow(folder.Source, s.filter(folder.Shared), f.poke))
 	}
 	f.stop = func() {
 		cancel()

@@ -17,13 +17,13 @@ func (s Subject) refuse(shared string) error {
 
 // Copy gives a folder's new path its checkpoints, up to the newest that one of those sandboxes took.
 // Later ones may be of another folder that has had the old path since.
-func (k *Keeper) Copy(from, to string, ids ...string) error {
-	return k.Store.Copy(from, to, func(r checkpoint.Record) bool { return slices.Contains(ids, r.SandboxID) })
+func (m *Manager) Copy(from, to string, ids ...string) error {
+	return m.Store.Copy(from, to, func(r checkpoint.Record) bool { return slices.Contains(ids, r.SandboxID) })
 }
 
 // Leave takes from the old path what Copy has copied, but for the checkpoints of other sandboxes that still exist.
-func (k *Keeper) Leave(from string, ids ...string) error {
-	folders, unlock, err := k.Store.Lock(from)
+func (m *Manager) Leave(from string, ids ...string) error {
+	folders, unlock, err := m.Store.Lock(from)
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (k *Keeper) Leave(from string, ids ...string) error {
 		}
 	}
 	return folders[0].Remove(func(r checkpoint.Record) bool {
-		return slices.Contains(ids, r.SandboxID) || !r.Time.After(newest.Time) && !k.Exists(r.SandboxID)
+		return slices.Contains(ids, r.SandboxID) || !r.Time.After(newest.Time) && !m.Exists(r.SandboxID)
 	})
 }
 

@@ -22,18 +22,18 @@ func TestCheckpointsMoveToAFolderThatHasItsOwn(t *testing.T) {
 	must(t, errors.Join(os.Remove(string(to)), os.Rename(from, string(to))))
 
 	for range 2 { // as after a kill
-		must(t, b.keeper.Copy(from, string(to), b.ID))
+		must(t, b.manager.Copy(from, string(to), b.ID))
 	}
-	must(t, b.keeper.Leave(from, b.ID))
+	must(t, b.manager.Leave(from, b.ID))
 	left, err := neighbour.Checkpoints()
 	if must(t, err); len(left) != 1 || left[0].Sandbox != "neighbour" {
 		t.Errorf("at the old path: %+v", left)
 	}
-	must(t, b.keeper.Leave(from, neighbour.ID))
+	must(t, b.manager.Leave(from, neighbour.ID))
 	b.Folder, b.Folders = to, earlier.Folders
 	b.restart()
 	b.undo(lastTurn)
-	earlier.Sandbox = b.keeper.Of(earlier.Subject)
+	earlier.Sandbox = b.manager.Of(earlier.Subject)
 	earlier.undo(lastTurn)
 	b.holds("kept", "first", "deleted", "first", "unrelated", "held")
 }
@@ -63,7 +63,7 @@ func TestWorkInAFolderThatWasLostIsRecordedWhereItIsFound(t *testing.T) {
 	end()
 	b.wouldDo(lastTurn, "restore early") // and the clone is nobody's work
 
-	must(t, b.keeper.Copy(from, string(to), b.ID))
+	must(t, b.manager.Copy(from, string(to), b.ID))
 	b.Folder, b.Folders = to, []Folder{{string(to), string(to)}}
 	must(t, b.RecordMissed(ctx))
 	b.undo(lastTurn)

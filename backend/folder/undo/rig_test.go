@@ -26,8 +26,8 @@ type bench struct {
 	store string
 }
 
-func newKeeper(store string) *Keeper {
-	return &Keeper{Store: checkpoint.Open(store), Exists: func(string) bool { return true }, Changed: func() {}}
+func newKeeper(store string) *Manager {
+	return &Manager{Store: checkpoint.Open(store), Exists: func(string) bool { return true }, Changed: func() {}}
 }
 
 func subject(name string, folders ...foldertest.Folder) Subject {
@@ -55,7 +55,7 @@ func started(t *testing.T, files ...string) *bench {
 // another starts a further sandbox of the same service.
 func (b *bench) another(name string, folders ...foldertest.Folder) *bench {
 	other := *b
-	other.Sandbox = b.keeper.Of(subject(name, folders...))
+	other.Sandbox = b.manager.Of(subject(name, folders...))
 	other.Start(ctx)
 	return &other
 }

@@ -31,7 +31,7 @@ func (b *bench) listed(want string) {
 // follow starts the watch, and returns the gaps that it shows and a way to wait for news.
 func (b *bench) follow(t *testing.T) (gaps <-chan Gap, await func(func() bool)) {
 	news, shown := make(chan struct{}, 1), make(chan Gap, 10)
-	b.keeper.Changed = func() {
+	b.manager.Changed = func() {
 		select {
 		case news <- struct{}{}:
 		default:
@@ -121,9 +121,9 @@ func TestASaveDuringALongCommandIsStoredUnasked(t *testing.T) {
 	b := started(t, "file", "first", "untouched", "first")
 	_, await := b.follow(t)
 	must(t, b.ToolStarts(ctx, "id", "Bash"))
-	revision := b.keeper.Summary(b.ID).Revision
+	revision := b.manager.Summary(b.ID).Revision
 	b.Write(t, "file", "mine")
-	await(func() bool { now := b.keeper.Summary(b.ID); return now.Revision > revision && now.Changed == 1 })
+	await(func() bool { now := b.manager.Summary(b.ID); return now.Revision > revision && now.Changed == 1 })
 	list, err := b.Checkpoints()
 	must(t, err)
 	b.Write(t, "file", "agent")

@@ -177,7 +177,7 @@ func (s Sandbox) pruneFolder(f *folder) error {
 		if seen[id] {
 			continue
 		}
-		if seen[id] = true; !s.keeper.Exists(id) {
+		if seen[id] = true; !s.manager.Exists(id) {
 			continue
 		}
 		own, from, undo := alone.own(id), alone.lastTurn(id), ""

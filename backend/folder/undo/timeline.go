@@ -43,7 +43,7 @@ func (s Sandbox) Delete(id string) error {
 	}
 	for _, f := range v.folders {
 		// What its sandbox does next is measured from it.
-		if record, found := f.find(id); found && s.keeper.Exists(record.SandboxID) {
+		if record, found := f.find(id); found && s.manager.Exists(record.SandboxID) {
 			if last, _ := f.last(record.SandboxID); last.ID == id {
 				return api.Errorf(api.CodeConflict, "%s is the newest checkpoint of %s.", id, record.Sandbox).Then("Take another with `paddock checkpoint %s` first.", record.Sandbox)
 			}

@@ -48,7 +48,7 @@ func (s Sandbox) changeTools(change func(*tools)) {
 	change(&s.tools)
 	if running := s.tools.running(); running != s.inTool {
 		s.inTool = running
-		s.keeper.Store.SetFlag(s.ID, running)
+		s.manager.Store.SetFlag(s.ID, running)
 	}
 }
 

@@ -34,7 +34,7 @@ func (s Sandbox) open() (*view, error) {
 	for _, f := range s.Folders {
 		sources = append(sources, f.Source)
 	}
-	locked, unlock, err := s.keeper.Store.Lock(sources...)
+	locked, unlock, err := s.manager.Store.Lock(sources...)
 	v := &view{close: unlock}
 	for i, f := range locked {
 		v.folders = append(v.folders, &folder{Folder: f, shared: s.Folders[i].Shared, records: f.Records()})

@@ -35,9 +35,9 @@ func (s Sandbox) Retire(ctx context.Context) {
 	defer s.lock()()
 	s.settle(ctx, api.AtStop)
 	s.removed = true // for the calls that have yet to end
-	s.keeper.mu.Lock()
-	defer s.keeper.mu.Unlock()
-	delete(s.keeper.trackers, s.ID)
+	s.manager.mu.Lock()
+	defer s.manager.mu.Unlock()
+	delete(s.manager.trackers, s.ID)
 }
 
 // settle records work that has had no end, and ends its turn.

@@ -36,7 +36,7 @@ func (g *Guard) answer(id string, keep bool) error {
 	if err != nil {
 		return api.Errorf(api.CodeConflict, "%s could not be changed: %s.", r.Path, cause(err)).Then("Put that right and answer again, or give the other answer.")
 	}
-	r.withdraw = nil // the Desk closes the card itself
+	r.withdraw = nil // the Approver closes the card itself
 	g.drop(r)
 	g.showCards()
 	return nil

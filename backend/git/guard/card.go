@@ -18,7 +18,7 @@ const (
 	// A sandbox shows this many cards at once, which leaves room for its other requests.
 	maxCards  = 20
 	maxDetail = 16 << 10
-	// A card that the Desk had no room for is offered again after this long.
+	// A card that the Approver had no room for is offered again after this long.
 	crowdedPause = 30 * time.Second
 )
 
@@ -48,7 +48,7 @@ func (g *Guard) ask(ctx context.Context, done context.CancelFunc, id string, req
 		return "", err
 	}
 	for ctx.Err() == nil {
-		if _, _ = g.desk.Decide(ctx, request); answered { // any other end is no answer
+		if _, _ = g.approver.Decide(ctx, request); answered { // any other end is no answer
 			return
 		}
 		select {

@@ -28,22 +28,22 @@ const (
 	surveyLife = 10 * time.Second
 )
 
-// Desk shows a request to the person until they answer it or ctx ends.
-type Desk interface {
+// Approver shows a request to the person until they answer it or ctx ends.
+type Approver interface {
 	Decide(ctx context.Context, request approval.Request) (approval.Ruling, error)
 }
 
 // Guard watches the live folders of all sandboxes.
 type Guard struct {
 	ctx       context.Context
-	desk      Desk
+	approver  Approver
 	shelf     shelf
 	data      string
 	personal  []string
 	subscribe func(folder string) feed
 	wake      chan struct{}
 
-	mu       sync.Mutex // guards all below; the Desk is never called with it held
+	mu       sync.Mutex // guards all below; the Approver is never called with it held
 	ledger   *ledger
 	disk     disk
 	survey   *survey
@@ -54,15 +54,15 @@ type Guard struct {
 
 // Open takes up what an earlier service left in the data folder: the folders that it watched, and
 // the questions that wait. personal are the person's own config files. It works until ctx ends.
-func Open(ctx context.Context, data string, personal []string, desk Desk) (*Guard, error) {
-	g, err := open(ctx, data, personal, desk)
+func Open(ctx context.Context, data string, personal []string, approver Approver) (*Guard, error) {
+	g, err := open(ctx, data, personal, approver)
 	if err == nil {
 		go g.run()
 	}
 	return g, err
 }
 
-func open(ctx context.Context, data string, personal []string, desk Desk) (*Guard, error) {
+func open(ctx context.Context, data string, personal []string, approver Approver) (*Guard, error) {
 	shelf, err := openShelf(filepath.Join(data, "git-guard"))
 	if err == nil {
 		data, err = filepath.EvalSymlinks(data)
@@ -71,7 +71,7 @@ func open(ctx context.Context, data string, personal []string, desk Desk) (*Guar
 		return nil, err
 	}
 	g := &Guard{
-		ctx: ctx, desk: desk, shelf: shelf, data: data, personal: personal, subscribe: subscribe, wake: make(chan struct{}, 1),
+		ctx: ctx, approver: approver, shelf: shelf, data: data, personal: personal, subscribe: subscribe, wake: make(chan struct{}, 1),
 		ledger: newLedger(), disk: disk{}, records: map[string]*record{},
 	}
 	if err := shelf.read(ledgerFile, g.ledger); err != nil && !errors.Is(err, fs.ErrNotExist) {

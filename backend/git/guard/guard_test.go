@@ -124,7 +124,7 @@ func TestPipesAndLinksLeadNowhere(t *testing.T) {
 	r.expect("git log --format=%s", "first")
 	r.guard.End("box")
 	r.sh("rm -r sub/.git/hooks; ln -s ~/far/.git/hooks sub/.git/hooks")
-	if _, err := r.desk.Answer(cards[2].ID, api.Answer{Verdict: api.Allow}, "test"); !api.HasCode(err, api.CodeConflict) {
+	if _, err := r.approver.Answer(cards[2].ID, api.Answer{Verdict: api.Allow}, "test"); !api.HasCode(err, api.CodeConflict) {
 		t.Error("Keep through a link:", err)
 	}
 	r.expect("~/far/.git/hooks/pre-commit; ls ~/far/.git/hooks/update | wc -l", "mine\n1")

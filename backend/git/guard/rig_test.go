@@ -22,7 +22,7 @@ type rig struct {
 	*testing.T
 	home, folder string
 	polling      bool
-	desk         *approval.Desk
+	approver     *approval.Queue
 	guard        *Guard
 	stop         func()
 }
@@ -45,7 +45,7 @@ func newRig(t *testing.T, before string) *rig {
 	db, err := store.Open(filepath.Join(home, "db"))
 	r.check(err)
 	t.Cleanup(func() { db.Close() })
-	r.desk, err = approval.NewDesk(db, func() {})
+	r.approver, err = approval.NewQueue(db, func() {})
 	r.check(err)
 	r.restart()
 	t.Cleanup(func() { r.stop() })
@@ -65,7 +65,7 @@ func (r *rig) restart() {
 		r.stop()
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	guard, err := open(ctx, filepath.Join(r.home, "data"), []string{filepath.Join(r.home, ".gitconfig")}, r.desk)
+	guard, err := open(ctx, filepath.Join(r.home, "data"), []string{filepath.Join(r.home, ".gitconfig")}, r.approver)
 	r.check(err)
 	if r.polling {
 		guard.subscribe = func(folder string) feed {
@@ -145,7 +145,7 @@ func (r *rig) cards() []api.Approval {
 func (r *rig) awaitCards(count int) []api.Approval {
 	r.Helper()
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(time.Millisecond) {
-		cards := r.desk.Waiting()
+		cards := r.approver.Waiting()
 		if len(cards) == count {
 			slices.SortFunc(cards, func(a, b api.Approval) int { return strings.Compare(a.Subject, b.Subject) })
 			return cards
@@ -173,7 +173,7 @@ func (r *rig) raises(subjects ...string) []api.Approval {
 func (r *rig) answer(verdict api.Verdict, cards ...api.Approval) {
 	r.Helper()
 	for _, card := range cards {
-		_, err := r.desk.Answer(card.ID, api.Answer{Verdict: verdict}, "test")
+		_, err := r.approver.Answer(card.ID, api.Answer{Verdict: verdict}, "test")
 		r.check(err)
 	}
 }

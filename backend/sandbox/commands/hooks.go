@@ -59,7 +59,7 @@ func (f *Feature) gate(ctx context.Context, gate link.Gate) (any, error) {
 	}
 	f.History.Work().ToolWaits(call)
 	f.Masks.Mounts().ToolWaits(call)
-	ruling, err := s.Manager.Desk.Decide(ctx, f.request(requester, api.ExecArgs{Command: gate.Command, Cwd: gate.Cwd}))
+	ruling, err := s.Manager.Approvals.Decide(ctx, f.request(requester, api.ExecArgs{Command: gate.Command, Cwd: gate.Cwd}))
 	if ruling.Allowed {
 		err = f.History.BeginWhenProtected(ctx, func(h undo.Sandbox) error { return h.ToolAllowed(s.Context(), call) })
 		f.Masks.Mounts().ToolAllowed(call, gate.Command)

@@ -34,7 +34,7 @@ func (f *Feature) beginTool(ctx context.Context, tool, label, text string) (end 
 
 // ExecTool runs a command as an agent would: only once it is allowed. It then calls live, and again with each piece of output.
 func (f *Feature) ExecTool(ctx context.Context, requester string, args api.ExecArgs, live func(string)) (result api.ExecResult, err error) {
-	s, desk := f.Sandbox, f.Sandbox.Manager.Desk
+	s, approvals := f.Sandbox, f.Sandbox.Manager.Approvals
 	l, release, err := s.Use(ctx)
 	if err != nil {
 		return result, err
@@ -56,7 +56,7 @@ func (f *Feature) ExecTool(ctx context.Context, requester string, args api.ExecA
 	}
 	defer end()
 	show := func(text []byte) {
-		desk.Output(ruling.Entry, string(text))
+		approvals.Output(ruling.Entry, string(text))
 		live(string(text))
 	}
 	show(nil)
@@ -67,11 +67,11 @@ func (f *Feature) ExecTool(ctx context.Context, requester string, args api.ExecA
 		err = json.Unmarshal(reply.Result, &result)
 	}
 	if err != nil {
-		desk.Output(ruling.Entry, "\n"+err.Error())
-		desk.Finish(ruling.Entry, nil)
+		approvals.Output(ruling.Entry, "\n"+err.Error())
+		approvals.Finish(ruling.Entry, nil)
 		return result, err
 	}
-	go desk.Finish(ruling.Entry, new(result.ExitCode)) // the caller need not wait for the disk
+	go approvals.Finish(ruling.Entry, new(result.ExitCode)) // the caller need not wait for the disk
 	return result, nil
 }
 
@@ -130,7 +130,7 @@ func (f *Feature) fileTool(ctx context.Context, tool string, args, result any, a
 func (f *Feature) decide(ctx context.Context, l *sandbox.Link, request approval.Request) (approval.Ruling, error) {
 	ctx, cancel := l.While(ctx, link.ErrBroken)
 	defer cancel()
-	ruling, err := f.Sandbox.Manager.Desk.Decide(ctx, request)
+	ruling, err := f.Sandbox.Manager.Approvals.Decide(ctx, request)
 	if errors.Is(err, context.Canceled) {
 		err = context.Cause(ctx)
 	}

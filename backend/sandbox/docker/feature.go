@@ -115,7 +115,7 @@ func (f *Feature) raise(ctx context.Context, l *sandbox.Link) error {
 	for _, folder := range record.Folders {
 		covers = append(covers, link.Mount{Folder: s.Inside(folder.Path), Nesting: true})
 	}
-	failures, err := mask.LayOnce(ctx, f.Mounter, covers)
+	failures, err := mask.MountOnce(ctx, f.Mounter, covers)
 	if err != nil {
 		return err
 	}

@@ -47,8 +47,8 @@ type Shared struct {
 	Usage       *usage.Sampler
 
 	parts  Parts
-	undo   *undo.Keeper
-	copies *copies.Keeper
+	undo   *undo.Manager
+	copies *copies.Manager
 	git    *guard.Guard
 }
 
@@ -62,14 +62,14 @@ func Load(m *sandbox.Manager, parts Parts) (*Shared, error) {
 		Checkpoints: checkpoint.Open(filepath.Join(m.Home.Data, "checkpoints")), HostRules: network.HostRules{Sandboxes: m, Relay: parts.Relay},
 		MCPServers: &agents.MCPServers{Sandboxes: m}, Usage: &usage.Sampler{Sandboxes: m}, parts: parts,
 	}
-	shared.undo = &undo.Keeper{Store: shared.Checkpoints, Changed: m.Changed, Exists: func(id string) bool { return history.Exists(m, id) }}
-	shared.copies = &copies.Keeper{
+	shared.undo = &undo.Manager{Store: shared.Checkpoints, Changed: m.Changed, Exists: func(id string) bool { return history.Exists(m, id) }}
+	shared.copies = &copies.Manager{
 		Dir: filepath.Join(data, "copies"), Store: shared.Checkpoints, OS: runtime.GOOS,
 		Inboxes: filepath.Join(data, "uploads", "folders"), Transit: checkpoint.Open(filepath.Join(data, "uploads", "stores")),
 	}
 	shared.copies.SweepInboxes()
 	shared.Receiver = history.Receiver{Sandboxes: m, Copies: shared.copies}
-	if shared.git, err = guard.Open(m.Context(), m.Home.Data, guard.PersonalConfigs(), m.Desk); err != nil {
+	if shared.git, err = guard.Open(m.Context(), m.Home.Data, guard.PersonalConfigs(), m.Approvals); err != nil {
 		return nil, err
 	}
 	return shared, m.Load(shared.of)
@@ -77,11 +77,11 @@ func Load(m *sandbox.Manager, parts Parts) (*Shared, error) {
 
 func (shared *Shared) of(s *sandbox.Sandbox) []sandbox.Feature {
 	parts := shared.parts
-	copied := &folders.Copies{Sandbox: s, Keeper: shared.copies}
+	copied := &folders.Copies{Sandbox: s, Manager: shared.copies}
 	masks := &folders.Masks{Sandbox: s, Copies: copied, Vault: parts.Vault}
 	shares := &folders.Shares{Sandbox: s, Copies: copied, Masks: masks}
 	git := &history.GitGuard{Sandbox: s, Guard: shared.git}
-	work := &history.Feature{Sandbox: s, Keeper: shared.undo, Copies: copied, Masks: masks, Git: git}
+	work := &history.Feature{Sandbox: s, Manager: shared.undo, Copies: copied, Masks: masks, Git: git}
 	work.Places = &history.Places{Sandbox: s, History: work, Shares: shares}
 	disk := &diskcap.Feature{Sandbox: s, Source: copied.Source, Exposed: work.MustPause}
 	addOns := &software.AddOns{Sandbox: s, Images: parts.Images}

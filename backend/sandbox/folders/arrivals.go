@@ -28,7 +28,7 @@ func (a *Arrivals) Apply(context.Context, *sandbox.Link) error {
 func (f *Copies) checkArrived(added []api.Folder) error {
 	s := f.Sandbox
 	for _, folder := range added {
-		if folder.Sent == "" || f.Keeper.InboxOf(s.Name, folder.Path).Has(folder.Sent) {
+		if folder.Sent == "" || f.Manager.InboxOf(s.Name, folder.Path).Has(folder.Sent) {
 			continue
 		}
 		if other, err := s.Manager.Find(s.Name); err == nil && other != s {
@@ -42,7 +42,7 @@ func (f *Copies) checkArrived(added []api.Folder) error {
 // takeArrivals makes the copies of folders that have been sent, and lets go of the uploads.
 func (f *Copies) takeArrivals(ctx context.Context) error {
 	for _, c := range f.all() {
-		if inbox := f.Keeper.InboxOf(f.Sandbox.Name, c.Folder); c.Sent != "" && inbox.Has(c.Sent) {
+		if inbox := f.Manager.InboxOf(f.Sandbox.Name, c.Folder); c.Sent != "" && inbox.Has(c.Sent) {
 			if err := c.Ensure(ctx); err != nil {
 				return err
 			}

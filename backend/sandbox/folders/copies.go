@@ -19,7 +19,7 @@ import (
 type Copies struct {
 	sandbox.Hooks
 	Sandbox *sandbox.Sandbox
-	Keeper  *copies.Keeper
+	Manager *copies.Manager
 
 	// stop is new each time that the sandbox has stopped, so that what was found in it since can be remembered.
 	stop atomic.Value
@@ -28,7 +28,7 @@ type Copies struct {
 // Source is the folder of the computer that the sandbox really works in: the shared one, or its copy.
 func (f *Copies) Source(folder api.Folder) string {
 	if folder.Mode == api.Copy {
-		return f.Keeper.Source(f.Sandbox.ID, f.Sandbox.Record().CopyPlace(folder.Path))
+		return f.Manager.Source(f.Sandbox.ID, f.Sandbox.Record().CopyPlace(folder.Path))
 	}
 	return folder.Path
 }
@@ -49,7 +49,7 @@ func (f *Copies) Of(folders ...api.Folder) (list []copies.Copy) {
 			Stop: f.currentStop, Scrub: f.scrub,
 		}
 		subject.Nest(record.Folders, share.Hider(record.Hide))
-		list = append(list, f.Keeper.Of(subject))
+		list = append(list, f.Manager.Of(subject))
 	}
 	return list
 }

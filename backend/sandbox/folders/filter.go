@@ -36,7 +36,7 @@ func (f *Masks) FilterAt(shared, to string) *checkpoint.Filter {
 
 // OriginalFilter is Filter for a folder of the computer's of which the sandbox has a copy.
 func (f *Masks) OriginalFilter(shared string) *checkpoint.Filter {
-	return f.Copies.Of(api.Folder{Path: shared, Mode: api.Copy})[0].HomeFilter()
+	return f.Copies.Of(api.Folder{Path: shared, Mode: api.Copy})[0].OriginalFilter()
 }
 
 func (f *Masks) filter(settings mask.Settings, keys *mask.Keys, folder string) *checkpoint.Filter {

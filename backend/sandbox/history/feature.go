@@ -29,7 +29,7 @@ func Exists(m *sandbox.Manager, id string) bool {
 type Feature struct {
 	sandbox.Hooks
 	Sandbox *sandbox.Sandbox
-	Keeper  *undo.Keeper
+	Manager *undo.Manager
 	Copies  *folders.Copies
 	Masks   *folders.Masks
 	Places  *Places
@@ -50,7 +50,7 @@ func (f *Feature) Work() undo.Sandbox {
 			subject.Folders = append(subject.Folders, undo.Folder{Shared: folder.Path, Source: f.Copies.Source(folder)})
 		}
 	}
-	return f.Keeper.Of(subject)
+	return f.Manager.Of(subject)
 }
 
 // originals is the history of the computer's own folders of which the sandbox has copies.
@@ -62,7 +62,7 @@ func (f *Feature) originals() undo.Sandbox {
 			subject.Folders = append(subject.Folders, undo.Folder{Shared: folder.Path, Source: folder.Path})
 		}
 	}
-	return f.Keeper.Of(subject)
+	return f.Manager.Of(subject)
 }
 
 // At is whichever of the two histories holds the checkpoint since. An until of the other's is cleared, and means now.
@@ -79,7 +79,7 @@ func (f *Feature) At(since string, until *string) undo.Sandbox {
 
 // Set is the copies that the sandbox can change, with the folders that they are applied to.
 func (f *Feature) Set() copies.Set {
-	return copies.Set{Copies: f.Copies.Writable(), Home: f.originals()}
+	return copies.Set{Copies: f.Copies.Writable(), Originals: f.originals()}
 }
 
 // Checkpoints lists those of the sandbox's folders, and those from before its applies, newest first.
@@ -162,5 +162,5 @@ func (f *Feature) Removed(ctx context.Context) error {
 
 // Describe implements sandbox.Feature.
 func (f *Feature) Describe(status sandbox.Status, described *api.Sandbox) {
-	described.History, described.Unprotected = f.Keeper.Summary(f.Sandbox.ID), status.Record.Unprotected
+	described.History, described.Unprotected = f.Manager.Summary(f.Sandbox.ID), status.Record.Unprotected
 }

@@ -126,7 +126,7 @@ func (p *Places) bringTo(shared, to string) (left []string, err error) {
 		if from == "" || from == to {
 			continue
 		}
-		if err := p.History.Keeper.Copy(from, to, s.ID, s.ID+originalSuffix); err != nil {
+		if err := p.History.Manager.Copy(from, to, s.ID, s.ID+originalSuffix); err != nil {
 			return nil, err
 		}
 		if err := guard.Move(s.ID, s.Name, from, to); err != nil {
@@ -150,7 +150,7 @@ func (p *Places) bringTo(shared, to string) (left []string, err error) {
 
 func (p *Places) leave(paths []string) {
 	for _, path := range paths {
-		if err := p.History.Keeper.Leave(path, p.Sandbox.ID, p.Sandbox.ID+originalSuffix); err != nil {
+		if err := p.History.Manager.Leave(path, p.Sandbox.ID, p.Sandbox.ID+originalSuffix); err != nil {
 			slog.Warn("a moved folder's checkpoints also stay at its old path", "folder", path, "error", err)
 		}
 	}
@@ -176,7 +176,7 @@ func (p *Places) Prepare(context.Context, *engine.Spec) error {
 		case place.IdentityAt(moved.To) == identity:
 			left, err = p.bringTo(moved.Path, moved.To)
 		default: // it is gone from there too, so only this path still leads to its checkpoints
-			left, err = []string{moved.To}, p.History.Keeper.Copy(moved.To, moved.Path, record.ID)
+			left, err = []string{moved.To}, p.History.Manager.Copy(moved.To, moved.Path, record.ID)
 		}
 		if err != nil {
 			return err

@@ -219,7 +219,7 @@ func (p *Places) whereNow(h undo.Sandbox) undo.Sandbox {
 	record, followed := p.Sandbox.Record(), map[string]string{}
 	for i, folder := range h.Folders {
 		for _, moved := range record.Moved {
-			if record.InUse && moved.Path == folder.Source && moved.To != "" && p.History.Keeper.Copy(moved.Path, moved.To, record.ID) == nil {
+			if record.InUse && moved.Path == folder.Source && moved.To != "" && p.History.Manager.Copy(moved.Path, moved.To, record.ID) == nil {
 				h.Folders[i].Source, followed[folder.Shared] = moved.To, moved.To
 			}
 		}

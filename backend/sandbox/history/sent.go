@@ -16,7 +16,7 @@ type Sent struct{ Sandbox, Folder, ID string }
 // Receiver takes what devices send of their folders.
 type Receiver struct {
 	Sandboxes *sandbox.Manager
-	Copies    *copies.Keeper
+	Copies    *copies.Manager
 }
 
 func (r Receiver) find(sent Sent) (*Feature, copies.Copy, error) {

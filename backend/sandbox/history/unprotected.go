@@ -64,7 +64,7 @@ func (f *Feature) askToGoOn(ctx context.Context, gap undo.Gap) {
 		go f.carryOut(gap, allowed)
 		return "", nil
 	}
-	_, _ = s.Manager.Desk.Decide(ctx, request)
+	_, _ = s.Manager.Approvals.Decide(ctx, request)
 }
 
 func (f *Feature) carryOut(gap undo.Gap, allowed bool) {

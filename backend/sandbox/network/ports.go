@@ -133,7 +133,7 @@ func (f *Feature) offerPage(address string) error {
 		defer f.pages.Delete(address)
 		ctx, cancel := context.WithTimeout(l.Context, pagePatience)
 		defer cancel()
-		_, err := f.Sandbox.Manager.Desk.Decide(ctx, approval.Request{
+		_, err := f.Sandbox.Manager.Approvals.Decide(ctx, approval.Request{
 			Sandbox: f.Sandbox.Name, Requester: "A program", Kind: api.KindURL, Action: "open a web page", Subject: address,
 			Reason: page.Reason(), Accept: "Open in browser", Refuse: "Dismiss",
 			Act: func(allowed bool) (string, error) {

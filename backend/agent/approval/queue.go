@@ -64,7 +64,7 @@ type waiting struct {
 	card    api.Approval
 	size    int             // of the card, as it is sent
 	settled chan settlement // holds one
-	// answering is held while an answer is carried out, and comes before the Desk's lock.
+	// answering is held while an answer is carried out, and comes before the Queue's lock.
 	answering sync.Mutex
 	// What the rules make of a command, and when that holds. A long one takes a while to judge.
 	decision api.Decision
@@ -77,11 +77,11 @@ type basis struct {
 	rules int64 // their revision
 }
 
-// Desk holds the rules and the waiting requests.
-type Desk struct {
+// Queue holds the rules and the waiting requests.
+type Queue struct {
 	store   *store.Store
 	changed func()
-	boards  []Board
+	boards  []CardSource
 
 	mu        sync.Mutex // guards all below
 	rules     []api.Rule
@@ -90,34 +90,34 @@ type Desk struct {
 	revisions api.Revisions
 }
 
-// NewDesk returns a Desk that calls changed when there is news for clients.
-func NewDesk(db *store.Store, changed func()) (*Desk, error) {
+// NewQueue returns a Queue that calls changed when there is news for clients.
+func NewQueue(db *store.Store, changed func()) (*Queue, error) {
 	rules, err := db.Rules()
 	// Revisions start from the clock, so that a client notices a new service too.
 	start := time.Now().UnixMilli()
-	return &Desk{store: db, changed: changed, rules: rules, output: map[int64]string{}, revisions: api.Revisions{Activity: start, Rules: start}}, err
+	return &Queue{store: db, changed: changed, rules: rules, output: map[int64]string{}, revisions: api.Revisions{Activity: start, Rules: start}}, err
 }
 
 // Decide returns once the request is allowed or denied. It waits for as long as
 // ctx lasts, and withdraws the request when that ends. No answer is never a yes.
-func (d *Desk) Decide(ctx context.Context, request Request) (Ruling, error) {
+func (q *Queue) Decide(ctx context.Context, request Request) (Ruling, error) {
 	if err := checkSize(request); err != nil {
 		return Ruling{}, err
 	}
 	w := &waiting{request: request, settled: make(chan settlement, 1)}
-	d.enter(w, CallOf(ctx))
+	q.enter(w, CallOf(ctx))
 	var result settlement
 	select {
 	case result = <-w.settled:
 	case <-ctx.Done():
 		w.answering.Lock()
-		d.mu.Lock()
-		d.settle(w, settlement{outcome: api.Withdrawn, by: "nobody", reason: "The caller left before there was an answer."})
-		d.mu.Unlock()
+		q.mu.Lock()
+		q.settle(w, settlement{outcome: api.Withdrawn, by: "nobody", reason: "The caller left before there was an answer."})
+		q.mu.Unlock()
 		w.answering.Unlock()
 		result = <-w.settled
 	}
-	entry, err := d.log(request, result)
+	entry, err := q.log(request, result)
 	if err == nil {
 		err = ctx.Err()
 	}
@@ -137,7 +137,7 @@ func checkSize(request Request) error {
 }
 
 // enter settles a new request by the rules, or shows it to the person.
-func (d *Desk) enter(w *waiting, call *api.CallRef) {
+func (q *Queue) enter(w *waiting, call *api.CallRef) {
 	request := w.request
 	w.card = api.Approval{
 		ID: strings.ToLower(rand.Text()[:8]), Sandbox: request.Sandbox, Location: api.Local, Kind: request.Kind,
@@ -147,20 +147,20 @@ func (d *Desk) enter(w *waiting, call *api.CallRef) {
 	}
 	if request.Kind == api.KindCommand {
 		// Outside the lock, which every sandbox needs.
-		d.mu.Lock()
-		rules := d.rulesOf(request)
-		w.basis = basis{request.Mode(), d.revisions.Rules}
-		d.mu.Unlock()
+		q.mu.Lock()
+		rules := q.rulesOf(request)
+		w.basis = basis{request.Mode(), q.revisions.Rules}
+		q.mu.Unlock()
 		w.decision = policy.Decide(w.basis.mode, rules, w.command())
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.waiting = append(d.waiting, w)
-	if d.judge(w) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.waiting = append(q.waiting, w)
+	if q.judge(w) {
 		return
 	}
 	queued, size := 0, 0
-	for _, other := range d.waiting {
+	for _, other := range q.waiting {
 		if other.request.Sandbox == request.Sandbox {
 			queued, size = queued+1, size+other.size
 		}
@@ -168,18 +168,18 @@ func (d *Desk) enter(w *waiting, call *api.CallRef) {
 	encoded, _ := json.Marshal(w.card) // it holds only text and a time
 	if w.size = len(encoded); queued > maxWaiting || size > maxWaitingBytes {
 		const reason = "Too many requests of this sandbox are waiting for an answer."
-		d.settle(w, settlement{outcome: api.Denied, by: "Paddock", reason: reason, told: reason + " Try again when some are answered."})
+		q.settle(w, settlement{outcome: api.Denied, by: "Paddock", reason: reason, told: reason + " Try again when some are answered."})
 	}
-	d.changed()
+	q.changed()
 }
 
 // judge puts a waiting command to the rules, and reports whether they settled it.
-func (d *Desk) judge(w *waiting) bool {
+func (q *Queue) judge(w *waiting) bool {
 	if w.request.Kind != api.KindCommand {
 		return false
 	}
-	if now := (basis{w.request.Mode(), d.revisions.Rules}); now != w.basis {
-		w.basis, w.decision = now, policy.Decide(now.mode, d.rulesOf(w.request), w.command())
+	if now := (basis{w.request.Mode(), q.revisions.Rules}); now != w.basis {
+		w.basis, w.decision = now, policy.Decide(now.mode, q.rulesOf(w.request), w.command())
 	}
 	decision, by := w.decision, "mode "+string(w.basis.mode)
 	if len(decision.Rules) > 0 {
@@ -191,9 +191,9 @@ func (d *Desk) judge(w *waiting) bool {
 	}
 	switch decision.Verdict {
 	case api.Allow:
-		return d.settle(w, settlement{outcome: api.Allowed, by: by})
+		return q.settle(w, settlement{outcome: api.Allowed, by: by})
 	case api.Deny:
-		return d.settle(w, settlement{outcome: api.Denied, by: by, reason: decision.Reason, told: "Paddock denied this command. " + decision.Reason})
+		return q.settle(w, settlement{outcome: api.Denied, by: by, reason: decision.Reason, told: "Paddock denied this command. " + decision.Reason})
 	default:
 		w.card.Reason, w.card.Parts, w.card.Offers = decision.Reason, decision.Parts, decision.Offers
 		return false
@@ -205,31 +205,31 @@ func (w *waiting) command() policy.Request {
 }
 
 // settle ends a request, unless something else already has.
-func (d *Desk) settle(w *waiting, result settlement) bool {
-	at := slices.Index(d.waiting, w)
+func (q *Queue) settle(w *waiting, result settlement) bool {
+	at := slices.Index(q.waiting, w)
 	if at >= 0 {
-		d.waiting = slices.Delete(d.waiting, at, at+1)
+		q.waiting = slices.Delete(q.waiting, at, at+1)
 		w.settled <- result
 	}
 	return at >= 0
 }
 
-func (d *Desk) reconsider() {
-	for _, w := range slices.Clone(d.waiting) {
-		d.judge(w)
+func (q *Queue) reconsider() {
+	for _, w := range slices.Clone(q.waiting) {
+		q.judge(w)
 	}
-	d.changed()
+	q.changed()
 }
 
 // Waiting lists the requests that wait for a person, oldest first.
-func (d *Desk) Waiting() []api.Approval {
+func (q *Queue) Waiting() []api.Approval {
 	cards := []api.Approval{}
-	for _, board := range d.boards {
+	for _, board := range q.boards {
 		cards = append(cards, board.Cards()...)
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for _, w := range d.waiting {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, w := range q.waiting {
 		cards = append(cards, w.card)
 	}
 	slices.SortStableFunc(cards, func(a, b api.Approval) int { return a.CreatedAt.Compare(b.CreatedAt) })
@@ -237,24 +237,24 @@ func (d *Desk) Waiting() []api.Approval {
 }
 
 // Answer settles a request. The first answer counts; client says where it was given.
-func (d *Desk) Answer(id string, answer api.Answer, client string) (api.Answered, error) {
+func (q *Queue) Answer(id string, answer api.Answer, client string) (api.Answered, error) {
 	if len(answer.Reason) > maxReason {
 		return api.Answered{}, api.Errorf(api.CodeTooLarge, "A reason can hold %d characters at most.", maxReason).Then("Shorten it.")
 	}
 	by := "you (" + client + ")"
-	for _, board := range d.boards {
+	for _, board := range q.boards {
 		if answered, there, err := board.Answer(id, answer, by); there {
 			return answered, err
 		}
 	}
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	w := d.find(id)
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	w := q.find(id)
 	if w != nil {
-		d.unlocked(w.answering.Lock)
+		q.unlocked(w.answering.Lock)
 		defer w.answering.Unlock()
 	}
-	if w == nil || d.find(id) != w {
+	if w == nil || q.find(id) != w {
 		return api.Answered{}, api.Errorf(api.CodeNotFound, "No request with the id %.40q is waiting: it was answered or withdrawn.", id).
 			Then("See those that are with `paddock approvals`.")
 	}
@@ -268,32 +268,32 @@ func (d *Desk) Answer(id string, answer api.Answer, client string) (api.Answered
 		}
 	case answer.Always:
 		var err error
-		if answered.Added, err = d.remember(w, answer.Rules); err != nil {
+		if answered.Added, err = q.remember(w, answer.Rules); err != nil {
 			return api.Answered{}, err
 		}
 		result.reason = "Always allowed from now on."
 	}
 	if w.request.Act != nil && (w.card.Kind != api.KindURL || !answer.Elsewhere) {
 		var err error
-		if d.unlocked(func() { answered.Open, err = w.request.Act(result.outcome == api.Allowed) }); err != nil {
+		if q.unlocked(func() { answered.Open, err = w.request.Act(result.outcome == api.Allowed) }); err != nil {
 			return api.Answered{}, err
 		}
 	}
-	d.settle(w, result)
-	d.reconsider()
+	q.settle(w, result)
+	q.reconsider()
 	return answered, nil
 }
 
-func (d *Desk) find(id string) *waiting {
-	if at := slices.IndexFunc(d.waiting, func(w *waiting) bool { return w.card.ID == id }); at >= 0 {
-		return d.waiting[at]
+func (q *Queue) find(id string) *waiting {
+	if at := slices.IndexFunc(q.waiting, func(w *waiting) bool { return w.card.ID == id }); at >= 0 {
+		return q.waiting[at]
 	}
 	return nil
 }
 
 // unlocked runs work that may wait, for a caller that holds d.mu.
-func (d *Desk) unlocked(work func()) {
-	d.mu.Unlock()
-	defer d.mu.Lock()
+func (q *Queue) unlocked(work func()) {
+	q.mu.Unlock()
+	defer q.mu.Lock()
 	work()
 }

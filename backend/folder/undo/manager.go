@@ -13,8 +13,8 @@ import (
 	"paddock/backend/folder/checkpoint"
 )
 
-// Keeper keeps the history of all sandboxes.
-type Keeper struct {
+// Manager keeps the history of all sandboxes.
+type Manager struct {
 	Store *checkpoint.Store
 	// Exists reports whether the sandbox with that id is still there, so that its last turn is not pruned.
 	Exists func(id string) bool
@@ -61,7 +61,7 @@ func (s Subject) filter(shared string) *checkpoint.Filter {
 type Sandbox struct {
 	Subject
 	*tracker
-	keeper *Keeper
+	manager *Manager
 }
 
 // tracker is what is known of a sandbox's work beyond its checkpoints.
@@ -102,38 +102,38 @@ type tracker struct {
 }
 
 // Of returns a sandbox's history.
-func (k *Keeper) Of(subject Subject) Sandbox {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if k.trackers == nil {
-		k.trackers = map[string]*tracker{}
+func (m *Manager) Of(subject Subject) Sandbox {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.trackers == nil {
+		m.trackers = map[string]*tracker{}
 	}
-	if k.trackers[subject.ID] == nil {
-		k.trackers[subject.ID] = &tracker{}
+	if m.trackers[subject.ID] == nil {
+		m.trackers[subject.ID] = &tracker{}
 	}
 	// A folder comes before those in it, so that it is restored first.
 	subject.Folders = slices.SortedFunc(slices.Values(subject.Folders), func(a, b Folder) int { return strings.Compare(a.Shared, b.Shared) })
-	return Sandbox{subject, k.trackers[subject.ID], k}
+	return Sandbox{subject, m.trackers[subject.ID], m}
 }
 
 // Summary never waits for a checkpoint.
-func (k *Keeper) Summary(id string) api.History {
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	if t := k.trackers[id]; t != nil {
+func (m *Manager) Summary(id string) api.History {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if t := m.trackers[id]; t != nil {
 		return t.summary
 	}
 	return api.History{}
 }
 
 func (s Sandbox) report(change func(*api.History)) {
-	s.keeper.mu.Lock()
+	s.manager.mu.Lock()
 	before := s.summary
 	change(&s.summary)
 	news := before != s.summary
-	s.keeper.mu.Unlock()
+	s.manager.mu.Unlock()
 	if news {
-		s.keeper.Changed()
+		s.manager.Changed()
 	}
 }
 
@@ -158,7 +158,7 @@ func (s Sandbox) lock() (unlock func()) {
 // resume takes up the turn that was under way when the last service ended.
 func (s Sandbox) resume(v *view) {
 	s.resumed = true
-	if s.keeper.Store.Flag(s.ID + callFlag) {
+	if s.manager.Store.Flag(s.ID + callFlag) {
 		s.flagged, s.unsure, s.missed, s.missedWork = true, true, true, true
 	}
 	own := v.own(s.ID)
@@ -169,7 +169,7 @@ func (s Sandbox) resume(v *view) {
 	switch last := own[len(own)-1]; {
 	case last.Turn == "" || last.Kind == api.AtTurnEnd || last.Kind == api.AtStop:
 	case !strings.HasPrefix(last.Turn, stretchPrefix):
-		if s.agentTurn = last.Turn; s.keeper.Store.Flag(s.ID) {
+		if s.agentTurn = last.Turn; s.manager.Store.Flag(s.ID) {
 			s.tools.start(inherited)
 			s.inTool, s.partway = true, last.Worked
 		}

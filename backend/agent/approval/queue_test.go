@@ -22,7 +22,7 @@ func must[T any](value T, err error) T {
 }
 
 type rig struct {
-	*Desk
+	*Queue
 	t    *testing.T
 	news chan struct{}
 }
@@ -37,7 +37,7 @@ func newRig(t *testing.T) *rig {
 }
 
 func (r *rig) open(db *store.Store) {
-	r.Desk = must(NewDesk(db, func() {
+	r.Queue = must(NewQueue(db, func() {
 		select {
 		case r.news <- struct{}{}:
 		default:
