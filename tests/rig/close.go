@@ -25,6 +25,7 @@ func (c *Computer) Close() error {
 	// A helper of Podman's that is just ending may still make a file or a mount.
 	for range 50 {
 		c.endHelpers()
+		unmount(c.Path(cachedLayers))
 		unmount(c.Path("storage/overlay"))
 		unmount(c.Path("storage"))
 		if err = os.RemoveAll(c.Dir); err == nil {
@@ -45,7 +46,8 @@ func (c *Computer) endHelpers() {
 	processes, _ := filepath.Glob("/proc/[0-9]*/cmdline")
 	for _, path := range processes {
 		command, _ := os.ReadFile(path)
-		if program, _, _ := bytes.Cut(command, []byte{0}); filepath.Base(string(program)) == "conmon" && bytes.Contains(command, []byte(c.Path("storage"))) {
+		program, _, _ := bytes.Cut(command, []byte{0})
+		if filepath.Base(string(program)) == "conmon" && bytes.Contains(command, []byte(c.Path("storage"))) {
 			pids = append(pids, filepath.Base(filepath.Dir(path)))
 		}
 	}

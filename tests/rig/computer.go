@@ -92,10 +92,11 @@ func NewComputer(rootless bool) (*Computer, error) {
 	return c, errors.Join(err, c.Give(c.Dir))
 }
 
-// passedOn is what a Computer inherits: where programs are, and how to fetch packages.
+// passedOn is what a Computer inherits: where programs are, how to fetch packages, and where to report a data race.
 var passedOn = sync.OnceValue(func() []string {
 	env := []string{"PATH=" + os.Getenv("PATH") + ":/usr/sbin:/sbin", "LANG=C.UTF-8"}
-	for _, name := range []string{"SSL_CERT_FILE", "NODE_EXTRA_CA_CERTS", "http_proxy", "https_proxy", "no_proxy", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY"} {
+	const names = "GORACE SSL_CERT_FILE NODE_EXTRA_CA_CERTS http_proxy https_proxy no_proxy HTTP_PROXY HTTPS_PROXY NO_PROXY"
+	for name := range strings.FieldsSeq(names) {
 		if value, set := os.LookupEnv(name); set {
 			env = append(env, name+"="+value)
 		}

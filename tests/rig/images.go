@@ -1,12 +1,10 @@
 package rig
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"paddock/backend/agent"
@@ -23,13 +21,19 @@ func (c *Computer) Import(key string, rootfs func() (string, error), name string
 		return err
 	}
 	const unnamed = "localhost/unnamed"
-	err = c.fillStorage(key, path, func(c *Computer) error {
+	err = c.fillStorage(key, path, func(maker *Computer) error {
 		file, err := os.Open(path)
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		_, err = c.Feed(io.MultiReader(file), "podman", "import", "-", unnamed)
+		if _, err = maker.Feed(io.MultiReader(file), "podman", "import", "-", unnamed); err != nil || maker == c || !c.Rootless {
+			return err
+		}
+		// At an image's first start, rootless Podman copies it for other owners. That copy is cached too.
+		if _, err = maker.Output("paddock", "create", "first", "--image", unnamed); err == nil {
+			_, err = maker.Output("paddock", "clean", "--all", "--yes")
+		}
 		return err
 	})
 	if err == nil {
@@ -41,63 +45,23 @@ func (c *Computer) Import(key string, rootfs func() (string, error), name string
 	return err
 }
 
-// Prepare gives a new Computer the images that `paddock setup` makes of the fixture, for Claude Code.
+// Prepare gives a new Computer the fixture as its base image, and the image that Paddock makes of it for Claude Code.
 func (c *Computer) Prepare() error {
-	definition, err := agent.Find(agent.Default)
+	definition, version, err := testedAgent(agent.Default)
 	if err != nil {
 		return err
 	}
-	// The images' names hold the id of their home.
-	name := func(c *Computer) error {
-		data := c.Home().Data
-		return errors.Join(os.MkdirAll(data, 0o700), os.WriteFile(filepath.Join(data, "id"), []byte("7e577e57"), 0o600), c.Give(c.Path("paddock")))
-	}
-	return errors.Join(name(c), c.fillStorage("prepared", fmt.Sprint(definition.Install), func(c *Computer) error {
-		if err := errors.Join(name(c), c.ImportFixture(store.DefaultBaseImage)); err != nil {
+	// The images' names hold the id of their data folder.
+	fixID := func(c *Computer) error {
+		if err := os.MkdirAll(c.Home().Data, 0o700); err != nil {
 			return err
 		}
-		_, err := c.Output("paddock", "setup", "--yes")
-		return err
+		return errors.Join(os.WriteFile(filepath.Join(c.Home().Data, "id"), []byte("7e577e57"), 0o600), c.Give(c.Path("paddock")))
+	}
+	return errors.Join(fixID(c), c.fillStorage("prepared", fmt.Sprint(version, definition.Install), func(maker *Computer) error {
+		if err := errors.Join(fixID(maker), maker.ImportFixture(store.DefaultBaseImage)); err != nil {
+			return err
+		}
+		return maker.install(definition.ID, version)
 	}))
-}
-
-// fillStorage has fill make images. That takes Podman twenty times as long as copying them, so one
-// that has not run yet gets a copy of what fill once made on another Computer, from the same recipe.
-func (c *Computer) fillStorage(key, recipe string, fill func(*Computer) error) error {
-	if used, _ := os.ReadDir(c.Path("storage")); len(used) > 0 || os.Geteuid() != 0 {
-		return fill(c)
-	}
-	version, err := output(exec.Command("podman", "--version"), nil)
-	if err != nil {
-		return err
-	}
-	if c.Rootless { // the files' owners are its subordinate ids
-		ids, _ := output(exec.Command("grep", "^"+rootlessUser+":", "/etc/subuid", "/etc/subgid"), nil)
-		recipe += ids
-	}
-	stored, err := cached(fmt.Sprintf("%s-storage-%.4x", key, sha256.Sum256(fmt.Append(nil, recipe, version, c.UID))), func(stored string) (err error) {
-		first, err := NewComputer(c.Rootless)
-		if err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, first.Close()) }()
-		if err := errors.Join(fill(first), os.Mkdir(stored, 0o700)); err != nil {
-			return err
-		}
-		return copyImages(first.Path("storage"), stored)
-	})
-	if err != nil {
-		return err
-	}
-	return copyImages(stored, c.Path("storage"))
-}
-
-// copyImages leaves out Podman's own database, which holds the path of its storage.
-func copyImages(from, to string) error {
-	args := []string{"--archive", "--target-directory", to}
-	for _, part := range []string{"overlay", "overlay-images", "overlay-layers"} {
-		args = append(args, filepath.Join(from, part))
-	}
-	_, err := output(exec.Command("cp", args...), nil)
-	return err
 }

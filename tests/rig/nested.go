@@ -53,6 +53,6 @@ func StartBusyboxRegistry() (*Registry, error) {
 		if err = errors.Join(err, writeErr, archive.Close(), zipped.Close()); err != nil {
 			return err
 		}
-		return push(client, "fixture", layer.Bytes())
+		return push(client, nil, layer.Bytes())
 	})
 }

@@ -13,8 +13,8 @@ import (
 	"runtime"
 )
 
-// pushFixture uploads the fixture as an OCI image of two layers.
-func pushFixture(client *http.Client) error {
+// pushFixture uploads the fixture as an OCI image of two layers. A set-up from it installs that version of the agent.
+func pushFixture(client *http.Client, agentVersion string) error {
 	path, err := RootFS()
 	if err != nil {
 		return err
@@ -23,11 +23,12 @@ func pushFixture(client *http.Client) error {
 	if err != nil {
 		return err
 	}
-	return push(client, "fixture", rootfs, ballast(24<<20))
+	return push(client, []string{"AGENT_VERSION=" + agentVersion}, rootfs, ballast(24<<20))
 }
 
-// push uploads gzipped layers as an OCI image.
-func push(client *http.Client, name string, zipped ...[]byte) (err error) {
+// push uploads gzipped layers as an OCI image with that environment.
+func push(client *http.Client, env []string, zipped ...[]byte) (err error) {
+	const name = "fixture"
 	send := func(method, address, mediaType string, body []byte) (location string) {
 		request, _ := http.NewRequest(method, address, bytes.NewReader(body))
 		request.Header.Set("Content-Type", mediaType)
@@ -63,7 +64,7 @@ func push(client *http.Client, name string, zipped ...[]byte) (err error) {
 	}
 	config, _ := json.Marshal(map[string]any{
 		"os": "linux", "architecture": runtime.GOARCH, "rootfs": map[string]any{"type": "layers", "diff_ids": unzippedDigests},
-		"history": history,
+		"history": history, "config": map[string]any{"Env": env},
 	})
 	const manifestType = "application/vnd.oci.image.manifest.v1+json"
 	manifest, _ := json.Marshal(map[string]any{

@@ -17,6 +17,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"paddock/backend/agent"
 )
 
 // Line is how the way to the registry behaves.
@@ -41,7 +43,13 @@ type Registry struct {
 }
 
 // StartRegistry starts the registry behind a line that is Fast at first.
-func StartRegistry() (*Registry, error) { return startRegistry("registry", pushFixture) }
+func StartRegistry() (*Registry, error) {
+	_, version, err := testedAgent(agent.Default)
+	if err != nil {
+		return nil, err
+	}
+	return startRegistry("registry-"+version, func(client *http.Client) error { return pushFixture(client, version) })
+}
 
 // startRegistry serves what fill has pushed, which is cached under that name.
 func startRegistry(name string, fill func(*http.Client) error) (*Registry, error) {

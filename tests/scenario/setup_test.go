@@ -39,8 +39,8 @@ func TestFirstRunWithNoRegistry(t *testing.T) {
 	p.check(err)
 	t.Cleanup(small.Close)
 	p.check(p.AllowRegistry(small.Address))
-	// Debian's npm is over 300 packages, which would be most of this test's time.
-	p.check(os.WriteFile(p.Path("bin/mmdebstrap"), []byte("#!/bin/bash\nexec /usr/bin/mmdebstrap \"${@/,npm,/,}\"\n"), 0o755))
+	saveBootstrap, err := p.CacheBootstrap()
+	p.check(err)
 	p.Env = append(slices.Clone(p.Env), "PATH="+p.Path("bin")+":"+os.Getenv("PATH")+":/usr/sbin:/sbin")
 	p.fails(1, []string{"create", "early"}, "not prepared yet", "paddock setup")
 	p.fails(1, []string{"setup", "--image", "127.0.0.1:1/none:1"}, "No registry answers", "--image-file", "--build-image")
@@ -65,6 +65,7 @@ func TestFirstRunWithNoRegistry(t *testing.T) {
 		t.Fatalf("%v\n%s", job.Error, job.Log)
 	}
 	contains(t, p.sh(p.create(), "node --version; sudo id -u"), "v20.", "\n0")
+	p.check(saveBootstrap())
 }
 
 func TestBrokenDefaultRuntimeFallsBack(t *testing.T) {
