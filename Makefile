@@ -16,11 +16,16 @@ PURE         := ./app/cli ./backend/... ./assets/...
 # Optimising the two model SDKs takes minutes for each system, which a build that is only a check need not spend.
 QUICK := '-gcflags=github.com/anthropics/...=-N -l' '-gcflags=github.com/openai/...=-N -l'
 
+# The linter runs go vet, so the tests need not.
+TEST := go test -vet=off -tags $(TAGS)
+# A program built with -race would sleep for a second as it ends.
+export GORACE := atexit_sleep_ms=0
+
 export PADDOCK_TEST_CACHE := $(CACHE)
 # Programs name no path of the computer that built them, and checkouts share one build cache.
 export GOFLAGS += -trimpath
 
-.PHONY: run build cli guest frontend desktop tray test lint cross unit scenarios browser bench stress fuzz types clean deps-build deps-run deps-test
+.PHONY: run build cli guest frontend desktop tray test lint cross unit scenarios browser race newest-agents bench stress fuzz types clean deps-build deps-run deps-test
 .NOTPARALLEL:
 
 run: deps-run build
@@ -32,9 +37,10 @@ build: frontend cli desktop
 deps-build deps-run deps-test:
 	@build/install-packages.sh $(@:deps-%=%)
 
+# With a commit's id in the guest, each commit would rebuild and retest all that embeds it.
 guest:
-	CGO_ENABLED=0 GOOS=linux GOARCH=amd64 go build -ldflags '-s -w' -o assets/guest/paddock-guest-amd64 ./app/guest
-	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build -ldflags '-s -w' -o assets/guest/paddock-guest-arm64 ./app/guest
+	CGO_ENABLED=0 GOOS=linux GOARCH=amd64 go build -buildvcs=false -ldflags '-s -w' -o assets/guest/paddock-guest-amd64 ./app/guest
+	CGO_ENABLED=0 GOOS=linux GOARCH=arm64 go build -buildvcs=false -ldflags '-s -w' -o assets/guest/paddock-guest-arm64 ./app/guest
 	gzip -nf assets/guest/paddock-guest-amd64 assets/guest/paddock-guest-arm64
 
 cli: guest
@@ -72,15 +78,28 @@ cross:
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags $(TAGS) $(QUICK) $(PURE) . ./app/tray
 
 unit:
-	go test -race -tags $(TAGS) $(QUICK) ./app/... ./assets/... ./backend/...
+	$(TEST) -race $(QUICK) ./app/... ./assets/... ./backend/...
 	cd frontend && npm test
 
 # A scenario often waits for its engine, so three at a time keep two cores busy.
+# They only drive the built programs, so -race would slow them and watch nothing of Paddock's.
+SCENARIOS := CGO_ENABLED=0 $(TEST) -count=1 -timeout 45m -parallel 3 ./tests/scenario
+
 scenarios:
-	go test -race -tags $(TAGS) $(QUICK) -count=1 -timeout 45m -p 1 -parallel 3 ./tests/...
+	$(TEST) -race $(QUICK) -count=1 -p 1 -parallel 3 $$(go list -tags $(TAGS) ./tests/... | grep -v /tests/scenario$$)
+	$(SCENARIOS)
+
+# The scenarios, against a service and a command line that are built with -race. The next build replaces that program.
+race: deps-test build
+	CGO_ENABLED=1 $(BUILD) -race $(QUICK) -o $(BIN)/paddock ./app/cli
+	build/fail-on-race.sh env $(SCENARIOS) -timeout 120m -seeds 2
+
+# The scenarios that run a real agent, against the newest release of each.
+newest-agents: deps-test cli
+	PADDOCK_TEST_AGENTS=newest $(SCENARIOS) -run 'ClaudeCode|EachAgent|AnAgentOnAServer|ATurnThatIsInterrupted|FoldersComeAndGo'
 
 browser: tests/browser/node_modules/.package-lock.json
-	go build -o $(BIN)/paddock-stage ./tests/browser/stage
+	CGO_ENABLED=0 go build -o $(BIN)/paddock-stage ./tests/browser/stage
 	cd tests/browser && npm test
 
 bench: deps-test frontend cli
