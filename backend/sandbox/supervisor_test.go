@@ -43,6 +43,9 @@ func TestTheNextServiceTakesOverWhereOneWasKilled(t *testing.T) {
 		if got := r.awaitState(name, api.Stopped).StopNote; !strings.Contains(got, note) {
 			t.Errorf("%s: %q", name, got)
 		}
+		if started := must(must(r.Find(name)).Start(t.Context())); started.State != api.Running {
+			t.Errorf("%s is %s after a start", name, started.State)
+		}
 	}
 	r.await("the half-done ones are gone", func() bool { return len(r.List()) == 4 })
 	for name, starts := range map[string]int{"runs": 1, "restarting": 2, "half-made": 0, "half-gone": 0} {

@@ -53,58 +53,61 @@ func (s *screen) shows(text string) {
 			s.p.t.Logf("the terminal showed: %q", s.output.String())
 		}
 	}()
+	searched := 0
 	eventually(s.p.t, text, func() bool {
-		return strings.Contains(decoration.ReplaceAllString(s.output.String(), ""), decoration.ReplaceAllString(text, ""))
+		shown := s.output.String()
+		grown := len(shown) > searched
+		searched = len(shown)
+		return grown && strings.Contains(decoration.ReplaceAllString(shown, ""), decoration.ReplaceAllString(text, ""))
 	})
 }
 
 func TestClaudeCodeAsksBeforeItRuns(t *testing.T) {
-	onBoth(t, func(t *testing.T, p person) {
-		folder := p.folder("Shop Front")
-		const name = "shop-front"
-		p.removeLater(name)
+	p := on(t, "rootless")
+	folder := p.folder("Shop Front")
+	const name = "shop-front"
+	p.removeLater(name)
 
-		terminal := p.inTerminal("run", "claude", folder, "--approval", "approval-always")
-		terminal.shows("bypass permissions on")
-		terminal.press("\x1b[200~run `echo hello > made.txt; echo wrote-$((6*7))`\x1b[201~")
-		terminal.shows("wrote-$((6*7))")
-		terminal.press("\r")
-		asked := p.awaitApproval(name)
-		equal(t, "subject", asked.Subject, "echo hello > made.txt; echo wrote-$((6*7))")
-		equal(t, "folder", asked.Cwd, folder)
-		equal(t, "requester", asked.Requester, "Claude Code")
+	terminal := p.inTerminal("run", "claude", folder, "--approval", "approval-always")
+	terminal.shows("bypass permissions on")
+	terminal.press("\x1b[200~run `echo hello > made.txt; echo wrote-$((6*7))`\x1b[201~")
+	terminal.shows("wrote-$((6*7))")
+	terminal.press("\r")
+	asked := p.awaitApproval(name)
+	equal(t, "subject", asked.Subject, "echo hello > made.txt; echo wrote-$((6*7))")
+	equal(t, "folder", asked.Cwd, folder)
+	equal(t, "requester", asked.Requester, "Claude Code")
 
-		// The question outlives the service, and so do the agent and its terminal.
-		agent := p.sh(name, "pgrep -o claude")
-		p.killService()
-		asked = p.awaitApproval(name)
-		equal(t, "ran unasked", exists(filepath.Join(folder, "made.txt")), false)
-		p.paddock("approve", asked.ID)
-		terminal.shows("The tool said: wrote-42")
-		equal(t, "owner", owner(t, filepath.Join(folder, "made.txt")), p.UID)
-		p.fails(1, []string{"deny", asked.ID}, "answered or withdrawn")
+	// The question outlives the service, and so do the agent and its terminal.
+	agent := p.sh(name, "pgrep -o claude")
+	p.killService()
+	asked = p.awaitApproval(name)
+	equal(t, "ran unasked", exists(filepath.Join(folder, "made.txt")), false)
+	p.paddock("approve", asked.ID)
+	terminal.shows("The tool said: wrote-42")
+	equal(t, "owner", owner(t, filepath.Join(folder, "made.txt")), p.UID)
+	p.fails(1, []string{"deny", asked.ID}, "answered or withdrawn")
 
-		terminal.press("\x1d")
-		p.check(<-terminal.ended)
-		terminal = p.inTerminal("run", "claude", folder)
-		terminal.shows("The tool said: wrote-42")
-		terminal.press("\x1d")
-		p.check(<-terminal.ended)
-		// Also once a long-running spinner has pushed all that out of the scrollback.
-		p.sh(name, `yes "$(printf '\033[H.')" | head -c 2000000 | sudo tee "/dev/$(ps -o tty= -p `+agent+`)" >/dev/null`)
-		p.inTerminal("run", "claude", folder).shows("The tool said: wrote-42")
-		equal(t, "the agent's process", p.sh(name, "pgrep -o claude"), agent)
+	terminal.press("\x1d")
+	p.check(<-terminal.ended)
+	terminal = p.inTerminal("run", "claude", folder)
+	terminal.shows("The tool said: wrote-42")
+	terminal.press("\x1d")
+	p.check(<-terminal.ended)
+	// Also once a long-running spinner has pushed all that out of the scrollback.
+	p.sh(name, `yes "$(printf '\033[H.')" | head -c 2000000 | sudo tee "/dev/$(ps -o tty= -p `+agent+`)" >/dev/null`)
+	p.inTerminal("run", "claude", folder).shows("The tool said: wrote-42")
+	equal(t, "the agent's process", p.sh(name, "pgrep -o claude"), agent)
 
-		once := p.start(nil, "paddock", "run", "claude", folder, "--", "-p", "run `rm made.txt`")
-		p.paddock("deny", p.awaitApproval(name).ID, "--reason", "I still need it")
-		equal(t, "status", once.status(), 0)
-		contains(t, once.stdout.String(), "The tool said:", "I still need it")
-		equal(t, "the file is there", exists(filepath.Join(folder, "made.txt")), true)
-		for _, traffic := range data[[]api.Traffic](p, "net", "log", name) {
-			equal(t, "a host that it wanted", traffic.Host, "host.paddock.internal")
-		}
-		equal(t, "sandboxes", len(data[[]api.Sandbox](p, "ls")), 1)
-	})
+	once := p.start(nil, "paddock", "run", "claude", folder, "--", "-p", "run `rm made.txt`")
+	p.paddock("deny", p.awaitApproval(name).ID, "--reason", "I still need it")
+	equal(t, "status", once.status(), 0)
+	contains(t, once.stdout.String(), "The tool said:", "I still need it")
+	equal(t, "the file is there", exists(filepath.Join(folder, "made.txt")), true)
+	for _, traffic := range data[[]api.Traffic](p, "net", "log", name) {
+		equal(t, "a host that it wanted", traffic.Host, "host.paddock.internal")
+	}
+	equal(t, "sandboxes", len(data[[]api.Sandbox](p, "ls")), 1)
 }
 
 // The client is the real Claude Code, on the computer, and the server is `paddock mcp`.

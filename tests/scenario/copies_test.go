@@ -25,54 +25,53 @@ func (p person) createCopying(folder foldertest.Folder, args ...string) string {
 }
 
 func TestWorkInACopyComesHomeOnlyByApply(t *testing.T) {
-	onBoth(t, func(t *testing.T, p person) {
-		folder := p.project("a:b 项目")
-		before := folder.State(t)
-		name := p.createCopying(folder)
-		copied := p.podman("inspect", p.container(name), "--format", `{{range .Mounts}}{{if eq .Destination "`+string(folder)+`"}}{{.Source}}{{end}}{{end}}`)
-		equal(t, "inside", p.sh(name, "pwd; cat draft.md notes.local"), string(folder)+"\nuntracked\nignored")
-		p.sh(name, "echo four >> src/cart.ts; "+agentGit+"commit -qam 'Add four'; echo agent | tee draft.md package.json new; rm run.sh; echo 'exit 1' > .git/hooks/post-merge")
-		folder.Expect(t, before)
+	p := on(t, "rootless")
+	folder := p.project("a:b 项目")
+	before := folder.State(t)
+	name := p.createCopying(folder)
+	copied := p.podman("inspect", p.container(name), "--format", `{{range .Mounts}}{{if eq .Destination "`+string(folder)+`"}}{{.Source}}{{end}}{{end}}`)
+	equal(t, "inside", p.sh(name, "pwd; cat draft.md notes.local"), string(folder)+"\nuntracked\nignored")
+	p.sh(name, "echo four >> src/cart.ts; "+agentGit+"commit -qam 'Add four'; echo agent | tee draft.md package.json new; rm run.sh; echo 'exit 1' > .git/hooks/post-merge")
+	folder.Expect(t, before)
 
-		p.saves(folder, "draft.md", "mine")
-		const waiting = "modified draft.md, added new, modified package.json risky, deleted run.sh, modified src/cart.ts"
-		equal(t, "changes", p.changed(name), waiting)
-		contains(t, p.paddock("diff", name, "src"), "+four")
-		p.fails(1, []string{"rm", name}, "not applied", "Add four", "run.sh (deleted)", "--force")
-		p.fails(1, []string{"unshare", name, string(folder), "--yes"}, "not applied", "new (added)")
-		p.fails(1, []string{"apply", name}, "paddock/"+name+"/", "both are kept", "--yes")
-		p.fails(1, []string{"apply", name, "--yes", ".git/hooks/post-merge"}, "never writes to a .git")
-		p.fails(1, []string{"apply", name, "--yes", "new", "typo"}, `"typo"`)
+	p.saves(folder, "draft.md", "mine")
+	const waiting = "modified draft.md, added new, modified package.json risky, deleted run.sh, modified src/cart.ts"
+	equal(t, "changes", p.changed(name), waiting)
+	contains(t, p.paddock("diff", name, "src"), "+four")
+	p.fails(1, []string{"rm", name}, "not applied", "Add four", "run.sh (deleted)", "--force")
+	p.fails(1, []string{"unshare", name, string(folder), "--yes"}, "not applied", "new (added)")
+	p.fails(1, []string{"apply", name}, "paddock/"+name+"/", "both are kept", "--yes")
+	p.fails(1, []string{"apply", name, "--yes", ".git/hooks/post-merge"}, "never writes to a .git")
+	p.fails(1, []string{"apply", name, "--yes", "new", "typo"}, `"typo"`)
 
-		// The agent writes again while the question stands.
-		terminal := p.inTerminal("apply", name, "new", "run.sh", "--diff")
-		terminal.shows("Apply? [Y/n]")
-		p.sh(name, "echo unreviewed > new")
-		terminal.press("\r")
-		p.check(<-terminal.ended)
-		equal(t, "at home", folder.Text("new")+folder.Text("run.sh")+folder.Text("package.json"), "agent\n<none>{}\n")
-		equal(t, "its owner", owner(t, folder.At("new")), p.UID)
+	// The agent writes again while the question stands.
+	terminal := p.inTerminal("apply", name, "new", "run.sh", "--diff")
+	terminal.shows("Apply? [Y/n]")
+	p.sh(name, "echo unreviewed > new")
+	terminal.press("\r")
+	p.check(<-terminal.ended)
+	equal(t, "at home", folder.Text("new")+folder.Text("run.sh")+folder.Text("package.json"), "agent\n<none>{}\n")
+	equal(t, "its owner", owner(t, folder.At("new")), p.UID)
 
-		taken := data[[]api.Checkpoint](p, "checkpoints", name)[0]
-		equal(t, "the newest checkpoint", taken.Kind, api.BeforeApply)
-		p.saves(folder, "later", "mine")
-		p.paddock("undo", name, "--yes", "--since", taken.ID)
-		equal(t, "after the undo", folder.Text("new")+folder.Text("run.sh")+folder.Text("later"), "<none>echo hi\nmine")
-		equal(t, "changes after the undo", p.changed(name), waiting)
+	taken := data[[]api.Checkpoint](p, "checkpoints", name)[0]
+	equal(t, "the newest checkpoint", taken.Kind, api.BeforeApply)
+	p.saves(folder, "later", "mine")
+	p.paddock("undo", name, "--yes", "--since", taken.ID)
+	equal(t, "after the undo", folder.Text("new")+folder.Text("run.sh")+folder.Text("later"), "<none>echo hi\nmine")
+	equal(t, "changes after the undo", p.changed(name), waiting)
 
-		// A stopped sandbox gives up its commits too, and to a new service.
-		p.sh(name, "sudo mkdir -p node_modules/built; sudo touch node_modules/built/by-root")
-		p.paddock("stop", name)
-		p.killService()
-		applied := data[api.Applied](p, "apply", name, "--yes")
-		equal(t, "both versions", folder.Text("draft.md")+folder.Text(applied.Files[0].SavedAs), "mineagent\n")
-		equal(t, "git at home", p.hostShell(string(folder), "git log -1 --format=%s; git log -1 --format=%s "+applied.Branches[0].Branch+"; git fsck"), "first\nAdd four")
-		equal(t, "a hook or packages came home", exists(folder.At(".git/hooks/post-merge")) || exists(folder.At("node_modules")), false)
-		equal(t, "changes after the apply", p.changed(name), "")
-		equal(t, "the copy is there", exists(copied), true)
-		p.paddock("rm", name)
-		equal(t, "the copy is left", exists(filepath.Dir(copied)), false)
-	})
+	// A stopped sandbox gives up its commits too, and to a new service.
+	p.sh(name, "sudo mkdir -p node_modules/built; sudo touch node_modules/built/by-root")
+	p.paddock("stop", name)
+	p.killService()
+	applied := data[api.Applied](p, "apply", name, "--yes")
+	equal(t, "both versions", folder.Text("draft.md")+folder.Text(applied.Files[0].SavedAs), "mineagent\n")
+	equal(t, "git at home", p.hostShell(string(folder), "git log -1 --format=%s; git log -1 --format=%s "+applied.Branches[0].Branch+"; git fsck"), "first\nAdd four")
+	equal(t, "a hook or packages came home", exists(folder.At(".git/hooks/post-merge")) || exists(folder.At("node_modules")), false)
+	equal(t, "changes after the apply", p.changed(name), "")
+	equal(t, "the copy is there", exists(copied), true)
+	p.paddock("rm", name)
+	equal(t, "the copy is left", exists(filepath.Dir(copied)), false)
 }
 
 func TestHidingInACopyOfAWorktreeIsAbsolute(t *testing.T) {

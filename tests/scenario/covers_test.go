@@ -13,43 +13,42 @@ import (
 const checksums = `find . -path ./.git -prune -o -type f -exec cksum {} + | sort`
 
 func TestDependenciesArePrivate(t *testing.T) {
-	onBoth(t, func(t *testing.T, p person) {
-		folder := p.folder("My App")
-		p.hostShell(folder, `mkdir -p node_modules/dep api/web dep action/node_modules
-			echo '{"name":"dep","version":"1.0.0"}' > dep/package.json; echo 'console.log("linux")' > dep/index.js; tar czf dep.tgz dep; rm -r dep
-			echo '{"dependencies":{"dep":"file:dep.tgz"}}' > package.json; echo {} > api/web/package.json; touch api/pyproject.toml
-			echo tracked > action/node_modules/index.js; echo mac > node_modules/dep/index.js; echo /node_modules > .gitignore
-			git init -q; git add .; git commit -qm one`)
-		before := p.hostShell(folder+"/node_modules", checksums)
-		name := p.create(folder)
-		private := []string{folder + "/api/.venv", folder + "/api/web/node_modules", folder + "/node_modules"}
-		equal(t, "private folders", strings.Join(p.sandbox(name).Covers.Private, " "), strings.Join(private, " "))
-		equal(t, "owner", owner(t, private[0]), p.UID)
-		equal(t, "git on the computer", p.hostShell(folder, "git status --porcelain"), "")
-		equal(t, "at first, and git inside", p.sh(name, "ls -A node_modules; git status --porcelain"), "")
-		contains(t, p.sh(name, "cat /etc/claude-code/CLAUDE.md"), "start empty", private[0])
+	p := on(t, "rootless")
+	folder := p.folder("My App")
+	p.hostShell(folder, `mkdir -p node_modules/dep api/web dep action/node_modules
+		echo '{"name":"dep","version":"1.0.0"}' > dep/package.json; echo 'console.log("linux")' > dep/index.js; tar czf dep.tgz dep; rm -r dep
+		echo '{"dependencies":{"dep":"file:dep.tgz"}}' > package.json; echo {} > api/web/package.json; touch api/pyproject.toml
+		echo tracked > action/node_modules/index.js; echo mac > node_modules/dep/index.js; echo /node_modules > .gitignore
+		git init -q; git add .; git commit -qm one`)
+	before := p.hostShell(folder+"/node_modules", checksums)
+	name := p.create(folder)
+	private := []string{folder + "/api/.venv", folder + "/api/web/node_modules", folder + "/node_modules"}
+	equal(t, "private folders", strings.Join(p.sandbox(name).Covers.Private, " "), strings.Join(private, " "))
+	equal(t, "owner", owner(t, private[0]), p.UID)
+	equal(t, "git on the computer", p.hostShell(folder, "git status --porcelain"), "")
+	equal(t, "at first, and git inside", p.sh(name, "ls -A node_modules; git status --porcelain"), "")
+	contains(t, p.sh(name, "cat /etc/claude-code/CLAUDE.md"), "start empty", private[0])
 
-		p.sh(name, "npm install --offline --package-lock-only && npm ci --offline && echo python > api/.venv/made")
-		p.paddock("stop", name)
-		p.paddock("start", name)
-		equal(t, "after a restart", p.sh(name, "node node_modules/dep; cat api/.venv/made"), "linux\npython")
-		equal(t, "the computer's own", p.hostShell(folder+"/node_modules", checksums), before)
-		if changes := p.paddock("changes", name); strings.Contains(changes, "node_modules") || strings.Contains(changes, ".venv") {
-			t.Errorf("private folders are among the changes:\n%s", changes)
-		}
-		equal(t, "the computer's .venv", p.hostShell(folder, "ls -A api/.venv"), "")
+	p.sh(name, "npm install --offline --package-lock-only && npm ci --offline && echo python > api/.venv/made")
+	p.paddock("stop", name)
+	p.paddock("start", name)
+	equal(t, "after a restart", p.sh(name, "node node_modules/dep; cat api/.venv/made"), "linux\npython")
+	equal(t, "the computer's own", p.hostShell(folder+"/node_modules", checksums), before)
+	if changes := p.paddock("changes", name); strings.Contains(changes, "node_modules") || strings.Contains(changes, ".venv") {
+		t.Errorf("private folders are among the changes:\n%s", changes)
+	}
+	equal(t, "the computer's .venv", p.hostShell(folder, "ls -A api/.venv"), "")
 
-		p.hostShell(folder, "rm -r api/.venv node_modules; mkdir -p node_modules/dep; echo newer > node_modules/dep/index.js")
-		eventually(t, "the private folders to return", func() bool {
-			return p.sh(name, "cat node_modules/dep/index.js api/.venv/made || true") == "console.log(\"linux\")\npython"
-		})
-		p.podman("kill", p.podman("ps", "--quiet", "--filter", "label=paddock.mounter-of="+p.container(name), "--latest"))
-		p.hostShell(folder, "mv node_modules ../was; cp -r ../was node_modules")
-		equal(t, "the next command, after the mounter was lost too", p.sh(name, "cat node_modules/dep/index.js"), `console.log("linux")`)
-		p.paddock("rm", name)
-		equal(t, "the empty folders are left", slices.ContainsFunc(private[:2], exists), false)
-		equal(t, "the computer's own at the end", p.hostShell(folder, "cat node_modules/dep/index.js"), "newer")
+	p.hostShell(folder, "rm -r api/.venv node_modules; mkdir -p node_modules/dep; echo newer > node_modules/dep/index.js")
+	eventually(t, "the private folders to return", func() bool {
+		return p.sh(name, "cat node_modules/dep/index.js api/.venv/made || true") == "console.log(\"linux\")\npython"
 	})
+	p.podman("kill", p.podman("ps", "--quiet", "--filter", "label=paddock.mounter-of="+p.container(name), "--latest"))
+	p.hostShell(folder, "mv node_modules ../was; cp -r ../was node_modules")
+	equal(t, "the next command, after the mounter was lost too", p.sh(name, "cat node_modules/dep/index.js"), `console.log("linux")`)
+	p.paddock("rm", name)
+	equal(t, "the empty folders are left", slices.ContainsFunc(private[:2], exists), false)
+	equal(t, "the computer's own at the end", p.hostShell(folder, "cat node_modules/dep/index.js"), "newer")
 }
 
 func TestHiddenFilesStayHidden(t *testing.T) {

@@ -143,7 +143,7 @@ func TestUndoWithNoAgentKeepsWhatThePersonDid(t *testing.T) {
 		p.paddock("undo", name, "--yes", "--to", first)
 		folder.Expect(t, atFirst)
 	}
-	onBoth(t, func(t *testing.T, p person) { scenario(t, p) })
+	t.Run("container", func(t *testing.T) { scenario(t, on(t, "rootless")) })
 	t.Run("host", func(t *testing.T) { scenario(t, on(t, "rootless"), "--isolation", "host") })
 }
 

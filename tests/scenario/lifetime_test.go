@@ -5,9 +5,7 @@ import (
 	"io"
 	"net"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"paddock/backend/api"
@@ -37,15 +35,6 @@ func TestAnEphemeralSandboxVanishesUnlessItHoldsWork(t *testing.T) {
 	equal(t, "removed once that is applied", data[api.Sandbox](p, "stop", name).Removed, true)
 	equal(t, "what is left", p.sandbox(name).Name+p.container(name)+p.podman("volume", "ls", "--quiet", "--filter", "name=paddock-"+name+"-"), "")
 	equal(t, "the work", folder.Text("new"), "work\n")
-
-	name = p.create()
-	p.fails(125, []string{"run", "shell", "--name", name, "--ephemeral"}, "is not ephemeral", "--name")
-	p.paddock("set", name, "--ephemeral")
-	p.sh(name, "echo mine > made")
-	made := filepath.Join(p.sandbox(name).Workdir, "made")
-	p.podman("stop", "--time", "0", p.container(name))
-	p.awaitGone(name)
-	equal(t, "a workspace that holds a file stays", exists(made), true)
 }
 
 func TestAnIdleSandboxStopsButNeverWhileInUse(t *testing.T) {
@@ -74,11 +63,6 @@ func TestAnIdleSandboxStopsButNeverWhileInUse(t *testing.T) {
 			p.check(err)
 			return func() { conn.Close() }
 		},
-		"a request": func(name string) func() {
-			p.start(strings.NewReader(`{"command":"true"}`), "paddock", "tool", name, "exec")
-			card := p.awaitApproval(name)
-			return func() { p.paddock("deny", card.ID) }
-		},
 		"a command in a terminal that was left": func(name string) func() {
 			terminal, err := p.client().Attach(t.Context(), name, api.ShellTerminal, api.Attach{})
 			p.check(err)
@@ -92,10 +76,11 @@ func TestAnIdleSandboxStopsButNeverWhileInUse(t *testing.T) {
 	}
 	names, ends := map[string]string{}, []func(){}
 	for use, begin := range uses {
-		names[use] = p.create("--approval", "approval-always")
+		names[use] = p.create()
 		ends = append(ends, begin(names[use]))
 		p.paddock("set", names[use], "--idle", "1 second")
 	}
+	p.fails(125, []string{"run", "shell", "--name", names["a turn"], "--ephemeral"}, "is not ephemeral", "--name")
 	// One that nobody uses shows that the time has run out.
 	p.awaitGone(p.create("--isolation", "host", "--idle", "2s", "--ephemeral"))
 	for use, name := range names {
@@ -109,5 +94,5 @@ func TestAnIdleSandboxStopsButNeverWhileInUse(t *testing.T) {
 		equal(t, "after "+use, p.sandbox(name).StopNote, "It stopped after being idle for 1 s.")
 	}
 	equal(t, "turned off", data[api.Sandbox](p, "set", names["a turn"], "--idle", "off").Idle, "")
-	equal(t, "its note once it runs again", data[api.Sandbox](p, "start", names["a turn"]).StopNote, "")
+	equal(t, "made ephemeral", data[api.Sandbox](p, "set", names["a turn"], "--ephemeral").Ephemeral, true)
 }

@@ -56,7 +56,7 @@ func setUp(rootless bool) (*rig.Computer, error) {
 	return computer, errors.Join(err, computer.DenyAgentHosts())
 }
 
-// onBoth runs a scenario as root and as an ordinary user, side by side.
+// onBoth runs a scenario as root and as an ordinary user, side by side. It is for what depends on the engine's rights.
 func onBoth(t *testing.T, scenario func(*testing.T, person)) {
 	for _, kind := range []string{"rootful", "rootless"} {
 		t.Run(kind, func(t *testing.T) {

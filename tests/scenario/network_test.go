@@ -41,48 +41,47 @@ func (p person) cards(name string) []api.Approval {
 }
 
 func TestNewHostAsksOnceAndRulesApplyAtOnce(t *testing.T) {
-	onBoth(t, func(t *testing.T, p person) {
-		name, site := p.create(p.folder("app"), "--agent", "claude"), onComputer(website(t))
-		equal(t, "the default mode", p.sandbox(name).Net, api.NetAsk)
-		origins := map[api.HostRuleOrigin]bool{}
-		for _, rule := range data[[]api.HostRule](p, "net", "rules", name) {
-			origins[rule.Origin] = true
-		}
-		if !origins[api.OriginRegistry] || !origins[api.OriginAgent] || !origins[api.OriginKey] {
-			t.Errorf("the list of a new sandbox: %v", origins)
-		}
+	p := on(t, "rootless")
+	name, site := p.create(p.folder("app"), "--agent", "claude"), onComputer(website(t))
+	equal(t, "the default mode", p.sandbox(name).Net, api.NetAsk)
+	origins := map[api.HostRuleOrigin]bool{}
+	for _, rule := range data[[]api.HostRule](p, "net", "rules", name) {
+		origins[rule.Origin] = true
+	}
+	if !origins[api.OriginRegistry] || !origins[api.OriginAgent] || !origins[api.OriginKey] {
+		t.Errorf("the list of a new sandbox: %v", origins)
+	}
 
-		// Half of them by the proxy, and half as a program that knows of none.
-		twenty := p.background(name, fmt.Sprintf(`for i in $(seq 10); do curl -sS http://%s & curl -sS --noproxy '*' http://%[1]s & done; wait`, site))
-		card := p.awaitApproval(name)
-		equal(t, "the card", fmt.Sprint(card.Kind, " ", card.Subject), "network "+site)
-		equal(t, "cards", len(p.cards(name)), 1)
-		p.paddock("approve", card.ID)
-		twenty.status()
-		equal(t, "what they got", twenty.stdout.String()+twenty.stderr.String(), strings.Repeat("hello\n", 20))
-		traffic := data[[]api.Traffic](p, "net", "log", name)
-		if len(traffic) != 1 || traffic[0].Allowed != 20 || traffic[0].Received < 20*6 || traffic[0].Sent == 0 || traffic[0].Rule != "your answer" {
-			t.Errorf("the log: %+v", traffic)
-		}
+	// Half of them by the proxy, and half as a program that knows of none.
+	twenty := p.background(name, fmt.Sprintf(`for i in $(seq 10); do curl -sS http://%s & curl -sS --noproxy '*' http://%[1]s & done; wait`, site))
+	card := p.awaitApproval(name)
+	equal(t, "the card", fmt.Sprint(card.Kind, " ", card.Subject), "network "+site)
+	equal(t, "cards", len(p.cards(name)), 1)
+	p.paddock("approve", card.ID)
+	twenty.status()
+	equal(t, "what they got", twenty.stdout.String()+twenty.stderr.String(), strings.Repeat("hello\n", 20))
+	traffic := data[[]api.Traffic](p, "net", "log", name)
+	if len(traffic) != 1 || traffic[0].Allowed != 20 || traffic[0].Received < 20*6 || traffic[0].Sent == 0 || traffic[0].Rule != "your answer" {
+		t.Errorf("the log: %+v", traffic)
+	}
 
-		p.paddock("net", "deny", "--global", site)
-		p.paddock("net", "allow", name, site)
-		how := "paddock net allow " + name + " " + site
-		p.refused(name, "curl -sS https://"+site, "Paddock blocked "+site, "denies it", how)
-		p.refused(name, "curl -sS --fail-with-body --noproxy '*' http://"+site, "403", how)
-		p.refused(name, "redis-cli -u redis://"+site+" ping", how)
-		p.paddock("net", "rm", "--global", site)
-		equal(t, "with the deny rule gone", p.sh(name, "curl -sS http://"+site), "hello")
+	p.paddock("net", "deny", "--global", site)
+	p.paddock("net", "allow", name, site)
+	how := "paddock net allow " + name + " " + site
+	p.refused(name, "curl -sS https://"+site, "Paddock blocked "+site, "denies it", how)
+	p.refused(name, "curl -sS --fail-with-body --noproxy '*' http://"+site, "403", how)
+	p.refused(name, "redis-cli -u redis://"+site+" ping", how)
+	p.paddock("net", "rm", "--global", site)
+	equal(t, "with the deny rule gone", p.sh(name, "curl -sS http://"+site), "hello")
 
-		p.paddock("set", name, "--net", "none", "--yes")
-		p.refused(name, "curl -sS --fail-with-body http://"+site, "has no network", "--net ask")
-		p.paddock("set", name, "--net", "open", "--yes")
-		p.refused(name, "curl -sS --fail-with-body http://"+onComputer(website(t)), "needs a rule of its own")
-		own := "host.paddock.internal:" + strings.Split(data[map[string]string](p, "ui")["api"], ":")[2]
-		p.paddock("net", "allow", name, own)
-		p.refused(name, "curl -sS --fail-with-body http://"+own, "Paddock's own API")
-		equal(t, "cards", len(p.cards(name)), 0)
-	})
+	p.paddock("set", name, "--net", "none", "--yes")
+	p.refused(name, "curl -sS --fail-with-body http://"+site, "has no network", "--net ask")
+	p.paddock("set", name, "--net", "open", "--yes")
+	p.refused(name, "curl -sS --fail-with-body http://"+onComputer(website(t)), "needs a rule of its own")
+	own := "host.paddock.internal:" + strings.Split(data[map[string]string](p, "ui")["api"], ":")[2]
+	p.paddock("net", "allow", name, own)
+	p.refused(name, "curl -sS --fail-with-body http://"+own, "Paddock's own API")
+	equal(t, "cards", len(p.cards(name)), 0)
 }
 
 func TestAnswersLastUntilAStopAndRulesForGood(t *testing.T) {

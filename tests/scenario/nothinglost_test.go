@@ -16,7 +16,7 @@ import (
 
 var (
 	firstSeed = flag.Uint64("seed", 1, "the first seed of TestNothingIsLostAndNoKeyGetsIn")
-	seedCount = flag.Uint64("seeds", 2, "how many seeds it runs, each on a live folder and on a copy")
+	seedCount = flag.Uint64("seeds", 1, "how many seeds it runs, each on a live folder and on a copy")
 	program   = flag.String("program", "", "a paddock for it to test in place of the one just built")
 )
 

@@ -108,9 +108,11 @@ func (p person) container(name string) string {
 
 // client calls the service, which the person's own paddock has started.
 func (p person) client() *client.Client {
-	p.paddock("approvals")
 	c := client.New(p.Home(), "api")
 	c.Program = "/nonexistent"
+	if p.Remote != "" || !c.Serving(context.Background()) {
+		p.paddock("approvals")
+	}
 	if p.Remote != "" {
 		return c.At(p.Remote)
 	}
@@ -171,10 +173,16 @@ func (p person) awaitEnd(service int) {
 // eventually is for what announces itself in no event.
 func eventually(t *testing.T, what string, arrived func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(patience); !arrived(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
+	for deadline := time.Now().Add(patience); ; {
+		asked := time.Now()
+		if arrived() {
+			return
+		}
+		if asked.After(deadline) {
 			t.Fatal("gave up waiting for " + what)
 		}
+		// A look that starts programs must leave the processor to what it waits for.
+		time.Sleep(min(20*time.Millisecond+3*time.Since(asked), time.Second/2))
 	}
 }
 

@@ -55,31 +55,30 @@ func visit(address string) string {
 }
 
 func TestServerInsideIsForwarded(t *testing.T) {
-	onBoth(t, func(t *testing.T, p person) {
-		name, port, taken := p.create(p.folder("app")), freePort(t), website(t)
-		p.serve(name, port)
-		p.serve(name, taken)
-		p.serve(name, 5432)
-		found := p.awaitPort(name, port, true)
-		equal(t, "the port", found, api.Port{Port: port, HostPort: port, URL: fmt.Sprint("http://localhost:", port), Program: "node"})
-		equal(t, "over IPv4", visit(fmt.Sprint("http://127.0.0.1:", port)), name)
-		if probe, err := net.Listen("tcp", "[::1]:0"); err == nil {
-			probe.Close()
-			equal(t, "over IPv6", visit(fmt.Sprint("http://[::1]:", port)), name)
-		}
+	p := on(t, "rootless")
+	name, port, taken := p.create(p.folder("app")), freePort(t), website(t)
+	p.serve(name, port)
+	p.serve(name, taken)
+	p.serve(name, 5432)
+	found := p.awaitPort(name, port, true)
+	equal(t, "the port", found, api.Port{Port: port, HostPort: port, URL: fmt.Sprint("http://localhost:", port), Program: "node"})
+	equal(t, "over IPv4", visit(fmt.Sprint("http://127.0.0.1:", port)), name)
+	if probe, err := net.Listen("tcp", "[::1]:0"); err == nil {
+		probe.Close()
+		equal(t, "over IPv6", visit(fmt.Sprint("http://[::1]:", port)), name)
+	}
 
-		moved := p.awaitPort(name, taken, true)
-		equal(t, "on another port", visit(moved.URL), name)
-		equal(t, "the computer's own server", visit(fmt.Sprint("http://127.0.0.1:", taken)), "hello\n")
+	moved := p.awaitPort(name, taken, true)
+	equal(t, "on another port", visit(moved.URL), name)
+	equal(t, "the computer's own server", visit(fmt.Sprint("http://127.0.0.1:", taken)), "hello\n")
 
-		equal(t, "a database's port", p.awaitPort(name, 5432, true).HostPort, 0)
-		ports := data[[]api.Port](p, "ports", name, "--forward", "5432")
-		equal(t, "after the click", visit(ports[0].URL), name)
+	equal(t, "a database's port", p.awaitPort(name, 5432, true).HostPort, 0)
+	ports := data[[]api.Port](p, "ports", name, "--forward", "5432")
+	equal(t, "after the click", visit(ports[0].URL), name)
 
-		p.paddock("stop", name)
-		equal(t, "ports of a stopped sandbox", p.paddock("ports", name, "--json"), "[]")
-		contains(t, visit(found.URL), "refused")
-	})
+	p.paddock("stop", name)
+	equal(t, "ports of a stopped sandbox", p.paddock("ports", name, "--json"), "[]")
+	contains(t, visit(found.URL), "refused")
 }
 
 func TestServersAreListedByANewService(t *testing.T) {

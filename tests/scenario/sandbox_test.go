@@ -40,26 +40,25 @@ func TestSharedFolders(t *testing.T) {
 }
 
 func TestExec(t *testing.T) {
-	onBoth(t, func(t *testing.T, p person) {
-		name := p.create("--env", "GREETING=a b=c")
-		equal(t, "workspace", p.sh(name, "pwd"), p.Path("paddock/data/workspaces/default/"+name))
-		equal(t, "variable", p.sh(name, `echo "$GREETING"`), "a b=c")
-		p.fails(7, []string{"exec", name, "--", "sh", "-c", "echo oops >&2; exit 7"}, "oops")
-		p.fails(125, []string{"exec", name, "--", "no-such-program"}, "not found")
-		contains(t, p.paddock("exec", "-t", name, "--", "sh", "-c", "tty; stty size"), "/dev/pts/", "24 80")
+	p := on(t, "rootless")
+	name := p.create("--env", "GREETING=a b=c")
+	equal(t, "workspace", p.sh(name, "pwd"), p.Path("paddock/data/workspaces/default/"+name))
+	equal(t, "variable", p.sh(name, `echo "$GREETING"`), "a b=c")
+	p.fails(7, []string{"exec", name, "--", "sh", "-c", "echo oops >&2; exit 7"}, "oops")
+	p.fails(125, []string{"exec", name, "--", "no-such-program"}, "not found")
+	contains(t, p.paddock("exec", "-t", name, "--", "sh", "-c", "tty; stty size"), "/dev/pts/", "24 80")
 
-		payload := make([]byte, 8<<20)
-		_, _ = rand.Read(payload)
-		echoed, err := p.Feed(bytes.NewReader(payload), "paddock", "exec", "-i", name, "--", "cat")
-		p.check(err)
-		equal(t, "8 MB came back whole", echoed == string(payload), true)
+	payload := make([]byte, 8<<20)
+	_, _ = rand.Read(payload)
+	echoed, err := p.Feed(bytes.NewReader(payload), "paddock", "exec", "-i", name, "--", "cat")
+	p.check(err)
+	equal(t, "8 MB came back whole", echoed == string(payload), true)
 
-		// Also what sudo started, and also while unread input is piled up.
-		r := p.start(bytes.NewReader(payload), "paddock", "exec", "-i", name, "--", "sh", "-c", "sudo sh -c 'echo up; exec sleep 4242'")
-		eventually(t, "the command to start", func() bool { return r.stdout.String() != "" })
-		p.check(r.Process.Signal(syscall.SIGKILL))
-		eventually(t, "the command to end with its caller", func() bool { return p.sh(name, "pgrep -cx sleep || true") == "0" })
-	})
+	// Also what sudo started, and also while unread input is piled up.
+	r := p.start(bytes.NewReader(payload), "paddock", "exec", "-i", name, "--", "sh", "-c", "sudo sh -c 'echo up; exec sleep 4242'")
+	eventually(t, "the command to start", func() bool { return r.stdout.String() != "" })
+	p.check(r.Process.Signal(syscall.SIGKILL))
+	eventually(t, "the command to end with its caller", func() bool { return p.sh(name, "pgrep -cx sleep || true") == "0" })
 }
 
 func TestContainerIsClosed(t *testing.T) {
@@ -84,7 +83,10 @@ func TestContainerIsClosed(t *testing.T) {
 		p.paddock("deny", p.awaitApproval(name).ID)
 		asking.status()
 		contains(t, asking.stdout.String(), "Paddock blocked host.paddock.internal")
-		contains(t, p.sh(name, "sudo sh -c 'apt-get update -o Acquire::Languages=none && apt-get install -y hello' >/dev/null 2>&1 && hello"), "Hello, world!")
+		if !p.Rootless { // a set-up command installs a package in a rootless one
+			const install = "sudo sh -c 'apt-get update -o Acquire::Languages=none && apt-get install -y hello' >/dev/null 2>&1"
+			contains(t, p.sh(name, install+" && hello"), "Hello, world!")
+		}
 	})
 }
 
@@ -101,35 +103,34 @@ func TestInitReapsOrphans(t *testing.T) {
 }
 
 func TestBadInputLeavesNothing(t *testing.T) {
-	onBoth(t, func(t *testing.T, p person) {
-		folder, taken := p.folder("shop"), p.create()
-		engineObjects := func() string { return p.podman("ps", "--all", "--quiet") + p.podman("volume", "ls", "--quiet") }
-		before := engineObjects()
-		for _, bad := range []struct {
-			status int
-			args   []string
-			words  []string
-		}{
-			{1, []string{"x", folder + "/missing"}, []string{"does not exist", "create the folder"}},
-			{1, []string{"x", p.Path("user")}, []string{"home folder", "own folder"}},
-			{1, []string{"x", p.Path("paddock/config")}, []string{"controls Paddock"}},
-			{1, []string{"x", "/etc"}, []string{"system folder"}},
-			{1, []string{"../x"}, []string{"cannot name a sandbox", "letters"}},
-			{1, []string{strings.ToUpper(taken)}, []string{"exists already", "another name"}},
-			{1, []string{"x", "--cpus", "999"}, []string{"999 cores", "Choose between"}},
-			{1, []string{"x", "--memory", "900t"}, []string{"900 TB", "the engine has"}},
-			{2, []string{"x", "--memory", "lots"}, []string{"not a size", "4g"}},
-			{1, []string{"x", "--allow", ""}, []string{"pattern"}},
-			{1, []string{"x", "--image", registry.Address + "/missing:1"}, []string{"does not exist", "Check its name"}},
-			{2, []string{}, []string{"--help"}},
-		} {
-			p.fails(bad.status, append([]string{"create"}, bad.args...), bad.words...)
-		}
-		equal(t, "sandboxes", len(data[[]json.RawMessage](p, "ls")), 1)
-		equal(t, "engine objects", engineObjects(), before)
-		p.fails(1, []string{"stop", "nobody"}, "no sandbox named", "paddock ls")
-		p.fails(1, []string{"rm", ".."}, "no sandbox named")
-	})
+	p := on(t, "rootless")
+	folder, taken := p.folder("shop"), p.create()
+	engineObjects := func() string { return p.podman("ps", "--all", "--quiet") + p.podman("volume", "ls", "--quiet") }
+	before := engineObjects()
+	for _, bad := range []struct {
+		status int
+		args   []string
+		words  []string
+	}{
+		{1, []string{"x", folder + "/missing"}, []string{"does not exist", "create the folder"}},
+		{1, []string{"x", p.Path("user")}, []string{"home folder", "own folder"}},
+		{1, []string{"x", p.Path("paddock/config")}, []string{"controls Paddock"}},
+		{1, []string{"x", "/etc"}, []string{"system folder"}},
+		{1, []string{"../x"}, []string{"cannot name a sandbox", "letters"}},
+		{1, []string{strings.ToUpper(taken)}, []string{"exists already", "another name"}},
+		{1, []string{"x", "--cpus", "999"}, []string{"999 cores", "Choose between"}},
+		{1, []string{"x", "--memory", "900t"}, []string{"900 TB", "the engine has"}},
+		{2, []string{"x", "--memory", "lots"}, []string{"not a size", "4g"}},
+		{1, []string{"x", "--allow", ""}, []string{"pattern"}},
+		{1, []string{"x", "--image", registry.Address + "/missing:1"}, []string{"does not exist", "Check its name"}},
+		{2, []string{}, []string{"--help"}},
+	} {
+		p.fails(bad.status, append([]string{"create"}, bad.args...), bad.words...)
+	}
+	equal(t, "sandboxes", len(data[[]json.RawMessage](p, "ls")), 1)
+	equal(t, "engine objects", engineObjects(), before)
+	p.fails(1, []string{"stop", "nobody"}, "no sandbox named", "paddock ls")
+	p.fails(1, []string{"rm", ".."}, "no sandbox named")
 }
 
 func TestFailedStartIsUndone(t *testing.T) {

@@ -13,43 +13,42 @@ import (
 )
 
 func TestQuitStopsEverything(t *testing.T) {
-	onBoth(t, func(t *testing.T, p person) {
-		name, c := p.create(), p.client()
-		p.killService() // sandboxes outlive it, and quit must still find them
-		p.paddock("quit")
-		equal(t, "the service runs", c.Serving(context.Background()), false)
-		equal(t, "containers running", p.podman("ps", "--quiet"), "")
-		eventually(t, "Podman's service to end", func() bool { return !exists(filepath.Join(p.Home().Runtime, "podman.sock")) })
+	p := on(t, "rootless")
+	name, c := p.create(), p.client()
+	p.killService() // sandboxes outlive it, and quit must still find them
+	p.paddock("quit")
+	equal(t, "the service runs", c.Serving(context.Background()), false)
+	equal(t, "containers running", p.podman("ps", "--quiet"), "")
+	eventually(t, "Podman's service to end", func() bool { return !exists(filepath.Join(p.Home().Runtime, "podman.sock")) })
 
-		// Clients that start at once get one service.
-		var clients sync.WaitGroup
-		for range 4 {
-			clients.Go(func() {
-				output, err := p.Output("paddock", "ls")
-				if err != nil || !strings.Contains(output, "stopped") {
-					t.Error(output, err)
-				}
-			})
-		}
-		clients.Wait()
-		p.paddock("start", name)
-		equal(t, "afterwards", p.sh(name, "echo usable"), "usable")
-	})
+	// Clients that start at once get one service.
+	var clients sync.WaitGroup
+	for range 4 {
+		clients.Go(func() {
+			output, err := p.Output("paddock", "ls")
+			if err != nil || !strings.Contains(output, "stopped") {
+				t.Error(output, err)
+			}
+		})
+	}
+	clients.Wait()
+	p.paddock("start", name)
+	equal(t, "afterwards", p.sh(name, "echo usable"), "usable")
 }
 
 func TestContainerRemovedBehindPaddocksBack(t *testing.T) {
-	onBoth(t, func(t *testing.T, p person) {
-		name := p.create()
-		p.sh(name, "echo kept > ~/file")
-		p.podman("stop", "--time", "0", p.container(name))
-		p.awaitState(name, api.Stopped)
-		p.paddock("start", name)
-		p.podman("rm", "--force", "--time", "0", p.container(name))
-		p.awaitState(name, api.Stopped)
-		contains(t, p.sandbox(name).StopNote, "outside Paddock")
-		p.paddock("start", name)
-		equal(t, "home", p.sh(name, "cat ~/file"), "kept")
-	})
+	p := on(t, "rootless")
+	name := p.create()
+	p.sh(name, "echo kept | sudo tee ~/file /usr/local/file")
+	p.podman("kill", p.container(name))
+	p.awaitState(name, api.Stopped)
+	p.paddock("start", name)
+	equal(t, "files after a kill", p.sh(name, "cat ~/file /usr/local/file"), "kept\nkept")
+	p.podman("rm", "--force", "--time", "0", p.container(name))
+	p.awaitState(name, api.Stopped)
+	contains(t, p.sandbox(name).StopNote, "outside Paddock")
+	p.paddock("start", name)
+	equal(t, "home", p.sh(name, "cat ~/file"), "kept")
 }
 
 func TestEngineThatStopsAndReturns(t *testing.T) {

@@ -52,7 +52,8 @@ func TestToolContract(t *testing.T) {
 			return c.Tool(ctx, name, tool, args, result)
 		}})
 	}
-	t.Run("container", func(t *testing.T) { onBoth(t, func(t *testing.T, p person) { contract(t, p) }) })
+	// TestToolContractOnARemote has a rootless container.
+	t.Run("container", func(t *testing.T) { contract(t, on(t, "rootful")) })
 	t.Run("host", func(t *testing.T) { contract(t, withoutPodman(t), "--isolation", "host") })
 }
 

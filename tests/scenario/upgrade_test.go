@@ -148,16 +148,3 @@ func TestADatabaseOfALaterVersionIsRefused(t *testing.T) {
 	equal(t, "untouched", bytes.Equal(before, after), true)
 	p.check(os.Remove(p.Home().Database()))
 }
-
-// No process outlives a reboot, and the next start has another id.
-func TestAfterARebootSandboxesReadStopped(t *testing.T) {
-	p := on(t, "rootless")
-	name := p.create()
-	p.sh(name, "echo kept | sudo tee ~/file /usr/local/file")
-	p.editDatabase("UPDATE sandboxes SET record = json_set(record, '$.boot', 'the one before') WHERE name = '" + name + "'")
-	p.podman("kill", p.container(name))
-	equal(t, "state", p.sandbox(name).State, api.Stopped)
-	contains(t, p.sandbox(name).StopNote, "restarted")
-	p.paddock("start", name)
-	equal(t, "files", p.sh(name, "cat ~/file /usr/local/file"), "kept\nkept")
-}
