@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 )
@@ -9,7 +8,10 @@ import (
 // create times the two commands that a person types, against the one that Podman needs.
 func (b *bench) create() error {
 	folder := b.Path("user/empty")
-	if err := cmp.Or(os.Mkdir(folder, 0o755), b.Give(folder)); err != nil {
+	if err := os.Mkdir(folder, 0o755); err != nil {
+		return err
+	}
+	if err := b.Give(folder); err != nil {
 		return err
 	}
 	// The peer starts with the options that this machine needs for any container, as Paddock's does.

@@ -60,9 +60,9 @@ func (s subject) in(t *testing.T) subject {
 // spec describes a container that is removed when the test ends.
 func (s subject) spec(mounts ...engine.Mount) engine.Spec {
 	name := "paddock-contract-" + launch.NewID()
-	furnished := must(s.loader.WriteGuestFiles(filepath.Join(s.home.Data, name), s.info.Arch, "box"))(s.t)
+	guestFiles := must(s.loader.WriteGuestFiles(filepath.Join(s.home.Data, name), s.info.Arch, "box"))(s.t)
 	s.t.Cleanup(func() { check(s.t, s.Remove(ctx, name)) })
-	return engine.Spec{Name: name, Image: s.image, Hostname: "box", Labels: s.labels, Keep: true, Mounts: append(furnished, mounts...)}
+	return engine.Spec{Name: name, Image: s.image, Hostname: "box", Labels: s.labels, Keep: true, Mounts: append(guestFiles, mounts...)}
 }
 
 // folder is a new one of this computer, shown at target.

@@ -24,8 +24,8 @@ type container struct {
 	guest *listener
 	end   context.CancelFunc
 	conns []net.Conn
-	// thawed is open while it is paused.
-	thawed chan struct{}
+	// resumed is open while it is paused.
+	resumed chan struct{}
 }
 
 func (c *container) running() bool { return c != nil && c.guest != nil && c.guest.life.Err() == nil }
@@ -56,9 +56,9 @@ func (c *container) cut() {
 }
 
 func (c *container) resume() {
-	if c != nil && c.thawed != nil {
-		close(c.thawed)
-		c.thawed = nil
+	if c != nil && c.resumed != nil {
+		close(c.resumed)
+		c.resumed = nil
 	}
 }
 
@@ -105,10 +105,10 @@ type freezable struct {
 func (f freezable) Read(buffer []byte) (int, error) {
 	n, err := f.Conn.Read(buffer)
 	f.of.engine.mu.Lock()
-	thawed := f.of.thawed
+	resumed := f.of.resumed
 	f.of.engine.mu.Unlock()
-	if thawed != nil {
-		<-thawed
+	if resumed != nil {
+		<-resumed
 	}
 	return n, err
 }

@@ -92,7 +92,7 @@ func (e *Engine) State(name string) State {
 	if c == nil {
 		return State{}
 	}
-	return State{Exists: true, Running: c.running(), Paused: c.thawed != nil, Starts: c.starts, Spec: c.spec, LocalPorts: c.localPorts}
+	return State{Exists: true, Running: c.running(), Paused: c.resumed != nil, Starts: c.starts, Spec: c.spec, LocalPorts: c.localPorts}
 }
 
 // Fill makes a container's home that large.
@@ -147,7 +147,7 @@ func (e *Engine) Running(_ context.Context, name string) (running bool, err erro
 
 func (e *Engine) Dial(_ context.Context, name string) (conn io.ReadWriteCloser, err error) {
 	err = e.call("Dial", name, func(c *container) error {
-		if !c.running() || c.thawed != nil {
+		if !c.running() || c.resumed != nil {
 			return link.ErrBroken
 		}
 		conn = c.dial()
@@ -170,8 +170,8 @@ func (e *Engine) Remove(_ context.Context, name string) error {
 
 func (e *Engine) Pause(_ context.Context, name string) error {
 	return e.call("Pause", name, func(c *container) error {
-		if c.running() && c.thawed == nil {
-			c.thawed = make(chan struct{})
+		if c.running() && c.resumed == nil {
+			c.resumed = make(chan struct{})
 		}
 		return nil
 	})

@@ -68,13 +68,13 @@ func RootFS() (string, error) {
 	})
 }
 
-// ballast is a layer of one file that does not compress, so that there is more than one to download.
-func ballast(size int) []byte {
+// padding is a layer of one file that does not compress, so that there is more than one to download.
+func padding(size int) []byte {
 	var layer bytes.Buffer
 	zipped := gzip.NewWriter(&layer)
 	archive := tar.NewWriter(zipped)
 	// Writes to memory do not fail.
-	_ = archive.WriteHeader(&tar.Header{Name: "ballast", Mode: 0o644, Size: int64(size)})
+	_ = archive.WriteHeader(&tar.Header{Name: "padding", Mode: 0o644, Size: int64(size)})
 	_, _ = io.CopyN(archive, rand.NewChaCha8([32]byte{}), int64(size))
 	_ = errors.Join(archive.Close(), zipped.Close())
 	return layer.Bytes()

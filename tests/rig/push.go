@@ -23,7 +23,7 @@ func pushFixture(client *http.Client, agentVersion string) error {
 	if err != nil {
 		return err
 	}
-	return push(client, []string{"AGENT_VERSION=" + agentVersion}, rootfs, ballast(24<<20))
+	return push(client, []string{"AGENT_VERSION=" + agentVersion}, rootfs, padding(24<<20))
 }
 
 // push uploads gzipped layers as an OCI image with that environment.

@@ -50,9 +50,9 @@ func (c *Computer) Pair(name string, server *Computer, address string) (*Wire, e
 	if err != nil {
 		return nil, err
 	}
-	link, err := server.Output("paddock", "pair", "--address", wire.Address)
+	url, err := server.Output("paddock", "pair", "--address", wire.Address)
 	if err == nil {
-		_, err = c.Output("paddock", "remote", "add", name, link)
+		_, err = c.Output("paddock", "remote", "add", name, url)
 	}
 	if err != nil {
 		wire.Close()

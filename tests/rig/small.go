@@ -50,6 +50,6 @@ func StartSmallRegistry() (*Registry, error) {
 		if err != nil {
 			return err
 		}
-		return push(client, nil, rootfs, ballast(2<<20))
+		return push(client, nil, rootfs, padding(2<<20))
 	})
 }

@@ -112,7 +112,7 @@ func (w *Wire) cut() {
 	clear(w.conns)
 }
 
-// Cut breaks every connection, and turns new ones away until Mend.
+// Cut breaks every connection, and turns new ones away until Restore.
 func (w *Wire) Cut() { w.change(w.cut) }
 
 // CutAfter cuts once that many more bytes have gone towards the target, and then closes the channel.
@@ -127,11 +127,11 @@ func (w *Wire) cutAfter(counted *int64, bytes int64) <-chan struct{} {
 	return tripped
 }
 
-// Mute loses all that is sent and tells neither end, as a laptop's sleep does, until Mend.
+// Mute loses all that is sent and tells neither end, as a laptop's sleep does, until Restore.
 func (w *Wire) Mute() { w.change(func() { w.muted = true }) }
 
-// Mend lets new connections through again.
-func (w *Wire) Mend() {
+// Restore lets new connections through again.
+func (w *Wire) Restore() {
 	w.change(func() {
 		if w.muted {
 			w.cut()

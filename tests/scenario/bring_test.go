@@ -26,7 +26,7 @@ func TestASetUpGoesToARemoteAndNeverBack(t *testing.T) {
 	contains(t, brought.Omitted[0].Reason, "stay on this computer: env")
 	equal(t, "the set-up", p.sh(name, "cd ~/.claude; ls -A; skills/s/run; tr -d ' \n' < settings.json"), "CLAUDE.md\nsettings.json\nskills\nran\n"+`{"model":"large","theme":"dark"}`)
 	equal(t, "what it replaced", p.sh(name, "cat "+brought.Backup+"/.claude/CLAUDE.md"), "edited")
-	atHome, err := os.ReadFile(p.Path("user/.claude/CLAUDE.md"))
+	inOriginal, err := os.ReadFile(p.Path("user/.claude/CLAUDE.md"))
 	p.check(err)
-	equal(t, "the computer's own", string(atHome), "mine")
+	equal(t, "the computer's own", string(inOriginal), "mine")
 }

@@ -148,7 +148,7 @@ func TestTheBuiltInAgentRunsOnAServer(t *testing.T) {
 	p.owner.paddock(append([]string{"chat", name, "--save"}, local...)...)
 	server.Then(runs("echo far-$((6 * 7))"), chatmodel.Reply{Text: "From afar."})
 	chat := p.start(nil, "paddock", "chat", name, "-p", "hello")
-	p.paddock("approve", p.home.awaitApproval(name).ID)
+	p.paddock("approve", p.local.awaitApproval(name).ID)
 	equal(t, "exit status", chat.status(), 0)
 	equal(t, "answer", chat.stdout.String(), "From afar.\n")
 	contains(t, lastHistory(server), "far-42")

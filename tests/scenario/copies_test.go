@@ -24,7 +24,7 @@ func (p person) createCopying(folder foldertest.Folder, args ...string) string {
 	return name
 }
 
-func TestWorkInACopyComesHomeOnlyByApply(t *testing.T) {
+func TestWorkInACopyArrivesOnlyByApply(t *testing.T) {
 	p := on(t, "rootless")
 	folder := p.project("a:b 项目")
 	before := folder.State(t)
@@ -50,7 +50,7 @@ func TestWorkInACopyComesHomeOnlyByApply(t *testing.T) {
 	p.sh(name, "echo unreviewed > new")
 	terminal.press("\r")
 	p.check(<-terminal.ended)
-	equal(t, "at home", folder.Text("new")+folder.Text("run.sh")+folder.Text("package.json"), "agent\n<none>{}\n")
+	equal(t, "in the original folder", folder.Text("new")+folder.Text("run.sh")+folder.Text("package.json"), "agent\n<none>{}\n")
 	equal(t, "its owner", owner(t, folder.At("new")), p.UID)
 
 	taken := data[[]api.Checkpoint](p, "checkpoints", name)[0]
@@ -66,8 +66,8 @@ func TestWorkInACopyComesHomeOnlyByApply(t *testing.T) {
 	p.killService()
 	applied := data[api.Applied](p, "apply", name, "--yes")
 	equal(t, "both versions", folder.Text("draft.md")+folder.Text(applied.Files[0].SavedAs), "mineagent\n")
-	equal(t, "git at home", p.hostShell(string(folder), "git log -1 --format=%s; git log -1 --format=%s "+applied.Branches[0].Branch+"; git fsck"), "first\nAdd four")
-	equal(t, "a hook or packages came home", exists(folder.At(".git/hooks/post-merge")) || exists(folder.At("node_modules")), false)
+	equal(t, "the original repository", p.hostShell(string(folder), "git log -1 --format=%s; git log -1 --format=%s "+applied.Branches[0].Branch+"; git fsck"), "first\nAdd four")
+	equal(t, "a hook or packages arrived", exists(folder.At(".git/hooks/post-merge")) || exists(folder.At("node_modules")), false)
 	equal(t, "changes after the apply", p.changed(name), "")
 	equal(t, "the copy is there", exists(copied), true)
 	p.paddock("rm", name)
@@ -95,7 +95,7 @@ func TestHidingInACopyOfAWorktreeIsAbsolute(t *testing.T) {
 	p.paddock("unshare", name, folder.At("live"), "--yes")
 	equal(t, "changes with the inner folder no longer mounted", p.changed(name), "added file")
 	p.paddock("apply", name, "--yes")
-	equal(t, "at home", folder.Text(".env")+folder.Text("live/file")+folder.Text("file"), "KEY-env\nmine\nagent\n")
+	equal(t, "in the original folder", folder.Text(".env")+folder.Text("live/file")+folder.Text("file"), "KEY-env\nmine\nagent\n")
 }
 
 func TestAFullDiskLeavesNoHalfOfACopy(t *testing.T) {

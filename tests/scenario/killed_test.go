@@ -18,8 +18,8 @@ import (
 
 const halfMade = "half-made"
 
-// tripwire stands between the service and a real Podman, and holds back one chosen request that changes something.
-type tripwire struct {
+// engineProxy stands between the service and a real Podman, and holds back one chosen request that changes something.
+type engineProxy struct {
 	p       person
 	address string
 
@@ -28,8 +28,8 @@ type tripwire struct {
 	held   chan func()
 }
 
-func (p person) tripwire() *tripwire {
-	socket, front := p.Path(fmt.Sprint("run/engine", serial.Add(1))), p.Path(fmt.Sprint("run/wire", serial.Add(1)))
+func (p person) engineProxy() *engineProxy {
+	socket, front := p.Path(fmt.Sprint("run/engine", serial.Add(1))), p.Path(fmt.Sprint("run/between", serial.Add(1)))
 	p.start(nil, "podman", "system", "service", "--time=0", "unix://"+socket)
 	eventually(p.t, "the engine", func() bool { return exists(socket) })
 	listener, err := net.Listen("unix", front)
@@ -41,16 +41,16 @@ func (p person) tripwire() *tripwire {
 		Rewrite:      func(r *httputil.ProxyRequest) { r.Out.URL.Scheme, r.Out.URL.Host = "http", "engine" },
 		ErrorHandler: func(http.ResponseWriter, *http.Request, error) {},
 	}
-	wire := &tripwire{p: p, address: "unix://" + front, passes: -1, held: make(chan func(), 1)}
+	between := &engineProxy{p: p, address: "unix://" + front, passes: -1, held: make(chan func(), 1)}
 	server := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		if request.Method == http.MethodGet || request.Method == http.MethodHead || !wire.trips(request) {
+		if request.Method == http.MethodGet || request.Method == http.MethodHead || !between.holds(request) {
 			proxy.ServeHTTP(w, request)
 			return
 		}
 		body, _ := io.ReadAll(request.Body)
 		late, _ := http.NewRequest(request.Method, "http://engine"+request.URL.RequestURI(), bytes.NewReader(body))
 		late.Header = request.Header
-		wire.held <- func() {
+		between.held <- func() {
 			if response, err := engine.RoundTrip(late); err == nil {
 				if !strings.Contains(late.URL.Path, "/exec/") { // that one lasts
 					_, _ = io.Copy(io.Discard, response.Body)
@@ -62,10 +62,10 @@ func (p person) tripwire() *tripwire {
 	})}
 	go func() { _ = server.Serve(listener) }()
 	p.t.Cleanup(func() { server.Close() })
-	return wire
+	return between
 }
 
-func (w *tripwire) trips(request *http.Request) bool {
+func (w *engineProxy) holds(request *http.Request) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if strings.Contains(request.URL.String(), "paddock-"+halfMade) && request.Method == http.MethodDelete {
@@ -75,19 +75,19 @@ func (w *tripwire) trips(request *http.Request) bool {
 	return w.passes == -1
 }
 
-func (w *tripwire) arm(passes int) {
+func (w *engineProxy) arm(passes int) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.passes = passes
 }
 
-func (w *tripwire) paddock(args ...string) *running {
+func (w *engineProxy) paddock(args ...string) *running {
 	return w.p.start(nil, "env", append([]string{"CONTAINER_HOST=" + w.address, w.p.Path("bin/paddock")}, args...)...)
 }
 
 // killAt kills the service at that step of a command, and returns what lets the engine carry the step out.
 // It is nil if the command has fewer steps, and succeeded.
-func (w *tripwire) killAt(step int, args ...string) (carryOut func()) {
+func (w *engineProxy) killAt(step int, args ...string) (carryOut func()) {
 	w.p.client()
 	w.arm(step)
 	command := w.paddock(args...)
@@ -117,7 +117,7 @@ func (p person) remains(name string) (found []string) {
 
 func TestAKillAtAnyStepLeavesNothingHalfMade(t *testing.T) {
 	p := on(t, "rootful")
-	wire, name := p.tripwire(), halfMade
+	between, name := p.engineProxy(), halfMade
 	gone := func(after string) {
 		eventually(t, "nothing to be left after "+after, func() bool { return p.sandbox(name).Name == "" && len(p.remains(name)) == 0 })
 	}
@@ -132,7 +132,7 @@ func TestAKillAtAnyStepLeavesNothingHalfMade(t *testing.T) {
 	}
 
 	eachStep(4, func(step int) bool {
-		carryOut := wire.killAt(step, "create", name)
+		carryOut := between.killAt(step, "create", name)
 		if carryOut == nil {
 			return false
 		}
@@ -145,11 +145,11 @@ func TestAKillAtAnyStepLeavesNothingHalfMade(t *testing.T) {
 
 	p.paddock("rm", name)
 	name = "whole"
-	equal(t, "create", wire.paddock("create", name).status(), 0)
+	equal(t, "create", between.paddock("create", name).status(), 0)
 	p.sh(name, "echo home > ~/file; echo package | sudo tee /usr/local/file")
 	eachStep(6, func(step int) bool {
 		folder := p.folder("more")
-		carryOut := wire.killAt(step, "share", name, folder, "--yes")
+		carryOut := between.killAt(step, "share", name, folder, "--yes")
 		if carryOut == nil {
 			return false
 		}
@@ -165,9 +165,9 @@ func TestAKillAtAnyStepLeavesNothingHalfMade(t *testing.T) {
 
 	eachStep(2, func(step int) bool {
 		if step > 0 {
-			equal(t, "create", wire.paddock("create", name).status(), 0)
+			equal(t, "create", between.paddock("create", name).status(), 0)
 		}
-		carryOut := wire.killAt(step, "rm", name)
+		carryOut := between.killAt(step, "rm", name)
 		gone(fmt.Sprint("step ", step, " of rm"))
 		return carryOut != nil
 	})

@@ -98,7 +98,7 @@ func TestACopyFollowsItsFolder(t *testing.T) {
 			p.paddock("undo", name, "--yes", "--since", taken)
 			equal(t, "pending", p.changed(name), "added added, modified file")
 			p.paddock("apply", name, "--yes")
-			equal(t, "at home", p.hostShell(renamed, "cat file added; ls .."), "two\nnew\np2")
+			equal(t, "in the original folder", p.hostShell(renamed, "cat file added; ls .."), "two\nnew\np2")
 		})
 	}
 }

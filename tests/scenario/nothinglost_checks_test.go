@@ -89,8 +89,8 @@ func (w *world) expectOnDisk(when string, want map[string]string) {
 	}
 }
 
-// ofHome lists the checkpoints of the person's own folder, oldest first.
-func (w *world) ofHome() []api.Checkpoint {
+// ofOriginal lists the checkpoints of the person's own folder, oldest first.
+func (w *world) ofOriginal() []api.Checkpoint {
 	list := data[[]api.Checkpoint](w.person, "checkpoints", w.name)
 	slices.Reverse(list)
 	return slices.DeleteFunc(list, func(c api.Checkpoint) bool { return w.copied && c.Kind != api.BeforeApply })
@@ -99,7 +99,7 @@ func (w *world) ofHome() []api.Checkpoint {
 // checkSaves restores each version that has left the disk, and then takes that back.
 // Unless again is set, it is enough for one that was restored before that its checkpoint is still there.
 func (w *world) checkSaves(again bool) {
-	disk, list := w.onDisk(), w.ofHome()
+	disk, list := w.onDisk(), w.ofOriginal()
 	var backs []string
 	var said strings.Builder
 	restores := func(v *savedVersion, from api.Checkpoint) bool {

@@ -305,9 +305,9 @@ func (w *world) killUndo() {
 
 func (w *world) killApply() {
 	w.runAsAgent(fmt.Sprintf(manyFiles, w.token("work")))
-	before, known := w.onDisk(), len(w.ofHome())
+	before, known := w.onDisk(), len(w.ofOriginal())
 	w.killDuring("many/110", "apply", w.name, "--yes", "--files")
-	applies := w.ofHome()
+	applies := w.ofOriginal()
 	w.note("the person undoes both")
 	if w.try("undo", w.name, "--yes", "--since", applies[known].ID).status() == 0 {
 		w.expectOnDisk("after the applies were undone", before)
@@ -359,7 +359,7 @@ const listWork = `{ find . -type f -not -path './.git/*' -exec tail -qc 1000 {} 
 
 func (w *world) remove() { w.removes() }
 
-// removes runs a plain rm. If that succeeds, all the agent's work must be at home, and a new sandbox takes over.
+// removes runs a plain rm. If that succeeds, all the agent's work must be in the original folder, and a new sandbox takes over.
 func (w *world) removes() bool {
 	work := w.sh(w.name, listWork)
 	r := w.try("rm", w.name)

@@ -34,7 +34,7 @@ type world struct {
 	commands int               // that have run in the live folder
 	keys     map[string]string // the newest for each file
 	planted  []string          // all that there ever were
-	// replaced is the agent's work that came home, and that the person then saved over.
+	// replaced is the agent's work that arrived, and that the person then saved over.
 	replaced map[string]bool
 	// lastApply is the checkpoint that takes it back.
 	lastApply string

@@ -79,6 +79,6 @@ func TestWhatAnEarlierReleaseStoredOpensWhole(t *testing.T) {
 	equal(t, "pending", p.changed("draft"), "modified data.csv, modified src/cart.ts")
 	p.paddock("apply", "draft", "--yes")
 	equal(t, "with no conflict", p.hostShell(string(draft), "ls . src | xargs"), ".: applied.txt data.csv dist src video.mp4 src: cart.ts")
-	equal(t, "data.csv came home", draft.Text("data.csv") == rows("draft")+"more\n", true)
+	equal(t, "data.csv arrived", draft.Text("data.csv") == rows("draft")+"more\n", true)
 	equal(t, "pending at the end", p.changed("draft"), "")
 }

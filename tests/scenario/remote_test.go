@@ -21,7 +21,7 @@ func TestASandboxOnAServerWorksAsOneHere(t *testing.T) {
 	name := p.create("--approval", "approval-always")
 	equal(t, "its location", p.sandbox(name).Location, remoteName)
 	equal(t, "at the server", p.owner.sandbox(name).Location, api.Local)
-	equal(t, "listed here", p.home.sandbox(name).Name, "")
+	equal(t, "listed here", p.local.sandbox(name).Name, "")
 	equal(t, "output", p.sh(name, "echo far away"), "far away")
 	p.fails(7, []string{"exec", name, "--", "sh", "-c", "echo no >&2; exit 7"}, "no")
 	p.fails(125, []string{"exec", "nobody", "--", "true"}, "nobody")
@@ -30,9 +30,9 @@ func TestASandboxOnAServerWorksAsOneHere(t *testing.T) {
 	equal(t, "bytes piped in", strings.TrimSpace(piped), fmt.Sprint(5<<20))
 
 	tool := p.start(strings.NewReader(`{"command": "echo approved"}`), "paddock", "tool", name, "exec")
-	card := p.home.awaitApproval(name)
+	card := p.local.awaitApproval(name)
 	equal(t, "the card's location", card.Location, remoteName)
-	_, err = p.home.client().At(card.Location).Answer(context.Background(), card.ID, api.Answer{Verdict: api.Allow})
+	_, err = p.local.client().At(card.Location).Answer(context.Background(), card.ID, api.Answer{Verdict: api.Allow})
 	p.check(err)
 	equal(t, "the tool's status", tool.status(), 0)
 	contains(t, tool.stdout.String(), `approved\n`)
@@ -81,11 +81,11 @@ func TestEveryCommandCanBeAimedAtARemote(t *testing.T) {
 	}
 	equal(t, "the file that came back", p.hostShell(p.Path("user"), "cat back"), "there and back")
 	equal(t, "the cap there", p.owner.sandbox(name).Limits.Pids.Value, 300)
-	equal(t, "what is here", p.home.paddock("ls", "--json")+p.home.paddock("policy", "ls", "--json")+p.home.paddock("secret", "ls", "--json"), "[][][]")
+	equal(t, "what is here", p.local.paddock("ls", "--json")+p.local.paddock("policy", "ls", "--json")+p.local.paddock("secret", "ls", "--json"), "[][][]")
 	for _, own := range []string{"serve", "quit", "ui", "pair", "devices"} {
 		p.fails(2, []string{own}, "takes no --remote")
 	}
-	p.home.fails(1, []string{"--remote", "nowhere", "ls"}, "no remote named")
+	p.local.fails(1, []string{"--remote", "nowhere", "ls"}, "no remote named")
 	p.fails(1, []string{"start", "nobody"}, "`paddock --remote tower ls`")
 }
 
@@ -101,7 +101,7 @@ func TestADownloadOnAServerShowsItsProgress(t *testing.T) {
 	p := overSSH(owner)
 	small.Set(rig.Slow)
 	creating := p.start(nil, "paddock", "create", "pulled", "--image", small.Image)
-	p.home.await("the download", func(state api.State) bool {
+	p.local.await("the download", func(state api.State) bool {
 		return slices.ContainsFunc(state.Jobs, func(job api.Job) bool {
 			return job.Location == remoteName && job.Download != nil && job.Download.Bytes > 0
 		})

@@ -66,7 +66,7 @@ func TestAFolderIsACopyOnARemote(t *testing.T) {
 	second.fails(1, []string{"create", "nested", "--containers"}, "run containers inside", "--allow-host")
 
 	taken := data[api.Applied](p.person, "apply", name, "new", "run.sh", "--yes").Before
-	equal(t, "at home", folder.Text("new")+folder.Text("run.sh"), "agent\n<none>")
+	equal(t, "in the original folder", folder.Text("new")+folder.Text("run.sh"), "agent\n<none>")
 	equal(t, "the newest checkpoint", data[[]api.Checkpoint](p.person, "checkpoints", name)[0].ID, taken)
 	equal(t, "what the apply changed", p.changed(name, "--since", taken), "added new, deleted run.sh")
 	p.paddock("undo", name, "--yes", "--since", taken)
@@ -74,11 +74,11 @@ func TestAFolderIsACopyOnARemote(t *testing.T) {
 	equal(t, "changes after the undo, on the other device", second.changed(name), waiting)
 
 	p.paddock("stop", name)
-	p.home.killService()
+	p.local.killService()
 	applied := data[api.Applied](p.person, "apply", name, "--yes")
 	equal(t, "both versions", folder.Text("draft.md")+folder.Text(applied.Files[0].SavedAs), "mineagent\n")
-	equal(t, "git at home", p.hostShell(string(folder), "git log -1 --format=%s "+applied.Branches[0].Branch+"; git fsck; git show "+applied.Branches[0].Branch+":.env"), "Add four\nKEY-env")
-	equal(t, "a hook came home", exists(folder.At(".git/hooks/post-merge")), false)
+	equal(t, "the original repository", p.hostShell(string(folder), "git log -1 --format=%s "+applied.Branches[0].Branch+"; git fsck; git show "+applied.Branches[0].Branch+":.env"), "Add four\nKEY-env")
+	equal(t, "a hook arrived", exists(folder.At(".git/hooks/post-merge")), false)
 
 	p.paddock("unshare", name, string(docs), "--yes")
 	p.paddock("set", name, "--hide", "later", "--yes")

@@ -35,52 +35,52 @@ func atServer(t *testing.T) person {
 	return person{t, server}
 }
 
-// remoteName is what a traveller calls the server.
+// remoteName is what a device calls the server.
 const remoteName = "tower"
 
-// traveller is a person with no engine, whose `paddock` is aimed at the shared server.
-type traveller struct {
+// device is a person with no engine, whose `paddock` is aimed at the shared server.
+type device struct {
 	person
-	// home is the same person, with no --remote; owner sits at the server.
-	home, owner person
-	wire        *rig.Wire
+	// local is the same person, with no --remote; owner sits at the server.
+	local, owner person
+	wire         *rig.Wire
 }
 
 // paired gives a test a computer of its own, paired with the shared server through a wire that it can cut.
-func paired(t *testing.T) traveller {
+func paired(t *testing.T) device {
 	t.Helper()
-	owner, home := atServer(t), withoutEngine(t)
-	wire, err := home.Pair(remoteName, owner.Computer, serverAddress)
-	home.check(err)
+	owner, local := atServer(t), withoutEngine(t)
+	wire, err := local.Pair(remoteName, owner.Computer, serverAddress)
+	local.check(err)
 	t.Cleanup(wire.Close)
-	return traveller{person: home.aimedAt(remoteName), home: home, owner: owner, wire: wire}
+	return device{person: local.aimedAt(remoteName), local: local, owner: owner, wire: wire}
 }
 
 // withLogin gives a test a computer of its own, whose user can log in to the owner's as ssh://tower. It adds no remote.
-func withLogin(owner person) (traveller, *rig.SSHD) {
+func withLogin(owner person) (device, *rig.SSHD) {
 	owner.t.Helper()
 	sshd, err := owner.StartSSHD()
 	owner.check(err)
 	owner.t.Cleanup(sshd.Close)
-	home := withoutEngine(owner.t)
-	wire, err := home.ConfigureSSH(remoteName, sshd)
+	local := withoutEngine(owner.t)
+	wire, err := local.ConfigureSSH(remoteName, sshd)
 	owner.check(err)
 	owner.t.Cleanup(wire.Close)
-	return traveller{person: home.aimedAt(remoteName), home: home, owner: owner, wire: wire}, sshd
+	return device{person: local.aimedAt(remoteName), local: local, owner: owner, wire: wire}, sshd
 }
 
-// overSSH is a traveller who has added the owner's computer by SSH.
-func overSSH(owner person) traveller {
+// overSSH is a device that has added the owner's computer by SSH.
+func overSSH(owner person) device {
 	owner.t.Helper()
 	p, _ := withLogin(owner)
-	p.home.paddock("remote", "add", remoteName, "ssh://"+remoteName)
+	p.local.paddock("remote", "add", remoteName, "ssh://"+remoteName)
 	return p
 }
 
-// awaitRemote waits until the traveller's computer sees the server so.
-func (p traveller) awaitRemote(want api.RemoteState) api.Remote {
+// awaitRemote waits until the device's computer sees the server so.
+func (p device) awaitRemote(want api.RemoteState) api.Remote {
 	p.t.Helper()
-	return p.home.await("the remote to be "+string(want), func(state api.State) bool { return state.Remotes[0].State == want }).Remotes[0]
+	return p.local.await("the remote to be "+string(want), func(state api.State) bool { return state.Remotes[0].State == want }).Remotes[0]
 }
 
 // withoutEngine is a newcomer for whom no Podman answers.

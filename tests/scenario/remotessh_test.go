@@ -64,14 +64,14 @@ func TestSSHMakesAServerInOneStep(t *testing.T) {
 		p.check(err)
 		p.check(os.Chmod(c.file, 0o666))
 		p.hostShell(p.Dir, c.harm)
-		p.home.fails(1, add, c.words)
+		p.local.fails(1, add, c.words)
 		p.check(os.WriteFile(c.file, before, 0o644))
 	}
 	equal(t, "something was sent to a server that was refused", exists(owner.sentProgram()), false)
-	equal(t, "remotes", p.home.paddock("remote", "ls", "--json"), "[]")
+	equal(t, "remotes", p.local.paddock("remote", "ls", "--json"), "[]")
 
 	// The fix needs root there, so sudo asks in this terminal.
-	terminal := p.home.inTerminal(add...)
+	terminal := p.local.inTerminal(add...)
 	terminal.shows("Putting Paddock")
 	terminal.shows("apt-get install -y podman")
 	terminal.shows("[y/N]")
@@ -86,11 +86,11 @@ func TestSSHMakesAServerInOneStep(t *testing.T) {
 	p.hostShell(p.Dir, "cmp bin/paddock "+owner.sentProgram())
 	service := p.service()
 	equal(t, "the program that serves", service.Program, owner.sentProgram())
-	equal(t, "where it listens", fmt.Sprint(listening(t, service.PID)), "[0100007F]") // the window's door, on 127.0.0.1
+	equal(t, "where it listens", fmt.Sprint(listening(t, service.PID)), "[0100007F]") // the window's listener, on 127.0.0.1
 
 	name := owner.create("--isolation", "host")
 	job := p.sh(name, "setsid sleep 4242 >/dev/null 2>&1 & echo $!")
-	p.home.paddock("quit")
+	p.local.paddock("quit")
 	owner.await("the login to end", func(state api.State) bool { return !slices.Contains(state.Service.Watchers, "device") })
 	equal(t, "the service after the login", owner.service().PID, service.PID)
 	sent := p.wire.Sent()
@@ -98,13 +98,13 @@ func TestSSHMakesAServerInOneStep(t *testing.T) {
 	travelsLess(t, "a later login", p.wire.Sent()-sent, mb/4)
 
 	owner.killService()
-	p.home.await("the service to be started anew", func(state api.State) bool {
+	p.local.await("the service to be started anew", func(state api.State) bool {
 		return state.Remotes[0].State == api.RemoteConnected && state.Remotes[0].Service.PID != service.PID
 	})
 	p.sh(name, "kill "+job)
 }
 
-func TestAVersionMismatchIsNamedAndOverSSHMended(t *testing.T) {
+func TestAVersionMismatchIsNamedAndFixedOverSSH(t *testing.T) {
 	t.Parallel()
 	owner := withoutEngine(t)
 	current := strings.TrimPrefix(owner.paddock("version"), "paddock ")
@@ -112,26 +112,26 @@ func TestAVersionMismatchIsNamedAndOverSSHMended(t *testing.T) {
 	address, err := owner.Listen()
 	owner.check(err)
 	p, _ := withLogin(owner)
-	wire, err := p.home.Pair("linked", owner.Computer, address)
+	wire, err := p.local.Pair("linked", owner.Computer, address)
 	p.check(err)
 	defer wire.Close()
-	listed := p.home.start(nil, "paddock", "remote", "ls")
+	listed := p.local.start(nil, "paddock", "remote", "ls")
 	equal(t, "status", listed.status(), 0)
 	contains(t, listed.stderr.String(), "linked runs Paddock earlier, and this computer "+current)
 
 	owner.hostShell(owner.Dir, "mkdir -p paddock/data/bin && cp bin/paddock "+owner.sentProgram())
-	mended := data[api.Remote](p.home, "remote", "add", remoteName, "ssh://"+remoteName)
-	equal(t, "the version there", mended.Version, current)
-	equal(t, "a mismatch", mended.Mismatch, "")
-	wire.Lead(mended.Service.Listen) // it listens as the earlier one did
-	equal(t, "the paired device's mismatch", data[api.Remote](p.home, "remote", "reconnect", "linked").Mismatch, "")
+	updated := data[api.Remote](p.local, "remote", "add", remoteName, "ssh://"+remoteName)
+	equal(t, "the version there", updated.Version, current)
+	equal(t, "a mismatch", updated.Mismatch, "")
+	wire.Lead(updated.Service.Listen) // it listens as the earlier one did
+	equal(t, "the paired device's mismatch", data[api.Remote](p.local, "remote", "reconnect", "linked").Mismatch, "")
 
 	// An earlier version could not open what a later one has stored.
-	p.home.paddock("quit")
+	p.local.paddock("quit")
 	p.installEarlier("bin/paddock")
-	behind := data[api.Remote](p.home, "remote", "reconnect", remoteName)
+	behind := data[api.Remote](p.local, "remote", "reconnect", remoteName)
 	contains(t, behind.Mismatch, "tower runs Paddock "+current+", and this computer earlier")
-	equal(t, "the service there", behind.Service.PID, mended.Service.PID)
+	equal(t, "the service there", behind.Service.PID, updated.Service.PID)
 }
 
 func TestToolContractOnARemote(t *testing.T) {
@@ -151,23 +151,23 @@ func TestAnAgentOnAServerGetsOnlyTheKeyThatItIsGiven(t *testing.T) {
 	owner.check(owner.Prepare())
 	owner.check(owner.DenyAgentHosts())
 	p := overSSH(owner)
-	p.check(p.home.client().SetAgentKey(t.Context(), "claude", api.AgentKey{Key: rig.ModelKey, BaseURL: model.URL}))
-	id := data[[]api.Secret](p.home, "secret", "ls")[0].ID
+	p.check(p.local.client().SetAgentKey(t.Context(), "claude", api.AgentKey{Key: rig.ModelKey, BaseURL: model.URL}))
+	id := data[[]api.Secret](p.local, "secret", "ls")[0].ID
 	const kept = "made-up-key-that-stays-home"
-	p.home.storeKey(kept, "private", "--env", "PRIVATE", "--host", "127.0.0.1:1")
+	p.local.storeKey(kept, "private", "--env", "PRIVATE", "--host", "127.0.0.1:1")
 
 	p.paddock("setup", "--yes")
 	equal(t, "the server's keys after its set-up", p.paddock("secret", "ls", "--json"), "[]")
-	p.home.fails(1, []string{"remote", "give", remoteName, "unheard-of"}, "unheard-of")
-	contains(t, p.home.paddock("remote", "give", remoteName, id), "paddock --remote tower secret rm "+id)
+	p.local.fails(1, []string{"remote", "give", remoteName, "unheard-of"}, "unheard-of")
+	contains(t, p.local.paddock("remote", "give", remoteName, id), "paddock --remote tower secret rm "+id)
 	folder := p.folder("far shop")
 	p.removeLater("far-shop")
 	agent := p.start(nil, "paddock", "run", "claude", folder, "--approval", "approval-always", "--", "-p", "run `echo hello > made.txt; echo wrote-$((6*7))`")
-	p.home.paddock("approve", p.awaitApproval("far-shop").ID) // its id alone finds it
+	p.local.paddock("approve", p.awaitApproval("far-shop").ID) // its id alone finds it
 	equal(t, "status: "+agent.stderr.String(), agent.status(), 0)
 	contains(t, agent.stdout.String(), "The tool said: wrote-42")
 	p.paddock("apply", "far-shop", "--yes")
-	equal(t, "at home", p.hostShell(folder, "cat made.txt"), "hello")
+	equal(t, "in the original folder", p.hostShell(folder, "cat made.txt"), "hello")
 
 	equal(t, "the variables inside", p.sh("far-shop", `echo "$ANTHROPIC_API_KEY[$PRIVATE]"`), secret.Placeholder("ANTHROPIC_API_KEY")+"[]")
 	equal(t, "what holds the key inside", p.sh("far-shop", "sudo grep -rlsF '"+rig.ModelKey[:20]+"' ~ /tmp /run /etc /.paddock/*.json /proc/[0-9]*/environ || true"), "")

@@ -12,22 +12,22 @@ import (
 	"paddock/backend/api"
 )
 
-func TestOnlyAGoodLinkAndAGoodTokenGetIn(t *testing.T) {
+func TestOnlyAGoodPairingURLAndAGoodTokenGetIn(t *testing.T) {
 	t.Parallel()
 	p, owner := withoutEngine(t), withoutEngine(t)
 	owner.fails(1, []string{"pair"}, "does not listen", "--listen")
 	address, err := owner.Listen()
 	p.check(err)
-	add := func(name, link string) []string { return []string{"remote", "add", name, link} }
-	expiring, link := data[api.Invitation](owner, "pair", "--expires", "1s"), owner.paddock("pair")
-	wrong := link[:len(link)-26] + strings.Repeat("A", 26)
-	contains(t, link, "paddock://"+address+"/")
+	add := func(name, pairingURL string) []string { return []string{"remote", "add", name, pairingURL} }
+	expiring, pairingURL := data[api.Invitation](owner, "pair", "--expires", "1s"), owner.paddock("pair")
+	wrong := pairingURL[:len(pairingURL)-26] + strings.Repeat("A", 26)
+	contains(t, pairingURL, "paddock://"+address+"/")
 
 	p.fails(1, add("tower", wrong), "token is wrong", "paddock pair")
-	p.fails(1, add("tower", link[:len(link)-5]), "not a whole pairing link")
-	p.fails(1, add("local", link), "Choose another")
-	p.paddock(add("tower", link)...)
-	p.fails(1, add("again", link), "used already")
+	p.fails(1, add("tower", pairingURL[:len(pairingURL)-5]), "not a whole pairing link")
+	p.fails(1, add("local", pairingURL), "Choose another")
+	p.paddock(add("tower", pairingURL)...)
+	p.fails(1, add("again", pairingURL), "used already")
 	time.Sleep(time.Until(expiring.ExpiresAt))
 	p.fails(1, add("late", expiring.Link), "has expired")
 
@@ -37,7 +37,7 @@ func TestOnlyAGoodLinkAndAGoodTokenGetIn(t *testing.T) {
 	equal(t, "the token's length", len(token), 52)
 	equal(t, "what holds it on the server", owner.hostShell(owner.Path("paddock"), "grep -rlsF "+token+" . || true"), "")
 	owner.paddock("devices", "revoke", devices[0].ID)
-	tower := traveller{person: p.aimedAt("tower"), home: p, owner: owner}
+	tower := device{person: p.aimedAt("tower"), local: p, owner: owner}
 	contains(t, tower.awaitRemote(api.RemoteRefused).Reason, "revoked")
 	tower.fails(1, []string{"ls"}, "revoked", "`paddock pair`")
 	p.paddock(add("tower", owner.paddock("pair"))...)
@@ -97,14 +97,14 @@ func TestAPairedDeviceHasNothingOfTheServersOwn(t *testing.T) {
 
 func TestAServerCanAllowMore(t *testing.T) {
 	t.Parallel()
-	home, owner := withoutEngine(t), withoutEngine(t)
+	local, owner := withoutEngine(t), withoutEngine(t)
 	address, err := owner.Listen("--allow-folders", "--allow-host", "--allow-loopback")
-	home.check(err)
-	wire, err := home.Pair(remoteName, owner.Computer, address)
-	home.check(err)
+	local.check(err)
+	wire, err := local.Pair(remoteName, owner.Computer, address)
+	local.check(err)
 	defer wire.Close()
-	p, own := home.aimedAt(remoteName), owner.folder("own")
-	contains(t, home.paddock("remote", "ls"), "containers, folders, host, loopback")
+	p, own := local.aimedAt(remoteName), owner.folder("own")
+	contains(t, local.paddock("remote", "ls"), "containers, folders, host, loopback")
 	name := fmt.Sprint("box", serial.Add(1))
 	p.paddock("create", name, "--isolation", "host", "--on-server", own)
 	p.sh(name, "touch made")
@@ -112,7 +112,7 @@ func TestAServerCanAllowMore(t *testing.T) {
 	p.paddock("net", "allow", "--global", onComputer(1))
 	contains(t, owner.paddock("net", "rules", "--global"), onComputer(1))
 
-	home.paddock("remote", "rm", remoteName)
+	local.paddock("remote", "rm", remoteName)
 	owner.await("the token to be given up", func(state api.State) bool { return len(state.Devices) == 0 })
 	equal(t, "the sandbox there", owner.sandbox(name).State, api.Running)
 }

@@ -19,10 +19,10 @@ const hiddenWork = `git config --global user.name Agent; git config --global use
 
 func (p person) expectHiddenWork(folder foldertest.Folder, name string) {
 	p.t.Helper()
-	atHome := p.hostShell(string(folder), "b=paddock/"+name+`; git fsck --no-dangling; git show $b/stash:src/cart.ts $b/stash-1:src/cart.ts
+	inOriginal := p.hostShell(string(folder), "b=paddock/"+name+`; git fsck --no-dangling; git show $b/stash:src/cart.ts $b/stash-1:src/cart.ts
 		git tag -l --format='%(subject)'; git notes --ref $b/commits show; git show $b/homely-uncommitted:only-here $b/loose-uncommitted:only-here
 		git -C lib log --format=%s`)
-	equal(p.t, "at home", strings.Join(strings.Fields(atHome), " "), "stash2 stash1 released noted edited edited nested")
+	equal(p.t, "in the original folder", strings.Join(strings.Fields(inOriginal), " "), "stash2 stash1 released noted edited edited nested")
 }
 
 func TestARemovalWaitsForAllWorkAndApplyBringsIt(t *testing.T) {

@@ -49,7 +49,7 @@ func namesOf(items []api.Stored) (names []string) {
 	return slices.Sorted(slices.Values(names))
 }
 
-func TestCleanAllRemovesThisHomesThingsAndNoOthers(t *testing.T) {
+func TestCleanAllRemovesItsOwnThingsAndNoOthers(t *testing.T) {
 	t.Parallel()
 	p := newcomer(t)
 	uploads, err := rig.StartEmptyRegistry(t.TempDir())
@@ -134,7 +134,7 @@ func TestCleanAllRemovesThisHomesThingsAndNoOthers(t *testing.T) {
 	p.fails(1, []string{"clean", "--all", "--yes"}, "heir holds work that is not applied")
 	p.paddock("clean", "--all", "--yes", "--force")
 	equal(t, "the engine", p.holdings(), before)
-	equal(t, "the other home's sandbox", other.sh("box", "cat ~/note"), "theirs")
+	equal(t, "the other data folder's sandbox", other.sh("box", "cat ~/note"), "theirs")
 	contains(t, p.stored(api.StoredImage, shared).Kept, "not this Paddock's")
 	equal(t, "the person's files", folder.Text("made")+foldertest.Folder(workspace).Text("made"), "work\nmine\n")
 

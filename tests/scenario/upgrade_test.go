@@ -128,10 +128,10 @@ func TestADamagedDatabaseLosesNoSandbox(t *testing.T) {
 	p.check(err)
 	contains(t, denied, `"exitCode":-1`)
 
-	door, err := p.client().WebDoor(context.Background())
+	web, err := p.client().WebDoor(context.Background())
 	p.check(err)
-	dismiss, _ := http.NewRequest(http.MethodDelete, door.URL+"/v1/recovery", nil)
-	dismiss.Header.Set("Authorization", "Bearer "+door.Token)
+	dismiss, _ := http.NewRequest(http.MethodDelete, web.URL+"/v1/recovery", nil)
+	dismiss.Header.Set("Authorization", "Bearer "+web.Token)
 	response, err := http.DefaultClient.Do(dismiss)
 	p.check(err)
 	response.Body.Close()

@@ -47,7 +47,7 @@ asyncio.run(main())`
 func (s site) connections(count int) {
 	const name = "network"
 	s.check(s.create(name, fullImage))
-	before := s.census()
+	before := s.resources()
 	s.run("relayed", func(s site) {
 		host := fmt.Sprint(link.ComputerHost, ":", s.echoWhenAllAreThere(count))
 		_, err := s.service.PutHostRule(s.soon(), api.HostRule{Sandbox: name, Effect: api.Allow, Host: host})

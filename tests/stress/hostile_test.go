@@ -22,7 +22,7 @@ func TestHostileGuests(t *testing.T) {
 	s := newSite(t)
 	s.createOnHost("healthy")
 	s.expectHealthy()
-	before := s.census()
+	before := s.resources()
 	for name, misbehave := range map[string]func(site){"garbage": garbage, "pings": pings, "flood": flood} {
 		s.run(name, misbehave)
 	}

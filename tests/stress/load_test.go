@@ -33,7 +33,7 @@ func TestLoad(t *testing.T) {
 	_, err = s.Feed(bytes.NewReader(rootfs), "podman", "import", "-", smallImage)
 	s.check(err)
 	s.check(s.cycle("first")) // what the service sets up once is no leak
-	empty, heap := s.census(), s.heap()
+	empty, heap := s.resources(), s.heap()
 
 	names := make([]string, scaled(20))
 	s.run("sandboxes", func(s site) {
@@ -45,7 +45,7 @@ func TestLoad(t *testing.T) {
 	if t.Failed() {
 		return
 	}
-	running := s.census()
+	running := s.resources()
 	s.run("commands in all sandboxes", func(s site) { s.commands(scaled(200), names) })
 	s.run("commands in one sandbox", func(s site) { s.commands(scaled(200), names[:1]) })
 	s.run("tool calls", func(s site) { s.toolCalls(scaled(200), names) })
@@ -139,7 +139,7 @@ func (s site) commands(count int, names []string) {
 	})
 }
 
-// toolCalls go the way of an agent's commands: judged, logged, and with checkpoints around them.
+// toolCalls go the way of an agent's commands: checked, logged, and with checkpoints around them.
 func (s site) toolCalls(count int, names []string) {
 	s.together(count, func(i int) error {
 		var result api.ExecResult

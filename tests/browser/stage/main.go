@@ -41,8 +41,8 @@ func run() (err error) {
 		return err
 	}
 	defer sshd.Close()
-	traveller := *computer
-	wire, err := traveller.ConfigureSSH("tower", sshd)
+	device := *computer
+	wire, err := device.ConfigureSSH("tower", sshd)
 	if err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func run() (err error) {
 		case "ssh fraying":
 			wire.CutAfter(1 << 20)
 		case "ssh mended":
-			wire.Mend()
+			wire.Restore()
 		default:
 			registry.Set(rig.Line(order))
 		}

@@ -16,12 +16,12 @@ import (
 	"time"
 )
 
-// census counts what a service holds, by kind.
-type census map[string]int
+// resourceCounts counts what a service holds, by kind.
+type resourceCounts map[string]int
 
 // pooled is how many more of a kind may be held afterwards: the connections that the test's client
 // and the service's engine clients keep for the next call. A leak of one for each use is far above it.
-var pooled = census{
+var pooled = resourceCounts{
 	"goroutine net/http.(*conn).serve":            8,
 	"goroutine net/http.(*persistConn).readLoop":  8,
 	"goroutine net/http.(*persistConn).writeLoop": 8,
@@ -30,10 +30,10 @@ var pooled = census{
 
 func (s site) profile(query string) string {
 	s.Helper()
-	door := http.Client{Transport: &http.Transport{
+	profiles := http.Client{Transport: &http.Transport{
 		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return s.Home().Dial(ctx) }, DisableKeepAlives: true,
 	}}
-	response, err := door.Get("http://paddock/debug/pprof/" + query)
+	response, err := profiles.Get("http://paddock/debug/pprof/" + query)
 	s.check(err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)
@@ -50,9 +50,9 @@ func (s site) heap() int {
 	return size
 }
 
-// census names goroutines by the function that they began in.
-func (s site) census() census {
-	counts := census{}
+// resources names goroutines by the function that they began in.
+func (s site) resources() resourceCounts {
+	counts := resourceCounts{}
 	_, stacks, _ := strings.Cut(s.profile("goroutine?debug=1"), "\n")
 	for stack := range strings.SplitSeq(strings.TrimSpace(stacks), "\n\n") {
 		lines := strings.Split(stack, "\n")
@@ -77,10 +77,10 @@ func (s site) census() census {
 }
 
 // expectNoLeak waits for the service to hold no more than it did before.
-func (s site) expectNoLeak(before census) {
+func (s site) expectNoLeak(before resourceCounts) {
 	s.Helper()
 	for deadline := time.Now().Add(patience); ; time.Sleep(100 * time.Millisecond) {
-		now, leaks := s.census(), ""
+		now, leaks := s.resources(), ""
 		for _, kind := range slices.Sorted(maps.Keys(now)) {
 			if now[kind] > before[kind]+pooled[kind] {
 				leaks += fmt.Sprintf("%s: %d, and %d before\n", kind, now[kind], before[kind])
