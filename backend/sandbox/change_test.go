@@ -84,7 +84,8 @@ func TestARefusedChangeChangesNothing(t *testing.T) {
 		}
 		stored := must(r.Store.Sandboxes())[0]
 		own := slices.ContainsFunc(must(r.Store.Rules()), func(rule api.Rule) bool { return rule.Sandbox == "shop" })
-		if !reflect.DeepEqual(s.Record(), before) || stored.Approval != before.Approval || own || r.engine.State(s.Container()).Spec.Caps != caps {
+		if !reflect.DeepEqual(s.Record(), before) || stored.Approval != before.Approval || own ||
+			r.engine.State(s.Container()).Spec.Caps != caps {
 			t.Errorf("%s: it left %+v", name, stored)
 		}
 	}

@@ -130,7 +130,8 @@ func TestAFailedStartKeepsItsReason(t *testing.T) {
 		t.Fatal("it started")
 	}
 	for _, when := range []string{"at once", "in the next service"} {
-		if described := must(r.Get("shop")); described.State != api.Failed || described.Reason != "Its image is damaged." || described.StopNote != "" {
+		described := must(r.Get("shop"))
+		if described.State != api.Failed || described.Reason != "Its image is damaged." || described.StopNote != "" {
 			t.Errorf("%s it is %s: %q, %q", when, described.State, described.Reason, described.StopNote)
 		}
 		r.restart(func() {})

@@ -17,7 +17,9 @@ const (
 )
 
 // hooks is what a terminal agent runs around each tool call that writes one file. A hook that prints has refused.
-var hooks = fmt.Sprintf(`hook() { [ -z "$(echo '{"hook_event_name":"'$2'","tool_name":"Bash","tool_input":{"command":"true"}}' | %s $1)" ]; }
+var hooks = fmt.Sprintf(`hook() {
+		[ -z "$(echo '{"hook_event_name":"'$2'","tool_name":"Bash","tool_input":{"command":"true"}}' | %s $1)" ]
+	}
 	for i in $(seq %d); do hook turn PreToolUse; hook hook PreToolUse; echo $$ $i > %s; hook turn PostToolUse; done`,
 	link.GuestPath, hookedCalls, writtenFile)
 

@@ -37,7 +37,8 @@ func (b *bench) checkpoints() error {
 	b.within("first checkpoint, growth", large.first, "a tenth of the files", small.first, linear)
 	b.within("unchanged checkpoint, growth", large.unchanged, "a tenth of the files", small.unchanged, linear)
 	ratio := large.memory / small.memory
-	b.add(ratio <= 10, "checkpoints' peak memory, growth", fmt.Sprintf("%.0f MB", large.memory), fmt.Sprintf("a tenth of the files %.0f MB", small.memory),
+	b.add(ratio <= 10, "checkpoints' peak memory, growth", fmt.Sprintf("%.0f MB", large.memory),
+		fmt.Sprintf("a tenth of the files %.0f MB", small.memory),
 		fmt.Sprintf("%.1f× as much", ratio), "within 10×")
 	return nil
 }
@@ -71,7 +72,8 @@ func (b *bench) measureProject(files int) (p project, err error) {
 	}
 	git := func(args ...string) func() error {
 		return func() error {
-			_, err := computer.Output("git", append([]string{"-C", folder, "-c", "user.name=n", "-c", "user.email=n@example.com", "-c", "gc.auto=0"}, args...)...)
+			_, err := computer.Output("git",
+				append([]string{"-C", folder, "-c", "user.name=n", "-c", "user.email=n@example.com", "-c", "gc.auto=0"}, args...)...)
 			return err
 		}
 	}
@@ -83,12 +85,15 @@ func (b *bench) measureProject(files int) (p project, err error) {
 		return err
 	}
 	flush := func() error { syscall.Sync(); return nil }
-	times, err := medians(1, flush, checkpoint, git("init", "-q"), git("add", "-A"), git("commit", "-qm", "all"), git("gc", "-q"), checkpoint, flush)
+	times, err := medians(1, flush, checkpoint, git("init", "-q"), git("add", "-A"), git("commit", "-qm", "all"),
+		git("gc", "-q"), checkpoint, flush)
 	if err != nil {
 		return p, err
 	}
 	p.first, p.gitAdd = times[1], times[3]
-	times, err = medians(21, git("status", "--porcelain"), checkpoint, func() error { return computer.Command(ctx, "paddock", "checkpoint", "project").Run() })
+	times, err = medians(21, git("status", "--porcelain"), checkpoint, func() error {
+		return computer.Command(ctx, "paddock", "checkpoint", "project").Run()
+	})
 	if err != nil {
 		return p, err
 	}

@@ -46,7 +46,10 @@ func run() (err error) {
 	for _, group := range []struct {
 		name    string
 		measure func() error
-	}{{"memory", b.memory}, {"idle", b.idle}, {"commands", b.commands}, {"docker", b.docker}, {"create", b.create}, {"search", b.search}, {"relay", b.relay}, {"checkpoints", b.checkpoints}, {"calls", b.calls}, {"remote", b.remote}} {
+	}{
+		{"memory", b.memory}, {"idle", b.idle}, {"commands", b.commands}, {"docker", b.docker}, {"create", b.create}, {"search", b.search},
+		{"relay", b.relay}, {"checkpoints", b.checkpoints}, {"calls", b.calls}, {"remote", b.remote},
+	} {
 		if len(os.Args) > 1 && !slices.Contains(os.Args[1:], group.name) {
 			continue
 		}
@@ -68,7 +71,8 @@ func (b *bench) prepare() error {
 	if err := b.ImportFixture("localhost/fixture"); err != nil {
 		return err
 	}
-	if _, err := b.Output("paddock", "create", "bench", b.sources+":ro", "--image", "localhost/fixture", "--approval", "allowlist", "--allow", "true"); err != nil {
+	create := []string{"create", "bench", b.sources + ":ro", "--image", "localhost/fixture", "--approval", "allowlist", "--allow", "true"}
+	if _, err := b.Output("paddock", create...); err != nil {
 		return err
 	}
 	name, err := b.Output("podman", "ps", "--format", "{{.Names}}")

@@ -54,7 +54,8 @@ func (b *bench) relay() error {
 		return fmt.Sprint("host.paddock.internal:", server.Listener.Addr().(*net.TCPAddr).Port)
 	}
 	_, noRule := b.Output("paddock", "net", "allow", "bench", inside(world))
-	_, noKey := b.Feed(strings.NewReader("made-up-key-for-the-bench"), "paddock", "secret", "set", "bench", "--env", "BENCH_KEY", "--host", inside(keyed))
+	_, noKey := b.Feed(strings.NewReader("made-up-key-for-the-bench"), "paddock", "secret", "set", "bench",
+		"--env", "BENCH_KEY", "--host", inside(keyed))
 	if err := errors.Join(noRule, noKey); err != nil {
 		return err
 	}
@@ -65,7 +66,8 @@ func (b *bench) download(host, keyedHost string) error {
 	curl := func(args ...string) func() error {
 		return b.program("paddock", append([]string{"exec", "bench", "--", "curl", "-sSf", "-o", "/dev/null"}, args...)...)
 	}
-	times, err := medians(5, b.rawStdio, b.program("podman", "exec", b.container, "true"), curl("--proxytunnel", host), curl(host), curl(keyedHost))
+	times, err := medians(5, b.rawStdio, b.program("podman", "exec", b.container, "true"), curl("--proxytunnel", host),
+		curl(host), curl(keyedHost))
 	if err != nil {
 		return err
 	}
@@ -83,7 +85,8 @@ func (b *bench) rawStdio() error {
 		return err
 	}
 	defer zeroes.Close()
-	_, err = b.Feed(bufio.NewReaderSize(io.LimitReader(zeroes, downloadSize), 1<<20), "podman", "exec", "-i", b.container, "dd", "of=/dev/null", "bs=1M")
+	_, err = b.Feed(bufio.NewReaderSize(io.LimitReader(zeroes, downloadSize), 1<<20), "podman", "exec",
+		"-i", b.container, "dd", "of=/dev/null", "bs=1M")
 	return err
 }
 
@@ -114,7 +117,8 @@ func (b *bench) events(direct, keyedHost string) error {
 		return fmt.Errorf("%d of %d events came", len(ages), eventCount)
 	}
 	ours, theirs := time.Duration(relayed), percentile(ages, 50)
-	b.add(ours-theirs < 2*time.Millisecond, "streamed event, with a key", millis(ours), "no relay "+millis(theirs), millis(ours-theirs)+" added", "under 2 ms added")
+	b.add(ours-theirs < 2*time.Millisecond, "streamed event, with a key", millis(ours), "no relay "+millis(theirs),
+		millis(ours-theirs)+" added", "under 2 ms added")
 	return nil
 }
 
@@ -162,6 +166,7 @@ func (b *bench) typing(host string) error {
 		return fmt.Errorf("the download ended early: %w", <-ended)
 	}
 	slow := percentile(busy, 95)
-	b.add(slow < 20*time.Millisecond, "key echo during a download, 95th percentile", millis(slow), "at rest "+millis(percentile(idle, 95)), "", "under 20 ms")
+	b.add(slow < 20*time.Millisecond, "key echo during a download, 95th percentile", millis(slow),
+		"at rest "+millis(percentile(idle, 95)), "", "under 20 ms")
 	return err
 }

@@ -82,7 +82,8 @@ func (b *bench) roundTrips(s sender) error {
 	}
 	far := &bench{service: client.New(s.Home(), "api").At("tower")}
 	contenders := []func() error{
-		far.execTrue("bench"), far.toolTrue, func() error { return s.onTower("exec", "bench", "--", "true") }, func() error { return s.do("sh", "-c", "ssh tower true") },
+		far.execTrue("bench"), far.toolTrue, func() error { return s.onTower("exec", "bench", "--", "true") },
+		func() error { return s.do("sh", "-c", "ssh tower true") },
 	}
 	near, err := medians(11, contenders...)
 	if err != nil {
@@ -95,7 +96,8 @@ func (b *bench) roundTrips(s sender) error {
 	}
 	trips := func(i int) float64 { return float64(slow[i]-near[i]) / float64(roundTrip) }
 	for i, title := range []string{"remote command through the API", "remote exec tool", "remote paddock exec, whole process"} {
-		b.add(trips(i) > 0.5 && trips(i) < 1.5, title, millis(slow[i]), fmt.Sprintf("ssh true, %.1f trips", trips(3)), fmt.Sprintf("%.2f trips of %v", trips(i), roundTrip), "1 round trip")
+		b.add(trips(i) > 0.5 && trips(i) < 1.5, title, millis(slow[i]), fmt.Sprintf("ssh true, %.1f trips", trips(3)),
+			fmt.Sprintf("%.2f trips of %v", trips(i), roundTrip), "1 round trip")
 	}
 	return far.service.Remove(context.Background(), "bench", true)
 }
@@ -110,7 +112,8 @@ func (b *bench) firstSend(s sender) error {
 		return errors.Join(os.MkdirAll(empty, 0o755), fill(folder, sentFiles))
 	}
 	tar := func() error {
-		return s.do("sh", "-c", `tar -C "$0" -cf - . | ssh tower "mkdir '$1' && tar -C '$1' -xf -"`, folder, s.server.Path(fmt.Sprint("user/untarred", round)))
+		return s.do("sh", "-c", `tar -C "$0" -cf - . | ssh tower "mkdir '$1' && tar -C '$1' -xf -"`, folder,
+			s.server.Path(fmt.Sprint("user/untarred", round)))
 	}
 	flush := func() error { syscall.Sync(); return nil }
 	full := func() error { return s.create(fmt.Sprint("full", round), folder) }
@@ -151,7 +154,8 @@ func (b *bench) laterSend(s sender) error {
 		}
 		sent := s.wire.Sent() - before
 		ratio := float64(sent) / editedSize
-		b.add(ratio >= 1 && ratio <= 1.1, later.title, fmt.Sprintf("%d kB", sent>>10), fmt.Sprintf("the file %d kB", editedSize>>10), fmt.Sprintf("%.2f× its size", ratio), "within 1.1×")
+		b.add(ratio >= 1 && ratio <= 1.1, later.title, fmt.Sprintf("%d kB", sent>>10), fmt.Sprintf("the file %d kB", editedSize>>10),
+			fmt.Sprintf("%.2f× its size", ratio), "within 1.1×")
 	}
 	return nil
 }

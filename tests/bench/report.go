@@ -60,13 +60,15 @@ func (r *report) faster(title string, ours time.Duration, peer string, theirs ti
 
 func (r *report) within(title string, ours time.Duration, peer string, theirs time.Duration, target float64) {
 	ratio := float64(ours) / float64(theirs)
-	r.add(target == 0 || ratio <= target, title, millis(ours), peer+" "+millis(theirs), fmt.Sprintf("%.2f× its time", ratio), goal("within %g×", target))
+	r.add(target == 0 || ratio <= target, title, millis(ours), peer+" "+millis(theirs), fmt.Sprintf("%.2f× its time", ratio),
+		goal("within %g×", target))
 }
 
 // share reports processor time as a part of one core. Nothing that runs takes none at all.
 func (r *report) share(title string, spent, window time.Duration, targetPercent float64) {
 	percent := 100 * float64(spent) / float64(window)
-	r.add(spent > 0 && (targetPercent == 0 || percent < targetPercent), title, fmt.Sprintf("%.2f%% of a core", percent), "", "", goal("under %g%%", targetPercent))
+	r.add(spent > 0 && (targetPercent == 0 || percent < targetPercent), title, fmt.Sprintf("%.2f%% of a core", percent),
+		"", "", goal("under %g%%", targetPercent))
 }
 
 // size adds up the kilobytes that ps printed.

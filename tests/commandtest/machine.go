@@ -33,13 +33,16 @@ type Podman struct {
 	Machines []*Machine
 }
 
-const listRow = `{"Name": %q, "Default": %t, "Created": "2025-03-01T10:00:00+01:00", "Running": %t, "Starting": false, "LastUp": "0001-01-01T00:00:00Z",
-"Stream": "default", "VMType": %q, "CPUs": %d, "Memory": "%d", "Swap": "0", "DiskSize": "107374182400", "Port": %d, "RemoteUsername": "core",
+const listRow = `{"Name": %q, "Default": %t, "Created": "2025-03-01T10:00:00+01:00", "Running": %t,
+"Starting": false, "LastUp": "0001-01-01T00:00:00Z",
+"Stream": "default", "VMType": %q, "CPUs": %d, "Memory": "%d", "Swap": "0", "DiskSize": "107374182400",
+"Port": %d, "RemoteUsername": "core",
 "IdentityPath": "/machine/key", "UserModeNetworking": true}`
 
 const inspectItem = `[{"ConfigDir": {"Path": %q}, "ConnectionInfo": {"PodmanSocket": {"Path": %q}, "PodmanPipe": null},
 "Created": "2025-03-01T10:00:00.5+01:00", "LastUp": "2025-03-01T11:00:%02d.123456+01:00", "Name": %q,
-"Resources": {"CPUs": %d, "DiskSize": 100, "Memory": %d, "USBs": []}, "SSHConfig": {"IdentityPath": "/machine/key", "Port": %d, "RemoteUsername": "core"},
+"Resources": {"CPUs": %d, "DiskSize": 100, "Memory": %d, "USBs": []},
+"SSHConfig": {"IdentityPath": "/machine/key", "Port": %d, "RemoteUsername": "core"},
 "State": %q, "UserModeNetworking": true, "Rootful": %t, "Rosetta": false}]`
 
 var errStatus = errors.New("exit status 125")
@@ -55,7 +58,8 @@ func (p *Podman) Run(c command.Command) (string, error) {
 	case verb == "list":
 		return p.list(slices.Contains(c.Args, "--all-providers"))
 	case verb == "init" && at < 0:
-		p.Machines = append(p.Machines, &Machine{Name: name, Provider: provider, Default: true, CPUs: flag(c, "--cpus"), MiB: flag(c, "--memory")})
+		p.Machines = append(p.Machines,
+			&Machine{Name: name, Provider: provider, Default: true, CPUs: flag(c, "--cpus"), MiB: flag(c, "--memory")})
 		return "Machine init complete\n", nil
 	case at < 0:
 		return "Error: " + name + ": VM does not exist\n", errStatus

@@ -114,7 +114,9 @@ func TestAMachineIsReachedBySSHAlsoAfterARestart(t *testing.T) {
 	pool.Machine = machine
 
 	// The checks run a container, and talk to its guest.
-	checker := doctor.Checker{Open: pool.Open, Loader: loader, Images: &image.Manager{Open: pool.Open, Loader: loader, Store: db}, DataDir: computer.Dir}
+	checker := doctor.Checker{
+		Open: pool.Open, Loader: loader, Images: &image.Manager{Open: pool.Open, Loader: loader, Store: db}, DataDir: computer.Dir,
+	}
 	if got := checker.Run(t.Context(), engine.Podman)[0]; got.Status != api.OK {
 		t.Fatalf("%+v", got)
 	}

@@ -69,7 +69,8 @@ func runAs(t *testing.T, computer *rig.Computer, env ...string) {
 	// Written by another process, or a fork of this one could still hold it open when it is run.
 	_, err = computer.Feed(bytes.NewReader(self), "sh", "-c", `cat > "$0" && chmod +x "$0"`, computer.Path("contract"))
 	check(t, err)
-	cmd := computer.Command(context.Background(), computer.Path("contract"), "-test.run=^TestContract$", "-test.v", "-test.parallel=3", "-test.timeout=10m")
+	cmd := computer.Command(context.Background(), computer.Path("contract"), "-test.run=^TestContract$", "-test.v",
+		"-test.parallel=3", "-test.timeout=10m")
 	cmd.Env = append(cmd.Env, append(env, "TMPDIR="+computer.Path("user"))...)
 	report, err := cmd.CombinedOutput()
 	t.Logf("%s", report)

@@ -30,7 +30,8 @@ func inventory(s subject) {
 	equal(t, "megabytes in the root", sizes.Root/mb, 20)
 
 	at := must(s.Locate(ctx, spec.Name))(t)
-	equal(t, "its first process is this computer's to see", strings.Contains(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", at.First)))(t)), link.GuestPath), true)
+	equal(t, "its first process is this computer's to see",
+		strings.Contains(string(must(os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", at.First)))(t)), link.GuestPath), true)
 	for _, file := range []string{filepath.Join(at.Home, "home"), filepath.Join(at.Root, "tmp/root")} {
 		// Either may be closed to an ordinary user.
 		if _, err := os.Stat(file); !os.IsPermission(err) {
@@ -84,7 +85,9 @@ func images(s subject) {
 	equal(t, "both layers were reported", len(complete) >= 2, true)
 	equal(t, "by its id", must(s.ImageID(ctx, s.image))(t), s.image)
 
-	for ref, want := range map[string]api.Code{strings.TrimSuffix(s.ref, "latest") + "missing": api.CodeNoImage, strings.Replace(s.ref, "fixture", "Fixture", 1): api.CodeInvalid} {
+	for ref, want := range map[string]api.Code{
+		strings.TrimSuffix(s.ref, "latest") + "missing": api.CodeNoImage, strings.Replace(s.ref, "fixture", "Fixture", 1): api.CodeInvalid,
+	} {
 		if err := s.Pull(ctx, ref, func(engine.Progress) {}); !api.HasCode(err, want) {
 			t.Errorf("pulling %s: got %v, want %s", ref, err, want)
 		}
@@ -136,7 +139,8 @@ func (s subject) savedImage(depth int, settings map[string]any) io.Reader {
 		layer = pack(map[string][]byte{fmt.Sprint("layer-", i+2): nil})
 	}
 	files["config.json"] = must(json.Marshal(map[string]any{
-		"os": "linux", "architecture": s.info.Arch, "config": settings, "history": history, "rootfs": map[string]any{"type": "layers", "diff_ids": digests},
+		"os": "linux", "architecture": s.info.Arch, "config": settings, "history": history,
+		"rootfs": map[string]any{"type": "layers", "diff_ids": digests},
 	}))(s.t)
 	files["manifest.json"] = must(json.Marshal([]any{map[string]any{"Config": "config.json", "Layers": names}}))(s.t)
 	return bytes.NewReader(pack(files))

@@ -66,7 +66,8 @@ func (f Folder) alter(t *rapid.T, path, was string, outside Folder) {
 		case "folder":
 			Must(t, os.Mkdir(f.At(path), 0o755))
 		case "link":
-			Must(t, os.Symlink(rapid.SampledFrom([]string{"a", ".", "..", "nowhere", string(outside), outside.At("a")}).Draw(t, "target"), f.At(path)))
+			target := rapid.SampledFrom([]string{"a", ".", "..", "nowhere", string(outside), outside.At("a")}).Draw(t, "target")
+			Must(t, os.Symlink(target, f.At(path)))
 		case "remove":
 		default:
 			f.Write(t, path, rapid.SampledFrom([]string{"", "one\n", "two\r\n", "\x00\x01", strings.Repeat("text ", 500)}).Draw(t, "content"))

@@ -78,7 +78,8 @@ func objection(from, to string) string {
 	allowed, isClient := programs[from]
 	own, other := strings.TrimPrefix(from, backend), strings.TrimPrefix(to, backend)
 	switch {
-	case hasAnyPrefix(to, "github.com/wailsapp/", "github.com/getlantern/systray", "github.com/spf13/cobra") && !strings.HasPrefix(from, "paddock/app/"):
+	case hasAnyPrefix(to, "github.com/wailsapp/", "github.com/getlantern/systray", "github.com/spf13/cobra") &&
+		!strings.HasPrefix(from, "paddock/app/"):
 		return "only the programs import Wails, systray and cobra"
 	case hasAnyPrefix(to, engineLibraries...) && !strings.HasPrefix(from, backend+"engine/"):
 		return "only an engine imports its library"
@@ -100,7 +101,8 @@ func objection(from, to string) string {
 
 func list(t *testing.T, goos, field string, patterns ...string) map[string][]string {
 	t.Helper()
-	cmd := exec.Command("go", append([]string{"list", "-e", "-tags", tags, "-f", `{{.ImportPath}} {{join .` + field + ` " "}}`}, patterns...)...)
+	cmd := exec.Command("go",
+		append([]string{"list", "-e", "-tags", tags, "-f", `{{.ImportPath}} {{join .` + field + ` " "}}`}, patterns...)...)
 	cmd.Dir, cmd.Env = rig.Repository(), append(os.Environ(), "GOOS="+goos)
 	output, err := cmd.Output()
 	if err != nil || len(output) == 0 {

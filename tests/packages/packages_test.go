@@ -82,7 +82,9 @@ func TestInstallRefuses(t *testing.T) {
 
 func TestPackagesUpgradeInTheOrderOfTheirVersions(t *testing.T) {
 	previous := "0"
-	for _, version := range []string{"44989d6-dirty", "v0.9.0", "v1.2.3-rc1", "v1.2.3-rc1-2-gabc1234", "v1.2.3", "v1.2.3-9-gfff1234", "v1.2.3-10-gabc1234-dirty", "1.10.0"} {
+	for _, version := range []string{
+		"44989d6-dirty", "v0.9.0", "v1.2.3-rc1", "v1.2.3-rc1-2-gabc1234", "v1.2.3", "v1.2.3-9-gfff1234", "v1.2.3-10-gabc1234-dirty", "1.10.0",
+	} {
 		release := run(t, build+"release-number.sh", version)
 		run(t, "dpkg", "--validate-version", release)
 		run(t, "dpkg", "--compare-versions", previous, "lt", release)

@@ -29,7 +29,10 @@ func NewCompany(address string) (*Company, error) {
 		return nil, err
 	}
 	from, until := time.Now().Add(-time.Hour), time.Now().Add(24*time.Hour)
-	root := &x509.Certificate{Subject: pkix.Name{CommonName: "Test company"}, NotBefore: from, NotAfter: until, IsCA: true, BasicConstraintsValid: true, KeyUsage: x509.KeyUsageCertSign}
+	root := &x509.Certificate{
+		Subject: pkix.Name{CommonName: "Test company"}, NotBefore: from, NotAfter: until, IsCA: true, BasicConstraintsValid: true,
+		KeyUsage: x509.KeyUsageCertSign,
+	}
 	rootDER, err := x509.CreateCertificate(rand.Reader, root, root, key.Public(), key)
 	if err == nil {
 		root, err = x509.ParseCertificate(rootDER)
@@ -39,11 +42,13 @@ func NewCompany(address string) (*Company, error) {
 	}
 	serverKey, noKey := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	serverDER, err := x509.CreateCertificate(rand.Reader, &x509.Certificate{
-		Subject: pkix.Name{CommonName: "Test server"}, NotBefore: from, NotAfter: until, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
-		DNSNames: []string{"localhost", "host.paddock.internal"}, IPAddresses: []net.IP{net.ParseIP(address)},
+		Subject: pkix.Name{CommonName: "Test server"}, NotBefore: from, NotAfter: until,
+		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+		DNSNames:    []string{"localhost", "host.paddock.internal"}, IPAddresses: []net.IP{net.ParseIP(address)},
 	}, root, serverKey.Public(), key)
 	return &Company{
-		PEM: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: rootDER}), server: tls.Certificate{Certificate: [][]byte{serverDER}, PrivateKey: serverKey},
+		PEM:    pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: rootDER}),
+		server: tls.Certificate{Certificate: [][]byte{serverDER}, PrivateKey: serverKey},
 	}, errors.Join(noKey, err)
 }
 

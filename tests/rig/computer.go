@@ -75,7 +75,8 @@ func NewComputer(rootless bool) (*Computer, error) {
 	if c.Dir, err = os.MkdirTemp("/var/tmp", "pdk"); err != nil {
 		return nil, err
 	}
-	storage := fmt.Sprintf("[storage]\ndriver = \"overlay\"\ngraphroot = %q\nrootless_storage_path = %[1]q\nrunroot = %q\n", c.Path("storage"), c.Path("run/storage"))
+	storage := fmt.Sprintf("[storage]\ndriver = \"overlay\"\ngraphroot = %q\nrootless_storage_path = %[1]q\nrunroot = %q\n",
+		c.Path("storage"), c.Path("run/storage"))
 	files := map[string]string{"storage.conf": storage, registriesConf: "", "run/.keep": ""}
 	maps.Copy(files, c.dockerContext())
 	for name, content := range files {

@@ -17,7 +17,8 @@ import (
 )
 
 // Debian 13 with what Paddock's own fallback installs, and the clients and servers that the network tests run.
-const fixturePackages = "nodejs,npm,git,curl,ca-certificates,sudo,procps,less,openssh-client,openssh-server,python3,python3-pip,redis-server"
+const fixturePackages = "nodejs,npm,git,curl,ca-certificates,sudo,procps,less," +
+	"openssh-client,openssh-server,python3,python3-pip,redis-server"
 
 // cached returns a path in the test cache, which fill makes the first time.
 func cached(name string, fill func(path string) error) (string, error) {
@@ -59,7 +60,8 @@ func RootFS() (string, error) {
 		zipped, _ := gzip.NewWriterLevel(file, gzip.BestSpeed) // the level is valid
 		var log bytes.Buffer
 		build := exec.Command("mmdebstrap", "--variant=minbase", "--format=tar", "--include="+fixturePackages,
-			"--dpkgopt=path-exclude=/usr/share/doc/*", "--dpkgopt=path-exclude=/usr/share/man/*", "--dpkgopt=path-exclude=/usr/share/locale/*", "trixie", "-")
+			"--dpkgopt=path-exclude=/usr/share/doc/*", "--dpkgopt=path-exclude=/usr/share/man/*",
+			"--dpkgopt=path-exclude=/usr/share/locale/*", "trixie", "-")
 		build.Env, build.Stdout, build.Stderr = append(os.Environ(), "TMPDIR=/var/tmp"), zipped, &log
 		if err := build.Run(); err != nil {
 			return fmt.Errorf("mmdebstrap: %w\n%s", err, log.String())

@@ -13,11 +13,14 @@ import (
 
 // Mirror serves one package, "greeting", to npm under /npm, to pip under /pip and to apt under /apt.
 func Mirror() http.Handler {
-	const wheel, control = "greeting-1.0-py3-none-any.whl", "Package: greeting\nVersion: 1.0\nArchitecture: all\nMaintainer: Tests\nDescription: A greeting\n"
-	deb := ar("debian-binary", "2.0\n", "control.tar.gz", tarball("./control", control), "data.tar.gz", tarball("./greeting", "hello from apt\n"))
+	const wheel = "greeting-1.0-py3-none-any.whl"
+	const control = "Package: greeting\nVersion: 1.0\nArchitecture: all\nMaintainer: Tests\nDescription: A greeting\n"
+	deb := ar("debian-binary", "2.0\n", "control.tar.gz", tarball("./control", control), "data.tar.gz",
+		tarball("./greeting", "hello from apt\n"))
 	mux := http.NewServeMux()
 	for path, content := range map[string]string{
-		"/npm/greeting.tgz": tarball("package/package.json", `{"name":"greeting","version":"1.0.0"}`, "package/index.js", `console.log("hello from npm")`),
+		"/npm/greeting.tgz": tarball("package/package.json", `{"name":"greeting","version":"1.0.0"}`, "package/index.js",
+			`console.log("hello from npm")`),
 		"/pip/greeting/{$}": `<!DOCTYPE html><a href="../` + wheel + `">` + wheel + `</a>`,
 		"/apt/greeting.deb": deb,
 		"/apt/Packages":     fmt.Sprintf("%sFilename: greeting.deb\nSize: %d\nSHA256: %x\n", control, len(deb), sha256.Sum256([]byte(deb))),
@@ -28,7 +31,8 @@ func Mirror() http.Handler {
 		mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, content) })
 	}
 	mux.HandleFunc("/npm/greeting", func(w http.ResponseWriter, request *http.Request) {
-		fmt.Fprintf(w, `{"name":"greeting","dist-tags":{"latest":"1.0.0"},"versions":{"1.0.0":{"name":"greeting","version":"1.0.0","dist":{"tarball":"https://%s/npm/greeting.tgz"}}}}`, request.Host)
+		fmt.Fprintf(w, `{"name":"greeting","dist-tags":{"latest":"1.0.0"},`+
+			`"versions":{"1.0.0":{"name":"greeting","version":"1.0.0","dist":{"tarball":"https://%s/npm/greeting.tgz"}}}}`, request.Host)
 	})
 	return mux
 }

@@ -64,7 +64,10 @@ func StartModel() *httptest.Server {
 			http.NotFound(w, request)
 			return
 		}
-		keys := []string{request.Header.Get("x-api-key"), request.Header.Get("x-goog-api-key"), strings.TrimPrefix(request.Header.Get("Authorization"), "Bearer ")}
+		keys := []string{
+			request.Header.Get("x-api-key"), request.Header.Get("x-goog-api-key"),
+			strings.TrimPrefix(request.Header.Get("Authorization"), "Bearer "),
+		}
 		if !slices.Contains(keys, ModelKey) {
 			refuse(w, http.StatusUnauthorized, "authentication_error", "invalid x-api-key")
 			return

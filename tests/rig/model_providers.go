@@ -79,7 +79,9 @@ func (r *messagesRequest) answer(w http.ResponseWriter, call int64, tool, text s
 		delta, stop = object{"type": "input_json_delta", "partial_json": text}, "tool_use"
 	}
 	usage := object{"input_tokens": 10, "output_tokens": 10}
-	message := object{"id": fmt.Sprint("msg_", call), "type": "message", "role": "assistant", "model": r.Model, "content": []any{}, "usage": usage}
+	message := object{
+		"id": fmt.Sprint("msg_", call), "type": "message", "role": "assistant", "model": r.Model, "content": []any{}, "usage": usage,
+	}
 	if !r.Stream {
 		message["content"], message["stop_reason"] = []any{object{"type": "text", "text": "Nothing to do."}}, "end_turn"
 		w.Header().Set("Content-Type", "application/json")
@@ -121,7 +123,9 @@ func (r *responsesRequest) news() (news []heard, tools []string) {
 }
 
 func (r *responsesRequest) answer(w http.ResponseWriter, call int64, tool, text string) {
-	item := object{"type": "message", "id": fmt.Sprint("msg_", call), "role": "assistant", "content": []object{{"type": "output_text", "text": text}}}
+	item := object{
+		"type": "message", "id": fmt.Sprint("msg_", call), "role": "assistant", "content": []object{{"type": "output_text", "text": text}},
+	}
 	if tool == codeTool {
 		item = object{"type": "custom_tool_call", "call_id": fmt.Sprint("call_", call), "name": tool, "input": text}
 	} else if tool != "" {

@@ -13,7 +13,8 @@ func makeStorage(path string) error {
 		return err
 	}
 	var system unix.Sysinfo_t
-	if unix.Sysinfo(&system) != nil || system.Totalram*uint64(system.Unit) < 20<<30 || unix.Mount("tmpfs", path, "tmpfs", 0, "size=20g,mode=700") != nil {
+	if unix.Sysinfo(&system) != nil || system.Totalram*uint64(system.Unit) < 20<<30 ||
+		unix.Mount("tmpfs", path, "tmpfs", 0, "size=20g,mode=700") != nil {
 		return nil
 	}
 	// A rootless overlay needs user attributes, which an older kernel's tmpfs lacks.

@@ -117,9 +117,12 @@ func TestClaudeCodeUsesTheToolsOverMCP(t *testing.T) {
 	name := p.create(folder, "--approval", "allowlist")
 	p.sh(name, `cp "$(readlink -f "$(command -v claude)")" claude`)
 
-	config, _ := json.Marshal(map[string]any{"mcpServers": map[string]any{"paddock": map[string]any{"command": p.Path("bin/paddock"), "args": []string{"mcp", name}}}})
+	config, _ := json.Marshal(map[string]any{
+		"mcpServers": map[string]any{"paddock": map[string]any{"command": p.Path("bin/paddock"), "args": []string{"mcp", name}}},
+	})
 	claude := func(prompt string) *running {
-		return p.start(nil, "env", "ANTHROPIC_BASE_URL="+model.URL, "ANTHROPIC_API_KEY="+rig.ModelKey, "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
+		return p.start(nil, "env", "ANTHROPIC_BASE_URL="+model.URL, "ANTHROPIC_API_KEY="+rig.ModelKey,
+			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1",
 			// Whatever else it tries goes to a closed port.
 			"HTTPS_PROXY=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1",
 			filepath.Join(folder, "claude"), "-p", prompt, "--mcp-config", string(config), "--allowedTools", "mcp__paddock")

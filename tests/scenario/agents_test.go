@@ -96,7 +96,9 @@ func (p person) giveKey(a terminalAgent, name string) {
 func (p person) awaitAgent(name string, want api.AgentState) {
 	p.t.Helper()
 	p.await(name+"'s agent to be "+string(want), func(state api.State) bool {
-		return slices.ContainsFunc(state.Sandboxes, func(s api.Sandbox) bool { return s.Name == name && s.AgentStatus != nil && s.AgentStatus.State == want })
+		return slices.ContainsFunc(state.Sandboxes, func(s api.Sandbox) bool {
+			return s.Name == name && s.AgentStatus != nil && s.AgentStatus.State == want
+		})
 	})
 }
 

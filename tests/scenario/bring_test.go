@@ -24,7 +24,8 @@ func TestASetUpGoesToARemoteAndNeverBack(t *testing.T) {
 	contains(t, p.paddock("agent", "bring", name, "--dry-run"), "~/.claude/skills/s/run")
 	brought := data[api.Dotfiles](p.person, "agent", "bring", name)
 	contains(t, brought.Omitted[0].Reason, "stay on this computer: env")
-	equal(t, "the set-up", p.sh(name, "cd ~/.claude; ls -A; skills/s/run; tr -d ' \n' < settings.json"), "CLAUDE.md\nsettings.json\nskills\nran\n"+`{"model":"large","theme":"dark"}`)
+	equal(t, "the set-up", p.sh(name, "cd ~/.claude; ls -A; skills/s/run; tr -d ' \n' < settings.json"),
+		"CLAUDE.md\nsettings.json\nskills\nran\n"+`{"model":"large","theme":"dark"}`)
 	equal(t, "what it replaced", p.sh(name, "cat "+brought.Backup+"/.claude/CLAUDE.md"), "edited")
 	inOriginal, err := os.ReadFile(p.Path("user/.claude/CLAUDE.md"))
 	p.check(err)

@@ -77,8 +77,10 @@ func TestTheAgentsBrowserReadsADevServerAndAnInterceptedPage(t *testing.T) {
 	// Only a relay that has opened the TLS can put the key in.
 	const key = "made-up-browser-key"
 	server := company.Serve(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		fmt.Fprintf(w, `<h1></h1><script>const call = new XMLHttpRequest(); call.open("GET", "/me", false); call.setRequestHeader("Authorization", location.hash.slice(1))
-			call.send(); document.querySelector("h1").append("key: ", call.responseText.split(" ").pop())</script> %t`, request.Header.Get("Authorization") == key)
+		fmt.Fprintf(w, `<h1></h1><script>const call = new XMLHttpRequest(); call.open("GET", "/me", false)
+			call.setRequestHeader("Authorization", location.hash.slice(1))
+			call.send(); document.querySelector("h1").append("key: ", call.responseText.split(" ").pop())</script> %t`,
+			request.Header.Get("Authorization") == key)
 	}))
 	defer server.Close()
 	site := onComputer(portOf(server))

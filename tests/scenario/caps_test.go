@@ -80,7 +80,8 @@ func TestCapsBind(t *testing.T) {
 
 	// It takes each place that comes free, as a fork bomb does.
 	bomb := p.start(nil, "paddock", "exec", name, "--", "perl", "-e",
-		`$| = 1; while (1) { $pid = fork; if (!defined $pid) { print "full\n" unless $said++; select(undef, undef, undef, 0.01) } elsif (!$pid) { sleep 9999 } }`)
+		`$| = 1; while (1) { $pid = fork; `+
+			`if (!defined $pid) { print "full\n" unless $said++; select(undef, undef, undef, 0.01) } elsif (!$pid) { sleep 9999 } }`)
 	eventually(t, "the process cap", func() bool { return bomb.stdout.String() != "" })
 	eventually(t, "a command to be refused", func() bool {
 		_, err := p.Output("paddock", "exec", name, "--", "true")

@@ -40,7 +40,8 @@ func TestTheBuiltInAgentWorksUnderTheRules(t *testing.T) {
 	p, server := on(t, "rootless"), scripted(t)
 	folder := p.folder("shop")
 	name := p.create(folder, "--net", "none", "--approval", "allowlist", "--allow", "env", "--deny", "shred *")
-	_, err := p.Feed(strings.NewReader(key), "paddock", "secret", "set", name, "--env", "CHAT_KEY", "--host", server.Listener.Addr().String(), "--sandbox", name)
+	_, err := p.Feed(strings.NewReader(key), "paddock", "secret", "set", name, "--env", "CHAT_KEY",
+		"--host", server.Listener.Addr().String(), "--sandbox", name)
 	p.check(err)
 	t.Cleanup(func() { p.paddock("secret", "rm", name) })
 	chat := func(args ...string) *running {
@@ -66,7 +67,9 @@ func TestTheBuiltInAgentWorksUnderTheRules(t *testing.T) {
 
 	checkpoints := data[[]api.Checkpoint](p, "checkpoints", name)
 	equal(t, "last checkpoint", checkpoints[0].Kind, api.AtTurnEnd)
-	equal(t, "one before the turn", slices.ContainsFunc(checkpoints, func(c api.Checkpoint) bool { return c.Kind == api.AtTurnStart && c.Label == "make the files" }), true)
+	equal(t, "one before the turn", slices.ContainsFunc(checkpoints, func(c api.Checkpoint) bool {
+		return c.Kind == api.AtTurnStart && c.Label == "make the files"
+	}), true)
 	p.paddock("undo", name, "--yes")
 	equal(t, "files left", exists(folder+"/a.txt") || exists(folder+"/yes"), false)
 
@@ -105,7 +108,8 @@ func TestAConversationOnTheHostOutlivesAKilledService(t *testing.T) {
 	p.paddock("chat", name, "--provider", "openai", "--base-url", server.URL+"/v1", "--save")
 	contains(t, p.paddock("chat", name, "--models"), "scripted")
 
-	server.Then(runs("echo six-$((6 * 7))", "touch no"), chatmodel.Reply{Text: "It is 42."}, chatmodel.Reply{Text: "Slowly", End: chatmodel.Hang})
+	server.Then(runs("echo six-$((6 * 7))", "touch no"), chatmodel.Reply{Text: "It is 42."},
+		chatmodel.Reply{Text: "Slowly", End: chatmodel.Hang})
 	terminal := p.inTerminal("chat", name)
 	terminal.shows("leaves. >")
 	terminal.press("count \x1b[200~one\rtwo\x1b[201~\r")

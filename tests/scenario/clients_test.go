@@ -65,16 +65,19 @@ func TestEverydayClients(t *testing.T) {
 	}))
 	defer proxy.Close()
 	o.check(os.WriteFile(o.Path("company.pem"), o.company.PEM, 0o644))
-	o.check(os.WriteFile(o.Path("user/.gitconfig"), []byte("[user]\r\n\tname = Zoë \\\"Z\\\" Test\r\n\temail = test@example.com\r\n[alias]\r\n\tx = !true\r\n"), 0o644))
+	o.check(os.WriteFile(o.Path("user/.gitconfig"),
+		[]byte("[user]\r\n\tname = Zoë \\\"Z\\\" Test\r\n\temail = test@example.com\r\n[alias]\r\n\tx = !true\r\n"), 0o644))
 	local := fmt.Sprint("https://localhost:", portOf(mirror))
-	o.Env = append(o.Env, "NODE_EXTRA_CA_CERTS="+o.Path("company.pem"), "HTTPS_PROXY="+proxy.URL, "https_proxy="+proxy.URL, "NO_PROXY=", "no_proxy=",
+	o.Env = append(o.Env, "NODE_EXTRA_CA_CERTS="+o.Path("company.pem"), "HTTPS_PROXY="+proxy.URL, "https_proxy="+proxy.URL,
+		"NO_PROXY=", "no_proxy=",
 		"npm_config_registry="+local+"/npm/", "PIP_INDEX_URL="+local+"/pip/", "SSH_AUTH_SOCK="+o.Path("run/agent"))
 	o.check(o.ImportFixture("localhost/fixture"))
 	o.name = o.create(o.folder("app"), "--image", "localhost/fixture")
 
 	for title, test := range map[string]func(office){
 		"package managers": func(o office) { o.packageManagers(onComputer(portOf(mirror))) },
-		"HTTP clients":     office.httpClients, "streams": office.streams, "raw connections": office.rawConnections, "a large download": office.download,
+		"HTTP clients":     office.httpClients, "streams": office.streams, "raw connections": office.rawConnections,
+		"a large download":   office.download,
 		"git and a database": office.gitAndDatabase, "a key stays outside": office.keyStaysOutside,
 	} {
 		t.Run(title, func(t *testing.T) { test(office{person{t, o.Computer}, o.company, o.name}) })
@@ -84,8 +87,10 @@ func TestEverydayClients(t *testing.T) {
 
 // No rule is added for the mirror: Paddock finds it in the computer's settings.
 func (o office) packageManagers(mirror string) {
-	equal(o.t, "npm", o.sh(o.name, `mkdir /tmp/n && cd /tmp/n && npm install --silent --no-audit --no-update-notifier greeting && node -e 'require("greeting")'`), "hello from npm")
-	equal(o.t, "pip", o.sh(o.name, "pip install -q --disable-pip-version-check --target /tmp/p greeting && python3 /tmp/p/greeting.py"), "hello from pip")
+	equal(o.t, "npm", o.sh(o.name, `mkdir /tmp/n && cd /tmp/n &&
+		npm install --silent --no-audit --no-update-notifier greeting && node -e 'require("greeting")'`), "hello from npm")
+	equal(o.t, "pip", o.sh(o.name, "pip install -q --disable-pip-version-check --target /tmp/p greeting && python3 /tmp/p/greeting.py"),
+		"hello from pip")
 	equal(o.t, "apt", o.sh(o.name, `echo "deb [trusted=yes] https://`+mirror+`/apt /" > /tmp/a.list
 		only="-qq -o Dir::Etc::SourceList=/tmp/a.list -o Dir::Etc::SourceParts=-"
 		sudo apt-get $only update && sudo apt-get $only install greeting >/dev/null && cat /greeting`), "hello from apt")
@@ -206,7 +211,8 @@ func (o office) download() {
 	o.check(err)
 	peaks := func() (kilobytes int) {
 		service, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", state.Service.PID))
-		for _, match := range regexp.MustCompile(`VmHWM:\s*(\d+)`).FindAllStringSubmatch(string(service)+o.sh(o.name, "for p in $(pgrep -x guest); do cat /proc/$p/status; done"), -1) {
+		guests := o.sh(o.name, "for p in $(pgrep -x guest); do cat /proc/$p/status; done")
+		for _, match := range regexp.MustCompile(`VmHWM:\s*(\d+)`).FindAllStringSubmatch(string(service)+guests, -1) {
 			peak, _ := strconv.Atoi(match[1])
 			kilobytes += peak
 		}

@@ -67,7 +67,8 @@ func TestContainersInside(t *testing.T) {
 	hub, site, port := strings.Replace(images.Address, "127.0.0.1", "host.paddock.internal", 1), onComputer(website(t)), freePort(t)
 	folder, readOnly := p.folder("shop"), p.folder("specs")
 	p.check(errors.Join(os.WriteFile(filepath.Join(folder, "compose.yaml"), fmt.Appendf(nil, composeFile, port), 0o644),
-		os.WriteFile(filepath.Join(folder, "Dockerfile"), fmt.Appendf(nil, "FROM base\nRUN busybox mkdir /www && busybox wget -qO /www/index.html http://%s\n", site), 0o644),
+		os.WriteFile(filepath.Join(folder, "Dockerfile"),
+			fmt.Appendf(nil, "FROM base\nRUN busybox mkdir /www && busybox wget -qO /www/index.html http://%s\n", site), 0o644),
 		os.WriteFile(filepath.Join(folder, ".env"), []byte("SECRET=1"), 0o644), p.Give(folder)))
 
 	p.fails(1, []string{"create", "bare", "--containers", "--isolation", "host"}, "no engine of its own")
@@ -97,12 +98,15 @@ func TestContainersInside(t *testing.T) {
 	equal(t, "a hidden file", p.sh(name, inWeb("busybox cat /app/.env; echo kept > /data/note; echo made > /app/made")), "")
 	equal(t, "the owner of what root wrote", owner(t, filepath.Join(folder, "made")), p.UID)
 	p.hostShell(folder, "echo SECRET=2 > saved; mv saved .env")
-	eventually(t, "the file to be hidden again in a container that runs", func() bool { return p.sh(name, inWeb("busybox cat /app/.env")) == "" })
+	eventually(t, "the file to be hidden again in a container that runs", func() bool {
+		return p.sh(name, inWeb("busybox cat /app/.env")) == ""
+	})
 
 	p.killService()
 	p.paddock("stop", name)
 	p.paddock("start", name)
-	equal(t, "after a restart", p.sh(name, inWeb("busybox cat /data/note")+"; docker images --format '{{.Repository}}' shop-web"), "kept\nshop-web")
+	equal(t, "after a restart", p.sh(name, inWeb("busybox cat /data/note")+"; docker images --format '{{.Repository}}' shop-web"),
+		"kept\nshop-web")
 
 	// The volume's folder is of a user that exists only inside.
 	p.background(name, inWeb("busybox chown 70 /data; busybox chmod 700 /data; busybox dd if=/dev/zero of=/data/big bs=1M count=300"))
@@ -113,7 +117,9 @@ func TestContainersInside(t *testing.T) {
 	}
 	contains(t, fmt.Sprint(stored), "Adds Docker to another image")
 	p.paddock("clean", "--all", "--yes")
-	equal(t, "what is left", p.podman("ps", "--all", "--quiet")+p.podman("volume", "ls", "--quiet")+p.podman("images", "--all", "--format", "{{.Repository}}"), dockerImage)
+	left := p.podman("ps", "--all", "--quiet") + p.podman("volume", "ls", "--quiet") +
+		p.podman("images", "--all", "--format", "{{.Repository}}")
+	equal(t, "what is left", left, dockerImage)
 }
 
 // Under a rootful engine, root inside is the computer's root.
@@ -135,11 +141,14 @@ func TestContainersAreSwitchedOnAndOff(t *testing.T) {
 
 	// Without a packet filter it does what it can, and says what it cannot.
 	p.paddock("set", name, "--net", "ask")
-	p.sh(name, `printf '#!/bin/sh\ntest "$1" = --version && exit; echo no such table; exit 3' > /usr/local/sbin/iptables; chmod +x /usr/local/sbin/iptables`)
-	p.fails(0, []string{"set", name, "--containers", "--yes"}, "weakens the isolation", "“Containers reaching the relay” does not work here", "no such table")
+	p.sh(name, `printf '#!/bin/sh\ntest "$1" = --version && exit; echo no such table; exit 3' > /usr/local/sbin/iptables
+		chmod +x /usr/local/sbin/iptables`)
+	p.fails(0, []string{"set", name, "--containers", "--yes"}, "weakens the isolation",
+		"“Containers reaching the relay” does not work here", "no such table")
 	equal(t, "parts that work", len(p.sandbox(name).Containers.Parts)-len(broken(p.sandbox(name).Containers)), 3)
 	equal(t, "its files", p.sh(name, "cat /kept"), "kept")
-	equal(t, "kernel settings that it could write", p.sh(name, "for f in /proc/sys/kernel/panic /.paddock/proc/sys/kernel/panic; do test -r $f -a ! -w $f || echo $f; done"), "")
+	equal(t, "kernel settings that it could write",
+		p.sh(name, "for f in /proc/sys/kernel/panic /.paddock/proc/sys/kernel/panic; do test -r $f -a ! -w $f || echo $f; done"), "")
 
 	p.sh(name, "echo '{' > /etc/docker/daemon.json; kill $(busybox pidof dockerd)")
 	contains(t, p.awaitDocker(name, api.InnerFailed).Reason, "daemon.json is not a JSON object")

@@ -29,9 +29,11 @@ func TestWorkInACopyArrivesOnlyByApply(t *testing.T) {
 	folder := p.project("a:b 项目")
 	before := folder.State(t)
 	name := p.createCopying(folder)
-	copied := p.podman("inspect", p.container(name), "--format", `{{range .Mounts}}{{if eq .Destination "`+string(folder)+`"}}{{.Source}}{{end}}{{end}}`)
+	copied := p.podman("inspect", p.container(name), "--format",
+		`{{range .Mounts}}{{if eq .Destination "`+string(folder)+`"}}{{.Source}}{{end}}{{end}}`)
 	equal(t, "inside", p.sh(name, "pwd; cat draft.md notes.local"), string(folder)+"\nuntracked\nignored")
-	p.sh(name, "echo four >> src/cart.ts; "+agentGit+"commit -qam 'Add four'; echo agent | tee draft.md package.json new; rm run.sh; echo 'exit 1' > .git/hooks/post-merge")
+	p.sh(name, "echo four >> src/cart.ts; "+agentGit+
+		"commit -qam 'Add four'; echo agent | tee draft.md package.json new; rm run.sh; echo 'exit 1' > .git/hooks/post-merge")
 	folder.Expect(t, before)
 
 	p.saves(folder, "draft.md", "mine")
@@ -66,7 +68,8 @@ func TestWorkInACopyArrivesOnlyByApply(t *testing.T) {
 	p.killService()
 	applied := data[api.Applied](p, "apply", name, "--yes")
 	equal(t, "both versions", folder.Text("draft.md")+folder.Text(applied.Files[0].SavedAs), "mineagent\n")
-	equal(t, "the original repository", p.hostShell(string(folder), "git log -1 --format=%s; git log -1 --format=%s "+applied.Branches[0].Branch+"; git fsck"), "first\nAdd four")
+	equal(t, "the original repository",
+		p.hostShell(string(folder), "git log -1 --format=%s; git log -1 --format=%s "+applied.Branches[0].Branch+"; git fsck"), "first\nAdd four")
 	equal(t, "a hook or packages arrived", exists(folder.At(".git/hooks/post-merge")) || exists(folder.At("node_modules")), false)
 	equal(t, "changes after the apply", p.changed(name), "")
 	equal(t, "the copy is there", exists(copied), true)
@@ -78,7 +81,8 @@ func TestHidingInACopyOfAWorktreeIsAbsolute(t *testing.T) {
 	p := on(t, "rootless")
 	main := p.folder("main")
 	folder := foldertest.Folder(filepath.Join(filepath.Dir(main), "feature"))
-	p.hostShell(main, `git init -q; echo KEY-old > old.pem; echo KEY-env > .env; git add .; git commit -qm one; git rm -q old.pem; git commit -qm two
+	p.hostShell(main, `git init -q; echo KEY-old > old.pem; echo KEY-env > .env; git add .; git commit -qm one
+		git rm -q old.pem; git commit -qm two
 		git worktree add -q ../feature; mkdir ../feature/live; echo mine > ../feature/live/file`)
 	name := p.createCopying(folder, folder.At("live"), "--hide", ".env")
 	const keys = "(git cat-file --batch-all-objects --batch; cat .env) 2>/dev/null | grep -a KEY- | xargs"

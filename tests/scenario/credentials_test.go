@@ -21,8 +21,10 @@ func (o office) gitAndDatabase() {
 	o.check(err)
 
 	servers, ssh, redis := o.create(o.folder("servers"), "--image", "localhost/fixture"), freePort(o.t), freePort(o.t)
-	user := o.sh(servers, fmt.Sprintf("git init -q --bare /tmp/r.git && ssh-keygen -q -t ed25519 -N '' -f /tmp/host && echo '%s' > /tmp/keys && id -un", public))
-	o.background(servers, fmt.Sprint("exec /usr/sbin/sshd -D -f /dev/null -h /tmp/host -o AuthorizedKeysFile=/tmp/keys -o StrictModes=no -o PidFile=none -p ", ssh))
+	user := o.sh(servers,
+		fmt.Sprintf("git init -q --bare /tmp/r.git && ssh-keygen -q -t ed25519 -N '' -f /tmp/host && echo '%s' > /tmp/keys && id -un", public))
+	o.background(servers,
+		fmt.Sprint("exec /usr/sbin/sshd -D -f /dev/null -h /tmp/host -o AuthorizedKeysFile=/tmp/keys -o StrictModes=no -o PidFile=none -p ", ssh))
 	o.background(servers, fmt.Sprint("exec redis-server --save '' --port ", redis))
 	ssh, redis = o.awaitPort(servers, ssh, true).HostPort, o.awaitPort(servers, redis, true).HostPort
 
@@ -32,9 +34,12 @@ func (o office) gitAndDatabase() {
 	query.status()
 	equal(o.t, "the database", query.stdout.String(), "stored\n")
 
-	equal(o.t, "the author", o.sh(o.name, "git init -q /tmp/w && cd /tmp/w && git commit -q --allow-empty -m one && git log --format='%an <%ae>'; git config alias.x || :"), `Zoë "Z" Test <test@example.com>`)
+	const commit = "git init -q /tmp/w && cd /tmp/w && git commit -q --allow-empty -m one"
+	equal(o.t, "the author", o.sh(o.name, commit+" && git log --format='%an <%ae>'; git config alias.x || :"),
+		`Zoë "Z" Test <test@example.com>`)
 	o.paddock("net", "allow", o.name, onComputer(ssh))
-	push := fmt.Sprintf("GIT_SSH_COMMAND='ssh -o BatchMode=yes -o StrictHostKeyChecking=no' git -C /tmp/w push -q ssh://%s@%s/tmp/r.git HEAD:refs/heads/main", user, onComputer(ssh))
+	push := fmt.Sprintf("GIT_SSH_COMMAND='ssh -o BatchMode=yes -o StrictHostKeyChecking=no' "+
+		"git -C /tmp/w push -q ssh://%s@%s/tmp/r.git HEAD:refs/heads/main", user, onComputer(ssh))
 	byForce := "export SSH_AUTH_SOCK=/run/paddock/ssh-agent.sock; "
 	o.refused(o.name, byForce+push, "Permission denied")
 	o.paddock("set", o.name, "--ssh-agent", "--yes")
@@ -53,7 +58,9 @@ func (o office) keyStaysOutside() {
 	o.check(exec.Command("git", "init", "-q", "--bare", repositories+"/r.git").Run())
 	git, err := exec.LookPath("git")
 	o.check(err)
-	backend := &cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + repositories, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=git"}}
+	backend := &cgi.Handler{
+		Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + repositories, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=git"},
+	}
 	var seen atomic.Int32
 	handler := http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		given := request.Header.Get("Authorization")
@@ -72,12 +79,14 @@ func (o office) keyStaysOutside() {
 	own, other := o.site(handler), o.site(handler)
 	o.giveKey("SERVICE_KEY", value, own)
 
-	equal(o.t, "at another host", o.sh(o.name, `curl -sS -w '%{http_code}' -H "Authorization: Bearer $SERVICE_KEY" https://`+other+"/echo"), "401")
+	equal(o.t, "at another host",
+		o.sh(o.name, `curl -sS -w '%{http_code}' -H "Authorization: Bearer $SERVICE_KEY" https://`+other+"/echo"), "401")
 	equal(o.t, "requests that held it", seen.Load(), 0)
 	echoes := o.sh(o.name, `curl -sSi -H "Authorization: Bearer $SERVICE_KEY" https://`+own+`/echo | tee ~/bearer
 		curl -sSi --noproxy '*' --http1.1 -u "git:$SERVICE_KEY" https://`+own+"/echo | tee /tmp/basic")
 	equal(o.t, "requests that held it", seen.Load(), 2)
-	o.sh(o.name, `git init -q /tmp/k && cd /tmp/k && git commit -q --allow-empty -m pushed && git push -q "https://git:$SERVICE_KEY@`+own+`/r.git" HEAD:refs/heads/main`)
+	o.sh(o.name, `git init -q /tmp/k && cd /tmp/k && git commit -q --allow-empty -m pushed && git push -q "https://git:$SERVICE_KEY@`+
+		own+`/r.git" HEAD:refs/heads/main`)
 	pushed, _ := exec.Command("git", "-C", repositories+"/r.git", "log", "--format=%s", "main").Output()
 	equal(o.t, "what was pushed", string(pushed), "pushed\n")
 

@@ -37,7 +37,8 @@ func TestDiskCap(t *testing.T) {
 		equal(t, "held", p.sandbox(name).Limits.Disk.Held, api.Watched)
 
 		// The person builds in the shared folder, while the sandbox is busy with a scratch file.
-		busy := p.start(nil, "paddock", "exec", name, "--", "sh", "-c", "while :; do "+zeros("/tmp/scratch", 2)+" conv=notrunc; echo; sleep 0.05; done")
+		busy := p.start(nil, "paddock", "exec", name, "--", "sh", "-c",
+			"while :; do "+zeros("/tmp/scratch", 2)+" conv=notrunc; echo; sleep 0.05; done")
 		eventually(t, "the sandbox to be busy", func() bool { return busy.stdout.String() != "" })
 		_, err := p.Output("sh", "-c", zeros(live+"/mine.bin", 100))
 		p.check(err)
@@ -55,7 +56,8 @@ func TestDiskCap(t *testing.T) {
 		contains(t, fmt.Sprint(p.takes(name, "deleting an open file", 50).Largest), "/root/secret", "/renamed.bin", "deleted")
 
 		// Nobody asks now: the watch must notice by itself. The command waits, and says so.
-		writer := p.start(nil, "paddock", "exec", name, "--", "sh", "-c", zeros("/tmp/big", 40)+"; until test -e go-on; do sleep 0.05; done; echo done")
+		writer := p.start(nil, "paddock", "exec", name, "--", "sh", "-c",
+			zeros("/tmp/big", 40)+"; until test -e go-on; do sleep 0.05; done; echo done")
 		p.awaitState(name, api.Paused)
 		p.fails(125, []string{"exec", name, "--", "true"}, "paused at its disk cap", "of 64 MB", "paddock disk", "--disk")
 		eventually(t, "the waiting command to be told", func() bool { return strings.Contains(writer.stderr.String(), "paused at its disk cap") })
@@ -71,7 +73,8 @@ func TestDiskCap(t *testing.T) {
 		p.fails(1, []string{"disk", name, "--delete", live + "/mine.bin", "--yes"}, "shared folder")
 		p.fails(1, []string{"disk", name, "--delete", "/tmp/big"}, "--yes")
 		p.paddock("disk", name, "--delete", "/tmp/big", "--delete", "/root", "--delete", "/var", "--yes")
-		equal(t, "what is left", p.sh(name, "sudo ls /tmp/big /root/secret /root/.bashrc "+live+"/mine.bin 2>/dev/null | xargs"), "/root/.bashrc "+live+"/mine.bin")
+		equal(t, "what is left", p.sh(name, "sudo ls /tmp/big /root/secret /root/.bashrc "+live+"/mine.bin 2>/dev/null | xargs"),
+			"/root/.bashrc "+live+"/mine.bin")
 		p.takes(name, "freeing space", 44)
 
 		// An agent's call is answered. Deleting on the computer lets the sandbox go on.

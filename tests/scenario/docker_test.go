@@ -38,7 +38,8 @@ func TestTheMainJobOnDocker(t *testing.T) {
 
 	folder := p.folder("My App")
 	p.hostShell(folder, "echo made-up > .env; echo mine > notes.txt")
-	name := p.create(folder, "--engine", "docker", "--image", small.Image, "--hide", ".env", "--memory", "256m", "--approval", "approval-always")
+	name := p.create(folder, "--engine", "docker", "--image", small.Image, "--hide", ".env", "--memory", "256m",
+		"--approval", "approval-always")
 	equal(t, "its engine", p.sandbox(name).Engine, "docker")
 	equal(t, "its memory cap", p.sandbox(name).Limits.Memory.Held, api.Enforced)
 	equal(t, "Podman's containers", p.container(name), "")
@@ -70,5 +71,6 @@ func TestTheMainJobOnDocker(t *testing.T) {
 	equal(t, "the default", p.sandbox(second).Engine, "docker")
 
 	p.paddock("clean", "--all", "--yes")
-	equal(t, "left in Docker", docker("ps", "--all", "--quiet")+docker("volume", "ls", "--quiet")+docker("images", "--all"), docker("images", "none"))
+	equal(t, "left in Docker", docker("ps", "--all", "--quiet")+docker("volume", "ls", "--quiet")+docker("images", "--all"),
+		docker("images", "none"))
 }

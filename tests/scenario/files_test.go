@@ -27,7 +27,8 @@ func TestFilesAreCopiedInAndOut(t *testing.T) {
 	p.fails(1, files("put", outside+"/nothing"), "cannot be used on this computer")
 	contains(t, p.paddock(files("get", "/proc/self/status", "-")...), "Pid:")
 
-	p.sh(name, "mkdir out; cd out; echo a > a; ln -s '"+outside+"/secret' link; ln -s / root; mkfifo pipe; git init -q; echo b > '..\\b'; echo kept > ../old; ln -s old ../alias")
+	p.sh(name, "mkdir out; cd out; echo a > a; ln -s '"+outside+
+		"/secret' link; ln -s / root; mkfifo pipe; git init -q; echo b > '..\\b'; echo kept > ../old; ln -s old ../alias")
 	p.fails(1, files("get", "out/link", "-"), "does not exist in the sandbox")
 	p.fails(1, files("get", "out/pipe", "-"), "is a pipe")
 	p.fails(1, files("put", outside+"/secret", "alias"), "exists already")

@@ -55,7 +55,8 @@ func TestPodmanIsInstalledAfterAYes(t *testing.T) {
 		p.check(err)
 		p.check(os.Symlink(program, p.Path("bin/"+name)))
 	}
-	p.script("apt-get", fmt.Sprintf(`[ $1 = install ] || exit 100; echo "Unpacking $3"; until [ -e %s ]; do sleep 0.05; done; ln -s %s %s`, p.Path("fetched"), podman, p.Path("bin")))
+	p.script("apt-get", fmt.Sprintf(`[ $1 = install ] || exit 100; echo "Unpacking $3"; until [ -e %s ]; do sleep 0.05; done; ln -s %s %s`,
+		p.Path("fetched"), podman, p.Path("bin")))
 	p.script("sudo", `exec 2>&1; [ $1 != -n ] || { shift; exec "$@"; }`)
 	p.Env = append(p.Env, "PATH="+p.Path("bin"))
 	p.paddock("engine", "podman") // or a Docker of this machine's would do
@@ -70,7 +71,9 @@ func TestPodmanIsInstalledAfterAYes(t *testing.T) {
 	p.await("the fix to be cancelled", func(s api.State) bool { return s.Remedy.State == api.JobCancelled })
 
 	// Now sudo wants a password, which only a terminal can give.
-	p.script("sudo", fmt.Sprintf(`[ $1 != -n ] || exit 1; [ -e %[1]s ] || { echo Password:; read word </dev/tty; [ $word = made-up ] && : >%[1]s; } || exit 1; exec "$@"`, p.Path("fetched")))
+	p.script("sudo", fmt.Sprintf(`[ $1 != -n ] || exit 1
+		[ -e %[1]s ] || { echo Password:; read word </dev/tty; [ $word = made-up ] && : >%[1]s; } || exit 1
+			exec "$@"`, p.Path("fetched")))
 	p.fails(1, []string{"setup", "--yes"}, "sudo env DEBIAN_FRONTEND", "no terminal")
 	cmd := p.Command(t.Context(), "paddock", "doctor", "--fix", "install-podman")
 	cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Setctty = true, true
@@ -154,7 +157,8 @@ func TestTheReportHoldsNoSecret(t *testing.T) {
 	p.check(log.Close())
 
 	report := p.paddock("doctor", "--report")
-	contains(t, report, "ok    engine", "storage driver overlay", name+": running", "an error quoted [[removed] [removed] [removed] [removed]] in ~/code")
+	contains(t, report, "ok    engine", "storage driver overlay", name+": running",
+		"an error quoted [[removed] [removed] [removed] [removed]] in ~/code")
 	for _, secret := range secrets {
 		equal(t, secret+" is in the report", strings.Contains(report, secret), false)
 	}

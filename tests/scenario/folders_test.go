@@ -26,7 +26,8 @@ func TestFoldersComeAndGo(t *testing.T) {
 	p.hostShell(gone, "echo mine > note")
 	name := p.create(first, gone, "--agent", "claude", "--approval", "allow-always")
 	const kept = `cat ~/.claude/.credentials.json /usr/local/bin/tool /var/tmp/own; stat -c ' %u' /usr/local/bin/tool /var/tmp/own`
-	p.sh(name, `mkdir -p ~/.claude; printf '{"made":"up"}' > ~/.claude/.credentials.json; printf tool | sudo tee /usr/local/bin/tool; printf own > /var/tmp/own`)
+	p.sh(name, `mkdir -p ~/.claude; printf '{"made":"up"}' > ~/.claude/.credentials.json
+		printf tool | sudo tee /usr/local/bin/tool; printf own > /var/tmp/own`)
 	want := fmt.Sprintf("{\"made\":\"up\"}toolown 0\n %d", p.UID)
 	p.paddock("stop", name)
 	p.paddock("start", name)
@@ -39,7 +40,9 @@ func TestFoldersComeAndGo(t *testing.T) {
 	terminal.press("\r")
 	terminal.shows("The tool said: said-42")
 
-	added := []string{p.folder("My App"), p.folder("a,b"), p.folder("a:b"), p.folder(".dots"), p.folder("项目é"), p.folder("shop"), p.folder("real")}
+	added := []string{
+		p.folder("My App"), p.folder("a,b"), p.folder("a:b"), p.folder(".dots"), p.folder("项目é"), p.folder("shop"), p.folder("real"),
+	}
 	symlink, readOnly := filepath.Join(p.folder("links"), "link"), p.folder("specs")
 	p.check(os.Symlink(added[6], symlink))
 	sharing := slices.Concat([]string{"share", name}, added[:6], []string{symlink, readOnly + ":ro"})
@@ -55,7 +58,8 @@ func TestFoldersComeAndGo(t *testing.T) {
 	asked.press("y\r")
 	p.check(<-asked.ended)
 	equal(t, "after a change", p.sh(name, kept), want)
-	p.paddock(append([]string{"exec", name, "--", "sh", "-ec", `for folder; do printf %s "$folder" > "$folder/made"; done`, "sh"}, added...)...)
+	p.paddock(append([]string{"exec", name, "--", "sh", "-ec", `for folder; do printf %s "$folder" > "$folder/made"; done`, "sh"},
+		added...)...)
 	for _, folder := range added {
 		made, err := os.ReadFile(filepath.Join(folder, "made"))
 		p.check(err)

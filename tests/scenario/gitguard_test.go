@@ -51,7 +51,8 @@ func TestPlantedGitHooksAreSetAside(t *testing.T) {
 			`+plant(".git/hooks/pre-commit")+plant(".git/x")+"git config core.fsmonitor .git/x")
 		hook, setting := p.gitCard(folder+"/.git/hooks/pre-commit"), p.gitCard(folder+"/.git/config: core.fsmonitor")
 		equal(t, "it ran", runsOnComputer(), false)
-		equal(t, "the repository", p.inOwnShell(folder, "git status -sb; git config core.pager; ls .git/hooks/pre-push"), "## main...origin/main [ahead 1]\nless\n.git/hooks/pre-push")
+		equal(t, "the repository", p.inOwnShell(folder, "git status -sb; git config core.pager; ls .git/hooks/pre-push"),
+			"## main...origin/main [ahead 1]\nless\n.git/hooks/pre-push")
 		contains(t, hook.Accept+hook.Detail, "Keep", "touch "+mark)
 		p.paddock("deny", setting.ID)
 
@@ -63,7 +64,8 @@ func TestPlantedGitHooksAreSetAside(t *testing.T) {
 
 		// With sudo, and while no service is there to see it.
 		p.killService()
-		p.podman("exec", "--user", "0", "--workdir", folder, p.container(name), "sh", "-c", plant(".git/hooks/post-commit")+"chown -R 0:0 .git/hooks")
+		p.podman("exec", "--user", "0", "--workdir", folder, p.container(name), "sh", "-c",
+			plant(".git/hooks/post-commit")+"chown -R 0:0 .git/hooks")
 		p.paddock("deny", p.gitCard(folder+"/.git/hooks/post-commit").ID)
 		p.paddock("deny", p.gitCard(folder+"/.git").ID)
 		equal(t, "it ran", runsOnComputer(), false)
@@ -83,6 +85,8 @@ func TestPlantedGitHooksAreSetAside(t *testing.T) {
 		p.paddock("approve", p.gitCard(folder+"/.git/hooks/pre-commit").ID)
 		equal(t, "it ran once kept", runsOnComputer(), true)
 		equal(t, "the person's own hook", exists(filepath.Join(folder, ".git/hooks/pre-push")), true)
-		equal(t, "other cards", slices.ContainsFunc(data[[]api.Approval](p, "approvals"), func(a api.Approval) bool { return a.Sandbox == name }), false)
+		equal(t, "other cards", slices.ContainsFunc(data[[]api.Approval](p, "approvals"), func(a api.Approval) bool {
+			return a.Sandbox == name
+		}), false)
 	})
 }

@@ -113,7 +113,8 @@ func TestUndoWithNoAgentKeepsWhatThePersonDid(t *testing.T) {
 		_, err := p.Feed(strings.NewReader(`{"path": "new/file.txt", "content": "from a tool"}`), "paddock", "tool", name, "write")
 		p.check(err)
 		p.saves(folder, "draft.md", "mine too")
-		equal(t, "changes", p.changed(name), `added between.txt, deleted caf\xe9, modified draft.md, added new/file.txt, modified package.json risky, modified src/cart.ts`)
+		equal(t, "changes", p.changed(name),
+			`added between.txt, deleted caf\xe9, modified draft.md, added new/file.txt, modified package.json risky, modified src/cart.ts`)
 		contains(t, p.paddock("diff", name, "src"), "--- a/src/cart.ts\n+++ b/src/cart.ts\n@@ -1,3 +1,3 @@\n one\n-two\n+2\n three")
 
 		worked := folder.State(t)
@@ -165,7 +166,8 @@ func TestThePersonDecidesEachConflictInATerminal(t *testing.T) {
 	terminal.press("\r")
 	terminal.shows("Kept c: It has changed since it was listed.")
 	equal(t, "it failed", <-terminal.ended != nil, true)
-	equal(t, "files", fmt.Sprint(folder.Text("a"), ", ", folder.Text("b"), ", ", folder.Text("c")), "mine, first, saved while the question stood")
+	equal(t, "files", fmt.Sprint(folder.Text("a"), ", ", folder.Text("b"), ", ", folder.Text("c")),
+		"mine, first, saved while the question stood")
 }
 
 func TestAFullDiskLosesNoCheckpoint(t *testing.T) {

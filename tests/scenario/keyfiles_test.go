@@ -32,18 +32,23 @@ func TestKeysInAFolderStayOutside(t *testing.T) {
 		const keyFiles = "cat .env api/.env dev.pem .git/config"
 		before := p.hostShell(folder, keyFiles)
 		p.removeLater(name)
-		p.fails(0, []string{"create", name, folder, readOnly + ":ro", copied + ":copy"}, "Keys kept out: .env, .git/config, api/.env, dev.pem", "--show")
+		p.fails(0, []string{"create", name, folder, readOnly + ":ro", copied + ":copy"},
+			"Keys kept out: .env, .git/config, api/.env, dev.pem", "--show")
 		search := "sudo grep -Rl PLANTED . " + readOnly + " " + copied + " ~/.paddock | xargs"
 		exposed := func() string { return p.sh(name, search) }
 		equal(t, "readable", exposed(), "")
-		contains(t, p.sh(name, "cat .env /etc/claude-code/CLAUDE.md"), "PORT=3000\nPAY_KEY=paddock-placeholder-", "stand-in", folder+"/api/.env", copied+"/.env")
+		contains(t, p.sh(name, "cat .env /etc/claude-code/CLAUDE.md"), "PORT=3000\nPAY_KEY=paddock-placeholder-",
+			"stand-in", folder+"/api/.env", copied+"/.env")
 
 		p.storeKey(planted+"-pay", "pay", "--env", "OTHER_NAME", "--host", host, "--sandbox", name)
 		t.Cleanup(func() { p.paddock("secret", "rm", "pay") })
-		equal(t, "placeholders at their hosts", p.sh(name, `. ./.env; curl -s -H "X-Key: $PAY_KEY" http://`+host+`; curl -s "$(git remote get-url origin)"`), "acceptedaccepted")
+		equal(t, "placeholders at their hosts",
+			p.sh(name, `. ./.env; curl -s -H "X-Key: $PAY_KEY" http://`+host+`; curl -s "$(git remote get-url origin)"`), "acceptedaccepted")
 
-		equal(t, "git and writes inside", p.sh(name, `git config user.name Agent && git remote add other /tmp && git remote | xargs; echo MINE=1 >> .env; tail -1 .env
-			sudo sh -c 'rm -f .env dev.pem; echo x > dev.pem; ln .env bare; echo x > `+readOnly+`/.env' 2>/dev/null; echo x > api/.env; cut -c1-5 `+readOnly+`/.env`),
+		equal(t, "git and writes inside", p.sh(name, `git config user.name Agent && git remote add other /tmp && git remote | xargs
+			echo MINE=1 >> .env; tail -1 .env
+			sudo sh -c 'rm -f .env dev.pem; echo x > dev.pem; ln .env bare; echo x > `+readOnly+`/.env' 2>/dev/null
+			echo x > api/.env; cut -c1-5 `+readOnly+`/.env`),
 			"origin other\nMINE=1\nTOKEN")
 		p.check(p.client().Tool(t.Context(), name, "write", api.WriteArgs{Path: ".env", Content: "BY=tool"}, &api.WriteResult{}))
 		equal(t, "written by a tool", p.sh(name, "cat .env"), "BY=tool")

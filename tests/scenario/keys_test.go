@@ -61,7 +61,9 @@ func TestGitPushesWithAKeyAndNoSetUp(t *testing.T) {
 	git, err := exec.LookPath("git")
 	p, root := on(t, "rootless"), t.TempDir()
 	p.check(errors.Join(err, exec.Command(git, "init", "--bare", filepath.Join(root, "shop.git")).Run()))
-	backend := &cgi.Handler{Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=me"}}
+	backend := &cgi.Handler{
+		Path: git, Args: []string{"http-backend"}, Env: []string{"GIT_PROJECT_ROOT=" + root, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=me"},
+	}
 	forge := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		if _, password, _ := request.BasicAuth(); password == token {
 			backend.ServeHTTP(w, request)

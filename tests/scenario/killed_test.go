@@ -106,7 +106,8 @@ func (w *engineProxy) killAt(step int, args ...string) (carryOut func()) {
 
 // remains lists what the engine holds of the sandboxes of that name.
 func (p person) remains(name string) (found []string) {
-	listed := p.podman("ps", "--all", "--format", "{{.Names}}") + " " + p.podman("volume", "ls", "--quiet") + " " + p.podman("images", "--format", "{{.Tag}}")
+	listed := p.podman("ps", "--all", "--format", "{{.Names}}") + " " + p.podman("volume", "ls", "--quiet") + " " +
+		p.podman("images", "--format", "{{.Tag}}")
 	for object := range strings.FieldsSeq(listed) {
 		if strings.HasPrefix(object, "paddock-"+name+"-") {
 			found = append(found, object)

@@ -33,7 +33,8 @@ func TestAnEphemeralSandboxVanishesUnlessItHoldsWork(t *testing.T) {
 	contains(t, p.sandbox(name).StopNote, "not removed", "new (added)")
 	p.paddock("apply", name, "--yes")
 	equal(t, "removed once that is applied", data[api.Sandbox](p, "stop", name).Removed, true)
-	equal(t, "what is left", p.sandbox(name).Name+p.container(name)+p.podman("volume", "ls", "--quiet", "--filter", "name=paddock-"+name+"-"), "")
+	equal(t, "what is left",
+		p.sandbox(name).Name+p.container(name)+p.podman("volume", "ls", "--quiet", "--filter", "name=paddock-"+name+"-"), "")
 	equal(t, "the work", folder.Text("new"), "work\n")
 }
 

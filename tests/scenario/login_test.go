@@ -37,7 +37,8 @@ func TestLoginOpensOnAClickAndComesBackToItsSandbox(t *testing.T) {
 	p.awaitPort(first, port, true)
 	login := p.start(nil, "paddock", "exec", second, "--", "node", "-e", agentLogin, "https://login.example", fmt.Sprint(port))
 	card := p.awaitApproval(second)
-	address := fmt.Sprintf("https://login.example/authorize?state=a%%2Bb&scope=x+y&redirect_uri=http%%3A%%2F%%2Flocalhost%%3A%d%%2Fcallback", port)
+	address := fmt.Sprintf("https://login.example/authorize?state=a%%2Bb&scope=x+y&redirect_uri=http%%3A%%2F%%2Flocalhost%%3A%d%%2Fcallback",
+		port)
 	equal(t, "the card", fmt.Sprint(card.Kind, " ", card.Subject), "url "+address)
 
 	// The person's browser is a script that notes what it was given.
@@ -85,7 +86,8 @@ func TestClaudeCodesOwnLoginIsOfferedAndCalledBack(t *testing.T) {
 		t.Fatal(answered.Open)
 	}
 	// Its last page is the provider's, so no redirect is followed.
-	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet, callback+"?code=made-up&state="+url.QueryEscape(address.Query().Get("state")), nil)
+	request, _ := http.NewRequestWithContext(t.Context(), http.MethodGet,
+		callback+"?code=made-up&state="+url.QueryEscape(address.Query().Get("state")), nil)
 	if response, err := new(http.Transport).RoundTrip(request); err == nil {
 		response.Body.Close()
 	}

@@ -16,9 +16,13 @@ const machineScript = `cd %[1]s
 [ -e pid ] && running=true || running=false
 case $2 in
 list) [ -e m.json ] && echo '[{"Name": "m", "VMType": "qemu", "Running": '$running'}]' || echo '[]' ;;
-inspect) echo '[{"ConfigDir": {"Path": "%[1]s"}, "ConnectionInfo": {"PodmanSocket": {"Path": "%[1]s/m.sock"}}, "Resources": {"CPUs": 64, "Memory": 65536}}]' ;;
-init) ln -s user/code inside; echo '{"Mounts": [{"Source": "%[1]s/paddock", "Target": "%[1]s/paddock"}, {"Source": "%[1]s/user/code", "Target": "%[1]s/inside"}]}' >m.json ;;
-start) %[2]s system service --time=0 unix://%[1]s/m.sock >m.log 2>&1 & echo $! >pid; until %[2]s --url unix://%[1]s/m.sock version >/dev/null 2>&1; do sleep 0.05; done ;;
+inspect) echo '[{"ConfigDir": {"Path": "%[1]s"},
+	"ConnectionInfo": {"PodmanSocket": {"Path": "%[1]s/m.sock"}}, "Resources": {"CPUs": 64, "Memory": 65536}}]' ;;
+init) ln -s user/code inside
+	echo '{"Mounts": [{"Source": "%[1]s/paddock", "Target": "%[1]s/paddock"},
+		{"Source": "%[1]s/user/code", "Target": "%[1]s/inside"}]}' >m.json ;;
+start) %[2]s system service --time=0 unix://%[1]s/m.sock >m.log 2>&1 & echo $! >pid
+	until %[2]s --url unix://%[1]s/m.sock version >/dev/null 2>&1; do sleep 0.05; done ;;
 stop) [ -e pid ] || exit 0; %[2]s kill --all; kill $(cat pid); rm -f pid m.sock ;;
 esac`
 
@@ -34,7 +38,8 @@ func TestThePodmanMachineFollowsTheSandboxes(t *testing.T) {
 	folder := p.Path("user/code/app")
 	p.hostShell(p.Dir, "mkdir -p user/code/app user/elsewhere && printf 'from the computer' >user/code/app/hello")
 	// A tiny image, since an account's first container of an image copies all of it.
-	p.hostShell(p.Dir, `mkdir -p tiny/etc tiny/run tiny/home; cp -L --parents /bin/sh /bin/cat $(ldd /bin/cat | grep -o '/[^ ]*') tiny; tar -cC tiny . | podman import - localhost/base`)
+	p.hostShell(p.Dir, `mkdir -p tiny/etc tiny/run tiny/home; cp -L --parents /bin/sh /bin/cat $(ldd /bin/cat | grep -o '/[^ ]*') tiny
+		tar -cC tiny . | podman import - localhost/base`)
 
 	p.fails(1, []string{"create", "box", "--image", "localhost/base"}, "no machine yet", "paddock setup")
 	_, checks := statuses(data[[]api.Check](p, "doctor", "--fix", "--yes"))

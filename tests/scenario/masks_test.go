@@ -64,7 +64,8 @@ func TestHiddenFilesStayHidden(t *testing.T) {
 		exposed := func() string { return p.sh(name, "sudo grep -rl SECRET . "+readOnly+" || true") }
 		equal(t, "readable", exposed(), "./late.pem")
 		equal(t, "masks", p.sandbox(name).Covers.MaskedCount, 5)
-		equal(t, "tampering", p.sh(name, `sudo sh -c 'echo x > .env; rm -rf .env keys; mv .env bare; ln .env bare; umount .env' 2>/dev/null; cat plain bare .env || true`), "open")
+		equal(t, "tampering", p.sh(name, `sudo sh -c 'echo x > .env; rm -rf .env keys; mv .env bare; ln .env bare; umount .env' 2>/dev/null
+			cat plain bare .env || true`), "open")
 		equal(t, "on the computer", p.hostShell(folder, checksums), before)
 
 		equal(t, "changes", p.paddock("changes", name, "--json"), "[]")
@@ -110,7 +111,8 @@ func TestEditsReachWatchersThroughAVM(t *testing.T) {
 	folder := p.folder("site")
 	p.hostShell(folder, "mkdir src; echo one > src/page.js")
 	create := func(folder string) error {
-		_, err := p.client().Create(t.Context(), api.CreateSandbox{Name: "in-vm", Endpoint: address, Folders: []api.Folder{{Path: folder, Mode: api.Live}}})
+		_, err := p.client().Create(t.Context(),
+			api.CreateSandbox{Name: "in-vm", Endpoint: address, Folders: []api.Folder{{Path: folder, Mode: api.Live}}})
 		return err
 	}
 	contains(t, fmt.Sprint(create(p.Path("run"))), "vm.sock, which controls Paddock or its engine")

@@ -30,15 +30,26 @@ require('readline').createInterface({ input: process.stdin }).on('line', (line) 
     'tools/call': { content: [{ type: 'text', text }] },
     ping: {},
   }[method]
-  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...(result ? { result } : { error: { code: -32601, message: method } }) }))
+  const reply = result ? { result } : { error: { code: -32601, message: method } }
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: '2.0', id, ...reply }))
 })`
 
 // mcpUse is how an agent runs one prompt, names the tool, and keeps a server of the user's own that has the same name.
 var mcpUse = map[string]struct{ flag, tool, file, own string }{
-	"claude":   {"-p", "mcp__plugin_paddock_notes__where", ".mcp.json", `{"mcpServers": {"notes": {"command": "node", "args": ["where.js", "own"]}}}`},
-	"codex":    {"exec --skip-git-repo-check", "mcp__paddock_notes__where", "~/.codex/config.toml", "[mcp_servers.notes] # mine\ncommand = 'node'\nargs = ['where.js', 'own']\nrequired = true"},
-	"gemini":   {"-p", "mcp_paddock-notes_where", "~/.gemini/settings.json", `{"mcpServers": {"notes": {"command": "node", "args": ["where.js", "own"]}}}`},
-	"opencode": {"run", "paddock-notes_where", "~/.config/opencode/opencode.json", `{"$schema": "https://opencode.ai/config.json", "mcp": {"notes": {"type": "local", "command": ["node", "where.js", "own"]}}}`},
+	"claude": {
+		"-p", "mcp__plugin_paddock_notes__where", ".mcp.json", `{"mcpServers": {"notes": {"command": "node", "args": ["where.js", "own"]}}}`,
+	},
+	"codex": {
+		"exec --skip-git-repo-check", "mcp__paddock_notes__where", "~/.codex/config.toml",
+		"[mcp_servers.notes] # mine\ncommand = 'node'\nargs = ['where.js', 'own']\nrequired = true",
+	},
+	"gemini": {
+		"-p", "mcp_paddock-notes_where", "~/.gemini/settings.json", `{"mcpServers": {"notes": {"command": "node", "args": ["where.js", "own"]}}}`,
+	},
+	"opencode": {
+		"run", "paddock-notes_where", "~/.config/opencode/opencode.json",
+		`{"$schema": "https://opencode.ai/config.json", "mcp": {"notes": {"type": "local", "command": ["node", "where.js", "own"]}}}`,
+	},
 }
 
 // webServer is an MCP server on the computer, which notes the key that it was last sent.
@@ -46,7 +57,8 @@ func webServer(t *testing.T) (port int, key *atomic.Value) {
 	key = new(atomic.Value)
 	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server {
 		server := mcp.NewServer(&mcp.Implementation{Name: "web", Version: "1"}, nil)
-		mcp.AddTool(server, &mcp.Tool{Name: "nothing", Description: "Does nothing"}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
+		tool := &mcp.Tool{Name: "nothing", Description: "Does nothing"}
+		mcp.AddTool(server, tool, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
 			return nil, nil, nil
 		})
 		return server
@@ -72,20 +84,23 @@ func TestEachAgentCallsAnMCPServerBesideItsOwn(t *testing.T) {
 			name := p.sandboxOf(a, folder)
 			p.giveKey(a, name)
 			port, key := webServer(t)
-			_, err := p.Feed(strings.NewReader("made-up-web-key"), "paddock", "secret", "set", name+"-web", "--env", "WEB_TOKEN", "--host", onComputer(port), "--sandbox", name)
+			_, err := p.Feed(strings.NewReader("made-up-web-key"), "paddock", "secret", "set", name+"-web",
+				"--env", "WEB_TOKEN", "--host", onComputer(port), "--sandbox", name)
 			p.check(err)
 			t.Cleanup(func() { p.paddock("secret", "rm", name+"-web") })
 			p.paddock("exec", name, "--", "sh", "-c", `mkdir -p "$(dirname `+use.file+`)" && echo "$0" > `+use.file, use.own)
 
 			p.paddock("mcp-server", "add", name, "notes", "--env", "GIVEN=${WEB_TOKEN}", "--", "node", "where.js", "added", "it's {file:odd}")
 			p.paddock("mcp-server", "add", name, "web", "--url", "http://"+onComputer(port)+"/mcp", "--header", "Authorization: Bearer ${WEB_TOKEN}")
-			said := p.paddock(append([]string{"run", a.id, folder, "--name", name, "--"}, append(strings.Fields(use.flag), "call "+use.tool+" {}")...)...)
+			said := p.paddock(append([]string{"run", a.id, folder, "--name", name, "--"},
+				append(strings.Fields(use.flag), "call "+use.tool+" {}")...)...)
 			contains(t, said, "The tool said:", name+"|it's {file:odd}|"+secret.Placeholder("WEB_TOKEN")+"|proxied")
 			equal(t, "the servers that it listed", p.sh(name, "echo /tmp/listed-*"), "/tmp/listed-added /tmp/listed-own")
 			equal(t, "the key at the web server", fmt.Sprint(key.Load()), "Bearer made-up-web-key")
 
 			p.paddock("mcp-server", "rm", name, "notes")
-			equal(t, "settings that still name it", p.sh(name, "grep -rl where.js /etc/claude-code /etc/codex /etc/gemini-cli /etc/opencode || true"), "")
+			equal(t, "settings that still name it",
+				p.sh(name, "grep -rl where.js /etc/claude-code /etc/codex /etc/gemini-cli /etc/opencode || true"), "")
 			contains(t, p.sh(name, "cat "+use.file), use.own)
 			equal(t, "servers", len(data[[]api.MCPServer](p, "mcp-server", "ls", name)), 1)
 		})

@@ -13,7 +13,8 @@ func TestAMovedFolder(t *testing.T) {
 	p := on(t, "rootless")
 	folder := p.folder("p")
 	top, old := filepath.Dir(folder), folder+".old"
-	p.hostShell(folder, "git init -q; echo one > tracked; git add .; git commit -qm one; echo mine > draft; echo API_TOKEN=made-up-4f9a8c7d6e5b3a21 > .env")
+	p.hostShell(folder,
+		"git init -q; echo one > tracked; git add .; git commit -qm one; echo mine > draft; echo API_TOKEN=made-up-4f9a8c7d6e5b3a21 > .env")
 	name := p.create(folder, "--ephemeral")
 	// The agent writes on until it is stopped.
 	work := func() *running {

@@ -53,7 +53,8 @@ func TestNewHostAsksOnceAndRulesApplyAtOnce(t *testing.T) {
 	}
 
 	// Half of them by the proxy, and half as a program that knows of none.
-	twenty := p.background(name, fmt.Sprintf(`for i in $(seq 10); do curl -sS http://%s & curl -sS --noproxy '*' http://%[1]s & done; wait`, site))
+	twenty := p.background(name,
+		fmt.Sprintf(`for i in $(seq 10); do curl -sS http://%s & curl -sS --noproxy '*' http://%[1]s & done; wait`, site))
 	card := p.awaitApproval(name)
 	equal(t, "the card", fmt.Sprint(card.Kind, " ", card.Subject), "network "+site)
 	equal(t, "cards", len(p.cards(name)), 1)
@@ -61,7 +62,8 @@ func TestNewHostAsksOnceAndRulesApplyAtOnce(t *testing.T) {
 	twenty.status()
 	equal(t, "what they got", twenty.stdout.String()+twenty.stderr.String(), strings.Repeat("hello\n", 20))
 	traffic := data[[]api.Traffic](p, "net", "log", name)
-	if len(traffic) != 1 || traffic[0].Allowed != 20 || traffic[0].Received < 20*6 || traffic[0].Sent == 0 || traffic[0].Rule != "your answer" {
+	if len(traffic) != 1 || traffic[0].Allowed != 20 || traffic[0].Received < 20*6 || traffic[0].Sent == 0 ||
+		traffic[0].Rule != "your answer" {
 		t.Errorf("the log: %+v", traffic)
 	}
 

@@ -24,11 +24,13 @@ func TestAnAgentOfOnesOwnIsInstalledAndUpdated(t *testing.T) {
 
 	define("etc/mine/hook", "{{guest}} hook")
 	define("agent.json", `{"title": "Mine", "command": ["mine"], "version": "mine", "notes": "mine/NOTES.md", "install": [{"title": "Write it",
-		"run": "[ \"$AGENT_VERSION\" != 6.6 ] || { echo no such release; exit 1; }; printf '#!/bin/sh\\necho %s' ${AGENT_VERSION:-1.0} > /usr/local/bin/mine; chmod +x /usr/local/bin/mine"}]}`)
+		"run": "[ \"$AGENT_VERSION\" != 6.6 ] || { echo no such release; exit 1; }; `+
+		`printf '#!/bin/sh\\necho %s' ${AGENT_VERSION:-1.0} > /usr/local/bin/mine; chmod +x /usr/local/bin/mine"}]}`)
 	name := p.create("--agent", "mine")
 	equal(t, "the first version", p.paddock("run", "mine", "--name", name), "1.0")
 	contains(t, p.paddock("agent", "ls"), "Mine", "1.0", "not checked")
-	contains(t, p.sh(name, "cat /etc/mine/*; sudo touch /etc/mine/hook 2>&1; true"), "/.paddock/guest hook", "Paddock sandbox "+name, "Read-only")
+	contains(t, p.sh(name, "cat /etc/mine/*; sudo touch /etc/mine/hook 2>&1; true"), "/.paddock/guest hook",
+		"Paddock sandbox "+name, "Read-only")
 
 	p.sh(name, "echo login > ~/login; sudo touch /opt/package")
 	p.fails(1, []string{"agent", "update", "mine", "--sandbox", name, "--version", "6.6"}, "no such release")

@@ -26,7 +26,8 @@ func freePort(t *testing.T) int {
 
 // serve starts a server inside, on 127.0.0.1 alone, that answers with the sandbox's name.
 func (p person) serve(name string, port int) *running {
-	return p.start(nil, "paddock", "exec", name, "--", "node", "-e", fmt.Sprintf(`require("http").createServer((_, w) => w.end(%q)).listen(%d, "127.0.0.1")`, name, port))
+	return p.start(nil, "paddock", "exec", name, "--", "node", "-e",
+		fmt.Sprintf(`require("http").createServer((_, w) => w.end(%q)).listen(%d, "127.0.0.1")`, name, port))
 }
 
 func (p person) awaitPort(name string, port int, listed bool) (found api.Port) {
@@ -84,7 +85,8 @@ func TestServerInsideIsForwarded(t *testing.T) {
 func TestServersAreListedByANewService(t *testing.T) {
 	p := on(t, "rootless")
 	name, port := p.create(p.folder("app")), freePort(t)
-	p.sh(name, fmt.Sprintf(`setsid sudo node -e 'require("http").createServer((_, w) => w.end("root")).listen(%d, "0.0.0.0")' >/dev/null 2>&1 &`, port))
+	p.sh(name,
+		fmt.Sprintf(`setsid sudo node -e 'require("http").createServer((_, w) => w.end("root")).listen(%d, "0.0.0.0")' >/dev/null 2>&1 &`, port))
 	want := p.awaitPort(name, port, true)
 	equal(t, "a program under sudo", want.Program, "node")
 	p.killService()

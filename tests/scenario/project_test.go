@@ -69,7 +69,8 @@ func TestAFailedSetUpHoldsTheAgentAndWhatARetryInstallsStays(t *testing.T) {
 	if p.podman("inspect", "--format", "{{.Id}}", p.container(name)) == container {
 		t.Error("another folder has not made a new container")
 	}
-	equal(t, "after a recreate", p.sh(name, "dpkg-query -W -f '${Status}\\n' tree; tree --version >/dev/null; cat runs"), "install ok installed\nrun\nrun")
+	equal(t, "after a recreate", p.sh(name, "dpkg-query -W -f '${Status}\\n' tree; tree --version >/dev/null; cat runs"),
+		"install ok installed\nrun\nrun")
 
 	p.paddock("stop", name)
 	p.paddock("set", name, "--setup", "no-such-program")

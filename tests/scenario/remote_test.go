@@ -37,7 +37,8 @@ func TestASandboxOnAServerWorksAsOneHere(t *testing.T) {
 	equal(t, "the tool's status", tool.status(), 0)
 	contains(t, tool.stdout.String(), `approved\n`)
 
-	outside, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.CommandTransport{Command: p.Command(t.Context(), "paddock", "mcp", name)}, nil)
+	transport := &mcp.CommandTransport{Command: p.Command(t.Context(), "paddock", "mcp", name)}
+	outside, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	p.check(err)
 	defer outside.Close()
 	p.sh(name, "echo over MCP > note")
@@ -69,19 +70,23 @@ func TestEveryCommandCanBeAimedAtARemote(t *testing.T) {
 	name := p.create()
 	p.hostShell(p.Path("user"), "echo there and back > sent; echo FAR=made-up-key-for-far-away > far.env")
 	for _, c := range []struct{ command, says string }{
-		{"doctor", "Podman"}, {"doctor --report", "@: running"}, {"engine", "odman"}, {"ls", "@"}, {"set @ --pids 300 --approval allowlist", ""}, {"disk @", ""},
+		{"doctor", "Podman"}, {"doctor --report", "@: running"}, {"engine", "odman"}, {"ls", "@"},
+		{"set @ --pids 300 --approval allowlist", ""}, {"disk @", ""},
 		{"files put @ sent", ""}, {"files ls @", "sent"}, {"files get @ sent back", ""}, {"checkpoint @", ""}, {"checkpoints @", ""},
-		{"exec @ -- rm sent", ""}, {"changes @", "sent"}, {"diff @", "-there and back"}, {"undo @ --yes", ""}, {"exec @ -- cat sent", "there and back"},
+		{"exec @ -- rm sent", ""}, {"changes @", "sent"}, {"diff @", "-there and back"}, {"undo @ --yes", ""},
+		{"exec @ -- cat sent", "there and back"},
 		{"net deny @ far.example", ""}, {"net rules @", "far.example"}, {"net rm @ far.example", ""}, {"net log @", ""}, {"ports @", ""},
 		{"policy deny far --sandbox @", ""}, {"policy ls", "far"}, {"approvals", ""}, {"activity @", ""},
-		{"secret import far.env --env FAR --host far.example --sandbox @", ""}, {"secret ls", "FAR"}, {"secret revoke far @", ""}, {"secret rm far", ""},
+		{"secret import far.env --env FAR --host far.example --sandbox @", ""}, {"secret ls", "FAR"}, {"secret revoke far @", ""},
+		{"secret rm far", ""},
 		{"storage", "@"}, {"stop @", ""}, {"start @", ""},
 	} {
 		contains(t, p.paddock(strings.Fields(strings.ReplaceAll(c.command, "@", name))...), strings.ReplaceAll(c.says, "@", name))
 	}
 	equal(t, "the file that came back", p.hostShell(p.Path("user"), "cat back"), "there and back")
 	equal(t, "the cap there", p.owner.sandbox(name).Limits.Pids.Value, 300)
-	equal(t, "what is here", p.local.paddock("ls", "--json")+p.local.paddock("policy", "ls", "--json")+p.local.paddock("secret", "ls", "--json"), "[][][]")
+	equal(t, "what is here",
+		p.local.paddock("ls", "--json")+p.local.paddock("policy", "ls", "--json")+p.local.paddock("secret", "ls", "--json"), "[][][]")
 	for _, own := range []string{"serve", "quit", "ui", "pair", "devices"} {
 		p.fails(2, []string{own}, "takes no --remote")
 	}

@@ -9,7 +9,8 @@ import (
 
 // holding is a command that notes each of its runs in the file NAME, and ends once NAME.go exists.
 func holding(name string) string {
-	return strings.ReplaceAll("echo run >> /tmp/@; echo begun; until [ -e /tmp/@.go ]; do sleep 0.05; done; echo ended >> /tmp/@; seq 100000", "@", name)
+	return strings.ReplaceAll("echo run >> /tmp/@; echo begun; until [ -e /tmp/@.go ]; do sleep 0.05; done; echo ended >> /tmp/@; seq 100000",
+		"@", name)
 }
 
 func TestACommandThatIsCutRunsOnce(t *testing.T) {
@@ -53,7 +54,8 @@ func TestACommandThatIsCutRunsOnce(t *testing.T) {
 	p.wire.Restore()
 	p.awaitRemote(api.RemoteConnected)
 	release("long")
-	equal(t, "all runs", p.sh(name, "cat /tmp/short /tmp/short-tool /tmp/long /tmp/long-tool"), strings.TrimSpace(strings.Repeat("run\nended\n", 4)))
+	equal(t, "all runs", p.sh(name, "cat /tmp/short /tmp/short-tool /tmp/long /tmp/long-tool"),
+		strings.TrimSpace(strings.Repeat("run\nended\n", 4)))
 }
 
 func TestWorkGoesOnWhileTheDeviceIsAway(t *testing.T) {

@@ -25,7 +25,8 @@ func TestAFolderIsACopyOnARemote(t *testing.T) {
 	t.Parallel()
 	p := paired(t)
 	folder, docs := p.project("a:b 项目"), foldertest.Folder(p.folder("docs"))
-	p.hostShell(string(folder), "echo KEY-env > .env; git add .env; "+agentGit+"commit -qm key; mkdir node_modules; echo host > node_modules/built")
+	p.hostShell(string(folder),
+		"echo KEY-env > .env; git add .env; "+agentGit+"commit -qm key; mkdir node_modules; echo host > node_modules/built")
 	p.saves(docs, "guide", "one")
 	before := folder.State(t)
 	name := fmt.Sprint("box", serial.Add(1))
@@ -34,13 +35,15 @@ func TestAFolderIsACopyOnARemote(t *testing.T) {
 	t.Cleanup(func() { _, _ = p.Output("paddock", "rm", "--force", name) }) // it is gone unless the test has failed
 	contains(t, creating.stderr.String(), "is a copy on tower", "is a read-only copy on tower")
 	equal(t, "the modes", fmt.Sprint(p.sandbox(name).Folders[0].Mode, " ", p.sandbox(name).Folders[1].Mode), "copy ro")
-	equal(t, "inside", p.sh(name, "pwd; cat draft.md "+docs.At("guide")+"; ls -d .env node_modules 2>/dev/null; git cat-file --batch-all-objects --batch | grep -ac KEY-; sudo touch "+docs.At("x")+" 2>/dev/null || echo read-only"),
+	equal(t, "inside", p.sh(name, "pwd; cat draft.md "+docs.At("guide")+"; ls -d .env node_modules 2>/dev/null; "+
+		"git cat-file --batch-all-objects --batch | grep -ac KEY-; sudo touch "+docs.At("x")+" 2>/dev/null || echo read-only"),
 		string(folder)+"\nuntracked\none0\nread-only")
 
 	// The server takes checkpoints and undoes by itself.
 	p.sh(name, "rm -r src")
 	p.owner.paddock("undo", name, "--yes")
-	p.sh(name, "echo four >> src/cart.ts; "+agentGit+"commit -qam 'Add four'; echo agent | tee draft.md new; rm run.sh; mkdir .git/hooks; echo 'exit 1' > .git/hooks/post-merge")
+	p.sh(name, "echo four >> src/cart.ts; "+agentGit+
+		"commit -qam 'Add four'; echo agent | tee draft.md new; rm run.sh; mkdir .git/hooks; echo 'exit 1' > .git/hooks/post-merge")
 	folder.Expect(t, before)
 
 	p.saves(folder, "draft.md", "mine")
@@ -77,7 +80,8 @@ func TestAFolderIsACopyOnARemote(t *testing.T) {
 	p.local.killService()
 	applied := data[api.Applied](p.person, "apply", name, "--yes")
 	equal(t, "both versions", folder.Text("draft.md")+folder.Text(applied.Files[0].SavedAs), "mineagent\n")
-	equal(t, "the original repository", p.hostShell(string(folder), "git log -1 --format=%s "+applied.Branches[0].Branch+"; git fsck; git show "+applied.Branches[0].Branch+":.env"), "Add four\nKEY-env")
+	equal(t, "the original repository", p.hostShell(string(folder),
+		"git log -1 --format=%s "+applied.Branches[0].Branch+"; git fsck; git show "+applied.Branches[0].Branch+":.env"), "Add four\nKEY-env")
 	equal(t, "a hook arrived", exists(folder.At(".git/hooks/post-merge")), false)
 
 	p.paddock("unshare", name, string(docs), "--yes")
@@ -96,7 +100,10 @@ func (p person) callAt(method, route string, body any) string {
 	request, err := http.NewRequest(method, "http://paddock"+route, bytes.NewReader(encoded))
 	p.check(err)
 	request.Header.Set("Content-Type", "application/json")
-	response, err := (&http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return p.Home().Dial(ctx) }}).RoundTrip(request)
+	transport := &http.Transport{DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
+		return p.Home().Dial(ctx)
+	}}
+	response, err := transport.RoundTrip(request)
 	p.check(err)
 	defer response.Body.Close()
 	answer, err := io.ReadAll(response.Body)
@@ -114,7 +121,8 @@ func TestADevicesPathNamesNothingOnTheServer(t *testing.T) {
 		folder := api.Folder{Path: path, Mode: api.Live, Sent: strings.Repeat(fmt.Sprint(i), 16), From: "laptop"}
 		request.Folders = append(request.Folders, folder)
 		contains(t, p.callAt("POST", "/v1/local/sandboxes", request), "not_sent")
-		p.callAt("POST", "/v1/local/transfers/"+name+"/offer?"+url.Values{"folder": {path}, "sent": {folder.Sent}}.Encode(), api.Parcel{Purpose: api.OfferFirst, Tree: strings.Repeat("0", 64)})
+		p.callAt("POST", "/v1/local/transfers/"+name+"/offer?"+url.Values{"folder": {path}, "sent": {folder.Sent}}.Encode(),
+			api.Parcel{Purpose: api.OfferFirst, Tree: strings.Repeat("0", 64)})
 	}
 	_, err := p.client().Create(context.Background(), request)
 	p.check(err)
@@ -122,6 +130,7 @@ func TestADevicesPathNamesNothingOnTheServer(t *testing.T) {
 	equal(t, "inside", p.sh(name, "pwd; ls -A "+string(own)+"; touch new "+own.At("new")), "/mnt/c/Users/me/shop")
 	equal(t, "the server's own folder has changed", exists(own.At("new")), false)
 	for _, path := range []string{"/etc", "/.paddock", "/", "/srv/../etc", `C:\..\..\etc`, "relative"} {
-		contains(t, p.callAt("POST", "/v1/local/sandboxes", api.CreateSandbox{Name: "refused", Folders: []api.Folder{{Path: path, Mode: api.Copy, Sent: request.Folders[0].Sent}}}), `"invalid"`)
+		contains(t, p.callAt("POST", "/v1/local/sandboxes",
+			api.CreateSandbox{Name: "refused", Folders: []api.Folder{{Path: path, Mode: api.Copy, Sent: request.Folders[0].Sent}}}), `"invalid"`)
 	}
 }

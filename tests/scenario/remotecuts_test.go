@@ -47,7 +47,8 @@ func TestNothingIsLostWhenAnUploadOrAnApplyIsCut(t *testing.T) {
 	creating := p.start(nil, "paddock", "create", name, string(folder))
 	reached(t, "the cut", cut)
 	p.local.await("the upload's progress", func(state api.State) bool {
-		return len(state.Jobs) == 1 && state.Jobs[0].Location == remoteName && state.Jobs[0].Transfer.Bytes > 16*mb && state.Jobs[0].Transfer.Total > 28*mb
+		return len(state.Jobs) == 1 && state.Jobs[0].Location == remoteName && state.Jobs[0].Transfer.Bytes > 16*mb &&
+			state.Jobs[0].Transfer.Total > 28*mb
 	})
 	eventually(t, "the progress to be shown", func() bool { return strings.Contains(creating.stderr.String(), "of 28") })
 	eventually(t, "the first batch to be stored", p.owner.hasStoredUpload)

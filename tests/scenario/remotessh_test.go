@@ -47,7 +47,9 @@ func TestSSHMakesAServerInOneStep(t *testing.T) {
 	}
 	podman := owner.hostShell(owner.Dir, "which podman")
 	owner.script("apt-get", fmt.Sprintf("[ $1 != install ] || ln -s %s %s", podman, owner.Path("bin")))
-	owner.script("sudo", fmt.Sprintf(`[ $1 != -n ] || exit 1; [ -e %[1]s ] || { echo Password: >&2; read word </dev/tty; [ $word = made-up ] && : >%[1]s; } || exit 1; exec "$@"`, owner.Path("trusted")))
+	owner.script("sudo", fmt.Sprintf(`[ $1 != -n ] || exit 1
+		[ -e %[1]s ] || { echo Password: >&2; read word </dev/tty; [ $word = made-up ] && : >%[1]s; } || exit 1
+			exec "$@"`, owner.Path("trusted")))
 	owner.Env = append(owner.Env, "PATH="+owner.Path("bin"))
 	owner.paddock("engine", "podman") // or a Docker of this machine's would do
 	owner.paddock("quit")
@@ -139,10 +141,11 @@ func TestToolContractOnARemote(t *testing.T) {
 	p := overSSH(atServer(t))
 	live, readOnly := p.owner.folder("live"), p.owner.folder("fixed")
 	name, c := p.create("--on-server", live, readOnly+":ro", "--approval", "allow-always"), p.client()
-	toolcontract.Run(t, toolcontract.Target{Dir: live, ReadOnlyDir: readOnly, Call: func(ctx context.Context, tool string, args, result any) error {
+	call := func(ctx context.Context, tool string, args, result any) error {
 		_ = p.owner.Give(live) // the suite may write as root; files come and go meanwhile
 		return c.Tool(ctx, name, tool, args, result)
-	}})
+	}
+	toolcontract.Run(t, toolcontract.Target{Dir: live, ReadOnlyDir: readOnly, Call: call})
 }
 
 func TestAnAgentOnAServerGetsOnlyTheKeyThatItIsGiven(t *testing.T) {
@@ -162,7 +165,8 @@ func TestAnAgentOnAServerGetsOnlyTheKeyThatItIsGiven(t *testing.T) {
 	contains(t, p.local.paddock("remote", "give", remoteName, id), "paddock --remote tower secret rm "+id)
 	folder := p.folder("far shop")
 	p.removeLater("far-shop")
-	agent := p.start(nil, "paddock", "run", "claude", folder, "--approval", "approval-always", "--", "-p", "run `echo hello > made.txt; echo wrote-$((6*7))`")
+	agent := p.start(nil, "paddock", "run", "claude", folder, "--approval", "approval-always", "--", "-p",
+		"run `echo hello > made.txt; echo wrote-$((6*7))`")
 	p.local.paddock("approve", p.awaitApproval("far-shop").ID) // its id alone finds it
 	equal(t, "status: "+agent.stderr.String(), agent.status(), 0)
 	contains(t, agent.stdout.String(), "The tool said: wrote-42")
@@ -170,6 +174,8 @@ func TestAnAgentOnAServerGetsOnlyTheKeyThatItIsGiven(t *testing.T) {
 	equal(t, "in the original folder", p.hostShell(folder, "cat made.txt"), "hello")
 
 	equal(t, "the variables inside", p.sh("far-shop", `echo "$ANTHROPIC_API_KEY[$PRIVATE]"`), secret.Placeholder("ANTHROPIC_API_KEY")+"[]")
-	equal(t, "what holds the key inside", p.sh("far-shop", "sudo grep -rlsF '"+rig.ModelKey[:20]+"' ~ /tmp /run /etc /.paddock/*.json /proc/[0-9]*/environ || true"), "")
-	equal(t, "what holds the other key on the server", owner.hostShell(owner.Path("paddock"), "grep -rlsF "+kept+" config state data/*.db* || true"), "")
+	equal(t, "what holds the key inside",
+		p.sh("far-shop", "sudo grep -rlsF '"+rig.ModelKey[:20]+"' ~ /tmp /run /etc /.paddock/*.json /proc/[0-9]*/environ || true"), "")
+	equal(t, "what holds the other key on the server",
+		owner.hostShell(owner.Path("paddock"), "grep -rlsF "+kept+" config state data/*.db* || true"), "")
 }

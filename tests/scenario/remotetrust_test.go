@@ -60,16 +60,20 @@ func TestOnlyAGoodPairingURLAndAGoodTokenGetIn(t *testing.T) {
 func TestAPairedDeviceHasNothingOfTheServersOwn(t *testing.T) {
 	t.Parallel()
 	p := paired(t)
-	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a sandbox has reached the server's loopback") }))
+	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("a sandbox has reached the server's loopback")
+	}))
 	defer site.Close()
 	own, inward := p.owner.folder("own"), onComputer(portOf(site))
 	name, owners := p.create("--net", "open"), p.owner.create("--isolation", "host")
 	for flag, attempts := range map[string][][]string{
 		"--allow-folders": {
-			{"create", "refused", "--on-server", own + ":ro"}, {"share", name, "--on-server", own, "--yes"}, {"create", "refused", "--image", "dir:" + own},
+			{"create", "refused", "--on-server", own + ":ro"}, {"share", name, "--on-server", own, "--yes"},
+			{"create", "refused", "--image", "dir:" + own},
 		},
 		"--allow-host": {
-			{"create", "refused", "--isolation", "host"}, {"set", name, "--ssh-agent"}, {"files", "ls", owners}, {"stop", owners}, {"doctor", "--report"},
+			{"create", "refused", "--isolation", "host"}, {"set", name, "--ssh-agent"}, {"files", "ls", owners},
+			{"stop", owners}, {"doctor", "--report"},
 		},
 		"--allow-loopback": {
 			{"net", "allow", name, inward}, {"net", "allow", name, site.Listener.Addr().String()}, {"net", "rm", name, inward},

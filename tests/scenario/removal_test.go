@@ -45,7 +45,8 @@ func TestARemovalWaitsForAllWorkAndApplyBringsIt(t *testing.T) {
 
 	// The first look runs git inside, after it has seen the files. Only the look after the stop can find this one.
 	p.paddock("start", name)
-	p.sh(name, `printf '#!/bin/sh\necho late 2>/dev/null > %s/late\nexec /usr/bin/git "$@"\n' "$PWD" | sudo tee /usr/local/bin/git; sudo chmod +x /usr/local/bin/git`)
+	p.sh(name, `printf '#!/bin/sh\necho late 2>/dev/null > %s/late\nexec /usr/bin/git "$@"\n' "$PWD" | sudo tee /usr/local/bin/git
+		sudo chmod +x /usr/local/bin/git`)
 	p.fails(1, []string{"rm", name}, "late (added)", "is now stopped")
 	equal(t, "after a refusal at the second look", p.sandbox(name).State, api.Stopped)
 	p.paddock("apply", name, "--yes")

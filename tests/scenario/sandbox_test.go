@@ -67,11 +67,14 @@ func TestContainerIsClosed(t *testing.T) {
 		equal(t, "network devices", p.sh(name, "tail -n +3 /proc/net/dev | cut -d: -f1 | xargs"), "lo")
 		// CHOWN, DAC_OVERRIDE, FOWNER, FSETID, SETGID and SETUID.
 		contains(t, p.sh(name, "grep CapBnd /proc/self/status"), "00000000000000db")
-		equal(t, "sockets", p.sh(name, "sudo find / -type s -not -path '/proc/*' -not -path '/sys/*' | sort | xargs"), "/run/paddock/gate.sock /run/paddock/link.sock /run/paddock/nested.sock /run/paddock/open.sock /run/paddock/ssh-agent.sock")
-		contains(t, p.sh(name, "sudo tee /etc/claude-code/managed-settings.json /.paddock/guest 2>&1 </dev/null || true"), "managed-settings.json: Read-only")
+		equal(t, "sockets", p.sh(name, "sudo find / -type s -not -path '/proc/*' -not -path '/sys/*' | sort | xargs"),
+			"/run/paddock/gate.sock /run/paddock/link.sock /run/paddock/nested.sock /run/paddock/open.sock /run/paddock/ssh-agent.sock")
+		contains(t, p.sh(name, "sudo tee /etc/claude-code/managed-settings.json /.paddock/guest 2>&1 </dev/null || true"),
+			"managed-settings.json: Read-only")
 
 		inspected := p.podman("inspect", p.container(name))
-		inside := p.sh(name, `env; sudo sh -c 'cat /proc/[0-9]*/environ 2>/dev/null; grep -rh sk-ant-made /.paddock /run /etc /home /tmp /root' || true`)
+		inside := p.sh(name,
+			`env; sudo sh -c 'cat /proc/[0-9]*/environ 2>/dev/null; grep -rh sk-ant-made /.paddock /run /etc /home /tmp /root' || true`)
 		contains(t, inside, "ANTHROPIC_API_KEY=paddock-placeholder")
 		log, _ := os.ReadFile(p.Home().Log("service"))
 		for _, secret := range []string{rig.ModelKey, rig.HostSecret} {

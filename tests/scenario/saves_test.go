@@ -13,7 +13,8 @@ func TestASaveWhileClaudeCodesCardWaitsComesBack(t *testing.T) {
 	p := on(t, "rootful")
 	folder := p.project("shop")
 	name := p.create(string(folder), "--agent", "claude", "--approval", "approval-always")
-	run := p.start(nil, "paddock", "run", "claude", string(folder), "--name", name, "--", "-p", "run `git checkout -q . && git clean -fdq -e locked`")
+	run := p.start(nil, "paddock", "run", "claude", string(folder), "--name", name, "--", "-p",
+		"run `git checkout -q . && git clean -fdq -e locked`")
 	asked := p.awaitApproval(name)
 	contains(t, asked.Subject, "git clean")
 	p.saves(folder, "src/cart.ts", "mine\n", "idea.md", "mine\n")

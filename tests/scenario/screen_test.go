@@ -20,7 +20,8 @@ func (p person) xdotool(args ...string) string {
 	return strings.TrimSpace(output)
 }
 
-// awaitPage waits until the window's page and the tray follow the service. Only the page, with the token that Wails handed it, connects as "window".
+// awaitPage waits until the window's page and the tray follow the service.
+// Only the page, with the token that Wails handed it, connects as "window".
 func (p person) awaitPage() {
 	p.t.Helper()
 	p.await("the window and the tray", func(s api.State) bool {
@@ -45,7 +46,9 @@ func (p person) windowPlace() (x, y, width, height int) {
 		return
 	}
 	info, _ := p.Output("xwininfo", "-id", id)
-	for label, into := range map[string]*int{"Absolute upper-left X:": &x, "Absolute upper-left Y:": &y, "Width:": &width, "Height:": &height} {
+	for label, into := range map[string]*int{
+		"Absolute upper-left X:": &x, "Absolute upper-left Y:": &y, "Width:": &width, "Height:": &height,
+	} {
 		_, rest, _ := strings.Cut(info, label)
 		_, _ = fmt.Sscan(rest, into)
 	}
@@ -147,6 +150,7 @@ func (p person) dragger(path string) (drag func()) {
 	source := p.start(nil, "/usr/bin/python3", "-c", dragSource, path)
 	eventually(p.t, "the drag's source", func() bool { return source.stdout.String() != "" })
 	return func() {
-		p.xdotool(strings.Fields("mousemove 10 10 mousedown 1 sleep 0.1 mousemove 35 35 sleep 0.1 mousemove 600 400 sleep 0.2 mousemove 620 410 sleep 0.2 mousemove 640 420 sleep 0.2 mouseup 1")...)
+		p.xdotool(strings.Fields("mousemove 10 10 mousedown 1 sleep 0.1 mousemove 35 35 sleep 0.1 mousemove 600 400 sleep 0.2 " +
+			"mousemove 620 410 sleep 0.2 mousemove 640 420 sleep 0.2 mouseup 1")...)
 	}
 }

@@ -27,7 +27,8 @@ func TestDoctor(t *testing.T) {
 		equal(t, "engine", checks["engine"].Status, api.OK)
 		equal(t, "rootless", strings.Contains(checks["engine"].Detail, "rootless"), p.Rootless)
 		equal(t, "image", checks["image"].Status, api.OK)
-		equal(t, "caps", checks["limits"].Status == api.OK, p.sandbox(p.create()).Limits.Memory.Held == api.Enforced && checks["limits"].Fix == "")
+		enforced := p.sandbox(p.create()).Limits.Memory.Held == api.Enforced && checks["limits"].Fix == ""
+		equal(t, "caps", checks["limits"].Status == api.OK, enforced)
 		equal(t, "probes left", p.podman("ps", "--all", "--quiet", "--filter", "label=paddock.role=throwaway"), "")
 	})
 }
@@ -59,7 +60,9 @@ func TestFirstRunWithNoRegistry(t *testing.T) {
 	job, err := p.client().SetUpImage(context.Background(), api.SetUpImage{Source: api.FromDebian, Agent: "shell"})
 	p.check(err)
 	for job.State == api.JobRunning { // it may take long, as long as it shows progress
-		job = p.await("the build's log", func(s api.State) bool { return s.Jobs[0].LogBytes > job.LogBytes || s.Jobs[0].State != api.JobRunning }).Jobs[0]
+		job = p.await("the build's log", func(s api.State) bool {
+			return s.Jobs[0].LogBytes > job.LogBytes || s.Jobs[0].State != api.JobRunning
+		}).Jobs[0]
 	}
 	if job.State != api.JobDone {
 		t.Fatalf("%v\n%s", job.Error, job.Log)
@@ -71,8 +74,10 @@ func TestFirstRunWithNoRegistry(t *testing.T) {
 func TestBrokenDefaultRuntimeFallsBack(t *testing.T) {
 	p := newcomer(t)
 	// It passes for a runtime until it has to create a container, as crun does on hybrid cgroups.
-	p.check(os.WriteFile(p.Path("broken"), []byte("#!/bin/sh\ncase \"$*\" in *create*) echo 'cgroups in hybrid mode not supported' >&2; exit 1;; esac\nexec runc \"$@\"\n"), 0o755))
-	p.check(os.WriteFile(p.Path("containers.conf"), []byte("[engine]\nruntime = \"crun\"\n[engine.runtimes]\ncrun = [\""+p.Path("broken")+"\"]\n"), 0o644))
+	p.check(os.WriteFile(p.Path("broken"),
+		[]byte("#!/bin/sh\ncase \"$*\" in *create*) echo 'cgroups in hybrid mode not supported' >&2; exit 1;; esac\nexec runc \"$@\"\n"), 0o755))
+	p.check(os.WriteFile(p.Path("containers.conf"),
+		[]byte("[engine]\nruntime = \"crun\"\n[engine.runtimes]\ncrun = [\""+p.Path("broken")+"\"]\n"), 0o644))
 	p.Env = append(slices.Clone(p.Env), "CONTAINERS_CONF="+p.Path("containers.conf"))
 	equal(t, "default runtime", p.podman("info", "--format", "{{.Host.OCIRuntime.Path}}"), p.Path("broken"))
 	_, checks := statuses(data[[]api.Check](p, "doctor"))

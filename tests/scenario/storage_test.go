@@ -100,7 +100,9 @@ func TestCleanAllRemovesItsOwnThingsAndNoOthers(t *testing.T) {
 	p.check(err)
 	equal(t, "offered to new sandboxes", fmt.Sprint(offered), fmt.Sprint([]api.SavedImage{saved}))
 	archive := p.podman("save", saved.Ref)
-	for text, want := range map[string]bool{"installed\n": true, "made-up-value": false, "made-up-login": false, "made-up-key": false, placeholder: false} {
+	for text, want := range map[string]bool{
+		"installed\n": true, "made-up-value": false, "made-up-login": false, "made-up-key": false, placeholder: false,
+	} {
 		equal(t, "the saved image holds "+text, strings.Contains(archive, text), want)
 	}
 	p.paddock("create", "heir", string(copied)+":copy", "--image", "tools")
@@ -130,7 +132,8 @@ func TestCleanAllRemovesItsOwnThingsAndNoOthers(t *testing.T) {
 
 	p.paddock("clean", "--on-quit", "sandboxes")
 	p.paddock("quit")
-	equal(t, "sandboxes after a quit that removes them", fmt.Sprintf("%d %s", len(data[[]api.Sandbox](p, "ls")), p.sandbox("heir").State), "1 stopped")
+	equal(t, "sandboxes after a quit that removes them", fmt.Sprintf("%d %s", len(data[[]api.Sandbox](p, "ls")), p.sandbox("heir").State),
+		"1 stopped")
 	p.fails(1, []string{"clean", "--all", "--yes"}, "heir holds work that is not applied")
 	p.paddock("clean", "--all", "--yes", "--force")
 	equal(t, "the engine", p.holdings(), before)

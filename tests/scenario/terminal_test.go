@@ -39,7 +39,8 @@ func TestTheCommandLinesTerminal(t *testing.T) {
 	folder := p.folder("desk")
 	name := p.create(folder)
 
-	once := p.inTerminal("exec", "-it", name, "--", "sh", "-c", `stty size; until [ "$(stty size)" = "30 90" ]; do sleep 0.02; done; echo resized`)
+	once := p.inTerminal("exec", "-it", name, "--", "sh", "-c",
+		`stty size; until [ "$(stty size)" = "30 90" ]; do sleep 0.02; done; echo resized`)
 	once.shows("40 120")
 	once.resize(90, 30)
 	once.shows("resized")
@@ -60,7 +61,8 @@ func TestTheCommandLinesTerminal(t *testing.T) {
 	terminal.shows(fmt.Sprintf("%x", sha256.Sum256([]byte(paste))))
 
 	// It draws once, never again, and then writes far more than a scrollback holds.
-	terminal.press(`printf '\033[?1049h\033[?1000h\033[>1u\033[5;10H\033[1mdrawn-%s' once; yes "$(printf '\033[H.')" | head -c 1500000; printf '\033[9Hover-%s' now; read -r key` + "\r")
+	terminal.press(`printf '\033[?1049h\033[?1000h\033[>1u\033[5;10H\033[1mdrawn-%s' once; ` +
+		`yes "$(printf '\033[H.')" | head -c 1500000; printf '\033[9Hover-%s' now; read -r key` + "\r")
 	terminal.shows("over-now")
 	terminal.detach()
 	terminal = p.inTerminal("run", "shell", folder)
@@ -105,7 +107,8 @@ func TestPastingInTheWindow(t *testing.T) {
 	}
 	offer("UTF8_STRING", "touch reached")
 	eventually(t, "the terminal to take a paste", func() bool {
-		_, _ = p.Output("xdotool", "mousemove", "--window", p.visibleWindow(), "600", "300", "click", "1", "key", "--delay", "100", "ctrl+shift+v", "Return")
+		_, _ = p.Output("xdotool", "mousemove", "--window", p.visibleWindow(), "600", "300", "click", "1", "key",
+			"--delay", "100", "ctrl+shift+v", "Return")
 		return exists(filepath.Join(folder, "reached"))
 	})
 

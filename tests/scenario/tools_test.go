@@ -47,10 +47,11 @@ func TestToolContract(t *testing.T) {
 	contract := func(t *testing.T, p person, flags ...string) {
 		live, readOnly := p.folder("live"), p.folder("fixed")
 		name, c := p.create(append(flags, live, readOnly+":ro", "--approval", "allow-always")...), p.client()
-		toolcontract.Run(t, toolcontract.Target{Dir: live, ReadOnlyDir: readOnly, Call: func(ctx context.Context, tool string, args, result any) error {
+		call := func(ctx context.Context, tool string, args, result any) error {
 			_ = p.Give(live) // the suite may write as root; files come and go meanwhile
 			return c.Tool(ctx, name, tool, args, result)
-		}})
+		}
+		toolcontract.Run(t, toolcontract.Target{Dir: live, ReadOnlyDir: readOnly, Call: call})
 	}
 	// TestToolContractOnARemote has a rootless container.
 	t.Run("container", func(t *testing.T) { contract(t, on(t, "rootful")) })
@@ -116,7 +117,9 @@ func TestHostIsolation(t *testing.T) {
 	p.paddock("set", name, "--isolation", "host", "--project", "blog")
 	p.fails(1, []string{"set", name, "--isolation", "container", "--approval", "allow-always"}, "cannot change", "--isolation container")
 	p.fails(1, []string{"set", name, "--project", "shop"}, "of the project blog")
-	for _, refused := range [][]string{{"--browser"}, {"--containers"}, {"--memory", "1g"}, {"--newest-image"}, {"--hide", ".env"}, {"--net", "none"}} {
+	for _, refused := range [][]string{
+		{"--browser"}, {"--containers"}, {"--memory", "1g"}, {"--newest-image"}, {"--hide", ".env"}, {"--net", "none"},
+	} {
 		p.fails(1, append([]string{"set", name, "--approval", "allow-always", "--allow", "*", "--ephemeral", "--yes"}, refused...), "container")
 	}
 	equal(t, "mode after a refused change", p.sandbox(name).Approval, api.ApprovalAlways)

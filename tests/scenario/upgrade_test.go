@@ -41,7 +41,8 @@ var earlierProgram = sync.OnceValues(func() (string, error) {
 		return "", err
 	}
 	path := server.Path("bin/paddock-earlier")
-	build := exec.Command("go", "build", "-tags", rig.Tags, "-ldflags", "-s -w -X main.version=earlier -X main.committed=1", "-o", path, "./app/cli")
+	build := exec.Command("go", "build", "-tags", rig.Tags, "-ldflags", "-s -w -X main.version=earlier -X main.committed=1",
+		"-o", path, "./app/cli")
 	build.Dir, build.Env = rig.Repository(), append(os.Environ(), "CGO_ENABLED=0")
 	if output, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)

@@ -19,11 +19,13 @@ func (p person) desktop() person {
 		return strings.TrimSpace(r.stdout.String())
 	}
 	// With -r no key repeats, however late its release comes. With -noreset a client that leaves early cuts no other off.
-	display := firstLine(p.start(nil, "Xvfb", "-r", "-noreset", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1280x800x24", "-fbdir", p.Path("run")))
+	display := firstLine(p.start(nil, "Xvfb", "-r", "-noreset", "-displayfd", "1", "-nolisten", "tcp",
+		"-screen", "0", "1280x800x24", "-fbdir", p.Path("run")))
 	// No service folders: nothing else of the desktop is started on demand.
 	config := p.Path("bus.conf")
 	p.check(os.WriteFile(config, []byte(`<busconfig><type>session</type><listen>unix:dir=`+p.Path("run")+`</listen>
-		<policy context="default"><allow user="*"/><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`), 0o644))
+		<policy context="default"><allow user="*"/><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy>
+		</busconfig>`), 0o644))
 	bus := firstLine(p.start(nil, "dbus-daemon", "--config-file", config, "--print-address"))
 	computer := *p.Computer
 	computer.Env = append(slices.Clone(p.Env), "DISPLAY=:"+display, "DBUS_SESSION_BUS_ADDRESS="+bus, "NO_AT_BRIDGE=1")
@@ -43,7 +45,8 @@ func (p person) desktop() person {
 }
 
 func (p person) call(destination, path, method string, args ...string) string {
-	output, _ := p.Output("dbus-send", append([]string{"--session", "--print-reply", "--reply-timeout=2000", "--dest=" + destination, path, method}, args...)...)
+	output, _ := p.Output("dbus-send",
+		append([]string{"--session", "--print-reply", "--reply-timeout=2000", "--dest=" + destination, path, method}, args...)...)
 	return output
 }
 
@@ -62,12 +65,14 @@ const trayMenu = "/org/ayatana/NotificationItem/systray/Menu"
 // clickTray clicks an entry of the tray's real menu, over D-Bus, and reports whether it is there.
 // Labels before the last name the submenus that lead to it.
 func (p person) clickTray(labels ...string) bool {
-	for _, name := range regexp.MustCompile(`:1\.\d+`).FindAllString(p.call("org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames"), -1) {
+	names := p.call("org.freedesktop.DBus", "/", "org.freedesktop.DBus.ListNames")
+	for _, name := range regexp.MustCompile(`:1\.\d+`).FindAllString(names, -1) {
 		id := "0"
 		for i, label := range labels {
 			entry := regexp.MustCompile(`int32 (\d+)\s+array \[\s+dict entry\(\s+string "label"\s+variant\s+string "` + regexp.QuoteMeta(label) +
 				`"\s+\)\s+dict entry\(\s+string "visible"\s+variant\s+boolean true`)
-			match := entry.FindStringSubmatch(p.call(name, trayMenu, "com.canonical.dbusmenu.GetLayout", "int32:"+id, "int32:1", "array:string:label,visible"))
+			match := entry.FindStringSubmatch(p.call(name, trayMenu, "com.canonical.dbusmenu.GetLayout", "int32:"+id,
+				"int32:1", "array:string:label,visible"))
 			if match == nil {
 				break
 			}
@@ -134,7 +139,8 @@ func TestWindowAndTray(t *testing.T) {
 	eventually(t, "the notification to go", func() bool { return p.notifications() == "0" })
 
 	// A script stands in for an agent, whose turn ends with its process.
-	agent := p.sh(name, `sh -c 'echo "$0" | /.paddock/guest turn; exec sleep 4242' '{"hook_event_name": "UserPromptSubmit"}' >/dev/null 2>&1 & echo $!`)
+	agent := p.sh(name,
+		`sh -c 'echo "$0" | /.paddock/guest turn; exec sleep 4242' '{"hook_event_name": "UserPromptSubmit"}' >/dev/null 2>&1 & echo $!`)
 	eventually(t, "the turn in the tray", func() bool { return p.clickTray("1 running, 1 working") })
 	p.sh(name, "kill "+agent)
 	eventually(t, "the turn's notification", func() bool { return p.notifications() == "1" })

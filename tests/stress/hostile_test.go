@@ -116,14 +116,17 @@ func garbage(s site) {
 			}
 		}
 	}()
-	s.await("the service to slow down", func(state api.State) bool { return strings.Contains(find(state, "garbage").Reason, "times in a row") })
+	s.await("the service to slow down", func(state api.State) bool {
+		return strings.Contains(find(state, "garbage").Reason, "times in a row")
+	})
 	s.expectHealthy()
 }
 
 // pings would each cost the service a goroutine, for as long as their answers are not read.
 func pings(s site) {
 	guest := <-s.takeOver("pings")
-	_, _ = io.WriteString(guest.conn, strings.Repeat("\x00\x02\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00", 1000)) // the service may hang up first
+	_, _ = io.WriteString(guest.conn,
+		strings.Repeat("\x00\x02\x00\x01\x00\x00\x00\x00\x00\x00\x00\x00", 1000)) // the service may hang up first
 	select {
 	case <-guest.Done():
 	case <-s.soon().Done():

@@ -143,7 +143,8 @@ func (s site) commands(count int, names []string) {
 func (s site) toolCalls(count int, names []string) {
 	s.together(count, func(i int) error {
 		var result api.ExecResult
-		err := s.service.Tool(s.soon(), names[i%len(names)], "exec", api.ExecArgs{Command: fmt.Sprintf("echo call-%d >out%[1]d; cat out%[1]d", i)}, &result)
+		err := s.service.Tool(s.soon(), names[i%len(names)], "exec",
+			api.ExecArgs{Command: fmt.Sprintf("echo call-%d >out%[1]d; cat out%[1]d", i)}, &result)
 		if err == nil && strings.TrimSpace(result.Stdout) != fmt.Sprint("call-", i) {
 			err = fmt.Errorf("got %+v", result)
 		}

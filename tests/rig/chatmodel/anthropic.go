@@ -93,7 +93,8 @@ func playAnthropic(s *stream, body gjson.Result, reply Reply) {
 	if s.breaks(reply.End, "event: error\n") {
 		return
 	}
-	stop = cmp.Or(map[End]string{OutOfTokens: "max_tokens", OutOfContext: "model_context_window_exceeded", Refusal: "refusal"}[reply.End], stop)
+	reasons := map[End]string{OutOfTokens: "max_tokens", OutOfContext: "model_context_window_exceeded", Refusal: "refusal"}
+	stop = cmp.Or(reasons[reply.End], stop)
 	event("message_delta", object{"delta": object{"stop_reason": stop}, "usage": object{"output_tokens": 10}})
 	event("message_stop", object{})
 }

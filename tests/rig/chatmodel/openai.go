@@ -46,7 +46,9 @@ func playOpenAI(s *stream, body gjson.Result, reply Reply) {
 	finish := "stop"
 	for index, call := range reply.Calls {
 		finish = "tool_calls"
-		start := object{"index": index, "id": fmt.Sprint("call:", index), "type": "function", "function": object{"name": call.Tool, "arguments": ""}}
+		start := object{
+			"index": index, "id": fmt.Sprint("call:", index), "type": "function", "function": object{"name": call.Tool, "arguments": ""},
+		}
 		if reply.Sloppy {
 			start = object{"function": object{"name": call.Tool, "arguments": call.Arguments}}
 		}
@@ -68,7 +70,9 @@ func playOpenAI(s *stream, body gjson.Result, reply Reply) {
 		s.send("", encode(object{"choices": []object{{"delta": object{}, "finish_reason": finish}}}))
 	}
 	if !reply.Sloppy && body.Get("stream_options.include_usage").Bool() {
-		usage := object{"prompt_tokens": cmp.Or(reply.Input, 100) + 50, "completion_tokens": 10, "prompt_tokens_details": object{"cached_tokens": 50}}
+		usage := object{
+			"prompt_tokens": cmp.Or(reply.Input, 100) + 50, "completion_tokens": 10, "prompt_tokens_details": object{"cached_tokens": 50},
+		}
 		s.send("", encode(object{"choices": []object{}, "usage": usage}))
 	}
 	s.send("", "[DONE]")

@@ -1,4 +1,5 @@
-// Package chatmodel is a scripted model on the loopback. It speaks Anthropic's and OpenAI's APIs, and is as strict about a history as they are.
+// Package chatmodel is a scripted model on the loopback. It speaks Anthropic's and OpenAI's APIs,
+// and is as strict about a history as they are.
 package chatmodel
 
 import (
