@@ -21,7 +21,7 @@ export class App {
   }
 
   async open(paddock = this.paddock) {
-    await this.page.goto((await paddock.door()).url)
+    await this.page.goto((await paddock.ui()).url)
     await expect(this.page.getByRole('navigation')).toBeVisible()
   }
 

@@ -58,7 +58,7 @@ test('Vite inside reloads hot, and its page cannot use the API', async ({
     await expect(app.card.command).toHaveText('touch approved')
     const { id = '' } = (await paddock.state()).approvals[0] ?? {}
     const before = await protectedState(paddock)
-    const { api, token } = await paddock.door()
+    const { api, token } = await paddock.ui()
     const answer = `${api}/v1/${paddock.remote ?? 'local'}/approvals/${id}/answer`
 
     expect(

@@ -14,7 +14,7 @@ const test = base.extend<{ home: Paddock }>({
   home: async ({}, use) => {
     const home = newLaptop()
     await use(home)
-    await setSSH('mended')
+    await setSSH('restored')
     await home.run('quit')
   },
 })
@@ -62,14 +62,14 @@ test('a laptop with no engine works on a server over SSH @local', async ({
     await form.root.getByRole('textbox', { name: 'Files to hide' }).fill('.env')
     await form.option('Agent', 'Shell').check()
     project.write('.cargo', randomBytes(3 << 20).toString('base64'))
-    await setSSH('fraying')
+    await setSSH('unstable')
     await form.start.click()
     await expect(page.getByRole('region', { name: 'Remote' })).toBeVisible()
     await expect(form.root.getByRole('region', { name: 'Sending your folders' })).toContainText(
       / of \d[\d.]* MB/,
     )
     await app.audit('remote-sending')
-    await setSSH('mended')
+    await setSSH('restored')
     await sandbox.type('echo "has:" $(ls -A)')
     await expect(sandbox.screen).toContainText('has: .cargo .git plan.md')
     await expect(app.sidebar.getByRole('list', { name: tower })).toContainText('voyage')
@@ -97,7 +97,7 @@ test('a laptop with no engine works on a server over SSH @local', async ({
     await server.shell('voyage', 'touch /tmp/go')
     const call = server.ask('voyage', 'touch later')
     await app.audit('remote-unreachable')
-    await setSSH('mended')
+    await setSSH('restored')
     await expect(sandbox.screen).toContainText('while-42')
     await expect(sandbox.screen).toContainText('has: .cargo .git plan.md')
     await app.card.allowOnce()
@@ -128,7 +128,7 @@ test('a link pairs a device, which gets one key by choice and is revoked @local'
     await Promise.all([server.skipWizard(), home.skipWizard()])
     const { page } = app
     const owner = await page.context().newPage()
-    await owner.goto((await server.door()).url)
+    await owner.goto((await server.ui()).url)
     await owner.getByRole('link', { name: 'Settings' }).click()
     async function makeLink() {
       await owner.getByRole('button', { name: 'Make a pairing link' }).click()

@@ -1,7 +1,7 @@
 import { expect, test } from '../support/test'
 
 test('the token leaves the address, and a page without one gets no access', async ({ app, paddock }) => {
-  const { api, token } = await paddock.door()
+  const { api, token } = await paddock.ui()
   await app.page.goto(api)
   await expect(app.page.getByRole('alert')).toContainText('Run paddock ui')
   await app.audit('no-access')
@@ -18,7 +18,7 @@ test('the page holds a policy of its own, as it must in the desktop window @loca
   expectedErrors,
 }) => {
   expectedErrors.push(/Content Security Policy/)
-  const { api } = await paddock.door()
+  const { api } = await paddock.ui()
   const served = await app.page.request.get(api)
   expect(served.headers()['content-security-policy']).toContain("default-src 'none'")
 

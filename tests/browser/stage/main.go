@@ -54,9 +54,9 @@ func run() (err error) {
 		switch order := orders.Text(); order {
 		case "ssh cut":
 			wire.Cut()
-		case "ssh fraying":
+		case "ssh unstable":
 			wire.CutAfter(1 << 20)
-		case "ssh mended":
+		case "ssh restored":
 			wire.Restore()
 		default:
 			registry.Set(rig.Line(order))

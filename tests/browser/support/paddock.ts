@@ -86,12 +86,12 @@ export class Paddock {
   }
 
   /** Starts the service if need be. */
-  door() {
+  ui() {
     return this.json<WebDoor & { api: string }>('ui')
   }
 
   async #fetch(path: string, request?: RequestInit) {
-    const { api, token } = await this.door()
+    const { api, token } = await this.ui()
     const headers = { Authorization: `Bearer ${token}`, 'Content-Type': 'application/json' }
     return (await (await fetch(api + path, { ...request, headers })).json()) as unknown
   }

@@ -30,4 +30,4 @@ async function order(words: string) {
 export const setLine = (line: 'fast' | 'slow' | 'cut') => order(line)
 
 /** Breaks every SSH connection to the stage's computer and turns new ones away: now, or after 1 MB more. */
-export const setSSH = (line: 'cut' | 'fraying' | 'mended') => order(`ssh ${line}`)
+export const setSSH = (line: 'cut' | 'unstable' | 'restored') => order(`ssh ${line}`)
