@@ -51,7 +51,7 @@ func (c *Computer) fillStorage(key, recipe string, fill func(*Computer) error) e
 func (c *Computer) saveImages(stored string) error {
 	const script = `set -e; mkdir -m 700 "$1"; cd "$0"
 		cp --archive --target-directory "$1" overlay overlay-images overlay-layers
-		for files in overlay/*/diff; do
+		for files in overlay/*/diff*; do
 			if [ -L "$files" ]; then rm "$1/$files"; cp --archive -H "$files" "$1/$files"; fi
 		done`
 	_, err := output(exec.Command("sh", "-c", script, c.Path("storage"), stored), nil)
@@ -72,11 +72,11 @@ func (c *Computer) mountImages(stored string) error {
 		unmount(layers)
 		return fmt.Errorf("making the cached layers read-only: %w", err)
 	}
-	const records = `set -o pipefail; tar -c -C "$0" --exclude diff . | tar -x --no-overwrite-dir -C "$1"`
+	const records = `set -o pipefail; tar -c -C "$0" --exclude 'diff*' . | tar -x --no-overwrite-dir -C "$1"`
 	if _, err := output(exec.Command("bash", "-c", records, stored, c.Path("storage")), nil); err != nil {
 		return err
 	}
-	folders, err := fs.Glob(os.DirFS(layers), "*/diff")
+	folders, err := fs.Glob(os.DirFS(layers), "*/diff*")
 	for _, files := range folders {
 		err = errors.Join(err, os.Symlink(filepath.Join(layers, files), c.Path("storage/overlay/"+files)))
 	}
