@@ -88,7 +88,9 @@ func (r *rig) boot() {
 	}
 	r.vault = must(secret.Open(r.home.Config))
 	ports := &port.Table{Changed: r.changed}
-	hosts := must(relay.New(relay.Options{Folder: r.home.Config, Store: db, Forwarded: ports.Forwarded, Log: approvals.Record, Changed: r.changed}))
+	hosts := must(relay.New(relay.Options{
+		Folder: r.home.Config, Store: db, Forwarded: ports.Forwarded, Log: approvals.Record, Changed: r.changed,
+	}))
 	r.Shared = must(features.Load(r.Manager, features.Parts{
 		Images: &image.Manager{Open: r.engine.Open, Loader: loader, Relay: hosts, Store: db, Changed: r.changed},
 		Relay:  hosts, Ports: ports, Vault: r.vault, Access: agent.Access{Store: db, Vault: r.vault},
