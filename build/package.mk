@@ -1,4 +1,4 @@
-# Installing and packaging. docs/guides/install.md describes the results.
+# Installing and packaging. docs/development.md describes the targets.
 
 DIST   := build/dist
 WORK   := $(DIST)/work

@@ -11,7 +11,7 @@ import (
 	"paddock/backend/store"
 )
 
-// The limits are listed in docs/reference/agents.md.
+// The limits are listed in docs/reference/limits.md.
 const (
 	maxPrompt = 256 << 10
 	maxItems  = 10_000
