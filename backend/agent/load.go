@@ -177,5 +177,8 @@ func (d *Definition) loadFiles(folder fs.FS, room int) error {
 		}
 		return nil
 	}
-	return cmp.Or(fs.WalkDir(folder, "etc", visit), fs.WalkDir(folder, "home", visit))
+	if err := fs.WalkDir(folder, "etc", visit); err != nil {
+		return err
+	}
+	return fs.WalkDir(folder, "home", visit)
 }

@@ -17,7 +17,7 @@ const (
 	keptOutput = 4 << 10
 )
 
-func (q *Queue) log(request Request, result settlement) (int64, error) {
+func (q *Queue) log(request Request, result resolution) (int64, error) {
 	// The names alone: the values may be keys.
 	subject := strings.Join(append(slices.Sorted(maps.Keys(request.Env)), request.Subject), "=… ")
 	if request.Kind == api.KindURL { // a login's query holds its secrets

@@ -36,7 +36,7 @@ type Request struct {
 	OnHost bool
 	// Reason, Detail, Accept and Refuse go on the card of a request that is no command.
 	Reason, Detail, Accept, Refuse string
-	// Mode is read again whenever a waiting command is judged anew.
+	// Mode is read again whenever a waiting command is checked anew.
 	Mode func() api.ApprovalMode
 	// Act, if set, carries out a person's answer before that returns, and may name an address for
 	// their client to open. If it fails, they get its error and the request waits on. No other request waits for it.
@@ -52,8 +52,8 @@ type Ruling struct {
 	Entry int64
 }
 
-// settlement is an outcome and who decided on it.
-type settlement struct {
+// resolution is an outcome and who decided on it.
+type resolution struct {
 	outcome    api.Outcome
 	by, reason string
 	told       string // to the agent
@@ -63,15 +63,15 @@ type waiting struct {
 	request Request
 	card    api.Approval
 	size    int             // of the card, as it is sent
-	settled chan settlement // holds one
+	decided chan resolution // holds one
 	// answering is held while an answer is carried out, and comes before the Queue's lock.
 	answering sync.Mutex
-	// What the rules make of a command, and when that holds. A long one takes a while to judge.
+	// What the rules make of a command, and when that holds. A long one takes a while to check.
 	decision api.Decision
 	basis    basis
 }
 
-// basis is all that a command's judgement depends on.
+// basis is all that a command's verdict depends on.
 type basis struct {
 	mode  api.ApprovalMode
 	rules int64 // their revision
@@ -104,18 +104,18 @@ func (q *Queue) Decide(ctx context.Context, request Request) (Ruling, error) {
 	if err := checkSize(request); err != nil {
 		return Ruling{}, err
 	}
-	w := &waiting{request: request, settled: make(chan settlement, 1)}
+	w := &waiting{request: request, decided: make(chan resolution, 1)}
 	q.enter(w, CallOf(ctx))
-	var result settlement
+	var result resolution
 	select {
-	case result = <-w.settled:
+	case result = <-w.decided:
 	case <-ctx.Done():
 		w.answering.Lock()
 		q.mu.Lock()
-		q.settle(w, settlement{outcome: api.Withdrawn, by: "nobody", reason: "The caller left before there was an answer."})
+		q.resolve(w, resolution{outcome: api.Withdrawn, by: "nobody", reason: "The caller left before there was an answer."})
 		q.mu.Unlock()
 		w.answering.Unlock()
-		result = <-w.settled
+		result = <-w.decided
 	}
 	entry, err := q.log(request, result)
 	if err == nil {
@@ -136,7 +136,7 @@ func checkSize(request Request) error {
 	return nil
 }
 
-// enter settles a new request by the rules, or shows it to the person.
+// enter decides a new request by the rules, or shows it to the person.
 func (q *Queue) enter(w *waiting, call *api.CallRef) {
 	request := w.request
 	w.card = api.Approval{
@@ -156,7 +156,7 @@ func (q *Queue) enter(w *waiting, call *api.CallRef) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.waiting = append(q.waiting, w)
-	if q.judge(w) {
+	if q.applyRules(w) {
 		return
 	}
 	queued, size := 0, 0
@@ -168,13 +168,13 @@ func (q *Queue) enter(w *waiting, call *api.CallRef) {
 	encoded, _ := json.Marshal(w.card) // it holds only text and a time
 	if w.size = len(encoded); queued > maxWaiting || size > maxWaitingBytes {
 		const reason = "Too many requests of this sandbox are waiting for an answer."
-		q.settle(w, settlement{outcome: api.Denied, by: "Paddock", reason: reason, told: reason + " Try again when some are answered."})
+		q.resolve(w, resolution{outcome: api.Denied, by: "Paddock", reason: reason, told: reason + " Try again when some are answered."})
 	}
 	q.changed()
 }
 
-// judge puts a waiting command to the rules, and reports whether they settled it.
-func (q *Queue) judge(w *waiting) bool {
+// applyRules puts a waiting command to the rules, and reports whether they decided it.
+func (q *Queue) applyRules(w *waiting) bool {
 	if w.request.Kind != api.KindCommand {
 		return false
 	}
@@ -191,9 +191,9 @@ func (q *Queue) judge(w *waiting) bool {
 	}
 	switch decision.Verdict {
 	case api.Allow:
-		return q.settle(w, settlement{outcome: api.Allowed, by: by})
+		return q.resolve(w, resolution{outcome: api.Allowed, by: by})
 	case api.Deny:
-		return q.settle(w, settlement{outcome: api.Denied, by: by, reason: decision.Reason, told: "Paddock denied this command. " + decision.Reason})
+		return q.resolve(w, resolution{outcome: api.Denied, by: by, reason: decision.Reason, told: "Paddock denied this command. " + decision.Reason})
 	default:
 		w.card.Reason, w.card.Parts, w.card.Offers = decision.Reason, decision.Parts, decision.Offers
 		return false
@@ -204,19 +204,19 @@ func (w *waiting) command() policy.Request {
 	return policy.Request{Command: w.request.Subject, Env: w.request.Env}
 }
 
-// settle ends a request, unless something else already has.
-func (q *Queue) settle(w *waiting, result settlement) bool {
+// resolve ends a request, unless something else already has.
+func (q *Queue) resolve(w *waiting, result resolution) bool {
 	at := slices.Index(q.waiting, w)
 	if at >= 0 {
 		q.waiting = slices.Delete(q.waiting, at, at+1)
-		w.settled <- result
+		w.decided <- result
 	}
 	return at >= 0
 }
 
 func (q *Queue) reconsider() {
 	for _, w := range slices.Clone(q.waiting) {
-		q.judge(w)
+		q.applyRules(w)
 	}
 	q.changed()
 }
@@ -236,7 +236,7 @@ func (q *Queue) Waiting() []api.Approval {
 	return cards
 }
 
-// Answer settles a request. The first answer counts; client says where it was given.
+// Answer decides a request. The first answer counts; client says where it was given.
 func (q *Queue) Answer(id string, answer api.Answer, client string) (api.Answered, error) {
 	if len(answer.Reason) > maxReason {
 		return api.Answered{}, api.Errorf(api.CodeTooLarge, "A reason can hold %d characters at most.", maxReason).Then("Shorten it.")
@@ -259,7 +259,7 @@ func (q *Queue) Answer(id string, answer api.Answer, client string) (api.Answere
 			Then("See those that are with `paddock approvals`.")
 	}
 	answered := api.Answered{Added: []api.Rule{}}
-	result := settlement{outcome: api.Allowed, by: by}
+	result := resolution{outcome: api.Allowed, by: by}
 	switch {
 	case answer.Verdict != api.Allow:
 		result.outcome, result.reason, result.told = api.Denied, answer.Reason, "The user denied this."
@@ -279,7 +279,7 @@ func (q *Queue) Answer(id string, answer api.Answer, client string) (api.Answere
 			return api.Answered{}, err
 		}
 	}
-	q.settle(w, result)
+	q.resolve(w, result)
 	q.reconsider()
 	return answered, nil
 }

@@ -110,7 +110,7 @@ func TestRequestIsWithdrawnWithItsCaller(t *testing.T) {
 	}
 }
 
-func TestAlwaysSettlesOthersAndLasts(t *testing.T) {
+func TestAlwaysDecidesOthersAndLasts(t *testing.T) {
 	for _, line := range []string{"cd sub && npm test", "echo x > keep.txt", "ls *.go"} {
 		r := newRig(t)
 		request := command("shop", api.Allowlist, line)
@@ -161,7 +161,7 @@ func TestDenyRuleWinsInEveryMode(t *testing.T) {
 	}
 }
 
-func TestNewModeSettlesCommandsAndNoFile(t *testing.T) {
+func TestNewModeDecidesCommandsAndNoFile(t *testing.T) {
 	r := newRig(t)
 	var mode atomic.Value
 	mode.Store(api.ApprovalMode("unknown"))

@@ -7,7 +7,7 @@ import (
 	"paddock/backend/api"
 )
 
-// CardSource keeps cards that do not stand for one request each, and settles them itself.
+// CardSource keeps cards that do not stand for one request each, and decides them itself.
 type CardSource interface {
 	Cards() []api.Approval
 	// Answer is false for an id that does not wait on this CardSource.

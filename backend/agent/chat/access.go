@@ -77,12 +77,12 @@ func (a *Agent) Models(ctx context.Context, request api.FindChatModels) ([]strin
 	if err != nil {
 		return nil, err
 	}
-	way, err := a.connect(sandbox, chosen, request.Key)
+	endpoint, err := a.connect(sandbox, chosen, request.Key)
 	if err != nil {
 		return nil, err
 	}
-	defer way.close()
-	names, err := model.New(way.Server).Models(ctx)
+	defer endpoint.close()
+	names, err := model.New(endpoint.Server).Models(ctx)
 	return append([]string{}, names[:min(len(names), maxModels)]...), err
 }
 

@@ -46,15 +46,15 @@ type Agent struct {
 	close      context.CancelCauseFunc
 	turns      sync.WaitGroup
 
-	mu   sync.Mutex       // guards open and each one's users; taken before a talk's own
-	open map[string]*talk // those with a turn or a watcher, by id
+	mu   sync.Mutex           // guards open and each one's users; taken before a talk's own
+	open map[string]*liveChat // those with a turn or a watcher, by id
 }
 
 var errServiceEnded = api.Errorf(api.CodeLost, "Paddock's service ended in the middle of this turn.").Then("Send a message to carry on.")
 
 // New returns an Agent, which does nothing until it is used.
 func New(parts Parts) *Agent {
-	a := &Agent{parts: parts, firstPause: 500 * time.Millisecond, maxSteps: 200, open: map[string]*talk{}}
+	a := &Agent{parts: parts, firstPause: 500 * time.Millisecond, maxSteps: 200, open: map[string]*liveChat{}}
 	a.ctx, a.close = context.WithCancelCause(context.Background())
 	return a
 }
@@ -80,7 +80,7 @@ func (a *Agent) List(sandbox string) ([]api.Conversation, error) {
 		if t := a.open[record.ID]; t != nil {
 			record.Conversation = t.describe()
 		} else if record.State == api.TurnWorking {
-			record.State = api.TurnFailed // it is mended when it is opened
+			record.State = api.TurnFailed // it is repaired when it is opened
 		}
 		list = append(list, record.Conversation)
 	}
@@ -93,7 +93,7 @@ func notFound(sandbox, id string) error {
 }
 
 // use brings a conversation into memory, until it is released.
-func (a *Agent) use(sandbox, id string) (*talk, error) {
+func (a *Agent) use(sandbox, id string) (*liveChat, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	// The store is asked even for one that is open: it goes from there with its sandbox.
@@ -107,7 +107,7 @@ func (a *Agent) use(sandbox, id string) (*talk, error) {
 	}
 	t := a.open[stored[at].ID]
 	if t == nil {
-		if t, err = loadTalk(a.parts.Store, stored[at]); err != nil {
+		if t, err = loadChat(a.parts.Store, stored[at]); err != nil {
 			return nil, err
 		}
 		a.open[t.id] = t
@@ -116,7 +116,7 @@ func (a *Agent) use(sandbox, id string) (*talk, error) {
 	return t, nil
 }
 
-func (a *Agent) release(t *talk) {
+func (a *Agent) release(t *liveChat) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if t.users--; t.users == 0 {

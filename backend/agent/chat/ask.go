@@ -22,7 +22,7 @@ const (
 var maxAttempts = map[model.Remedy]int{model.Wait: 8, model.Reconnect: 3}
 
 // ask sends a request until it brings a whole reply. What a failed attempt showed is taken back; what a stopped one showed stays.
-func (u *turn) ask(ctx context.Context, request model.Request, shown *showing) (*model.Reply, error) {
+func (u *turn) ask(ctx context.Context, request model.Request, shown *replyView) (*model.Reply, error) {
 	for attempt := 1; ; attempt++ {
 		reply, err := u.client.Stream(ctx, request, shown.grew)
 		u.count(request, reply, err == nil)
@@ -80,13 +80,13 @@ func size(request model.Request) int {
 	return bytes
 }
 
-// showing turns a reply's blocks into items as they arrive. With no turn it shows nothing.
-type showing struct {
+// replyView turns a reply's blocks into items as they arrive. With no turn it shows nothing.
+type replyView struct {
 	turn *turn
 	seqs []int // by the block's index
 }
 
-func (s *showing) grew(index int, block *model.Block) {
+func (s *replyView) grew(index int, block *model.Block) {
 	u := s.turn
 	if u == nil {
 		return
@@ -99,7 +99,7 @@ func (s *showing) grew(index int, block *model.Block) {
 		if item.Reply = s.seqs[0]; block.Kind == api.ItemCall {
 			item.Call = api.ChatCall{Tool: u.toolName(block), State: api.CallQueued}
 		} else {
-			item.Text = u.way.hide(block.Text)
+			item.Text = u.endpoint.hide(block.Text)
 		}
 	})
 }
@@ -108,10 +108,10 @@ func (u *turn) toolName(block *model.Block) string {
 	if block.Tool == "" {
 		return "unnamed"
 	}
-	return fmt.Sprintf("%.64s", u.way.hide(block.Tool))
+	return fmt.Sprintf("%.64s", u.endpoint.hide(block.Tool))
 }
 
-func (s *showing) takeBack() {
+func (s *replyView) takeBack() {
 	if s.turn == nil {
 		return
 	}
@@ -124,7 +124,7 @@ func (s *showing) takeBack() {
 }
 
 // keep stores a whole reply, and returns the seq of each of its calls.
-func (s *showing) keep(reply *model.Reply) (calls []int, err error) {
+func (s *replyView) keep(reply *model.Reply) (calls []int, err error) {
 	u, ids := s.turn, map[string]bool{"": true}
 	err = u.commit(func() {
 		for index, block := range reply.Blocks {
@@ -136,7 +136,7 @@ func (s *showing) keep(reply *model.Reply) (calls []int, err error) {
 				item.CallID = newID()
 			}
 			ids[item.CallID] = true
-			item.Arguments = u.way.hide(block.Text)
+			item.Arguments = u.endpoint.hide(block.Text)
 			item.Call.Subject = subjectOf(item.Arguments)
 			calls = append(calls, item.Seq)
 		}

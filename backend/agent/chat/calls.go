@@ -30,7 +30,7 @@ func (u *turn) runCalls(ctx context.Context, seqs []int, cutShort bool) (sound i
 			if cutShort && seq == seqs[len(seqs)-1] {
 				fault = cutArgument
 			}
-			u.settle(item, api.ChatCall{State: api.CallFailed, Output: fault})
+			u.finishCall(item, api.ChatCall{State: api.CallFailed, Output: fault})
 			continue
 		}
 		sound++
@@ -76,11 +76,11 @@ func (u *turn) runCall(ctx context.Context, item store.ChatItem, arguments []byt
 	case err != nil:
 		result = api.ChatCall{State: api.CallFailed, Output: api.AsError(err).Error()}
 	}
-	u.settle(item, result)
+	u.finishCall(item, result)
 }
 
-func (u *turn) settle(item store.ChatItem, result api.ChatCall) {
-	result.Tool, result.Subject, result.Output = item.Call.Tool, item.Call.Subject, shorten(u.way.hide(result.Output), maxResult)
+func (u *turn) finishCall(item store.ChatItem, result api.ChatCall) {
+	result.Tool, result.Subject, result.Output = item.Call.Tool, item.Call.Subject, shorten(u.endpoint.hide(result.Output), maxResult)
 	_ = u.commit(func() { u.edit(item.Seq).Call = result }) // runCalls commits again, and reports
 }
 
@@ -93,7 +93,7 @@ func (u *turn) exec(ctx context.Context, item store.ChatItem, arguments []byte) 
 		}
 		u.progress(func() {
 			call := &u.edit(item.Seq).Call
-			output := u.way.hide(call.Output + text)
+			output := u.endpoint.hide(call.Output + text)
 			call.Output = strings.ToValidUTF8(output[max(0, len(output)-maxLive):], "")
 		})
 	})

@@ -38,7 +38,7 @@ func (u *turn) compact(ctx context.Context) error {
 	defer u.delay("")
 	for room := min(len(record), maxRecord); ; room /= 2 {
 		u.delay("The model's context is full. Summarising the conversation so far.")
-		reply, err := u.ask(ctx, model.Request{System: summaryOrder, Messages: []model.Message{{User: shorten(record, room)}}}, new(showing))
+		reply, err := u.ask(ctx, model.Request{System: summaryOrder, Messages: []model.Message{{User: shorten(record, room)}}}, new(replyView))
 		if failure, failed := errors.AsType[*model.Failure](err); failed && failure.Remedy == model.Shorten && room > minRecord {
 			continue
 		}
@@ -55,7 +55,7 @@ func (u *turn) compact(ctx context.Context) error {
 			return api.Errorf(api.CodeTooLarge, "The model's context is full, and it gave no summary.").Then("Try again, or start a new conversation.")
 		}
 		return u.commit(func() {
-			u.add(store.ChatItem{ChatItem: api.ChatItem{Kind: api.ItemSummary, Text: shorten(u.way.hide(summary), maxSummary)}, Reply: u.record.Turn})
+			u.add(store.ChatItem{ChatItem: api.ChatItem{Kind: api.ItemSummary, Text: shorten(u.endpoint.hide(summary), maxSummary)}, Reply: u.record.Turn})
 			u.record.Tokens.Context = reply.Tokens.Output
 		})
 	}

@@ -28,7 +28,7 @@ func (u *turn) useFileTool(ctx context.Context, item store.ChatItem, arguments [
 	case "read":
 		var result api.ReadResult
 		err = use(&result)
-		call.Output = page(u.way.hide(result.Content), decode[api.ReadArgs](arguments).Offset)
+		call.Output = page(u.endpoint.hide(result.Content), decode[api.ReadArgs](arguments).Offset)
 	case "glob":
 		var result api.GlobResult
 		err = use(&result)
@@ -47,7 +47,7 @@ func (u *turn) useFileTool(ctx context.Context, item store.ChatItem, arguments [
 		call.Output = fmt.Sprintf("Saved %s.", result.Path)
 		isNew := api.HasCode(unread, api.CodeNotFound)
 		if after, err := u.parts.Sandboxes.Peek(ctx, u.sandbox.Name, path); err == nil && (unread == nil || isNew) {
-			call.Diff = diffOf(path, u.way.hide(before), u.way.hide(after), isNew)
+			call.Diff = diffOf(path, u.endpoint.hide(before), u.endpoint.hide(after), isNew)
 		}
 	}
 	return call, err

@@ -14,30 +14,30 @@ import (
 // A subscription's token is for Claude Code alone.
 const subscriptionEnv = "CLAUDE_CODE_OAUTH_TOKEN"
 
-// way is a model's server with its key.
-type way struct {
+// endpoint is a model's server with its key.
+type endpoint struct {
 	model.Server
 	close func()
 }
 
 // connect finds the way to a model. A typed key serves in place of a stored one.
-func (a *Agent) connect(sandbox string, chosen api.ChatModel, typed string) (way, error) {
+func (a *Agent) connect(sandbox string, chosen api.ChatModel, typed string) (endpoint, error) {
 	key, err := a.keyFor(sandbox, chosen)
 	if typed != "" {
 		key, err = bind(chosen, typed)
 	}
 	if err != nil {
-		return way{}, err
+		return endpoint{}, err
 	}
 	transport := a.parts.Transport(key.Value != "")
 	server := model.Server{ChatModel: chosen, Key: key.Value, Official: isOfficial(chosen), Transport: transport}
-	return way{server, transport.CloseIdleConnections}, nil
+	return endpoint{server, transport.CloseIdleConnections}, nil
 }
 
 func isOfficial(chosen api.ChatModel) bool { return chosen.BaseURL == providers[chosen.Provider].url }
 
 // hide keeps the key out of a text.
-func (w way) hide(text string) string {
+func (w endpoint) hide(text string) string {
 	if w.Key == "" {
 		return text
 	}

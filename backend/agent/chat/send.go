@@ -30,28 +30,28 @@ func (a *Agent) Send(ctx context.Context, name string, message api.ChatMessage) 
 	if err != nil {
 		return api.Conversation{}, err
 	}
-	t, err := a.talkFor(sandbox.Name, message.Conversation)
+	t, err := a.chatFor(sandbox.Name, message.Conversation)
 	if err != nil {
 		return api.Conversation{}, err
 	}
 	defer a.release(t)
-	u := &turn{Agent: a, talk: t, sandbox: sandbox}
+	u := &turn{Agent: a, liveChat: t, sandbox: sandbox}
 	if err := u.chooseModel(ctx, message.Model); err != nil {
 		return api.Conversation{}, err
 	}
-	if err := u.start(u.way.hide(message.Text)); err != nil {
-		u.way.close()
+	if err := u.start(u.endpoint.hide(message.Text)); err != nil {
+		u.endpoint.close()
 		return api.Conversation{}, err
 	}
 	return t.describe(), nil
 }
 
-// talkFor uses a conversation, or with no id a new one that is not stored yet.
-func (a *Agent) talkFor(sandbox, id string) (*talk, error) {
+// chatFor uses a conversation, or with no id a new one that is not stored yet.
+func (a *Agent) chatFor(sandbox, id string) (*liveChat, error) {
 	if id != "" {
 		return a.use(sandbox, id)
 	}
-	t := newTalk(a.parts.Store, store.Conversation{Conversation: api.Conversation{ID: newID(), Sandbox: sandbox}}, nil)
+	t := newChat(a.parts.Store, store.Conversation{Conversation: api.Conversation{ID: newID(), Sandbox: sandbox}}, nil)
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.open[t.id], t.users = t, 1
@@ -64,20 +64,20 @@ func newID() string { return strings.ToLower(rand.Text()[:9]) }
 func (u *turn) chooseModel(ctx context.Context, asked api.ChatModel) error {
 	chosen, err := u.resolve(u.sandbox.Name, asked, u.describe().Model)
 	if err == nil {
-		u.way, err = u.connect(u.sandbox.Name, chosen, "")
+		u.endpoint, err = u.connect(u.sandbox.Name, chosen, "")
 	}
 	if err != nil || chosen.Model != "" {
 		return err
 	}
-	defer u.way.close()
-	switch names, err := model.New(u.way.Server).Models(ctx); {
+	defer u.endpoint.close()
+	switch names, err := model.New(u.endpoint.Server).Models(ctx); {
 	case api.HasCode(err, api.CodeUnavailable) || api.HasCode(err, api.CodeForbidden):
 		return err
 	case len(names) > 1:
 		return api.Errorf(api.CodeInvalid, "No model is chosen, and the server has %d: %.300s.", len(names), strings.Join(names, ", ")).
 			Then("Choose one in the window, or with `--model`.")
 	default:
-		u.way.Model = append(names, "default")[0] // a server that lists none mostly serves one, by any name
+		u.endpoint.Model = append(names, "default")[0] // a server that lists none mostly serves one, by any name
 	}
 	return nil
 }
@@ -93,7 +93,7 @@ func (u *turn) start(prompt string) error {
 	leave := func() {
 		cancel(nil)
 		close(over)
-		u.release(u.talk)
+		u.release(u.liveChat)
 		u.turns.Done()
 	}
 	ctx, end, err := u.parts.Sandboxes.BeginTurn(ctx, u.sandbox.Name, prompt)
@@ -106,12 +106,12 @@ func (u *turn) start(prompt string) error {
 		if u.record.Title == "" {
 			u.record.Title = title(prompt)
 		}
-		u.record.State, u.record.Model, u.record.UpdatedAt = api.TurnWorking, u.way.ChatModel, time.Now().UTC()
+		u.record.State, u.record.Model, u.record.UpdatedAt = api.TurnWorking, u.endpoint.ChatModel, time.Now().UTC()
 		u.record.Turn = u.add(store.ChatItem{ChatItem: api.ChatItem{Kind: api.ItemPrompt, Text: prompt}})
 	})
 	go func(cause error) {
 		defer leave()
-		defer u.way.close()
+		defer u.endpoint.close()
 		if cause == nil {
 			cause = u.run(ctx)
 		}
@@ -128,8 +128,8 @@ func (u *turn) start(prompt string) error {
 func (u *turn) claim(cancel context.CancelCauseFunc, over chan struct{}) error {
 	u.Agent.mu.Lock()
 	defer u.Agent.mu.Unlock()
-	u.talk.mu.Lock()
-	defer u.talk.mu.Unlock()
+	u.liveChat.mu.Lock()
+	defer u.liveChat.mu.Unlock()
 	switch {
 	case u.ctx.Err() != nil:
 		return api.Errorf(api.CodeUnavailable, "Paddock's service is ending.").Then("Try again.")

@@ -20,18 +20,18 @@ const (
 // turn is the work on one prompt.
 type turn struct {
 	*Agent
-	*talk
-	sandbox api.Sandbox
-	way     way
-	client  model.Client
-	system  string
+	*liveChat
+	sandbox  api.Sandbox
+	endpoint endpoint
+	client   model.Client
+	system   string
 }
 
 // run asks the model and runs its calls until it has none.
 func (u *turn) run(ctx context.Context) error {
-	u.client, u.system = model.New(u.way.Server), u.way.hide(u.instructions(ctx))
+	u.client, u.system = model.New(u.endpoint.Server), u.endpoint.hide(u.instructions(ctx))
 	// Thinking is signed for one model, and for all that came before it.
-	setting := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, u.way.ChatModel, u.system)))
+	setting := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, u.endpoint.ChatModel, u.system)))
 	u.change(func() {
 		if u.record.Setting != setting {
 			u.record.Setting, u.record.ThinkingFrom = setting, len(u.items)
@@ -86,7 +86,7 @@ func (u *turn) step(ctx context.Context, full bool) (*model.Reply, []int, error)
 			full, compacted = false, true
 		}
 		record, items := u.snapshot()
-		shown := &showing{turn: u}
+		shown := &replyView{turn: u}
 		reply, err := u.ask(ctx, model.Request{System: u.system, Tools: toolspec.All(), Messages: messages(items, record.ThinkingFrom)}, shown)
 		failure, failed := errors.AsType[*model.Failure](err)
 		switch {
@@ -118,7 +118,7 @@ func (u *turn) refused(reply *model.Reply) error {
 	})
 	problem := api.Errorf(api.CodeForbidden, "The model declined to go on.")
 	if reply.Refusal != "" {
-		problem.Message += fmt.Sprintf(" It said: “%.500s”", u.way.hide(reply.Refusal))
+		problem.Message += fmt.Sprintf(" It said: “%.500s”", u.endpoint.hide(reply.Refusal))
 	}
 	return problem.Then("This turn is left out of what it sees from now on. Word the request differently.")
 }

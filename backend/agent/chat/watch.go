@@ -43,7 +43,7 @@ type watcher struct {
 }
 
 // next returns no channel for a conversation that is deleted.
-func (w *watcher) next(t *talk) (api.ChatUpdate, <-chan struct{}) {
+func (w *watcher) next(t *liveChat) (api.ChatUpdate, <-chan struct{}) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	update := api.ChatUpdate{Conversation: t.record.Conversation, Items: []api.ChatItem{}}

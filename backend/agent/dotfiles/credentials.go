@@ -25,7 +25,7 @@ var (
 // namesCredentials says whether a path's last part is one under which credentials are commonly kept.
 func namesCredentials(path string) bool { return credentialName().MatchString(filepath.Base(path)) }
 
-// amongCredentials says whether a link has led to such a name, or into a hidden folder of one.
+// amongCredentials says whether a symlink has led to such a name, or into a hidden folder of one.
 func amongCredentials(path string) bool {
 	return namesCredentials(path) || slices.ContainsFunc(strings.Split(filepath.ToSlash(path), "/"), func(part string) bool {
 		return strings.HasPrefix(part, ".") && namesCredentials(part)

@@ -37,7 +37,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-// computerWith makes a home. A text that begins with "-> " is a link to a path in it.
+// computerWith makes a home. A text that begins with "-> " is a symlink to a path in it.
 func computerWith(t *testing.T, files map[string]string) Computer {
 	home := must(filepath.EvalSymlinks(t.TempDir()))
 	for name, text := range files {

@@ -33,8 +33,8 @@ var (
 	errFull   = errors.New("no room")
 )
 
-// gathering is a set-up as far as it has been read.
-type gathering struct {
+// collector is a set-up as far as it has been read.
+type collector struct {
 	Computer
 	kind  api.DotfileKind
 	found api.Dotfiles
@@ -43,7 +43,7 @@ type gathering struct {
 
 // Gather reads those kinds of the set-up, or with none all of it. What cannot be copied is named, and stops nothing.
 func (c Computer) Gather(sources Sources, kinds []api.DotfileKind) api.Dotfiles {
-	g := &gathering{Computer: c, found: api.Dotfiles{Files: []api.Dotfile{}, Omitted: []api.OmittedDotfile{}}}
+	g := &collector{Computer: c, found: api.Dotfiles{Files: []api.Dotfile{}, Omitted: []api.OmittedDotfile{}}}
 	names := map[api.DotfileKind][]string{api.Instructions: sources.Instructions, api.Skills: sources.Skills, api.AgentSettings: slices.Sorted(maps.Keys(sources.Settings))}
 	// Skills are last, since they are what may not fit.
 	for _, g.kind = range []api.DotfileKind{api.Instructions, api.AgentSettings, api.Skills} {
@@ -64,22 +64,22 @@ func (c Computer) Gather(sources Sources, kinds []api.DotfileKind) api.Dotfiles 
 	return g.found
 }
 
-func (g *gathering) omit(name, reason string) {
+func (g *collector) omit(name, reason string) {
 	if len(g.found.Omitted) < maxOmitted {
 		g.found.Omitted = append(g.found.Omitted, api.OmittedDotfile{Kind: g.kind, Path: name, Reason: reason})
 	}
 }
 
-func (g *gathering) omitFor(name string, err error) {
+func (g *collector) omitFor(name string, err error) {
 	if failure, is := errors.AsType[*fs.PathError](err); is {
 		err = failure.Err
 	}
 	g.omit(name, fmt.Sprintf("It cannot be read: %v.", err))
 }
 
-// follow resolves a link of the kind that a dotfiles manager makes. Its target may lie in a folder
+// follow resolves a symlink of the kind that a dotfiles manager makes. Its target may lie in a folder
 // that an agent can write to, so a file must lead to a file of its own type.
-func (g *gathering) follow(name, source string) (resolved string, info fs.FileInfo, ok bool) {
+func (g *collector) follow(name, source string) (resolved string, info fs.FileInfo, ok bool) {
 	resolved, err := filepath.EvalSymlinks(source)
 	if err == nil {
 		info, err = os.Stat(resolved)
@@ -98,7 +98,7 @@ func (g *gathering) follow(name, source string) (resolved string, info fs.FileIn
 }
 
 // takeEach takes a file, or each skill in a folder.
-func (g *gathering) takeEach(name, source string) {
+func (g *collector) takeEach(name, source string) {
 	resolved, info, ok := g.follow(name, source)
 	if !ok {
 		return
@@ -123,7 +123,7 @@ func (g *gathering) takeEach(name, source string) {
 }
 
 // takeWhole takes a file or a skill's folder, if all of it fits. Links in a folder are followed only to its own files.
-func (g *gathering) takeWhole(name, source string) {
+func (g *collector) takeWhole(name, source string) {
 	resolved, info, ok := g.follow(name, source)
 	if !ok {
 		return
@@ -179,7 +179,7 @@ func holdsMarkdown(folder string) bool {
 	return len(names) > 0
 }
 
-func (g *gathering) takeFile(root *os.Root, file, name string) error {
+func (g *collector) takeFile(root *os.Root, file, name string) error {
 	if target, err := filepath.EvalSymlinks(filepath.Join(root.Name(), file)); err == nil && amongCredentials(target) {
 		g.omit(name, "Credentials are kept under such a name.")
 		return nil
@@ -196,7 +196,7 @@ func (g *gathering) takeFile(root *os.Root, file, name string) error {
 	return g.add(api.Dotfile{Path: name, Content: content, Executable: script || mode&0o100 != 0})
 }
 
-func (g *gathering) add(file api.Dotfile) error {
+func (g *collector) add(file api.Dotfile) error {
 	if g.holdsKey(file.Content) {
 		g.omit(file.Path, holdsAKey)
 		return nil
@@ -210,7 +210,7 @@ func (g *gathering) add(file api.Dotfile) error {
 }
 
 // read returns a file's content, in UTF-8 if it is text with a byte order mark.
-func (g *gathering) read(root *os.Root, file, name string) (content []byte, mode fs.FileMode, ok bool) {
+func (g *collector) read(root *os.Root, file, name string) (content []byte, mode fs.FileMode, ok bool) {
 	info, err := root.Stat(file)
 	if err != nil {
 		if _, notLink := root.Readlink(file); notLink == nil {
@@ -241,7 +241,7 @@ func isText(name string, content []byte) bool {
 	return bytes.HasPrefix(content, []byte("\ufeff#!")) || slices.Contains([]string{".md", ".txt", ".json", ".jsonc", ".toml", ".yaml", ".yml"}, strings.ToLower(path.Ext(name)))
 }
 
-func (g *gathering) takeSettings(name, source string, wanted []string) {
+func (g *collector) takeSettings(name, source string, wanted []string) {
 	resolved, _, ok := g.follow(name, source)
 	if !ok {
 		return

@@ -42,7 +42,7 @@ func Place(ctx context.Context, disk Disk, home string, set api.Dotfiles) (api.D
 			continue
 		case exists && file.Kind == api.AgentSettings:
 			if file.Content, err = merge(file.Path, old, file.Content); err != nil {
-				omit("The sandbox has one that is not valid. Mend or delete that.")
+				omit("The sandbox has one that is not valid. Fix or delete that.")
 				continue
 			}
 		}

@@ -77,7 +77,7 @@ func overlay(below, above settings) settings {
 	return merged
 }
 
-// merge lays the person's settings over a sandbox's. If they change nothing, its file stays as it is written.
+// merge puts the person's settings over a sandbox's. If they change nothing, its file stays as it is written.
 func merge(name string, old, brought []byte) ([]byte, error) {
 	below, err := decode(name, old)
 	if err != nil {

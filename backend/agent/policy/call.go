@@ -13,7 +13,7 @@ type call struct {
 	depth   int
 
 	risk *risk
-	free bool // needs no allow rule, since all it does is judged by itself
+	free bool // needs no allow rule, since all it does is checked by itself
 }
 
 // risk is an argument that makes a program run or write something else.

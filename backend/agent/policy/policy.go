@@ -19,7 +19,7 @@ type Request struct {
 	Env     map[string]string
 }
 
-// Decide judges a request. Deny rules win in every mode, and an unknown mode asks.
+// Decide rules on a request. Deny rules win in every mode, and an unknown mode asks.
 func Decide(mode api.ApprovalMode, rules []api.Rule, req Request) api.Decision {
 	set := sortRules(rules, req)
 	if len(set.exactDeny) > 0 {

@@ -6,7 +6,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// visit judges one node of the syntax tree. Kinds of node that it does not know raise a doubt.
+// visit checks one node of the syntax tree. Kinds of node that it does not know raise a doubt.
 func (s *script) visit(node syntax.Node) bool {
 	switch node := node.(type) {
 	case *syntax.Stmt:
@@ -53,7 +53,7 @@ func (s *script) visit(node syntax.Node) bool {
 		*syntax.BinaryCmd, *syntax.Block, *syntax.Subshell, *syntax.IfClause, *syntax.WhileClause,
 		*syntax.CaseClause, *syntax.CaseItem, *syntax.TimeClause, *syntax.ProcSubst, *syntax.ParenTest,
 		*syntax.BinaryArithm, *syntax.UnaryArithm, *syntax.ParenArithm, *syntax.ArrayElem:
-		// Judged with their parent, or only holding other nodes.
+		// Checked with their parent, or only holding other nodes.
 	default:
 		s.doubtDialect(node)
 	}

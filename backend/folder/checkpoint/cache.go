@@ -13,9 +13,9 @@ type stamp struct {
 	inode                   uint64
 }
 
-// settled reports whether a write after that moment would show in the stamp.
+// isOldEnough reports whether a write after that moment would show in the stamp.
 // One in the same tick of the file system's clock would not.
-func (s stamp) settled(at time.Time) bool {
+func (s stamp) isOldEnough(at time.Time) bool {
 	tick := 50 * time.Millisecond
 	if s.changed%int64(time.Second) == 0 {
 		tick = 3 * time.Second // FAT counts in twos

@@ -98,7 +98,7 @@ func (e extent) pieces(load loader, use func(data []byte, offset int64) error) e
 	})
 }
 
-// Read writes a file's content, or a link's target, to w. With io.Discard it checks that, and a hole costs no time.
+// Read writes a file's content, or a symlink's target, to w. With io.Discard it checks that, and a hole costs no time.
 func (f *Folder) Read(entry Entry, w io.Writer) error {
 	var written int64
 	write := func(data []byte, offset int64) error {

@@ -107,6 +107,6 @@ func TestFilesThatCanRunCodeAreRisky(t *testing.T) {
 		}
 	}
 	if !risky(".github", Link) || !risky(".vscode", Link) || risky("package.json", None) || risky(".git", Dir) {
-		t.Error("a link, a deletion or a repository is misjudged")
+		t.Error("a link, a deletion or a repository is described wrongly")
 	}
 }

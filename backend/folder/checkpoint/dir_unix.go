@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// dir is an open folder to scan. No call on it follows a link or waits for a pipe.
+// dir is an open folder to scan. No call on it follows a symlink or waits for a pipe.
 // It goes below os.Root, whose calls cost several times as much.
 type dir struct{ fd int }
 

@@ -157,7 +157,7 @@ func (f *Folder) Take(from *Folder, hashes []Hash) (int, error) {
 		stored, err := from.whole(hash, b)
 		if err == nil {
 			if data, _ := expand(stored, &scratch, maxObject); sha256.Sum256(data) != hash {
-				_, err = from.object(hash) // which notes the damage, so that the next scan mends it
+				_, err = from.object(hash) // which notes the damage, so that the next scan repairs it
 			}
 		}
 		if err == nil {

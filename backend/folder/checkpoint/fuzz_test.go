@@ -31,7 +31,7 @@ func frugally(t *testing.T, do func()) {
 	}
 }
 
-// Whatever a pack holds, each object in it reads as what its hash names or as damaged, which the next scan mends.
+// Whatever a pack holds, each object in it reads as what its hash names or as damaged, which the next scan repairs.
 func FuzzPack(f *testing.F) {
 	content := bytes.Repeat([]byte("content "), 9)
 	hash, stored := sha256.Sum256(content), append([]byte{compressed}, snappy.Encode(nil, content)...)

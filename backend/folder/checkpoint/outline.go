@@ -107,7 +107,7 @@ func (n named) flaw() string {
 	return ""
 }
 
-// Content finds the objects that hold files and links. While a list of a large file's pieces is missing, only such lists are.
+// Content finds the objects that hold files and symlinks. While a list of a large file's pieces is missing, only such lists are.
 func (f *Folder) Content(entries []Entry) (v Inventory, err error) {
 	if err = f.inventory(&v, entries, false); err == nil && len(v.Missing) == 0 {
 		err = f.inventory(&v, entries, true)

@@ -22,7 +22,7 @@ import (
 // Else all of it is durable.
 func (f *Folder) Plant(ctx context.Context, tree Hash) error {
 	root := node{named: named{Entry: Entry{Kind: Dir, Hash: tree}}}
-	if err := f.sketch(&root); err != nil {
+	if err := f.loadSubtree(&root); err != nil {
 		return err
 	}
 	if err := os.Mkdir(f.Path, 0o755); err != nil {
@@ -49,8 +49,8 @@ func (f *Folder) Plant(ctx context.Context, tree Hash) error {
 	return nil
 }
 
-// sketch gives a folder's node all that is below it.
-func (f *Folder) sketch(n *node) error {
+// loadSubtree gives a folder's node all that is below it.
+func (f *Folder) loadSubtree(n *node) error {
 	entries, err := f.tree(n.Hash)
 	n.children, n.Size = make([]node, len(entries)), 0
 	for i, entry := range entries {
@@ -59,7 +59,7 @@ func (f *Folder) sketch(n *node) error {
 		case entry.Omitted() || entry.Kind == File && entry.Mode > 0o777:
 			return errMalformed(fmt.Sprintf("a file that cannot be copied (%.80q)", entry.name))
 		case entry.Kind == Dir:
-			if err := f.sketch(child); err != nil {
+			if err := f.loadSubtree(child); err != nil {
 				return err
 			}
 		}
@@ -70,7 +70,7 @@ func (f *Folder) sketch(n *node) error {
 
 // distrust forgets the stamps that a write from that moment on might leave as they are.
 func (n *node) distrust(from time.Time) {
-	if !n.stamp.settled(from) {
+	if !n.stamp.isOldEnough(from) {
 		n.stamp = stamp{}
 	}
 	for i := range n.children {
@@ -86,7 +86,7 @@ type planter struct {
 	syncer  *syncer
 }
 
-// fill only ever enters folders that it has just made, so no link leads it astray.
+// fill only ever enters folders that it has just made, so no symlink leads it astray.
 func (p *planter) fill(at dir, children []node) {
 	var helpers sync.WaitGroup
 	defer helpers.Wait()

@@ -26,7 +26,7 @@ var (
 // that is not exactly so, or whose content is not held, is left alone and returned in
 // kept. Folders that are missing above a path are made.
 //
-// It follows no link, and may be killed at any moment: each file is then old or
+// It follows no symlink, and may be killed at any moment: each file is then old or
 // new, and the next Scan clears up. It does not stop at a path that fails. A power cut
 // leaves no less, and what it has done is durable when it returns.
 func (f *Folder) Restore(ctx context.Context, changes []Change, from *Folder) (kept map[string]error, err error) {

@@ -65,7 +65,7 @@ func risk(c Change) string {
 	for i, name := range names {
 		for _, pattern := range riskIndex[name] {
 			rest, size := names[i:], len(pattern.names)
-			// A link in a folder's place brings in whatever it points to.
+			// A symlink in a folder's place brings in whatever it points to.
 			if c.New.Kind == Link && len(rest) < size {
 				size = len(rest)
 			}

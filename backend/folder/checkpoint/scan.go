@@ -27,7 +27,7 @@ const (
 // Snapshot is a folder's state, as a Scan stored it.
 type Snapshot struct {
 	Tree  Hash
-	Files int    // files and links, not counting any .git
+	Files int    // files and symlinks, not counting any .git
 	Mode  uint16 // of the folder itself
 	// Unreadable lists, in order, the paths whose content could not be read.
 	Unreadable []string
@@ -143,7 +143,7 @@ func (f *Folder) scanOnce(ctx context.Context, filter *Filter, effort Effort) (_
 	return Snapshot{Tree: c.root.Hash, Files: int(c.root.Size), Mode: s.topMode, Unreadable: c.unreadable, Deferred: len(s.found.deferred) > 0}, again, nil
 }
 
-// checkPath refuses a folder that has become a link, as a sandbox that shares its parent can make it.
+// checkPath refuses a folder that has become a symlink, as a sandbox that shares its parent can make it.
 func (f *Folder) checkPath() error {
 	resolved, err := filepath.EvalSymlinks(f.Path)
 	if err == nil && resolved != f.Path {

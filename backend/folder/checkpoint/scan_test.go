@@ -121,7 +121,7 @@ func TestAStampIsTrustedOnlyOnceItsTickIsOver(t *testing.T) {
 	for changed, want := range map[time.Time]bool{
 		now.Add(-time.Millisecond): false, now.Add(time.Hour): false, now.Add(-100 * time.Millisecond): true, time.Unix(999, 0): false, time.Unix(990, 0): true,
 	} {
-		if (stamp{changed: changed.UnixNano()}).settled(now) != want {
+		if (stamp{changed: changed.UnixNano()}).isOldEnough(now) != want {
 			t.Errorf("changed %v before: not %v", now.Sub(changed), want)
 		}
 	}
@@ -134,7 +134,7 @@ func TestAnUnchangedFolderIsNotReadAgainEvenAfterARestart(t *testing.T) {
 	}
 	tree := s.scan()
 	for deadline := time.Now().Add(time.Minute); s.cache.unsaved > 0 && time.Now().Before(deadline); s.scan() {
-		s.saveCache() // until the stamps have settled, and a scan reads nothing
+		s.saveCache() // until the stamps are old enough, and a scan reads nothing
 	}
 	used := s.Used()
 	s.reopen()

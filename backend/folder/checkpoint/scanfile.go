@@ -21,7 +21,7 @@ func (s *scanner) read(at *level, n *node, before status, b *buffers) error {
 		s.cost.Add(costOfAFile + at.weight(before))
 		after.holes = before.holes // a file system may move blocks about at any time
 		n.reset(entry)
-		if after == before && before.stamp.settled(s.started) {
+		if after == before && before.stamp.isOldEnough(s.started) {
 			n.stamp = before.stamp
 		}
 		if after == before || attempt == readAttempts {
@@ -33,7 +33,7 @@ func (s *scanner) read(at *level, n *node, before status, b *buffers) error {
 	}
 }
 
-// store puts a file or a link into the pack, and returns its status afterwards.
+// store puts a file or a symlink into the pack, and returns its status afterwards.
 func (s *scanner) store(at *level, name string, before status, b *buffers) (entry Entry, after status, err error) {
 	entry = Entry{Kind: before.kind, Mode: before.mode}
 	if before.kind == Link {

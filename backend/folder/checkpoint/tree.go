@@ -64,9 +64,9 @@ func (k Kind) Omission() api.Omission {
 
 // Entry is the state of one path. The zero Entry is nothing at all.
 type Entry struct {
-	Hash Hash   // of a file's content, a link's target or a folder's tree
-	Size int64  // bytes; for a folder, the files and links below it, not counting any .git
-	Mode uint16 // as chmod takes it; 0 for a link
+	Hash Hash   // of a file's content, a symlink's target or a folder's tree
+	Size int64  // bytes; for a folder, the files and symlinks below it, not counting any .git
+	Mode uint16 // as chmod takes it; 0 for a symlink
 	Kind Kind
 }
 

@@ -59,7 +59,7 @@ func (f *Folder) UnlockTop() Unlocked {
 }
 
 // Unlock lets the owner read a path and all below it, with the modes that the tree base
-// has for them. It passes over what was hidden or unreadable then, and follows no link.
+// has for them. It passes over what was hidden or unreadable then, and follows no symlink.
 func (f *Folder) Unlock(relative string, base Hash) (opened Unlocked) {
 	f.inParent(relative, func(parent *os.Root) { f.unlockIn(parent, relative, base, &opened) })
 	return opened

@@ -1,6 +1,6 @@
 package checkpoint
 
-// Version is a file or a link as a checkpoint was the first to hold it.
+// Version is a file or a symlink as a checkpoint was the first to hold it.
 type Version struct {
 	Record
 	Entry Entry

@@ -48,7 +48,7 @@ func kindOf(mode fs.FileMode) Kind {
 	return Special
 }
 
-// openRoot opens the folder itself, and not a link that has taken its place.
+// openRoot opens the folder itself, and not a symlink that has taken its place.
 func (f *Folder) openRoot() (*os.Root, error) {
 	if err := f.checkPath(); err != nil {
 		return nil, err
@@ -61,7 +61,7 @@ func (f *Folder) openRoot() (*os.Root, error) {
 	return sameDir(seen, root, err)
 }
 
-// enter opens a folder. Unlike os.Root alone, it refuses a link that stays inside too.
+// enter opens a folder. Unlike os.Root alone, it refuses a symlink that stays inside too.
 func enter(parent *os.Root, name string) (*os.Root, error) {
 	seen, err := parent.Lstat(name)
 	if err != nil {

@@ -48,14 +48,14 @@ func (c Copy) Apply(ctx context.Context, files []api.Reviewed, checkpointed time
 	var failed map[string]error
 	if slices.ContainsFunc(items, func(it item) bool { return it.refusal == "" }) {
 		changes := slices.Collect(maps.Values(writes))
-		if err := r.home.Intend(checkpointed, changes); err != nil {
+		if err := r.original.Intend(checkpointed, changes); err != nil {
 			return nil, err
 		}
 		if err := r.begin(checkpointed); err != nil {
 			return nil, err
 		}
 		// From here on it does not depend on its caller: half an apply serves no one.
-		if failed, err = r.home.Restore(context.WithoutCancel(ctx), changes, r.work); err != nil {
+		if failed, err = r.original.Restore(context.WithoutCancel(ctx), changes, r.work); err != nil {
 			return nil, err
 		}
 	}
@@ -65,7 +65,7 @@ func (c Copy) Apply(ctx context.Context, files []api.Reviewed, checkpointed time
 func (r *review) choose(file api.Reviewed) item {
 	if it, found := r.reviewed(file); found {
 		// Before anything makes way for it.
-		if r.far() && it.refusal == "" && (it.New.Kind == checkpoint.File || it.New.Kind == checkpoint.Link) && r.work.Read(it.New, io.Discard) != nil {
+		if r.isRemote() && it.refusal == "" && (it.New.Kind == checkpoint.File || it.New.Kind == checkpoint.Link) && r.work.Read(it.New, io.Discard) != nil {
 			it.refusal = "The server did not send it whole. Review it again."
 		}
 		return it
@@ -81,7 +81,7 @@ func (r *review) choose(file api.Reviewed) item {
 // plan adds what must be written for an item, with the folders that come and go with it.
 func (r *review) plan(it item, writes map[string]checkpoint.Change) {
 	deletes := it.New.Kind == checkpoint.None
-	there := r.atHome(it.target)
+	there := r.inOriginal(it.target)
 	if it.refusal != "" || it.conflict && deletes || same(there, it.New) {
 		return
 	}
@@ -94,7 +94,7 @@ func (r *review) plan(it item, writes map[string]checkpoint.Change) {
 		if _, planned := writes[above]; planned {
 			continue
 		}
-		folder := checkpoint.Change{Path: above, Old: r.atHome(above), New: plain(r.inCopy(above))}
+		folder := checkpoint.Change{Path: above, Old: r.inOriginal(above), New: plain(r.inCopy(above))}
 		if deletes && folder.Old.Kind == checkpoint.Dir && folder.New.Kind == checkpoint.None ||
 			!deletes && folder.Old.Kind == checkpoint.None && folder.New.Kind == checkpoint.Dir {
 			writes[above] = folder
@@ -115,7 +115,7 @@ func (r *review) begin(at time.Time) error {
 	return r.save(r.state)
 }
 
-// finish moves the base on by what has come home, and reports on each file.
+// finish moves the base on by what has come back, and reports on each file.
 func (r *review) finish(files []api.Reviewed, items []item, writes map[string]checkpoint.Change, failed map[string]error) ([]api.AppliedFile, error) {
 	var done []checkpoint.Change
 	results := make([]api.AppliedFile, len(files))

@@ -11,7 +11,7 @@ import (
 	"paddock/backend/git/transfer"
 )
 
-// These serve, on a server, the device that has sent a copy. That device decides what comes home.
+// These serve, on a server, the device that has sent a copy. That device decides what comes back.
 
 func (c Copy) errElsewhere() error {
 	return api.Errorf(api.CodeConflict, "%s was sent from %s, and only that device can apply to it.", c.Folder, c.From).

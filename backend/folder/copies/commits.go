@@ -14,18 +14,18 @@ import (
 )
 
 const (
-	// A list holds this many. The next shows more, once those have come home.
+	// A list holds this many. The next shows more, once those have come back.
 	maxTips = 2000
 	// What runs inside is the agent's, and need never end.
 	logTimeout = 2 * time.Minute
 )
 
-// gitWork is what one repository holds that has not come home.
+// gitWork is what one repository holds that has not come back.
 type gitWork struct {
 	repository
 	inventory
-	home destination
-	tips []pendingTip
+	original destination
+	tips     []pendingTip
 }
 
 type pendingTip struct {
@@ -47,7 +47,7 @@ func mark(parts ...string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }
 
-// key is what state.Known has of a tip that has come home. A tag is work even if its commit is not.
+// key is what state.Known has of a tip that has come back. A tag is work even if its commit is not.
 func (repo repository) key(tip transfer.Tip) string {
 	if tip.Kind == api.RefTag {
 		return mark(repo.path, tip.Ref, tip.ID)
@@ -72,12 +72,12 @@ func (c Copy) gitWork(ctx context.Context, s state, tree checkpoint.Hash, reposi
 	c.merged = nil
 	room := maxTips
 	for _, repo := range repositories {
-		w := gitWork{repository: repo, inventory: c.logs[repo.path], home: c.destination(repo)}
-		atHome, names := setOf(slices.Collect(maps.Values(w.home.refs))), w.home.Names(w.home.refs)
+		w := gitWork{repository: repo, inventory: c.logs[repo.path], original: c.destination(repo)}
+		inOriginal, names := setOf(slices.Collect(maps.Values(w.original.refs))), w.original.Names(w.original.refs)
 		listed, covered := map[string]bool{}, map[string]bool{}
 		for _, tip := range w.fresh(s, w.Tips) {
 			isTag := tip.Kind == api.RefTag
-			if isTag && w.home.refs[tip.Ref] == tip.ID || !isTag && atHome[tip.ID] {
+			if isTag && w.original.refs[tip.Ref] == tip.ID || !isTag && inOriginal[tip.ID] {
 				c.merged = append(c.merged, w.key(tip))
 				continue
 			}
@@ -101,7 +101,7 @@ func (c Copy) gitWork(ctx context.Context, s state, tree checkpoint.Hash, reposi
 
 func (w gitWork) describe(folder string, tip transfer.Tip, name string, commits []api.Commit) api.PendingCommits {
 	described := api.PendingCommits{
-		Folder: folder, Branch: name, Kind: tip.Kind, Source: tip.Describe(), Tip: tip.ID, Commits: commits, Refusal: w.home.refusal, NewRepository: w.home.missing,
+		Folder: folder, Branch: name, Kind: tip.Kind, Source: tip.Describe(), Tip: tip.ID, Commits: commits, Refusal: w.original.refusal, NewRepository: w.original.missing,
 	}
 	if w.path != ".git" {
 		described.Repository = checkpoint.Spell(w.path)
@@ -109,7 +109,7 @@ func (w gitWork) describe(folder string, tip transfer.Tip, name string, commits 
 	return described
 }
 
-// fresh leaves out the tips that were sent, or have come home.
+// fresh leaves out the tips that were sent, or have come back.
 func (repo repository) fresh(s state, tips []transfer.Tip) []transfer.Tip {
 	known := setOf(s.Known, repo.sent.IDs)
 	return slices.DeleteFunc(slices.Clone(tips), func(tip transfer.Tip) bool {

@@ -1,6 +1,6 @@
-// Package copies gives a sandbox private copies of folders, and brings chosen work home.
+// Package copies gives a sandbox private copies of folders, and brings chosen work back.
 //
-// What is sent (send.go) and what comes home (review.go, apply.go) are trees in checkpoint
+// What is sent (send.go) and what comes back (review.go, apply.go) are trees in checkpoint
 // stores, whichever machine holds the files. For a copy on a server, the device that has the
 // folder keeps a mirror of its store (outgoing.go, mirror.go), and reviews and applies from that.
 // The server gathers it (inbox.go), and answers the device (arrived.go).
@@ -69,8 +69,8 @@ type Subject struct {
 	Meter  Meter
 }
 
-func (s Subject) arrived() bool { return s.Sent != "" }
-func (s Subject) far() bool     { return s.Holder != nil }
+func (s Subject) arrived() bool  { return s.Sent != "" }
+func (s Subject) isRemote() bool { return s.Holder != nil }
 
 // Copy is the private copy of one folder.
 type Copy struct {
@@ -93,13 +93,13 @@ type memory struct {
 type state struct {
 	// Unfinished is set while the copy is being made or deleted.
 	Unfinished bool `json:"unfinished,omitempty"`
-	// Applying is set while files are written home.
+	// Applying is set while files are written to the original folder.
 	Applying bool              `json:"applying,omitempty"`
 	NotSent  []api.Unprotected `json:"notSent,omitempty"`
 	Notes    []string          `json:"notes,omitempty"`
 	// History says that the repository at the top was sent.
 	History bool `json:"history,omitempty"`
-	// Known are the commits that were sent or have come home, and the marks of tags that have and of changes that were dropped.
+	// Known are the commits that were sent or have come back, and the marks of tags that have and of changes that were dropped.
 	Known []string `json:"known,omitempty"`
 	// KeysOut is missing from a copy that was made with the keys in its files.
 	KeysOut bool `json:"keysOut,omitempty"`
@@ -123,7 +123,7 @@ func (c Copy) lock() (unlock func()) {
 
 // store is the one that holds the copy's trees.
 func (c Copy) store() *checkpoint.Store {
-	if c.far() {
+	if c.isRemote() {
 		return c.manager.Transit
 	}
 	return c.manager.Store
@@ -143,9 +143,9 @@ func (c Copy) withWork(use func(work *checkpoint.Folder) error) error {
 }
 
 // open locks the computer's folder and the copy. A copy that has arrived from elsewhere has no folder here.
-func (c Copy) open() (home, work *checkpoint.Folder, unlockAll func(), err error) {
+func (c Copy) open() (original, work *checkpoint.Folder, unlockAll func(), err error) {
 	paths := []string{c.work(), c.Folder}
-	if c.arrived() || c.far() {
+	if c.arrived() || c.isRemote() {
 		paths = paths[:1]
 	}
 	folders, unlock, err := c.store().Lock(paths...)
@@ -154,15 +154,15 @@ func (c Copy) open() (home, work *checkpoint.Folder, unlockAll func(), err error
 		return nil, nil, nil, err
 	case c.arrived():
 		return nil, folders[0], unlock, nil
-	case !c.far():
+	case !c.isRemote():
 		return folders[1], folders[0], unlock, nil
 	}
-	homes, unlockHome, err := c.manager.Store.Lock(c.Folder)
+	originals, unlockOriginal, err := c.manager.Store.Lock(c.Folder)
 	if err != nil {
 		unlock()
 		return nil, nil, nil, err
 	}
-	return homes[0], folders[0], func() { unlockHome(); unlock() }, nil
+	return originals[0], folders[0], func() { unlockOriginal(); unlock() }, nil
 }
 
 // load reads the state. Files with no state are somebody's work all the same.

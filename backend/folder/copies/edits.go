@@ -67,12 +67,12 @@ func isEdit(c checkpoint.Change) bool { return !checkpoint.IsGit(c.Path) && !sam
 
 // stageEdits puts into the mirror what has changed in the folder since the base.
 func (c Copy) stageEdits(ctx context.Context, s state) (edits []checkpoint.Change, offered checkpoint.Hash, err error) {
-	home, mirror, unlock, err := c.open()
+	original, mirror, unlock, err := c.open()
 	if err != nil {
 		return nil, offered, err
 	}
 	defer unlock()
-	p, err := c.pack(ctx, home)
+	p, err := c.pack(ctx, original)
 	if err != nil {
 		return nil, offered, err
 	}
@@ -80,7 +80,7 @@ func (c Copy) stageEdits(ctx context.Context, s state) (edits []checkpoint.Chang
 	if p.tree == (checkpoint.Hash{}) && base != p.tree {
 		return nil, offered, c.errAway()
 	}
-	all, err := checkpoint.Compare(mirror, base, home, p.tree)
+	all, err := checkpoint.Compare(mirror, base, original, p.tree)
 	for _, change := range all {
 		covered := slices.ContainsFunc(c.Nested, func(inner string) bool { return subpath.Slash.Within(inner, change.Path) })
 		// What can no longer be sent has not been deleted.
@@ -94,7 +94,7 @@ func (c Copy) stageEdits(ctx context.Context, s state) (edits []checkpoint.Chang
 		err = c.save(s)
 	}
 	if err == nil && len(edits) > 0 {
-		err = take(mirror, home, checkpoint.Hash{}, versions(edits))
+		err = take(mirror, original, checkpoint.Hash{}, versions(edits))
 	}
 	if err != nil {
 		return nil, offered, err
@@ -110,8 +110,8 @@ func (c Copy) stageEdits(ctx context.Context, s state) (edits []checkpoint.Chang
 	return edits, offered, err
 }
 
-// settleOffer moves the base on by the edits that reached the copy, when the answer to them was lost.
-func (r *review) settleOffer() error {
+// confirmLostOffer moves the base on by the edits that reached the copy, when the answer to them was lost.
+func (r *review) confirmLostOffer() error {
 	offered, found := r.work.Kept(offeredName)
 	if !found {
 		return nil

@@ -17,7 +17,7 @@ import (
 
 const fetchTimeout = 15 * time.Minute
 
-// Fetch brings home what ends in those tips, each as a new branch, tag or notes. Later commits stay pending.
+// Fetch brings back what ends in those tips, each as a new branch, tag or notes. Later commits stay pending.
 func (c Copy) Fetch(ctx context.Context, wanted []string) (results []api.PendingCommits, err error) {
 	defer c.lock()()
 	s, _, err := c.load()
@@ -38,7 +38,7 @@ func (c Copy) Fetch(ctx context.Context, wanted []string) (results []api.Pending
 	}
 	chosen, gone := chooseTips(pending, wanted)
 	for _, w := range chosen {
-		if w.home.refusal == "" {
+		if w.original.refusal == "" {
 			if err := c.fetch(ctx, w, &s); err != nil {
 				return results, err
 			}
@@ -86,16 +86,16 @@ func (c Copy) fetch(ctx context.Context, w gitWork, s *state) error {
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	var added int
-	fill := func(home transfer.Repository) (branch string, err error) {
-		if err := c.fetchObjects(ctx, w, home, s.Known); err != nil {
+	fill := func(original transfer.Repository) (branch string, err error) {
+		if err := c.fetchObjects(ctx, w, original, s.Known); err != nil {
 			return "", err
 		}
 		// Named again, since the person may have made a branch meanwhile.
-		refs, err := home.Refs()
-		for names := home.Names(refs); err == nil && added < len(w.tips); {
+		refs, err := original.Refs()
+		for names := original.Names(refs); err == nil && added < len(w.tips); {
 			t := &w.tips[added]
 			t.Branch = names.Claim(c.Sandbox, t.tip)
-			if err = home.AddRef(ctx, t.Kind, t.Branch, t.Tip); err == nil {
+			if err = original.AddRef(ctx, t.Kind, t.Branch, t.Tip); err == nil {
 				added++
 			}
 		}
@@ -104,12 +104,12 @@ func (c Copy) fetch(ctx context.Context, w gitWork, s *state) error {
 		}
 		return branch, err
 	}
-	// Again, since the repository that holds this one may have come home just now.
-	home, missing, err := c.locate(w.repository)
+	// Again, since the repository that holds this one may have come back just now.
+	original, missing, err := c.locate(w.repository)
 	if err == nil && !missing {
-		_, err = fill(home)
+		_, err = fill(original)
 	} else if err == nil {
-		if err = c.create(ctx, w, home, fill); err != nil {
+		if err = c.create(ctx, w, original, fill); err != nil {
 			added = 0
 		}
 	}
@@ -117,14 +117,14 @@ func (c Copy) fetch(ctx context.Context, w gitWork, s *state) error {
 		if i < added {
 			s.Known, c.logs = append(s.Known, w.key(w.tips[i].tip)), nil
 		} else {
-			w.tips[i].Refusal = fmt.Sprintf("They did not come home (%v).", err)
+			w.tips[i].Refusal = fmt.Sprintf("They did not come back (%v).", err)
 		}
 	}
 	return c.save(*s)
 }
 
 // create makes a repository on the computer. A submodule's needs the one that holds it, even if that has no commit yet.
-func (c Copy) create(ctx context.Context, w gitWork, home transfer.Repository, fill func(transfer.Repository) (string, error)) error {
+func (c Copy) create(ctx context.Context, w gitWork, original transfer.Repository, fill func(transfer.Repository) (string, error)) error {
 	if checkout, _, isModule := strings.Cut("/"+w.path, "/.git/"); isModule {
 		owner, missing, err := c.locate(repository{path: path.Join(".", checkout, ".git")})
 		if err == nil && missing {
@@ -134,23 +134,23 @@ func (c Copy) create(ctx context.Context, w gitWork, home transfer.Repository, f
 			return err
 		}
 	}
-	return transfer.Create(ctx, home.Common, w.tips[0].Tip, w.Shallow, fill)
+	return transfer.Create(ctx, original.Common, w.tips[0].Tip, w.Shallow, fill)
 }
 
-func (c Copy) fetchObjects(ctx context.Context, w gitWork, home transfer.Repository, known []string) error {
+func (c Copy) fetchObjects(ctx context.Context, w gitWork, original transfer.Repository, known []string) error {
 	var ids []string
 	for _, t := range w.tips {
 		ids = append(ids, t.Tip)
 	}
 	err := c.Inside(ctx, w.outside, func(run transfer.Run) error {
-		return home.Fetch(ctx, c.temporary(), run, w.path, ids, slices.Concat(known, w.sent.IDs))
+		return original.Fetch(ctx, c.temporary(), run, w.path, ids, slices.Concat(known, w.sent.IDs))
 	})
 	if err != nil || len(w.lfs) == 0 {
 		return err
 	}
-	// Before any ref, so that no commit is at home without its content.
+	// Before any ref, so that no commit is in the original folder without its content.
 	return c.withWork(func(work *checkpoint.Folder) error {
-		if c.far() {
+		if c.isRemote() {
 			if err := c.fetchContent(ctx, work, slices.Collect(maps.Values(w.lfs))); err != nil {
 				return err
 			}
@@ -159,7 +159,7 @@ func (c Copy) fetchObjects(ctx context.Context, w gitWork, home transfer.Reposit
 			if entry.Kind != checkpoint.File {
 				return fmt.Errorf("%s cannot be read", name)
 			}
-			if err := home.AddLFS(name, func(to io.Writer) error { return work.Read(entry, to) }); err != nil {
+			if err := original.AddLFS(name, func(to io.Writer) error { return work.Read(entry, to) }); err != nil {
 				return err
 			}
 		}

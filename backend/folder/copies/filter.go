@@ -19,12 +19,12 @@ func (s Subject) Filter() *checkpoint.Filter {
 
 // OriginalFilter is what scans of the computer's folder leave out: also its files with keys, which no apply can then replace.
 func (c Copy) OriginalFilter() *checkpoint.Filter {
-	s, _, _ := c.load() // without it, files are still judged one by one
-	return c.homeFilter(s.KeyFiles)
+	s, _, _ := c.load() // without it, files are still checked one by one
+	return c.originalFilter(s.KeyFiles)
 }
 
-// homeFilter takes the sorted paths that were found to hold keys earlier, since it cannot tell what a link leads to.
-func (c Copy) homeFilter(keyFiles []string) *checkpoint.Filter {
+// originalFilter takes the sorted paths that were found to hold keys earlier, since it cannot tell what a symlink leads to.
+func (c Copy) originalFilter(keyFiles []string) *checkpoint.Filter {
 	filter := c.Filter()
 	filter.Key = fmt.Sprintf("%s home %q %q", filter.Key, c.Show, keyFiles)
 	filter.Hidden = func(at string) bool {

@@ -23,19 +23,19 @@ const (
 		"echo staged > file; git add file; echo later > file; "
 )
 
-// kindsOfWork has, for each, what the folder begins with, what the agent does, what is listed, and a look at home after the apply.
+// kindsOfWork has, for each, what the folder begins with, what the agent does, what is listed, and a look in the original folder after the apply.
 // $OUT is a folder outside both.
-var kindsOfWork = map[string]struct{ home, agent, listed, look, want string }{
+var kindsOfWork = map[string]struct{ original, agent, listed, look, want string }{
 	"nothing, amid the person's own work": {
-		home: inProgress,
+		original: inProgress,
 		agent: "git status; git branch idle; touch new; git add -N new; rm new; git gc -q; " +
 			"git remote add origin https://example.com/x; git update-ref refs/remotes/origin/main $(git commit-tree -m fetched HEAD^{tree})",
 	},
 	"every stash": {
-		home:   inProgress + "git reset -q --hard",
-		agent:  "echo 1 > file; git stash -q; echo 2 > extra; git stash -qu",
-		listed: "stash@{0}, stash@{1}",
-		look:   "git stash apply -q paddock/box/stash-1; git stash apply -q paddock/box/stash >/dev/null; cat file extra", want: "1 2",
+		original: inProgress + "git reset -q --hard",
+		agent:    "echo 1 > file; git stash -q; echo 2 > extra; git stash -qu",
+		listed:   "stash@{0}, stash@{1}",
+		look:     "git stash apply -q paddock/box/stash-1; git stash apply -q paddock/box/stash >/dev/null; cat file extra", want: "1 2",
 	},
 	"tags": {
 		agent: "git tag light; git tag -am released v1.0; git tag blob $(echo loose | git hash-object -w --stdin); " +
@@ -70,15 +70,15 @@ var kindsOfWork = map[string]struct{ home, agent, listed, look, want string }{
 		listed: "the branch try", look: "ls -A trees/try; cat trees/try/file", want: "file edited",
 	},
 	"an unfinished rebase": {
-		home:   conflicting,
-		agent:  "echo kept > other; git add other; git rebase -q --autostash side || true; echo half > file",
-		listed: "an unfinished rebase", look: "git show paddock/box/rebase-merge-autostash:other; cat file", want: "kept half",
+		original: conflicting,
+		agent:    "echo kept > other; git add other; git rebase -q --autostash side || true; echo half > file",
+		listed:   "an unfinished rebase", look: "git show paddock/box/rebase-merge-autostash:other; cat file", want: "kept half",
 	},
 	"an unfinished merge": {
-		home:   conflicting,
-		agent:  "git merge -q $(git commit-tree -p side -m theirs side^{tree}) || true; echo one > new; git add new; echo two > new",
-		listed: "an unfinished merge, staged content",
-		look:   "git log -1 --format=%s paddock/box/MERGE_HEAD; git show paddock/box/staged:new paddock/box/staged:file", want: "theirs one main",
+		original: conflicting,
+		agent:    "git merge -q $(git commit-tree -p side -m theirs side^{tree}) || true; echo one > new; git add new; echo two > new",
+		listed:   "an unfinished merge, staged content",
+		look:     "git log -1 --format=%s paddock/box/MERGE_HEAD; git show paddock/box/staged:new paddock/box/staged:file", want: "theirs one main",
 	},
 	"a new repository": {
 		agent: "git init -qb dev --object-format=sha256 new; cd new; echo x > x; git add x; git commit -qm begun; git branch another HEAD; " +
@@ -96,12 +96,12 @@ var kindsOfWork = map[string]struct{ home, agent, listed, look, want string }{
 		listed: "the branch main of apart/.git", look: "git -C apart log --format=%s", want: "apart",
 	},
 	"a submodule": {
-		home:   withSubmodule,
-		agent:  "git -C deps/lib commit -q --allow-empty -m inner",
-		listed: "the branch main of .git/modules/deps/lib", look: "git -C deps/lib log --format=%s paddock/box/main", want: "inner lib",
+		original: withSubmodule,
+		agent:    "git -C deps/lib commit -q --allow-empty -m inner",
+		listed:   "the branch main of .git/modules/deps/lib", look: "git -C deps/lib log --format=%s paddock/box/main", want: "inner lib",
 	},
 	"a submodule of a worktree outside": {
-		home: withSubmodule,
+		original: withSubmodule,
 		agent: "git worktree add -q $OUT/try; cd $OUT/try; git -c protocol.file.allow=always submodule -q update --init; " +
 			"git -C deps/lib commit -q --allow-empty -m inner",
 		listed: "uncommitted edits in the worktree try, a detached HEAD of .git/worktrees/try/modules/deps/lib",
@@ -118,9 +118,9 @@ var kindsOfWork = map[string]struct{ home, agent, listed, look, want string }{
 		listed: "the branch main", look: "cat .git/lfs/objects/*/*/*", want: "video",
 	},
 	"what git ignores": {
-		home:  "echo dist > .gitignore; echo build >> .gitignore",
-		agent: "mkdir -p dist src/build; echo report > dist/report.pdf; echo plan > src/build/plan.go",
-		look:  "cat dist/report.pdf src/build/plan.go", want: "report plan",
+		original: "echo dist > .gitignore; echo build >> .gitignore",
+		agent:    "mkdir -p dist src/build; echo report > dist/report.pdf; echo plan > src/build/plan.go",
+		look:     "cat dist/report.pdf src/build/plan.go", want: "report plan",
 	},
 }
 
@@ -134,19 +134,19 @@ func sources(pending api.Pending) string {
 
 func checkApplied(c Copy) error { return Set{Copies: []Copy{c}}.CheckApplied(ctx) }
 
-func TestEveryKindOfWorkStopsARemovalUntilItHasComeHome(t *testing.T) {
+func TestEveryKindOfWorkStopsARemovalUntilItHasComeBack(t *testing.T) {
 	for name, kind := range kindsOfWork {
-		for _, far := range []bool{false, true} {
-			t.Run(fmt.Sprint(name, " far=", far), func(t *testing.T) {
+		for _, isRemote := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, " far=", isRemote), func(t *testing.T) {
 				t.Parallel()
-				f := newFarBench(t)
+				f := newRemoteBench(t)
 				b, holder, send, applyAll := f.bench, f.server, f.send, f.applyAll
-				if !far {
+				if !isRemote {
 					b = newBench(t)
 					holder, send, applyAll = b.Copy, b.send, b.applyAll
 				}
 				out := "OUT=" + string(foldertest.New(t, t.TempDir())) + "; "
-				b.sh(b.home, out+firstCommit+kind.home)
+				b.sh(b.original, out+firstCommit+kind.original)
 				send()
 				b.sh(b.agent, out+kind.agent)
 				const gitFiles = "find . -path '*.git*' -type f | sort | xargs cksum"
@@ -158,12 +158,12 @@ func TestEveryKindOfWorkStopsARemovalUntilItHasComeHome(t *testing.T) {
 				for _, result := range b.fetchAll() {
 					equal(t, "the refusal of "+result.Source, result.Refusal, "")
 				}
-				if far {
+				if isRemote {
 					must(t, b.Tell(ctx))
 				}
 				must(t, checkApplied(holder))
 				equal(t, "the copy's git files", b.sh(b.agent, gitFiles), before)
-				equal(t, "at home", strings.Join(strings.Fields(b.sh(b.home, "git fsck --no-dangling; "+kind.look)), " "), kind.want)
+				equal(t, "in the original", strings.Join(strings.Fields(b.sh(b.original, "git fsck --no-dangling; "+kind.look)), " "), kind.want)
 			})
 		}
 	}
@@ -171,7 +171,7 @@ func TestEveryKindOfWorkStopsARemovalUntilItHasComeHome(t *testing.T) {
 
 func TestALookAtFilesAloneNeedsNoSandbox(t *testing.T) {
 	b := newBench(t)
-	b.sh(b.home, firstCommit+inProgress)
+	b.sh(b.original, firstCommit+inProgress)
 	b.send()
 	b.Inside = func(context.Context, bool, func(transfer.Run) error) error { return context.DeadlineExceeded }
 	b.sh(b.agent, "touch file; git status; git log")
@@ -182,7 +182,7 @@ func TestALookAtFilesAloneNeedsNoSandbox(t *testing.T) {
 
 func TestAWorktreeOutsideIsReadOnceInEachStop(t *testing.T) {
 	b, out := newBench(t), foldertest.New(t, t.TempDir())
-	b.sh(b.home, firstCommit)
+	b.sh(b.original, firstCommit)
 	b.send()
 	b.sh(b.agent, "git worktree add -q "+out.At("try"))
 	stop, looks := make(chan struct{}), 0
@@ -199,8 +199,8 @@ func TestAWorktreeOutsideIsReadOnceInEachStop(t *testing.T) {
 }
 
 func TestWhatGitIgnoresCanBeGivenUpUntilItChangesAgain(t *testing.T) {
-	f := newFarBench(t)
-	f.sh(f.home, "echo dist > .gitignore; "+firstCommit)
+	f := newRemoteBench(t)
+	f.sh(f.original, "echo dist > .gitignore; "+firstCommit)
 	f.send()
 	f.sh(f.agent, "mkdir dist; echo one > dist/app.js")
 	changes := f.pending().Changes
@@ -208,7 +208,7 @@ func TestWhatGitIgnoresCanBeGivenUpUntilItChangesAgain(t *testing.T) {
 	contains(t, checkApplied(f.server).Error(), "--drop-ignored")
 	count, err := f.GiveUp(ctx, seen(changes...))
 	must(t, err)
-	equal(t, "given up, and left", fmt.Sprint(count, f.onServer(), f.home.Text("dist/app.js")), "1 0<none>")
+	equal(t, "given up, and left", fmt.Sprint(count, f.onServer(), f.original.Text("dist/app.js")), "1 0<none>")
 	f.sh(f.agent, "echo two > dist/app.js")
 	equal(t, "after the next build", f.listed(), "added dist/app.js")
 }
@@ -216,15 +216,15 @@ func TestWhatGitIgnoresCanBeGivenUpUntilItChangesAgain(t *testing.T) {
 func TestNoRepositoryIsMadeThroughALinkOrInAnothersHooks(t *testing.T) {
 	b, elsewhere := newBench(t), foldertest.New(t, t.TempDir())
 	out := "OUT=" + string(foldertest.New(t, t.TempDir())) + "; "
-	b.sh(b.home, out+firstCommit+withSubmodule+"rm -r .git/modules/deps/lib/hooks")
+	b.sh(b.original, out+firstCommit+withSubmodule+"rm -r .git/modules/deps/lib/hooks")
 	b.send()
-	b.sh(b.home, "ln -s "+string(elsewhere)+" door")
+	b.sh(b.original, "ln -s "+string(elsewhere)+" door")
 	b.sh(b.agent, `git init -q door; git -C door commit -q --allow-empty -m door
 		rm -r .git/modules/deps/lib/*; cp -r door/.git .git/modules/deps/lib/hooks`)
-	before := b.home.State(t)
+	before := b.original.State(t)
 	results := b.fetchAll()
 	contains(t, results[0].Refusal, "inside another repository")
 	contains(t, results[1].Refusal, "a file or a link")
-	b.home.Expect(t, before)
+	b.original.Expect(t, before)
 	elsewhere.Expect(t, foldertest.State{})
 }

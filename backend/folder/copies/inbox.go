@@ -1,11 +1,11 @@
 package copies
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"io"
 	"log/slog"
 	"maps"
@@ -58,7 +58,7 @@ func (m *Manager) SweepInboxes() (left int) {
 
 // Clear deletes it.
 func (in Inbox) Clear() {
-	if err := cmp.Or(in.manager.Transit.Forget(in.dir), os.RemoveAll(in.dir)); err != nil {
+	if err := errors.Join(in.manager.Transit.Forget(in.dir), os.RemoveAll(in.dir)); err != nil {
 		slog.Warn("an upload is left", "folder", in.dir, "error", err)
 	}
 }
@@ -68,7 +68,10 @@ func (in Inbox) open() error {
 	if _, err := os.Lstat(in.dir); err != nil && in.manager.SweepInboxes() >= maxInboxes {
 		return api.Errorf(api.CodeTooLarge, "The server holds %d uploads that were never finished.", maxInboxes).Then("Delete %s on it.", filepath.Dir(in.manager.Inboxes))
 	}
-	if err := cmp.Or(os.MkdirAll(in.dir, 0o700), os.Chtimes(in.dir, time.Time{}, time.Now())); err != nil {
+	if err := os.MkdirAll(in.dir, 0o700); err != nil {
+		return errNoInbox(err)
+	}
+	if err := os.Chtimes(in.dir, time.Time{}, time.Now()); err != nil {
 		return errNoInbox(err)
 	}
 	return nil

@@ -21,16 +21,16 @@ import (
 )
 
 const (
-	refusedStandIn = "It holds placeholders in place of keys, so it never comes home. Download it in the Files tab."
-	standInNote    = "Files with keys were left out, or have stand-ins with placeholders. What the agent changes in a stand-in does not come home."
+	refusedStandIn = "It holds placeholders in place of keys, so it never comes back. Download it in the Files tab."
+	standInNote    = "Files with keys were left out, or have stand-ins with placeholders. What the agent changes in a stand-in does not come back."
 	// No stand-in is larger.
 	maxStandIn = 4 * secret.MaxEnvFile
 )
 
-func (c Copy) homePath(at string) string { return filepath.Join(c.Folder, filepath.FromSlash(at)) }
+func (c Copy) originalPath(at string) string { return filepath.Join(c.Folder, filepath.FromSlash(at)) }
 
 func (c Copy) shown(at string) bool {
-	return share.Shown([]api.Folder{{Path: c.Folder}}, c.Show, c.homePath(at))
+	return share.Shown([]api.Folder{{Path: c.Folder}}, c.Show, c.originalPath(at))
 }
 
 // keyFile returns the computer's file at a path if its keys stay out of the copy, or else nil.
@@ -38,8 +38,8 @@ func (c Copy) keyFile(at string, listed bool) *mask.File {
 	if !listed && !mask.MayHoldKeys(path.Base(at)) || c.shown(at) {
 		return nil
 	}
-	file := mask.FindAs(c.Folder, c.homePath(at))
-	if file == nil || listed || c.far() {
+	file := mask.FindAs(c.Folder, c.originalPath(at))
+	if file == nil || listed || c.isRemote() {
 		return file
 	}
 	// The agent's own file, once applied, stays an ordinary one.
@@ -77,7 +77,7 @@ func (c Copy) ShowsOther(ctx context.Context, show []string) bool {
 func (c Copy) KeptOut() (paths []string, files []*mask.File) {
 	s, _, _ := c.load() // a review tells of a failure
 	for _, at := range s.KeyFiles {
-		full, top := c.homePath(at), c.Folder
+		full, top := c.originalPath(at), c.Folder
 		if !filepath.IsLocal(filepath.FromSlash(at)) {
 			top = filepath.Dir(full) // a worktree's main repository
 		}
@@ -96,10 +96,10 @@ func (c Copy) KeptOut() (paths []string, files []*mask.File) {
 }
 
 func (c Copy) standIn(at string, file *mask.File) []byte {
-	if c.far() {
+	if c.isRemote() {
 		return file.RemoteStandIn()
 	}
-	return file.At(c.homePath(at)).StandIn()
+	return file.At(c.originalPath(at)).StandIn()
 }
 
 // writeStandIns writes into the copy's folder the stand-in of each file, in place of whatever is there.
@@ -120,7 +120,10 @@ func (c Copy) writeStandIns(files map[string]*mask.File) error {
 			continue
 		}
 		// In a folder that cannot be written, the file is only missing.
-		err := cmp.Or(root.MkdirAll(path.Dir(at), 0o755), root.WriteFile(at, c.standIn(at, file), file.Mode()))
+		err := root.MkdirAll(path.Dir(at), 0o755)
+		if err == nil {
+			err = root.WriteFile(at, c.standIn(at, file), file.Mode())
+		}
 		if err != nil && !errors.Is(err, fs.ErrPermission) {
 			return err
 		}
@@ -128,29 +131,26 @@ func (c Copy) writeStandIns(files map[string]*mask.File) error {
 	return nil
 }
 
-// stageStandIns stores the stand-ins of a parcel in the mirror, by way of its empty folder, and returns them as new files.
-func (c Copy) stageStandIns(ctx context.Context, p parcel, mirror *checkpoint.Folder) (added []checkpoint.Change, err error) {
+// stageStandIns stores the stand-ins of a payload in the mirror, by way of its empty folder, and returns them as new files.
+func (c Copy) stageStandIns(ctx context.Context, p payload, mirror *checkpoint.Folder) (added []checkpoint.Change, err error) {
 	if len(p.keyFiles) == 0 {
 		return nil, nil
 	}
-	defer func() { err = cmp.Or(err, removeAll(c.work()), os.Mkdir(c.work(), 0o700)) }()
+	defer func() {
+		emptied := removeAll(c.work())
+		if emptied == nil {
+			emptied = os.Mkdir(c.work(), 0o700)
+		}
+		err = cmp.Or(err, emptied)
+	}()
 	if err := c.writeStandIns(p.keyFiles); err != nil {
 		return nil, err
 	}
-	staged, err := mirror.Scan(ctx, nil)
-	if err != nil {
-		return nil, err
-	}
-	err = mirror.Walk(staged.Tree, func(at string, entry checkpoint.Entry) {
-		if entry.Kind == checkpoint.File {
-			added = append(added, checkpoint.Change{Path: at, New: plain(entry)})
-		}
-	})
-	return added, err
+	return scanAsNew(ctx, mirror, func(_ string, entry checkpoint.Entry) bool { return entry.Kind == checkpoint.File })
 }
 
 // standInEdits are the stand-ins that a copy on a server lacks, or has in an older form.
-func (c Copy) standInEdits(ctx context.Context, p parcel, mirror *checkpoint.Folder, s state) (edits []checkpoint.Change, err error) {
+func (c Copy) standInEdits(ctx context.Context, p payload, mirror *checkpoint.Folder, s state) (edits []checkpoint.Change, err error) {
 	standIns, err := c.stageStandIns(ctx, p, mirror)
 	base, _ := mirror.Kept(baseName)
 	for _, edit := range standIns {
@@ -173,7 +173,7 @@ func inGit(at string) bool {
 }
 
 // maskRebuiltConfig takes the tokens out of the settings that a rebuilt .git was given.
-func (c Copy) maskRebuiltConfig(p parcel, s *state) error {
+func (c Copy) maskRebuiltConfig(p payload, s *state) error {
 	config := filepath.Join(c.work(), ".git", "config")
 	at, err := filepath.Rel(c.Folder, filepath.Join(p.repository.Common, "config"))
 	if at = filepath.ToSlash(at); err != nil {
@@ -183,7 +183,7 @@ func (c Copy) maskRebuiltConfig(p parcel, s *state) error {
 	if err != nil {
 		return err
 	}
-	file := mask.Parse(c.homePath(at), "config", content)
+	file := mask.Parse(c.originalPath(at), "config", content)
 	if !file.HoldsKeys() || c.shown(at) || c.shown(".git/config") {
 		return nil
 	}
@@ -193,7 +193,7 @@ func (c Copy) maskRebuiltConfig(p parcel, s *state) error {
 
 // takeKeysOut gives a copy that was made with its keys the stand-ins for them. A file that the agent has changed is its work, and stays.
 func (c Copy) takeKeysOut(ctx context.Context, s state) error {
-	if s.KeysOut || c.far() || c.arrived() {
+	if s.KeysOut || c.isRemote() || c.arrived() {
 		return nil
 	}
 	found := c.findKeyFiles(ctx, c.work())
@@ -248,7 +248,7 @@ func (r *review) withoutStandIns(changes []checkpoint.Change) []checkpoint.Chang
 	})
 }
 
-// isStandIn reports whether a change would bring placeholders home in a file for keys.
+// isStandIn reports whether a change would bring placeholders back in a file for keys.
 func (r *review) isStandIn(c checkpoint.Change) bool {
 	return mask.MayHoldKeys(path.Base(c.Path)) && !inGit(c.Path) && holdsPlaceholder(r.work, c.New)
 }

@@ -15,10 +15,10 @@ const withKeys = `git init -q; mkdir api vault; echo one > file; git add file; g
 
 const planted = "grep -rl PLANTED . | sort | xargs"
 
-func TestACopyGetsStandInsThatNeverComeHome(t *testing.T) {
+func TestACopyGetsStandInsThatNeverComeBack(t *testing.T) {
 	b := newBench(t)
-	b.sh(b.home, withKeys)
-	before := b.sh(b.home, "cat .env api/.env dev.pem vault/real")
+	b.sh(b.original, withKeys)
+	before := b.sh(b.original, "cat .env api/.env dev.pem vault/real")
 	b.send()
 	equal(t, "keys in the copy", b.sh(b.agent, planted), "")
 	contains(t, b.sh(b.agent, "cat .env"), "PORT=1\nTOKEN=paddock-placeholder-")
@@ -26,10 +26,10 @@ func TestACopyGetsStandInsThatNeverComeHome(t *testing.T) {
 	paths, files := b.KeptOut()
 	equal(t, "kept out", strings.ReplaceAll(strings.Join(paths, " "), b.Folder+"/", ""), ".env .git/config api/.env dev.pem vault/real")
 	equal(t, "read for the relay", len(files), 5)
-	must(t, with(b.manager.Store, b.Folder, func(home *checkpoint.Folder) error {
-		now, err := home.Scan(ctx, b.OriginalFilter())
+	must(t, with(b.manager.Store, b.Folder, func(original *checkpoint.Folder) error {
+		now, err := original.Scan(ctx, b.OriginalFilter())
 		for _, path := range paths {
-			entry, _ := home.Lookup(now.Tree, path[len(b.Folder)+1:])
+			entry, _ := original.Lookup(now.Tree, path[len(b.Folder)+1:])
 			equal(t, "in a checkpoint, "+path, entry.Kind, checkpoint.Hidden)
 		}
 		return err
@@ -42,26 +42,26 @@ func TestACopyGetsStandInsThatNeverComeHome(t *testing.T) {
 	b.sh(b.agent, "echo own > dev.pem; echo KEY=paddock-placeholder-KEY-end > edited.env")
 	contains(t, b.listed(), "added edited.env refused")
 	b.applyAll()
-	equal(t, "the real files", b.sh(b.home, "cat .env api/.env dev.pem vault/real"), before)
-	equal(t, "placeholders at home", b.sh(b.home, "grep -rl paddock-placeholder . || true"), "")
+	equal(t, "the real files", b.sh(b.original, "cat .env api/.env dev.pem vault/real"), before)
+	equal(t, "placeholders at home", b.sh(b.original, "grep -rl paddock-placeholder . || true"), "")
 }
 
-func TestTheAgentsOwnKeyFileComesHomeAndStaysOrdinary(t *testing.T) {
+func TestTheAgentsOwnKeyFileComesBackAndStaysOrdinary(t *testing.T) {
 	b := newBench(t)
-	b.sh(b.home, "echo one > file")
+	b.sh(b.original, "echo one > file")
 	b.send()
 	b.sh(b.agent, "echo JWT_SECRET=generated > .env")
 	b.applyAll()
 	b.sh(b.agent, "echo PORT=2 >> .env")
 	equal(t, "pending", b.listed(), "modified .env")
-	b.sh(b.home, "echo API_KEY=PLANTED >> .env")
+	b.sh(b.original, "echo API_KEY=PLANTED >> .env")
 	b.applyAll()
-	equal(t, "with the person's key in it", b.sh(b.home, "cat .env"), "JWT_SECRET=generated\nAPI_KEY=PLANTED")
+	equal(t, "with the person's key in it", b.sh(b.original, "cat .env"), "JWT_SECRET=generated\nAPI_KEY=PLANTED")
 }
 
 func TestARebuiltGitHasNoToken(t *testing.T) {
 	b := newBench(t, "*.sqlite")
-	b.sh(b.home, withKeys)
+	b.sh(b.original, withKeys)
 	b.send()
 	equal(t, "keys in the copy", b.sh(b.agent, planted), "")
 	contains(t, b.sh(b.agent, "git remote get-url origin"), "https://me:paddock-placeholder-")
@@ -69,7 +69,7 @@ func TestARebuiltGitHasNoToken(t *testing.T) {
 
 func TestACopyThatWasMadeWithItsKeysLosesThem(t *testing.T) {
 	b := newBench(t)
-	b.sh(b.home, withKeys)
+	b.sh(b.original, withKeys)
 	b.Show = []string{"*"}
 	b.send()
 	equal(t, "shown", b.sh(b.agent, planted), "./.env ./.git/config ./api/.env ./dev.pem ./vault/real")
@@ -84,12 +84,12 @@ func TestACopyThatWasMadeWithItsKeysLosesThem(t *testing.T) {
 	equal(t, "keys in the copy", b.sh(b.agent, planted), "./api/.env")
 	equal(t, "pending", b.listed(), "modified api/.env, modified file")
 	b.applyAll()
-	equal(t, "at home", b.sh(b.home, "cat file .env api/.env dev.pem"), "work\nPORT=1\nTOKEN=PLANTED-2\nTOKEN=PLANTED-3\nPORT=2\nPRIVATE KEY PLANTED-4")
+	equal(t, "in the original", b.sh(b.original, "cat file .env api/.env dev.pem"), "work\nPORT=1\nTOKEN=PLANTED-2\nTOKEN=PLANTED-3\nPORT=2\nPRIVATE KEY PLANTED-4")
 }
 
 func TestNoKeyTravelsToAServer(t *testing.T) {
-	f := newFarBench(t)
-	f.sh(f.home, withKeys)
+	f := newRemoteBench(t)
+	f.sh(f.original, withKeys)
 	f.send()
 	equal(t, "keys on the server", f.sh(f.agent, planted), "")
 	equal(t, "its files", f.sh(f.agent, "cat .env; git stash list | wc -l"), "PORT=1\nTOKEN=paddock-placeholder-TOKEN-end\n1")
@@ -97,7 +97,7 @@ func TestNoKeyTravelsToAServer(t *testing.T) {
 	equal(t, "what the server says is kept out", len(paths), 5)
 	equal(t, "edits at first", f.sendEdits().Changed, 0)
 
-	f.sh(f.home, "echo NEW_TOKEN=PLANTED-6 | tee -a .env > .env.local")
+	f.sh(f.original, "echo NEW_TOKEN=PLANTED-6 | tee -a .env > .env.local")
 	f.sh(f.agent, "echo MINE=1 >> api/.env")
 	equal(t, "edits", f.sendEdits().Changed, 2)
 	equal(t, "keys on the server", f.sh(f.agent, planted), "")

@@ -60,7 +60,10 @@ func (c Copy) Ensure(ctx context.Context) error {
 		return c.explain(err)
 	}
 	// The empty .git keeps the ignore rules of a repository above, as in a home folder, off the copy.
-	err := cmp.Or(os.MkdirAll(filepath.Join(c.dir, ".git"), 0o700), c.save(state{Unfinished: true}))
+	err := os.MkdirAll(filepath.Join(c.dir, ".git"), 0o700)
+	if err == nil {
+		err = c.save(state{Unfinished: true})
+	}
 	if err == nil {
 		err = c.fill(ctx)
 	}
@@ -77,21 +80,21 @@ func (c Copy) Ensure(ctx context.Context) error {
 
 func (c Copy) fill(ctx context.Context) error {
 	switch {
-	case c.far():
+	case c.isRemote():
 		return c.stage(ctx)
 	case c.arrived():
 		return c.plant(ctx)
 	}
-	home, work, unlock, err := c.open()
+	original, work, unlock, err := c.open()
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	p, err := c.pack(ctx, home)
+	p, err := c.pack(ctx, original)
 	if err != nil {
 		return err
 	}
-	if err := c.unpack(ctx, p, home, work); err != nil {
+	if err := c.unpack(ctx, p, original, work); err != nil {
 		return err
 	}
 	if err := c.writeStandIns(p.keyFiles); err != nil {
@@ -125,12 +128,15 @@ func (c Copy) fill(ctx context.Context) error {
 	return c.save(s)
 }
 
-func (c Copy) unpack(ctx context.Context, p parcel, home, work *checkpoint.Folder) error {
-	changes, err := home.Compare(checkpoint.Hash{}, p.tree)
-	if err = cmp.Or(err, os.Mkdir(c.work(), 0o755)); err != nil {
+func (c Copy) unpack(ctx context.Context, p payload, original, work *checkpoint.Folder) error {
+	changes, err := original.Compare(checkpoint.Hash{}, p.tree)
+	if err != nil {
 		return err
 	}
-	return c.restore(ctx, work, changes, home)
+	if err := os.Mkdir(c.work(), 0o755); err != nil {
+		return err
+	}
+	return c.restore(ctx, work, changes, original)
 }
 
 func (c Copy) restore(ctx context.Context, work *checkpoint.Folder, changes []checkpoint.Change, from *checkpoint.Folder) error {
@@ -146,7 +152,7 @@ func (c Copy) restore(ctx context.Context, work *checkpoint.Folder, changes []ch
 	return api.Errorf(api.CodeUnavailable, "No copy of %s was made, since %q could not be copied (%v).", c.Folder, first, failed[first]).Then("Rename or hide it, and try again.")
 }
 
-func (c Copy) unpackHistory(ctx context.Context, p parcel, s *state) error {
+func (c Copy) unpackHistory(ctx context.Context, p payload, s *state) error {
 	target := filepath.Join(c.work(), ".git")
 	secret := func(at string) bool {
 		return c.Hidden != nil && c.Hidden(at) || p.leftOut(at) == api.OmitHidden && at != ".git/config" // which only loses its tokens
@@ -204,7 +210,9 @@ func (c Copy) wipe(ctx context.Context) error {
 	}
 	err := removeAll(c.work())
 	if errors.Is(err, fs.ErrPermission) && c.Scrub != nil {
-		err = cmp.Or(c.Scrub(ctx, c.work()), removeAll(c.work()))
+		if err = c.Scrub(ctx, c.work()); err == nil {
+			err = removeAll(c.work())
+		}
 	}
 	if err != nil {
 		return err

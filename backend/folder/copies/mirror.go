@@ -17,9 +17,9 @@ import (
 const surveyedName = "surveyed"
 
 // catchUp brings the mirror of a copy on a server up to date: all of its outline, the targets of its changed
-// links, and the content that want picks, which may be nil. All else then works with no network. The caller holds c.busy.
+// symlinks, and the content that want picks, which may be nil. All else then works with no network. The caller holds c.busy.
 func (c Copy) catchUp(ctx context.Context, s state, want func([]checkpoint.Change) []checkpoint.Entry) error {
-	if !c.far() {
+	if !c.isRemote() {
 		return nil
 	}
 	survey, err := c.Holder.Survey(ctx)
@@ -42,10 +42,10 @@ func (c Copy) catchUp(ctx context.Context, s state, want func([]checkpoint.Chang
 		}
 		r := c.reviewOf(mirror, s)
 		r.now = tree
-		if err := r.settleOffer(); err != nil {
+		if err := r.confirmLostOffer(); err != nil {
 			return err
 		}
-		changes := slices.DeleteFunc(r.changes(), func(change checkpoint.Change) bool { return r.barred(change) != "" })
+		changes := slices.DeleteFunc(r.changes(), func(change checkpoint.Change) bool { return r.neverApplied(change) != "" })
 		entries := slices.DeleteFunc(versions(changes), func(entry checkpoint.Entry) bool { return entry.Kind != checkpoint.Link })
 		if r.err != nil {
 			return r.err
@@ -173,7 +173,7 @@ func agreement(base checkpoint.Hash, known []string) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, base, known)))
 }
 
-// Tell lets the server know what has come home. It needs that to refuse a removal, and to show other devices what has not.
+// Tell lets the server know what has come back. It needs that to refuse a removal, and to show other devices what has not.
 func (c Copy) Tell(ctx context.Context) error {
 	defer c.lock()()
 	s, made, err := c.load()

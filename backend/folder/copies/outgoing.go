@@ -1,7 +1,6 @@
 package copies
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -16,25 +15,31 @@ import (
 // Of a .git that is sent as it is, these say what its branches are and what it tracks.
 var gitFacts = []string{".git/HEAD", ".git/config", ".git/index", ".git/packed-refs", ".git/refs", ".git/shallow"}
 
-// stage settles what a server is sent, and puts exactly that into the copy's mirror: a store with no files beside it.
+// stage decides what a server is sent, and puts exactly that into the copy's mirror: a store with no files beside it.
 func (c Copy) stage(ctx context.Context) error {
-	home, mirror, unlock, err := c.open()
+	original, mirror, unlock, err := c.open()
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	p, err := c.pack(ctx, home)
+	p, err := c.pack(ctx, original)
 	if err != nil {
 		return err
 	}
 	var entries []checkpoint.Entry
 	var plainer []checkpoint.Change
-	err = home.Walk(p.tree, func(at string, entry checkpoint.Entry) {
+	err = original.Walk(p.tree, func(at string, entry checkpoint.Entry) {
 		if entries = append(entries, entry); entry.Kind == checkpoint.File && plain(entry) != entry {
 			plainer = append(plainer, checkpoint.Change{Path: at, New: plain(entry)})
 		}
 	})
-	if err = cmp.Or(err, take(mirror, home, p.tree, entries), os.Mkdir(c.work(), 0o700)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := take(mirror, original, p.tree, entries); err != nil {
+		return err
+	}
+	if err := os.Mkdir(c.work(), 0o700); err != nil {
 		return err
 	}
 	standIns, err := c.stageStandIns(ctx, p, mirror)
@@ -69,8 +74,8 @@ func take(into, from *checkpoint.Folder, tree checkpoint.Hash, entries []checkpo
 	return err
 }
 
-// stageHistory makes the copy's .git on this computer, so that no hidden content leaves it, and returns what that changes in the parcel.
-func (c Copy) stageHistory(ctx context.Context, p parcel, mirror *checkpoint.Folder, s *state) (changes []checkpoint.Change, err error) {
+// stageHistory makes the copy's .git on this computer, so that no hidden content leaves it, and returns what that changes in the payload.
+func (c Copy) stageHistory(ctx context.Context, p payload, mirror *checkpoint.Folder, s *state) (changes []checkpoint.Change, err error) {
 	git := filepath.Join(c.work(), ".git")
 	defer removeAll(git) //nolint:errcheck // it goes with the copy at the latest
 	if !p.rebuilt {
@@ -81,26 +86,39 @@ func (c Copy) stageHistory(ctx context.Context, p parcel, mirror *checkpoint.Fol
 				facts = append(facts, checkpoint.Change{Path: at, New: plain(entry)})
 			}
 		})
-		if err = cmp.Or(err, os.MkdirAll(filepath.Join(git, "objects"), 0o755), os.Mkdir(filepath.Join(git, "refs"), 0o755)); err == nil {
-			err = c.restore(ctx, mirror, facts, mirror)
-		}
 		if err != nil {
+			return nil, err
+		}
+		for _, folder := range []string{"objects", "refs"} {
+			if err := os.MkdirAll(filepath.Join(git, folder), 0o755); err != nil {
+				return nil, err
+			}
+		}
+		if err := c.restore(ctx, mirror, facts, mirror); err != nil {
 			return nil, err
 		}
 	}
 	if err := c.unpackHistory(ctx, p, s); err != nil {
 		return nil, err
 	}
+	return scanAsNew(ctx, mirror, func(at string, entry checkpoint.Entry) bool {
+		return !entry.Omitted() && (p.rebuilt || at == ".git/index")
+	})
+}
+
+// scanAsNew stores what lies in the mirror's folder, and returns the wanted entries as new ones.
+func scanAsNew(ctx context.Context, mirror *checkpoint.Folder, wanted func(string, checkpoint.Entry) bool) ([]checkpoint.Change, error) {
 	staged, err := mirror.Scan(ctx, nil)
 	if err != nil {
 		return nil, err
 	}
+	var added []checkpoint.Change
 	err = mirror.Walk(staged.Tree, func(at string, entry checkpoint.Entry) {
-		if !entry.Omitted() && (p.rebuilt || at == ".git/index") {
-			changes = append(changes, checkpoint.Change{Path: at, New: plain(entry)})
+		if wanted(at, entry) {
+			added = append(added, checkpoint.Change{Path: at, New: plain(entry)})
 		}
 	})
-	return changes, err
+	return added, err
 }
 
 // Send gives the server all that it needs to make the copy. After a failure it goes on where it stopped.

@@ -118,7 +118,7 @@ func (r *review) reviewed(file api.Reviewed) (seen item, found bool) {
 		then.New.Kind != checkpoint.File || seen.New.Kind != checkpoint.File || r.work.Read(then.New, io.Discard) != nil {
 		return seen, false
 	}
-	return r.judge(then), true
+	return r.classify(then), true
 }
 
 // GiveUp stops those changes from being pending, as long as they stay as they were listed, and counts them.
@@ -167,7 +167,7 @@ func (c Copy) Diffs(ctx context.Context, files []api.Reviewed, shown *api.Diffs)
 			continue
 		}
 		diff, err := checkpoint.Diff(c.Folder, it.Change, r.work, r.work)
-		if err != nil && c.far() && r.barred(it.Change) != "" {
+		if err != nil && c.isRemote() && r.neverApplied(it.Change) != "" {
 			diff.Note, err = it.refusal, nil // so it was never fetched
 		}
 		if err != nil {

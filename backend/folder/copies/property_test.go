@@ -30,10 +30,10 @@ func property(t *testing.T, check func(t *rapid.T, b *bench, outside foldertest.
 	rapid.Check(t, func(t *rapid.T) {
 		b := benchIn(t, foldertest.New(t, parent), foldertest.New(t, parent))
 		defer b.clear()
-		b.home.Write(t, "anchor", "", "in/a/b", "first")
-		b.home.Scramble(t, "in", outside)
+		b.original.Write(t, "anchor", "", "in/a/b", "first")
+		b.original.Scramble(t, "in", outside)
 		b.send()
-		b.agent.Expect(t, b.home.State(t))
+		b.agent.Expect(t, b.original.State(t))
 		check(t, b, outside)
 		outside.Expect(t, untouched)
 	})
@@ -59,7 +59,7 @@ func TestApplyingInAnyOrderEndsInTheCopy(t *testing.T) {
 		for _, result := range b.applyAll() {
 			equal(t, "result", result, api.AppliedFile{Folder: result.Folder, Path: result.Path})
 		}
-		if got, want := contents(t, b.home), contents(t, b.agent); !maps.Equal(got, want) {
+		if got, want := contents(t, b.original), contents(t, b.agent); !maps.Equal(got, want) {
 			t.Fatalf("the folder is\n%q\nand the copy\n%q", got, want)
 		}
 		equal(t, "pending", b.listed(), "")
@@ -68,12 +68,12 @@ func TestApplyingInAnyOrderEndsInTheCopy(t *testing.T) {
 
 func TestWhenBothSidesChangeNeitherLosesAFile(t *testing.T) {
 	property(t, func(t *rapid.T, b *bench, outside foldertest.Folder) {
-		sent := contents(t, b.home)
+		sent := contents(t, b.original)
 		b.agent.Scramble(t, "in", outside)
-		b.home.Scramble(t, "in", outside)
-		mine, theirs := contents(t, b.home), contents(t, b.agent)
+		b.original.Scramble(t, "in", outside)
+		mine, theirs := contents(t, b.original), contents(t, b.agent)
 		results := b.applyAll()
-		after := contents(t, b.home)
+		after := contents(t, b.original)
 		for at, is := range mine {
 			if is != "d" && (is != sent[at] || theirs[at] == sent[at]) {
 				equal(t, "my "+at, after[at], is)

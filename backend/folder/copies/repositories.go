@@ -2,7 +2,6 @@ package copies
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -42,7 +41,7 @@ func (r *review) repositories() (found []repository) {
 	visit = func(c checkpoint.Change) {
 		repo, worked := repository{path: c.Path, lfs: map[string]checkpoint.Entry{}}, false
 		if c.New.Kind != checkpoint.Dir {
-			// A pointer or a link, or what no checkpoint holds: only git can tell.
+			// A pointer or a symlink, or what no checkpoint holds: only git can tell.
 			repo.outside = c.New.Kind != checkpoint.None
 		} else if r.inCopy(c.Path+"/objects").Kind != checkpoint.None {
 			inside, err := r.work.Inside(c)
@@ -143,16 +142,16 @@ func (c Copy) destination(repo repository) (d destination) {
 	return d
 }
 
-// locate follows no link, and no pointer but that of a worktree at the top which its repository confirms.
-func (c Copy) locate(repo repository) (home transfer.Repository, missing bool, err error) {
+// locate follows no symlink, and no pointer but that of a worktree at the top which its repository confirms.
+func (c Copy) locate(repo repository) (original transfer.Repository, missing bool, err error) {
 	folder, relative := c.Folder, repo.counterpart()
 	for at := range steps(relative) {
 		name := path.Base(at)
 		if why := illegal(c.manager.OS, name); why != "" {
-			return home, false, fmt.Errorf("the name %q %s", checkpoint.Spell(name), why)
+			return original, false, fmt.Errorf("the name %q %s", checkpoint.Spell(name), why)
 		}
 		if isGit(name) && !checkpoint.IsGit(name) {
-			return home, false, fmt.Errorf("the name %q can stand for .git", checkpoint.Spell(name))
+			return original, false, fmt.Errorf("the name %q can stand for .git", checkpoint.Spell(name))
 		}
 	}
 	if top, _ := transfer.Find(c.Folder, gitrepo.MainGit(c.Folder)); top.Exists() && relative == ".git" {
@@ -162,15 +161,18 @@ func (c Copy) locate(repo repository) (home transfer.Repository, missing bool, e
 	}
 	there, err := transfer.CheckWay(folder, relative)
 	at := filepath.Join(folder, filepath.FromSlash(relative))
-	switch home = (transfer.Repository{Own: at, Common: at}); {
+	switch original = (transfer.Repository{Own: at, Common: at}); {
 	case err != nil:
-		return home, false, err
-	case there && !home.Exists():
-		return home, false, errors.New("it is no repository")
+		return original, false, err
+	case there && !original.Exists():
+		return original, false, errors.New("it is no repository")
 	case there:
-		return home, false, nil
+		return original, false, nil
 	}
-	return home, true, cmp.Or(c.checkNew(repo), checkModule(folder, relative))
+	if err := c.checkNew(repo); err != nil {
+		return original, true, err
+	}
+	return original, true, checkModule(folder, relative)
 }
 
 // checkNew fails where a new repository would stand in for something that is only away.

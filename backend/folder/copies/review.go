@@ -15,10 +15,10 @@ import (
 // review compares three trees: the base, the copy now, and the computer's folder now.
 type review struct {
 	Copy
-	state      state
-	work, home *checkpoint.Folder
-	base, now  checkpoint.Hash // in work
-	there      checkpoint.Hash // in home
+	state          state
+	work, original *checkpoint.Folder
+	base, now      checkpoint.Hash // in work
+	there          checkpoint.Hash // in the original folder
 	// away is why the computer's folder cannot be compared with.
 	away  error
 	items []item
@@ -36,12 +36,12 @@ func (c Copy) errAway() error {
 
 // review locks both stores until its close. The caller holds c.busy.
 func (c Copy) review(ctx context.Context, s state) (*review, error) {
-	home, work, unlock, err := c.open()
+	original, work, unlock, err := c.open()
 	if err != nil {
 		return nil, err
 	}
 	r := c.reviewOf(work, s)
-	r.home, r.close = home, unlock
+	r.original, r.close = original, unlock
 	if err := r.look(ctx); err != nil {
 		unlock()
 		return nil, err
@@ -57,18 +57,18 @@ func (c Copy) reviewOf(work *checkpoint.Folder, s state) *review {
 }
 
 func (r *review) scanCopy(ctx context.Context) (now checkpoint.Snapshot, err error) {
-	if r.far() {
+	if r.isRemote() {
 		now.Tree, _ = r.work.Kept(surveyedName) // none stands for the empty tree
 		return now, nil
 	}
 	return r.work.Scan(ctx, r.Filter())
 }
 
-func (r *review) scanHome(ctx context.Context) (checkpoint.Snapshot, error) {
+func (r *review) scanOriginal(ctx context.Context) (checkpoint.Snapshot, error) {
 	if r.arrived() {
 		return checkpoint.Snapshot{}, r.errElsewhere()
 	}
-	return r.home.Scan(ctx, r.homeFilter(r.state.KeyFiles))
+	return r.original.Scan(ctx, r.originalFilter(r.state.KeyFiles))
 }
 
 func (r *review) look(ctx context.Context) error {
@@ -81,7 +81,7 @@ func (r *review) look(ctx context.Context) error {
 	if len(changes) == 0 {
 		return r.err
 	}
-	there, err := r.scanHome(ctx)
+	there, err := r.scanOriginal(ctx)
 	held, _ := r.work.Names(top(r.base)) // changes has read it
 	switch r.there, r.away = there.Tree, err; {
 	case ctx.Err() != nil:
@@ -97,7 +97,7 @@ func (r *review) look(ctx context.Context) error {
 	known := setOf(r.state.Known)
 	for i, change := range changes {
 		if !checkpoint.Implied(changes, i) && !known[mark(seal(change))] {
-			r.items = append(r.items, r.judge(change))
+			r.items = append(r.items, r.classify(change))
 		}
 	}
 	return r.err
@@ -118,9 +118,9 @@ func (r *review) lookup(in *checkpoint.Folder, tree checkpoint.Hash, path string
 	return entry
 }
 
-func (r *review) atHome(path string) checkpoint.Entry { return r.lookup(r.home, r.there, path) }
-func (r *review) inBase(path string) checkpoint.Entry { return r.lookup(r.work, r.base, path) }
-func (r *review) inCopy(path string) checkpoint.Entry { return r.lookup(r.work, r.now, path) }
+func (r *review) inOriginal(path string) checkpoint.Entry { return r.lookup(r.original, r.there, path) }
+func (r *review) inBase(path string) checkpoint.Entry     { return r.lookup(r.work, r.base, path) }
+func (r *review) inCopy(path string) checkpoint.Entry     { return r.lookup(r.work, r.now, path) }
 
 // changes lists the agent's work on files. What it did in a .git is for repositories to find.
 func (r *review) changes() []checkpoint.Change {
@@ -158,7 +158,7 @@ func (r *review) agreed(changes []checkpoint.Change) (agreed []checkpoint.Change
 	open := "" // the last path that is still pending
 	for _, c := range slices.Backward(changes) {
 		var done bool
-		switch there := r.atHome(c.Path); {
+		switch there := r.inOriginal(c.Path); {
 		case c.New.Omitted():
 		case c.Old.Kind == checkpoint.Dir && c.New.Kind == checkpoint.None:
 			// What else the person has in it stays, and so does the folder.

@@ -27,9 +27,9 @@ var (
 // bench is a folder of the computer with its copy. Programs run on the copy directly, in place of a sandbox.
 type bench struct {
 	Copy
-	t           foldertest.T
-	data        foldertest.Folder
-	home, agent foldertest.Folder
+	t               foldertest.T
+	data            foldertest.Folder
+	original, agent foldertest.Folder
 }
 
 func newBench(t *testing.T, hide ...string) *bench {
@@ -38,9 +38,9 @@ func newBench(t *testing.T, hide ...string) *bench {
 	return b
 }
 
-func benchIn(t foldertest.T, data, home foldertest.Folder, hide ...string) *bench {
-	b := &bench{t: t, data: data, home: home}
-	subject := Subject{SandboxID: "id", Sandbox: "box", Folder: string(home), Inside: b.inside}
+func benchIn(t foldertest.T, data, original foldertest.Folder, hide ...string) *bench {
+	b := &bench{t: t, data: data, original: original}
+	subject := Subject{SandboxID: "id", Sandbox: "box", Folder: string(original), Inside: b.inside}
 	if len(hide) > 0 {
 		subject.Hidden = func(path string) bool { return ignore.Hidden(hide, path) }
 	}
@@ -51,7 +51,7 @@ func benchIn(t foldertest.T, data, home foldertest.Folder, hide ...string) *benc
 
 func (b *bench) clear() {
 	b.data.Remove(b.t, ".")
-	b.home.Remove(b.t, ".")
+	b.original.Remove(b.t, ".")
 }
 
 func command(in foldertest.Folder, argv ...string) *exec.Cmd {

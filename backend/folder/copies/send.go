@@ -19,8 +19,8 @@ import (
 
 const maxNotSent = 1000
 
-// parcel is what a copy is sent.
-type parcel struct {
+// payload is what a copy is sent.
+type payload struct {
 	// tree is in the store of the computer's folder.
 	tree checkpoint.Hash
 	// left says why each path was left out.
@@ -33,8 +33,8 @@ type parcel struct {
 	notes            []string
 }
 
-// homeRepository is the one that the computer's folder is a checkout of.
-func (c Copy) homeRepository() (transfer.Repository, bool) {
+// originalRepository is the one that the computer's folder is a checkout of.
+func (c Copy) originalRepository() (transfer.Repository, bool) {
 	if c.arrived() {
 		return transfer.Repository{Own: c.temporary(), Common: c.temporary()}, false // its folder is on another computer
 	}
@@ -42,19 +42,19 @@ func (c Copy) homeRepository() (transfer.Repository, bool) {
 }
 
 // pack scans the computer's folder, and decides what of it is sent.
-func (c Copy) pack(ctx context.Context, home *checkpoint.Folder) (p parcel, err error) {
+func (c Copy) pack(ctx context.Context, original *checkpoint.Folder) (p payload, err error) {
 	p.keyFiles = c.findKeyFiles(ctx, c.Folder)
-	now, err := home.Scan(ctx, c.homeFilter(slices.Sorted(maps.Keys(p.keyFiles))))
+	now, err := original.Scan(ctx, c.originalFilter(slices.Sorted(maps.Keys(p.keyFiles))))
 	if err != nil {
 		return p, err
 	}
 	if now.Missing {
 		return p, c.errAway()
 	}
-	if p.left, err = c.keptHome(ctx, home, now.Tree); err != nil {
+	if p.left, err = c.notToSend(ctx, original, now.Tree); err != nil {
 		return p, err
 	}
-	p.repository, p.history = c.homeRepository()
+	p.repository, p.history = c.originalRepository()
 	p.history = p.history && p.left[".git"] == ""
 	// A plain copy of a .git could hold any version of a hidden file.
 	p.rebuilt = p.history && (c.Hidden != nil || !p.repository.SelfContained())
@@ -63,12 +63,12 @@ func (c Copy) pack(ctx context.Context, home *checkpoint.Folder) (p parcel, err 
 	for left := range p.left {
 		cuts = append(cuts, checkpoint.Change{Path: left})
 	}
-	err = home.Walk(now.Tree, func(at string, entry checkpoint.Entry) {
+	err = original.Walk(now.Tree, func(at string, entry checkpoint.Entry) {
 		switch inGit := strings.Contains("/"+at, "/.git/"); {
 		case p.left[at] != "":
 		case slices.Contains(c.Nested, at):
 			// It stays as an empty folder to mount on.
-			names, _ := home.Names(entry) // Walk fails too
+			names, _ := original.Names(entry) // Walk fails too
 			for _, name := range names {
 				cuts = append(cuts, checkpoint.Change{Path: at + "/" + name})
 			}
@@ -77,17 +77,17 @@ func (c Copy) pack(ctx context.Context, home *checkpoint.Folder) (p parcel, err 
 		}
 	})
 	if err == nil {
-		p.tree, err = home.Edit(now.Tree, cuts)
+		p.tree, err = original.Edit(now.Tree, cuts)
 	}
 	maps.DeleteFunc(p.keyFiles, func(at string, _ *mask.File) bool {
-		above, _ := home.Lookup(p.tree, path.Dir(at)) // Edit has read it
+		above, _ := original.Lookup(p.tree, path.Dir(at)) // Edit has read it
 		return path.Dir(at) != "." && above.Kind != checkpoint.Dir
 	})
 	return p, err
 }
 
 // state is that of a new copy, but for its history.
-func (p *parcel) state() state {
+func (p *payload) state() state {
 	s := state{NotSent: p.notSent(), Notes: p.notes, KeysOut: true, KeyFiles: slices.Sorted(maps.Keys(p.keyFiles))}
 	if len(s.KeyFiles) > 0 {
 		s.Notes = append(s.Notes, standInNote)
@@ -95,12 +95,12 @@ func (p *parcel) state() state {
 	return s
 }
 
-// keptHome finds the paths that are not sent.
-func (c Copy) keptHome(ctx context.Context, home *checkpoint.Folder, tree checkpoint.Hash) (map[string]api.Omission, error) {
+// notToSend finds the paths that are not sent.
+func (c Copy) notToSend(ctx context.Context, original *checkpoint.Folder, tree checkpoint.Hash) (map[string]api.Omission, error) {
 	left := map[string]api.Omission{}
 	add := func(full string, why api.Omission) {
 		if relative, _ := subpath.Cut(c.Folder, full); relative != "" {
-			if entry, _ := home.Lookup(tree, relative); entry.Kind != checkpoint.None {
+			if entry, _ := original.Lookup(tree, relative); entry.Kind != checkpoint.None {
 				left[relative] = why
 			}
 		}
@@ -114,11 +114,11 @@ func (c Copy) keptHome(ctx context.Context, home *checkpoint.Folder, tree checkp
 			add(folder, api.OmitIgnored)
 		}
 	}
-	return left, home.Walk(tree, func(at string, entry checkpoint.Entry) {
+	return left, original.Walk(tree, func(at string, entry checkpoint.Entry) {
 		if entry.Omitted() && left[at] == "" {
 			left[at] = entry.Kind.Omission()
 		}
-		// To hide a link is to hide what it leads to.
+		// To hide a symlink is to hide what it leads to.
 		if entry.Kind == checkpoint.Hidden {
 			if target, err := filepath.EvalSymlinks(filepath.Join(c.Folder, at)); err == nil {
 				add(target, api.OmitHidden)
@@ -128,7 +128,7 @@ func (c Copy) keptHome(ctx context.Context, home *checkpoint.Folder, tree checkp
 }
 
 // sends reports whether a .git goes as it is, and notes why one does not.
-func (p *parcel) sends(at string, entry checkpoint.Entry, hides bool) bool {
+func (p *payload) sends(at string, entry checkpoint.Entry, hides bool) bool {
 	note := func(text string) {
 		if !slices.Contains(p.notes, text) {
 			p.notes = append(p.notes, text)
@@ -149,7 +149,7 @@ func (p *parcel) sends(at string, entry checkpoint.Entry, hides bool) bool {
 }
 
 // leftOut says why a path, or a folder above it, is not sent.
-func (p *parcel) leftOut(at string) api.Omission {
+func (p *payload) leftOut(at string) api.Omission {
 	for ; at != "." && at != "/"; at = path.Dir(at) {
 		if why := p.left[at]; why != "" {
 			return why
@@ -159,7 +159,7 @@ func (p *parcel) leftOut(at string) api.Omission {
 }
 
 // notSent lists the outermost paths that were left out, but for those in a .git.
-func (p *parcel) notSent() (list []api.Unprotected) {
+func (p *payload) notSent() (list []api.Unprotected) {
 	for at, why := range p.left {
 		if p.leftOut(path.Dir(at)) == "" && !strings.Contains("/"+at, "/.git/") {
 			list = append(list, api.Unprotected{Path: checkpoint.Spell(at), Reason: why})

@@ -86,7 +86,7 @@ func (s Set) Diffs(ctx context.Context, files []api.Reviewed) (api.Diffs, error)
 	return shown, err
 }
 
-// Apply brings work home, behind a checkpoint. What lies on a server must have been fetched with Bring.
+// Apply brings work back, behind a checkpoint. What lies on a server must have been fetched with Bring.
 func (s Set) Apply(ctx context.Context, request api.Apply) (api.Applied, error) {
 	applied := api.Applied{Files: []api.AppliedFile{}, Branches: []api.PendingCommits{}}
 	files, folders := byFolder(request.Files)
@@ -135,8 +135,8 @@ func (s Set) Apply(ctx context.Context, request api.Apply) (api.Applied, error) 
 
 // WithApplies adds to a sandbox's checkpoints those from before its applies, and sorts them newest first.
 func (s Set) WithApplies(list []api.Checkpoint) ([]api.Checkpoint, error) {
-	home, err := s.Originals.Checkpoints()
-	for _, taken := range home {
+	original, err := s.Originals.Checkpoints()
+	for _, taken := range original {
 		if taken.Sandbox == s.Originals.Name && (taken.Kind == api.BeforeApply || taken.Kind == api.BeforeUndo) &&
 			!slices.ContainsFunc(list, func(c api.Checkpoint) bool { return c.ID == taken.ID }) {
 			list = append(list, taken)
@@ -147,23 +147,25 @@ func (s Set) WithApplies(list []api.Checkpoint) ([]api.Checkpoint, error) {
 }
 
 // Undo carries out a plan, if it is one of Originals's. Where that takes an apply back, the work is pending again.
-func (s Set) Undo(ctx context.Context, request api.Undo) (undone api.Undone, isHome bool, err error) {
-	since, folders, isHome := s.Originals.Planned(request.Plan)
-	if !isHome {
+func (s Set) Undo(ctx context.Context, request api.Undo) (undone api.Undone, ofOriginals bool, err error) {
+	since, folders, ofOriginals := s.Originals.Planned(request.Plan)
+	if !ofOriginals {
 		return undone, false, nil
 	}
 	rewind := func() (err error) {
 		for _, c := range s.Copies {
 			if slices.Contains(folders, c.Folder) {
-				err = cmp.Or(err, c.Rewind(since))
+				failure := c.Rewind(since) // the others are rewound regardless
+				err = cmp.Or(err, failure)
 			}
 		}
 		return err
 	}
-	// First, or a kill would leave work that is neither at home nor pending. Again, since a listing meanwhile moves the base on.
+	// First, or a kill would leave work that is neither in the original folder nor pending. Again, since a listing meanwhile moves the base on.
 	if err := rewind(); err != nil {
 		return undone, true, err
 	}
 	undone, err = s.Originals.Undo(ctx, request)
-	return undone, true, cmp.Or(err, rewind())
+	rewound := rewind() // also after an undo that failed halfway
+	return undone, true, cmp.Or(err, rewound)
 }

@@ -71,7 +71,7 @@ func nameWork(pending api.Pending) string {
 
 // adviseOn takes the device that the work is applied on, or nothing for this computer.
 func adviseOn(pending api.Pending, sandbox, device string) string {
-	advice := fmt.Sprintf("Bring it home with `paddock apply %s`", sandbox)
+	advice := fmt.Sprintf("Bring it back with `paddock apply %s`", sandbox)
 	if device != "" {
 		advice += " on " + device
 	}

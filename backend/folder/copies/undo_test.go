@@ -13,8 +13,8 @@ import (
 
 func (b *bench) asSet() Set {
 	manager := &undo.Manager{Store: b.manager.Store, Exists: func(string) bool { return true }, Changed: func() {}}
-	home := undo.Subject{ID: "id-home", Name: "box", Folders: []undo.Folder{{Shared: b.Folder, Source: b.Folder}}}
-	return Set{Copies: []Copy{b.Copy}, Originals: manager.Of(home)}
+	original := undo.Subject{ID: "id-home", Name: "box", Folders: []undo.Folder{{Shared: b.Folder, Source: b.Folder}}}
+	return Set{Copies: []Copy{b.Copy}, Originals: manager.Of(original)}
 }
 
 func (b *bench) applyBehindCheckpoint() api.Applied {
@@ -33,21 +33,21 @@ func TestAKilledAndRepeatedApplyIsUndoneAsOne(t *testing.T) {
 func undoKilledApplies(t *testing.T) bool {
 	b := newBench(t)
 	eachFolder(func(in string) {
-		b.home.Write(t, in+"edited", "first", in+"swapped/file", "first", in+"was-file", "first")
+		b.original.Write(t, in+"edited", "first", in+"swapped/file", "first", in+"was-file", "first")
 	})
 	b.send()
-	want := b.home.State(t)
+	want := b.original.State(t)
 	eachFolder(func(in string) {
 		b.agent.Remove(t, in+"swapped", in+"was-file")
 		b.agent.Write(t, in+"edited", "agent", in+"swapped", "agent", in+"was-file/added", "agent")
 	})
 	waiting := b.listed()
-	if !b.killedAt(b.home, "40/swapped/file", "<none>") || !b.killedAt(b.home, "05/edited", "agent") ||
-		b.home.Text("59/was-file/added") == "agent" {
+	if !b.killedAt(b.original, "40/swapped/file", "<none>") || !b.killedAt(b.original, "05/edited", "agent") ||
+		b.original.Text("59/was-file/added") == "agent" {
 		return false
 	}
-	must(t, os.WriteFile(b.home.At("mine"), []byte("saved after the kill"), 0o644))
-	want["mine"] = b.home.State(t)["mine"]
+	must(t, os.WriteFile(b.original.At("mine"), []byte("saved after the kill"), 0o644))
+	want["mine"] = b.original.State(t)["mine"]
 
 	b = b.restarted()
 	before, set := b.applyBehindCheckpoint().Before, b.asSet()
@@ -56,7 +56,7 @@ func undoKilledApplies(t *testing.T) bool {
 	undone, _, err := set.Undo(ctx, api.Undo{Plan: plan.ID})
 	must(t, err)
 	equal(t, "incomplete", slices.ContainsFunc(undone.Kept, api.UndoStep.Matters), false)
-	b.home.Expect(t, want)
+	b.original.Expect(t, want)
 	equal(t, "pending again", b.listed(), waiting)
 	return true
 }

@@ -33,7 +33,7 @@ func inPackage(folder, path, name string) bool {
 	})
 }
 
-// FindAll returns what Find does for each file in a folder, and for what links there lead to, by relative paths with slashes.
+// FindAll returns what Find does for each file in a folder, and for what symlinks there lead to, by relative paths with slashes.
 func FindAll(ctx context.Context, folder string) map[string]*File {
 	found, git := map[string]*File{}, indexes{}
 	share.Walk(ctx, folder, func(path string, entry fs.DirEntry) bool {
@@ -55,7 +55,7 @@ func FindAs(folder, path string) *File {
 	if MayHoldKeys(filepath.Base(path)) {
 		return Find(folder, path)
 	}
-	return find(folder, path, ".env", indexes{}) // what a link leads to
+	return find(folder, path, ".env", indexes{}) // what a symlink leads to
 }
 
 // Exposed lists the first files with keys in some folders, for a sandbox that can keep none out.

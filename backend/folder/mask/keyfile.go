@@ -50,7 +50,7 @@ type File struct {
 	variables   []secret.Variable
 }
 
-// read reads a regular file in a folder, as one of that name. The agent can put links on the way, so it follows none.
+// read reads a regular file in a folder, as one of that name. The agent can put symlinks on the way, so it follows none.
 func read(folder, path, name string) (*File, error) {
 	root, err := os.OpenRoot(folder)
 	if err != nil {

@@ -145,7 +145,7 @@ func (k *Keys) look(paths ...string) {
 	k.memory.save()
 }
 
-// resolve follows a link with a key file's name, since no mount can lie on a link.
+// resolve follows a symlink with a key file's name, since no mount can lie on a symlink.
 func (k *Keys) resolve(s Settings, path string) string {
 	info, err := os.Lstat(path)
 	if err != nil || info.Mode()&fs.ModeSymlink == 0 {

@@ -36,7 +36,7 @@ type memory struct {
 }
 
 type pin struct {
-	// Name says how it is read: a link's, if one leads to it.
+	// Name says how it is read: a symlink's, if one leads to it.
 	Name string `json:"name"`
 	// Moved is set if it was kept out at another path.
 	Moved bool `json:"moved,omitempty"`

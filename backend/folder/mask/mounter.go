@@ -48,20 +48,20 @@ func startMounter(ctx context.Context, open OpenMounter) (*mounter, error) {
 }
 
 // MountOnce makes mounts that nothing can take away, and so need no Mounts.
-func MountOnce(ctx context.Context, open OpenMounter, covers []link.Mount) ([]link.MountFailure, error) {
+func MountOnce(ctx context.Context, open OpenMounter, wanted []link.Mount) ([]link.MountFailure, error) {
 	m, err := startMounter(ctx, open)
 	if err != nil {
 		return nil, err
 	}
 	defer m.close()
-	return m.lay(ctx, covers)
+	return m.apply(ctx, wanted)
 }
 
-func (m *mounter) lay(ctx context.Context, covers []link.Mount) ([]link.MountFailure, error) {
+func (m *mounter) apply(ctx context.Context, wanted []link.Mount) ([]link.MountFailure, error) {
 	ctx, cancel := context.WithTimeout(ctx, mounterPatience)
 	defer cancel()
 	defer context.AfterFunc(ctx, m.close)()
-	if json.NewEncoder(m.conn).Encode(covers) == nil {
+	if json.NewEncoder(m.conn).Encode(wanted) == nil {
 		if failures, answered := <-m.replies; answered {
 			return failures, nil
 		}

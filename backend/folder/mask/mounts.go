@@ -152,7 +152,7 @@ func (m *Mounts) note(folder string, changes watch.Changes) (due bool) {
 	var candidates []string
 	visit := func(path string, isDir bool) bool {
 		if share.HiddenIn(s.Folders, s.Hide, path) {
-			// No mount lies on a link, so the mask goes on what it leads to.
+			// No mount lies on a symlink, so the mask goes on what it leads to.
 			target := share.RealPath(path)
 			if at := share.Innermost(s.Folders, target); share.InPlace(s.Folders, target) && s.Folders[at].Path != target {
 				m.hidden[target], due = true, true

@@ -29,11 +29,11 @@ type box struct {
 	broken         atomic.Bool
 	mounters       atomic.Int32
 
-	mu       sync.Mutex
-	settings Settings
-	covers   []link.Mount
-	lifted   []string
-	reported api.Covers
+	mu        sync.Mutex
+	settings  Settings
+	wanted    []link.Mount
+	unmounted []string
+	reported  api.Covers
 }
 
 func live(path string) []api.Folder { return []api.Folder{{Path: path, Mode: api.Live}} }
@@ -70,7 +70,7 @@ func (b *box) start() error {
 		return s
 	}, func() []string { return []string{"stored-in-the-vault"} })
 	keys.Reset(ctx)
-	b.locked(func() { b.covers = nil })
+	b.locked(func() { b.wanted = nil })
 	b.stop, b.Mounts = stop, &Mounts{
 		Keys: keys, Mounter: b.openMounter, BootFolder: b.t.TempDir(), Report: func(state api.Covers) { b.locked(func() { b.reported = state }) },
 		Fail: func(err error) { b.failed <- err; stop() },
@@ -86,14 +86,14 @@ func (b *box) openMounter(context.Context) (io.ReadWriteCloser, error) {
 	ours, theirs := net.Pipe()
 	go func() {
 		defer theirs.Close()
-		var covers []link.Mount
-		for decoder := json.NewDecoder(theirs); decoder.Decode(&covers) == nil && !b.broken.Load(); covers = nil {
+		var wanted []link.Mount
+		for decoder := json.NewDecoder(theirs); decoder.Decode(&wanted) == nil && !b.broken.Load(); wanted = nil {
 			b.locked(func() {
-				b.covers = slices.DeleteFunc(covers, func(cover link.Mount) bool {
-					if cover.Unmount {
-						b.lifted = append(b.lifted, string(cover.Path))
+				b.wanted = slices.DeleteFunc(wanted, func(mount link.Mount) bool {
+					if mount.Unmount {
+						b.unmounted = append(b.unmounted, string(mount.Path))
 					}
-					return cover.Unmount
+					return mount.Unmount
 				})
 			})
 			_, _ = io.WriteString(theirs, "null\n")
@@ -107,8 +107,8 @@ func (b *box) mounted() string {
 	b.Check()
 	var paths []string
 	b.locked(func() {
-		for _, cover := range b.covers {
-			if path := cover.Folder + "/" + string(cover.Path); exists(path) {
+		for _, mount := range b.wanted {
+			if path := mount.Folder + "/" + string(mount.Path); exists(path) {
 				paths = append(paths, path)
 			}
 		}
@@ -119,9 +119,9 @@ func (b *box) mounted() string {
 func (b *box) standIn(path string) (content string) {
 	b.Check()
 	b.locked(func() {
-		for _, cover := range b.covers {
-			if string(cover.Path) == path && cover.StandIn != nil {
-				content = placeholder.ReplaceAllString(string(cover.StandIn.Content), "•")
+		for _, mount := range b.wanted {
+			if string(mount.Path) == path && mount.StandIn != nil {
+				content = placeholder.ReplaceAllString(string(mount.StandIn.Content), "•")
 			}
 		}
 	})
@@ -150,7 +150,7 @@ func TestWhichFilesAreKeptOut(t *testing.T) {
 	version := b.Keys.Version()
 	b.person("git add edited")
 	equal(t, "once git has it", b.mounted(), strings.Replace(want, "edited/.env ", "", 1))
-	equal(t, "unmounted", listed(b.folder, b.lifted), "edited/.env")
+	equal(t, "unmounted", listed(b.folder, b.unmounted), "edited/.env")
 	equal(t, "scans ask again", b.Keys.Version() != version, true)
 }
 
@@ -210,7 +210,7 @@ func TestShowingAFileAndTakingThatBack(t *testing.T) {
 		check(t, b.Reload())
 		equal(t, "with "+step[0], b.mounted(), step[1])
 	}
-	equal(t, "unmounted", listed(b.folder, b.lifted), ".env api/.env")
+	equal(t, "unmounted", listed(b.folder, b.unmounted), ".env api/.env")
 }
 
 func TestNewFilesAreHiddenWhereverTheyAppear(t *testing.T) {

@@ -31,7 +31,7 @@ func (s Sandbox) recall(ctx context.Context) (view, error) {
 	if !api.HasCode(err, api.CodeUnavailable) && !api.HasCode(err, api.CodeLost) {
 		return v, err
 	}
-	entries, err := s.ledger.of(s.name)
+	entries, err := s.registry.of(s.name)
 	for _, e := range slices.Backward(entries) {
 		if strings.EqualFold(e.Remote, s.remote) && !v.hasSent(e.Folder) {
 			v.sent, v.name = append(v.sent, e), e.Sandbox

@@ -42,7 +42,10 @@ func (s Sandbox) MoveFolder(ctx context.Context, move api.MoveFolder) (changed a
 		if _, err := share.Resolve(own, s.private); err != nil {
 			return changed, err
 		}
-		if err := cmp.Or(share.Verify(own), s.history.Copy(before[i].Path, folder.Path, id)); err != nil {
+		if err := share.Verify(own); err != nil {
+			return changed, err
+		}
+		if err := s.history.Copy(before[i].Path, folder.Path, id); err != nil {
 			return changed, err
 		}
 		left = append(left, before[i].Path)
@@ -53,7 +56,7 @@ func (s Sandbox) MoveFolder(ctx context.Context, move api.MoveFolder) (changed a
 			return changed, err
 		}
 	}
-	if err := s.ledger.move(v.sent, move); err != nil {
+	if err := s.registry.move(v.sent, move); err != nil {
 		return changed, err
 	}
 	for _, path := range left {
@@ -62,8 +65,8 @@ func (s Sandbox) MoveFolder(ctx context.Context, move api.MoveFolder) (changed a
 	return changed, nil
 }
 
-func (l *ledger) move(entries []entry, move api.MoveFolder) error {
-	return l.change(func(p *pages) {
+func (l *registry) move(entries []entry, move api.MoveFolder) error {
+	return l.change(func(p *sentCopies) {
 		for i := range p.Copies {
 			e := &p.Copies[i]
 			if !holds(entries, *e) {

@@ -22,7 +22,7 @@ func (s Sandbox) Remove(ctx context.Context, force bool) error {
 	if err == nil && !force {
 		var v view
 		if v, err = s.look(ctx); err == nil {
-			err = settle(ctx, v.set(nil))
+			err = syncApplied(ctx, v.set(nil))
 		}
 	}
 	if err == nil {
@@ -35,8 +35,8 @@ func (s Sandbox) Remove(ctx context.Context, force bool) error {
 	return s.remember(nil, false, nil)
 }
 
-// settle finds what has come home by any means, and tells the server. After an undo that it has not heard of, it would let work go.
-func settle(ctx context.Context, set copies.Set) error {
+// syncApplied finds what has come back by any means, and tells the server. After an undo that it has not heard of, it would let work go.
+func syncApplied(ctx context.Context, set copies.Set) error {
 	for _, c := range set.Copies {
 		_ = c.List(ctx, false, &api.Pending{}) // the server meets the same problem, and refuses
 		if err := c.Tell(ctx); err != nil {
@@ -48,7 +48,7 @@ func settle(ctx context.Context, set copies.Set) error {
 
 // candidates are the entries that may be of no use once a request about this sandbox is done.
 func (s Sandbox) candidates() ([]entry, error) {
-	return s.ledger.where(true, func(e entry) bool {
+	return s.registry.where(true, func(e entry) bool {
 		return strings.EqualFold(e.Remote, s.remote) && (strings.EqualFold(e.Sandbox, s.name) || time.Since(e.Time) > staleAfter)
 	})
 }
@@ -71,10 +71,10 @@ func (s Sandbox) forget(entries []entry) {
 			slog.Warn("the mirror of a copy is left", "folder", e.Folder, "error", err)
 		}
 	}
-	err := s.ledger.change(func(p *pages) {
+	err := s.registry.change(func(p *sentCopies) {
 		p.Copies = slices.DeleteFunc(p.Copies, func(e entry) bool { return holds(entries, e) })
 	})
 	if err != nil {
-		slog.Warn("a copy that is gone is still in the ledger", "error", err)
+		slog.Warn("a copy that is gone is still listed as sent", "error", err)
 	}
 }

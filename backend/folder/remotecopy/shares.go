@@ -100,14 +100,14 @@ func (v view) deliver(ctx context.Context, fresh []entry, request func() error) 
 		return err
 	}
 	if len(fresh) > 0 {
-		done, err := v.ledger.add(fresh)
+		done, err := v.registry.add(fresh)
 		defer done()
 		if err != nil {
 			return err
 		}
 	}
 	if err = request(); api.HasCode(err, api.CodeNotSent) && len(fresh) > 0 {
-		if err = v.each(ctx, fresh, "Sending %s to %s", func(ctx context.Context, c copies.Copy, _ *trip) error { return c.Send(ctx) }); err != nil {
+		if err = v.each(ctx, fresh, "Sending %s to %s", func(ctx context.Context, c copies.Copy, _ *transferJob) error { return c.Send(ctx) }); err != nil {
 			v.forget(fresh)
 			return err
 		}
@@ -172,7 +172,7 @@ func (s Sandbox) changeShares(ctx context.Context, change *api.ChangeShares, rou
 	}
 	fresh := v.enter(own, hide, show, shareDeps)
 	if change.Share = v.mark(folders, fresh); len(change.Share)+len(change.Unshare) > 0 && !change.Force {
-		if err := settle(ctx, before); err != nil {
+		if err := syncApplied(ctx, before); err != nil {
 			return changed, err
 		}
 	}

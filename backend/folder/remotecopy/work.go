@@ -77,7 +77,7 @@ func (s Sandbox) PendingDiffs(ctx context.Context, files []api.Reviewed) (api.Di
 	return api.Diffs{Diffs: append(shown.Diffs, theirs(v, there.Diffs, func(it api.Diff) string { return it.Folder })...), More: shown.More + there.More}, err
 }
 
-// Apply brings work home. All content is fetched before the first file is written, so a lost connection leaves none half done.
+// Apply brings work back. All content is fetched before the first file is written, so a lost connection leaves none half done.
 func (s Sandbox) Apply(ctx context.Context, request api.Apply) (applied api.Applied, err error) {
 	v, err := s.look(ctx)
 	if err != nil {
@@ -123,7 +123,7 @@ func (v view) bring(ctx context.Context, request api.Apply) error {
 		_, named := files[e.Folder]
 		return !named
 	})
-	return v.each(ctx, needed, "Fetching the changes to %s from %s", func(ctx context.Context, c copies.Copy, _ *trip) error { return c.Bring(ctx, files[c.Folder]) })
+	return v.each(ctx, needed, "Fetching the changes to %s from %s", func(ctx context.Context, c copies.Copy, _ *transferJob) error { return c.Bring(ctx, files[c.Folder]) })
 }
 
 // SendEdits brings copies up to the folders that this device has sent.
@@ -145,7 +145,7 @@ func (s Sandbox) SendEdits(ctx context.Context, request api.SendEdits) ([]api.Ed
 		return nil, api.Errorf(api.CodeNotFound, "%.300q was not sent to the sandbox %s.", path, s.name).Then("See its folders with `paddock --remote %s ls`.", s.remote)
 	}
 	results := []api.EditsSent{}
-	err = v.each(ctx, chosen, "Sending your edits in %s to %s", func(ctx context.Context, c copies.Copy, t *trip) error {
+	err = v.each(ctx, chosen, "Sending your edits in %s to %s", func(ctx context.Context, c copies.Copy, t *transferJob) error {
 		sent, err := c.SendEdits(ctx)
 		if sent.Bytes = t.moved.Load(); err == nil {
 			results = append(results, sent)

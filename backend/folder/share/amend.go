@@ -17,7 +17,7 @@ func Amend(folders, add []api.Folder, remove, private []string) ([]api.Folder, e
 	}
 	amended := slices.Clone(folders)
 	for _, path := range remove {
-		at := position(amended, filepath.Clean(Expand(path))) // it may be gone, or a link by now
+		at := position(amended, filepath.Clean(Expand(path))) // it may be gone, or a symlink by now
 		if at < 0 {
 			at = position(amended, RealPath(Expand(path)))
 		}

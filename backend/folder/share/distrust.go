@@ -29,14 +29,14 @@ func Distrust(folder string) {
 	_ = os.Setenv("PATH", strings.Join(kept, string(filepath.ListSeparator))) // it was a valid value
 }
 
-// Distrusted reports whether an agent may have written a file, such as a setting that is a link into shared dotfiles.
+// Distrusted reports whether an agent may have written a file, such as a setting that is a symlink into shared dotfiles.
 func Distrusted(path string) bool {
 	written.Lock()
 	defer written.Unlock()
 	return slices.ContainsFunc(written.folders, func(folder string) bool { return reaches(folder, path) })
 }
 
-// reaches reports whether a path, or a folder above it, lies in a folder or is a link into it.
+// reaches reports whether a path, or a folder above it, lies in a folder or is a symlink into it.
 func reaches(folder, path string) bool {
 	for ; filepath.IsAbs(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
 		if subpath.Within(folder, filepath.Clean(RealPath(path))) {

@@ -18,7 +18,7 @@ func MovedPath(path string, move api.MoveFolder) (string, bool) {
 	return path, false
 }
 
-// ResolveMove gives a move on this computer real paths. The old one may be gone, or a link by now.
+// ResolveMove gives a move on this computer real paths. The old one may be gone, or a symlink by now.
 func ResolveMove(move api.MoveFolder, shared []api.Folder) (_ api.MoveFolder, err error) {
 	if move.From = filepath.Clean(Expand(move.From)); len(move.From) > maxPath || !filepath.IsAbs(move.From) {
 		return move, errNotShared(move.From)

@@ -58,7 +58,7 @@ func FindPrivate(ctx context.Context, folders []api.Folder, hide []string) ([]st
 	return private, ctx.Err()
 }
 
-// wantsPrivate judges a dependency folder, given the path that points to it: itself, or its manifest.
+// wantsPrivate decides on a dependency folder, given the path that points to it: itself, or its manifest.
 func wantsPrivate(git repo.Indexes, folder api.Folder, sign, wanted string) bool {
 	above := strings.Split(filepath.ToSlash(filepath.Dir(wanted)[len(folder.Path):]), "/")
 	isOutput := slices.ContainsFunc(above, func(name string) bool { return strings.HasPrefix(name, ".") || slices.Contains(generated, name) })

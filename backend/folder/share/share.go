@@ -95,7 +95,7 @@ func Locate(path string) (string, error) {
 }
 
 // Verify checks, before a start, that the folders are still what was shared. A
-// sandbox that shares a parent could have put a link in one's place.
+// sandbox that shares a parent could have put a symlink in one's place.
 func Verify(folders []api.Folder) error {
 	for _, folder := range folders {
 		if folder.Sent != "" {
@@ -140,7 +140,7 @@ func objectionInside(inside string) string {
 	return ""
 }
 
-// RealPath is the path with no links in it, or the path itself if it leads nowhere.
+// RealPath is the path with no symlinks in it, or the path itself if it leads nowhere.
 func RealPath(path string) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil && path != "" {
 		return resolved

@@ -8,7 +8,7 @@ import (
 )
 
 // Walk visits all below a folder, and enters the folders for which visit returns true.
-// It follows no link, and passes over what it cannot read.
+// It follows no symlink, and passes over what it cannot read.
 func Walk(ctx context.Context, folder string, visit func(path string, entry fs.DirEntry) bool) {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {

@@ -19,7 +19,7 @@ type following struct {
 	exposed func(context.Context, Gap)
 }
 
-func (f *following) poke() {
+func (f *following) wake() {
 	if f != nil {
 		select {
 		case f.news <- struct{}{}:
@@ -40,7 +40,7 @@ func (s Sandbox) Follow(ctx context.Context, exposed func(context.Context, Gap))
 	f.ctx, cancel = context.WithCancel(ctx)
 	var stops []func()
 	for _, folder := range s.Folders {
-		stops = append(stops, s.manager.Store.Follow(folder.Source, s.filter(folder.Shared), f.poke))
+		stops = append(stops, s.manager.Store.Follow(folder.Source, s.filter(folder.Shared), f.wake))
 	}
 	f.stop = func() {
 		cancel()
@@ -49,7 +49,7 @@ func (s Sandbox) Follow(ctx context.Context, exposed func(context.Context, Gap))
 		}
 	}
 	s.following.Store(f)
-	f.poke() // for what has changed while no service ran
+	f.wake() // for what has changed while no service ran
 	go s.saveChanges(f)
 }
 
@@ -76,7 +76,7 @@ func (s Sandbox) saveChanges(f *following) {
 		began := time.Now()
 		if rest = saveDelay; s.save(f) != nil {
 			rest = max(2*time.Second, 4*time.Since(began))
-			f.poke()
+			f.wake()
 		}
 	}
 }

@@ -27,7 +27,7 @@ type Waiver struct {
 
 func (g Gap) exists() bool { return g.Failure != nil || len(g.Unreadable) > 0 }
 
-// Cause says what is not stored and why, and how to mend that.
+// Cause says what is not stored and why, and how to fix that.
 func (g Gap) Cause() *api.Error {
 	if g.Failure != nil {
 		return g.Failure

@@ -19,7 +19,7 @@ func TestMain(m *testing.M) {
 	if !isService {
 		os.Exit(m.Run())
 	}
-	(&bench{Sandbox: newKeeper(store).Of(subject("box", foldertest.Folder(folder))), t: new(testing.T)}).undo(lastTurn)
+	(&bench{Sandbox: newManager(store).Of(subject("box", foldertest.Folder(folder))), t: new(testing.T)}).undo(lastTurn)
 }
 
 func TestAnUndoThatIsKilledLosesNothingAndTheNextFinishesIt(t *testing.T) {

@@ -26,7 +26,7 @@ type bench struct {
 	store string
 }
 
-func newKeeper(store string) *Manager {
+func newManager(store string) *Manager {
 	return &Manager{Store: checkpoint.Open(store), Exists: func(string) bool { return true }, Changed: func() {}}
 }
 
@@ -40,7 +40,7 @@ func subject(name string, folders ...foldertest.Folder) Subject {
 
 func benchIn(t foldertest.T, parent string) *bench {
 	b := &bench{Folder: foldertest.New(t, parent), t: t, store: foldertest.New(t, parent).At("store")}
-	b.Sandbox = newKeeper(b.store).Of(subject("box", b.Folder))
+	b.Sandbox = newManager(b.store).Of(subject("box", b.Folder))
 	return b
 }
 
@@ -61,7 +61,7 @@ func (b *bench) another(name string, folders ...foldertest.Folder) *bench {
 }
 
 // restart forgets all that is in memory, as a new service does.
-func (b *bench) restart() { b.Sandbox = newKeeper(b.store).Of(b.Subject) }
+func (b *bench) restart() { b.Sandbox = newManager(b.store).Of(b.Subject) }
 
 func (b *bench) hide(hidden func(path string) bool) {
 	b.Filter = func(string) *checkpoint.Filter { return &checkpoint.Filter{Key: "hiding", Hidden: hidden} }

@@ -69,7 +69,7 @@ func (s Sandbox) takeIn(ctx context.Context, v *view, at moment) (taken api.Chec
 	v.effort = at.effort
 	err = s.scan(ctx, v)
 	if slices.ContainsFunc(v.folders, func(f *folder) bool { return f.now.Deferred }) {
-		s.following.Load().poke()
+		s.following.Load().wake()
 	}
 	if at.ifChanged && !s.cutShort(at) && !slices.ContainsFunc(v.folders, func(f *folder) bool { return f.moved(s.ID) }) {
 		return taken, err
@@ -90,7 +90,7 @@ func (s Sandbox) takeIn(ctx context.Context, v *view, at moment) (taken api.Chec
 		// Counting costs all that the turn has changed, which a step must not.
 		if f := s.following.Load(); f != nil && at.ifChanged && at.effort != checkpoint.Thorough {
 			s.uncounted = true
-			f.poke()
+			f.wake()
 		} else {
 			s.recount(v)
 		}

@@ -14,7 +14,7 @@ func (t *tracker) working() bool {
 // Start takes the checkpoint before a sandbox starts. A failure shows in the summary.
 func (s Sandbox) Start(ctx context.Context) {
 	defer s.lock()()
-	s.settle(ctx, api.AtStop)
+	s.closeOpenWork(ctx, api.AtStop)
 	_, _ = s.take(ctx, moment{kind: api.AtStart})
 }
 
@@ -33,15 +33,15 @@ func (s Sandbox) Stop(ctx context.Context) {
 func (s Sandbox) Retire(ctx context.Context) {
 	s.Unfollow()
 	defer s.lock()()
-	s.settle(ctx, api.AtStop)
+	s.closeOpenWork(ctx, api.AtStop)
 	s.removed = true // for the calls that have yet to end
 	s.manager.mu.Lock()
 	defer s.manager.mu.Unlock()
 	delete(s.manager.trackers, s.ID)
 }
 
-// settle records work that has had no end, and ends its turn.
-func (s Sandbox) settle(ctx context.Context, kind api.CheckpointKind) {
+// closeOpenWork records work that has had no end, and ends its turn.
+func (s Sandbox) closeOpenWork(ctx context.Context, kind api.CheckpointKind) {
 	if s.working() || s.missedWork {
 		at := s.interim(kind, "")
 		at.ifChanged = true
@@ -78,9 +78,9 @@ func (s Sandbox) TurnStarts(ctx context.Context, prompt string) error {
 
 func (s Sandbox) startTurn(ctx context.Context, prompt string) error {
 	if s.agentTurn != "" {
-		s.settle(ctx, api.AtTurnEnd)
+		s.closeOpenWork(ctx, api.AtTurnEnd)
 	} else {
-		s.settle(ctx, api.AfterStep)
+		s.closeOpenWork(ctx, api.AfterStep)
 	}
 	s.agentTurn, s.hasAgent = newID(), true
 	_, err := s.take(ctx, moment{kind: api.AtTurnStart, label: prompt})

@@ -31,7 +31,7 @@ func halfOf(limit string, usual int64) func() *atomic.Int64 {
 	})
 }
 
-// inotify is one instance. It is used directly because fsnotify watches by path, through links, and cannot be drained.
+// inotify is one instance. It is used directly because fsnotify watches by path, through symlinks, and cannot be drained.
 type inotify struct {
 	fd      int
 	file    *os.File // the same descriptor, to wait on
@@ -49,7 +49,7 @@ func openInotify() *inotify {
 	return nil
 }
 
-// add watches a folder that is open, so that no link can lead the watch elsewhere. It returns 0 if it cannot.
+// add watches a folder that is open, so that no symlink can lead the watch elsewhere. It returns 0 if it cannot.
 func (n *inotify) add(folder int, events uint32) int {
 	watch, err := unix.InotifyAddWatch(n.fd, "/proc/self/fd/"+strconv.Itoa(folder), events|unix.IN_ONLYDIR|unix.IN_MASK_ADD)
 	if err != nil {

@@ -133,7 +133,7 @@ func (s *scan) read(parent *os.Root, name, relative string) {
 	}
 	defer folder.Close()
 	if opened, err := folder.Stat("."); err != nil || !os.SameFile(opened, expected) {
-		return // a link has taken its place
+		return // a symlink has taken its place
 	}
 	listing, err := folder.Open(".")
 	if err != nil {

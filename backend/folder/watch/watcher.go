@@ -107,7 +107,7 @@ func (w *watcher) report(relative string) {
 	}
 }
 
-// checkMoved wakes the feeds whose folder has moved, also if a link leads from its old path to the new one.
+// checkMoved wakes the feeds whose folder has moved, also if a symlink leads from its old path to the new one.
 func (w *watcher) checkMoved(feeds []*Feed) {
 	resolved, err := filepath.EvalSymlinks(w.folder)
 	for _, f := range feeds {

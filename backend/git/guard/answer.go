@@ -29,9 +29,9 @@ func (g *Guard) answer(id string, keep bool) error {
 		r.dismissed = true // the guard goes on trying, without a card
 		return nil
 	case len(r.Settings) > 0:
-		err = g.shelf.discard(r.Path, render(r.Settings))
+		err = g.storage.discard(r.Path, render(r.Settings))
 	case r.File.Content != "":
-		err = g.shelf.discard(r.Path, r.File.Content)
+		err = g.storage.discard(r.Path, r.File.Content)
 	}
 	if err != nil {
 		return api.Errorf(api.CodeConflict, "%s could not be changed: %s.", r.Path, cause(err)).Then("Put that right and answer again, or give the other answer.")
@@ -65,25 +65,25 @@ func (g *Guard) keep(r *record) error {
 		}
 	}
 	for _, entry := range r.Settings {
-		g.ledger.trust(r.Path, r.Role, entry.claim())
+		g.state.trust(r.Path, r.Role, entry.claim())
 	}
 	if r.File.Sum != "" {
-		g.ledger.trust(r.Path, r.Role, r.File.Sum)
+		g.state.trust(r.Path, r.Role, r.File.Sum)
 	}
 	if r.MovedTo != "" {
-		delete(g.ledger.Repositories, r.Path)
+		delete(g.state.Repositories, r.Path)
 	}
-	// To keep a folder of hooks, an include or a link is to keep what it leads to.
-	g.ledger.remember(g.takeSurvey(func(path string) bool {
+	// To keep a folder of hooks, an include or a symlink is to keep what it leads to.
+	g.state.remember(g.takeSurvey(func(path string) bool {
 		for gitDir := range before.gitDirs {
 			if subpath.Within(gitDir, path) || subpath.Within(r.MovedTo, path) && r.MovedTo != "" {
 				return false
 			}
 		}
-		_, looked := before.sights[path]
+		_, looked := before.observations[path]
 		return r.leadsOn() && !looked && before.items[path] == nil
 	}))
-	g.ledger.dirty = true
+	g.state.dirty = true
 	return g.save()
 }
 
@@ -93,12 +93,12 @@ func (r *record) leadsOn() bool {
 			return true
 		}
 	}
-	return r.File.isLink()
+	return r.File.isSymlink()
 }
 
 func (g *Guard) putBack(r *record, d disk, root *os.Root) error {
 	name := r.name(r.Path)
-	if err := makeWay(root, filepath.Dir(name)); err != nil {
+	if err := makeParents(root, filepath.Dir(name)); err != nil {
 		return err
 	}
 	switch {
@@ -132,12 +132,12 @@ func (g *Guard) putBack(r *record, d disk, root *os.Root) error {
 	return err
 }
 
-// makeWay makes the folders that are missing. It refuses a link, which would put the file somewhere else than the card said.
-func makeWay(root *os.Root, dir string) error {
+// makeParents makes the folders that are missing. It refuses a symlink, which would put the file somewhere else than the card said.
+func makeParents(root *os.Root, dir string) error {
 	if dir == "." {
 		return nil
 	}
-	if err := makeWay(root, filepath.Dir(dir)); err != nil {
+	if err := makeParents(root, filepath.Dir(dir)); err != nil {
 		return err
 	}
 	info, err := root.Lstat(dir)
@@ -161,7 +161,7 @@ func (g *Guard) displace(r *record, root *os.Root, name string) error {
 	case err != nil:
 		return err
 	case now.Whole:
-		return g.shelf.discard(r.Path, now.Content)
+		return g.storage.discard(r.Path, now.Content)
 	}
 	return root.Rename(name, parkedName(name))
 }

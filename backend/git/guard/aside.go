@@ -43,7 +43,7 @@ func (g *Guard) setAside(it *item, movedTo string) bool {
 	} else if movedTo != "" {
 		if toRoot, to, _ := g.disk.locate(movedTo); toRoot == root && root.Rename(to, name) == nil {
 			r.MovedTo, r.Identity = movedTo, g.disk.identity(it.path)
-			r.widen(g.ledger)
+			r.widen(g.state)
 		}
 	}
 	if earlier != nil && (earlier.Failure == "") == (r.Failure == "") {
@@ -72,7 +72,7 @@ func (g *Guard) remove(r *record, it *item, root *os.Root, name string) error {
 	if len(it.settings) > 0 {
 		return g.cutSettings(r, it, root, name)
 	}
-	own, hasOwn := g.ledger.Own[it.path]
+	own, hasOwn := g.state.Own[it.path]
 	r.File, r.Replaced = it.file, hasOwn && own.Sum != it.file.Sum
 	if len(g.records) >= maxCopies {
 		r.File.Content, r.File.Whole = "", false
@@ -95,7 +95,7 @@ func (g *Guard) remove(r *record, it *item, root *os.Root, name string) error {
 
 func (g *Guard) cutSettings(r *record, it *item, root *os.Root, name string) error {
 	return editConfig(root, name, func(text string) string {
-		text, r.Restored = withoutSettings(text, claimsOf(it.settings), parseConfig(g.ledger.Own[it.path].Content))
+		text, r.Restored = withoutSettings(text, claimsOf(it.settings), parseConfig(g.state.Own[it.path].Content))
 		_ = g.file(r) // setAside tries again, and a full disk is no reason to leave them in
 		return text
 	})
@@ -120,7 +120,7 @@ func editConfig(root *os.Root, name string, edit func(string) string) error {
 		now = wholeFile(0o644, "")
 	case err != nil:
 		return err
-	case !now.Whole || now.isLink():
+	case !now.Whole || now.isSymlink():
 		return errSwapped
 	}
 	if text := edit(now.Content); text != now.Content {
@@ -143,7 +143,7 @@ func (g *Guard) reclaim(it *item, root *os.Root, name string) bool {
 		_, name, _ := g.disk.locate(path)
 		return root.MkdirAll(filepath.Dir(name), 0o755) == nil && put(root, name, f) == nil
 	}
-	for path, own := range g.ledger.Own {
+	for path, own := range g.state.Own {
 		if subpath.Within(it.role.hooks, path) {
 			write(path, own)
 		}

@@ -123,7 +123,7 @@ func (r *record) detail() string {
 		text = strings.ReplaceAll(render(r.Settings), "\n\t", "\n  ")
 	case !r.File.Whole:
 		return "Paddock has not read this file: it is over 1 MB, unreadable, no ordinary file, or one of very many. It is at " + cmp.Or(r.Parked, r.Path) + "."
-	case r.File.isLink():
+	case r.File.isSymlink():
 		text = "A link to " + text
 	case strings.Contains(text, "\x00") && !strings.HasPrefix(text, "#!"):
 		return fmt.Sprintf("A binary file of %d bytes.", len(text))

@@ -33,7 +33,7 @@ func (g *Guard) check(atOnce bool) {
 		g.refresh(pollTime, readTime)
 	}
 	if err := g.save(); err != nil {
-		slog.Error("the git guard's ledger was not saved", "error", err)
+		slog.Error("the git guard's state was not saved", "error", err)
 	}
 	g.showCards()
 }
@@ -41,7 +41,7 @@ func (g *Guard) check(atOnce bool) {
 func (g *Guard) round(atOnce bool) (acted, reshaped bool) {
 	s := g.takeSurvey(nil)
 	g.survey, g.surveyed = s, time.Now()
-	g.ledger.remember(s)
+	g.state.remember(s)
 	before, moves := g.suspects, g.findMoves(s)
 	g.suspects = map[string]suspicion{}
 	due := func(key, sum string) bool {
@@ -71,12 +71,12 @@ func (g *Guard) round(atOnce bool) (acted, reshaped bool) {
 			acted = g.setAside(it, "") || acted
 		}
 	}
-	g.withdrawSettled(s)
+	g.withdrawFixed(s)
 	return acted, false
 }
 
-// withdrawSettled drops the questions about what was left in place and has since been put right.
-func (g *Guard) withdrawSettled(s *survey) {
+// withdrawFixed drops the questions about what was left in place and has since been put right.
+func (g *Guard) withdrawFixed(s *survey) {
 	for _, r := range g.records {
 		if !g.disk.holds(r.Path) {
 			continue
@@ -92,7 +92,7 @@ func (g *Guard) withdrawSettled(s *survey) {
 func (g *Guard) noteRepositories(s *survey, isNew func(string) bool) {
 	for path, identity := range s.gitDirs {
 		if identity != "" && filepath.Base(path) == ".git" && isNew(path) {
-			g.ledger.Repositories[path] = identities{Own: identity, Parent: g.disk.identity(filepath.Dir(path))}
+			g.state.Repositories[path] = identities{Own: identity, Parent: g.disk.identity(filepath.Dir(path))}
 		}
 	}
 }
@@ -103,17 +103,17 @@ func (g *Guard) findMoves(s *survey) map[string]string {
 	for path, identity := range s.gitDirs {
 		where[identity] = path
 	}
-	for from, was := range maps.Clone(g.ledger.Repositories) {
+	for from, was := range maps.Clone(g.state.Repositories) {
 		to, found := where[was.Own]
 		switch {
 		case !found || s.gitDirs[from] == was.Own:
 		case g.disk.identity(filepath.Dir(from)) == was.Parent && !s.keptIn("modules", to):
 			moves[from] = to
 		default: // the whole project was moved, or became a submodule
-			if delete(g.ledger.Repositories, from); filepath.Base(to) == ".git" {
-				g.ledger.Repositories[to] = was
+			if delete(g.state.Repositories, from); filepath.Base(to) == ".git" {
+				g.state.Repositories[to] = was
 			}
-			g.ledger.dirty = true
+			g.state.dirty = true
 		}
 	}
 	return moves
@@ -125,8 +125,8 @@ func moveID(from, to string) string { return digest(string(moved), from, to) }
 // script that has put .git out of the way goes on to delete what it finds there.
 func (g *Guard) noteMove(from, to string) {
 	r := g.newRecord(moveID(from, to), moved, from)
-	r.MovedTo, r.Identity = to, g.ledger.Repositories[from].Own
-	r.widen(g.ledger)
+	r.MovedTo, r.Identity = to, g.state.Repositories[from].Own
+	r.widen(g.state)
 	if err := g.file(r); err != nil {
 		slog.Error("a question of the git guard lasts only until the service ends", "error", err)
 	}

@@ -38,24 +38,24 @@ type stamp struct {
 	inode         uint64
 }
 
-// ifSettled spoils a stamp that is too young to show the next change.
-func (s stamp) ifSettled() stamp {
+// ifOldEnough spoils a stamp that is too young to show the next change.
+func (s stamp) ifOldEnough() stamp {
 	if time.Since(time.Unix(0, s.changed)).Abs() < coarsestClock {
 		s.size = -1
 	}
 	return s
 }
 
-// file is a file or a link as it was at one moment.
+// file is a file or a symlink as it was at one moment.
 type file struct {
 	Mode    fs.FileMode
-	Content string // a link's target
+	Content string // a symlink's target
 	// Whole is false if Content is missing: the file is too large, unreadable or special.
 	Whole bool
 	Sum   string
 }
 
-func (f file) isLink() bool { return f.Mode&fs.ModeSymlink != 0 }
+func (f file) isSymlink() bool { return f.Mode&fs.ModeSymlink != 0 }
 
 func wholeFile(mode fs.FileMode, content string) file {
 	return file{Mode: mode, Content: content, Whole: true, Sum: digest(fmt.Sprint(mode.Type(), mode&0o100 != 0), content)}
@@ -66,7 +66,7 @@ func digest(parts ...string) string {
 	return fmt.Sprintf("%x", sum[:16])
 }
 
-// disk reaches files by their full paths, but only in these trees: no link leads out of one.
+// disk reaches files by their full paths, but only in these trees: no symlink leads out of one.
 type disk map[string]*tree
 
 func (d disk) locate(path string) (*os.Root, string, error) {
@@ -159,8 +159,8 @@ func parkedName(beside string) string {
 
 // put replaces what is at name in one step, and writes through no link, soft or hard.
 func put(root *os.Root, name string, f file) error {
-	if f.isLink() {
-		return putLink(root, name, f.Content)
+	if f.isSymlink() {
+		return putSymlink(root, name, f.Content)
 	}
 	draft, err := atomicfile.CreateAt(root, parkedName(name), f.Mode.Perm())
 	if err != nil {
@@ -174,7 +174,7 @@ func put(root *os.Root, name string, f file) error {
 	return draft.Replace(name)
 }
 
-func putLink(root *os.Root, name, target string) error {
+func putSymlink(root *os.Root, name, target string) error {
 	draft := parkedName(name)
 	if err := root.Symlink(target, draft); err != nil {
 		return err

@@ -37,14 +37,14 @@ type Approver interface {
 type Guard struct {
 	ctx       context.Context
 	approver  Approver
-	shelf     shelf
+	storage   storage
 	data      string
 	personal  []string
 	subscribe func(folder string) feed
 	wake      chan struct{}
 
 	mu       sync.Mutex // guards all below; the Approver is never called with it held
-	ledger   *ledger
+	state    *state
 	disk     disk
 	survey   *survey
 	surveyed time.Time
@@ -63,7 +63,7 @@ func Open(ctx context.Context, data string, personal []string, approver Approver
 }
 
 func open(ctx context.Context, data string, personal []string, approver Approver) (*Guard, error) {
-	shelf, err := openShelf(filepath.Join(data, "git-guard"))
+	storage, err := openStorage(filepath.Join(data, "git-guard"))
 	if err == nil {
 		data, err = filepath.EvalSymlinks(data)
 	}
@@ -71,24 +71,24 @@ func open(ctx context.Context, data string, personal []string, approver Approver
 		return nil, err
 	}
 	g := &Guard{
-		ctx: ctx, approver: approver, shelf: shelf, data: data, personal: personal, subscribe: subscribe, wake: make(chan struct{}, 1),
-		ledger: newLedger(), disk: disk{}, records: map[string]*record{},
+		ctx: ctx, approver: approver, storage: storage, data: data, personal: personal, subscribe: subscribe, wake: make(chan struct{}, 1),
+		state: newState(), disk: disk{}, records: map[string]*record{},
 	}
-	if err := shelf.read(ledgerFile, g.ledger); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		slog.Error("the git guard's ledger is damaged, so it starts afresh", "error", err)
-		g.ledger = newLedger()
+	if err := storage.read(stateFile, g.state); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		slog.Error("the git guard's state is damaged, so it starts afresh", "error", err)
+		g.state = newState()
 	}
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	for _, id := range shelf.names(asideDir) {
+	for _, id := range storage.names(asideDir) {
 		r := new(record)
-		if err := shelf.read(filepath.Join(asideDir, id), r); err != nil {
+		if err := storage.read(filepath.Join(asideDir, id), r); err != nil {
 			slog.Error("a record of the git guard cannot be read", "id", id, "error", err)
 			continue
 		}
 		g.records[r.ID] = r
 	}
-	for id, h := range g.ledger.Holders {
+	for id, h := range g.state.Holders {
 		if h.Passing {
 			go g.End(id)
 		}
@@ -122,7 +122,7 @@ func (g *Guard) run() {
 func (g *Guard) step() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if len(g.ledger.Holders) == 0 || g.ctx.Err() != nil {
+	if len(g.state.Holders) == 0 || g.ctx.Err() != nil {
 		return false
 	}
 	g.refresh(pollTime, readTime)
@@ -134,7 +134,7 @@ func (g *Guard) step() bool {
 
 // refresh opens the trees that are held, where it can, and brings them up to date.
 func (g *Guard) refresh(polling, reading time.Duration) {
-	for _, h := range g.ledger.Holders {
+	for _, h := range g.state.Holders {
 		for _, folder := range h.Folders {
 			// Another folder under its path is the person's. Move is about to say where the sandbox's went.
 			if g.disk[folder] != nil || place.Left(folder, h.Identities[folder]) {
@@ -151,9 +151,9 @@ func (g *Guard) refresh(polling, reading time.Duration) {
 }
 
 func (g *Guard) save() (err error) {
-	if g.ledger.dirty {
-		err = g.shelf.write(ledgerFile, g.ledger)
-		g.ledger.dirty = err != nil
+	if g.state.dirty {
+		err = g.storage.write(stateFile, g.state)
+		g.state.dirty = err != nil
 	}
 	return err
 }

@@ -140,7 +140,7 @@ func TestPlantingAgainAndAgain(t *testing.T) {
 		r.raises(".git/hooks/pre-commit")
 	}
 	r.sh("for i in $(seq 25); do echo $i > .git/hooks/h$i; done")
-	cards := r.settle()
+	cards := r.runUntilIdle()
 	r.expect("ls .git/hooks | grep -vc sample || true", "0")
 	r.answer(api.Deny, cards...)
 	if later := r.cards(); len(cards) != maxCards || len(later) != 26-maxCards {

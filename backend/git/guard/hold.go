@@ -21,7 +21,7 @@ func (g *Guard) Begin(id, name string, folders []string) error {
 func (g *Guard) During(name string, folders []string, work func()) {
 	id := rand.Text()
 	if err := g.hold(id, holder{Name: name, Folders: folders, Passing: true}); err != nil {
-		slog.Error("the git guard's ledger was not saved", "error", err) // a full disk must not bar an undo
+		slog.Error("the git guard's state was not saved", "error", err) // a full disk must not bar an undo
 	}
 	defer g.End(id)
 	work()
@@ -55,7 +55,7 @@ func (g *Guard) hold(id string, h holder) error {
 		return err
 	}
 	g.lastLook(id)
-	isNew := func(path string) bool { return !g.ledger.held(path) }
+	isNew := func(path string) bool { return !g.state.held(path) }
 	for folder, t := range fresh {
 		fresh[folder], g.disk[folder] = g.disk[folder], t
 		if fresh[folder] == nil {
@@ -63,14 +63,14 @@ func (g *Guard) hold(id string, h holder) error {
 		}
 	}
 	s := g.takeSurvey(isNew)
-	g.ledger.remember(s)
+	g.state.remember(s)
 	g.noteRepositories(s, isNew)
-	g.ledger.Holders[id] = h
+	g.state.Holders[id] = h
 	select {
 	case g.wake <- struct{}{}:
 	default:
 	}
-	if err := g.letGo(); err != nil {
+	if err := g.releaseUnused(); err != nil {
 		return errNotSaved(err)
 	}
 	return nil
@@ -84,7 +84,7 @@ func errNotSaved(err error) error {
 func (g *Guard) Holds(id string, folders []string) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	h, found := g.ledger.Holders[id]
+	h, found := g.state.Holders[id]
 	return found && slices.Equal(h.Folders, folders)
 }
 
@@ -93,15 +93,15 @@ func (g *Guard) End(id string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if g.ctx.Err() == nil && g.lastLook(id) {
-		delete(g.ledger.Holders, id)
-		if err := g.letGo(); err != nil {
-			slog.Error("the git guard's ledger was not saved", "error", err)
+		delete(g.state.Holders, id)
+		if err := g.releaseUnused(); err != nil {
+			slog.Error("the git guard's state was not saved", "error", err)
 		}
 	}
 }
 
 func (g *Guard) lastLook(id string) bool {
-	h, held := g.ledger.Holders[id]
+	h, held := g.state.Holders[id]
 	if held {
 		// Nobody has said where a folder went, so what has its path may be a copy of it.
 		clear(h.Identities)
@@ -111,16 +111,16 @@ func (g *Guard) lastLook(id string) bool {
 	return held
 }
 
-// letGo forgets the folders that no sandbox holds any more, and saves the ledger.
-func (g *Guard) letGo() error {
+// releaseUnused forgets the folders that no sandbox holds any more, and saves the state.
+func (g *Guard) releaseUnused() error {
 	for folder, t := range g.disk {
-		if _, closest := g.ledger.holding(folder); closest != folder {
+		if _, closest := g.state.holding(folder); closest != folder {
 			t.close()
 			delete(g.disk, folder)
 		}
 	}
-	maps.DeleteFunc(g.ledger.Own, func(path string, _ file) bool { return !g.ledger.held(path) })
-	maps.DeleteFunc(g.ledger.Repositories, func(path string, _ identities) bool { return !g.ledger.held(path) })
-	g.survey, g.ledger.dirty = nil, true
+	maps.DeleteFunc(g.state.Own, func(path string, _ file) bool { return !g.state.held(path) })
+	maps.DeleteFunc(g.state.Repositories, func(path string, _ identities) bool { return !g.state.held(path) })
+	g.survey, g.state.dirty = nil, true
 	return g.save()
 }

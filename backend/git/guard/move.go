@@ -22,7 +22,7 @@ func (g *Guard) Move(id, name, from, to string) error {
 		}
 		return path
 	}
-	g.ledger.move(id, from, to, rename)
+	g.state.move(id, from, to, rename)
 	for _, r := range slices.Collect(maps.Values(g.records)) {
 		if r.Sandbox != name || r.Folder != from {
 			continue
@@ -35,7 +35,7 @@ func (g *Guard) Move(id, name, from, to string) error {
 		g.drop(r)
 	}
 	g.showCards()
-	if err := g.letGo(); err != nil {
+	if err := g.releaseUnused(); err != nil {
 		return errNotSaved(err)
 	}
 	return nil
@@ -45,35 +45,35 @@ func (g *Guard) Move(id, name, from, to string) error {
 func (g *Guard) Inspect(name, folder string) {
 	id := rand.Text()
 	g.mu.Lock()
-	g.ledger.Holders[id] = holder{Name: name, Folders: []string{folder}, Passing: true}
+	g.state.Holders[id] = holder{Name: name, Folders: []string{folder}, Passing: true}
 	g.mu.Unlock()
 	g.End(id)
 }
 
-func (l *ledger) move(id, from, to string, rename func(string) string) {
-	for _, former := range append(l.Formerly[from], from) {
-		if former != to && !slices.Contains(l.Formerly[to], former) {
-			l.Formerly[to] = append(l.Formerly[to], former)
+func (st *state) move(id, from, to string, rename func(string) string) {
+	for _, former := range append(st.Formerly[from], from) {
+		if former != to && !slices.Contains(st.Formerly[to], former) {
+			st.Formerly[to] = append(st.Formerly[to], former)
 		}
 	}
-	h, held := l.Holders[id]
+	h, held := st.Holders[id]
 	at := slices.Index(h.Folders, from)
 	if !held || at < 0 {
 		return
 	}
 	h.Folders = slices.Clone(h.Folders)
-	h.Folders[at], l.Holders[id] = to, h
-	for path, own := range maps.Clone(l.Own) {
-		l.Own[rename(path)] = own
+	h.Folders[at], st.Holders[id] = to, h
+	for path, own := range maps.Clone(st.Own) {
+		st.Own[rename(path)] = own
 	}
-	for path, was := range maps.Clone(l.Repositories) {
-		l.Repositories[rename(path)] = was
+	for path, was := range maps.Clone(st.Repositories) {
+		st.Repositories[rename(path)] = was
 	}
 }
 
 // formerPaths lists the paths that a file had before its shared folder was moved.
-func (l *ledger) formerPaths(path string) (paths []string) {
-	for folder, formers := range l.Formerly {
+func (st *state) formerPaths(path string) (paths []string) {
+	for folder, formers := range st.Formerly {
 		for _, former := range formers {
 			if subpath.Within(folder, path) {
 				paths = append(paths, former+path[len(folder):])

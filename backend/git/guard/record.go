@@ -45,27 +45,27 @@ func idOf(it *item) string {
 }
 
 func (g *Guard) newRecord(id string, k kind, path string) *record {
-	sandbox, folder := g.ledger.holding(path)
+	sandbox, folder := g.state.holding(path)
 	return &record{ID: id, Sandbox: sandbox, Kind: k, Folder: folder, Path: path, Time: time.Now()}
 }
 
 // file lists a record, and stores it if it can.
 func (g *Guard) file(r *record) error {
 	g.records[r.ID] = r
-	return g.shelf.write(filepath.Join(asideDir, r.ID), r)
+	return g.storage.write(filepath.Join(asideDir, r.ID), r)
 }
 
 func (g *Guard) drop(r *record) {
 	if delete(g.records, r.ID); r.withdraw != nil {
 		r.withdraw()
 	}
-	if err := g.shelf.root.Remove(filepath.Join(asideDir, r.ID)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := g.storage.root.Remove(filepath.Join(asideDir, r.ID)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		slog.Error("an answered question of the git guard will be asked again", "error", err)
 	}
 }
 
 // widen takes the folder that holds both ends of a move, where shared folders nest.
-func (r *record) widen(l *ledger) {
+func (r *record) widen(l *state) {
 	if _, folder := l.holding(r.MovedTo); subpath.Within(folder, r.Folder) {
 		r.Folder = folder
 	}

@@ -19,7 +19,7 @@ func (s *survey) dotGit(top string, hooksPaths []string) {
 		// Git writes such a file for a submodule or a worktree, whose hooks and settings are guarded too.
 		target, direct := s.direct(top, name)
 		usual := direct && s.disk[top] == nil && !strings.Contains(name, "\x00") && (s.keptIn("modules", target) || s.keptIn("worktrees", target))
-		if !s.vouchUnless(usual, it, it.file.Sum) {
+		if !s.checkTrustUnless(usual, it, it.file.Sum) {
 			return
 		}
 		if path, ok = s.resolve(top, name, pointer, role{}); !ok {
@@ -86,7 +86,7 @@ func (s *survey) commonDir(gitDir string) string {
 	}
 	name := gitpointer.Path(it.file.Content)
 	usual := name == "../.." && filepath.Base(filepath.Dir(gitDir)) == "worktrees" && s.keptIn("worktrees", gitDir)
-	if s.vouchUnless(usual, it, it.file.Sum) {
+	if s.checkTrustUnless(usual, it, it.file.Sum) {
 		if common, ok := s.resolve(gitDir, name, pointer, role{}); ok {
 			return common
 		}
@@ -136,7 +136,7 @@ func (s *survey) hook(dir, name string, r role) {
 		r.hooks = ""
 	}
 	if it := s.read(hook, path, r); it != nil {
-		s.vouch(it, it.file.Sum)
+		s.checkTrust(it, it.file.Sum)
 		if s.held += len(it.file.Content); s.held > surveyMemory {
 			it.file.Content, it.file.Whole = "", false
 		}

@@ -10,8 +10,8 @@ import (
 const maxLinks = 40
 
 // resolve returns the real path of name, taken from the real folder base. Every
-// link on the way is an item, and it gives up at one that the person does not trust.
-// Outside the trees it reads links, which may lead back in, and nothing else.
+// symlink on the way is an item, and it gives up at one that the person does not trust.
+// Outside the trees it reads symlinks, which may lead back in, and nothing else.
 func (s *survey) resolve(base, name string, last kind, r role) (path string, ok bool) {
 	links := 0
 	for path, name = start(base, name); name != ""; {
@@ -28,7 +28,7 @@ func (s *survey) resolve(base, name string, last kind, r role) (path string, ok 
 				k, linkRole = last, r
 			}
 			it := s.read(k, path, linkRole)
-			if it == nil || !s.vouch(it, it.file.Sum) {
+			if it == nil || !s.checkTrust(it, it.file.Sum) {
 				return "", false
 			}
 			target = it.file.Content
@@ -50,7 +50,7 @@ func start(base, name string) (from, rest string) {
 	return base, filepath.ToSlash(name)
 }
 
-// direct is like resolve for a path that must lie in a tree and lead through no link at all.
+// direct is like resolve for a path that must lie in a tree and lead through no symlink at all.
 func (s *survey) direct(base, name string) (path string, ok bool) {
 	for path, name = start(base, name); name != ""; {
 		var step string

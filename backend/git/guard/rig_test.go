@@ -112,8 +112,8 @@ func (r *rig) runs(script string) bool {
 	return os.Remove(filepath.Join(r.home, "ran")) == nil
 }
 
-// settle ticks until the guard has nothing more to do, and returns the cards.
-func (r *rig) settle() []api.Approval {
+// runUntilIdle ticks until the guard has nothing more to do, and returns the cards.
+func (r *rig) runUntilIdle() []api.Approval {
 	r.Helper()
 	for ticks := 0; ; ticks++ {
 		r.guard.mu.Lock()
@@ -156,10 +156,10 @@ func (r *rig) awaitCards(count int) []api.Approval {
 	}
 }
 
-// raises settles, and expects cards with exactly these subjects, relative to the folder.
+// raises runs until idle, and expects cards with exactly these subjects, relative to the folder.
 func (r *rig) raises(subjects ...string) []api.Approval {
 	r.Helper()
-	cards := r.settle()
+	cards := r.runUntilIdle()
 	var got []string
 	for _, card := range cards {
 		got = append(got, strings.TrimPrefix(card.Subject, r.folder+"/"))

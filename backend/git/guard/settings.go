@@ -38,16 +38,16 @@ func (s *survey) config(base, name, gitDir string, r role, depth int) (hooksPath
 		return nil
 	}
 	if !it.file.Whole {
-		s.vouch(it, it.file.Sum)
+		s.checkTrust(it, it.file.Sum)
 		return nil
 	}
 	var trusted []setting
 	for _, entry := range parseConfig(it.file.Content) {
 		switch {
 		case harmless(entry) && (!isAddress(entry) || !s.unguardedPath(gitDir, entry.Value)):
-		case entry.Key == "core.worktree" && s.vouchUnless(s.submoduleTree(gitDir, entry.Value), it, entry.claim()):
-			s.resolve(gitDir, entry.Value, pointer, role{}) // a new link on the way would redirect it
-		case s.vouch(it, entry.claim()):
+		case entry.Key == "core.worktree" && s.checkTrustUnless(s.submoduleTree(gitDir, entry.Value), it, entry.claim()):
+			s.resolve(gitDir, entry.Value, pointer, role{}) // a new symlink on the way would redirect it
+		case s.checkTrust(it, entry.claim()):
 			trusted = append(trusted, entry)
 		default:
 			it.settings = append(it.settings, entry)
@@ -59,7 +59,7 @@ func (s *survey) config(base, name, gitDir string, r role, depth int) (hooksPath
 	})
 }
 
-// beside does not clean the path, since what .. means depends on the links before it.
+// beside does not clean the path, since what .. means depends on the symlinks before it.
 func beside(dir, name string) string {
 	if name = expandHome(name); filepath.IsAbs(name) {
 		return name

@@ -16,7 +16,7 @@ type kind string
 const (
 	hook    kind = "hook"
 	config  kind = "config"
-	pointer kind = "pointer" // a .git file, commondir, or a link on the way to anything that git reads
+	pointer kind = "pointer" // a .git file, commondir, or a symlink on the way to anything that git reads
 	closed  kind = "closed"  // a folder that cannot be looked into
 	moved   kind = "moved"   // the person's .git, under another name
 )
@@ -47,8 +47,8 @@ func (r role) child(name string) role {
 	return r
 }
 
-// sight is what a survey saw at a path. The zero stamp stands for nothing.
-type sight struct {
+// observation is what a survey saw at a path. The zero stamp stands for nothing.
+type observation struct {
 	stamp stamp
 	// passed is a folder that was only gone through, whose entries do not matter.
 	passed bool
@@ -56,24 +56,24 @@ type sight struct {
 
 // survey finds every item of every repository in the trees, as the computer's git would.
 type survey struct {
-	disk   disk
-	ledger *ledger
+	disk  disk
+	state *state
 	// private is Paddock's data folder, where sandboxes' copies are.
 	private string
 	// adopt says of a path whether to trust what is there from now on.
 	adopt func(path string) bool
 
-	items   map[string]*item
-	gitDirs map[string]string // their identities, by path
-	sights  map[string]sight
-	visited map[string]bool
-	held    int
+	items        map[string]*item
+	gitDirs      map[string]string // their identities, by path
+	observations map[string]observation
+	visited      map[string]bool
+	held         int
 }
 
 func (g *Guard) takeSurvey(adopt func(string) bool) *survey {
 	s := &survey{
-		disk: g.disk, ledger: g.ledger, private: g.data, adopt: adopt,
-		items: map[string]*item{}, gitDirs: map[string]string{}, sights: map[string]sight{}, visited: map[string]bool{},
+		disk: g.disk, state: g.state, private: g.data, adopt: adopt,
+		items: map[string]*item{}, gitDirs: map[string]string{}, observations: map[string]observation{}, visited: map[string]bool{},
 	}
 	places := map[string]signs{}
 	for _, t := range s.disk {
@@ -105,19 +105,19 @@ func (s *survey) stale() bool {
 			return true
 		}
 	}
-	for path, seen := range s.sights {
-		if info, err := s.disk.lstat(path); sightOf(info, err, seen.passed) != seen {
+	for path, seen := range s.observations {
+		if info, err := s.disk.lstat(path); observe(info, err, seen.passed) != seen {
 			return true
 		}
 	}
 	return false
 }
 
-func sightOf(info fs.FileInfo, err error, passed bool) sight {
+func observe(info fs.FileInfo, err error, passed bool) observation {
 	if err != nil {
-		return sight{}
+		return observation{}
 	}
-	seen := sight{stamp: stampOf(info), passed: passed && info.IsDir()}
+	seen := observation{stamp: stampOf(info), passed: passed && info.IsDir()}
 	if seen.passed {
 		seen.stamp.size, seen.stamp.changed = 0, 0
 	}
@@ -127,12 +127,12 @@ func sightOf(info fs.FileInfo, err error, passed bool) sight {
 // look returns what is at a path, or nil, and remembers it.
 func (s *survey) look(path string, passing bool) fs.FileInfo {
 	info, err := s.disk.lstat(path)
-	seen := sightOf(info, err, passing)
+	seen := observe(info, err, passing)
 	if !seen.passed {
-		seen.stamp = seen.stamp.ifSettled()
+		seen.stamp = seen.stamp.ifOldEnough()
 	}
-	if first, known := s.sights[path]; !known || first.passed && !passing {
-		s.sights[path] = seen
+	if first, known := s.observations[path]; !known || first.passed && !passing {
+		s.observations[path] = seen
 	}
 	return info
 }
@@ -162,7 +162,7 @@ func (s *survey) once(words ...string) bool {
 	return first
 }
 
-// read returns the file or link at a path as an item, or nil if there is none.
+// read returns the file or symlink at a path as an item, or nil if there is none.
 func (s *survey) read(k kind, path string, r role) *item {
 	root, name, err := s.disk.locate(path)
 	if err != nil {
@@ -173,7 +173,7 @@ func (s *survey) read(k kind, path string, r role) *item {
 	}
 	it := &item{kind: k, path: path, role: r}
 	if it.file, err = load(root, name); err != nil {
-		s.sights[path] = sight{stamp: stamp{size: -1}}
+		s.observations[path] = observation{stamp: stamp{size: -1}}
 		return nil
 	}
 	if earlier := s.items[path]; earlier == nil || !earlier.suspect {
@@ -182,15 +182,15 @@ func (s *survey) read(k kind, path string, r role) *item {
 	return it
 }
 
-// vouch reports whether the person trusts that much of an item, and marks it if not.
-func (s *survey) vouch(it *item, claim string) bool { return s.vouchUnless(false, it, claim) }
+// checkTrust reports whether the person trusts that much of an item, and marks it if not.
+func (s *survey) checkTrust(it *item, claim string) bool { return s.checkTrustUnless(false, it, claim) }
 
-// vouchUnless needs no trust for what git itself usually writes.
-func (s *survey) vouchUnless(usual bool, it *item, claim string) bool {
+// checkTrustUnless needs no trust for what git itself usually writes.
+func (s *survey) checkTrustUnless(usual bool, it *item, claim string) bool {
 	if s.adopt != nil && s.adopt(it.path) {
-		s.ledger.trust(it.path, it.role.name, claim)
+		s.state.trust(it.path, it.role.name, claim)
 	}
-	trusted := usual || s.ledger.trusts(it.path, it.role.name, claim)
+	trusted := usual || s.state.trusts(it.path, it.role.name, claim)
 	it.suspect = it.suspect || !trusted
 	return trusted
 }
@@ -204,6 +204,6 @@ func (s *survey) closedFolder(path string) {
 	if info != nil && errors.Is(err, fs.ErrPermission) {
 		it := &item{kind: closed, path: path, file: wholeFile(info.Mode(), "")}
 		s.items[path] = it
-		s.vouch(it, it.file.Sum)
+		s.checkTrust(it, it.file.Sum)
 	}
 }

@@ -152,7 +152,7 @@ func (t *tree) read(dir *directory) {
 	var found signs
 	info, err := t.root.Lstat(dir.name)
 	if err == nil && info.IsDir() {
-		dir.stamp = stampOf(info).ifSettled()
+		dir.stamp = stampOf(info).ifOldEnough()
 		file, err := openSame(t.root, dir.name, info)
 		if err == nil {
 			entries, err = entriesOf(file)

@@ -66,7 +66,7 @@ func MainGit(folder string) string {
 	return main
 }
 
-// ReadPlain returns the start of a regular file, and nothing for a link, a pipe or anything else.
+// ReadPlain returns the start of a regular file, and nothing for a symlink, a pipe or anything else.
 func ReadPlain(path string, limit int64) []byte {
 	named, err := os.Lstat(path)
 	if err != nil || !named.Mode().IsRegular() {

@@ -26,7 +26,7 @@ export GIT_DIR="$common" GIT_OBJECT_DIRECTORY="$temporary/objects"
 # Not the one in the settings, which may be gone.
 export GIT_WORK_TREE="$temporary"
 
-# commit makes the same commit of the same tree each time, so that it is known once it has come home.
+# commit makes the same commit of the same tree each time, so that it is known once it has come back.
 commit() (
 	date=1000000000
 	if [ -n "$parent" ]; then date=$(git log -1 --no-show-signature --format=%ct "$parent" --); fi
@@ -67,7 +67,7 @@ checkout() (
 			echo "staged $id ${name}staged$only"
 		fi
 	fi
-	# The files of a checkout in the copy come home as files.
+	# The files of a checkout in the copy come back as files.
 	if [ -z "$files" ]; then exit 0; fi
 	case $(pwd -P)/ in "$top"/*) exit 0 ;; esac
 	git add --all 2>"$temporary/complaint" || { cat "$temporary/complaint" >&2 && exit 1; }

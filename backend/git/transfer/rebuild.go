@@ -3,7 +3,6 @@ package transfer
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -36,7 +35,7 @@ func (r Repository) Rebuild(ctx context.Context, temporary, target string, hidde
 	maps.DeleteFunc(refs, func(name, _ string) bool {
 		return name != head && !strings.HasPrefix(name, heads) && !strings.HasPrefix(name, "refs/tags/") && !strings.HasPrefix(name, "refs/remotes/")
 	})
-	// A tag of a tree or a file would bring in content that has no path to judge it by.
+	// A tag of a tree or a file would bring in content that has no path to check it by.
 	tips, err := s.commits(ctx, slices.Compact(slices.Sorted(maps.Values(refs))))
 	var secret map[string]bool
 	if err == nil && hidden != nil {
@@ -60,6 +59,9 @@ func (r Repository) writeLayout(s scratch, target string, refs map[string]string
 	if !shown("config") {
 		config, err = read(s.dir, "config", maxMetaFile)
 	}
+	if err != nil {
+		return false, err
+	}
 	config = append(config, "\n[core]\n\tbare = false\n"...)
 	if withheld {
 		// In a partial clone git expects some content to be missing.
@@ -72,20 +74,28 @@ func (r Repository) writeLayout(s scratch, target string, refs map[string]string
 		}
 	}
 	extras := slices.DeleteFunc([]string{"info/exclude", "info/attributes"}, func(name string) bool { return !shown(name) })
-	return partial, cmp.Or(err,
-		writeFiles(target, map[string]string{"config": string(config), "packed-refs": packed.String()}, "objects/pack", "refs/heads", "refs/tags"),
-		copyFiles(r.Own, target, head), copyFiles(r.Common, target, append(extras, "shallow")...), copyIndex(s.dir, target))
+	files := map[string]string{"config": string(config), "packed-refs": packed.String()}
+	if err := writeFiles(target, files, "objects/pack", "refs/heads", "refs/tags"); err != nil {
+		return false, err
+	}
+	if err := copyFiles(r.Own, target, head); err != nil {
+		return false, err
+	}
+	if err := copyFiles(r.Common, target, append(extras, "shallow")...); err != nil {
+		return false, err
+	}
+	return partial, copyIndex(s.dir, target)
 }
 
 // hiddenContent returns the id of all content that has ever been at a hidden path, unless it is in plain sight under another name.
 func (s scratch) hiddenContent(ctx context.Context, tips []string, hidden func(string) bool) (map[string]bool, error) {
 	const submodule = "160000"
-	secret, judged := map[string]bool{}, map[string]bool{}
+	secret, hiddenPaths := map[string]bool{}, map[string]bool{}
 	note := func(path, mode, id string) (isHidden bool) {
-		isHidden, known := judged[path]
+		isHidden, known := hiddenPaths[path]
 		if !known {
 			isHidden = hidden(path)
-			judged[path] = isHidden
+			hiddenPaths[path] = isHidden
 		}
 		if isHidden && mode != submodule && strings.Trim(id, "0") != "" {
 			secret[id] = true
@@ -110,17 +120,20 @@ func (s scratch) hiddenContent(ctx context.Context, tips []string, hidden func(s
 	}
 	var visible []string
 	for _, kind := range []string{"--resolve-undo", "--stage"} {
-		err = cmp.Or(err, s.each(ctx, nil, 0, func(record string) {
+		err := s.each(ctx, nil, 0, func(record string) {
 			facts, path, _ := strings.Cut(record, "\t")
 			if fields := strings.Fields(facts); len(fields) == 3 && !note(path, fields[0], fields[1]) && kind == "--stage" {
 				visible = append(visible, fields[1])
 			}
-		}, "ls-files", kind, "-z"))
+		}, "ls-files", kind, "-z")
+		if err != nil {
+			return nil, err
+		}
 	}
 	for _, id := range visible {
 		delete(secret, id)
 	}
-	return secret, err
+	return secret, nil
 }
 
 func (s scratch) pack(ctx context.Context, prefix string, tips []string, secret map[string]bool, partial bool) error {
@@ -135,7 +148,10 @@ func (s scratch) pack(ctx context.Context, prefix string, tips []string, secret 
 			_, _ = out.WriteString(line + "\n") // Flush reports it
 		}
 	}, "rev-list", "--objects", "--indexed-objects", "--missing=allow-any", "--stdin")
-	if err = cmp.Or(err, out.Flush()); err == nil {
+	if err == nil {
+		err = out.Flush()
+	}
+	if err == nil {
 		_, err = list.Seek(0, io.SeekStart)
 	}
 	var name strings.Builder

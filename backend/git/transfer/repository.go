@@ -1,5 +1,5 @@
 // Package transfer takes a git repository into a private copy, and the commits made
-// there back home. On the computer git runs only in a scratch repository of Paddock's
+// there back. On the computer git runs only in a scratch repository of Paddock's
 // own, which borrows objects: it reads no settings and no hooks of any other.
 package transfer
 
@@ -36,7 +36,7 @@ type Repository struct {
 }
 
 // Find returns the repository at the top of a folder. If the folder is a linked worktree, main
-// is its main git folder, which the caller has verified. No other pointer or link is followed.
+// is its main git folder, which the caller has verified. No other pointer or symlink is followed.
 func Find(folder, main string) (r Repository, found bool) {
 	r = Repository{Own: filepath.Join(folder, ".git"), Common: filepath.Join(folder, ".git")}
 	if main != "" {
@@ -47,7 +47,7 @@ func Find(folder, main string) (r Repository, found bool) {
 	return r, r.Exists() && !r.hasReftable()
 }
 
-// Exists reports whether git would take it for a repository. It follows no link.
+// Exists reports whether git would take it for a repository. It follows no symlink.
 func (r Repository) Exists() bool {
 	for _, path := range []string{r.Own, r.Common, filepath.Join(r.Common, "objects"), filepath.Join(r.Common, "refs")} {
 		if info, err := os.Lstat(path); err != nil || !info.IsDir() {

@@ -32,15 +32,22 @@ func (r Repository) borrow(dir string) (scratch, error) {
 		return scratch{}, ErrNoGit
 	}
 	theirs, err := read(r.Common, "config", maxMetaFile)
+	if err != nil {
+		return scratch{dir}, err
+	}
 	config := "[core]\nrepositoryformatversion = 1\n"
 	if usesSHA256.Match(theirs) {
 		config += "[extensions]\nobjectformat = sha256\n"
 	}
 	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(filepath.ToSlash(filepath.Join(r.Common, "objects")))
-	err = cmp.Or(err, os.RemoveAll(dir), writeFiles(dir, map[string]string{
-		head: "ref: refs/heads/none\n", "config": config, "objects/info/alternates": `"` + quoted + "\"\n",
-	}, "refs", "objects/pack", "tree"))
-	return scratch{dir}, cmp.Or(err, copyFiles(r.Common, dir, "shallow"))
+	files := map[string]string{head: "ref: refs/heads/none\n", "config": config, "objects/info/alternates": `"` + quoted + "\"\n"}
+	if err := os.RemoveAll(dir); err != nil {
+		return scratch{dir}, err
+	}
+	if err := writeFiles(dir, files, "refs", "objects/pack", "tree"); err != nil {
+		return scratch{dir}, err
+	}
+	return scratch{dir}, copyFiles(r.Common, dir, "shallow")
 }
 
 func (s scratch) remove() { os.RemoveAll(s.dir) }
@@ -53,7 +60,10 @@ func writeFiles(dir string, files map[string]string, folders ...string) error {
 	}
 	for name, content := range files {
 		path := filepath.Join(dir, name)
-		if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 			return err
 		}
 	}
@@ -77,13 +87,16 @@ func copyFiles(from, to string, names ...string) error {
 // copyIndex takes along the parts of an index that is split.
 func copyIndex(from, to string) error {
 	entries, err := os.ReadDir(from)
+	if err != nil {
+		return err
+	}
 	names := []string{"index"}
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), "sharedindex.") {
 			names = append(names, entry.Name())
 		}
 	}
-	return cmp.Or(err, copyFiles(from, to, names...))
+	return copyFiles(from, to, names...)
 }
 
 // run runs git with no settings but the scratch repository's, not even the person's own.

@@ -17,7 +17,7 @@ const (
 // Tip is the end of a line of work: what a ref, a stash or an unfinished merge names, or a commit of what is not committed.
 type Tip struct {
 	Ref, ID string
-	// Kind is what it comes home as.
+	// Kind is what it comes back as.
 	Kind api.RefKind
 	// Staged is the content that only the index has, if the tip is a commit of the index.
 	Staged []string
@@ -66,7 +66,7 @@ func (t Tip) checkout() (worktree, ref string) {
 	return "", t.Ref
 }
 
-// Name is the last part of the name that it comes home under.
+// Name is the last part of the name that it comes back under.
 func (t Tip) Name() string {
 	worktree, name := t.checkout()
 	if name == head {

@@ -65,7 +65,7 @@ func parseRule(line string) (rule ignoreRule, ok bool) {
 	return rule, rule.glob != "" && doublestar.ValidatePattern(rule.glob)
 }
 
-// Ignores judges the entry name in folder. The last rule that matches decides,
+// Ignores decides on the entry name in folder. The last rule that matches decides,
 // and the innermost file that has one.
 func (l *List) Ignores(folder, name string, isFolder bool) bool {
 	for ; l != nil; l = l.outer {

@@ -91,13 +91,13 @@ func (s *Sandbox) Prepare(page Page) (address string, err error) {
 			return api.Errorf(api.CodeConflict, "Nothing listens on port %d in the sandbox, so that address would open a program of this computer's.", page.own).
 				Then("Dismiss it, or try again once the server has started.")
 		}
-		if v.door == nil {
+		if v.listener == nil {
 			if err := v.forward(); err != nil {
 				return err
 			}
 		}
-		if parsed, _ := url.Parse(address); v.door.port != page.own {
-			parsed.Host = net.JoinHostPort(parsed.Hostname(), strconv.Itoa(v.door.port))
+		if parsed, _ := url.Parse(address); v.listener.port != page.own {
+			parsed.Host = net.JoinHostPort(parsed.Hostname(), strconv.Itoa(v.listener.port))
 			address = parsed.String()
 		}
 		return nil
@@ -107,7 +107,7 @@ func (s *Sandbox) Prepare(page Page) (address string, err error) {
 
 // claim gives a server its own number on the computer. Another sandbox's that has it moves.
 func (v *server) claim() error {
-	holder := v.sandbox.table.doors[v.Port]
+	holder := v.sandbox.table.byHostPort[v.Port]
 	if holder == v {
 		return nil
 	}

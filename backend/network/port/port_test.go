@@ -103,11 +103,11 @@ func TestGuestsReportIsBounded(t *testing.T) {
 		report = append(report, link.Listener{Port: 40_000 + port})
 	}
 	s.Report(report)
-	if got := s.List(); len(got) != maxListed || len(table.doors) != maxForwarded || len(got[0].Program) != maxProgram || !strings.HasPrefix(got[0].Program, `\x1b`) {
-		t.Errorf("%d listed, %d forwarded, the first %+v", len(got), len(table.doors), got[0])
+	if got := s.List(); len(got) != maxListed || len(table.byHostPort) != maxForwarded || len(got[0].Program) != maxProgram || !strings.HasPrefix(got[0].Program, `\x1b`) {
+		t.Errorf("%d listed, %d forwarded, the first %+v", len(got), len(table.byHostPort), got[0])
 	}
 	s.Close()
-	if s.Report(report); len(table.doors) > 0 {
+	if s.Report(report); len(table.byHostPort) > 0 {
 		t.Error("a report after the end opened a port")
 	}
 }

@@ -29,8 +29,8 @@ type Table struct {
 	// Changed is called when there is news for clients. It must not call the Table.
 	Changed func()
 
-	mu    sync.Mutex      // guards doors, and all that is in each Sandbox
-	doors map[int]*server // by the computer's port
+	mu         sync.Mutex      // guards byHostPort, and all that is in each Sandbox
+	byHostPort map[int]*server // by the computer's port
 }
 
 // Sandbox is the servers of one sandbox, for as long as its link lasts.
@@ -50,9 +50,9 @@ type Sandbox struct {
 
 type server struct {
 	link.Listener
-	sandbox *Sandbox
-	door    *door // nil while it is not forwarded
-	reason  string
+	sandbox  *Sandbox
+	listener *listener // nil while it is not forwarded
+	reason   string
 }
 
 // Attach starts a sandbox's list. Dial connects to a port inside it.
@@ -64,7 +64,7 @@ func (t *Table) Attach(dial func(port int) (net.Conn, error)) *Sandbox {
 func (t *Table) Forwarded(port int) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.doors[port] != nil
+	return t.byHostPort[port] != nil
 }
 
 func (s *Sandbox) change(change func() error) error {
@@ -120,7 +120,7 @@ func (v *server) offer() {
 
 func (s *Sandbox) forwarded() (count int) {
 	for _, v := range s.servers {
-		if v.door != nil {
+		if v.listener != nil {
 			count++
 		}
 	}
@@ -140,18 +140,18 @@ func (v *server) forward() (err error) {
 
 func (v *server) open(port int) error {
 	t, inside := v.sandbox.table, v.Port
-	if t.doors[port] != nil || port != 0 && t.Reserved(port) {
+	if t.byHostPort[port] != nil || port != 0 && t.Reserved(port) {
 		return errTaken
 	}
-	opened, err := openDoor(port, func(ctx context.Context, conn net.Conn) { v.sandbox.carry(ctx, conn, inside) })
+	opened, err := openListener(port, func(ctx context.Context, conn net.Conn) { v.sandbox.carry(ctx, conn, inside) })
 	if err != nil {
 		return err
 	}
 	v.shut(false)
-	if t.doors == nil {
-		t.doors = map[int]*server{}
+	if t.byHostPort == nil {
+		t.byHostPort = map[int]*server{}
 	}
-	v.door, v.reason, t.doors[opened.port] = opened, "", v
+	v.listener, v.reason, t.byHostPort[opened.port] = opened, "", v
 	if opened.port != v.Port {
 		v.reason, v.sandbox.hostPort[v.Port] = fmt.Sprintf("Port %d of this computer is taken.", v.Port), opened.port
 	}
@@ -160,10 +160,10 @@ func (v *server) open(port int) error {
 
 // shut frees the computer's port. Unless cut is set, replies that are on their way still arrive.
 func (v *server) shut(cut bool) {
-	if v.door != nil {
-		v.door.close(cut)
-		delete(v.sandbox.table.doors, v.door.port)
-		v.door = nil
+	if v.listener != nil {
+		v.listener.close(cut)
+		delete(v.sandbox.table.byHostPort, v.listener.port)
+		v.listener = nil
 	}
 }
 
@@ -177,7 +177,7 @@ func (s *Sandbox) Set(port int, forward bool) (described api.Port, err error) {
 		if s.chosen[port] = forward; !forward {
 			v.shut(true)
 			v.offer()
-		} else if v.door == nil {
+		} else if v.listener == nil {
 			err = v.forward()
 		}
 		described = v.describe()
@@ -188,8 +188,8 @@ func (s *Sandbox) Set(port int, forward bool) (described api.Port, err error) {
 
 func (v *server) describe() api.Port {
 	described := api.Port{Port: v.Port, Program: v.Program, Reason: v.reason}
-	if v.door != nil {
-		described.HostPort, described.URL = v.door.port, fmt.Sprintf("http://localhost:%d", v.door.port)
+	if v.listener != nil {
+		described.HostPort, described.URL = v.listener.port, fmt.Sprintf("http://localhost:%d", v.listener.port)
 	}
 	return described
 }

@@ -82,8 +82,8 @@ func classOfHost(host string) class {
 	return public
 }
 
-// neighbourhood is this computer's own addresses and, since IPv6 gives a home's devices global ones, its IPv6 links.
-func neighbourhood() (list []netip.Prefix) {
+// ownNetworks is this computer's own addresses and, since IPv6 gives a home's devices global ones, its IPv6 links.
+func ownNetworks() (list []netip.Prefix) {
 	addresses, _ := net.InterfaceAddrs()
 	for _, address := range addresses {
 		prefix, err := netip.ParsePrefix(address.String())

@@ -86,17 +86,17 @@ func (q *Questions) Cards() (cards []api.Approval) {
 	return cards
 }
 
-// Answer settles the hosts of a card, or those of them that the answer names. It is false for an id that is not waiting here.
+// Answer decides the hosts of a card, or those of them that the answer names. It is false for an id that is not waiting here.
 func (q *Questions) Answer(id string, answer api.Answer, by string) (api.Answered, bool, error) {
 	answered, waiting := api.Answered{Added: []api.Rule{}}, false
 	var err error
-	q.settle(func(asked *question) bool {
+	q.resolve(func(asked *question) bool {
 		shown := slices.ContainsFunc(q.cards, func(c *card) bool { return slices.Contains(c.questions[:c.editions[id]], asked) })
 		if waiting = waiting || shown; !shown || err != nil || len(answer.Hosts) > 0 && !slices.Contains(answer.Hosts, asked.target.String()) {
 			return false
 		}
 		var rule api.HostRule
-		if rule, err = q.relay.Rules.remember(asked.account, answer); err == nil {
+		if rule, err = q.relay.Rules.remember(asked.trafficKey, answer); err == nil {
 			answered.Hosts = append(answered.Hosts, rule)
 		}
 		return err == nil

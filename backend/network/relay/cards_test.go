@@ -109,7 +109,7 @@ func TestComputersPortsGetACardOfTheirOwn(t *testing.T) {
 	}
 }
 
-func TestRuleOrModeSettlesWhatWaits(t *testing.T) {
+func TestRuleOrModeDecidesWhatWaits(t *testing.T) {
 	r := newRig(t, witness)
 	r.become(api.NetAsk)
 	byRule, byMode := r.get("a.example:80"), r.get("b.test:80")

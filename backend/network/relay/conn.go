@@ -81,20 +81,20 @@ func (c *bufferedConn) NetConn() net.Conn { return c.Conn }
 // How long a failed write waits for the reply to be read.
 const replyPatience = 2 * time.Second
 
-// heardOut holds a write's error back while a reply may be left to read. A server may refuse an
+// drainedConn holds a write's error back while a reply may be left to read. A server may refuse an
 // upload and hang up, and an http.Transport would report the failed write in place of the refusal.
-type heardOut struct {
+type drainedConn struct {
 	net.Conn
 	heard chan struct{}
 	end   func()
 }
 
-func hearOut(conn net.Conn) net.Conn {
+func drainOnWriteError(conn net.Conn) net.Conn {
 	heard := make(chan struct{})
-	return &heardOut{conn, heard, sync.OnceFunc(func() { close(heard) })}
+	return &drainedConn{conn, heard, sync.OnceFunc(func() { close(heard) })}
 }
 
-func (c *heardOut) Read(buffer []byte) (int, error) {
+func (c *drainedConn) Read(buffer []byte) (int, error) {
 	n, err := c.Conn.Read(buffer)
 	if err != nil {
 		c.end()
@@ -102,7 +102,7 @@ func (c *heardOut) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
-func (c *heardOut) Write(data []byte) (int, error) {
+func (c *drainedConn) Write(data []byte) (int, error) {
 	n, err := c.Conn.Write(data)
 	if err != nil {
 		select {
@@ -113,7 +113,7 @@ func (c *heardOut) Write(data []byte) (int, error) {
 	return n, err
 }
 
-func (c *heardOut) Close() error {
+func (c *drainedConn) Close() error {
 	c.end()
 	return c.Conn.Close()
 }

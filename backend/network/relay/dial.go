@@ -27,14 +27,14 @@ type resolver interface {
 
 // outside is the computer's network. Tests put their own in its place.
 type outside struct {
-	resolver      resolver
-	dial          func(ctx context.Context, network, address string) (net.Conn, error)
-	proxy         func(*url.URL) (*url.URL, error)
-	neighbourhood func() []netip.Prefix
+	resolver    resolver
+	dial        func(ctx context.Context, network, address string) (net.Conn, error)
+	proxy       func(*url.URL) (*url.URL, error)
+	ownNetworks func() []netip.Prefix
 }
 
 func realOutside() outside {
-	return outside{resolver: net.DefaultResolver, dial: new(net.Dialer).DialContext, proxy: httpproxy.FromEnvironment().ProxyFunc(), neighbourhood: neighbourhood}
+	return outside{resolver: net.DefaultResolver, dial: new(net.Dialer).DialContext, proxy: httpproxy.FromEnvironment().ProxyFunc(), ownNetworks: ownNetworks}
 }
 
 // dialAny connects to the first of the places that answers, trying IPv4 and IPv6 in turn.

@@ -19,7 +19,7 @@ type origin struct {
 	target Target
 }
 
-// A ReverseProxy drops these, as a website's front door should. Here they are the program's own.
+// A ReverseProxy drops these, as a website's own proxy should. Here they are the program's own.
 var forwardingHeaders = []string{"Forwarded", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto"}
 
 // forward sends a request to its origin, whatever its own Host header says.
@@ -100,7 +100,7 @@ func (v *visit) transportTo(to origin) (*http.Transport, error) {
 			if err != nil {
 				return nil, err
 			}
-			return hearOut(conn), nil
+			return drainOnWriteError(conn), nil
 		},
 		ForceAttemptHTTP2: true, DisableCompression: true, IdleConnTimeout: 90 * time.Second, TLSHandshakeTimeout: dialTimeout,
 	}

@@ -48,7 +48,7 @@ func FuzzHostRule(f *testing.F) {
 		if noAllow != nil || err != nil || target.Port == "" || !split(allow.Host).covers(target, api.Allow) {
 			return
 		}
-		if judge(api.NetOpen, []api.HostRule{allow, deny}, target).verdict != api.Deny {
+		if decide(api.NetOpen, []api.HostRule{allow, deny}, target).verdict != api.Deny {
 			t.Errorf("%q allows %v, but does not deny it", host, target)
 		}
 		if target.Host == ComputerHost && allow.Host != target.String() {

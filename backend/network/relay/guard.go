@@ -44,7 +44,7 @@ func (r *Relay) locate(ctx context.Context, target Target, proxied bool) ([]plac
 	}
 	port, _ := strconv.ParseUint(target.Port, 10, 16)
 	var places []place
-	near := r.outside.neighbourhood()
+	near := r.outside.ownNetworks()
 	for _, address := range addresses {
 		at := place{netip.AddrPortFrom(address.Unmap(), uint16(port)), classOf(address), known && address.IsLoopback()}
 		if at.class == public && within(at.Addr(), near) {
@@ -61,10 +61,10 @@ func fromHostsFile(ctx context.Context, host string) []string {
 	return found
 }
 
-// vet judges the very address that is dialled for a target, whatever name led to it.
-func (r *Relay) vet(grant Grant, target Target, at place) decision {
+// checkAddress checks the very address that is dialled for a target, whatever name led to it.
+func (r *Relay) checkAddress(grant Grant, target Target, at place) decision {
 	rules := r.Rules.For(grant)
-	byName := judge(grant.Mode, rules, target)
+	byName := decide(grant.Mode, rules, target)
 	if byName.verdict != api.Allow {
 		return byName
 	}
@@ -83,7 +83,7 @@ func (r *Relay) vet(grant Grant, target Target, at place) decision {
 	if at.class.admits(byName.naming) && !r.distrusts(target, at) || at.known && byName.naming == implied {
 		return byName
 	}
-	if byAddress := judge(grant.Mode, rules, address); byAddress.verdict == api.Allow && byAddress.naming > unnamed {
+	if byAddress := decide(grant.Mode, rules, address); byAddress.verdict == api.Allow && byAddress.naming > unnamed {
 		return byAddress
 	}
 	return decision{verdict: api.Deny, rule: at.class.String(), why: fmt.Sprintf("it leads to %s (%s), and no stored rule names it", at.class, at.Addr())}

@@ -84,7 +84,7 @@ func TestOnlyAStoredRuleLetsANameLeadToThisComputerOrToMetadata(t *testing.T) {
 	}
 }
 
-func TestTheAddressThatWasJudgedIsDialled(t *testing.T) {
+func TestTheAddressThatWasCheckedIsDialled(t *testing.T) {
 	r := newRig(t, witness)
 	r.become(api.NetOpen)
 	r.point("mixed.example", "10.0.0.5", publicAddress, "::1")

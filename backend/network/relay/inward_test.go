@@ -32,7 +32,7 @@ func TestOnAConfinedServerNoNameServerLeadsToTheLoopback(t *testing.T) {
 	}
 	verdict := func(host string) api.Verdict {
 		target := must(ParseTarget(host))
-		return r.relay.vet(grant, target, must(r.relay.locate(t.Context(), target, false))[0]).verdict
+		return r.relay.checkAddress(grant, target, must(r.relay.locate(t.Context(), target, false))[0]).verdict
 	}
 	before := verdict("inward.example:8080")
 	r.relay.Confine()

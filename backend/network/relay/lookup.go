@@ -33,7 +33,7 @@ func (r *Relay) Lookup(ctx context.Context, grant Grant, asked link.Lookup) (rec
 		return link.Records{Ports: ports}
 	}
 	if target.Host == ComputerHost || !slices.ContainsFunc(append(ports, 443), func(port int) bool {
-		return judge(grant.Mode, rules, Target{target.Host, strconv.Itoa(port)}).verdict == api.Allow
+		return decide(grant.Mode, rules, Target{target.Host, strconv.Itoa(port)}).verdict == api.Allow
 	}) {
 		return records
 	}

@@ -19,11 +19,11 @@ const (
 
 // question is a host that waits for a person, for any number of connections.
 type question struct {
-	account
+	trafficKey
 	grant   func() Grant
 	waiters int
 	over    bool
-	settled chan struct{} // closed once over
+	done    chan struct{} // closed once over
 }
 
 // Questions are the hosts that wait, and the cards that show them.
@@ -44,12 +44,12 @@ func (q *Questions) wait(ctx context.Context, grant func() Grant, target Target)
 		return
 	}
 	select {
-	case <-asked.settled:
+	case <-asked.done:
 		return
 	case <-time.After(askPatience):
 	case <-ctx.Done():
 		select {
-		case <-asked.settled:
+		case <-asked.done:
 			return
 		case <-time.After(q.linger):
 		}
@@ -57,7 +57,7 @@ func (q *Questions) wait(ctx context.Context, grant func() Grant, target Target)
 	q.mu.Lock()
 	asked.waiters--
 	q.mu.Unlock()
-	q.settle(func(other *question) bool { return other.waiters == 0 }, func(gone *question) {
+	q.resolve(func(other *question) bool { return other.waiters == 0 }, func(gone *question) {
 		q.log(gone, api.Withdrawn, "nobody", "The program gave up before there was an answer.")
 	})
 }
@@ -67,13 +67,13 @@ func (q *Questions) join(grant func() Grant, target Target) *question {
 	granted := grant()
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	// Under the lock, or an answer could slip between the first judgement and the question.
-	if q.relay.Rules.judge(granted, target).verdict != api.Ask {
+	// Under the lock, or an answer could slip between the first decision and the question.
+	if q.relay.Rules.decide(granted, target).verdict != api.Ask {
 		return nil
 	}
-	wanted, open := account{granted.Sandbox, target}, 0
+	wanted, open := trafficKey{granted.Sandbox, target}, 0
 	for _, asked := range q.open() {
-		if asked.account == wanted {
+		if asked.trafficKey == wanted {
 			asked.waiters++
 			return asked
 		}
@@ -84,7 +84,7 @@ func (q *Questions) join(grant func() Grant, target Target) *question {
 	if open >= maxQuestions {
 		return nil
 	}
-	asked := &question{account: wanted, grant: grant, waiters: 1, settled: make(chan struct{})}
+	asked := &question{trafficKey: wanted, grant: grant, waiters: 1, done: make(chan struct{})}
 	q.post(asked, granted.Requester)
 	return asked
 }
@@ -100,13 +100,13 @@ func stillOpen(questions []*question) []*question {
 	return slices.DeleteFunc(slices.Clone(questions), func(asked *question) bool { return asked.over })
 }
 
-// settle ends the questions that match, and clears away the cards that have none left.
-func (q *Questions) settle(match func(*question) bool, each func(*question)) {
+// resolve ends the questions that match, and clears away the cards that have none left.
+func (q *Questions) resolve(match func(*question) bool, each func(*question)) {
 	q.mu.Lock()
 	ended := slices.DeleteFunc(q.open(), func(asked *question) bool { return !match(asked) })
 	for _, asked := range ended {
 		asked.over = true
-		close(asked.settled)
+		close(asked.done)
 	}
 	q.cards = slices.DeleteFunc(q.cards, func(c *card) bool { return len(stillOpen(c.questions)) == 0 })
 	q.mu.Unlock()
@@ -124,18 +124,18 @@ func (q *Questions) reconsider() {
 	decided := map[*question]decision{}
 	for _, asked := range open {
 		granted := asked.grant()
-		if d := q.relay.Rules.judge(granted, asked.target); d.verdict != api.Ask {
+		if d := q.relay.Rules.decide(granted, asked.target); d.verdict != api.Ask {
 			decided[asked] = d
 		}
 	}
-	q.settle(func(asked *question) bool { return decided[asked].verdict != "" }, func(asked *question) {
+	q.resolve(func(asked *question) bool { return decided[asked].verdict != "" }, func(asked *question) {
 		q.log(asked, outcomeOf(decided[asked].verdict), decided[asked].rule, "")
 	})
 }
 
 // withdraw ends the questions of a sandbox whose link has ended.
 func (q *Questions) withdraw(sandbox string) {
-	q.settle(func(asked *question) bool { return asked.sandbox == sandbox }, func(asked *question) {
+	q.resolve(func(asked *question) bool { return asked.sandbox == sandbox }, func(asked *question) {
 		q.log(asked, api.Withdrawn, "nobody", "The sandbox stopped before there was an answer.")
 	})
 }

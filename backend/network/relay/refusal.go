@@ -40,7 +40,7 @@ func (r *Relay) refuse(grant Grant, target Target, d decision) error {
 	case grant.Mode == api.NetNone:
 		next = fmt.Sprintf(" Ask the user to turn it on in the sandbox's settings, or with: paddock set %s --net ask", grant.Sandbox)
 	}
-	r.Traffic.record(account{grant.Sandbox, target}, d)
+	r.Traffic.record(trafficKey{grant.Sandbox, target}, d)
 	return refusal(fmt.Sprintf("Paddock blocked %s: %s.%s", target, d.why, next))
 }
 

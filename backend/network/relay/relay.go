@@ -31,8 +31,8 @@ type Options struct {
 
 // Relay serves the sandboxes of one home.
 type Relay struct {
-	Rules     *Book
-	Traffic   *Ledger
+	Rules     *HostRules
+	Traffic   *TrafficLog
 	Questions *Questions
 
 	authority *authority
@@ -46,7 +46,7 @@ type Relay struct {
 	confined                       atomic.Bool
 	rulesRevision, trafficRevision atomic.Int64
 
-	requests underWay
+	requests requestCounts
 
 	mu     sync.Mutex // guards visits
 	visits map[*visit]bool
@@ -63,9 +63,9 @@ func New(options Options) (*Relay, error) {
 		authority: authority, outside: realOutside(), roots: sync.OnceValue(computerRoots), visits: map[*visit]bool{},
 		ownPort: options.OwnPort, forwarded: options.Forwarded, log: options.Log, changed: options.Changed,
 	}
-	r.Rules = &Book{store: options.Store, stored: stored, changed: r.Reconsider}
+	r.Rules = &HostRules{store: options.Store, stored: stored, changed: r.Reconsider}
 	r.Questions = &Questions{relay: r, linger: askLinger, burst: usualBurst}
-	r.Traffic = &Ledger{store: options.Store, changed: func() {
+	r.Traffic = &TrafficLog{store: options.Store, changed: func() {
 		r.trafficRevision.Add(1)
 		r.changed()
 	}}

@@ -102,7 +102,7 @@ func (r *rig) newRelay(folder string) *Relay {
 			}
 		},
 	}))
-	relay.outside = outside{resolver: r, dial: r.dial, proxy: new(httpproxy.Config).ProxyFunc(), neighbourhood: func() []netip.Prefix { return prefixes("198.51.100.9/32") }}
+	relay.outside = outside{resolver: r, dial: r.dial, proxy: new(httpproxy.Config).ProxyFunc(), ownNetworks: func() []netip.Prefix { return prefixes("198.51.100.9/32") }}
 	relay.Questions.burst = burst{joins: time.Hour}
 	return relay
 }

@@ -52,14 +52,14 @@ func (r *Relay) Serve(pipe *link.Pipe, to link.Destination, grant func() Grant) 
 // admit decides about a target's name, and asks the person if no rule does. Nothing is looked up before.
 func (v *visit) admit(ctx context.Context, target Target) error {
 	grant := v.grant()
-	d := v.Rules.judge(grant, target)
+	d := v.Rules.decide(grant, target)
 	if d.verdict == api.Ask && grant.Sandbox != "" && !v.isOwnAPI(target) {
 		v.Questions.wait(ctx, v.grant, target)
 		if err := v.ctx.Err(); err != nil {
 			return err // its sandbox is gone, and a namesake's log must not get the refusal
 		}
 		grant = v.grant()
-		d = v.Rules.judge(grant, target)
+		d = v.Rules.decide(grant, target)
 	}
 	if v.isOwnAPI(target) {
 		d = ownAPI
@@ -76,7 +76,7 @@ func (v *visit) dial(ctx context.Context, target Target, via *url.URL, bare bool
 	ctx, cancel := context.WithTimeout(ctx, dialTimeout)
 	defer cancel()
 	grant := v.grant()
-	d := v.Rules.judge(grant, target)
+	d := v.Rules.decide(grant, target)
 	if d.verdict != api.Allow {
 		return nil, v.refuse(grant, target, d)
 	}
@@ -84,7 +84,7 @@ func (v *visit) dial(ctx context.Context, target Target, via *url.URL, bare bool
 	var permitted []place
 	var refused decision
 	for _, at := range places {
-		if vetted := v.vet(grant, target, at); vetted.verdict == api.Allow {
+		if vetted := v.checkAddress(grant, target, at); vetted.verdict == api.Allow {
 			permitted, d = append(permitted, at), vetted
 		} else {
 			refused = vetted
@@ -94,7 +94,7 @@ func (v *visit) dial(ctx context.Context, target Target, via *url.URL, bare bool
 	if refused.verdict != "" && (permitted == nil || via != nil) {
 		return nil, v.refuse(grant, target, refused)
 	}
-	v.Traffic.record(account{grant.Sandbox, target}, d)
+	v.Traffic.record(trafficKey{grant.Sandbox, target}, d)
 	var conn net.Conn
 	var at place
 	switch {
@@ -115,10 +115,13 @@ func (v *visit) dial(ctx context.Context, target Target, via *url.URL, bare bool
 	v.reached, v.at = target, at
 	v.state.Unlock()
 	// The rules, or the port's owner, may have changed while it was dialling.
-	if err := cmp.Or(v.recheck(), v.ctx.Err()); err != nil {
+	if err := v.recheck(); err != nil {
 		return nil, err
 	}
-	return &metered{conn, v.Traffic, account{grant.Sandbox, target}, forget}, nil
+	if err := v.ctx.Err(); err != nil {
+		return nil, err
+	}
+	return &metered{conn, v.Traffic, trafficKey{grant.Sandbox, target}, forget}, nil
 }
 
 // recheck cuts the visit if what it has reached is no longer allowed.
@@ -130,9 +133,9 @@ func (v *visit) recheck() error {
 		return nil
 	}
 	grant := v.grant()
-	d := v.Rules.judge(grant, target)
+	d := v.Rules.decide(grant, target)
 	if at.IsValid() {
-		d = v.vet(grant, target, at)
+		d = v.checkAddress(grant, target, at)
 	}
 	if d.verdict == api.Allow {
 		return nil

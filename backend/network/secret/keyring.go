@@ -47,8 +47,8 @@ const (
 	probeInterval = 2 * time.Second
 )
 
-// keeper calls a Keyring without ever waiting long for it.
-type keeper struct {
+// timedKeyring calls a Keyring without ever waiting long for it.
+type timedKeyring struct {
 	Keyring
 	ctx context.Context // ends with the service
 	// changed tells clients; recovered is called when a call that was given up on ends well after all.
@@ -59,7 +59,7 @@ type keeper struct {
 	open    bool          // the last probe found it unlocked
 }
 
-func (k *keeper) probe() error {
+func (k *timedKeyring) probe() error {
 	ctx, cancel := context.WithTimeout(k.ctx, patience)
 	defer cancel()
 	err := k.Probe(ctx)
@@ -70,7 +70,7 @@ func (k *keeper) probe() error {
 }
 
 // call makes no call while another is unanswered, so that neither prompts nor goroutines pile up.
-func (k *keeper) call(work func() error) error {
+func (k *timedKeyring) call(work func() error) error {
 	if k.pending != nil {
 		select {
 		case <-k.pending:
@@ -111,14 +111,14 @@ func answered(err error) bool {
 	return err == nil || errors.Is(err, keyring.ErrNotFound) || errors.Is(err, keyring.ErrSetDataTooBig)
 }
 
-func (k *keeper) because(failure error) error {
+func (k *timedKeyring) because(failure error) error {
 	if !k.open {
 		return errLocked
 	}
 	return failure
 }
 
-func (k *keeper) read(entry string) (string, error) {
+func (k *timedKeyring) read(entry string) (string, error) {
 	var value string
 	if err := k.call(func() (err error) { value, err = k.Get(entry); return err }); err != nil {
 		return "", err
@@ -130,7 +130,7 @@ func (k *keeper) read(entry string) (string, error) {
 }
 
 // write counts a value as stored only once it has been read back.
-func (k *keeper) write(entry, value string) error {
+func (k *timedKeyring) write(entry, value string) error {
 	return k.call(func() error {
 		if err := k.Set(entry, value); err != nil {
 			return err

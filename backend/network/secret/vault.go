@@ -36,7 +36,7 @@ func Placeholder(env string) string { return placeholderStart + env + "-end" }
 // that no request of a sandbox's ever waits for the keyring.
 type Vault struct {
 	path string
-	ring *keeper // nil when the keyring is not to be used
+	ring *timedKeyring // nil when the keyring is not to be used
 
 	mu      sync.Mutex // guards all below, and the files; never held while the keyring is called
 	records []record
@@ -117,7 +117,7 @@ func (v *Vault) Delete(match func(Secret) bool) (found bool, err error) {
 		return kept, nil
 	})
 	if found && err == nil {
-		v.settle(quietly)
+		v.syncKeyring(quietly)
 	}
 	return found, err
 }

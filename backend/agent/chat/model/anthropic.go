@@ -22,15 +22,15 @@ const (
 )
 
 type claude struct {
-	courier
+	httpClient
 	options   []option.RequestOption
 	maxTokens int64
 	info      *anthropic.ModelInfo // nil until it is asked for
 }
 
 func newAnthropic(server Server) *claude {
-	c := &claude{courier: courier{server}, maxTokens: usualMaxTokens}
-	c.options = []option.RequestOption{option.WithBaseURL(server.BaseURL), option.WithHTTPClient(c.courier), option.WithMaxRetries(0)}
+	c := &claude{httpClient: httpClient{server}, maxTokens: usualMaxTokens}
+	c.options = []option.RequestOption{option.WithBaseURL(server.BaseURL), option.WithHTTPClient(c.httpClient), option.WithMaxRetries(0)}
 	if server.Key != "" {
 		c.options = append(c.options, option.WithAPIKey(server.Key))
 	}

@@ -18,7 +18,7 @@ import (
 	"paddock/backend/api"
 )
 
-// Remedy is what could mend a Failure.
+// Remedy is what could fix a Failure.
 type Remedy int
 
 // The remedies.
@@ -26,7 +26,7 @@ const (
 	None Remedy = iota
 	// Wait, and ask again.
 	Wait
-	// Reconnect is Wait for a server that is not there, which seldom mends itself.
+	// Reconnect is Wait for a server that is not there, which seldom repairs itself.
 	Reconnect
 	// Shorten the conversation.
 	Shorten

@@ -21,11 +21,11 @@ const (
 	maxErrorBytes = 64 << 10
 )
 
-// courier carries an SDK's requests. It follows no redirect, bounds what comes
+// httpClient carries an SDK's requests. It follows no redirect, bounds what comes
 // back, and reads errors itself, since compatible servers give them many shapes.
-type courier struct{ server Server }
+type httpClient struct{ server Server }
 
-func (c courier) Do(request *http.Request) (*http.Response, error) {
+func (c httpClient) Do(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(request.Context())
 	silence := time.AfterFunc(maxSilence, cancel)
 	client := http.Client{Transport: c.server.Transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
@@ -56,7 +56,7 @@ func (c courier) Do(request *http.Request) (*http.Response, error) {
 }
 
 // hide takes the key out of a server's words, before they are cut to length.
-func (c courier) hide(text string) string {
+func (c httpClient) hide(text string) string {
 	if c.server.Key == "" {
 		return text
 	}

@@ -15,14 +15,14 @@ import (
 )
 
 type compatible struct {
-	courier
+	httpClient
 	options []option.RequestOption
 	noUsage bool // the server turns down a request for it
 }
 
 func newOpenAI(server Server) *compatible {
-	c := &compatible{courier: courier{server}}
-	c.options = []option.RequestOption{option.WithBaseURL(server.BaseURL), option.WithHTTPClient(c.courier), option.WithMaxRetries(0)}
+	c := &compatible{httpClient: httpClient{server}}
+	c.options = []option.RequestOption{option.WithBaseURL(server.BaseURL), option.WithHTTPClient(c.httpClient), option.WithMaxRetries(0)}
 	if server.Key != "" {
 		c.options = append(c.options, option.WithAPIKey(server.Key))
 	}

@@ -16,28 +16,28 @@ const (
 	maxUnflushed  = 1000 // hosts
 )
 
-type account struct {
+type trafficKey struct {
 	sandbox string
 	target  Target
 }
 
-// Ledger counts what each sandbox has had to do with each host.
-type Ledger struct {
+// TrafficLog counts what each sandbox has had to do with each host.
+type TrafficLog struct {
 	store   *store.Store
 	changed func()
 
 	flushing sync.Mutex // keeps flushes in order
 	mu       sync.Mutex // guards pending
-	pending  map[account]*api.Traffic
+	pending  map[trafficKey]*api.Traffic
 }
 
-func (l *Ledger) add(to account, change func(*api.Traffic)) {
+func (l *TrafficLog) add(to trafficKey, change func(*api.Traffic)) {
 	if to.sandbox == "" {
 		return
 	}
 	l.mu.Lock()
 	if l.pending == nil {
-		l.pending = map[account]*api.Traffic{}
+		l.pending = map[trafficKey]*api.Traffic{}
 		time.AfterFunc(flushInterval, l.Flush)
 	}
 	entry := l.pending[to]
@@ -55,7 +55,7 @@ func (l *Ledger) add(to account, change func(*api.Traffic)) {
 	}
 }
 
-func (l *Ledger) record(to account, d decision) {
+func (l *TrafficLog) record(to trafficKey, d decision) {
 	l.add(to, func(entry *api.Traffic) {
 		entry.Decision, entry.Rule = outcomeOf(d.verdict), d.rule
 		if d.verdict == api.Allow {
@@ -78,7 +78,7 @@ func outcomeOf(verdict api.Verdict) api.Outcome {
 }
 
 // Flush writes the counts to the store.
-func (l *Ledger) Flush() {
+func (l *TrafficLog) Flush() {
 	l.flushing.Lock()
 	defer l.flushing.Unlock()
 	l.mu.Lock()
@@ -98,7 +98,7 @@ func (l *Ledger) Flush() {
 }
 
 // List returns a sandbox's hosts, the latest first.
-func (l *Ledger) List(sandbox string) ([]api.Traffic, error) {
+func (l *TrafficLog) List(sandbox string) ([]api.Traffic, error) {
 	l.Flush()
 	return l.store.Traffic(sandbox)
 }
@@ -106,8 +106,8 @@ func (l *Ledger) List(sandbox string) ([]api.Traffic, error) {
 // metered is a connection to a host whose bytes are counted.
 type metered struct {
 	net.Conn
-	ledger  *Ledger
-	account account
+	traffic    *TrafficLog
+	trafficKey trafficKey
 	// forget takes it off its visit's list, which would grow for as long as a client keeps its own connection.
 	forget func() bool
 }
@@ -120,7 +120,7 @@ func (m *metered) Close() error {
 func (m *metered) Read(buffer []byte) (int, error) {
 	n, err := m.Conn.Read(buffer)
 	if n > 0 {
-		m.ledger.add(m.account, func(entry *api.Traffic) { entry.Received += int64(n) })
+		m.traffic.add(m.trafficKey, func(entry *api.Traffic) { entry.Received += int64(n) })
 	}
 	return n, err
 }
@@ -128,7 +128,7 @@ func (m *metered) Read(buffer []byte) (int, error) {
 func (m *metered) Write(data []byte) (int, error) {
 	n, err := m.Conn.Write(data)
 	if n > 0 {
-		m.ledger.add(m.account, func(entry *api.Traffic) { entry.Sent += int64(n) })
+		m.traffic.add(m.trafficKey, func(entry *api.Traffic) { entry.Sent += int64(n) })
 	}
 	return n, err
 }

@@ -23,7 +23,7 @@ const refusedGit = "Apply never writes to a .git, or to a name that can stand fo
 
 var unheld = map[api.Omission]string{
 	api.OmitLarge:      "The Paddock on the server is too old to send a file over 100 MB. Upgrade it there.",
-	api.OmitHidden:     "It is hidden, so it never comes home. Rename it inside the sandbox.",
+	api.OmitHidden:     "It is hidden, so it never comes back. Rename it inside the sandbox.",
 	api.OmitIgnored:    "It has become a dependency or build folder that git ignores.",
 	api.OmitUnreadable: "Its permissions keep Paddock from reading it. Change them inside the sandbox.",
 	api.OmitSpecial:    "It has become a socket, a pipe or a device.",
@@ -41,54 +41,54 @@ func steps(at string) iter.Seq[string] {
 	}
 }
 
-func (r *review) judge(c checkpoint.Change) item {
-	judged := item{Change: c, target: c.Path, refusal: r.objection(c)}
-	if judged.refusal != "" {
-		return judged
+func (r *review) classify(c checkpoint.Change) item {
+	result := item{Change: c, target: c.Path, refusal: r.objection(c)}
+	if result.refusal != "" {
+		return result
 	}
 	if c.New.Kind == checkpoint.None {
-		judged.conflict = !r.untouched(c)
-		return judged
+		result.conflict = !r.untouched(c)
+		return result
 	}
 	for above := range steps(c.Path) {
-		there := r.atHome(above)
+		there := r.inOriginal(above)
 		if above == c.Path || there.Kind == checkpoint.Dir || there.Kind == checkpoint.None {
 			continue
 		}
 		if there.Omitted() {
-			judged.refusal = fmt.Sprintf("No checkpoint holds %q on this computer, so nothing is written there.", checkpoint.Spell(above))
-			return judged
+			result.refusal = fmt.Sprintf("No checkpoint holds %q on this computer, so nothing is written there.", checkpoint.Spell(above))
+			return result
 		}
-		// The person has a file or a link where the agent has a folder.
+		// The person has a file or a symlink where the agent has a folder.
 		if !same(there, r.inBase(above)) {
-			judged.conflict, judged.target = true, beside(above, ".agent")+c.Path[len(above):]
+			result.conflict, result.target = true, beside(above, ".agent")+c.Path[len(above):]
 		}
 		break
 	}
-	if judged.conflict || !r.untouched(c) {
-		judged.conflict, judged.target = true, r.vacancy(judged.target, c.New, judged.conflict)
+	if result.conflict || !r.untouched(c) {
+		result.conflict, result.target = true, r.freePath(result.target, c.New, result.conflict)
 	}
-	return judged
+	return result
 }
 
 // untouched reports whether the computer still has the base's version of a path.
 func (r *review) untouched(c checkpoint.Change) bool {
-	there := r.atHome(c.Path)
+	there := r.inOriginal(c.Path)
 	if there.Kind == checkpoint.None && (c.Old.Kind == checkpoint.Dir) != (c.New.Kind == checkpoint.Dir) {
 		return true // as an apply leaves it that is killed between the two halves of a swap
 	}
 	if there.Kind != checkpoint.Dir || c.Old.Kind != checkpoint.Dir {
 		return same(there, c.Old)
 	}
-	inside, err := checkpoint.Compare(r.work, c.Old.Hash, r.home, there.Hash)
+	inside, err := checkpoint.Compare(r.work, c.Old.Hash, r.original, there.Hash)
 	r.fail(err)
 	return !slices.ContainsFunc(inside, func(inner checkpoint.Change) bool {
 		return checkpoint.IsGit(inner.Path) || inner.New.Kind != checkpoint.None && !same(inner.Old, inner.New)
 	})
 }
 
-// vacancy finds a path for the agent's version that replaces nothing. It is the same each time, so a second apply adds no second file.
-func (r *review) vacancy(at string, version checkpoint.Entry, tryItself bool) string {
+// freePath finds a path for the agent's version that replaces nothing. It is the same each time, so a second apply adds no second file.
+func (r *review) freePath(at string, version checkpoint.Entry, tryItself bool) string {
 	suffix := ".agent"
 	if version.Kind != checkpoint.Dir {
 		suffix += "-" + version.Hash.String()[:6]
@@ -98,9 +98,9 @@ func (r *review) vacancy(at string, version checkpoint.Entry, tryItself bool) st
 		candidate = at
 	}
 	for number := 2; ; number++ {
-		there := r.atHome(candidate)
+		there := r.inOriginal(candidate)
 		// Below a folder that was left out every name reads as taken, and Restore will refuse.
-		if same(there, version) || there.Kind == checkpoint.None && r.inCopy(candidate).Kind == checkpoint.None || r.atHome(path.Dir(candidate)).Omitted() || number > 1000 {
+		if same(there, version) || there.Kind == checkpoint.None && r.inCopy(candidate).Kind == checkpoint.None || r.inOriginal(path.Dir(candidate)).Omitted() || number > 1000 {
 			return candidate
 		}
 		if tryItself {
@@ -111,8 +111,8 @@ func (r *review) vacancy(at string, version checkpoint.Entry, tryItself bool) st
 	}
 }
 
-// barred says why a change never comes home, whatever the computer's folder holds, or is empty.
-func (r *review) barred(c checkpoint.Change) string {
+// neverApplied says why a change never comes back, whatever the computer's folder holds, or is empty.
+func (r *review) neverApplied(c checkpoint.Change) string {
 	for at := range steps(c.Path) {
 		if isGit(path.Base(at)) {
 			return refusedGit
@@ -127,9 +127,9 @@ func (r *review) barred(c checkpoint.Change) string {
 	return unheld[c.New.Kind.Omission()]
 }
 
-// objection says why a change does not come home, or is empty.
+// objection says why a change does not come back, or is empty.
 func (r *review) objection(c checkpoint.Change) string {
-	switch why := r.barred(c); {
+	switch why := r.neverApplied(c); {
 	case why != "":
 		return why
 	case r.away != nil:
@@ -140,26 +140,26 @@ func (r *review) objection(c checkpoint.Change) string {
 		return "It would make its folder a git repository, whose settings can run programs. Rename it inside the sandbox."
 	}
 	for at := range steps(c.Path) {
-		if r.atHome(at).Kind != checkpoint.None {
+		if r.inOriginal(at).Kind != checkpoint.None {
 			continue
 		}
 		if why := illegal(r.manager.OS, path.Base(at)); why != "" {
 			return fmt.Sprintf("This computer does not allow the name %q: it %s. Rename it inside the sandbox.", checkpoint.Spell(path.Base(at)), why)
 		}
-		if rival := r.rival(at); rival != "" {
-			return fmt.Sprintf("On this computer %q and %q are the same name. Rename one.", path.Base(at), rival)
+		if clashingName := r.clashingName(at); clashingName != "" {
+			return fmt.Sprintf("On this computer %q and %q are the same name. Rename one.", path.Base(at), clashingName)
 		}
 	}
 	return ""
 }
 
-// rival returns another name in a path's folder that the computer would take for the same. One that the agent has renamed is none.
-func (r *review) rival(at string) string {
+// clashingName returns another name in a path's folder that the computer would take for the same. One that the agent has renamed is none.
+func (r *review) clashingName(at string) string {
 	folder, name := path.Dir(at), path.Base(at)
 	if r.rivals[folder] == nil {
 		names, err := r.work.Names(r.inCopy(folder))
 		r.fail(err)
-		there, err := r.home.Names(r.atHome(folder))
+		there, err := r.original.Names(r.inOriginal(folder))
 		r.fail(err)
 		names = append(names, slices.DeleteFunc(there, func(name string) bool { return r.inBase(path.Join(folder, name)).Kind != checkpoint.None })...)
 		byKey := map[string][]string{}

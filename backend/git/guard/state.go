@@ -20,9 +20,9 @@ const (
 	keptDiscards = 200
 )
 
-// ledger is all that outlives the service, beside the records of what is set aside.
+// state is all that outlives the service, beside the records of what is set aside.
 // Both are stored formats: only add to them. They are gob, as JSON would alter a path that is not UTF-8.
-type ledger struct {
+type state struct {
 	// Holders are the sandboxes that may be writing, by id.
 	Holders map[string]holder
 	// Trusted holds all that was ever there before a start, or was kept, so that an undo can bring it back.
@@ -48,37 +48,37 @@ type holder struct {
 
 type identities struct{ Own, Parent string }
 
-func (l *ledger) trust(path, role, claim string) {
+func (st *state) trust(path, role, claim string) {
 	for _, key := range []string{path, role} {
-		if key != "" && !l.Trusted[digest(key, claim)] {
-			l.Trusted[digest(key, claim)], l.dirty = true, true
+		if key != "" && !st.Trusted[digest(key, claim)] {
+			st.Trusted[digest(key, claim)], st.dirty = true, true
 		}
 	}
 }
 
-func (l *ledger) trusts(path, role, claim string) bool {
-	trusted := func(key string) bool { return key != "" && l.Trusted[digest(key, claim)] }
-	return trusted(path) || trusted(role) || slices.ContainsFunc(l.formerPaths(path), trusted)
+func (st *state) trusts(path, role, claim string) bool {
+	trusted := func(key string) bool { return key != "" && st.Trusted[digest(key, claim)] }
+	return trusted(path) || trusted(role) || slices.ContainsFunc(st.formerPaths(path), trusted)
 }
 
 // remember keeps what a survey found in order, to put back when it is overwritten.
-func (l *ledger) remember(s *survey) {
+func (st *state) remember(s *survey) {
 	size := 0
-	for _, own := range l.Own {
+	for _, own := range st.Own {
 		size += len(own.Content)
 	}
 	for path, it := range s.items {
-		growth := len(it.file.Content) - len(l.Own[path].Content)
-		if !it.suspect && it.file.Whole && it.kind != closed && l.Own[path] != it.file && size+growth <= ownMemory {
-			l.Own[path], l.dirty = it.file, true
+		growth := len(it.file.Content) - len(st.Own[path].Content)
+		if !it.suspect && it.file.Whole && it.kind != closed && st.Own[path] != it.file && size+growth <= ownMemory {
+			st.Own[path], st.dirty = it.file, true
 			size += growth
 		}
 	}
 }
 
 // holding returns the sandbox that shares a path most closely, and that folder.
-func (l *ledger) holding(path string) (sandbox, folder string) {
-	for _, h := range l.Holders {
+func (st *state) holding(path string) (sandbox, folder string) {
+	for _, h := range st.Holders {
 		for _, shared := range h.Folders {
 			if subpath.Within(shared, path) && (len(shared) > len(folder) || shared == folder && h.Name < sandbox) {
 				sandbox, folder = h.Name, shared
@@ -88,29 +88,29 @@ func (l *ledger) holding(path string) (sandbox, folder string) {
 	return sandbox, folder
 }
 
-func (l *ledger) held(path string) bool {
-	_, folder := l.holding(path)
+func (st *state) held(path string) bool {
+	_, folder := st.holding(path)
 	return folder != ""
 }
 
-// shelf is the guard's folder on the computer, out of every sandbox's reach.
-type shelf struct{ root *os.Root }
+// storage is the guard's folder on the computer, out of every sandbox's reach.
+type storage struct{ root *os.Root }
 
 const (
-	ledgerFile   = "ledger"
+	stateFile    = "ledger" // a stored name
 	asideDir     = "aside"
 	discardedDir = "discarded"
 )
 
-func openShelf(dir string) (shelf, error) {
+func openStorage(dir string) (storage, error) {
 	if err := errors.Join(os.MkdirAll(filepath.Join(dir, asideDir), 0o700), os.MkdirAll(filepath.Join(dir, discardedDir), 0o700)); err != nil {
-		return shelf{}, err
+		return storage{}, err
 	}
 	root, err := os.OpenRoot(dir)
-	return shelf{root}, err
+	return storage{root}, err
 }
 
-func (s shelf) write(name string, value any) error {
+func (s storage) write(name string, value any) error {
 	var encoded strings.Builder
 	if err := gob.NewEncoder(&encoded).Encode(value); err != nil {
 		return err
@@ -118,7 +118,7 @@ func (s shelf) write(name string, value any) error {
 	return put(s.root, name, file{Mode: 0o600, Content: encoded.String()})
 }
 
-func (s shelf) read(name string, value any) error {
+func (s storage) read(name string, value any) error {
 	opened, err := s.root.Open(name)
 	if err != nil {
 		return err
@@ -127,15 +127,15 @@ func (s shelf) read(name string, value any) error {
 	return gob.NewDecoder(opened).Decode(value)
 }
 
-func newLedger() *ledger {
-	return &ledger{
+func newState() *state {
+	return &state{
 		Holders: map[string]holder{}, Trusted: map[string]bool{}, Own: map[string]file{}, Repositories: map[string]identities{},
 		Formerly: map[string][]string{},
 	}
 }
 
-func (s shelf) names(dir string) []string {
-	entries, _ := fs.ReadDir(s.root.FS(), dir) // made by openShelf
+func (s storage) names(dir string) []string {
+	entries, _ := fs.ReadDir(s.root.FS(), dir) // made by openStorage
 	var names []string
 	for _, entry := range entries {
 		names = append(names, entry.Name())
@@ -144,7 +144,7 @@ func (s shelf) names(dir string) []string {
 }
 
 // discard files a text away under the time and its name, and drops the oldest.
-func (s shelf) discard(path, text string) error {
+func (s storage) discard(path, text string) error {
 	name := time.Now().UTC().Format("20060102-150405.000000-") + strings.Map(plainRune, filepath.Base(path))
 	if err := put(s.root, filepath.Join(discardedDir, name[:min(len(name), 100)]+".txt"), file{Mode: 0o600, Content: text}); err != nil {
 		return err

@@ -11,7 +11,7 @@ import (
 	"paddock/backend/store"
 )
 
-const ledgerKey = "sentFolders"
+const registryKey = "sentFolders"
 
 // entry is one copy that this device has sent, or has begun to. Its JSON is a stored format: only add to it.
 type entry struct {
@@ -39,27 +39,27 @@ func (e entry) in(sandbox api.Sandbox) bool {
 	return strings.EqualFold(sandbox.Name, e.Sandbox) && slices.ContainsFunc(sandbox.Folders, func(folder api.Folder) bool { return folder.Sent == e.ID })
 }
 
-// pages is all that the ledger holds. Its JSON is a stored format: only add to it.
-type pages struct {
+// sentCopies is all that the registry holds. Its JSON is a stored format: only add to it.
+type sentCopies struct {
 	Copies []entry `json:"copies"`
 	// Hide has, by remote and sandbox, the globs that this device has asked for, also where it has sent no folder yet.
 	Hide map[string][]string `json:"hide"`
 }
 
-type ledger struct {
+type registry struct {
 	db *store.Store
 
 	mu   sync.Mutex      // guards what is stored, and busy
 	busy map[string]bool // the ids of copies that a request is still about
 }
 
-func (l *ledger) read() (pages, error) {
-	p := pages{}
-	err := l.db.Get(ledgerKey, &p)
+func (l *registry) read() (sentCopies, error) {
+	p := sentCopies{}
+	err := l.db.Get(registryKey, &p)
 	return p, err
 }
 
-func (l *ledger) change(change func(*pages)) error {
+func (l *registry) change(change func(*sentCopies)) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	p, err := l.read()
@@ -67,11 +67,11 @@ func (l *ledger) change(change func(*pages)) error {
 		return err
 	}
 	change(&p)
-	return l.db.Set(ledgerKey, p)
+	return l.db.Set(registryKey, p)
 }
 
 // where lists entries, but for those that are busy if idle is set.
-func (l *ledger) where(idle bool, wanted func(entry) bool) ([]entry, error) {
+func (l *registry) where(idle bool, wanted func(entry) bool) ([]entry, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	p, err := l.read()
@@ -79,13 +79,13 @@ func (l *ledger) where(idle bool, wanted func(entry) bool) ([]entry, error) {
 }
 
 // of lists the entries for sandboxes of that name, on any remote.
-func (l *ledger) of(sandbox string) ([]entry, error) {
+func (l *registry) of(sandbox string) ([]entry, error) {
 	return l.where(false, func(e entry) bool { return strings.EqualFold(e.Sandbox, sandbox) })
 }
 
 // add stores entries, which are busy until done is called.
-func (l *ledger) add(entries []entry) (done func(), err error) {
-	err = l.change(func(p *pages) {
+func (l *registry) add(entries []entry) (done func(), err error) {
+	err = l.change(func(p *sentCopies) {
 		p.Copies = append(p.Copies, entries...)
 		for _, e := range entries {
 			l.busy[e.ID] = true
@@ -103,7 +103,7 @@ func (l *ledger) add(entries []entry) (done func(), err error) {
 func (s Sandbox) key() string { return strings.ToLower(s.remote + "/" + s.name) }
 
 func (s Sandbox) hidden() ([]string, error) {
-	p, err := s.ledger.read()
+	p, err := s.registry.read()
 	return p.Hide[s.key()], err
 }
 
@@ -113,7 +113,7 @@ func (s Sandbox) remember(hide []string, shareDeps bool, of []entry) error {
 	if err == nil && slices.Equal(before, hide) && !slices.ContainsFunc(of, func(e entry) bool { return e.ShareDeps != shareDeps }) {
 		return nil
 	}
-	return s.ledger.change(func(p *pages) {
+	return s.registry.change(func(p *sentCopies) {
 		all := map[string][]string{}
 		maps.Copy(all, p.Hide)
 		if all[s.key()], p.Hide = hide, all; len(hide) == 0 {

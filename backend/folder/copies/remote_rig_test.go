@@ -15,8 +15,8 @@ import (
 	"paddock/tests/foldertest"
 )
 
-// farBench is a bench whose copy lies on a server, which is called directly.
-type farBench struct {
+// remoteBench is a bench whose copy lies on a server, which is called directly.
+type remoteBench struct {
 	*bench
 	server Copy
 	// Bytes of objects that have gone up and come down, and after how many more the line breaks.
@@ -28,44 +28,44 @@ type farBench struct {
 	objects func(honest []byte) []byte
 }
 
-const farID = "0123456789abcdef"
+const remoteID = "0123456789abcdef"
 
-func keeperIn(data foldertest.Folder) *Manager {
+func managerIn(data foldertest.Folder) *Manager {
 	return &Manager{Dir: data.At("copies"), Store: checkpoint.Open(data.At("checkpoints")), OS: "linux", Transit: checkpoint.Open(data.At("transit")), Inboxes: data.At("inboxes")}
 }
 
-func newFarBench(t *testing.T, hide ...string) *farBench {
-	f := &farBench{bench: newBench(t, hide...), cutAfter: -1}
+func newRemoteBench(t *testing.T, hide ...string) *remoteBench {
+	f := &remoteBench{bench: newBench(t, hide...), cutAfter: -1}
 	f.restart()
 	return f
 }
 
 // restart gives both sides a new service, on what the last one has stored.
-func (f *farBench) restart() {
+func (f *remoteBench) restart() {
 	subject := f.Subject
 	subject.Holder, subject.Meter = f, f
-	f.Copy = keeperIn(foldertest.Folder(f.data.At("device"))).Of(subject)
-	subject.Holder, subject.Sent, subject.From = nil, farID, "laptop"
-	f.server = keeperIn(foldertest.Folder(f.data.At("server"))).Of(subject)
+	f.Copy = managerIn(foldertest.Folder(f.data.At("device"))).Of(subject)
+	subject.Holder, subject.Sent, subject.From = nil, remoteID, "laptop"
+	f.server = managerIn(foldertest.Folder(f.data.At("server"))).Of(subject)
 	f.agent = foldertest.Folder(f.server.work())
 }
 
-func (f *farBench) inbox() Inbox { return f.server.manager.InboxOf(f.Sandbox, f.Folder) }
+func (f *remoteBench) inbox() Inbox { return f.server.manager.InboxOf(f.Sandbox, f.Folder) }
 
-func (f *farBench) send() {
+func (f *remoteBench) send() {
 	f.t.Helper()
 	must(f.t, f.Send(ctx))
 	must(f.t, f.server.Ensure(ctx))
 }
 
-func (f *farBench) sendEdits() api.EditsSent {
+func (f *remoteBench) sendEdits() api.EditsSent {
 	f.t.Helper()
 	sent, err := f.SendEdits(ctx)
 	must(f.t, err)
 	return sent
 }
 
-func (f *farBench) applyAll() map[string]api.AppliedFile {
+func (f *remoteBench) applyAll() map[string]api.AppliedFile {
 	f.t.Helper()
 	changes := f.pending().Changes
 	must(f.t, f.Bring(ctx, seen(changes...)))
@@ -73,7 +73,7 @@ func (f *farBench) applyAll() map[string]api.AppliedFile {
 }
 
 // onServer counts what the server takes to be not applied, once it has been told.
-func (f *farBench) onServer() int {
+func (f *remoteBench) onServer() int {
 	f.t.Helper()
 	var pending api.Pending
 	must(f.t, f.Tell(ctx))
@@ -81,7 +81,7 @@ func (f *farBench) onServer() int {
 	return len(pending.Changes) + len(pending.Commits)
 }
 
-func (f *farBench) tryApply(changes []api.PendingChange) error {
+func (f *remoteBench) tryApply(changes []api.PendingChange) error {
 	err := f.Bring(ctx, seen(changes...))
 	if err == nil {
 		_, err = f.Apply(ctx, seen(changes...), time.Now())
@@ -89,17 +89,17 @@ func (f *farBench) tryApply(changes []api.PendingChange) error {
 	return err
 }
 
-func (*farBench) Expect(int64) {}
-func (*farBench) Moved(int64)  {}
+func (*remoteBench) Expect(int64) {}
+func (*remoteBench) Moved(int64)  {}
 
-func (f *farBench) Offer(ctx context.Context, parcel api.Parcel) (wanted api.Wanted, err error) {
-	if parcel.Purpose == api.OfferFirst {
-		wanted, err = f.inbox().Offer(farID, parcel, nil)
-	} else if wanted, err = f.server.Lacks(parcel); err == nil && len(wanted.Objects) == 0 {
-		if parcel.Purpose == api.OfferBase {
-			err = f.server.TakeBase(parcel)
+func (f *remoteBench) Offer(ctx context.Context, payload api.Parcel) (wanted api.Wanted, err error) {
+	if payload.Purpose == api.OfferFirst {
+		wanted, err = f.inbox().Offer(remoteID, payload, nil)
+	} else if wanted, err = f.server.Lacks(payload); err == nil && len(wanted.Objects) == 0 {
+		if payload.Purpose == api.OfferBase {
+			err = f.server.TakeBase(payload)
 		} else {
-			wanted.Kept, err = f.server.TakeEdits(ctx, parcel)
+			wanted.Kept, err = f.server.TakeEdits(ctx, payload)
 		}
 	}
 	if f.wanted != nil && err == nil {
@@ -108,14 +108,14 @@ func (f *farBench) Offer(ctx context.Context, parcel api.Parcel) (wanted api.Wan
 	return wanted, err
 }
 
-func (f *farBench) Put(_ context.Context, purpose api.OfferPurpose, objects io.Reader) error {
+func (f *remoteBench) Put(_ context.Context, purpose api.OfferPurpose, objects io.Reader) error {
 	if objects = (line{f, objects, &f.up}); purpose == api.OfferFirst {
 		return f.inbox().Put(objects)
 	}
 	return f.server.Put(objects)
 }
 
-func (f *farBench) Survey(ctx context.Context) (api.Survey, error) {
+func (f *remoteBench) Survey(ctx context.Context) (api.Survey, error) {
 	survey, err := f.server.Survey(ctx)
 	if f.survey != nil {
 		f.survey(&survey)
@@ -123,7 +123,7 @@ func (f *farBench) Survey(ctx context.Context) (api.Survey, error) {
 	return survey, err
 }
 
-func (f *farBench) Get(ctx context.Context, hashes []byte) (io.ReadCloser, error) {
+func (f *remoteBench) Get(ctx context.Context, hashes []byte) (io.ReadCloser, error) {
 	objects, err := f.server.Get(ctx, hashes)
 	if f.objects != nil {
 		honest, _ := io.ReadAll(objects)
@@ -133,7 +133,7 @@ func (f *farBench) Get(ctx context.Context, hashes []byte) (io.ReadCloser, error
 }
 
 type line struct {
-	*farBench
+	*remoteBench
 	from  io.Reader
 	count *int64
 }

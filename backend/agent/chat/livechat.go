@@ -16,8 +16,8 @@ const saveSpacing = time.Second
 
 var errStopped = errors.New("stopped")
 
-// talk is a conversation in memory.
-type talk struct {
+// liveChat is a conversation in memory.
+type liveChat struct {
 	id    string
 	store *store.Store
 	users int // guarded by the Agent's mutex
@@ -35,12 +35,12 @@ type talk struct {
 	over                    chan struct{} // closed when the last turn is
 }
 
-func newTalk(db *store.Store, record store.Conversation, items []store.ChatItem) *talk {
-	return &talk{id: record.ID, store: db, record: record, items: items, revisions: make([]int, len(items)), revision: 1, news: make(chan struct{})}
+func newChat(db *store.Store, record store.Conversation, items []store.ChatItem) *liveChat {
+	return &liveChat{id: record.ID, store: db, record: record, items: items, revisions: make([]int, len(items)), revision: 1, news: make(chan struct{})}
 }
 
-// loadTalk also closes a turn that a crash left open.
-func loadTalk(db *store.Store, record store.Conversation) (*talk, error) {
+// loadChat also closes a turn that a crash left open.
+func loadChat(db *store.Store, record store.Conversation) (*liveChat, error) {
 	stored, err := db.ChatItems(record.ID)
 	var items []store.ChatItem
 	for _, item := range stored {
@@ -49,27 +49,27 @@ func loadTalk(db *store.Store, record store.Conversation) (*talk, error) {
 		}
 		items = append(items, item)
 	}
-	t := newTalk(db, record, items)
+	t := newChat(db, record, items)
 	if err == nil && record.State == api.TurnWorking {
 		t.finish(errServiceEnded)
 	}
 	return t, err
 }
 
-func (t *talk) describe() api.Conversation {
+func (t *liveChat) describe() api.Conversation {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.record.Conversation
 }
 
-func (t *talk) snapshot() (store.Conversation, []store.ChatItem) {
+func (t *liveChat) snapshot() (store.Conversation, []store.ChatItem) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.record, slices.Clone(t.items)
 }
 
 // change makes a change with the mutex held, and tells the watchers.
-func (t *talk) change(do func()) {
+func (t *liveChat) change(do func()) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.revision++
@@ -79,20 +79,20 @@ func (t *talk) change(do func()) {
 }
 
 // add appends an item, during a change.
-func (t *talk) add(item store.ChatItem) (seq int) {
+func (t *liveChat) add(item store.ChatItem) (seq int) {
 	item.Seq = len(t.items)
 	t.items, t.revisions = append(t.items, item), append(t.revisions, t.revision)
 	return item.Seq
 }
 
 // edit returns an item to alter, during a change.
-func (t *talk) edit(seq int) *store.ChatItem {
+func (t *liveChat) edit(seq int) *store.ChatItem {
 	t.revisions[seq] = t.revision
 	return &t.items[seq]
 }
 
 // commit is a change that is stored before anyone sees it.
-func (t *talk) commit(do func()) (err error) {
+func (t *liveChat) commit(do func()) (err error) {
 	t.change(func() {
 		do()
 		err = t.save()
@@ -101,7 +101,7 @@ func (t *talk) commit(do func()) (err error) {
 }
 
 // progress is a change that is stored only now and then. A failure shows at the next commit.
-func (t *talk) progress(do func()) {
+func (t *liveChat) progress(do func()) {
 	t.change(func() {
 		if do(); time.Since(t.savedAt) > saveSpacing {
 			_ = t.save()
@@ -109,7 +109,7 @@ func (t *talk) progress(do func()) {
 	})
 }
 
-func (t *talk) save() error {
+func (t *liveChat) save() error {
 	if t.savedAt = time.Now(); t.deleted {
 		return notFound(t.record.Sandbox, t.id)
 	}
@@ -126,7 +126,7 @@ func (t *talk) save() error {
 	return nil
 }
 
-func (t *talk) stop(ctx context.Context) error {
+func (t *liveChat) stop(ctx context.Context) error {
 	t.mu.Lock()
 	cancel, over := t.cancel, t.over
 	t.mu.Unlock()
@@ -143,8 +143,8 @@ func (t *talk) stop(ctx context.Context) error {
 }
 
 // finish ends a turn so that the next can follow it: every call has a result.
-func (t *talk) finish(cause error) {
-	// What cannot be stored now is mended when the conversation is next loaded.
+func (t *liveChat) finish(cause error) {
+	// What cannot be stored now is repaired when the conversation is next loaded.
 	_ = t.commit(func() {
 		for seq := t.record.Turn; seq < len(t.items); seq++ {
 			if item := t.items[seq]; item.Kind == api.ItemCall && !item.Call.State.Over() {

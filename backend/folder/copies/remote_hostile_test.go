@@ -50,7 +50,7 @@ func (g *forgery) dir(name string, rows ...[]byte) []byte {
 }
 
 // claim has the server say that its copy is that tree.
-func (f *farBench) claim(g *forgery, tree checkpoint.Hash) {
+func (f *remoteBench) claim(g *forgery, tree checkpoint.Hash) {
 	must(f.t, f.server.Put(bytes.NewReader(g.objects)))
 	f.survey = func(survey *api.Survey) { survey.Tree = tree.String() }
 }
@@ -92,10 +92,10 @@ var malformed = map[string]func(g *forgery, outside string) checkpoint.Hash{
 
 func TestNeitherSideTakesAMalformedTree(t *testing.T) {
 	t.Parallel()
-	f, outside := newFarBench(t), foldertest.New(t, t.TempDir())
-	f.home.Write(t, "file", "mine")
+	f, outside := newRemoteBench(t), foldertest.New(t, t.TempDir())
+	f.original.Write(t, "file", "mine")
 	f.send()
-	before := f.home.State(t)
+	before := f.original.State(t)
 	for name, forge := range malformed {
 		g := &forgery{}
 		tree := forge(g, string(outside))
@@ -108,21 +108,21 @@ func TestNeitherSideTakesAMalformedTree(t *testing.T) {
 			equal(t, fmt.Sprint(name, " is refused by the server as ", purpose), api.HasCode(err, api.CodeInvalid), true)
 		}
 	}
-	f.home.Expect(t, before)
+	f.original.Expect(t, before)
 	f.agent.Expect(t, before)
 	outside.Expect(t, foldertest.State{})
 }
 
 func TestAServerWritesNothingOutsideTheFolder(t *testing.T) {
 	t.Parallel()
-	f, outside := newFarBench(t, ".env", "keys"), foldertest.New(t, t.TempDir())
+	f, outside := newRemoteBench(t, ".env", "keys"), foldertest.New(t, t.TempDir())
 	outside.Write(t, "target", "untouched")
 	before := outside.State(t)
-	f.sh(f.home, "git init -q; mkdir lied; echo mine > lied/file; ln -s "+string(outside)+" mine")
+	f.sh(f.original, "git init -q; mkdir lied; echo mine > lied/file; ln -s "+string(outside)+" mine")
 	f.send()
-	git := f.sh(f.home, "find .git -type f | sort | xargs cat | cksum")
+	git := f.sh(f.original, "find .git -type f | sort | xargs cat | cksum")
 
-	// It first gets a link applied, and then claims a folder in its place, and in that of the person's own link.
+	// It first gets a symlink applied, and then claims a folder in its place, and in that of the person's own symlink.
 	g := &forgery{}
 	keep := g.dir("lied", g.file("file", "mine\n"))
 	f.claim(g, g.tree(g.link("door", string(outside)), g.link("file", outside.At("target")), keep, g.link("mine", string(outside))))
@@ -141,18 +141,18 @@ func TestAServerWritesNothingOutsideTheFolder(t *testing.T) {
 	must(t, f.tryApply(rest))
 
 	outside.Expect(t, before)
-	equal(t, "at home", f.sh(f.home, "ls -A; cat lied/file door/target; stat -c %a root"), ".git\ndoor\nfile\nlied\nmine\nroot\nmine\nevil755")
-	equal(t, "the .git", f.sh(f.home, "find .git -type f | sort | xargs cat | cksum"), git)
+	equal(t, "in the original", f.sh(f.original, "ls -A; cat lied/file door/target; stat -c %a root"), ".git\ndoor\nfile\nlied\nmine\nroot\nmine\nevil755")
+	equal(t, "the .git", f.sh(f.original, "find .git -type f | sort | xargs cat | cksum"), git)
 }
 
 func TestAServerReadsNothingThatWasNotOffered(t *testing.T) {
 	t.Parallel()
-	f, outside := newFarBench(t, ".env"), foldertest.New(t, t.TempDir())
+	f, outside := newRemoteBench(t, ".env"), foldertest.New(t, t.TempDir())
 	secret := noise(300)
 	outside.Write(t, "key", secret)
-	f.home.Write(t, "file", "mine")
-	f.home.Write(t, ".env", secret)
-	f.home.Write(t, "node_modules/left", secret) // so the folder's checkpoints hold it
+	f.original.Write(t, "file", "mine")
+	f.original.Write(t, ".env", secret)
+	f.original.Write(t, "node_modules/left", secret) // so the folder's checkpoints hold it
 	hash := checkpoint.Hash(sha256.Sum256([]byte(secret)))
 	f.wanted = func(wanted *api.Wanted) error {
 		*wanted = api.Wanted{Objects: hash[:]}
@@ -167,12 +167,12 @@ func TestAServerReadsNothingThatWasNotOffered(t *testing.T) {
 	f.wanted = nil
 	f.send()
 
-	// It plants links and has them sent back, and names content that it does not have.
+	// It plants symlinks and has them sent back, and names content that it does not have.
 	g := &forgery{}
 	f.claim(g, g.tree(g.link("door", string(outside)), g.file("file", "mine"), g.link("key", outside.At("key")), row("stolen", checkpoint.File, 0o644, 300, hash)))
 	contains(t, f.applyAll()["stolen"].Refusal, "did not send it")
 	f.survey = nil
-	f.sh(f.home, "mv door door2; mv key key2")
+	f.sh(f.original, "mv door door2; mv key key2")
 	f.sendEdits()
 	equal(t, "the links went as links", f.sh(f.agent, "readlink key2"), outside.At("key"))
 	equal(t, "the secret travelled", strings.Contains(f.carried.String(), secret), false)
@@ -180,11 +180,11 @@ func TestAServerReadsNothingThatWasNotOffered(t *testing.T) {
 
 func TestADeviceTakesOnlyTheObjectsThatItAskedFor(t *testing.T) {
 	t.Parallel()
-	f := newFarBench(t)
-	f.home.Write(t, "file", "mine")
+	f := newRemoteBench(t)
+	f.original.Write(t, "file", "mine")
 	f.send()
 	f.agent.Write(t, "file", strings.Repeat("agent ", 100))
-	listed, before := f.pending().Changes, f.home.State(t)
+	listed, before := f.pending().Changes, f.original.State(t)
 	g := &forgery{}
 	g.object([]byte("extra"))
 	for name, answer := range map[string]func([]byte) []byte{
@@ -195,7 +195,7 @@ func TestADeviceTakesOnlyTheObjectsThatItAskedFor(t *testing.T) {
 	} {
 		f.objects = answer
 		equal(t, name+" is refused", api.HasCode(f.tryApply(listed), api.CodeInvalid), true)
-		f.home.Expect(t, before)
+		f.original.Expect(t, before)
 	}
 	f.objects = nil
 	f.sh(f.agent, "git init -q; git commit -q --allow-empty -m one")
@@ -210,7 +210,7 @@ func TestADeviceTakesOnlyTheObjectsThatItAskedFor(t *testing.T) {
 
 func TestAServerPlantsNoSetUserIDAndNoLie(t *testing.T) {
 	t.Parallel()
-	f := newFarBench(t)
+	f := newRemoteBench(t)
 	g := &forgery{}
 	must(t, f.inbox().open())
 	for _, bad := range [][]byte{

@@ -1,7 +1,7 @@
 // Package remotecopy is a device's side of the folders that it shares with sandboxes on servers: it sends them
-// as copies, and brings the work in them home.
+// as copies, and brings the work in them back.
 //
-// A server is never asked which folders those are, nor what is hidden in them. Only the ledger says that.
+// A server is never asked which folders those are, nor what is hidden in them. Only the registry says that.
 package remotecopy
 
 import (
@@ -36,15 +36,15 @@ type Server interface {
 
 // Manager serves all remotes.
 type Manager struct {
-	private []string
-	device  string
-	ledger  ledger
-	copies  *copies.Manager
-	history *undo.Manager
-	changed func()
+	private  []string
+	device   string
+	registry registry
+	copies   *copies.Manager
+	history  *undo.Manager
+	changed  func()
 
 	mu    sync.Mutex // guards trips
-	trips []*trip
+	trips []*transferJob
 }
 
 // New takes the checkpoints that applies are undone from. It calls changed when a job has news.
@@ -55,7 +55,7 @@ func New(h home.Home, db *store.Store, checkpoints *checkpoint.Store, changed fu
 		device = "another device"
 	}
 	return &Manager{
-		private: h.Folders(), device: device, ledger: ledger{db: db, busy: map[string]bool{}}, changed: changed,
+		private: h.Folders(), device: device, registry: registry{db: db, busy: map[string]bool{}}, changed: changed,
 		copies: &copies.Manager{
 			Dir: filepath.Join(data, "sent", "copies"), Store: checkpoints, OS: runtime.GOOS, Transit: checkpoint.Open(filepath.Join(data, "sent", "stores")),
 		},
@@ -86,7 +86,7 @@ type view struct {
 
 func (s Sandbox) describe(ctx context.Context) (view, error) {
 	v := view{Sandbox: s}
-	entries, err := s.ledger.of(s.name)
+	entries, err := s.registry.of(s.name)
 	if err == nil {
 		err = s.server.Call(ctx, http.MethodGet, s.path(""), nil, &v.described)
 	}
@@ -100,13 +100,13 @@ func (s Sandbox) describe(ctx context.Context) (view, error) {
 
 // look is describe, and asks nothing if this device has sent nothing to a sandbox of that name.
 func (s Sandbox) look(ctx context.Context) (view, error) {
-	if entries, err := s.ledger.of(s.name); len(entries) == 0 {
+	if entries, err := s.registry.of(s.name); len(entries) == 0 {
 		return view{Sandbox: s}, err
 	}
 	return s.describe(ctx)
 }
 
-func (v view) copyOf(e entry, t *trip) copies.Copy {
+func (v view) copyOf(e entry, t *transferJob) copies.Copy {
 	line := holder{v.server, e}
 	subject := copies.Subject{SandboxID: e.ID, Sandbox: e.Sandbox, Folder: e.Folder, ShareDeps: e.ShareDeps, Holder: line, Inside: line.inside, Meter: t.meter()}
 	subject.Place = e.Place
@@ -122,8 +122,8 @@ func (v view) copyOf(e entry, t *trip) copies.Copy {
 	return v.copies.Of(subject)
 }
 
-// set is the copies that the sandbox can change. The trip may be nil.
-func (v view) set(t *trip) copies.Set {
+// set is the copies that the sandbox can change. The job may be nil.
+func (v view) set(t *transferJob) copies.Set {
 	var set copies.Set
 	subject := undo.Subject{ID: fmt.Sprintf("%.8x-sent", sha256.Sum256([]byte(strings.ToLower(v.remote+"/"+v.name)))), Name: v.name}
 	for _, e := range v.sent {

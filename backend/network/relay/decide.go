@@ -63,8 +63,8 @@ type decision struct {
 	naming  naming
 }
 
-// judge applies a sandbox's mode and rules to a target.
-func judge(mode api.NetMode, rules []api.HostRule, target Target) decision {
+// decide applies a sandbox's mode and rules to a target.
+func decide(mode api.NetMode, rules []api.HostRule, target Target) decision {
 	if mode != api.NetAsk && mode != api.NetOpen {
 		return decision{verdict: api.Deny, rule: "mode none", why: "this sandbox has no network"}
 	}

@@ -13,8 +13,8 @@ const maxHostRules = 10_000
 // removed is the effect of a stored rule that takes a built-in one off the list.
 const removed = api.Ask
 
-// Book holds the rules for hosts: the stored ones, and the answers to cards.
-type Book struct {
+// HostRules holds the rules for hosts: the stored ones, and the answers to cards.
+type HostRules struct {
 	store   *store.Store
 	changed func() // called with mu free
 
@@ -24,11 +24,11 @@ type Book struct {
 }
 
 // For lists the rules that hold for a sandbox, or the global ones for a Grant that names none.
-func (b *Book) For(grant Grant) []api.HostRule {
+func (h *HostRules) For(grant Grant) []api.HostRule {
 	rules, builtIn := []api.HostRule{}, grant.builtIn()
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, rule := range slices.Concat(b.stored, b.answers) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	for _, rule := range slices.Concat(h.stored, h.answers) {
 		switch {
 		case rule.Sandbox != "" && rule.Sandbox != grant.Sandbox:
 		case rule.Effect == removed:
@@ -40,9 +40,9 @@ func (b *Book) For(grant Grant) []api.HostRule {
 	return append(rules, builtIn...)
 }
 
-// judge applies all that holds for a sandbox to a target.
-func (b *Book) judge(grant Grant, target Target) decision {
-	decided := judge(grant.Mode, b.For(grant), target)
+// decide applies all that holds for a sandbox to a target.
+func (h *HostRules) decide(grant Grant, target Target) decision {
+	decided := decide(grant.Mode, h.For(grant), target)
 	if decided.verdict == api.Ask && slices.Contains(grant.Unasked, target.Host) {
 		return decision{verdict: api.Deny, rule: "the agent's start", why: "the agent calls it at each start, so Paddock asks about it only during a turn"}
 	}
@@ -50,8 +50,8 @@ func (b *Book) judge(grant Grant, target Target) decision {
 }
 
 // List is For as a person sees it: an allow rule that has no effect says why.
-func (b *Book) List(grant Grant) []api.HostRule {
-	rules := b.For(grant)
+func (h *HostRules) List(grant Grant) []api.HostRule {
+	rules := h.For(grant)
 	denies := slices.DeleteFunc(slices.Clone(rules), func(rule api.HostRule) bool { return rule.Effect != api.Deny })
 	for i, rule := range rules {
 		rules[i].Overruled = overruling(denies, rule)
@@ -62,60 +62,60 @@ func (b *Book) List(grant Grant) []api.HostRule {
 func same(a, b api.HostRule) bool { return a.Sandbox == b.Sandbox && a.Host == b.Host }
 
 // Put stores a rule, in place of one for the same sandbox and host, and of the answers that it covers.
-func (b *Book) Put(rule api.HostRule) (api.HostRule, error) {
+func (h *HostRules) Put(rule api.HostRule) (api.HostRule, error) {
 	rule, err := normalRule(rule)
 	if err != nil {
 		return rule, err
 	}
-	defer b.changed()
-	if err := b.save(rule); err != nil {
+	defer h.changed()
+	if err := h.save(rule); err != nil {
 		return rule, err
 	}
-	rule.Overruled = overruling(b.For(Grant{Sandbox: rule.Sandbox}), rule)
+	rule.Overruled = overruling(h.For(Grant{Sandbox: rule.Sandbox}), rule)
 	return rule, nil
 }
 
-func (b *Book) save(rule api.HostRule) error {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	others := slices.DeleteFunc(slices.Clone(b.stored), func(old api.HostRule) bool { return same(old, rule) })
+func (h *HostRules) save(rule api.HostRule) error {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	others := slices.DeleteFunc(slices.Clone(h.stored), func(old api.HostRule) bool { return same(old, rule) })
 	if len(others) >= maxHostRules {
 		return api.Errorf(api.CodeTooLarge, "Paddock keeps %d rules for hosts at most.", maxHostRules).Then("Remove some, or use wildcards.")
 	}
-	if err := b.store.PutHostRule(rule); err != nil {
+	if err := h.store.PutHostRule(rule); err != nil {
 		return err
 	}
-	b.stored = append(others, rule) //nolint:gocritic // others is a copy
-	b.answers = slices.DeleteFunc(b.answers, func(answer api.HostRule) bool {
+	h.stored = append(others, rule) //nolint:gocritic // others is a copy
+	h.answers = slices.DeleteFunc(h.answers, func(answer api.HostRule) bool {
 		return (rule.Sandbox == "" || rule.Sandbox == answer.Sandbox) && rule.Effect != removed && split(rule.Host).covers(Target(split(answer.Host)), rule.Effect)
 	})
 	return nil
 }
 
 // Delete takes a host off the list of a sandbox, or off the global one.
-func (b *Book) Delete(grant Grant, host string) error {
+func (h *HostRules) Delete(grant Grant, host string) error {
 	p, err := parsePattern(host)
 	if err != nil {
 		return err
 	}
-	defer b.changed()
+	defer h.changed()
 	gone := api.HostRule{Sandbox: grant.Sandbox, Host: p.String(), Effect: removed}
-	rules := b.For(grant)
+	rules := h.For(grant)
 	switch at := slices.IndexFunc(rules, func(rule api.HostRule) bool { return same(rule, gone) }); {
 	case at < 0:
 		return noSuchRule(rules, gone)
 	case rules[at].Origin == api.OriginKey:
 		return api.Errorf(api.CodeConflict, "%s is allowed because a key is for it.", gone.Host).Then("Deny the host, or remove the key.")
 	case rules[at].Origin == api.OriginAnswer:
-		b.drop(&b.answers, func(rule api.HostRule) bool { return same(rule, gone) })
+		h.drop(&h.answers, func(rule api.HostRule) bool { return same(rule, gone) })
 		return nil
 	case rules[at].Origin != api.OriginPerson:
-		return b.save(gone)
+		return h.save(gone)
 	}
-	if err := b.store.DeleteHostRule(gone.Sandbox, gone.Host); err != nil {
+	if err := h.store.DeleteHostRule(gone.Sandbox, gone.Host); err != nil {
 		return err
 	}
-	b.drop(&b.stored, func(rule api.HostRule) bool { return same(rule, gone) })
+	h.drop(&h.stored, func(rule api.HostRule) bool { return same(rule, gone) })
 	return nil
 }
 
@@ -131,33 +131,33 @@ func noSuchRule(rules []api.HostRule, wanted api.HostRule) error {
 	}
 }
 
-func (b *Book) drop(list *[]api.HostRule, match func(api.HostRule) bool) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
+func (h *HostRules) drop(list *[]api.HostRule, match func(api.HostRule) bool) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	*list = slices.DeleteFunc(*list, match)
 }
 
 // remember turns an answer into a rule: for good, or until the sandbox stops.
-func (b *Book) remember(asked account, answer api.Answer) (api.HostRule, error) {
+func (h *HostRules) remember(asked trafficKey, answer api.Answer) (api.HostRule, error) {
 	rule := api.HostRule{Sandbox: asked.sandbox, Effect: answer.Verdict, Host: asked.target.String(), Origin: api.OriginPerson, Reason: answer.Reason}
 	if answer.Always {
-		return rule, b.save(rule)
+		return rule, h.save(rule)
 	}
 	rule.Origin = api.OriginAnswer
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	b.answers = append(b.answers, rule)
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.answers = append(h.answers, rule)
 	return rule, nil
 }
 
 // endAnswers forgets what was answered for a sandbox that has stopped.
-func (b *Book) endAnswers(sandbox string) {
-	b.drop(&b.answers, func(rule api.HostRule) bool { return rule.Sandbox == sandbox })
-	b.changed()
+func (h *HostRules) endAnswers(sandbox string) {
+	h.drop(&h.answers, func(rule api.HostRule) bool { return rule.Sandbox == sandbox })
+	h.changed()
 }
 
 // Forget drops the rules of a sandbox that was deleted from the store.
-func (b *Book) Forget(sandbox string) {
-	b.drop(&b.stored, func(rule api.HostRule) bool { return rule.Sandbox == sandbox })
-	b.endAnswers(sandbox)
+func (h *HostRules) Forget(sandbox string) {
+	h.drop(&h.stored, func(rule api.HostRule) bool { return rule.Sandbox == sandbox })
+	h.endAnswers(sandbox)
 }

@@ -9,14 +9,14 @@ import (
 
 var tooManyRequests = fmt.Sprintf("Paddock carries %d requests of a sandbox at once. Send fewer at a time.", link.MaxConnections)
 
-// underWay counts each sandbox's requests. The link bounds its connections, but over
+// requestCounts counts each sandbox's requests. The link bounds its connections, but over
 // HTTP/2 each of those carries hundreds of requests, and each request may take a socket outside.
-type underWay struct {
+type requestCounts struct {
 	mu     sync.Mutex // guards counts
 	counts map[string]int
 }
 
-func (u *underWay) begin(sandbox string) (done func(), room bool) {
+func (u *requestCounts) begin(sandbox string) (done func(), room bool) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	if u.counts[sandbox] >= link.MaxConnections {

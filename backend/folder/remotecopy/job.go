@@ -19,8 +19,8 @@ const (
 	newsPause  = 100 * time.Millisecond
 )
 
-// trip is a job that moves files, with a step for each folder.
-type trip struct {
+// transferJob is a job that moves files, with a step for each folder.
+type transferJob struct {
 	*progress.Job
 	remote string
 
@@ -29,7 +29,7 @@ type trip struct {
 }
 
 // each moves the files of those copies as a job, which is in the state while it lasts. The title takes a folder and the remote.
-func (v view) each(ctx context.Context, entries []entry, title string, move func(context.Context, copies.Copy, *trip) error) (err error) {
+func (v view) each(ctx context.Context, entries []entry, title string, move func(context.Context, copies.Copy, *transferJob) error) (err error) {
 	if len(entries) == 0 {
 		return nil
 	}
@@ -38,7 +38,7 @@ func (v view) each(ctx context.Context, entries []entry, title string, move func
 		steps = append(steps, fmt.Sprintf(title, e.Folder, v.remote))
 	}
 	ctx, cancel := context.WithCancel(ctx)
-	t := &trip{Job: progress.New(v.name, steps, cancel, v.changed), remote: v.remote}
+	t := &transferJob{Job: progress.New(v.name, steps, cancel, v.changed), remote: v.remote}
 	v.mu.Lock()
 	v.trips = append(v.trips, t)
 	v.mu.Unlock()
@@ -48,13 +48,13 @@ func (v view) each(ctx context.Context, entries []entry, title string, move func
 		}
 	}
 	v.mu.Lock()
-	v.trips = slices.DeleteFunc(v.trips, func(other *trip) bool { return other == t })
+	v.trips = slices.DeleteFunc(v.trips, func(other *transferJob) bool { return other == t })
 	v.mu.Unlock()
 	t.Finish(ctx, err)
 	return err
 }
 
-func (m *Manager) underWay() []*trip {
+func (m *Manager) running() []*transferJob {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.trips)
@@ -62,7 +62,7 @@ func (m *Manager) underWay() []*trip {
 
 // Jobs describes the transfers that are under way.
 func (m *Manager) Jobs() (jobs []api.Job) {
-	for _, t := range m.underWay() {
+	for _, t := range m.running() {
 		jobs = append(jobs, t.Snapshot(func(described *api.Job) {
 			transfer := t.transfer
 			transfer.Bytes = t.moved.Load()
@@ -77,7 +77,7 @@ func (m *Manager) Jobs() (jobs []api.Job) {
 
 // Cancel ends a transfer, and reports whether there is one with that id. What has arrived is kept for the next attempt.
 func (m *Manager) Cancel(id string) bool {
-	for _, t := range m.underWay() {
+	for _, t := range m.running() {
 		if t.Snapshot().ID == id {
 			t.Stop()
 			return true
@@ -87,7 +87,7 @@ func (m *Manager) Cancel(id string) bool {
 }
 
 // step moves one folder's files. Move must be safe to repeat, as it is after the connection has broken.
-func (t *trip) step(ctx context.Context, folder string, move func() error) error {
+func (t *transferJob) step(ctx context.Context, folder string, move func() error) error {
 	t.moved.Store(0)
 	t.Update(func() { t.transfer = api.Transfer{Folder: folder} })
 	t.Advance()
@@ -115,21 +115,21 @@ func (t *trip) step(ctx context.Context, folder string, move func() error) error
 	}
 }
 
-// Expect makes a trip a copies.Meter.
-func (t *trip) Expect(bytes int64) {
+// Expect makes a job a copies.Meter.
+func (t *transferJob) Expect(bytes int64) {
 	t.Update(func() { t.transfer.Total, t.transfer.Lost = t.moved.Load()+bytes, false })
 }
 
 // Moved gives news a few times a second.
-func (t *trip) Moved(bytes int64) {
+func (t *transferJob) Moved(bytes int64) {
 	t.moved.Add(bytes)
 	if now, last := time.Now().UnixNano(), t.told.Load(); now-last > int64(newsPause) && t.told.CompareAndSwap(last, now) {
 		t.Update(func() {})
 	}
 }
 
-// meter is the trip, or with none a meter that nobody reads.
-func (t *trip) meter() copies.Meter {
+// meter is the job, or with none a meter that nobody reads.
+func (t *transferJob) meter() copies.Meter {
 	if t == nil {
 		return unmetered{}
 	}

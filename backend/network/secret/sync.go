@@ -8,27 +8,27 @@ import (
 	"time"
 )
 
-// manner says whether the person may be asked to unlock the keyring.
-type manner bool
+// prompting says whether the person may be asked to unlock the keyring.
+type prompting bool
 
 const (
-	quietly manner = false
-	asking  manner = true
+	quietly prompting = false
+	asking  prompting = true
 )
 
 // UseKeyring reads the values that are in a keyring, and moves those of the file
 // there. It waits for that only briefly. Call it once, before the Vault is shared.
 func (v *Vault) UseKeyring(ctx context.Context, ring Keyring, changed func()) {
-	v.ring = &keeper{Keyring: ring, ctx: ctx, changed: changed, recovered: func() { v.settle(quietly) }}
+	v.ring = &timedKeyring{Keyring: ring, ctx: ctx, changed: changed, recovered: func() { v.syncKeyring(quietly) }}
 	v.trouble = errSilent
-	settled := make(chan struct{})
+	synced := make(chan struct{})
 	go func() {
-		v.settle(manner(slices.ContainsFunc(v.snapshot(), record.unread)))
-		close(settled)
+		v.syncKeyring(prompting(slices.ContainsFunc(v.snapshot(), record.unread)))
+		close(synced)
 		v.watch(ctx)
 	}()
 	select {
-	case <-settled:
+	case <-synced:
 	case <-time.After(time.Second):
 	}
 }
@@ -39,7 +39,7 @@ func (v *Vault) Unlock() {
 		v.ring.turn.Lock()
 		v.ring.pending = nil
 		v.ring.turn.Unlock()
-		v.settle(asking)
+		v.syncKeyring(asking)
 	}
 }
 
@@ -57,13 +57,13 @@ func (v *Vault) watch(ctx context.Context) {
 		open := v.ring.open
 		v.ring.turn.Unlock()
 		if !open && v.Keys().Problem != nil && v.ring.probe() == nil {
-			v.settle(quietly)
+			v.syncKeyring(quietly)
 		}
 	}
 }
 
-// settle brings the keyring and the file into step, as far as the keyring allows.
-func (v *Vault) settle(how manner) {
+// syncKeyring brings the keyring and the file into step, as far as the keyring allows.
+func (v *Vault) syncKeyring(how prompting) {
 	if v.ring == nil {
 		return
 	}
@@ -81,13 +81,13 @@ func (v *Vault) withEntry(secret Secret, store func(entry string) error) error {
 	defer v.ring.turn.Unlock()
 	entry, trouble := "", v.reach(asking)
 	if trouble == nil {
-		entry, trouble = v.deposit(secret)
+		entry, trouble = v.writeEntry(secret)
 	}
 	defer v.catchUp(trouble)
 	return store(entry)
 }
 
-func (v *Vault) reach(how manner) error {
+func (v *Vault) reach(how prompting) error {
 	if err := v.ring.ctx.Err(); err != nil {
 		return err // the files may be the next service's by now
 	}
@@ -117,9 +117,9 @@ func (v *Vault) catchUp(trouble error) {
 	v.ring.changed()
 }
 
-// deposit writes a value to a new entry, or returns none if it is too long for
-// one. No entry is written twice, so a failure harms no key, and no two homes meet.
-func (v *Vault) deposit(secret Secret) (entry string, err error) {
+// writeEntry writes a value to a new entry, or returns none if it is too long for
+// one. No entry is written twice, so a failure harms no key, and no two data folders meet.
+func (v *Vault) writeEntry(secret Secret) (entry string, err error) {
 	entry = secret.ID + "/" + rand.Text()
 	if err := v.editLoose(func(loose []string) []string { return append(loose, entry) }); err != nil {
 		return "", err
@@ -138,22 +138,22 @@ func unanswered(err error) error {
 }
 
 func (v *Vault) readValues() error {
-	return v.mend(record.unread, func(r record) (value, entry string, err error) {
+	return v.refreshRecords(record.unread, func(r record) (value, entry string, err error) {
 		value, err = v.ring.read(r.Entry)
 		return value, r.Entry, unanswered(err)
 	})
 }
 
 func (v *Vault) moveValues() error {
-	return v.mend(record.inFile, func(r record) (value, entry string, err error) {
-		entry, err = v.deposit(r.Secret)
+	return v.refreshRecords(record.inFile, func(r record) (value, entry string, err error) {
+		entry, err = v.writeEntry(r.Secret)
 		return r.Value, entry, err
 	})
 }
 
-// mend gives each record that wants it a new value and entry. Meanwhile a key
+// refreshRecords gives each record that wants it a new value and entry. Meanwhile a key
 // may be removed or granted, but not replaced: that takes the keyring's turn.
-func (v *Vault) mend(wants func(record) bool, fetch func(record) (value, entry string, err error)) error {
+func (v *Vault) refreshRecords(wants func(record) bool, fetch func(record) (value, entry string, err error)) error {
 	for _, r := range v.snapshot() {
 		if !wants(r) {
 			continue

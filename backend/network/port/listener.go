@@ -16,16 +16,16 @@ var (
 	ipv4     = netip.AddrFrom4([4]byte{127, 0, 0, 1})
 )
 
-// door is a port on both of the computer's loopback addresses.
-type door struct {
+// listener is a port on both of the computer's loopback addresses.
+type listener struct {
 	port      int
 	listeners []net.Listener
 	cut       context.CancelFunc // ends its connections
 }
 
-// openDoor listens on a port, or on any free one for 0. It needs the port on
+// openListener listens on a port, or on any free one for 0. It needs the port on
 // both addresses, or localhost would lead to one program or another by chance.
-func openDoor(port int, serve func(context.Context, net.Conn)) (*door, error) {
+func openListener(port int, serve func(context.Context, net.Conn)) (*listener, error) {
 	listeners, err := listenOnBoth(port)
 	for tries := 0; err != nil && port == 0 && tries < 8; tries++ {
 		listeners, err = listenOnBoth(0)
@@ -34,10 +34,10 @@ func openDoor(port int, serve func(context.Context, net.Conn)) (*door, error) {
 		return nil, err
 	}
 	ctx, cut := context.WithCancel(context.Background())
-	for _, listener := range listeners {
-		go link.Accept(listener, func(conn net.Conn) { serve(ctx, conn) })
+	for _, socket := range listeners {
+		go link.Accept(socket, func(conn net.Conn) { serve(ctx, conn) })
 	}
-	return &door{port: listeners[0].Addr().(*net.TCPAddr).Port, listeners: listeners, cut: cut}, nil
+	return &listener{port: listeners[0].Addr().(*net.TCPAddr).Port, listeners: listeners, cut: cut}, nil
 }
 
 func listenOnBoth(port int) ([]net.Listener, error) {
@@ -91,11 +91,11 @@ func (s *Sandbox) carry(ctx context.Context, conn net.Conn, port int) {
 	link.Splice(conn, inside)
 }
 
-func (d *door) close(cut bool) {
-	for _, listener := range d.listeners {
-		listener.Close()
+func (l *listener) close(cut bool) {
+	for _, socket := range l.listeners {
+		socket.Close()
 	}
 	if cut {
-		d.cut()
+		l.cut()
 	}
 }

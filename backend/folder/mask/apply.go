@@ -38,11 +38,11 @@ func (m *Mounts) mount() error {
 	if len(m.hidden) > maxMasks {
 		maps.DeleteFunc(m.hidden, func(path string, _ bool) bool { return !exists(path) })
 	}
-	var covers []link.Mount
-	add := func(path string, cover link.Mount) {
+	var wanted []link.Mount
+	add := func(path string, mount link.Mount) {
 		if at := share.Innermost(s.Folders, path); share.InPlace(s.Folders, path) {
-			cover.Folder, cover.Path = share.Inside(runtime.GOOS, s.Folders[at].Path), []byte(filepath.ToSlash(share.RelativeTo(s.Folders[at], path)))
-			covers = append(covers, cover)
+			mount.Folder, mount.Path = share.Inside(runtime.GOOS, s.Folders[at].Path), []byte(filepath.ToSlash(share.RelativeTo(s.Folders[at], path)))
+			wanted = append(wanted, mount)
 		}
 	}
 	hidden := slices.Sorted(maps.Keys(m.hidden))
@@ -55,12 +55,12 @@ func (m *Mounts) mount() error {
 		if standIns = append(standIns, next.path); !share.InPlace(s.Folders, next.path) || m.hidden[next.path] {
 			continue
 		}
-		var cover link.Mount
+		var mount link.Mount
 		if room -= len(next.content); next.file.HasStandIn() && room >= 0 {
 			live := s.Folders[share.Innermost(s.Folders, next.path)].Mode == api.Live
-			cover.StandIn = &link.StandIn{Content: next.content, Mode: next.file.Mode(), ReadOnly: !live, AsLink: live && next.file.isGitConfig}
+			mount.StandIn = &link.StandIn{Content: next.content, Mode: next.file.Mode(), ReadOnly: !live, AsLink: live && next.file.isGitConfig}
 		}
-		if add(next.path, cover); !next.gone {
+		if add(next.path, mount); !next.gone {
 			keptOut = append(keptOut, next.path)
 		}
 	}
@@ -71,13 +71,13 @@ func (m *Mounts) mount() error {
 	for _, path := range s.Private {
 		add(path, link.Mount{Private: true})
 	}
-	stays := len(covers)+len(s.Hide) > 0
+	stays := len(wanted)+len(s.Hide) > 0
 	for _, path := range m.standIns {
 		if _, found := slices.BinarySearch(standIns, path); !found && !m.hidden[path] && !share.HiddenIn(s.Folders, s.Hide, path) {
 			add(path, link.Mount{Unmount: true})
 		}
 	}
-	if err := m.send(covers, stays); err != nil {
+	if err := m.send(wanted, stays); err != nil {
 		return explain(err, len(hidden)+len(keptOut)+len(s.Hide) > 0)
 	}
 	m.standIns = standIns
@@ -111,16 +111,16 @@ func describe(s *Settings, hidden, keptOut []string) api.Covers {
 }
 
 // send hands the list to a mounter, which stays for as long as anything is mounted or hidden.
-func (m *Mounts) send(covers []link.Mount, stays bool) (err error) {
+func (m *Mounts) send(wanted []link.Mount, stays bool) (err error) {
 	var failures []link.MountFailure
-	for tries := 0; (stays || len(covers) > 0 || m.mounter != nil) && tries < 3 && m.ctx.Err() == nil; tries++ {
+	for tries := 0; (stays || len(wanted) > 0 || m.mounter != nil) && tries < 3 && m.ctx.Err() == nil; tries++ {
 		if m.mounter == nil {
 			if m.mounter, err = startMounter(m.ctx, m.Mounter); err != nil {
 				continue
 			}
 			go m.replaceAtEnd(m.mounter)
 		}
-		if failures, err = m.mounter.lay(m.ctx, covers); err != nil || !stays {
+		if failures, err = m.mounter.apply(m.ctx, wanted); err != nil || !stays {
 			m.mounter.close()
 			m.mounter = nil
 		}

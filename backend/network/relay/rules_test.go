@@ -21,7 +21,7 @@ func TestParsePattern(t *testing.T) {
 	}
 }
 
-func TestJudge(t *testing.T) {
+func TestDecide(t *testing.T) {
 	for _, c := range []struct {
 		mode                api.NetMode
 		allow, deny, target string
@@ -47,14 +47,14 @@ func TestJudge(t *testing.T) {
 		{"", "a.example", "", "a.example:443", api.Deny},
 	} {
 		rules := []api.HostRule{{Effect: api.Allow, Host: c.allow, Origin: api.OriginPerson}, {Effect: api.Deny, Host: c.deny}}
-		if got := judge(c.mode, rules, must(ParseTarget(c.target))); got.verdict != c.want {
+		if got := decide(c.mode, rules, must(ParseTarget(c.target))); got.verdict != c.want {
 			t.Errorf("%+v: got %+v", c, got)
 		}
 	}
 }
 
-func listed(book *Book, grant Grant) (text string) {
-	for _, rule := range book.List(grant) {
+func listed(rules *HostRules, grant Grant) (text string) {
+	for _, rule := range rules.List(grant) {
 		text += fmt.Sprintf("%s %s %s%s; ", rule.Effect, rule.Host, rule.Origin, strings.TrimSuffix(" under "+rule.Overruled, " under "))
 	}
 	return text
@@ -63,26 +63,26 @@ func listed(book *Book, grant Grant) (text string) {
 func TestListIsEditedAndKept(t *testing.T) {
 	r := newRig(t, witness)
 	grant := Grant{Sandbox: "box", Registries: []string{"npm.example:443", "apt.example:80"}, AgentHosts: []string{"model.example"}, Secrets: r.grant.Load().Secrets}
-	book := r.relay.Rules
-	must(book.Put(api.HostRule{Effect: api.Deny, Host: "*.test"}))
-	must(book.Put(api.HostRule{Sandbox: "other", Effect: api.Allow, Host: "theirs.example"}))
+	rules := r.relay.Rules
+	must(rules.Put(api.HostRule{Effect: api.Deny, Host: "*.test"}))
+	must(rules.Put(api.HostRule{Sandbox: "other", Effect: api.Allow, Host: "theirs.example"}))
 	r.rule(api.Deny, "a.test")
 	r.rule(api.Allow, "A.test")
-	must(book.remember(account{"box", Target{"once.example", "22"}}, api.Answer{Verdict: api.Allow}))
-	must(book.remember(account{"box", Target{"b.example", "443"}}, api.Answer{Verdict: api.Deny}))
+	must(rules.remember(trafficKey{"box", Target{"once.example", "22"}}, api.Answer{Verdict: api.Allow}))
+	must(rules.remember(trafficKey{"box", Target{"b.example", "443"}}, api.Answer{Verdict: api.Deny}))
 	r.rule(api.Allow, "b.example")
 	for host, want := range map[string]bool{"apt.example:80": true, "api.example.com": false, "*.test": false, "theirs.example": false} {
-		if err := book.Delete(grant, host); (err == nil) != want {
+		if err := rules.Delete(grant, host); (err == nil) != want {
 			t.Errorf("removing %s: %v", host, err)
 		}
 	}
 	for host, next := range map[string]string{"npm.example": "npm.example:443", "*.test": "--global"} {
-		if got := fmt.Sprintf("%+v", *api.AsError(book.Delete(grant, host))); !strings.Contains(got, next) {
+		if got := fmt.Sprintf("%+v", *api.AsError(rules.Delete(grant, host))); !strings.Contains(got, next) {
 			t.Errorf("removing %s: %s", host, got)
 		}
 	}
 	stored, builtIn := "deny *.test person; allow a.test person under *.test; allow b.example person; ", "allow api.example.com key; allow model.example agent; allow npm.example:443 registry; "
-	if got := listed(book, grant); got != stored+"allow once.example:22 answer; "+builtIn {
+	if got := listed(rules, grant); got != stored+"allow once.example:22 answer; "+builtIn {
 		t.Errorf("got %s", got)
 	}
 	if got := listed(r.newRelay(t.TempDir()).Rules, grant); got != stored+builtIn {
