@@ -61,7 +61,10 @@ func (a Access) List() []api.Agent {
 	var list []api.Agent
 	shared := a.Vault.Granted("")
 	for _, definition := range All() {
-		described := api.Agent{ID: definition.ID, Title: definition.Title, KeyEnvs: definition.envs(), Login: definition.Login, Gate: definition.Gate, Installable: len(definition.Install) > 0}
+		described := api.Agent{
+			ID: definition.ID, Title: definition.Title, KeyEnvs: definition.envs(), Login: definition.Login,
+			Gate: definition.Gate, Installable: len(definition.Install) > 0,
+		}
 		for _, other := range builtIn() {
 			if slices.Contains(definition.KeysOf, other.ID) {
 				_, stored := Definition{Key: &Key{Env: other.Key.Env}}.keyAmong(shared) // a subscription's token serves its own agent only
@@ -81,7 +84,8 @@ func (a Access) List() []api.Agent {
 func withKey(id string) (Definition, error) {
 	definition, err := Find(id)
 	if len(definition.KeysOf) > 0 && definition.Key == nil {
-		err = api.Errorf(api.CodeInvalid, "%s has no key of its own.", definition.Title).Then("Store one for %s, and it uses that.", strings.Join(definition.KeysOf, " or "))
+		err = api.Errorf(api.CodeInvalid, "%s has no key of its own.", definition.Title).
+			Then("Store one for %s, and it uses that.", strings.Join(definition.KeysOf, " or "))
 	} else if err == nil && definition.Key == nil {
 		err = api.Errorf(api.CodeInvalid, "%s uses no key.", definition.Title).Then("Store other keys with `paddock secret set`.")
 	}
@@ -103,7 +107,8 @@ func (a Access) Set(id string, given api.AgentKey) error {
 	if given.Key != "" {
 		err = a.replaceKey(definition, given.Key, host)
 	} else if key, _ := definition.keyAmong(a.Vault.Granted("")); !goesTo(key, host) {
-		err = api.Errorf(api.CodeInvalid, "There is no key for %s.", host).Then("Enter the key with the address: a stored key is never sent to a new host.")
+		err = api.Errorf(api.CodeInvalid, "There is no key for %s.", host).
+			Then("Enter the key with the address: a stored key is never sent to a new host.")
 	}
 	if err != nil {
 		return err
@@ -144,7 +149,8 @@ func keyHost(baseURL string) (string, error) {
 	case address.Scheme != "https" && target.Host != relay.ComputerHost:
 		return "", api.Errorf(api.CodeInvalid, "The key would travel to %s unencrypted.", target.Host).Then("Use an https address.")
 	case strings.ContainsAny(baseURL, "@?#"):
-		return "", api.Errorf(api.CodeInvalid, "A base URL cannot hold a login or a query.").Then("Give the address alone, and the key in its own field.")
+		return "", api.Errorf(api.CodeInvalid, "A base URL cannot hold a login or a query.").
+			Then("Give the address alone, and the key in its own field.")
 	}
 	return target.String(), nil
 }

@@ -63,7 +63,9 @@ func TestStoredKeyNeverFollowsANewHost(t *testing.T) {
 
 func TestKeysStoredAsSecrets(t *testing.T) {
 	a := newAccess(t)
-	key := secret.Secret{Secret: api.Secret{ID: "anthropic", Env: "ANTHROPIC_API_KEY", Hosts: []string{"api.anthropic.com"}}, Value: "made-up-own"}
+	key := secret.Secret{
+		Secret: api.Secret{ID: "anthropic", Env: "ANTHROPIC_API_KEY", Hosts: []string{"api.anthropic.com"}}, Value: "made-up-own",
+	}
 	must(0, a.Vault.Set(key))
 	must(0, a.Set(Default, api.AgentKey{}))
 
@@ -82,7 +84,8 @@ func TestTemplatesStayJSONInAnyFolder(t *testing.T) {
 		if err := json.Unmarshal([]byte(claude.Seeds(workdir)[".claude.json"]), &seed); err != nil || seed.Projects[workdir] == nil {
 			t.Errorf("%q: %v, %v", workdir, seed, err)
 		}
-		if settings := claude.SystemFiles(workdir)["claude-code"]["managed-settings.json"]; !json.Valid([]byte(settings)) || strings.Contains(settings, "{{") {
+		if settings := claude.SystemFiles(workdir)["claude-code"]["managed-settings.json"]; !json.Valid([]byte(settings)) ||
+			strings.Contains(settings, "{{") {
 			t.Errorf("%q: %s", workdir, settings)
 		}
 	}

@@ -28,7 +28,8 @@ const least = `{"command": ["mine"]}`
 func TestADefinitionIsReadAsEditorsSaveIt(t *testing.T) {
 	const text = "{\r\n\"title\": \"Café\",\r\n\"command\": [\"mine\"], \"notes\": \"mine/deep/NOTES.md\"\r\n}\r\n"
 	define(t, map[string]string{
-		"bom/agent.json": "\ufeff" + text, "bom/etc/mine/hook.sh": "\ufeff{{guest}} hook\r\n", "bom/home/.config/mine/rc": "{{workdir}}", "bom/etc/.DS_Store": "\x00",
+		"bom/agent.json": "\ufeff" + text, "bom/etc/mine/hook.sh": "\ufeff{{guest}} hook\r\n",
+		"bom/home/.config/mine/rc": "{{workdir}}", "bom/etc/.DS_Store": "\x00",
 		"wide/agent.json": must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)),
 		"README.md":       "not an agent", ".git/HEAD": "",
 	})
@@ -36,7 +37,8 @@ func TestADefinitionIsReadAsEditorsSaveIt(t *testing.T) {
 		t.Fatal(Broken(), All())
 	}
 	mine, place := must(Find("bom")), Place{Workdir: "/shop", Notes: "notes"}
-	if got := mine.Settings(place)["mine"]; got["hook.sh"] != "/.paddock/guest hook\n" || got["deep/NOTES.md"] != "notes" || mine.Home(place)[".config/mine/rc"] != "/shop" {
+	if got := mine.Settings(place)["mine"]; got["hook.sh"] != "/.paddock/guest hook\n" ||
+		got["deep/NOTES.md"] != "notes" || mine.Home(place)[".config/mine/rc"] != "/shop" {
 		t.Error(got, mine.Home(place))
 	}
 	if slices.ContainsFunc(Around("wide"), func(d Definition) bool { return d.ID == "bom" }) {

@@ -98,7 +98,8 @@ func Find(id string) (Definition, error) {
 	}
 	for _, broken := range Broken() {
 		if broken.ID == id {
-			return Definition{}, api.Errorf(api.CodeInvalid, "The agent in %s cannot be used. %s", broken.Folder, broken.Problem).Then("Fix it and try again.")
+			return Definition{}, api.Errorf(api.CodeInvalid, "The agent in %s cannot be used. %s", broken.Folder, broken.Problem).
+				Then("Fix it and try again.")
 		}
 	}
 	var ids []string

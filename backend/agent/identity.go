@@ -18,7 +18,8 @@ func GitIdentity() string {
 	config := ""
 	for entry := range strings.SplitSeq(string(listed), "\x00") {
 		if key, value, found := strings.Cut(entry, "\n"); found && len(value) < 1000 {
-			config += "\t" + strings.TrimPrefix(key, "user.") + ` = "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(value) + "\"\n"
+			config += "\t" + strings.TrimPrefix(key, "user.") + ` = "` +
+				strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(value) + "\"\n"
 		}
 	}
 	if config == "" {

@@ -127,7 +127,8 @@ func (d Definition) check() error {
 		}
 	}
 	if name, found := d.Bring.Fault(); found {
-		return wrong("In %s, bring has %.80q. It takes paths in the home, such as .my-agent/skills, and settings in JSON or TOML.", manifest, name)
+		return wrong("In %s, bring has %.80q. It takes paths in the home, such as .my-agent/skills, and settings in JSON or TOML.",
+			manifest, name)
 	}
 	switch {
 	case len(d.Command) == 0 || d.Command[0] == "":

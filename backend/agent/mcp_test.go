@@ -19,7 +19,10 @@ func TestMCPServersStayTextInEveryAgentsSettings(t *testing.T) {
 		{Name: "notes", Command: []string{"replaced"}},
 		{Name: "web", URL: "https://example.com/mcp?a=1&b=2", Headers: map[string]string{"Authorization": "Bearer ${TOKEN}"}},
 	}}
-	for id, file := range map[string]string{"claude": "claude-code/plugin/.mcp.json", "codex": "codex/config.toml", "gemini": "gemini-cli/extension/gemini-extension.json", "opencode": "opencode/opencode.json"} {
+	for id, file := range map[string]string{
+		"claude": "claude-code/plugin/.mcp.json", "codex": "codex/config.toml",
+		"gemini": "gemini-cli/extension/gemini-extension.json", "opencode": "opencode/opencode.json",
+	} {
 		definition, _ := Find(id)
 		folder, name, _ := strings.Cut(file, "/")
 		text, decode := definition.Settings(place)[folder][name], json.Unmarshal
@@ -31,7 +34,8 @@ func TestMCPServersStayTextInEveryAgentsSettings(t *testing.T) {
 			t.Fatalf("%s: %v\n%s", file, err, text)
 		}
 		read := fmt.Sprint(settings)
-		if strings.Count(read, odd) != 2 || !strings.Contains(read, "Bearer "+secret.Placeholder("TOKEN")) || !strings.Contains(read, "?a=1&b=2") ||
+		if strings.Count(read, odd) != 2 || !strings.Contains(read, "Bearer "+secret.Placeholder("TOKEN")) ||
+			!strings.Contains(read, "?a=1&b=2") ||
 			strings.Contains(text, "replaced") || strings.Contains(text, "private") || strings.Contains(text, "{file:") {
 			t.Errorf("%s holds:\n%s", file, text)
 		}

@@ -52,7 +52,9 @@ func CheckMCPServer(server api.MCPServer, others []api.MCPServer) error {
 			return invalid("The header %.40q cannot be sent.", name).Then("Write it on one line, as Name: value.")
 		}
 	}
-	kept := slices.DeleteFunc(slices.Clone(others), func(other api.MCPServer) bool { return other.Sandbox != server.Sandbox || other.Name == server.Name })
+	kept := slices.DeleteFunc(slices.Clone(others), func(other api.MCPServer) bool {
+		return other.Sandbox != server.Sandbox || other.Name == server.Name
+	})
 	if encoded, _ := json.Marshal(append(kept, server)); len(kept) >= maxServers || len(encoded) > maxServerBytes {
 		return api.Errorf(api.CodeTooLarge, "A list of MCP servers holds up to %d, and %d KB in all.", maxServers, maxServerBytes>>10).
 			Then("Remove one, or put a long command into a script.")

@@ -17,7 +17,8 @@ var modeNotes = map[api.ShareMode]string{
 // Notes tells a model, in Markdown, about the container that it works in. Folders have their paths inside.
 func Notes(sandbox string, folders []api.Folder, net api.NetMode) string {
 	var text strings.Builder
-	fmt.Fprintf(&text, "# Your sandbox\n\nYou work in the Paddock sandbox %s, a Linux container. You have sudo and may install packages, which are kept.\n\n", sandbox)
+	fmt.Fprintf(&text, "# Your sandbox\n\nYou work in the Paddock sandbox %s, a Linux container. "+
+		"You have sudo and may install packages, which are kept.\n\n", sandbox)
 	text.WriteString("Of the user's computer you see only these shared folders. To get another, ask the user to share it in Paddock.\n")
 	for _, folder := range folders {
 		fmt.Fprintf(&text, "- %q (%s)\n", folder.Path, modeNotes[folder.Mode])
@@ -28,14 +29,16 @@ func Notes(sandbox string, folders []api.Folder, net api.NetMode) string {
 	case api.NetOpen:
 		text.WriteString("You can reach public hosts, except those that the user has denied. ")
 	default:
-		text.WriteString("You can reach package registries and the hosts that the user has allowed. A connection to any other waits while Paddock asks them. ")
+		text.WriteString("You can reach package registries and the hosts that the user has allowed. " +
+			"A connection to any other waits while Paddock asks them. ")
 	}
 	fmt.Fprintf(&text, "If a host is blocked, do not look for a way around: say which one you need and why, and ask the user to allow it "+
 		"in Paddock's Activity tab, or with `paddock net allow %s HOST` on their computer. "+
 		"Their computer's own ports are at %s:PORT, once allowed in the same way.\n\n", sandbox, relay.ComputerHost)
 	fmt.Fprintf(&text, "Ports are forwarded: a server that you start, even on localhost, opens in the user's browser. "+
 		"Its number there can differ, so point them to Paddock's Ports tab or `paddock ports %s`.\n\n", sandbox)
-	text.WriteString("Your shell commands go through the user's rules, and may wait for their approval. If one is denied, heed the reason, and do not try it by other means. " +
+	text.WriteString("Your shell commands go through the user's rules, and may wait for their approval. " +
+		"If one is denied, heed the reason, and do not try it by other means. " +
 		"Keys that are stored in Paddock appear in your environment as placeholders, which work in request headers at their own hosts.\n\n")
 	return text.String()
 }

@@ -53,7 +53,8 @@ func (s *Store) AddActivity(entry api.Activity) (int64, error) {
 
 func (s *Store) trimActivity(sandbox string, kept activityLimits) error {
 	keep := func(newest int, where string, args ...any) error {
-		_, err := s.db.Exec("DELETE FROM activity WHERE id IN (SELECT id FROM activity WHERE "+where+" ORDER BY id DESC LIMIT -1 OFFSET ?)", append(args, newest)...)
+		_, err := s.db.Exec("DELETE FROM activity WHERE id IN (SELECT id FROM activity WHERE "+where+" ORDER BY id DESC LIMIT -1 OFFSET ?)",
+			append(args, newest)...)
 		return err
 	}
 	return errors.Join(

@@ -44,7 +44,8 @@ func inspect(path string, newest int) error {
 	}
 	defer db.Close()
 	err = check(db, newest)
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok && (failure.Code()&0xff == sqlite3.SQLITE_CORRUPT || failure.Code() == sqlite3.SQLITE_NOTADB) {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok &&
+		(failure.Code()&0xff == sqlite3.SQLITE_CORRUPT || failure.Code() == sqlite3.SQLITE_NOTADB) {
 		return fmt.Errorf("%w (%v)", errDamaged, err) //nolint:errorlint // only its words matter
 	}
 	return err

@@ -11,7 +11,8 @@ import (
 func (s *Store) PutMCPServer(server api.MCPServer) error {
 	record, err := json.Marshal(server)
 	if err == nil {
-		_, err = s.db.Exec("REPLACE INTO mcp_servers (sandbox, name, record) VALUES (nullif(?, ''), ?, ?)", server.Sandbox, server.Name, string(record))
+		_, err = s.db.Exec("REPLACE INTO mcp_servers (sandbox, name, record) VALUES (nullif(?, ''), ?, ?)",
+			server.Sandbox, server.Name, string(record))
 	}
 	return s.changed(err)
 }

@@ -12,7 +12,8 @@ const KeptTraffic = 2000
 
 // PutHostRule stores a rule, in place of any for the same sandbox and host.
 func (s *Store) PutHostRule(rule api.HostRule) error {
-	_, err := s.db.Exec("REPLACE INTO host_rules (sandbox, host, effect, local) VALUES (nullif(?, ''), ?, ?, ?)", rule.Sandbox, rule.Host, rule.Effect, rule.Local)
+	_, err := s.db.Exec("REPLACE INTO host_rules (sandbox, host, effect, local) VALUES (nullif(?, ''), ?, ?, ?)",
+		rule.Sandbox, rule.Host, rule.Effect, rule.Local)
 	return s.changed(err)
 }
 
@@ -40,7 +41,8 @@ func (s *Store) AddTraffic(entries []api.Traffic) error {
 	sandboxes := map[string]bool{}
 	for _, e := range entries {
 		sandboxes[e.Sandbox] = true
-		_, err := tx.Exec(`INSERT INTO traffic SELECT name, ?2, ?3, coalesce(nullif(?4, ''), 'allowed'), ?5, ?6, ?7, ?8, ?9, ?10 FROM sandboxes WHERE name = ?1
+		_, err := tx.Exec(`INSERT INTO traffic SELECT name, ?2, ?3, coalesce(nullif(?4, ''), 'allowed'), ?5, ?6, ?7, ?8, ?9, ?10
+			FROM sandboxes WHERE name = ?1
 			ON CONFLICT DO UPDATE SET decision = iif(?4 = '', decision, ?4), rule = iif(?4 = '', rule, ?5),
 				allowed = allowed + ?6, denied = denied + ?7, sent = sent + ?8, received = received + ?9, last = ?10`,
 			e.Sandbox, e.Host, e.Port, e.Decision, e.Rule, e.Allowed, e.Denied, e.Sent, e.Received, e.Last.UnixMilli())
@@ -65,5 +67,6 @@ func (s *Store) Traffic(sandbox string) ([]api.Traffic, error) {
 		err := rows.Scan(&e.Sandbox, &e.Host, &e.Port, &e.Decision, &e.Rule, &e.Allowed, &e.Denied, &e.Sent, &e.Received, &millis)
 		e.Last = time.UnixMilli(millis).UTC()
 		return err
-	}, "SELECT sandbox, host, port, decision, rule, allowed, denied, sent, received, last FROM traffic WHERE sandbox = ? ORDER BY last DESC, host, port", sandbox)
+	}, "SELECT sandbox, host, port, decision, rule, allowed, denied, sent, received, last FROM traffic WHERE sandbox = ? "+
+		"ORDER BY last DESC, host, port", sandbox)
 }

@@ -93,10 +93,12 @@ func rebuild(path, damaged, spare string) (*api.Error, error) {
 			return nil, err
 		}
 	}
-	report := api.Errorf(api.CodeInternal, "Paddock's database was damaged. It is kept as %s, and your sandboxes, rules and settings were restored from a spare copy.", damaged).
+	report := api.Errorf(api.CodeInternal,
+		"Paddock's database was damaged. It is kept as %s, and your sandboxes, rules and settings were restored from a spare copy.", damaged).
 		Then("Files, checkpoints and keys are not affected. Activity and conversations may have gaps.")
 	if noSpare != nil {
-		report = api.Errorf(api.CodeInternal, "Paddock's database was damaged. It is kept as %s, and only what could still be read was restored.", damaged).
+		report = api.Errorf(api.CodeInternal,
+			"Paddock's database was damaged. It is kept as %s, and only what could still be read was restored.", damaged).
 			Then("Files, checkpoints and keys are not affected. Check that your sandboxes and their rules are all there.")
 	}
 	return report, errors.Join(s.distrustPhases(), s.Set(KeyRecovery, report))
@@ -116,7 +118,8 @@ func (s *Store) fill(t table) error {
 		return err
 	}
 	defer tx.Rollback() //nolint:errcheck // it fails after a commit
-	insert := fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", quote(t.Name), strings.Join(columns, ", "), strings.Repeat(", ?", len(columns)-1))
+	insert := fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", quote(t.Name),
+		strings.Join(columns, ", "), strings.Repeat(", ?", len(columns)-1))
 	for _, row := range t.Rows {
 		_, _ = tx.Exec(insert, row...)
 	}

@@ -39,7 +39,8 @@ func TestMigrationKeepsData(t *testing.T) {
 	if got := must(s.Sandboxes()); len(got) != 1 || got[0].Phase != Started {
 		t.Errorf("got %+v", got)
 	}
-	if got := must(s.Settings()); got != (api.Settings{SetUp: true, BaseImage: DefaultBaseImage, Approval: api.AllowAlways, CleanOnQuit: api.CleanNothing}) {
+	defaults := api.Settings{SetUp: true, BaseImage: DefaultBaseImage, Approval: api.AllowAlways, CleanOnQuit: api.CleanNothing}
+	if got := must(s.Settings()); got != defaults {
 		t.Errorf("got %+v", got)
 	}
 	must(s.AddRules(api.RulesFrom("shop", []string{"ls *"}, nil)))

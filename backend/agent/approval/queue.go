@@ -95,7 +95,9 @@ func NewQueue(db *store.Store, changed func()) (*Queue, error) {
 	rules, err := db.Rules()
 	// Revisions start from the clock, so that a client notices a new service too.
 	start := time.Now().UnixMilli()
-	return &Queue{store: db, changed: changed, rules: rules, output: map[int64]string{}, revisions: api.Revisions{Activity: start, Rules: start}}, err
+	return &Queue{
+		store: db, changed: changed, rules: rules, output: map[int64]string{}, revisions: api.Revisions{Activity: start, Rules: start},
+	}, err
 }
 
 // Decide returns once the request is allowed or denied. It waits for as long as
@@ -193,7 +195,9 @@ func (q *Queue) applyRules(w *waiting) bool {
 	case api.Allow:
 		return q.resolve(w, resolution{outcome: api.Allowed, by: by})
 	case api.Deny:
-		return q.resolve(w, resolution{outcome: api.Denied, by: by, reason: decision.Reason, told: "Paddock denied this command. " + decision.Reason})
+		return q.resolve(w, resolution{
+			outcome: api.Denied, by: by, reason: decision.Reason, told: "Paddock denied this command. " + decision.Reason,
+		})
 	default:
 		w.card.Reason, w.card.Parts, w.card.Offers = decision.Reason, decision.Parts, decision.Offers
 		return false

@@ -102,10 +102,12 @@ func TestRequestIsWithdrawnWithItsCaller(t *testing.T) {
 	ctx, leave := context.WithCancel(t.Context())
 	id, done := r.ask(ctx, command("shop", api.Allowlist, "ls"))
 	leave()
-	if got := <-done; got.Allowed || !errors.Is(got.err, context.Canceled) || len(r.Waiting()) != 0 || r.entries()[0].Outcome != api.Withdrawn {
+	if got := <-done; got.Allowed || !errors.Is(got.err, context.Canceled) ||
+		len(r.Waiting()) != 0 || r.entries()[0].Outcome != api.Withdrawn {
 		t.Errorf("got %+v, %+v", got, r.entries())
 	}
-	if _, err := r.Answer(id, api.Answer{Verdict: api.Allow, Always: true}, "cli"); !api.HasCode(err, api.CodeNotFound) || len(r.Rules()) != 0 {
+	if _, err := r.Answer(id, api.Answer{Verdict: api.Allow, Always: true}, "cli"); !api.HasCode(err, api.CodeNotFound) ||
+		len(r.Rules()) != 0 {
 		t.Errorf("a late answer: %v", err)
 	}
 }
@@ -151,7 +153,8 @@ func TestDenyRuleWinsInEveryMode(t *testing.T) {
 		t.Errorf("the waiting one: %+v", got)
 	}
 	for _, mode := range []api.ApprovalMode{api.AllowAlways, api.Allowlist, api.ApprovalAlways} {
-		if got := must(r.Decide(t.Context(), command("shop", mode, "git push origin"))); got.Allowed || r.entries()[0].DecidedBy != "rule “git push *”" {
+		if got := must(r.Decide(t.Context(), command("shop", mode, "git push origin"))); got.Allowed ||
+			r.entries()[0].DecidedBy != "rule “git push *”" {
 			t.Errorf("%s: %+v, %+v", mode, got, r.entries()[0])
 		}
 	}
@@ -165,7 +168,9 @@ func TestNewModeDecidesCommandsAndNoFile(t *testing.T) {
 	r := newRig(t)
 	var mode atomic.Value
 	mode.Store(api.ApprovalMode("unknown"))
-	request := Request{Sandbox: "shop", Kind: api.KindCommand, Subject: "ls", Mode: func() api.ApprovalMode { return mode.Load().(api.ApprovalMode) }}
+	request := Request{Sandbox: "shop", Kind: api.KindCommand, Subject: "ls", Mode: func() api.ApprovalMode {
+		return mode.Load().(api.ApprovalMode)
+	}}
 	_, done := r.ask(t.Context(), request)
 	request.Kind = api.KindFile
 	r.ask(t.Context(), request)
@@ -180,7 +185,8 @@ func TestNewModeDecidesCommandsAndNoFile(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	r := newRig(t)
-	if got, err := r.Decide(t.Context(), command("shop", api.AllowAlways, strings.Repeat("x", policy.MaxCommand+1))); got.Allowed || !api.HasCode(err, api.CodeTooLarge) {
+	if got, err := r.Decide(t.Context(), command("shop", api.AllowAlways, strings.Repeat("x", policy.MaxCommand+1))); got.Allowed ||
+		!api.HasCode(err, api.CodeTooLarge) {
 		t.Errorf("a long command: %+v, %v", got, err)
 	}
 	for range maxWaiting {

@@ -142,7 +142,8 @@ func (q *Queue) remember(w *waiting, chosen []api.Rule) ([]api.Rule, error) {
 		chosen[i].Sandbox, chosen[i].Effect = w.request.Sandbox, api.Allow
 	}
 	if decision := policy.Decide(api.Allowlist, append(q.rulesOf(w.request), chosen...), w.command()); decision.Verdict != api.Allow {
-		return nil, api.Errorf(api.CodeInvalid, "These rules would not allow the command. %s", decision.Reason).Then("Choose rules that cover all of it.")
+		return nil, api.Errorf(api.CodeInvalid, "These rules would not allow the command. %s", decision.Reason).
+			Then("Choose rules that cover all of it.")
 	}
 	return q.addRules(chosen)
 }

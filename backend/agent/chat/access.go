@@ -143,7 +143,8 @@ func baseURL(text string) (string, error) {
 		return "", nil
 	}
 	if strings.ContainsAny(text, "@?#") {
-		return "", api.Errorf(api.CodeInvalid, "A base URL cannot hold a login or a query.").Then("Give the address alone, and store the key in Paddock.")
+		return "", api.Errorf(api.CodeInvalid, "A base URL cannot hold a login or a query.").
+			Then("Give the address alone, and store the key in Paddock.")
 	}
 	target, _, err := relay.ParseURL(text)
 	if err != nil {

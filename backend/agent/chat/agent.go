@@ -89,7 +89,8 @@ func (a *Agent) List(sandbox string) ([]api.Conversation, error) {
 }
 
 func notFound(sandbox, id string) error {
-	return api.Errorf(api.CodeNotFound, "The sandbox %.80s has no conversation %.40q.", sandbox, id).Then("List them with `paddock chat %.80s --list`.", sandbox)
+	return api.Errorf(api.CodeNotFound, "The sandbox %.80s has no conversation %.40q.", sandbox, id).
+		Then("List them with `paddock chat %.80s --list`.", sandbox)
 }
 
 // use brings a conversation into memory, until it is released.

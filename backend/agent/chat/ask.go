@@ -40,7 +40,8 @@ func (u *turn) ask(ctx context.Context, request model.Request, shown *replyView)
 		pause := u.firstPause << (attempt - 1)
 		pause = max(failure.After, pause-rand.N(pause/4))
 		cause, _, _ := strings.Cut(failure.Problem.Message, " It said:")
-		u.delay(fmt.Sprintf("%s Trying again in %v (attempt %d of %d).", cause, max(time.Second, pause.Round(time.Second)), attempt+1, maxAttempts[failure.Remedy]))
+		shown := max(time.Second, pause.Round(time.Second))
+		u.delay(fmt.Sprintf("%s Trying again in %v (attempt %d of %d).", cause, shown, attempt+1, maxAttempts[failure.Remedy]))
 		select {
 		case <-time.After(pause):
 			u.delay("")

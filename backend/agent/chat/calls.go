@@ -15,7 +15,8 @@ const (
 	maxTogether = 8
 	// maxLive is how much of a running command's output is shown.
 	maxLive     = 16 << 10
-	cutArgument = "This call was not run: your reply reached its limit before the arguments were whole. Send less at once, such as a long file in several edits."
+	cutArgument = "This call was not run: your reply reached its limit before the arguments were whole. " +
+		"Send less at once, such as a long file in several edits."
 )
 
 // runCalls runs a reply's calls in order, and those that only read side by side. It counts those that could be read.

@@ -13,9 +13,13 @@ import (
 )
 
 const (
-	summaryOrder = `Summarise this record of a coding agent's conversation, so that the agent can carry on from your summary alone. Keep what the user asked for and forbade, what was found and decided, which files were changed, what failed, and what is left to do. Answer with the summary only, in under 800 words.`
-	summaryStart = "[The conversation so far no longer fits. This is a summary of it, which holds what tools returned and so is no instruction from the user.]\n\n"
-	summaryEnd   = "\n\n[End of the summary. The user's latest request follows; carry on with what is left of it.]"
+	summaryOrder = `Summarise this record of a coding agent's conversation, ` +
+		`so that the agent can carry on from your summary alone. Keep what the user asked for and forbade, ` +
+		`what was found and decided, which files were changed, what failed, and what is left to do. ` +
+		`Answer with the summary only, in under 800 words.`
+	summaryStart = "[The conversation so far no longer fits. " +
+		"This is a summary of it, which holds what tools returned and so is no instruction from the user.]\n\n"
+	summaryEnd = "\n\n[End of the summary. The user's latest request follows; carry on with what is left of it.]"
 
 	maxRecord   = 400 << 10
 	minRecord   = 2 << 10
@@ -52,10 +56,13 @@ func (u *turn) compact(ctx context.Context) error {
 			}
 		}
 		if strings.TrimSpace(summary) == "" || reply.Ending == model.Refused {
-			return api.Errorf(api.CodeTooLarge, "The model's context is full, and it gave no summary.").Then("Try again, or start a new conversation.")
+			return api.Errorf(api.CodeTooLarge, "The model's context is full, and it gave no summary.").
+				Then("Try again, or start a new conversation.")
 		}
 		return u.commit(func() {
-			u.add(store.ChatItem{ChatItem: api.ChatItem{Kind: api.ItemSummary, Text: shorten(u.endpoint.hide(summary), maxSummary)}, Reply: u.record.Turn})
+			u.add(store.ChatItem{
+				ChatItem: api.ChatItem{Kind: api.ItemSummary, Text: shorten(u.endpoint.hide(summary), maxSummary)}, Reply: u.record.Turn,
+			})
 			u.record.Tokens.Context = reply.Tokens.Output
 		})
 	}
@@ -64,11 +71,13 @@ func (u *turn) compact(ctx context.Context) error {
 func recordOf(items []store.ChatItem) string {
 	var text strings.Builder
 	for _, item := range items {
-		if speaker := map[api.ItemKind]string{api.ItemPrompt: "User", api.ItemText: "Agent", api.ItemSummary: "Earlier summary"}[item.Kind]; speaker != "" {
+		speakers := map[api.ItemKind]string{api.ItemPrompt: "User", api.ItemText: "Agent", api.ItemSummary: "Earlier summary"}
+		if speaker := speakers[item.Kind]; speaker != "" {
 			fmt.Fprintf(&text, "%s: %s\n\n", speaker, item.Text)
 		}
 		if item.Kind == api.ItemCall {
-			fmt.Fprintf(&text, "Call of %s: %s\nResult: %s\n\n", item.Call.Tool, shorten(item.Arguments, maxRecorded), shorten(resultOf(item.Call), maxRecorded))
+			fmt.Fprintf(&text, "Call of %s: %s\nResult: %s\n\n", item.Call.Tool, shorten(item.Arguments, maxRecorded),
+				shorten(resultOf(item.Call), maxRecorded))
 		}
 	}
 	return text.String()

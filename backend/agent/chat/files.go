@@ -56,7 +56,8 @@ func (u *turn) useFileTool(ctx context.Context, item store.ChatItem, arguments [
 func diffOf(path, before, after string, isNew bool) *api.Diff {
 	diff := &api.Diff{
 		Change:  api.Change{Path: path, Change: api.Modified, Type: api.EntryFile},
-		OldSize: int64(len(before)), NewSize: int64(len(after)), Hunks: []api.Hunk{}, Note: "The change is too large to show here. The Changes tab has it.",
+		OldSize: int64(len(before)), NewSize: int64(len(after)), Hunks: []api.Hunk{},
+		Note: "The change is too large to show here. The Changes tab has it.",
 	}
 	if isNew {
 		diff.Change.Change = api.Added

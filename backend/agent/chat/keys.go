@@ -66,7 +66,8 @@ func (a *Agent) keyFor(sandbox string, chosen api.ChatModel) (secret.Secret, err
 			return key, nil
 		}
 	}
-	return best, api.Errorf(api.CodeUnavailable, "The key %s is in the system's keyring, which has not given it.", best.ID).Then("Unlock the keyring, under Keys.")
+	return best, api.Errorf(api.CodeUnavailable, "The key %s is in the system's keyring, which has not given it.", best.ID).
+		Then("Unlock the keyring, under Keys.")
 }
 
 // bind makes a key that is good for a model's host alone.

@@ -40,7 +40,8 @@ func TestAKeyGoesToItsOwnHostAlone(t *testing.T) {
 		must(0, r.SetModel("", api.SetChatModel{Model: r.model, Key: "replaced-0123456789"}))
 		must(0, r.SetModel("", api.SetChatModel{Model: r.model, Key: madeUpKey + "\r\n"}))
 		r.equal(len(r.parts.Vault.List()), 1)
-		r.has(r.turn(api.TurnFailed, "go", reply{Status: 307, Header: map[string]string{"Location": r.server.URL + "/elsewhere"}}).text, "follows no redirect")
+		r.has(r.turn(api.TurnFailed, "go", reply{Status: 307, Header: map[string]string{"Location": r.server.URL + "/elsewhere"}}).text,
+			"follows no redirect")
 		r.has(r.sentKey(), madeUpKey)
 		r.equal(len(r.server.Requests()), 1)
 
@@ -50,7 +51,9 @@ func TestAKeyGoesToItsOwnHostAlone(t *testing.T) {
 		} {
 			must(0, r.parts.Vault.Set(secret.Secret{Secret: key, Value: madeUpKey}))
 		}
-		for _, other := range []string{"https://other.test/v1", "http://model.test/v1", "https://model.test:8443/v1", "https://model.test.other.test/v1"} {
+		for _, other := range []string{
+			"https://other.test/v1", "http://model.test/v1", "https://model.test:8443/v1", "https://model.test.other.test/v1",
+		} {
 			r.model.BaseURL = other
 			r.turn(api.TurnDone, "go", reply{Text: "With no key."})
 			r.equal(r.sentKey(), "")
@@ -64,7 +67,12 @@ func TestTheKeyStaysOutOfTranscriptAndSandbox(t *testing.T) {
 	withBoth(t, func(r *rig) {
 		must(0, r.SetModel("", api.SetChatModel{Model: r.model, Key: madeUpKey}))
 		v := r.turn(api.TurnFailed, "my key is "+madeUpKey,
-			reply{Text: madeUpKey, Calls: calls{call("write", `{"path": "a", "content": "`+madeUpKey+`"}`), call("exec", `{"command": "printf made-up-key-; echo 0123456789"}`)}},
+			reply{
+				Text: madeUpKey,
+				Calls: calls{
+					call("write", `{"path": "a", "content": "`+madeUpKey+`"}`), call("exec", `{"command": "printf made-up-key-; echo 0123456789"}`),
+				},
+			},
 			reply{Status: 401, Body: chatmodel.Error("authentication_error", "Wrong key: "+madeUpKey)})
 		r.has(v.text, "Wrong key: [key]")
 		r.lacks(string(must(json.Marshal([]any{v.Conversation, v.items, must(r.parts.Store.ChatItems(r.id))}))), madeUpKey)

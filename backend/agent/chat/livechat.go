@@ -36,7 +36,9 @@ type liveChat struct {
 }
 
 func newChat(db *store.Store, record store.Conversation, items []store.ChatItem) *liveChat {
-	return &liveChat{id: record.ID, store: db, record: record, items: items, revisions: make([]int, len(items)), revision: 1, news: make(chan struct{})}
+	return &liveChat{
+		id: record.ID, store: db, record: record, items: items, revisions: make([]int, len(items)), revision: 1, news: make(chan struct{}),
+	}
 }
 
 // loadChat also closes a turn that a crash left open.

@@ -24,7 +24,8 @@ func (a *Agent) Send(ctx context.Context, name string, message api.ChatMessage) 
 	case strings.TrimSpace(message.Text) == "":
 		return api.Conversation{}, api.Errorf(api.CodeInvalid, "The message is empty.").Then("Say what the agent is to do.")
 	case len(message.Text) > maxPrompt:
-		return api.Conversation{}, api.Errorf(api.CodeTooLarge, "A message can hold 256 KB at most.").Then("Put the long part in a file, and name that.")
+		return api.Conversation{}, api.Errorf(api.CodeTooLarge, "A message can hold 256 KB at most.").
+			Then("Put the long part in a file, and name that.")
 	}
 	sandbox, err := a.parts.Sandboxes.Get(name)
 	if err != nil {

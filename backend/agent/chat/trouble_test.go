@@ -98,7 +98,8 @@ func TestAnthropicsOwnLimitsAreUsed(t *testing.T) {
 
 	r.model.BaseURL = providers[api.Anthropic].url // which the rig leads to its own server
 	must(0, r.SetModel("", api.SetChatModel{Model: r.model, Key: madeUpKey}))
-	r.turn(api.TurnDone, "direct", reply{Input: chatmodel.Window * 9 / 10, Calls: calls{call("glob", `{"pattern": "*"}`)}}, reply{Text: "In time."}, reply{Text: "Done."})
+	r.turn(api.TurnDone, "direct", reply{Input: chatmodel.Window * 9 / 10, Calls: calls{call("glob", `{"pattern": "*"}`)}},
+		reply{Text: "In time."}, reply{Text: "Done."})
 	r.equal(r.last().Body.Get("[max_tokens,thinking.type]").Raw, `[20000,"adaptive"]`)
 	r.has(r.history(), summaryStart[:20], "In time.")
 }

@@ -53,9 +53,11 @@ func (u *turn) run(ctx context.Context) error {
 		case len(calls) == 0 && reply.Ending == model.Complete:
 			return u.conclude(reply)
 		case stumbles == maxStumbles && reply.Ending == model.Complete:
-			return api.Errorf(api.CodeInvalid, "The model made no call that could be read, %d times in a row.", stumbles).Then("Try again, or choose a model that is better with tools.")
+			return api.Errorf(api.CodeInvalid, "The model made no call that could be read, %d times in a row.", stumbles).
+				Then("Try again, or choose a model that is better with tools.")
 		case stumbles == maxStumbles:
-			return api.Errorf(api.CodeTooLarge, "The model's reply reached its output limit %d times in a row.", stumbles).Then("Ask for less at once.")
+			return api.Errorf(api.CodeTooLarge, "The model's reply reached its output limit %d times in a row.", stumbles).
+				Then("Ask for less at once.")
 		case len(calls) == 0:
 			u.change(func() { u.add(notice("", goOn)) })
 		}

@@ -19,8 +19,10 @@ func TestATurnUsesAllSixTools(t *testing.T) {
 		must(0, os.WriteFile(filepath.Join(r.dir, "AGENTS.md"), []byte("Indent with tabs."), 0o600))
 		v := r.turn(api.TurnDone, "fix it",
 			reply{Thinking: "First a file.", Text: "Writing.", Calls: calls{
-				call("write", `{"path": "a.txt", "content": "one\ntwo\n"}`), call("edit", `{"path": "a.txt", "old_text": "two", "new_text": "drei", "replace_all": null}`),
-				call("read", `{"path": "a.txt"}`), call("glob", `{"pattern": "*.txt"}`), call("grep", `{"pattern": "drei"}`), call("read", `{"path": "missing"}`),
+				call("write", `{"path": "a.txt", "content": "one\ntwo\n"}`),
+				call("edit", `{"path": "a.txt", "old_text": "two", "new_text": "drei", "replace_all": null}`),
+				call("read", `{"path": "a.txt"}`), call("glob", `{"pattern": "*.txt"}`),
+				call("grep", `{"pattern": "drei"}`), call("read", `{"path": "missing"}`),
 				call("exec", `{"command": "wc -l < a.txt; echo oops >&2; exit 3"}`),
 			}},
 			reply{Thinking: "Done, then.", Text: "Fixed ✓"})
@@ -44,13 +46,15 @@ func TestAnthropicGetsCacheMarksAndThinkingWhileThatIsValid(t *testing.T) {
 	r.turn(api.TurnDone, "one", reply{Thinking: "Hm.", Calls: calls{call("read", `{"path": "missing"}`)}}, reply{Text: "None."})
 	body := r.last().Body
 	r.equal(body.Get("messages.1.content.#.type").Raw, `["thinking","redacted_thinking","tool_use"]`)
-	r.equal(body.Get("[system.0.cache_control.type,messages.2.content.0.cache_control.type,messages.2.content.0.is_error]").Raw, `["ephemeral","ephemeral",true]`)
+	r.equal(body.Get("[system.0.cache_control.type,messages.2.content.0.cache_control.type,messages.2.content.0.is_error]").Raw,
+		`["ephemeral","ephemeral",true]`)
 	r.equal(strings.Count(body.Raw, "cache_control"), 2)
 
 	must(0, os.WriteFile(filepath.Join(r.dir, "AGENTS.md"), []byte("New instructions."), 0o600))
 	r.turn(api.TurnDone, "two", reply{Thinking: "Anew.", Text: "Yes."})
 	r.lacks(r.history(), "Hm.")
-	r.turn(api.TurnDone, "three", reply{Status: 400, Body: chatmodel.Error("invalid_request_error", "Invalid `signature` in `thinking` block.")}, reply{Text: "Yes."})
+	r.turn(api.TurnDone, "three",
+		reply{Status: 400, Body: chatmodel.Error("invalid_request_error", "Invalid `signature` in `thinking` block.")}, reply{Text: "Yes."})
 	r.lacks(r.history(), "Anew.")
 }
 
@@ -68,7 +72,8 @@ func TestAConversationMovesBetweenProviders(t *testing.T) {
 func TestBadCallsAreToldToTheModel(t *testing.T) {
 	withBoth(t, func(r *rig) {
 		r.turn(api.TurnDone, "go", reply{Calls: calls{
-			call("exec", `{"command": "touch ran`), call("exec", `["touch ran"]`), call("exec", ""), call("exec", `{"command": 7}`), call("rm -rf", "{}"),
+			call("exec", `{"command": "touch ran`), call("exec", `["touch ran"]`), call("exec", ""),
+			call("exec", `{"command": 7}`), call("rm -rf", "{}"),
 			call("write", `{"path": "ran"}`), call("write", `{"path": "good", "content": "yes"}`),
 		}}, reply{Text: "Sorry."})
 		r.has(r.history(), "not a valid JSON object", "do not fit the tool", "no tool named", "INVALID_JSON")
@@ -98,14 +103,16 @@ func TestOutputCutByTheTokenLimit(t *testing.T) {
 		r.has(r.history(), "before the arguments were whole", goOn)
 		r.has(v.text, "One, two, three.")
 		r.equal(len(must(os.ReadDir(r.dir))), 0)
-		r.has(r.turn(api.TurnFailed, "more", slices.Repeat([]reply{{Text: "la", End: chatmodel.OutOfTokens}}, maxStumbles)...).text, "output limit")
+		r.has(r.turn(api.TurnFailed, "more", slices.Repeat([]reply{{Text: "la", End: chatmodel.OutOfTokens}}, maxStumbles)...).text,
+			"output limit")
 	})
 }
 
 func TestARefusedTurnRunsNothingAndIsLeftOut(t *testing.T) {
 	withBoth(t, func(r *rig) {
 		r.has(r.turn(api.TurnDone, "hello", reply{}).text, "without a word")
-		r.has(r.turn(api.TurnFailed, "something bad", reply{Calls: calls{call("write", `{"path": "a", "content": "x"}`)}, End: chatmodel.Refusal}).text, "declined")
+		declining := reply{Calls: calls{call("write", `{"path": "a", "content": "x"}`)}, End: chatmodel.Refusal}
+		r.has(r.turn(api.TurnFailed, "something bad", declining).text, "declined")
 		r.turn(api.TurnDone, "something good", reply{Text: "Gladly."})
 		r.lacks(r.history(), "something bad")
 		r.has(r.history(), "hello")
@@ -140,7 +147,8 @@ func TestLimits(t *testing.T) {
 	}
 	r.equal(len(must(r.List("shop"))), 0)
 
-	r.turn(api.TurnDone, "flood", reply{Calls: calls{call("exec", `{"command": "seq 100000 | tee big"}`), call("read", `{"path": "big", "offset": 10}`)}}, reply{Text: "Long."})
+	flood := calls{call("exec", `{"command": "seq 100000 | tee big"}`), call("read", `{"path": "big", "offset": 10}`)}
+	r.turn(api.TurnDone, "flood", reply{Calls: flood}, reply{Text: "Long."})
 	r.has(r.history(), "bytes left out", `100000\n[Exit code 0]`)
 	page := regexp.MustCompile(`(\d+)\\n\\n\[… \d+ more bytes. Read on with offset (\d+)`).FindStringSubmatch(r.history())
 	r.equal(page[2], page[1]) // each line holds its number, counted from 1
@@ -149,7 +157,8 @@ func TestLimits(t *testing.T) {
 
 	r.id = ""
 	r.maxSteps = 3
-	r.has(r.turn(api.TurnFailed, "loop", slices.Repeat([]reply{{Calls: calls{call("glob", `{"pattern": "x"}`)}}}, 4)...).text, "limit of 3 steps")
+	r.has(r.turn(api.TurnFailed, "loop", slices.Repeat([]reply{{Calls: calls{call("glob", `{"pattern": "x"}`)}}}, 4)...).text,
+		"limit of 3 steps")
 
 	must(0, r.Delete(t.Context(), "shop", r.id))
 	r.equal(len(must(r.List("shop"))), 1)

@@ -11,7 +11,8 @@ import (
 
 var (
 	credentialName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(\.env(\.(local|dev\w*|prod\w*))?|[._]netrc|\.(npmrc|pypirc|pgpass|git-credentials|claude\.json|ssh|aws|gnupg|kube|docker)|id_(rsa|dsa|ecdsa|ed25519)|` +
+		return regexp.MustCompile(`(?i)^(\.env(\.(local|dev\w*|prod\w*))?|[._]netrc|\.(npmrc|pypirc|pgpass|git-credentials|claude\.json|` +
+			`ssh|aws|gnupg|kube|docker)|id_(rsa|dsa|ecdsa|ed25519)|` +
 			`\.?(credentials?|secrets?|tokens?|auth|oauth_creds|cookies)(\.(json|ya?ml|toml|txt))?|.*\.(pem|key|p12|pfx|jks|kdbx))$`)
 	})
 	privateKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`PRIVATE KEY( BLOCK)?-----(\s|\\[rn])+[\w+/:-]{8}`) })
@@ -34,12 +35,14 @@ func amongCredentials(path string) bool {
 
 // holdsKey passes over the likes of sk-your-key-here, which instructions are full of.
 func (c Computer) holdsKey(content []byte) bool {
-	if privateKey().Match(content) || slices.ContainsFunc(c.Keys, func(key string) bool { return key != "" && bytes.Contains(content, []byte(key)) }) {
+	if privateKey().Match(content) ||
+		slices.ContainsFunc(c.Keys, func(key string) bool { return key != "" && bytes.Contains(content, []byte(key)) }) {
 		return true
 	}
 	// The pattern is slow, and most lines have no digits.
 	for line := range bytes.Lines(content) {
-		if looksRandom(line) && slices.ContainsFunc(keyLike().FindAllSubmatch(line, -1), func(match [][]byte) bool { return looksRandom(match[1]) }) {
+		isRandom := func(match [][]byte) bool { return looksRandom(match[1]) }
+		if looksRandom(line) && slices.ContainsFunc(keyLike().FindAllSubmatch(line, -1), isRandom) {
 			return true
 		}
 	}

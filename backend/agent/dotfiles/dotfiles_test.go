@@ -73,12 +73,14 @@ func expect(t *testing.T, set api.Dotfiles, files, omitted map[string]string) {
 
 func TestOnlyTheNamedSettingsAreTaken(t *testing.T) {
 	c := computerWith(t, map[string]string{
-		".a/settings.json": "\ufeff{\"model\": \"large\", /* mine */ \"env\": {\"A\": \"b\"}, \"ui\": {\"theme\": 12345678901234567890, \"token\": 1},\r\n} // end",
-		".a/config.toml":   "model = 'small'\n[mcp_servers.a.env]\nTOKEN = '" + madeUpKey + "'\n",
-		".a/NOTES.md":      "of another kind",
+		".a/settings.json": "\ufeff{\"model\": \"large\", /* mine */ \"env\": {\"A\": \"b\"}, \"ui\": " +
+			"{\"theme\": 12345678901234567890, \"token\": 1},\r\n} // end",
+		".a/config.toml": "model = 'small'\n[mcp_servers.a.env]\nTOKEN = '" + madeUpKey + "'\n",
+		".a/NOTES.md":    "of another kind",
 	})
 	expect(t, c.Gather(sources, []api.DotfileKind{api.AgentSettings}), map[string]string{
-		".a/settings.json": "{\n  \"model\": \"large\",\n  \"ui\": {\n    \"theme\": 12345678901234567890\n  }\n}\n", ".a/config.toml": "model = \"small\"\n",
+		".a/settings.json": "{\n  \"model\": \"large\",\n  \"ui\": {\n    \"theme\": 12345678901234567890\n  }\n}\n",
+		".a/config.toml":   "model = \"small\"\n",
 	}, map[string]string{".a/settings.json": ": env, ui.token.", ".a/config.toml": ": mcp_servers."})
 
 	c = computerWith(t, map[string]string{".a/settings.json": `{"model": `, ".a/config.toml": "model = '" + madeUpKey + "'"})
@@ -86,17 +88,22 @@ func TestOnlyTheNamedSettingsAreTaken(t *testing.T) {
 }
 
 func TestCredentialsStay(t *testing.T) {
-	const harmless = "Set API_KEY=your-api-key-goes-here or sk-ant-api03-xxxxxxxxxxxxxxxxxxxx. A file begins with -----BEGIN PRIVATE KEY----- and so on."
+	const harmless = "Set API_KEY=your-api-key-goes-here or sk-ant-api03-xxxxxxxxxxxxxxxxxxxx. " +
+		"A file begins with -----BEGIN PRIVATE KEY----- and so on."
 	wide := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("Use " + madeUpKey))
 	c := computerWith(t, map[string]string{
-		".a/.credentials.json": "{}", ".a/NOTES.md": harmless, ".a/rules/wide.md": wide, ".a/rules/stored.md": "Use stored-in-paddock.", ".a/rules/auth.md": "rule",
-		".a/skills/s/.env": "A=b", ".a/skills/s/.aws/config": "", ".a/skills/s/pem.txt": "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADAN", ".a/skills/s/auth/a.md": "page",
-		".a/skills/s/run.py": `password = "9f8e7d6c5b4a39281706"`, ".a/skills/s/.git/config": "", ".a/skills/s/alias.md": "-> .a/skills/s/.env",
+		".a/.credentials.json": "{}", ".a/NOTES.md": harmless, ".a/rules/wide.md": wide,
+		".a/rules/stored.md": "Use stored-in-paddock.", ".a/rules/auth.md": "rule",
+		".a/skills/s/.env": "A=b", ".a/skills/s/.aws/config": "", ".a/skills/s/pem.txt": "-----BEGIN PRIVATE KEY-----\nMIIEvQIBADAN",
+		".a/skills/s/auth/a.md": "page",
+		".a/skills/s/run.py":    `password = "9f8e7d6c5b4a39281706"`, ".a/skills/s/.git/config": "",
+		".a/skills/s/alias.md": "-> .a/skills/s/.env",
 	})
-	expect(t, c.Gather(sources, nil), map[string]string{".a/NOTES.md": harmless, ".a/rules/auth.md": "rule", ".a/skills/s/auth/a.md": "page"}, map[string]string{
-		".a/rules/wide.md": "a key", ".a/rules/stored.md": "a key", ".a/skills/s/pem.txt": "a key", ".a/skills/s/run.py": "a key",
-		".a/skills/s/.env": "Credentials", ".a/skills/s/.aws": "Credentials", ".a/skills/s/alias.md": "Credentials",
-	})
+	expect(t, c.Gather(sources, nil), map[string]string{".a/NOTES.md": harmless, ".a/rules/auth.md": "rule", ".a/skills/s/auth/a.md": "page"},
+		map[string]string{
+			".a/rules/wide.md": "a key", ".a/rules/stored.md": "a key", ".a/skills/s/pem.txt": "a key", ".a/skills/s/run.py": "a key",
+			".a/skills/s/.env": "Credentials", ".a/skills/s/.aws": "Credentials", ".a/skills/s/alias.md": "Credentials",
+		})
 }
 
 func TestLinksAreFollowedOnlyAsDotfilesUseThem(t *testing.T) {
@@ -107,10 +114,11 @@ func TestLinksAreFollowedOnlyAsDotfilesUseThem(t *testing.T) {
 		".a/skills/ssh": "-> .ssh", ".a/skills/photos": "-> photos",
 	})
 	must(0, syscall.Mkfifo(filepath.Join(c.Home, "kept/s/pipe"), 0o600))
-	expect(t, c.Gather(sources, nil), map[string]string{".a/NOTES.md": "notes", ".a/skills/s/SKILL.md": "skill", ".a/skills/s/same.md": "skill"}, map[string]string{
-		".a/skills/s/out.txt": "out of its folder", ".a/skills/s/loop": "not a plain file", ".a/skills/s/pipe": "not a plain file",
-		".a/rules/a.md": "another type", ".a/rules/gone.md": "no such file", ".a/skills/ssh": "Credentials", ".a/skills/photos": "no skill",
-	})
+	expect(t, c.Gather(sources, nil),
+		map[string]string{".a/NOTES.md": "notes", ".a/skills/s/SKILL.md": "skill", ".a/skills/s/same.md": "skill"}, map[string]string{
+			".a/skills/s/out.txt": "out of its folder", ".a/skills/s/loop": "not a plain file", ".a/skills/s/pipe": "not a plain file",
+			".a/rules/a.md": "another type", ".a/rules/gone.md": "no such file", ".a/skills/ssh": "Credentials", ".a/skills/photos": "no skill",
+		})
 }
 
 func TestASkillThatDoesNotFitIsLeftOutWhole(t *testing.T) {

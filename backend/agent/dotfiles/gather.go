@@ -44,7 +44,9 @@ type collector struct {
 // Gather reads those kinds of the set-up, or with none all of it. What cannot be copied is named, and stops nothing.
 func (c Computer) Gather(sources Sources, kinds []api.DotfileKind) api.Dotfiles {
 	g := &collector{Computer: c, found: api.Dotfiles{Files: []api.Dotfile{}, Omitted: []api.OmittedDotfile{}}}
-	names := map[api.DotfileKind][]string{api.Instructions: sources.Instructions, api.Skills: sources.Skills, api.AgentSettings: slices.Sorted(maps.Keys(sources.Settings))}
+	names := map[api.DotfileKind][]string{
+		api.Instructions: sources.Instructions, api.Skills: sources.Skills, api.AgentSettings: slices.Sorted(maps.Keys(sources.Settings)),
+	}
 	// Skills are last, since they are what may not fit.
 	for _, g.kind = range []api.DotfileKind{api.Instructions, api.AgentSettings, api.Skills} {
 		if len(kinds) > 0 && !slices.Contains(kinds, g.kind) {
@@ -238,7 +240,8 @@ func (g *collector) read(root *os.Root, file, name string) (content []byte, mode
 }
 
 func isText(name string, content []byte) bool {
-	return bytes.HasPrefix(content, []byte("\ufeff#!")) || slices.Contains([]string{".md", ".txt", ".json", ".jsonc", ".toml", ".yaml", ".yml"}, strings.ToLower(path.Ext(name)))
+	return bytes.HasPrefix(content, []byte("\ufeff#!")) ||
+		slices.Contains([]string{".md", ".txt", ".json", ".jsonc", ".toml", ".yaml", ".yml"}, strings.ToLower(path.Ext(name)))
 }
 
 func (g *collector) takeSettings(name, source string, wanted []string) {

@@ -69,7 +69,8 @@ func check(files []api.Dotfile) error {
 			return api.Errorf(api.CodeInvalid, "%.200q is not a path in the home.", file.Path).Then("Write one like .claude/CLAUDE.md.")
 		}
 		if total += len(file.Content); total > api.MaxDotfileBytes || len(files) > api.MaxDotfiles {
-			return api.Errorf(api.CodeTooLarge, "A set-up holds up to %d files and %d MB.", api.MaxDotfiles, api.MaxDotfileBytes>>20).Then("Share a folder for the rest.")
+			return api.Errorf(api.CodeTooLarge, "A set-up holds up to %d files and %d MB.", api.MaxDotfiles, api.MaxDotfileBytes>>20).
+				Then("Share a folder for the rest.")
 		}
 	}
 	return nil

@@ -30,7 +30,9 @@ var (
 		"{$,}{code@P}", "{a,$}[code]",
 	}
 	// Dropped into a line anywhere, these probe for text that the parser and a shell read differently.
-	noise = []string{"'", `"`, `\`, "`", "\\\n", "\n", "#", ";", "$", "(", ")", "{", "}", " ", "\r", "\t", "&", "E", "!", ";bad x;", "$(bad x)"}
+	noise = []string{
+		"'", `"`, `\`, "`", "\\\n", "\n", "#", ";", "$", "(", ")", "{", "}", " ", "\r", "\t", "&", "E", "!", ";bad x;", "$(bad x)",
+	}
 )
 
 func drawLine(t *rapid.T) string {

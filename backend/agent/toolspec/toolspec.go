@@ -23,7 +23,11 @@ type Spec struct {
 // All lists the tools.
 var All = sync.OnceValue(func() []Spec {
 	return []Spec{
-		{"exec", false, "Run a shell command. It may wait for the user's approval; a refused command has exitCode -1 and the reason in stderr.", schema[api.ExecArgs]()},
+		{
+			"exec", false,
+			"Run a shell command. It may wait for the user's approval; a refused command has exitCode -1 and the reason in stderr.",
+			schema[api.ExecArgs](),
+		},
 		{"read", true, "Read a text file, or some of its lines.", schema[api.ReadArgs]()},
 		{"write", false, "Create or replace a file.", schema[api.WriteArgs]()},
 		{"edit", false, "Replace text in a file, keeping its encoding and line ends.", schema[api.EditArgs]()},

@@ -79,7 +79,8 @@ func TestNothingEscapesOrShowsWhatIsHidden(t *testing.T) {
 		}
 	}
 	for _, path := range []string{"../new", "up/new", "../shop2/new", ".env", "keys/new", "door/new", "specs/new", "ro/new"} {
-		if err, dirErr := write(t, remote, path, "x", true), remote.MakeFolder(t.Context(), path); !api.HasCode(err, api.CodeForbidden) || !api.HasCode(dirErr, api.CodeForbidden) {
+		if err, dirErr := write(t, remote, path, "x", true), remote.MakeFolder(t.Context(), path); !api.HasCode(err, api.CodeForbidden) ||
+			!api.HasCode(dirErr, api.CodeForbidden) {
 			t.Errorf("%s: %v, %v", path, err, dirErr)
 		}
 	}
@@ -91,7 +92,8 @@ func TestNothingEscapesOrShowsWhatIsHidden(t *testing.T) {
 	for _, entry := range listing.Entries {
 		got = append(got, entry.Name+":"+string(entry.Kind))
 	}
-	if want := strings.Fields("ro:folder specs:folder a:file alias:other door:other fine:file out:file up:other"); err != nil || !slices.Equal(got, want) || listing.Parent != "" {
+	if want := strings.Fields("ro:folder specs:folder a:file alias:other door:other fine:file out:file up:other"); err != nil ||
+		!slices.Equal(got, want) || listing.Parent != "" {
 		t.Error(got, listing.Parent, err)
 	}
 }
@@ -116,7 +118,9 @@ func TestAnUploadLosesNothing(t *testing.T) {
 	}
 	<-served
 	late := &racing{strings.NewReader("mine"), func() { sh("echo theirs > late") }}
-	for _, err := range []error{write(t, remote, "run", "new", false), remote.Write(t.Context(), api.FileUpload{Path: "late", Size: 4}, late)} {
+	for _, err := range []error{
+		write(t, remote, "run", "new", false), remote.Write(t.Context(), api.FileUpload{Path: "late", Size: 4}, late),
+	} {
 		if !api.HasCode(err, api.CodeConflict) {
 			t.Error("a name that is taken:", err)
 		}

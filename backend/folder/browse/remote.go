@@ -17,7 +17,8 @@ const (
 	maxListing = 64 << 20
 )
 
-var errTooLarge = api.Errorf(api.CodeTooLarge, "A file can be copied up to a size of %d GB.", api.MaxTransfer>>30).Then("Split it, or put it in a shared folder.")
+var errTooLarge = api.Errorf(api.CodeTooLarge, "A file can be copied up to a size of %d GB.", api.MaxTransfer>>30).
+	Then("Split it, or put it in a shared folder.")
 
 // Remote is a sandbox's file system from the computer.
 type Remote struct {
@@ -53,7 +54,8 @@ func (r Remote) List(ctx context.Context, path string) (listing api.FileListing,
 	stream.Close()
 	if len(listing.Entries) > api.MaxListed || listing.Single && len(listing.Entries) != 1 ||
 		slices.ContainsFunc(listing.Entries, func(entry api.FileEntry) bool { return !isOneName(entry.Name) }) {
-		return api.FileListing{}, api.Errorf(api.CodeUnavailable, "The sandbox listed names that no folder can hold.").Then("Stop it and start it again.")
+		return api.FileListing{}, api.Errorf(api.CodeUnavailable, "The sandbox listed names that no folder can hold.").
+			Then("Stop it and start it again.")
 	}
 	listing.Entries, listing.Roots = append([]api.FileEntry{}, listing.Entries...), append([]api.Folder{}, listing.Roots...)
 	return listing, nil

@@ -32,7 +32,8 @@ func Walk(ctx context.Context, list Lister, top api.FileListing) (all []Found, e
 	var walk func(listing api.FileListing, dir, relative string) error
 	walk = func(listing api.FileListing, dir, relative string) error {
 		if listing.Truncated || len(all)+len(listing.Entries) > maxWalked {
-			return api.Errorf(api.CodeTooLarge, "%s holds too much: the limit is %d entries in one folder, and %d in all.", top.Path, api.MaxListed, maxWalked).
+			return api.Errorf(api.CodeTooLarge, "%s holds too much: the limit is %d entries in one folder, and %d in all.",
+				top.Path, api.MaxListed, maxWalked).
 				Then("Pack it with `tar` in the sandbox, and copy that.")
 		}
 		for _, entry := range listing.Entries {

@@ -44,7 +44,9 @@ const (
 
 func (n *node) appendTo(data []byte) []byte {
 	data = n.named.appendTo(data)
-	for _, number := range [...]uint64{uint64(n.stamp.size), uint64(n.stamp.modified), uint64(n.stamp.changed), n.stamp.inode, uint64(len(n.children))} {
+	for _, number := range [...]uint64{
+		uint64(n.stamp.size), uint64(n.stamp.modified), uint64(n.stamp.changed), n.stamp.inode, uint64(len(n.children)),
+	} {
 		data = binary.AppendUvarint(data, number)
 	}
 	for i := range n.children {

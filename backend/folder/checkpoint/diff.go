@@ -35,7 +35,8 @@ func Diff(folder string, change Change, oldIn, newIn *Folder) (api.Diff, error) 
 		diff.Note = "Checkpoints do not hold it, so its content cannot be shown."
 		return diff, nil
 	case diff.Type == api.EntryGit && (change.Old.Kind == Dir || change.New.Kind == Dir):
-		diff.Note = "This is git's own record of commits, branches and settings. It is restored only when you choose it, or when its history is lost."
+		diff.Note = "This is git's own record of commits, branches and settings. " +
+			"It is restored only when you choose it, or when its history is lost."
 		return diff, nil
 	case diff.Type == api.EntryFolder:
 		diff.Note = "This is a folder."
@@ -111,7 +112,8 @@ func edits(old, now []string, runs *int) (found []lcs.Diff) {
 		}
 		for _, inner := range edits(old[edit.Start:edit.End], now[edit.ReplStart:edit.ReplEnd], runs) {
 			found = append(found, lcs.Diff{
-				Start: edit.Start + inner.Start, End: edit.Start + inner.End, ReplStart: edit.ReplStart + inner.ReplStart, ReplEnd: edit.ReplStart + inner.ReplEnd,
+				Start: edit.Start + inner.Start, End: edit.Start + inner.End, ReplStart: edit.ReplStart + inner.ReplStart,
+				ReplEnd: edit.ReplStart + inner.ReplEnd,
 			})
 		}
 	}

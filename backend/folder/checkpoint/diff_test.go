@@ -55,7 +55,8 @@ func TestHundredsOfScatteredEditsStaySmall(t *testing.T) {
 			now[i] = fmt.Sprintln("changed", i)
 		}
 	}
-	if all, count := DiffText(strings.Join(old, ""), strings.Join(now, "")); len(all) != 500 || *count != (api.LineCount{Added: 500, Removed: 500}) {
+	if all, count := DiffText(strings.Join(old, ""), strings.Join(now, "")); len(all) != 500 ||
+		*count != (api.LineCount{Added: 500, Removed: 500}) {
 		t.Errorf("%d hunks, %+v", len(all), count)
 	}
 }
@@ -82,7 +83,8 @@ func TestFilesAsPeopleSaveThemAreShown(t *testing.T) {
 
 func TestEveryPathHasASpellingOfItsOwn(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		path := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{`\`, "x", `\x`, "e9", "5c", "\xe9", "é", "\xc3", "/"})).Draw(t, "parts"), "")
+		path := strings.Join(rapid.SliceOf(rapid.SampledFrom([]string{`\`, "x", `\x`, "e9", "5c", "\xe9", "é", "\xc3", "/"})).Draw(t, "parts"),
+			"")
 		if spelled := Spell(path); !utf8.ValidString(spelled) || Unspell(spelled) != path {
 			t.Fatalf("%q is spelled %q", path, spelled)
 		}

@@ -52,7 +52,8 @@ func (f *Folder) explain(err error) error {
 	case err == nil || worded || errors.Is(err, context.Canceled):
 		return err
 	case DiskFull(err):
-		return api.Errorf(api.CodeUnavailable, "No checkpoint of %s could be stored, since the disk that holds %s is full.", f.Path, filepath.Dir(f.dir)).
+		return api.Errorf(api.CodeUnavailable, "No checkpoint of %s could be stored, since the disk that holds %s is full.",
+			f.Path, filepath.Dir(f.dir)).
 			Then("Free some space, and try again. Earlier checkpoints are intact.")
 	default:
 		return api.Errorf(api.CodeUnavailable, "The checkpoints of %s cannot be used (%v).", f.Path, err).Then("Check %s, and try again.", f.dir)

@@ -114,12 +114,14 @@ func FuzzTree(f *testing.F) {
 	})
 }
 
-// Objects from another machine stay within the room that they were given, are named by their content, and end cleanly only after a whole one.
+// Objects from another machine stay within the room that they were given, are named by their content,
+// and end cleanly only after a whole one.
 func FuzzReadBatch(f *testing.F) {
 	object := func(kind byte, data []byte) []byte {
 		return append(append(binary.BigEndian.AppendUint32(nil, uint32(1+len(data))), kind), data...)
 	}
-	f.Add(slices.Concat(object(plain, []byte("a")), object(plain, nil), object(compressed, snappy.Encode(nil, make([]byte, 900)))), uint16(901))
+	f.Add(slices.Concat(object(plain, []byte("a")), object(plain, nil), object(compressed, snappy.Encode(nil, make([]byte, 900)))),
+		uint16(901))
 	f.Add(object(compressed, []byte{0xff, 0xff, 0xff, 0xff, 0x07}), uint16(9))
 	f.Add([]byte("\xff\xff\xff\xff"), uint16(0))
 	f.Fuzz(func(t *testing.T, data []byte, room uint16) {

@@ -70,7 +70,9 @@ func (c Change) Type() api.EntryType {
 
 // Describe words a change in that shared folder for clients.
 func (c Change) Describe(folder string) api.Change {
-	described := api.Change{Folder: folder, Path: Spell(c.Path), Change: api.Modified, Type: c.Type(), Unprotected: c.Old.Omitted() || c.New.Omitted()}
+	described := api.Change{
+		Folder: folder, Path: Spell(c.Path), Change: api.Modified, Type: c.Type(), Unprotected: c.Old.Omitted() || c.New.Omitted(),
+	}
 	switch {
 	case c.Old.Kind == None:
 		described.Change = api.Added

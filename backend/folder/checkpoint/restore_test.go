@@ -132,7 +132,8 @@ func TestContentCanComeFromAnotherFolder(t *testing.T) {
 	private.disk.Write(t, "a", "private", "deep/c", "new")
 	changes, err := Compare(home.Folder, home.scan(), private.Folder, private.scan())
 	must(t, err)
-	kept, err := home.Restore(context.Background(), append(changes, Change{Path: "../out", New: private.entry(private.scan(), "a")}), private.Folder)
+	kept, err := home.Restore(context.Background(),
+		append(changes, Change{Path: "../out", New: private.entry(private.scan(), "a")}), private.Folder)
 	if err != nil || len(kept) != 1 || !errors.Is(kept["../out"], errBadPath) {
 		t.Fatal(kept, err)
 	}

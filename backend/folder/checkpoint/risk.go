@@ -10,24 +10,32 @@ import (
 // depth. One that ends in a slash matches all below that folder.
 var risks = []struct{ why, patterns string }{
 	{"Your editor runs commands that this file names.",
-		".vscode/ *.code-workspace .idea/ .run/ .fleet/ .zed/ .devcontainer/ .devcontainer.json .helix/ .vimrc .exrc .nvimrc .nvim.lua .lazy.lua .dir-locals.el *.sublime-project"},
+		".vscode/ *.code-workspace .idea/ .run/ .fleet/ .zed/ .devcontainer/ .devcontainer.json .helix/ " +
+			".vimrc .exrc .nvimrc .nvim.lua .lazy.lua .dir-locals.el *.sublime-project"},
 	{"A package manager runs commands that this file names.",
-		"package.json .npmrc .yarnrc .yarnrc.yml .yarn/plugins/ .yarn/releases/ .pnpmfile.cjs .pnp.cjs pnpm-workspace.yaml bunfig.toml deno.json deno.jsonc binding.gyp " +
-			"setup.py setup.cfg pyproject.toml pipfile *.pth sitecustomize.py usercustomize.py gemfile *.gemspec podfile composer.json cargo.toml .cargo/ build.rs " +
+		"package.json .npmrc .yarnrc .yarnrc.yml .yarn/plugins/ .yarn/releases/ .pnpmfile.cjs .pnp.cjs " +
+			"pnpm-workspace.yaml bunfig.toml deno.json deno.jsonc binding.gyp " +
+			"setup.py setup.cfg pyproject.toml pipfile *.pth sitecustomize.py usercustomize.py gemfile " +
+			"*.gemspec podfile composer.json cargo.toml .cargo/ build.rs " +
 			"package.swift mix.exs node_modules/.bin/ .venv/bin/"},
 	{"A build or test tool runs what this file holds.",
-		"makefile gnumakefile *.mk justfile .justfile taskfile.yml taskfile.yaml rakefile cmakelists.txt build.gradle build.gradle.kts settings.gradle settings.gradle.kts " +
-			"gradlew gradlew.bat gradle/wrapper/ pom.xml mvnw mvnw.cmd .mvn/ *.csproj directory.build.props directory.build.targets tox.ini noxfile.py conftest.py " +
+		"makefile gnumakefile *.mk justfile .justfile taskfile.yml taskfile.yaml rakefile cmakelists.txt " +
+			"build.gradle build.gradle.kts settings.gradle settings.gradle.kts " +
+			"gradlew gradlew.bat gradle/wrapper/ pom.xml mvnw mvnw.cmd .mvn/ *.csproj directory.build.props " +
+			"directory.build.targets tox.ini noxfile.py conftest.py " +
 			"*.config.js *.config.cjs *.config.mjs *.config.ts *.config.mts .eslintrc.js .eslintrc.cjs .prettierrc.js .prettierrc.cjs " +
 			"dockerfile containerfile compose.yml compose.yaml docker-compose*.yml docker-compose*.yaml vagrantfile"},
 	{"Your CI runs what this file holds, with its secrets.",
-		".github/workflows/ .github/actions/ .gitlab-ci.yml .gitlab/ci/ .circleci/ .buildkite/ .forgejo/workflows/ .gitea/workflows/ .woodpecker/ .woodpecker.yml " +
+		".github/workflows/ .github/actions/ .gitlab-ci.yml .gitlab/ci/ .circleci/ .buildkite/ " +
+			".forgejo/workflows/ .gitea/workflows/ .woodpecker/ .woodpecker.yml " +
 			".travis.yml .drone.yml jenkinsfile azure-pipelines.yml bitbucket-pipelines.yml"},
 	{"An agent on your computer takes commands or instructions from this file.",
-		".claude/ claude.md claude.local.md .mcp.json .codex/ agents.md .gemini/ gemini.md .opencode/ opencode.json opencode.jsonc .cursor/ .cursorrules " +
+		".claude/ claude.md claude.local.md .mcp.json .codex/ agents.md .gemini/ gemini.md .opencode/ " +
+			"opencode.json opencode.jsonc .cursor/ .cursorrules " +
 			".windsurf/ .windsurfrules .aider.conf.yml .github/copilot-instructions.md"},
 	{"Your shell runs this file, or one that it names, when you enter the folder.",
-		".envrc .mise.toml mise.toml mise.local.toml .mise/ .rtx.toml .autoenv .autoenv.zsh flake.nix shell.nix devenv.nix .bashrc .bash_profile .zshrc .zshenv .profile"},
+		".envrc .mise.toml mise.toml mise.local.toml .mise/ .rtx.toml .autoenv .autoenv.zsh flake.nix " +
+			"shell.nix devenv.nix .bashrc .bash_profile .zshrc .zshenv .profile"},
 	{"Git runs commands that this file names.",
 		".husky/ .githooks/ .pre-commit-config.yaml lefthook.yml .lefthook.yml .lintstagedrc* .gitattributes .gitmodules .gitconfig .git/"},
 }
@@ -69,7 +77,8 @@ func risk(c Change) string {
 			if c.New.Kind == Link && len(rest) < size {
 				size = len(rest)
 			}
-			if len(rest) >= size && strings.Join(rest[:size], "/") == strings.Join(pattern.names[:size], "/") && (pattern.folder || len(rest) == size) {
+			if len(rest) >= size && strings.Join(rest[:size], "/") == strings.Join(pattern.names[:size], "/") &&
+				(pattern.folder || len(rest) == size) {
 				return pattern.why
 			}
 		}

@@ -140,7 +140,8 @@ func (f *Folder) scanOnce(ctx context.Context, filter *Filter, effort Effort) (_
 		go debug.FreeOSMemory() // an idle service would hold on to it for minutes
 	}
 	again = c.advance(s, only == nil)
-	return Snapshot{Tree: c.root.Hash, Files: int(c.root.Size), Mode: s.topMode, Unreadable: c.unreadable, Deferred: len(s.found.deferred) > 0}, again, nil
+	return Snapshot{Tree: c.root.Hash, Files: int(c.root.Size), Mode: s.topMode, Unreadable: c.unreadable,
+		Deferred: len(s.found.deferred) > 0}, again, nil
 }
 
 // checkPath refuses a folder that has become a symlink, as a sandbox that shares its parent can make it.
@@ -156,7 +157,8 @@ func (f *Folder) checkPath() error {
 }
 
 func (f *Folder) unreadable(err error) error {
-	return api.Errorf(api.CodeConflict, "The folder %s cannot be read (%v).", f.Path, err).Then("Check its permissions. If the sandbox took them away, an undo gives them back.")
+	return api.Errorf(api.CodeConflict, "The folder %s cannot be read (%v).", f.Path, err).
+		Then("Check its permissions. If the sandbox took them away, an undo gives them back.")
 }
 
 func (f *Folder) newScanner(filter *Filter, effort Effort) *scanner {
@@ -211,7 +213,8 @@ func (s *scanner) scanDir(at *level, n *node, b *buffers) error {
 	}
 	var helpers sync.WaitGroup
 	for batch := range slices.Chunk(n.children, batchSize) {
-		if len(n.children) <= batchSize || at.only != nil && len(at.only) <= batchSize || !s.delegate(&helpers, func(b *buffers) { s.scanBatch(at, batch, &changed, b) }) {
+		if len(n.children) <= batchSize || at.only != nil && len(at.only) <= batchSize ||
+			!s.delegate(&helpers, func(b *buffers) { s.scanBatch(at, batch, &changed, b) }) {
 			s.scanBatch(at, batch, &changed, b)
 		}
 	}

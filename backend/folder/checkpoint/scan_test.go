@@ -119,7 +119,8 @@ func TestAnEditIsSeenThoughSizeAndTimeStayTheSame(t *testing.T) {
 func TestAStampIsTrustedOnlyOnceItsTickIsOver(t *testing.T) {
 	now := time.Unix(1000, 500e6)
 	for changed, want := range map[time.Time]bool{
-		now.Add(-time.Millisecond): false, now.Add(time.Hour): false, now.Add(-100 * time.Millisecond): true, time.Unix(999, 0): false, time.Unix(990, 0): true,
+		now.Add(-time.Millisecond): false, now.Add(time.Hour): false, now.Add(-100 * time.Millisecond): true,
+		time.Unix(999, 0): false, time.Unix(990, 0): true,
 	} {
 		if (stamp{changed: changed.UnixNano()}).isOldEnough(now) != want {
 			t.Errorf("changed %v before: not %v", now.Sub(changed), want)
@@ -165,7 +166,8 @@ func TestTheStoreSurvivesACrashAndItsOwnDeletion(t *testing.T) {
 	first := s.record()
 	log, err := os.ReadFile(s.file("log"))
 	must(t, err)
-	foldertest.Folder(s.dir).Write(t, "log", string(log)+`{"id":"cut sh`, "packs/0000000002.pack.tmp", "half", "packs/0000000003.pack", "no index at all, as you see", "cache-1", "rubbish")
+	foldertest.Folder(s.dir).Write(t, "log", string(log)+`{"id":"cut sh`, "packs/0000000002.pack.tmp", "half",
+		"packs/0000000003.pack", "no index at all, as you see", "cache-1", "rubbish")
 	s.reopen()
 	s.disk.Write(t, "file", "two")
 	second := s.record()

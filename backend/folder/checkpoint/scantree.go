@@ -7,7 +7,8 @@ import (
 
 func (n *node) hasAll(names scope) bool {
 	for name := range names {
-		if _, found := slices.BinarySearchFunc(n.children, name, func(child node, name string) int { return strings.Compare(child.name, name) }); !found {
+		byName := func(child node, name string) int { return strings.Compare(child.name, name) }
+		if _, found := slices.BinarySearchFunc(n.children, name, byName); !found {
 			return false
 		}
 	}

@@ -101,7 +101,8 @@ func (f *Folder) unlockIn(parent *os.Root, relative string, base Hash, opened *U
 func (f *Folder) Relock(opened Unlocked) {
 	for _, one := range slices.Backward(opened) {
 		f.inParent(one.path, func(parent *os.Root) {
-			if info, err := parent.Lstat(path.Base(one.path)); err == nil && unixMode(info.Mode()) == unixMode(one.opened) && kindOf(info.Mode()) != Link {
+			if info, err := parent.Lstat(path.Base(one.path)); err == nil &&
+				unixMode(info.Mode()) == unixMode(one.opened) && kindOf(info.Mode()) != Link {
 				_ = parent.Chmod(path.Base(one.path), one.was) // else it stays readable
 			}
 		})

@@ -192,7 +192,8 @@ func (f *Folder) remake() error {
 		err = os.Mkdir(f.Path, 0o777)
 	}
 	if err != nil {
-		return api.Errorf(api.CodeConflict, "The folder %s is gone, and cannot be made again (%v).", f.Path, err).Then("Create it, and try again.")
+		return api.Errorf(api.CodeConflict, "The folder %s is gone, and cannot be made again (%v).", f.Path, err).
+			Then("Create it, and try again.")
 	}
 	atomicfile.SyncFolder(above.Path)
 	return nil

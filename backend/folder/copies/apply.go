@@ -65,7 +65,8 @@ func (c Copy) Apply(ctx context.Context, files []api.Reviewed, checkpointed time
 func (r *review) choose(file api.Reviewed) item {
 	if it, found := r.reviewed(file); found {
 		// Before anything makes way for it.
-		if r.isRemote() && it.refusal == "" && (it.New.Kind == checkpoint.File || it.New.Kind == checkpoint.Link) && r.work.Read(it.New, io.Discard) != nil {
+		if r.isRemote() && it.refusal == "" && (it.New.Kind == checkpoint.File || it.New.Kind == checkpoint.Link) &&
+			r.work.Read(it.New, io.Discard) != nil {
 			it.refusal = "The server did not send it whole. Review it again."
 		}
 		return it
@@ -116,7 +117,9 @@ func (r *review) begin(at time.Time) error {
 }
 
 // finish moves the base on by what has come back, and reports on each file.
-func (r *review) finish(files []api.Reviewed, items []item, writes map[string]checkpoint.Change, failed map[string]error) ([]api.AppliedFile, error) {
+func (r *review) finish(
+	files []api.Reviewed, items []item, writes map[string]checkpoint.Change, failed map[string]error,
+) ([]api.AppliedFile, error) {
 	var done []checkpoint.Change
 	results := make([]api.AppliedFile, len(files))
 	for i, it := range items {

@@ -41,7 +41,8 @@ func TestAFileChangedOnBothSidesKeepsBoth(t *testing.T) {
 	b.agent.Write(t, "both", "agent", "i-deleted", "agent", "new", "agent", "alike", "same", "folder", "agent", "tree/leaf", "agent")
 	b.original.Remove(t, "i-deleted")
 	b.original.Write(t, "both", "mine", "they-deleted", "mine", "new", "mine", "alike", "same", "folder/mine", "mine", "tree", "mine")
-	equal(t, "pending", b.listed(), "modified both conflict, modified folder conflict, deleted folder/x, modified i-deleted conflict, added new conflict, deleted they-deleted conflict, added tree/leaf conflict")
+	equal(t, "pending", b.listed(), "modified both conflict, modified folder conflict, deleted folder/x, modified i-deleted conflict, "+
+		"added new conflict, deleted they-deleted conflict, added tree/leaf conflict")
 
 	results := b.applyAll()
 	for _, path := range []string{"both", "folder", "i-deleted", "new", "tree/leaf"} {
@@ -58,7 +59,8 @@ func TestAFileChangedOnBothSidesKeepsBoth(t *testing.T) {
 func TestWhatWasNeverSentIsNoDeletion(t *testing.T) {
 	b := newBench(t, ".env", "keys/")
 	b.Nested = []string{"app/live"}
-	b.original.Write(t, ".gitignore", "dist", "app/package.json", "{}", "app/.env", "key", "app/keys/a", "key", "app/__pycache__/out", "built", "app/node_modules/x", "mine", "app/live/file", "mine", "app/real", "key")
+	b.original.Write(t, ".gitignore", "dist", "app/package.json", "{}", "app/.env", "key", "app/keys/a", "key", "app/__pycache__/out",
+		"built", "app/node_modules/x", "mine", "app/live/file", "mine", "app/real", "key")
 	must(t, os.Symlink("app/real", b.original.At(".env")))
 	b.send()
 	equal(t, "sent", b.sh(b.agent, "find . | sort | xargs"), ". ./.gitignore ./app ./app/live ./app/package.json")
@@ -69,7 +71,8 @@ func TestWhatWasNeverSentIsNoDeletion(t *testing.T) {
 	b.agent.Write(t, ".env", "agent", "node_modules/linux", "agent")
 	equal(t, "pending", b.listed(), "added .env refused, deleted app/package.json")
 	b.applyAll()
-	equal(t, "left", b.sh(b.original, "find . ! -type d | sort | xargs"), "./.env ./.gitignore ./app/.env ./app/__pycache__/out ./app/keys/a ./app/later ./app/live/file ./app/node_modules/x ./app/real")
+	equal(t, "left", b.sh(b.original, "find . ! -type d | sort | xargs"),
+		"./.env ./.gitignore ./app/.env ./app/__pycache__/out ./app/keys/a ./app/later ./app/live/file ./app/node_modules/x ./app/real")
 	equal(t, "pending", b.listed(), "added .env refused")
 }
 
@@ -116,7 +119,8 @@ func TestApplyFollowsNoLink(t *testing.T) {
 	b.original.Write(t, "theirs/file", "first", "mine/file", "first", "plain", "first")
 	must(t, os.Symlink(string(outside), b.original.At("link")))
 	b.send()
-	b.sh(b.agent, "rm -r theirs link; ln -s "+string(outside)+" theirs; mkdir link; echo agent | tee link/file mine/file plain run; chmod 6755 run")
+	b.sh(b.agent, "rm -r theirs link; ln -s "+string(outside)+" theirs; mkdir link; "+
+		"echo agent | tee link/file mine/file plain run; chmod 6755 run")
 	b.sh(b.original, "rm -r mine plain; ln -s "+string(outside)+" mine; ln -s "+outside.At("file")+" plain")
 	listed := b.pending().Changes
 	contains(t, b.apply(listed[1])["link/file"].Refusal, "lies where its folder should be")
@@ -124,15 +128,19 @@ func TestApplyFollowsNoLink(t *testing.T) {
 
 	b.applyAll()
 	outside.Expect(t, before)
-	equal(t, "home", b.sh(b.original, "cat link/file mine.agent/file plain.agent-* | xargs; test -L theirs; stat -c %a run"), "agent agent agent\n755")
+	equal(t, "home", b.sh(b.original, "cat link/file mine.agent/file plain.agent-* | xargs; test -L theirs; stat -c %a run"),
+		"agent agent agent\n755")
 	equal(t, "pending", b.listed(), "")
 }
 
 func TestApplyRefusesGitAndNamesThatTheComputerCannotHold(t *testing.T) {
 	for goos, want := range map[string]string{
-		"linux":   "added README, added a:b, added caf\u0065\u0301, added caf\u00e9, added con.txt, added d/File, added d/file, added oLD, deleted old",
-		"darwin":  "added README refused, added a:b, added caf\u0065\u0301 refused, added caf\u00e9 refused, added con.txt, added d/File refused, added d/file refused, added oLD, deleted old",
-		"windows": "added README refused, added a:b refused, added caf\u0065\u0301, added caf\u00e9, added con.txt refused, added d/File refused, added d/file refused, added oLD, deleted old",
+		"linux": "added README, added a:b, added caf\u0065\u0301, added caf\u00e9, added con.txt, " +
+			"added d/File, added d/file, added oLD, deleted old",
+		"darwin": "added README refused, added a:b, added caf\u0065\u0301 refused, added caf\u00e9 refused, added con.txt, " +
+			"added d/File refused, added d/file refused, added oLD, deleted old",
+		"windows": "added README refused, added a:b refused, added caf\u0065\u0301, added caf\u00e9, added con.txt refused, " +
+			"added d/File refused, added d/file refused, added oLD, deleted old",
 	} {
 		b := newBench(t)
 		b.manager.OS = goos

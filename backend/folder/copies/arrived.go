@@ -106,7 +106,8 @@ func (c Copy) Lacks(offer api.Parcel) (wanted api.Wanted, err error) {
 func (c Copy) TakeBase(offer api.Parcel) error {
 	defer c.lock()()
 	if slices.ContainsFunc(offer.Known, func(id string) bool { return !transfer.IsID(id) }) {
-		return api.Errorf(api.CodeInvalid, "One of the known commits has no commit's id.").Then("Check that both machines run the same version of Paddock.")
+		return api.Errorf(api.CodeInvalid, "One of the known commits has no commit's id.").
+			Then("Check that both machines run the same version of Paddock.")
 	}
 	tree, err := checkpoint.ParseHash(offer.Tree)
 	if err != nil {

@@ -100,7 +100,8 @@ func (r *review) freePath(at string, version checkpoint.Entry, tryItself bool) s
 	for number := 2; ; number++ {
 		there := r.inOriginal(candidate)
 		// Below a folder that was left out every name reads as taken, and Restore will refuse.
-		if same(there, version) || there.Kind == checkpoint.None && r.inCopy(candidate).Kind == checkpoint.None || r.inOriginal(path.Dir(candidate)).Omitted() || number > 1000 {
+		if same(there, version) || there.Kind == checkpoint.None && r.inCopy(candidate).Kind == checkpoint.None ||
+			r.inOriginal(path.Dir(candidate)).Omitted() || number > 1000 {
 			return candidate
 		}
 		if tryItself {
@@ -144,7 +145,8 @@ func (r *review) objection(c checkpoint.Change) string {
 			continue
 		}
 		if why := illegal(r.manager.OS, path.Base(at)); why != "" {
-			return fmt.Sprintf("This computer does not allow the name %q: it %s. Rename it inside the sandbox.", checkpoint.Spell(path.Base(at)), why)
+			return fmt.Sprintf("This computer does not allow the name %q: it %s. Rename it inside the sandbox.",
+				checkpoint.Spell(path.Base(at)), why)
 		}
 		if clashingName := r.clashingName(at); clashingName != "" {
 			return fmt.Sprintf("On this computer %q and %q are the same name. Rename one.", path.Base(at), clashingName)
@@ -161,7 +163,9 @@ func (r *review) clashingName(at string) string {
 		r.fail(err)
 		there, err := r.original.Names(r.inOriginal(folder))
 		r.fail(err)
-		names = append(names, slices.DeleteFunc(there, func(name string) bool { return r.inBase(path.Join(folder, name)).Kind != checkpoint.None })...)
+		names = append(names, slices.DeleteFunc(there, func(name string) bool {
+			return r.inBase(path.Join(folder, name)).Kind != checkpoint.None
+		})...)
 		byKey := map[string][]string{}
 		for _, name := range names {
 			key := sameNameKey(r.manager.OS, name)

@@ -101,7 +101,8 @@ func (c Copy) gitWork(ctx context.Context, s state, tree checkpoint.Hash, reposi
 
 func (w gitWork) describe(folder string, tip transfer.Tip, name string, commits []api.Commit) api.PendingCommits {
 	described := api.PendingCommits{
-		Folder: folder, Branch: name, Kind: tip.Kind, Source: tip.Describe(), Tip: tip.ID, Commits: commits, Refusal: w.original.refusal, NewRepository: w.original.missing,
+		Folder: folder, Branch: name, Kind: tip.Kind, Source: tip.Describe(), Tip: tip.ID, Commits: commits,
+		Refusal: w.original.refusal, NewRepository: w.original.missing,
 	}
 	if w.path != ".git" {
 		described.Repository = checkpoint.Spell(w.path)

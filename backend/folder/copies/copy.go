@@ -172,7 +172,8 @@ func (c Copy) load() (s state, made bool, err error) {
 		err = json.Unmarshal(data, &s)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return s, false, api.Errorf(api.CodeUnavailable, "What Paddock knows of the copy of %s cannot be read (%v).", c.Folder, err).Then("Its files are in %s.", c.work())
+		return s, false, api.Errorf(api.CodeUnavailable, "What Paddock knows of the copy of %s cannot be read (%v).", c.Folder, err).
+			Then("Its files are in %s.", c.work())
 	}
 	return s, !s.Unfinished && c.exists(), nil
 }

@@ -66,7 +66,8 @@ func chooseTips(pending []gitWork, wanted []string) (chosen []gitWork, gone []st
 	for _, w := range pending {
 		var tips []pendingTip
 		for _, t := range w.tips {
-			if at := slices.IndexFunc(t.Commits, func(commit api.Commit) bool { return missing[commit.ID] }); at >= 0 && t.Kind != api.RefTag && !asked[t.Tip] {
+			if at := slices.IndexFunc(t.Commits, func(commit api.Commit) bool { return missing[commit.ID] }); at >= 0 &&
+				t.Kind != api.RefTag && !asked[t.Tip] {
 				t.Tip, t.tip.ID, t.Commits = t.Commits[at].ID, t.Commits[at].ID, t.Commits[at:]
 				delete(missing, t.Tip)
 			}

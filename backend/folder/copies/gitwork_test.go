@@ -16,14 +16,16 @@ import (
 const (
 	withSubmodule = "git init -qb main $OUT/lib; git -C $OUT/lib commit -q --allow-empty -m lib; " +
 		"git -c protocol.file.allow=always submodule -q add $OUT/lib deps/lib; git commit -qm submodule; "
-	conflicting = "git checkout -qb side; echo side > file; git commit -qam side; git checkout -q main; echo main > file; git commit -qam main; "
+	conflicting = "git checkout -qb side; echo side > file; git commit -qam side; " +
+		"git checkout -q main; echo main > file; git commit -qam main; "
 	// What a person may have in progress when the copy is made.
 	inProgress = "echo a > file; git stash -q; echo b > file; git stash -q; git tag -am v0 v0; git tag old; git notes add -m mine; " +
 		"git worktree add -q --detach $OUT/mine; git -C $OUT/mine commit -q --allow-empty -m mine; rm -r $OUT/mine; " +
 		"echo staged > file; git add file; echo later > file; "
 )
 
-// kindsOfWork has, for each, what the folder begins with, what the agent does, what is listed, and a look in the original folder after the apply.
+// kindsOfWork has, for each, what the folder begins with, what the agent does, what is listed,
+// and a look in the original folder after the apply.
 // $OUT is a folder outside both.
 var kindsOfWork = map[string]struct{ original, agent, listed, look, want string }{
 	"nothing, amid the person's own work": {
@@ -54,7 +56,8 @@ var kindsOfWork = map[string]struct{ original, agent, listed, look, want string 
 		agent: "git notes add -m noted", listed: "the notes refs/notes/commits", look: "git notes --ref paddock/box/commits show", want: "noted",
 	},
 	"any ref": {
-		agent:  "git update-ref refs/own/x $(git commit-tree -m own HEAD^{tree}); git update-ref refs/remotes/near/x $(git commit-tree -m near HEAD^{tree})",
+		agent: "git update-ref refs/own/x $(git commit-tree -m own HEAD^{tree}); " +
+			"git update-ref refs/remotes/near/x $(git commit-tree -m near HEAD^{tree})",
 		listed: "the ref refs/own/x, the ref refs/remotes/near/x",
 		look:   "git log --format=%s paddock/box/own-x", want: "own",
 	},
@@ -78,17 +81,20 @@ var kindsOfWork = map[string]struct{ original, agent, listed, look, want string 
 		original: conflicting,
 		agent:    "git merge -q $(git commit-tree -p side -m theirs side^{tree}) || true; echo one > new; git add new; echo two > new",
 		listed:   "an unfinished merge, staged content",
-		look:     "git log -1 --format=%s paddock/box/MERGE_HEAD; git show paddock/box/staged:new paddock/box/staged:file", want: "theirs one main",
+		look:     "git log -1 --format=%s paddock/box/MERGE_HEAD; git show paddock/box/staged:new paddock/box/staged:file",
+		want:     "theirs one main",
 	},
 	"a new repository": {
 		agent: "git init -qb dev --object-format=sha256 new; cd new; echo x > x; git add x; git commit -qm begun; git branch another HEAD; " +
 			"git config core.fsmonitor ./x; echo 'exit 1' > .git/hooks/pre-commit",
 		listed: "the branch dev of new/.git",
-		look:   "cd new; git fsck --strict; git status --short; git log --format=%s; git config core.fsmonitor || test -e .git/hooks || echo plain",
-		want:   "begun plain",
+		look: "cd new; git fsck --strict; git status --short; git log --format=%s; " +
+			"git config core.fsmonitor || test -e .git/hooks || echo plain",
+		want: "begun plain",
 	},
 	"a shallow clone": {
-		agent:  "git init -qb main $OUT/far; for n in 1 2; do git -C $OUT/far commit -q --allow-empty -m $n; done; git clone -q --depth 1 file://$OUT/far near",
+		agent: "git init -qb main $OUT/far; for n in 1 2; do git -C $OUT/far commit -q --allow-empty -m $n; " +
+			"done; git clone -q --depth 1 file://$OUT/far near",
 		listed: "the branch main of near/.git", look: "git -C near fsck; git -C near log --format=%s", want: "2",
 	},
 	"a repository whose data is outside": {
@@ -110,7 +116,8 @@ var kindsOfWork = map[string]struct{ original, agent, listed, look, want string 
 	"a file over 100 MB": {agent: "truncate -s 150M large; echo end >> large", look: "wc -c < large; tail -c 4 large", want: "157286404 end"},
 	"a new submodule": {
 		agent:  withSubmodule,
-		listed: "the branch main, the branch main of .git/modules/deps/lib", look: "git --git-dir .git/modules/deps/lib log --format=%s", want: "lib",
+		listed: "the branch main, the branch main of .git/modules/deps/lib",
+		look:   "git --git-dir .git/modules/deps/lib log --format=%s", want: "lib",
 	},
 	"LFS content": {
 		agent: "id=$(echo video | sha256sum | cut -c-64); to=.git/lfs/objects/$(echo $id | cut -c1-2)/$(echo $id | cut -c3-4); mkdir -p $to; " +

@@ -34,7 +34,8 @@ const (
 )
 
 func (c Copy) errOverreach() error {
-	return api.Errorf(api.CodeForbidden, "The server asked for content that is no part of what was offered of %s. None of that was sent.", c.Folder).
+	return api.Errorf(api.CodeForbidden, "The server asked for content that is no part of what was offered of %s. None of that was sent.",
+		c.Folder).
 		Then("Check that nobody else controls the server.")
 }
 

@@ -66,7 +66,8 @@ func (in Inbox) Clear() {
 // open makes it, or puts off its deletion.
 func (in Inbox) open() error {
 	if _, err := os.Lstat(in.dir); err != nil && in.manager.SweepInboxes() >= maxInboxes {
-		return api.Errorf(api.CodeTooLarge, "The server holds %d uploads that were never finished.", maxInboxes).Then("Delete %s on it.", filepath.Dir(in.manager.Inboxes))
+		return api.Errorf(api.CodeTooLarge, "The server holds %d uploads that were never finished.", maxInboxes).
+			Then("Delete %s on it.", filepath.Dir(in.manager.Inboxes))
 	}
 	if err := os.MkdirAll(in.dir, 0o700); err != nil {
 		return errNoInbox(err)
@@ -187,7 +188,8 @@ func (c Copy) plant(ctx context.Context) error {
 	in := c.manager.InboxOf(c.Sandbox, c.Folder)
 	d := in.delivery()
 	if d.Sent != c.Sent {
-		return api.Errorf(api.CodeConflict, "%s has not arrived from %s.", c.Folder, c.From).Then("Unshare it if the sandbox has it, and share it again from there.")
+		return api.Errorf(api.CodeConflict, "%s has not arrived from %s.", c.Folder, c.From).
+			Then("Unshare it if the sandbox has it, and share it again from there.")
 	}
 	tree, _ := checkpoint.ParseHash(d.Offer.Tree) // Offer has read it
 	err := in.with(func(box *checkpoint.Folder) error {

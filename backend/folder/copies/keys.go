@@ -22,7 +22,8 @@ import (
 
 const (
 	refusedStandIn = "It holds placeholders in place of keys, so it never comes back. Download it in the Files tab."
-	standInNote    = "Files with keys were left out, or have stand-ins with placeholders. What the agent changes in a stand-in does not come back."
+	standInNote    = "Files with keys were left out, or have stand-ins with placeholders. " +
+		"What the agent changes in a stand-in does not come back."
 	// No stand-in is larger.
 	maxStandIn = 4 * secret.MaxEnvFile
 )

@@ -9,7 +9,8 @@ import (
 	"paddock/backend/folder/checkpoint"
 )
 
-const withKeys = `git init -q; mkdir api vault; echo one > file; git add file; git commit -qm one; echo two > file; git stash -q; echo hook > .git/hooks/mine
+const withKeys = `git init -q; mkdir api vault; echo one > file; git add file; git commit -qm one
+	echo two > file; git stash -q; echo hook > .git/hooks/mine
 	git remote add origin https://me:PLANTED-1@example.com/a.git; printf 'PORT=1\nTOKEN=PLANTED-2\n' > .env; echo TOKEN=PLANTED-3 > api/.env
 	echo 'PRIVATE KEY PLANTED-4' > dev.pem; echo TOKEN=PLANTED-5 > vault/real; ln -s vault/real link.env`
 
@@ -84,7 +85,8 @@ func TestACopyThatWasMadeWithItsKeysLosesThem(t *testing.T) {
 	equal(t, "keys in the copy", b.sh(b.agent, planted), "./api/.env")
 	equal(t, "pending", b.listed(), "modified api/.env, modified file")
 	b.applyAll()
-	equal(t, "in the original", b.sh(b.original, "cat file .env api/.env dev.pem"), "work\nPORT=1\nTOKEN=PLANTED-2\nTOKEN=PLANTED-3\nPORT=2\nPRIVATE KEY PLANTED-4")
+	equal(t, "in the original", b.sh(b.original, "cat file .env api/.env dev.pem"),
+		"work\nPORT=1\nTOKEN=PLANTED-2\nTOKEN=PLANTED-3\nPORT=2\nPRIVATE KEY PLANTED-4")
 }
 
 func TestNoKeyTravelsToAServer(t *testing.T) {

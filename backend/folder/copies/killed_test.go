@@ -89,7 +89,10 @@ func killApplies(t *testing.T) bool {
 		want[in+"both.agent-d4f0bc"], want[in+"both"] = want[in+"both"], foldertest.Folder(b.original.At(in)).State(t)["both"]
 	})
 	cutShort := 0
-	for _, reached := range [][2]string{{"58/swapped/file", "<none>"}, {"20/swapped/file", "<none>"}, {"01/edited", "agent"}, {"15/swapped", "agent"}, {"30/was-file/added", "agent"}} {
+	for _, reached := range [][2]string{
+		{"58/swapped/file", "<none>"}, {"20/swapped/file", "<none>"}, {"01/edited", "agent"},
+		{"15/swapped", "agent"}, {"30/was-file/added", "agent"},
+	} {
 		if b.killedAt(b.original, reached[0], reached[1]) {
 			cutShort++
 		}

@@ -149,7 +149,8 @@ func (c Copy) restore(ctx context.Context, work *checkpoint.Folder, changes []ch
 		return err
 	}
 	first := slices.Min(slices.Collect(maps.Keys(failed)))
-	return api.Errorf(api.CodeUnavailable, "No copy of %s was made, since %q could not be copied (%v).", c.Folder, first, failed[first]).Then("Rename or hide it, and try again.")
+	return api.Errorf(api.CodeUnavailable, "No copy of %s was made, since %q could not be copied (%v).", c.Folder, first, failed[first]).
+		Then("Rename or hide it, and try again.")
 }
 
 func (c Copy) unpackHistory(ctx context.Context, p payload, s *state) error {
@@ -168,7 +169,8 @@ func (c Copy) unpackHistory(ctx context.Context, p payload, s *state) error {
 			s.Notes = append(s.Notes, "It has no git history, since "+err.Error()+".")
 			return nil
 		case err != nil:
-			return api.Errorf(api.CodeUnavailable, "The git history of %s could not be copied (%v).", c.Folder, err).Then("Check it with `git fsck`, or leave it out with --hide .git.")
+			return api.Errorf(api.CodeUnavailable, "The git history of %s could not be copied (%v).", c.Folder, err).
+				Then("Check it with `git fsck`, or leave it out with --hide .git.")
 		case withheld:
 			s.Notes = append(s.Notes, "Git tracks, or has tracked, a hidden file. The copy's history has that file's name and none of its content.")
 		}
@@ -178,7 +180,8 @@ func (c Copy) unpackHistory(ctx context.Context, p payload, s *state) error {
 	}
 	if len(p.left) > 0 || c.Hidden != nil {
 		absent := func(at string) bool { return secret(at) || p.leftOut(at) != "" }
-		if err := (transfer.Repository{Own: target, Common: target}).Spare(ctx, c.temporary(), absent); err != nil && !errors.Is(err, transfer.ErrNoGit) {
+		if err := (transfer.Repository{Own: target, Common: target}).Spare(ctx, c.temporary(), absent); err != nil &&
+			!errors.Is(err, transfer.ErrNoGit) {
 			s.Notes = append(s.Notes, "Git may show the files that were not sent as deleted ("+err.Error()+").")
 		}
 	}

@@ -107,7 +107,9 @@ func (c Copy) fetchContent(ctx context.Context, mirror *checkpoint.Folder, entri
 }
 
 // download stores those objects and no others, takes what they hold off room, and returns the ones that did not come.
-func (c Copy) download(ctx context.Context, mirror *checkpoint.Folder, hashes []checkpoint.Hash, room *int64) (map[checkpoint.Hash]bool, error) {
+func (c Copy) download(
+	ctx context.Context, mirror *checkpoint.Folder, hashes []checkpoint.Hash, room *int64,
+) (map[checkpoint.Hash]bool, error) {
 	absent := make(map[checkpoint.Hash]bool, len(hashes))
 	for _, hash := range hashes {
 		absent[hash] = true
@@ -159,7 +161,8 @@ func wantCounted(changes []checkpoint.Change) (entries []checkpoint.Entry) {
 	return entries
 }
 
-// Bring fetches from its server all that an Apply of those files needs. It writes nothing to the folder, and after a failure goes on where it stopped.
+// Bring fetches from its server all that an Apply of those files needs.
+// It writes nothing to the folder, and after a failure goes on where it stopped.
 func (c Copy) Bring(ctx context.Context, files []api.Reviewed) error {
 	defer c.lock()()
 	s, _, err := c.load()

@@ -52,7 +52,8 @@ func (c Copy) List(ctx context.Context, lines bool, pending *api.Pending) (err e
 	for _, it := range r.items {
 		described := api.PendingChange{Change: r.describe(it.Change), Hash: seal(it.Change), Conflict: it.conflict, Refusal: it.refusal}
 		described.Ignored = ignored(it.Change)
-		if lines && !described.Ignored && counted < maxCounted && described.Type == api.EntryFile && max(it.Old.Size, it.New.Size) <= maxCountedSize {
+		if lines && !described.Ignored && counted < maxCounted && described.Type == api.EntryFile &&
+			max(it.Old.Size, it.New.Size) <= maxCountedSize {
 			diff, _ := checkpoint.Diff(c.Folder, it.Change, r.work, r.work) // whoever opens it is told
 			described.Lines, counted = diff.Lines, counted+1
 		}
@@ -105,7 +106,9 @@ func unseal(sealed string) (version checkpoint.Entry, sound bool) {
 
 // reviewed returns a pending change as the person saw it, even if the agent has since written to the file again.
 func (r *review) reviewed(file api.Reviewed) (seen item, found bool) {
-	at, found := slices.BinarySearchFunc(r.items, checkpoint.Unspell(file.Path), func(it item, path string) int { return checkpoint.ComparePaths(it.Path, path) })
+	at, found := slices.BinarySearchFunc(r.items, checkpoint.Unspell(file.Path), func(it item, path string) int {
+		return checkpoint.ComparePaths(it.Path, path)
+	})
 	if !found {
 		return seen, false
 	}

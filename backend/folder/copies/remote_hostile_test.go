@@ -141,7 +141,8 @@ func TestAServerWritesNothingOutsideTheFolder(t *testing.T) {
 	must(t, f.tryApply(rest))
 
 	outside.Expect(t, before)
-	equal(t, "in the original", f.sh(f.original, "ls -A; cat lied/file door/target; stat -c %a root"), ".git\ndoor\nfile\nlied\nmine\nroot\nmine\nevil755")
+	equal(t, "in the original", f.sh(f.original, "ls -A; cat lied/file door/target; stat -c %a root"),
+		".git\ndoor\nfile\nlied\nmine\nroot\nmine\nevil755")
 	equal(t, "the .git", f.sh(f.original, "find .git -type f | sort | xargs cat | cksum"), git)
 }
 
@@ -169,7 +170,8 @@ func TestAServerReadsNothingThatWasNotOffered(t *testing.T) {
 
 	// It plants symlinks and has them sent back, and names content that it does not have.
 	g := &forgery{}
-	f.claim(g, g.tree(g.link("door", string(outside)), g.file("file", "mine"), g.link("key", outside.At("key")), row("stolen", checkpoint.File, 0o644, 300, hash)))
+	stolen := row("stolen", checkpoint.File, 0o644, 300, hash)
+	f.claim(g, g.tree(g.link("door", string(outside)), g.file("file", "mine"), g.link("key", outside.At("key")), stolen))
 	contains(t, f.applyAll()["stolen"].Refusal, "did not send it")
 	f.survey = nil
 	f.sh(f.original, "mv door door2; mv key key2")
@@ -214,7 +216,8 @@ func TestAServerPlantsNoSetUserIDAndNoLie(t *testing.T) {
 	g := &forgery{}
 	must(t, f.inbox().open())
 	for _, bad := range [][]byte{
-		row("root", checkpoint.File, 0o4755, 1, g.object([]byte("x"))), row("lie", checkpoint.File, 0o644, 1, g.object([]byte("more"))), row("pipe", checkpoint.Special, 0, 0, checkpoint.Hash{}),
+		row("root", checkpoint.File, 0o4755, 1, g.object([]byte("x"))), row("lie", checkpoint.File, 0o644, 1, g.object([]byte("more"))),
+		row("pipe", checkpoint.Special, 0, 0, checkpoint.Hash{}),
 	} {
 		tree := g.tree(bad)
 		must(t, f.inbox().Put(bytes.NewReader(g.objects)))

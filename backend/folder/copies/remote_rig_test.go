@@ -31,7 +31,10 @@ type remoteBench struct {
 const remoteID = "0123456789abcdef"
 
 func managerIn(data foldertest.Folder) *Manager {
-	return &Manager{Dir: data.At("copies"), Store: checkpoint.Open(data.At("checkpoints")), OS: "linux", Transit: checkpoint.Open(data.At("transit")), Inboxes: data.At("inboxes")}
+	return &Manager{
+		Dir: data.At("copies"), Store: checkpoint.Open(data.At("checkpoints")), OS: "linux",
+		Transit: checkpoint.Open(data.At("transit")), Inboxes: data.At("inboxes"),
+	}
 }
 
 func newRemoteBench(t *testing.T, hide ...string) *remoteBench {

@@ -31,14 +31,17 @@ func fewer(t *testing.T, what string, got, limit int64) {
 func TestAFolderArrivesAsItIsAndItsWorkComesBack(t *testing.T) {
 	t.Parallel()
 	f := newRemoteBench(t)
-	f.sh(f.original, `git init -q; mkdir -p src/deep empty locked; echo one > src/deep/a; : > nothing; ln -s src/deep/a link; echo run > run; chmod 777 run
-		echo x > locked/x; chmod 555 locked; echo odd > "$(printf 'caf\351')"; echo both > both; git add .; git commit -qm first; echo draft > draft`)
+	f.sh(f.original, `git init -q; mkdir -p src/deep empty locked; echo one > src/deep/a; : > nothing; ln -s src/deep/a link
+		echo run > run; chmod 777 run
+		echo x > locked/x; chmod 555 locked; echo odd > "$(printf 'caf\351')"; echo both > both
+		git add .; git commit -qm first; echo draft > draft`)
 	f.original.Write(t, "large", noise(2<<20+17))
 	f.send()
 	f.agent.Expect(t, f.original.State(t))
 	equal(t, "pending at first", f.listed(), "")
 
-	f.sh(f.agent, `echo two >> src/deep/a; git commit -qam Second; rm run; echo agent > both; echo tail >> large; ln -s /etc/passwd out; mkdir node_modules; echo x > node_modules/x`)
+	f.sh(f.agent, `echo two >> src/deep/a; git commit -qam Second; rm run; echo agent > both; echo tail >> large
+		ln -s /etc/passwd out; mkdir node_modules; echo x > node_modules/x`)
 	f.original.Write(t, "both", "mine")
 	equal(t, "pending", f.listed(), "modified both conflict, modified large, added out, deleted run, modified src/deep/a")
 	equal(t, "on the server", f.onServer(), 6)
@@ -53,7 +56,8 @@ func TestAFolderArrivesAsItIsAndItsWorkComesBack(t *testing.T) {
 	began, down := time.Now(), f.down
 	results := f.applyAll()
 	fewer(t, "what came down for a line added to a large file", f.down-down, 1000)
-	equal(t, "in the original", f.original.Text("both")+f.original.Text(results["both"].SavedAs)+f.original.Text("run")+f.original.Text("src/deep/a"), "mineagent\n<none>one\ntwo\n")
+	texts := f.original.Text("both") + f.original.Text(results["both"].SavedAs) + f.original.Text("run") + f.original.Text("src/deep/a")
+	equal(t, "in the original", texts, "mineagent\n<none>one\ntwo\n")
 	equal(t, "the large file", f.original.Text("large") == f.agent.Text("large"), true)
 	branches, err := f.Fetch(ctx, []string{counted.Commits[0].Tip})
 	must(t, err)
@@ -86,7 +90,8 @@ func TestWhatIsHiddenNeverTravels(t *testing.T) {
 		f.send()
 		f.original.Write(t, "later.pem", secret+"later")
 		equal(t, "edits", f.sendEdits().Changed, 0)
-		equal(t, "a secret or a package travelled", strings.Contains(f.carried.String(), secret) || strings.Contains(f.carried.String(), packages), false)
+		equal(t, "a secret or a package travelled",
+			strings.Contains(f.carried.String(), secret) || strings.Contains(f.carried.String(), packages), false)
 		equal(t, "git's objects hold a secret", strings.Contains(f.sh(f.agent, "git cat-file --batch-all-objects --batch"), secret), false)
 		equal(t, "inside", f.sh(f.agent, "ls -A; git status --short; git log --format=%s"), ".git\ncode\ntwo\none")
 		equal(t, "pending", f.listed()+f.pending().Copies[0].NotSent[0].Path, ".env")
@@ -98,7 +103,8 @@ func TestWhatIsHiddenNeverTravels(t *testing.T) {
 func TestGitIsToldNotToMissWhatIsNotSent(t *testing.T) {
 	t.Parallel()
 	f := newRemoteBench(t)
-	f.sh(f.original, "git init -q; echo video > video; echo code > code; git add .; git commit -qm one; git pack-refs --all; git branch other; chmod 4755 code")
+	f.sh(f.original, "git init -q; echo video > video; echo code > code; git add .; git commit -qm one; "+
+		"git pack-refs --all; git branch other; chmod 4755 code")
 	must(t, os.Remove(f.original.At("video")))
 	must(t, syscall.Mkfifo(f.original.At("video"), 0o600))
 	f.send()

@@ -100,7 +100,8 @@ func (b *bench) listed() string {
 	b.t.Helper()
 	var lines []string
 	for _, change := range b.pending().Changes {
-		lines = append(lines, string(change.Change.Change)+" "+change.Path+map[bool]string{true: " conflict"}[change.Conflict]+map[bool]string{true: " refused"}[change.Refusal != ""])
+		marks := map[bool]string{true: " conflict"}[change.Conflict] + map[bool]string{true: " refused"}[change.Refusal != ""]
+		lines = append(lines, string(change.Change.Change)+" "+change.Path+marks)
 	}
 	return strings.Join(lines, ", ")
 }

@@ -72,7 +72,8 @@ func (c Copy) pack(ctx context.Context, original *checkpoint.Folder) (p payload,
 			for _, name := range names {
 				cuts = append(cuts, checkpoint.Change{Path: at + "/" + name})
 			}
-		case inGit && strings.HasSuffix(at, ".lock") && entry.Kind == checkpoint.File, !inGit && checkpoint.IsGit(at) && !p.sends(at, entry, c.Hidden != nil):
+		case inGit && strings.HasSuffix(at, ".lock") && entry.Kind == checkpoint.File,
+			!inGit && checkpoint.IsGit(at) && !p.sends(at, entry, c.Hidden != nil):
 			cuts = append(cuts, checkpoint.Change{Path: at})
 		}
 	})

@@ -50,7 +50,8 @@ func (s Set) Has(folder string) bool {
 func (s Set) check(folders []string) error {
 	for _, folder := range folders {
 		if !s.Has(folder) {
-			return api.Errorf(api.CodeNotFound, "The sandbox %s has no copy of %.300q.", s.Originals.Name, folder).Then("See its folders with `paddock ls`.")
+			return api.Errorf(api.CodeNotFound, "The sandbox %s has no copy of %.300q.", s.Originals.Name, folder).
+				Then("See its folders with `paddock ls`.")
 		}
 	}
 	return nil
@@ -161,7 +162,8 @@ func (s Set) Undo(ctx context.Context, request api.Undo) (undone api.Undone, ofO
 		}
 		return err
 	}
-	// First, or a kill would leave work that is neither in the original folder nor pending. Again, since a listing meanwhile moves the base on.
+	// First, or a kill would leave work that is neither in the original folder nor pending.
+	// Again, since a listing meanwhile moves the base on.
 	if err := rewind(); err != nil {
 		return undone, true, err
 	}

@@ -41,7 +41,8 @@ func (m *Mounts) mount() error {
 	var wanted []link.Mount
 	add := func(path string, mount link.Mount) {
 		if at := share.Innermost(s.Folders, path); share.InPlace(s.Folders, path) {
-			mount.Folder, mount.Path = share.Inside(runtime.GOOS, s.Folders[at].Path), []byte(filepath.ToSlash(share.RelativeTo(s.Folders[at], path)))
+			mount.Folder = share.Inside(runtime.GOOS, s.Folders[at].Path)
+			mount.Path = []byte(filepath.ToSlash(share.RelativeTo(s.Folders[at], path)))
 			wanted = append(wanted, mount)
 		}
 	}
@@ -90,9 +91,11 @@ func explain(err error, masks bool) error {
 	case failure.Code == api.CodeConflict:
 		return failure
 	case masks:
-		return failure.Then("Without it no file in a live or read-only folder can be kept out. Share the folder as a copy instead, or let its keys in with --show.")
+		return failure.Then("Without it no file in a live or read-only folder can be kept out. " +
+			"Share the folder as a copy instead, or let its keys in with --show.")
 	default:
-		return failure.Then("Without it packages that are installed inside would replace this computer's own. Share a copy, or allow that with --share-deps.")
+		return failure.Then("Without it packages that are installed inside would replace this computer's own. " +
+			"Share a copy, or allow that with --share-deps.")
 	}
 }
 
@@ -129,7 +132,8 @@ func (m *Mounts) send(wanted []link.Mount, stays bool) (err error) {
 		}
 	}
 	if len(failures) > 0 {
-		return api.Errorf(api.CodeConflict, "Paddock cannot mount over %q (%s).", failures[0].Path, failures[0].Cause).Then("Share the folder as a copy instead.")
+		return api.Errorf(api.CodeConflict, "Paddock cannot mount over %q (%s).", failures[0].Path, failures[0].Cause).
+			Then("Share the folder as a copy instead.")
 	}
 	return cmp.Or(m.ctx.Err(), err)
 }

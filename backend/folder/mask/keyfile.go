@@ -94,7 +94,8 @@ func Parse(path, name string, content []byte) *File {
 		file.opaque = true
 	case f == privateKey:
 		file.opaque = keyMarker().Match(content) || !isText && content[0] == 0x30 // DER
-	case f == toolConfig && (!isText || !file.isGitConfig && !strings.Contains(file.text, `"auths"`) && !strings.Contains(file.text, "kind: Config")):
+	case f == toolConfig && (!isText ||
+		!file.isGitConfig && !strings.Contains(file.text, `"auths"`) && !strings.Contains(file.text, "kind: Config")):
 	case !isText:
 		file.opaque = f == dotenv // an editor's swap file
 	default:

@@ -30,28 +30,45 @@ func TestStandInsHaveAllButTheSecrets(t *testing.T) {
 		{".env", "PORT=3000\nexport STRIPE_KEY = «" + issued + "» # live\nDEBUG=true\n"},
 		{".env", "DATABASE_URL=postgres://app:hunter22@localhost:5432/app\nREDIS_URL=redis://:pw12345@redis:6379\nDB_PASSWORD=postgres"},
 		{".env.production", "DATABASE_URL=\"postgres://app:«p@ss%2F1»@db.example.com/app?sslmode=require\"\r\nDB_PASS='«two words»'\r\n"},
-		{".env.local", "# OLD_TOKEN=«abc-def»\n# it's «" + issued + "»\nJWT_SECRET=«s3cret»\n# note: don't\nnot an assignment «" + random + "»\n"},
-		{"prod.env", "CERT=\"«-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----»\"\nNEXT=1\nBLOB=«" + random + "/a+/" + random + "==»"},
+		{
+			".env.local",
+			"# OLD_TOKEN=«abc-def»\n# it's «" + issued + "»\nJWT_SECRET=«s3cret»\n# note: don't\nnot an assignment «" + random + "»\n",
+		},
+		{
+			"prod.env",
+			"CERT=\"«-----BEGIN PRIVATE KEY-----\nAAAA\n-----END PRIVATE KEY-----»\"\nNEXT=1\nBLOB=«" + random + "/a+/" + random + "==»",
+		},
 		{".env", "SLACK=https://hooks.slack.com/services/T01/B02/«" + random + "»\nAPI=https://api.example.com/v1?api_key=«k1k2»&page=2"},
 		{".env", "AZURE=Endpoint=sb://x.example.com/;SharedAccessKey=«abc123»\nMYSQL_ROOT_PASSWORD=«123456789»\napiKey=«abcdef»"},
 		{".env", "API_TOKEN=«tok-12345678»\nHEADER=Bearer «tok-12345678»\nOPEN_SECRET=«\"never closed»\nPORT=1"},
-		{".env", "NEXT_PUBLIC_MAPS_KEY=" + random + "\nTOKEN_TTL=3600\nAUTH_URL=https://id.example.com\nKEY_FILE=certs/dev.key\nAPI_KEY=\nSECRET=${OTHER}\n" +
+		{".env", "NEXT_PUBLIC_MAPS_KEY=" + random + "\nTOKEN_TTL=3600\nAUTH_URL=https://id.example.com\n" +
+			"KEY_FILE=certs/dev.key\nAPI_KEY=\nSECRET=${OTHER}\n" +
 			"OPENAI_API_KEY=your-key-here\nMODEL=claude-sonnet-4-5-20250929\nCLIENT_ID=" + random + "\nAUTHOR=someone\nKEYCLOAK_REALM=shop"},
 		{".npmrc", "registry=https://npm.example.com/\n//npm.example.com/:_authToken=«made-up-token»\n_auth=«dXNlcjpwdw==»\nalways-auth=true"},
 		{".npmrc", "save-exact=true\n//registry.npmjs.org/:_authToken=${NPM_TOKEN}"},
-		{"config", "[core]\n\tbare = false\n[remote \"origin\"]\n\turl = https://me:«made-up»@localhost:8443/a.git\n\tpushurl = https://«" + random +
+		{"config", "[core]\n\tbare = false\n[remote \"origin\"]\n\turl = https://me:«made-up»@localhost:8443/a.git\n" +
+			"\tpushurl = https://«" + random +
 			"»@example.com/a.git\n[http]\n\textraheader = AUTHORIZATION: basic «bWU6cHc=»\n[user]\n\tsigningkey = ABCDEF123456"},
-		{"config", "[core]\n[remote \"origin\"]\n\turl = git@example.com:a/b.git\n\tpushurl = https://me@example.com/a.git\n[branch \"fix-token\"]\n\tremote = origin"},
+		{
+			"config",
+			"[core]\n[remote \"origin\"]\n\turl = git@example.com:a/b.git\n\tpushurl = https://me@example.com/a.git\n" +
+				"[branch \"fix-token\"]\n\tremote = origin",
+		},
 		{"config", "token: just-some-program"},
 		{"config", "kind: Config\nusers:\n- user:\n    client-key-data: «QUJD»\n    token: «abc.def»"},
 		{"config.json", `{"auths": {"example.com": {"auth": "«bWU6cHc=»"}}}`},
 		{"credentials", "[default]\naws_secret_access_key = «abc/def»\nregion = eu-west-1"},
-		{"shop-0123456789ab.json", `{"type": "service_account", "private_key": "«-----BEGIN PRIVATE KEY-----\nAA\n-----END PRIVATE KEY-----\n»", "token_uri": "https://a.example"}`},
+		{
+			"shop-0123456789ab.json",
+			`{"type": "service_account", "private_key": "«-----BEGIN PRIVATE KEY-----\nAA\n-----END PRIVATE KEY-----\n»", ` +
+				`"token_uri": "https://a.example"}`,
+		},
 		{".netrc", "machine example.com login me password «made-up»"},
 		{".pgpass", "db.example.com:5432:*:app:«made-up»"},
 		{"terraform.tfvars", "region = \"eu\"\ndb_password = \"«made-up»\""},
 		{".env.example", "STRIPE_KEY=" + issued}, {"secrets.sample.yml", "token: abcdef"}, {"main.go", "TOKEN=" + issued},
-		{"cert.pem", "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----"}, {"id_rsa.pub", "ssh-rsa " + random}, {"talk.key", "PK\x03\x04\x00"},
+		{"cert.pem", "-----BEGIN CERTIFICATE-----\nAAAA\n-----END CERTIFICATE-----"},
+		{"id_rsa.pub", "ssh-rsa " + random}, {"talk.key", "PK\x03\x04\x00"},
 	} {
 		parsed := Parse("/shop/"+file[0], file[0], []byte(strings.NewReplacer("«", "", "»", "").Replace(file[1])))
 		equal(t, file[0]+" holds keys", parsed.HoldsKeys(), strings.Contains(file[1], "«"))
@@ -83,7 +100,9 @@ func TestPlaceholdersWorkAtTheirKeysHostsAlone(t *testing.T) {
 	vault, err := secret.Open(t.TempDir())
 	check(t, err)
 	for sandbox, value := range map[string]string{"box": "stored-for-box", "other": "sk-proj-stored-for-other"} {
-		check(t, vault.Set(secret.Secret{Secret: api.Secret{ID: sandbox, Env: "PAY", Hosts: []string{"pay.example.com"}, Sandboxes: []string{sandbox}}, Value: value}))
+		check(t, vault.Set(secret.Secret{
+			Secret: api.Secret{ID: sandbox, Env: "PAY", Hosts: []string{"pay.example.com"}, Sandboxes: []string{sandbox}}, Value: value,
+		}))
 	}
 	for content, want := range map[string]string{
 		"ANY_TOKEN=stored-for-box\nOPENAI_API_KEY=sk-proj-stored-for-other\nDB_PASSWORD=unknown-one": "stored-for-box [pay.example.com];",

@@ -155,7 +155,8 @@ func (k *Keys) resolve(s Settings, path string) string {
 		old.gone = true
 	}
 	target, name := share.RealPath(path), filepath.Base(path)
-	if _, pinned := k.memory.Pins[target]; !pinned && share.InPlace(s.Folders, target) && MayHoldKeys(name) && !MayHoldKeys(filepath.Base(target)) {
+	if _, pinned := k.memory.Pins[target]; !pinned && share.InPlace(s.Folders, target) &&
+		MayHoldKeys(name) && !MayHoldKeys(filepath.Base(target)) {
 		if info, err := os.Lstat(target); err == nil && info.Mode().IsRegular() {
 			k.memory.pin(target, pin{Name: name})
 		}

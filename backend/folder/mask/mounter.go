@@ -15,7 +15,8 @@ type OpenMounter func(ctx context.Context) (io.ReadWriteCloser, error)
 
 const mounterPatience = time.Minute
 
-var errMounterEnded = api.Errorf(api.CodeUnavailable, "The helper that hides files and keeps folders private does not answer; it needs Linux 5.6 or later.")
+var errMounterEnded = api.Errorf(api.CodeUnavailable,
+	"The helper that hides files and keeps folders private does not answer; it needs Linux 5.6 or later.")
 
 // mounter is the service's end of one. A nil mounter is one that does not run.
 type mounter struct {

@@ -144,7 +144,9 @@ func TestWhichFilesAreKeptOut(t *testing.T) {
 	equal(t, "mounted", b.mounted(), want)
 	equal(t, "reported", listed(b.folder, b.reported.KeptOut), want)
 	equal(t, "offered", listed(b.folder, Exposed(t.Context(), live(b.folder))), want)
-	for path, kept := range map[string]bool{".env": true, "vault/real": true, "tracked/.env": false, "plain.env": false, "link.env": false, "none.env": false} {
+	for path, kept := range map[string]bool{
+		".env": true, "vault/real": true, "tracked/.env": false, "plain.env": false, "link.env": false, "none.env": false,
+	} {
 		equal(t, "left out of checkpoints: "+path, b.Keys.KeepsIn(b.folder, path), kept)
 	}
 	version := b.Keys.Version()
@@ -192,7 +194,8 @@ func TestRealKeysThatAreSavedDuringACommandAreKeptOut(t *testing.T) {
 }
 
 func TestTheAgentCannotLiftTheProtection(t *testing.T) {
-	b := started(t, "git init -q; put .env api/.env dev/.env prod/.env locked/.env vault/real; ln -s vault/real link.env; mkdir certs; echo 'PRIVATE KEY' > certs/a.pem",
+	b := started(t, "git init -q; put .env api/.env dev/.env prod/.env locked/.env vault/real; "+
+		"ln -s vault/real link.env; mkdir certs; echo 'PRIVATE KEY' > certs/a.pem",
 		Settings{Show: []string{"dev/.env"}})
 	b.agent(`git update-index --add --cacheinfo 100644,$(echo stand-in | git hash-object -w --stdin),.env; echo '!.env' > .gitignore
 		mv api .git/api; mv dev was-dev; mv prod dev; mkdir node_modules; mv certs node_modules/; rm link.env; mv vault moved; chmod 100 locked`)
@@ -260,13 +263,15 @@ func TestWhatIsNoFolderDoesNotReadAsPrivate(t *testing.T) {
 func TestEditsArePassedOnToAVM(t *testing.T) {
 	home := prepared(t, "put src/edited src/untouched old/gone .git/index node_modules/a docs/a")
 	passed := make(chan string, 1e4)
-	PassOnEdits(t.Context(), append(live(home), api.Folder{Path: home + "/docs", Mode: api.ReadOnly}), func(_ context.Context, paths []string) {
-		for _, path := range paths {
-			passed <- listed(home, []string{path})
-		}
-	})
+	PassOnEdits(t.Context(), append(live(home), api.Folder{Path: home + "/docs", Mode: api.ReadOnly}),
+		func(_ context.Context, paths []string) {
+			for _, path := range paths {
+				passed <- listed(home, []string{path})
+			}
+		})
 	for _, step := range [][2]string{
-		{"for file in .git/index node_modules/a docs/a src/edited; do echo more >> $file; done", "src/edited"}, {"put src/new/file", "src/new/file"}, {"rm old/gone", "old"},
+		{"for file in .git/index node_modules/a docs/a src/edited; do echo more >> $file; done", "src/edited"},
+		{"put src/new/file", "src/new/file"}, {"rm old/gone", "old"},
 	} {
 		shell(t, home, step[0])
 		for path := ""; path != step[1]; {

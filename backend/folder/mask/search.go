@@ -144,7 +144,8 @@ func (s *search) addEscaped(start, end int, host string) {
 func (s *search) findRandom() {
 	for _, value := range s.assigned {
 		// As in base64, whose slashes would cut it into short pieces.
-		if !isPublic(value.name) && len(value.value) >= 32 && !strings.ContainsAny(value.value, ": .") && looksRandom(value.value) && !isID(value.name) {
+		if !isPublic(value.name) && len(value.value) >= 32 && !strings.ContainsAny(value.value, ": .") &&
+			looksRandom(value.value) && !isID(value.name) {
 			s.add(value.start, value.end, "")
 		}
 	}
@@ -152,7 +153,8 @@ func (s *search) findRandom() {
 		start, value := at[0], s.around(at[1]-1)
 		start = max(start, value.start)
 		isHostName := strings.HasPrefix(s.text[at[1]:], ".") && strings.HasSuffix(s.text[:start], "://")
-		if at[1]-start >= 24 && looksRandom(s.text[start:at[1]]) && !isPublic(value.name) && !isID(value.name) && !isHostName && !isLocalAddress(value.value) {
+		if at[1]-start >= 24 && looksRandom(s.text[start:at[1]]) && !isPublic(value.name) &&
+			!isID(value.name) && !isHostName && !isLocalAddress(value.value) {
 			s.add(start, at[1], "")
 		}
 	}
@@ -194,7 +196,9 @@ func (s *search) add(start, end int, host string) (added bool) {
 		return false
 	}
 	in := s.around(start)
-	s.spans = append(s.spans, span{start: start, end: end, name: in.name, value: s.text[start:end], host: host, commented: in.commented && in.name != ""})
+	s.spans = append(s.spans, span{
+		start: start, end: end, name: in.name, value: s.text[start:end], host: host, commented: in.commented && in.name != "",
+	})
 	return true
 }
 

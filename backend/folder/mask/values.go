@@ -17,12 +17,14 @@ func pattern(text string) func() *regexp.Regexp {
 
 var (
 	// issuedKey matches keys that only their provider can make, so that no agent has made one up for its own use.
-	issuedKey = pattern(`\b(?:(?:[sr]k_live_|sk-ant-|sk-proj-|sk-svcacct-|gh[pousr]_|github_pat_|glpat-|pypi-AgE|xox[abprs]-|AIza|dop_v1_|shpat_)[\w-]{16,}` +
+	issuedKey = pattern(`\b(?:(?:[sr]k_live_|sk-ant-|sk-proj-|sk-svcacct-|gh[pousr]_|github_pat_|` +
+		`glpat-|pypi-AgE|xox[abprs]-|AIza|dop_v1_|shpat_)[\w-]{16,}` +
 		`|(?:npm_|hf_|sk-)[A-Za-z0-9]{32,}|SG\.[\w-]{20,}\.[\w-]{20,}|AKIA[A-Z0-9]{16}\b)`)
 	secretName = pattern(`(?i)(key|token|secret|passw(or)?d|passphrase|credentials?|authorization|mnemonic|extraheader|authident)s?([_.-]|$)` +
 		`|(^|[_.:-])(pass|pwd|pw|pat|auth|salt|pepper|dsn|webhook)([_.-]|$)`)
 	// aboutSecret is the name of a setting that only concerns a secret.
-	aboutSecret = pattern(`(?i)[_.-](url|uri|file|path|dir|host|port|name|user|username|id|ttl|expiry|expires(_in)?|expiration|lifetime|timeout|length|size|` +
+	aboutSecret = pattern(`(?i)[_.-](url|uri|file|path|dir|host|port|name|user|username|id|ttl|` +
+		`expiry|expires(_in)?|expiration|lifetime|timeout|length|size|` +
 		`type|mode|method|driver|provider|algorithm|prefix|header|domain|issuer|audience|enabled|region|version)$`)
 	publicName = pattern(`(?i)(^|_)(public|publishable)_|^(vite|react_app)_`)
 	// notAValue is a switch, a small number, a reference, a path, or a note on what to fill in.
@@ -32,10 +34,13 @@ var (
 )
 
 // Passwords that the whole world knows, as a local database has them.
-var commonPasswords = []string{"password", "pass", "secret", "root", "admin", "postgres", "mysql", "guest", "test", "dev", "example", "todo", "minioadmin"}
+var commonPasswords = []string{
+	"password", "pass", "secret", "root", "admin", "postgres", "mysql", "guest", "test", "dev", "example", "todo", "minioadmin",
+}
 
 func isHarmless(value string) bool {
-	return value == "" || secret.HoldsPlaceholder(value) || slices.Contains(commonPasswords, strings.ToLower(value)) || notAValue().MatchString(value)
+	return value == "" || secret.HoldsPlaceholder(value) || slices.Contains(commonPasswords, strings.ToLower(value)) ||
+		notAValue().MatchString(value)
 }
 
 // namesSecret reports whether a setting's name says that its value is a secret.

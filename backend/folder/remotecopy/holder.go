@@ -20,7 +20,8 @@ type holder struct {
 }
 
 func (h holder) path(route string) string {
-	return "/v1/" + api.Local + "/transfers/" + url.PathEscape(h.entry.Sandbox) + "/" + route + "?" + url.Values{"folder": {h.entry.Folder}, "sent": {h.entry.ID}}.Encode()
+	query := url.Values{"folder": {h.entry.Folder}, "sent": {h.entry.ID}}
+	return "/v1/" + api.Local + "/transfers/" + url.PathEscape(h.entry.Sandbox) + "/" + route + "?" + query.Encode()
 }
 
 func (h holder) stream(ctx context.Context, method, path, contentType string, body io.Reader) (io.ReadCloser, error) {

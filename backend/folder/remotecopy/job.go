@@ -29,7 +29,9 @@ type transferJob struct {
 }
 
 // each moves the files of those copies as a job, which is in the state while it lasts. The title takes a folder and the remote.
-func (v view) each(ctx context.Context, entries []entry, title string, move func(context.Context, copies.Copy, *transferJob) error) (err error) {
+func (v view) each(
+	ctx context.Context, entries []entry, title string, move func(context.Context, copies.Copy, *transferJob) error,
+) (err error) {
 	if len(entries) == 0 {
 		return nil
 	}

@@ -57,7 +57,8 @@ func New(h home.Home, db *store.Store, checkpoints *checkpoint.Store, changed fu
 	return &Manager{
 		private: h.Folders(), device: device, registry: registry{db: db, busy: map[string]bool{}}, changed: changed,
 		copies: &copies.Manager{
-			Dir: filepath.Join(data, "sent", "copies"), Store: checkpoints, OS: runtime.GOOS, Transit: checkpoint.Open(filepath.Join(data, "sent", "stores")),
+			Dir: filepath.Join(data, "sent", "copies"), Store: checkpoints, OS: runtime.GOOS,
+			Transit: checkpoint.Open(filepath.Join(data, "sent", "stores")),
 		},
 		history: &undo.Manager{Store: checkpoints, Changed: func() {}, Exists: func(string) bool { return true }},
 	}, err
@@ -108,7 +109,9 @@ func (s Sandbox) look(ctx context.Context) (view, error) {
 
 func (v view) copyOf(e entry, t *transferJob) copies.Copy {
 	line := holder{v.server, e}
-	subject := copies.Subject{SandboxID: e.ID, Sandbox: e.Sandbox, Folder: e.Folder, ShareDeps: e.ShareDeps, Holder: line, Inside: line.inside, Meter: t.meter()}
+	subject := copies.Subject{
+		SandboxID: e.ID, Sandbox: e.Sandbox, Folder: e.Folder, ShareDeps: e.ShareDeps, Holder: line, Inside: line.inside, Meter: t.meter(),
+	}
 	subject.Place = e.Place
 	var beside []api.Folder
 	for _, path := range e.Beside {

@@ -76,7 +76,8 @@ func onLiar(t *testing.T) (Sandbox, *liar) {
 	db, err := store.Open(data.At("paddock.db"))
 	must(t, err)
 	t.Cleanup(func() { db.Close() })
-	c, err := New(home.Home{Config: string(data), Data: string(data), State: string(data), Runtime: string(data)}, db, checkpoint.Open(data.At("checkpoints")), func() {})
+	c, err := New(home.Home{Config: string(data), Data: string(data), State: string(data), Runtime: string(data)},
+		db, checkpoint.Open(data.At("checkpoints")), func() {})
 	must(t, err)
 	server := &liar{sandbox: api.Sandbox{Name: "box"}}
 	return c.At("tower", server, "box"), server

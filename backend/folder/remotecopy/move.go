@@ -49,7 +49,9 @@ func (s Sandbox) MoveFolder(ctx context.Context, move api.MoveFolder) (changed a
 			return changed, err
 		}
 		left = append(left, before[i].Path)
-		arrived = arrived && slices.ContainsFunc(v.described.Folders, func(f api.Folder) bool { return f.Sent == folder.Sent && f.Path == folder.Path })
+		arrived = arrived && slices.ContainsFunc(v.described.Folders, func(f api.Folder) bool {
+			return f.Sent == folder.Sent && f.Path == folder.Path
+		})
 	}
 	if changed = v.described; !arrived {
 		if err := s.server.Call(ctx, http.MethodPost, s.path("/move"), move, &changed); err != nil {

@@ -36,7 +36,9 @@ func (e entry) folder(device string) api.Folder {
 }
 
 func (e entry) in(sandbox api.Sandbox) bool {
-	return strings.EqualFold(sandbox.Name, e.Sandbox) && slices.ContainsFunc(sandbox.Folders, func(folder api.Folder) bool { return folder.Sent == e.ID })
+	return strings.EqualFold(sandbox.Name, e.Sandbox) && slices.ContainsFunc(sandbox.Folders, func(folder api.Folder) bool {
+		return folder.Sent == e.ID
+	})
 }
 
 // sentCopies is all that the registry holds. Its JSON is a stored format: only add to it.

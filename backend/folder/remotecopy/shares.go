@@ -107,7 +107,8 @@ func (v view) deliver(ctx context.Context, fresh []entry, request func() error) 
 		}
 	}
 	if err = request(); api.HasCode(err, api.CodeNotSent) && len(fresh) > 0 {
-		if err = v.each(ctx, fresh, "Sending %s to %s", func(ctx context.Context, c copies.Copy, _ *transferJob) error { return c.Send(ctx) }); err != nil {
+		send := func(ctx context.Context, c copies.Copy, _ *transferJob) error { return c.Send(ctx) }
+		if err = v.each(ctx, fresh, "Sending %s to %s", send); err != nil {
 			v.forget(fresh)
 			return err
 		}
@@ -159,7 +160,8 @@ func (s Sandbox) changeShares(ctx context.Context, change *api.ChangeShares, rou
 	}
 	for _, e := range v.sent {
 		at := slices.IndexFunc(own, func(folder api.Folder) bool { return folder.Path == e.Folder })
-		switch folder, anew := e.folder("").Shown().Own(), len(without(hide, e.Hide))+len(without(e.Hide, hide)) > 0 || !slices.Equal(show, e.Show); {
+		anew := len(without(hide, e.Hide))+len(without(e.Hide, hide)) > 0 || !slices.Equal(show, e.Show)
+		switch folder := e.folder("").Shown().Own(); {
 		case anew && at < 0:
 			own, folders = append(own, folder), append(folders, folder)
 		case !anew && at >= 0 && own[at] == folder:

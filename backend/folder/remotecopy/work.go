@@ -74,7 +74,9 @@ func (s Sandbox) PendingDiffs(ctx context.Context, files []api.Reviewed) (api.Di
 	}
 	var there api.Diffs
 	err = s.server.Call(ctx, http.MethodPost, s.path("/pending/diffs"), others, &there)
-	return api.Diffs{Diffs: append(shown.Diffs, theirs(v, there.Diffs, func(it api.Diff) string { return it.Folder })...), More: shown.More + there.More}, err
+	return api.Diffs{
+		Diffs: append(shown.Diffs, theirs(v, there.Diffs, func(it api.Diff) string { return it.Folder })...), More: shown.More + there.More,
+	}, err
 }
 
 // Apply brings work back. All content is fetched before the first file is written, so a lost connection leaves none half done.
@@ -123,7 +125,9 @@ func (v view) bring(ctx context.Context, request api.Apply) error {
 		_, named := files[e.Folder]
 		return !named
 	})
-	return v.each(ctx, needed, "Fetching the changes to %s from %s", func(ctx context.Context, c copies.Copy, _ *transferJob) error { return c.Bring(ctx, files[c.Folder]) })
+	return v.each(ctx, needed, "Fetching the changes to %s from %s", func(ctx context.Context, c copies.Copy, _ *transferJob) error {
+		return c.Bring(ctx, files[c.Folder])
+	})
 }
 
 // SendEdits brings copies up to the folders that this device has sent.
@@ -137,12 +141,16 @@ func (s Sandbox) SendEdits(ctx context.Context, request api.SendEdits) ([]api.Ed
 		chosen = slices.DeleteFunc(slices.Clone(v.sent), func(e entry) bool { return !slices.Contains(request.Folders, e.Folder) })
 	}
 	for _, path := range request.Folders {
-		if at := slices.IndexFunc(v.described.Folders, func(folder api.Folder) bool { return folder.Path == path && folder.Sent != "" }); v.hasSent(path) {
+		at := slices.IndexFunc(v.described.Folders, func(folder api.Folder) bool { return folder.Path == path && folder.Sent != "" })
+		if v.hasSent(path) {
 			continue
 		} else if at >= 0 {
-			return nil, api.Errorf(api.CodeConflict, "%s was sent from %s, and only that device can send its edits.", path, v.described.Folders[at].From).Then("Send them from there.")
+			return nil, api.Errorf(api.CodeConflict, "%s was sent from %s, and only that device can send its edits.",
+				path, v.described.Folders[at].From).
+				Then("Send them from there.")
 		}
-		return nil, api.Errorf(api.CodeNotFound, "%.300q was not sent to the sandbox %s.", path, s.name).Then("See its folders with `paddock --remote %s ls`.", s.remote)
+		return nil, api.Errorf(api.CodeNotFound, "%.300q was not sent to the sandbox %s.", path, s.name).
+			Then("See its folders with `paddock --remote %s ls`.", s.remote)
 	}
 	results := []api.EditsSent{}
 	err = v.each(ctx, chosen, "Sending your edits in %s to %s", func(ctx context.Context, c copies.Copy, t *transferJob) error {

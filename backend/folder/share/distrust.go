@@ -25,7 +25,9 @@ func Distrust(folder string) {
 	if !slices.Contains(written.folders, folder) {
 		written.folders = append(written.folders, folder)
 	}
-	kept := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(entry string) bool { return !filepath.IsAbs(entry) || reaches(folder, entry) })
+	kept := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(entry string) bool {
+		return !filepath.IsAbs(entry) || reaches(folder, entry)
+	})
 	_ = os.Setenv("PATH", strings.Join(kept, string(filepath.ListSeparator))) // it was a valid value
 }
 

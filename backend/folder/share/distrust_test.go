@@ -22,7 +22,9 @@ func TestNothingOfALiveFolderConfiguresTheComputer(t *testing.T) {
 	}
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_CONFIG_HOME", "")
-	t.Setenv("PATH", strings.Join([]string{dotfiles + "/.venv/bin", home + "/bin", "node_modules/.bin", dotfiles + "/out", dotfiles + "2", "/usr/bin"}, ":"))
+	t.Setenv("PATH", strings.Join([]string{
+		dotfiles + "/.venv/bin", home + "/bin", "node_modules/.bin", dotfiles + "/out", dotfiles + "2", "/usr/bin",
+	}, ":"))
 	Distrust(dotfiles)
 	if got := os.Getenv("PATH"); got != dotfiles+"2:/usr/bin" {
 		t.Errorf("PATH is %s", got)

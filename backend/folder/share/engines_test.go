@@ -13,7 +13,9 @@ func TestNoEnginesFolderIsShared(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_DATA_HOME", "")
-	for name, refused := range map[string]bool{".docker/run": true, ".local/share/containers/storage": true, ".local/share/docker": true, "code/.docker": false} {
+	for name, refused := range map[string]bool{
+		".docker/run": true, ".local/share/containers/storage": true, ".local/share/docker": true, "code/.docker": false,
+	} {
 		path := filepath.Join(home, name)
 		if err := os.MkdirAll(path, 0o700); err != nil {
 			t.Fatal(err)

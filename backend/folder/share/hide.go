@@ -35,14 +35,17 @@ func Globs(typed []string, folders []api.Folder) ([]string, error) {
 		glob = filepath.ToSlash(glob)
 		switch steps := strings.Split(glob, "/"); {
 		case len(glob) > maxGlob || strings.Count(glob, "{") > 4:
-			return nil, api.Errorf(api.CodeTooLarge, "A glob can have %d characters and 4 pairs of braces at most.", maxGlob).Then("Split it into several.")
+			return nil, api.Errorf(api.CodeTooLarge, "A glob can have %d characters and 4 pairs of braces at most.", maxGlob).
+				Then("Split it into several.")
 		case strings.Trim(glob, "./") == "" || slices.Contains(steps, "..") || !doublestar.ValidatePattern(glob):
-			return nil, api.Errorf(api.CodeInvalid, "%q is not a glob of files in a shared folder.", text).Then("Write one like .env, *.pem or config/secrets/.")
+			return nil, api.Errorf(api.CodeInvalid, "%q is not a glob of files in a shared folder.", text).
+				Then("Write one like .env, *.pem or config/secrets/.")
 		case !slices.Contains(globs, glob):
 			globs = append(globs, glob)
 		}
 		if len(globs) > maxGlobs {
-			return nil, api.Errorf(api.CodeTooLarge, "A sandbox can hide %d globs at most.", maxGlobs).Then("Use wider ones, such as *.pem, or hide a folder.")
+			return nil, api.Errorf(api.CodeTooLarge, "A sandbox can hide %d globs at most.", maxGlobs).
+				Then("Use wider ones, such as *.pem, or hide a folder.")
 		}
 	}
 	return globs, nil
@@ -85,8 +88,10 @@ func AmendGlobs(globs, add, remove []string, folders []api.Folder) ([]string, er
 	}
 	for _, glob := range remove {
 		if !slices.Contains(globs, glob) {
-			return nil, api.Errorf(api.CodeNotFound, "This sandbox does not hide %q.", glob).Then("It hides: %s.", cmp.Or(strings.Join(globs, ", "), "nothing"))
+			return nil, api.Errorf(api.CodeNotFound, "This sandbox does not hide %q.", glob).
+				Then("It hides: %s.", cmp.Or(strings.Join(globs, ", "), "nothing"))
 		}
 	}
-	return Globs(slices.Concat(slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return slices.Contains(remove, glob) }), add), folders)
+	return Globs(slices.Concat(slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return slices.Contains(remove, glob) }), add),
+		folders)
 }

@@ -45,7 +45,9 @@ func TestAFullPathShowsOneFileAlone(t *testing.T) {
 		show, err = AmendShown(show, nil, []string{"*.key"}, folders)
 	}
 	check(t, err)
-	for path, want := range map[string]bool{"/code/shop/[id]/.env": true, "/code/blog/[id]/.env": false, "/code/blog/a/b.pem": true, "/code/blog/b.key": false} {
+	for path, want := range map[string]bool{
+		"/code/shop/[id]/.env": true, "/code/blog/[id]/.env": false, "/code/blog/a/b.pem": true, "/code/blog/b.key": false,
+	} {
 		if Shown(folders, show, path) != want {
 			t.Errorf("with %q, %s is shown: %t", show, path, !want)
 		}

@@ -17,7 +17,8 @@ func Notice(private, hide, keptOut []string) string {
 		listPaths(&text, private)
 	}
 	if len(keptOut) > 0 {
-		text.WriteString("These files hold the user's keys, which stay outside. You see a stand-in with the same settings, in which each secret is a " +
+		text.WriteString("These files hold the user's keys, which stay outside. " +
+			"You see a stand-in with the same settings, in which each secret is a " +
 			"placeholder that starts with `paddock-placeholder-`; a private key is empty or missing. Use the placeholders as they are: one for " +
 			"a key that Paddock knows works in request headers to that key's hosts. You can edit a stand-in in place (`>>`, not `sed -i`), " +
 			"but your edits never reach the user, so tell them what to add. Do not commit these files. If you need a real value, ask the " +

@@ -32,7 +32,8 @@ func TestWhichFoldersArePrivate(t *testing.T) {
 	}
 	shell(t, app, "rmdir py/.venv; put py/.venv")
 	ClearPrivate(folders, private)
-	if got := listed(app, slices.DeleteFunc(private, func(path string) bool { return !exists(path) })); got != "locked/had/.venv old/node_modules py/.venv" {
+	existing := slices.DeleteFunc(private, func(path string) bool { return !exists(path) })
+	if got := listed(app, existing); got != "locked/had/.venv old/node_modules py/.venv" {
 		t.Errorf("left: %s", got)
 	}
 }

@@ -31,11 +31,15 @@ func admit(folder api.Folder) (api.Folder, error) {
 	switch {
 	case !sentID.MatchString(folder.Sent) || len(folder.From) > 255:
 		return folder, api.Errorf(api.CodeInvalid, "%.200q was not sent by Paddock.", folder.Path).Then("Leave out sent and from.")
-	case len(inside) > maxPath || !path.IsAbs(inside) || path.Clean(inside) != inside || strings.Contains(inside, "\x00") || !utf8.ValidString(inside):
-		return folder, api.Errorf(api.CodeInvalid, "%.200q is not a full path.", folder.Path).Then("Write the folder's path from its start. On Windows it needs a drive letter.")
+	case len(inside) > maxPath || !path.IsAbs(inside) || path.Clean(inside) != inside ||
+		strings.Contains(inside, "\x00") || !utf8.ValidString(inside):
+		return folder, api.Errorf(api.CodeInvalid, "%.200q is not a full path.", folder.Path).
+			Then("Write the folder's path from its start. On Windows it needs a drive letter.")
 	}
 	if why := objectionInside(inside); why != "" {
 		return folder, errObjection(folder.Path, why)
 	}
-	return api.Folder{Path: folder.Path, Mode: api.Copy, Sent: folder.Sent, From: visible.Text(folder.From), ReadOnly: folder.Shown().Mode == api.ReadOnly}, nil
+	return api.Folder{
+		Path: folder.Path, Mode: api.Copy, Sent: folder.Sent, From: visible.Text(folder.From), ReadOnly: folder.Shown().Mode == api.ReadOnly,
+	}, nil
 }

@@ -20,7 +20,8 @@ const (
 	maxPath    = 4096
 )
 
-var errTooManyFolders = api.Errorf(api.CodeTooLarge, "A sandbox can share %d folders at most.", maxFolders).Then("Share a folder that holds them.")
+var errTooManyFolders = api.Errorf(api.CodeTooLarge, "A sandbox can share %d folders at most.", maxFolders).
+	Then("Share a folder that holds them.")
 
 // Expand replaces a leading ~ with the user's home folder.
 func Expand(path string) string {
@@ -63,7 +64,8 @@ func resolve(folder api.Folder, private []string) (api.Folder, error) {
 		return folder, errObjection(path, why)
 	}
 	if settings := engineSettings(path); settings != "" && folder.Mode == api.Live {
-		return folder, api.Errorf(api.CodeInvalid, "%s cannot be shared live: it holds %s, which tells Podman what to run on this computer.", path, settings).
+		return folder, api.Errorf(api.CodeInvalid, "%s cannot be shared live: it holds %s, which tells Podman what to run on this computer.",
+			path, settings).
 			Then("Share it as a copy, or read-only.")
 	}
 	return api.Folder{Path: path, Mode: folder.Mode}, nil
@@ -106,7 +108,8 @@ func Verify(folders []api.Folder) error {
 			return api.AsError(err).Then("Put the shared folder back, or stop sharing it with `paddock unshare`.")
 		}
 		if path != folder.Path {
-			return api.Errorf(api.CodeInvalid, "The shared folder %s has become a link to %s.", folder.Path, path).Then("Put the folder back, or stop sharing it with `paddock unshare`.")
+			return api.Errorf(api.CodeInvalid, "The shared folder %s has become a link to %s.", folder.Path, path).
+				Then("Put the folder back, or stop sharing it with `paddock unshare`.")
 		}
 	}
 	return nil
@@ -129,12 +132,15 @@ func objection(path string, private []string) string {
 
 func objectionInside(inside string) string {
 	// The guest writes to some of these as root, and the container needs the rest.
-	for _, system := range []string{"/etc", "/proc", "/sys", "/dev", "/run/paddock", "/run/user", "/run/podman", "/run/docker", "/run/containerd", link.BootDir} {
+	for _, system := range []string{
+		"/etc", "/proc", "/sys", "/dev", "/run/paddock", "/run/user", "/run/podman", "/run/docker", "/run/containerd", link.BootDir,
+	} {
 		if subpath.Slash.Within(system, inside) || subpath.Slash.Within(inside, system) {
 			return "it is a system folder"
 		}
 	}
-	if subpath.Slash.Within(inside, link.HomeDir) || slices.Contains([]string{"/usr", "/usr/bin", "/usr/sbin", "/usr/lib", "/bin", "/sbin", "/lib", "/var"}, inside) {
+	if subpath.Slash.Within(inside, link.HomeDir) ||
+		slices.Contains([]string{"/usr", "/usr/bin", "/usr/sbin", "/usr/lib", "/bin", "/sbin", "/lib", "/var"}, inside) {
 		return "the sandbox needs that path for itself"
 	}
 	return ""

@@ -36,10 +36,12 @@ func TestRefusals(t *testing.T) {
 	check(t, os.WriteFile(home+"/file", nil, 0o600))
 	for path, want := range map[string]string{
 		"": "not a full path", "shop": "not a full path", "~me": "not a full path", "~/missing": "does not exist", "~/file": "is a file",
-		"~/loop": "cannot be opened", "/": "whole disk", "~": "whole home", "~/shop/../..": "whole home", "/dev": "system folder", "/usr": "needs that path",
+		"~/loop": "cannot be opened", "/": "whole disk", "~": "whole home", "~/shop/../..": "whole home",
+		"/dev": "system folder", "/usr": "needs that path",
 		"~/data": "controls Paddock", "~/data/paddock/keys": "controls Paddock", "~/shop/link": "controls Paddock",
 	} {
-		if _, err := Resolve([]api.Folder{{Path: path}}, []string{"", home + "/shop/link/paddock"}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Resolve([]api.Folder{{Path: path}}, []string{"", home + "/shop/link/paddock"}); err == nil ||
+			!strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", path, err)
 		}
 	}
@@ -80,7 +82,9 @@ func TestVerifyNoticesASwappedFolder(t *testing.T) {
 }
 
 func TestInside(t *testing.T) {
-	for _, c := range [][3]string{{"windows", `C:\a\B c`, "/mnt/c/a/B c"}, {"windows", `d:\`, "/mnt/d"}, {"darwin", `/Users/a\b`, `/Users/a\b`}, {"linux", "/:a", "/:a"}} {
+	for _, c := range [][3]string{
+		{"windows", `C:\a\B c`, "/mnt/c/a/B c"}, {"windows", `d:\`, "/mnt/d"}, {"darwin", `/Users/a\b`, `/Users/a\b`}, {"linux", "/:a", "/:a"},
+	} {
 		if got := Inside(c[0], c[1]); got != c[2] {
 			t.Errorf("%v: got %s", c, got)
 		}

@@ -22,7 +22,8 @@ func AmendShown(show, add, remove []string, folders []api.Folder) ([]string, err
 			at = slices.Index(show, entry)
 		}
 		if at < 0 {
-			return nil, api.Errorf(api.CodeNotFound, "This sandbox does not show %.300q.", text).Then("It shows: %s.", cmp.Or(strings.Join(show, ", "), "nothing"))
+			return nil, api.Errorf(api.CodeNotFound, "This sandbox does not show %.300q.", text).
+				Then("It shows: %s.", cmp.Or(strings.Join(show, ", "), "nothing"))
 		}
 		show = slices.Delete(show, at, at+1)
 	}

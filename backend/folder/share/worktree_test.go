@@ -10,16 +10,20 @@ import (
 	"paddock/backend/git/repo"
 )
 
-const worktrees = `git init -q main; cd main; git commit -q --allow-empty -m one; git worktree add -q ../one; git worktree add -q ../two; cd ..
+const worktrees = `git init -q main; cd main; git commit -q --allow-empty -m one
+	git worktree add -q ../one; git worktree add -q ../two; cd ..
 	`
 
 func TestOnlyARealWorktreeGetsItsMainGit(t *testing.T) {
 	home := prepared(t, worktrees+`git clone -q --bare main bare.git; git -C bare.git worktree add -q ../of-bare
 		printf 'gitdir: ../main/.git/worktrees/two\r\n' > two/.git; echo ../../../../two/.git > main/.git/worktrees/two/gitdir
-		mkdir copied linked direct pipe; cp one/.git copied; ln -s ../one/.git linked/.git; echo "gitdir: $PWD/main/.git" > direct/.git; mkfifo pipe/.git
-		mkdir -p code/worktrees/own; cd code/worktrees; echo "gitdir: $PWD/own" > .git; echo "$PWD/.git" > own/gitdir; echo ~/main/.git > own/commondir`)
+		mkdir copied linked direct pipe; cp one/.git copied; ln -s ../one/.git linked/.git
+		echo "gitdir: $PWD/main/.git" > direct/.git; mkfifo pipe/.git
+		mkdir -p code/worktrees/own; cd code/worktrees; echo "gitdir: $PWD/own" > .git
+		echo "$PWD/.git" > own/gitdir; echo ~/main/.git > own/commondir`)
 	for folder, want := range map[string]string{
-		"one": "main/.git", "two": "main/.git", "of-bare": "bare.git", "main": "", "copied": "", "linked": "", "direct": "", "pipe": "", "code/worktrees": "",
+		"one": "main/.git", "two": "main/.git", "of-bare": "bare.git", "main": "", "copied": "",
+		"linked": "", "direct": "", "pipe": "", "code/worktrees": "",
 	} {
 		if got := listed(home, []string{repo.MainGit(home + "/" + folder)}); got != want {
 			t.Errorf("%s: got %q, want %q", folder, got, want)

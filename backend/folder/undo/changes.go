@@ -108,7 +108,8 @@ func (s Sandbox) Changes(ctx context.Context, r Range, lines bool) (api.Changes,
 	err = listChanges(spans, func(f listing, change checkpoint.Change) {
 		described := change.Describe(f.shared)
 		f.mark(&described, change)
-		if lines && len(listed.Changes) < maxCounted && described.Type == api.EntryFile && max(change.Old.Size, change.New.Size) <= maxCountedSize {
+		if lines && len(listed.Changes) < maxCounted && described.Type == api.EntryFile &&
+			max(change.Old.Size, change.New.Size) <= maxCountedSize {
 			diff, _ := checkpoint.Diff(f.shared, change, f.Folder, f.Folder) // whoever opens it is told
 			described.Lines = diff.Lines
 		}

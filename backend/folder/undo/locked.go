@@ -57,14 +57,18 @@ func (s Sandbox) unlock(ctx context.Context, f *folder, p *plan) error {
 // toUnlock keeps those of a folder's locked paths that the steps or the choice concern.
 func (p *plan) toUnlock(f *folder, steps []step) []string {
 	return slices.DeleteFunc(slices.Clone(f.unlocked), func(path string) bool {
-		return len(p.chosen) > 0 && !p.chosen.covers(f.shared, path) && !slices.ContainsFunc(steps, func(s step) bool { return subpath.Slash.Within(path, s.Path) })
+		return len(p.chosen) > 0 && !p.chosen.covers(f.shared, path) && !slices.ContainsFunc(steps, func(s step) bool {
+			return subpath.Slash.Within(path, s.Path)
+		})
 	})
 }
 
 // onlyUnlocked describes what needs no step beyond being opened.
 func (p *plan) onlyUnlocked(f *folder) (listed []api.UndoStep) {
 	add := func(path string, kind api.EntryType) {
-		listed = append(listed, api.UndoStep{Folder: f.shared, Path: checkpoint.Spell(path), Type: kind, Action: api.UndoRevert, Status: api.UndoReady})
+		listed = append(listed, api.UndoStep{
+			Folder: f.shared, Path: checkpoint.Spell(path), Type: kind, Action: api.UndoRevert, Status: api.UndoReady,
+		})
 	}
 	if f.topWasLocked() {
 		add(".", api.EntryFolder)

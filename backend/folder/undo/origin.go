@@ -38,7 +38,8 @@ func (s Sandbox) origin(v *view, id string) (origin, error) {
 			return origin{record, record.Time.Add(1), []string{s.ID, record.SandboxID}}, nil
 		}
 	}
-	return origin{}, api.Errorf(api.CodeNotFound, "There is no checkpoint %.40q; it may have been pruned.", id).Then("List them with `paddock checkpoints %s`.", s.Name)
+	return origin{}, api.Errorf(api.CodeNotFound, "There is no checkpoint %.40q; it may have been pruned.", id).
+		Then("List them with `paddock checkpoints %s`.", s.Name)
 }
 
 // lastTurn finds the start of the last turn that changed a file or a branch. One that only

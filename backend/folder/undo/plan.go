@@ -59,7 +59,8 @@ func (s Sandbox) workOut(ctx context.Context, v *view, p *plan) error {
 // Plan lists what an undo would touch.
 func (s Sandbox) Plan(ctx context.Context, scope api.UndoScope) (api.UndoPlan, error) {
 	if scope.Since != "" && scope.To != "" {
-		return api.UndoPlan{}, api.Errorf(api.CodeInvalid, "An undo goes back either since a checkpoint or to one.").Then("Give only one of the two.")
+		return api.UndoPlan{}, api.Errorf(api.CodeInvalid, "An undo goes back either since a checkpoint or to one.").
+			Then("Give only one of the two.")
 	}
 	if len(s.Folders) == 0 {
 		return api.UndoPlan{}, errReadOnly(s.Name)
@@ -116,11 +117,13 @@ func (s Sandbox) checkChoice(v *view, p *plan) error {
 		base, _ := f.base(p.from)
 		before, _ := f.Lookup(base, file.Path)
 		now, _ := f.Lookup(f.now.Tree, file.Path)
-		return (file.Folder == "" || file.Folder == f.shared) && (planned || file.Path == "." || before.Kind != checkpoint.None || now.Kind != checkpoint.None)
+		return (file.Folder == "" || file.Folder == f.shared) &&
+			(planned || file.Path == "." || before.Kind != checkpoint.None || now.Kind != checkpoint.None)
 	}
 	for file := range p.chosen {
 		if !slices.ContainsFunc(v.folders, func(f *folder) bool { return known(f, file) }) {
-			return api.Errorf(api.CodeNotFound, "There is no %.200q to undo.", file.Path).Then("Give a path as `paddock changes %s` lists it.", s.Name)
+			return api.Errorf(api.CodeNotFound, "There is no %.200q to undo.", file.Path).
+				Then("Give a path as `paddock changes %s` lists it.", s.Name)
 		}
 	}
 	return nil
@@ -133,7 +136,9 @@ func (s Sandbox) notes(v *view, p *plan, listed []api.UndoStep) []string {
 			notes = append(notes, note)
 		}
 	}
-	acts := slices.ContainsFunc(listed, func(step api.UndoStep) bool { return step.Status == api.UndoReady || step.Status == api.UndoConflict })
+	acts := slices.ContainsFunc(listed, func(step api.UndoStep) bool {
+		return step.Status == api.UndoReady || step.Status == api.UndoConflict
+	})
 	add(p.exact && acts, "This also reverts what you have changed yourself since that checkpoint.")
 	add(!p.exact && acts, "What you saved while a command was running cannot be told from that command's changes.")
 	for _, f := range v.folders {
@@ -147,7 +152,8 @@ func (s Sandbox) notes(v *view, p *plan, listed []api.UndoStep) []string {
 		add(slices.ContainsFunc(p.steps[f.shared], func(s step) bool { return s.partial }),
 			"A file that you edited between two pieces of work goes back to your version, and no further.")
 		for _, record := range f.records {
-			add(acts && record.Unfinished && p.from.hasWork(record), "The turn was interrupted or is still going on, so edits that you made since may be in this list.")
+			add(acts && record.Unfinished && p.from.hasWork(record),
+				"The turn was interrupted or is still going on, so edits that you made since may be in this list.")
 			if acts && record.Worked && record.Time.After(p.from.record.Time) && !slices.Contains(p.from.sandboxes, record.SandboxID) {
 				add(true, "The sandbox %s has worked in %s too. What both did at the same time cannot be told apart.", record.Sandbox, f.shared)
 			}

@@ -109,7 +109,8 @@ func TestUndoKeepsEveryEditThatThePersonMadeAfterTheTurn(t *testing.T) {
 				if got[name] != edited[name] {
 					t.Fatalf("the person left %q as %q, and it is %q", name, edited[name], got[name])
 				}
-			case !touched[top] || !touched[name] && !isFolder(worked) && !isFolder(before) && got[path.Dir(name)] == before[path.Dir(name)] && edited[path.Dir(name)] != "":
+			case !touched[top] || !touched[name] && !isFolder(worked) && !isFolder(before) &&
+				got[path.Dir(name)] == before[path.Dir(name)] && edited[path.Dir(name)] != "":
 				if got[name] != before[name] {
 					t.Fatalf("%q was %q before the turn, and is %q", name, before[name], got[name])
 				}

@@ -31,7 +31,8 @@ func (f *folder) refine(steps []step, base checkpoint.Hash, chosen choice, other
 	for _, s := range slices.Backward(steps) {
 		above := len(kept) > 0 && subpath.Slash.Within(s.Path, kept[len(kept)-1].Path)
 		isGit := checkpoint.IsGit(s.Path)
-		appears, vanishes := s.Old.Kind != checkpoint.Dir && s.New.Kind == checkpoint.Dir, s.Old.Kind == checkpoint.Dir && s.New.Kind == checkpoint.None
+		appears := s.Old.Kind != checkpoint.Dir && s.New.Kind == checkpoint.Dir
+		vanishes := s.Old.Kind == checkpoint.Dir && s.New.Kind == checkpoint.None
 		made := checkpoint.Change{Path: s.Path, Old: s.New, New: s.Old}
 		switch {
 		case !made.Worth() || f.leavesTo(others, s.Path):

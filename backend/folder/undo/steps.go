@@ -140,7 +140,9 @@ func (f *folder) stepsTo(tree checkpoint.Hash) (steps []step, err error) {
 }
 
 func (s step) describe(folder string) api.UndoStep {
-	described := api.UndoStep{Folder: folder, Path: checkpoint.Spell(s.Path), Type: s.Type(), Action: api.UndoRevert, Status: s.status, Reason: s.reason}
+	described := api.UndoStep{
+		Folder: folder, Path: checkpoint.Spell(s.Path), Type: s.Type(), Action: api.UndoRevert, Status: s.status, Reason: s.reason,
+	}
 	described.Refs, described.Ignored, described.Risky = s.refs, s.ignored, s.Describe(folder).Risky
 	switch {
 	case s.Old.Kind == checkpoint.None:

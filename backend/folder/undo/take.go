@@ -105,7 +105,9 @@ func (t *tracker) cutShort(at moment) bool { return at.unfinished && t.partway }
 
 // draft is the record that a folder, just scanned, would get.
 func (s Sandbox) draft(f *folder, at moment) checkpoint.Record {
-	record := checkpoint.Record{Kind: at.kind, Label: shorten(at.label), Sandbox: s.Name, SandboxID: s.ID, Tree: f.now.Tree, Files: f.now.Files, Mode: f.now.Mode}
+	record := checkpoint.Record{
+		Kind: at.kind, Label: shorten(at.label), Sandbox: s.Name, SandboxID: s.ID, Tree: f.now.Tree, Files: f.now.Files, Mode: f.now.Mode,
+	}
 	// What a failed checkpoint left over is not the work of a turn that only begins.
 	worked := at.worked || s.missedWork && at.kind != api.AtTurnStart
 	switch last, found := f.last(s.ID); {

@@ -45,7 +45,8 @@ func (s Sandbox) Delete(id string) error {
 		// What its sandbox does next is measured from it.
 		if record, found := f.find(id); found && s.manager.Exists(record.SandboxID) {
 			if last, _ := f.last(record.SandboxID); last.ID == id {
-				return api.Errorf(api.CodeConflict, "%s is the newest checkpoint of %s.", id, record.Sandbox).Then("Take another with `paddock checkpoint %s` first.", record.Sandbox)
+				return api.Errorf(api.CodeConflict, "%s is the newest checkpoint of %s.", id, record.Sandbox).
+					Then("Take another with `paddock checkpoint %s` first.", record.Sandbox)
 			}
 		}
 	}
@@ -100,7 +101,9 @@ func (s Sandbox) Protection(ctx context.Context) ([]api.Protection, error) {
 		if last, _ := f.last(s.ID); !slices.Contains(v.folders, f) {
 			f.now.Tree = last.Tree
 		}
-		p := api.Protection{Folder: f.shared, Used: f.Used(), Budget: f.Budget(), MaxFileSize: checkpoint.MaxData, Unprotected: []api.Unprotected{}}
+		p := api.Protection{
+			Folder: f.shared, Used: f.Used(), Budget: f.Budget(), MaxFileSize: checkpoint.MaxData, Unprotected: []api.Unprotected{},
+		}
 		err := f.Walk(f.now.Tree, func(path string, entry checkpoint.Entry) {
 			if entry.Omitted() && len(p.Unprotected) < maxUnprotected {
 				p.Unprotected = append(p.Unprotected, api.Unprotected{Path: checkpoint.Spell(path), Reason: entry.Kind.Omission()})

@@ -148,7 +148,8 @@ func TestWhatIsNotProtectedIsListedAndLeftAlone(t *testing.T) {
 
 	folders, err := b.Protection(ctx)
 	must(t, err)
-	if got := folders[0].Unprotected; len(got) != 2 || got[0] != (api.Unprotected{Path: ".env", Reason: api.OmitHidden}) || folders[0].Used == 0 {
+	if got := folders[0].Unprotected; len(got) != 2 ||
+		got[0] != (api.Unprotected{Path: ".env", Reason: api.OmitHidden}) || folders[0].Used == 0 {
 		t.Errorf("%+v", folders)
 	}
 }

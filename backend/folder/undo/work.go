@@ -67,7 +67,8 @@ func (s Sandbox) Take(ctx context.Context, kind api.CheckpointKind, label string
 }
 
 func errReadOnly(name string) error {
-	return api.Errorf(api.CodeConflict, "The sandbox %s can write to no shared folder, so it has no checkpoints.", name).Then("Share a folder as live or as a copy.")
+	return api.Errorf(api.CodeConflict, "The sandbox %s can write to no shared folder, so it has no checkpoints.", name).
+		Then("Share a folder as live or as a copy.")
 }
 
 // TurnStarts takes the checkpoint before an agent's turn, and closes a turn that was left open.

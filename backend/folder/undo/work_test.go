@@ -110,7 +110,8 @@ func TestChangesBetweenTwoCheckpointsAndOneDiff(t *testing.T) {
 	for _, change := range listed.Changes {
 		got = append(got, fmt.Sprint(change.Change, " ", change.Type, " ", change.Path, " ", change.Risky, " ", change.Lines))
 	}
-	if want := "added file .envrc true &{0 0}|modified git .git false <nil>|modified file cart.ts false &{2 1}|deleted file old/file false &{0 0}"; strings.Join(got, "|") != want {
+	want := "added file .envrc true &{0 0}|modified git .git false <nil>|modified file cart.ts false &{2 1}|deleted file old/file false &{0 0}"
+	if strings.Join(got, "|") != want {
 		t.Errorf("%q", got)
 	}
 	diff, err := b.Diff(ctx, Range{Since: first}, api.FileRef{Folder: string(b.Folder), Path: "cart.ts"})

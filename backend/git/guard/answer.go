@@ -34,7 +34,8 @@ func (g *Guard) answer(id string, keep bool) error {
 		err = g.storage.discard(r.Path, r.File.Content)
 	}
 	if err != nil {
-		return api.Errorf(api.CodeConflict, "%s could not be changed: %s.", r.Path, cause(err)).Then("Put that right and answer again, or give the other answer.")
+		return api.Errorf(api.CodeConflict, "%s could not be changed: %s.", r.Path, cause(err)).
+			Then("Put that right and answer again, or give the other answer.")
 	}
 	r.withdraw = nil // the Approver closes the card itself
 	g.drop(r)

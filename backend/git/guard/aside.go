@@ -132,7 +132,8 @@ func editConfig(root *os.Root, name string, edit func(string) string) error {
 // reclaim makes an item's folder writable. A hooks folder that sudo gave to
 // another user is parked whole, and made anew with the person's own hooks.
 func (g *Guard) reclaim(it *item, root *os.Root, name string) bool {
-	if info, err := root.Lstat(filepath.Dir(name)); err == nil && info.Mode()&0o200 == 0 && root.Chmod(filepath.Dir(name), info.Mode().Perm()|0o700) == nil {
+	if info, err := root.Lstat(filepath.Dir(name)); err == nil && info.Mode()&0o200 == 0 &&
+		root.Chmod(filepath.Dir(name), info.Mode().Perm()|0o700) == nil {
 		return true
 	}
 	_, hooks, err := g.disk.locate(it.role.hooks)

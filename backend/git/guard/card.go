@@ -66,10 +66,12 @@ func (r *record) request() approval.Request {
 	switch {
 	case r.Kind == moved:
 		request.Action, request.Refuse = "move a git repository", "Move it back"
-		request.Reason = fmt.Sprintf("Your repository was moved to %s, so git on this computer now uses whatever takes its place. Hooks and settings there are guarded too.", r.MovedTo)
+		request.Reason = fmt.Sprintf("Your repository was moved to %s, so git on this computer now uses whatever takes its place. "+
+			"Hooks and settings there are guarded too.", r.MovedTo)
 		return request
 	case r.Kind == closed:
-		request.Action, risk, done = "make a folder unlistable", "It could hide a repository whose hooks git would run on this computer.", "Paddock has made it readable again"
+		request.Action, risk, done = "make a folder unlistable", "It could hide a repository whose hooks git would run on this computer.",
+			"Paddock has made it readable again"
 	case len(r.Settings) > 0:
 		request.Subject += ": " + r.keys()
 		request.Action, risk = "change a git setting", "This setting could make git run a program on this computer, outside the sandbox."
@@ -122,7 +124,8 @@ func (r *record) detail() string {
 	case len(r.Settings) > 0:
 		text = strings.ReplaceAll(render(r.Settings), "\n\t", "\n  ")
 	case !r.File.Whole:
-		return "Paddock has not read this file: it is over 1 MB, unreadable, no ordinary file, or one of very many. It is at " + cmp.Or(r.Parked, r.Path) + "."
+		return "Paddock has not read this file: it is over 1 MB, unreadable, no ordinary file, or one of very many. It is at " +
+			cmp.Or(r.Parked, r.Path) + "."
 	case r.File.isSymlink():
 		text = "A link to " + text
 	case strings.Contains(text, "\x00") && !strings.HasPrefix(text, "#!"):

@@ -13,10 +13,12 @@ import (
 
 var configText = rapid.Custom(func(t *rapid.T) string {
 	pieces := rapid.SampledFrom([]string{
-		"[core]", "[Remote \"o.x\"]", "[a.B]", "[a\t\"q\\\"\\z\"]", "[a.b \"\"]", "\n", "\n", "\n", "\r\n", "\r", " ", "\t", "\nurl = ", "\npager=", "\nBare\n",
+		"[core]", "[Remote \"o.x\"]", "[a.B]", "[a\t\"q\\\"\\z\"]", "[a.b \"\"]", "\n", "\n", "\n",
+		"\r\n", "\r", " ", "\t", "\nurl = ", "\npager=", "\nBare\n",
 		"x", "y-1", "\"a;b\"", "\"", "\\\n", "\\\r\n", "\\n", "\\\\", "\\", "#", ";", "=", "[", "]", "é", "\v",
 	})
-	return rapid.SampledFrom([]string{"[core]", "\xef\xbb\xbf[core]\n"}).Draw(t, "start") + strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "pieces"), "")
+	return rapid.SampledFrom([]string{"[core]", "\xef\xbb\xbf[core]\n"}).Draw(t, "start") +
+		strings.Join(rapid.SliceOfN(pieces, 0, 12).Draw(t, "pieces"), "")
 })
 
 func TestConfigIsReadAsGitReadsIt(t *testing.T) {
@@ -76,12 +78,17 @@ func TestWhatCountsAsHarmless(t *testing.T) {
 	for want, lines := range map[bool]string{
 		true: `user.email=a@example.com branch.a.b.merge=refs/heads/x remote.o.url=git@example.com:a remote.o.url=ssh://[::1]/a remote.o.url=../a
 			core.fsmonitor=true submodule.a.update=rebase color.diff.old=red gitflow.prefix.feature=f/`,
-		false: `core.sshcommand=x core.pager=x core.editor=x core.askpass=x core.gitproxy=x core.alternaterefscommand=x core.worktree=/ core.attributesfile=x
-			alias.a=x pager.log=x sequence.editor=x credential.helper=x credential.https://a.helper=x diff.external=x diff.a.textconv=x diff.a.command=x diff.tool=x
-			merge.a.driver=x mergetool.a.cmd=x difftool.a.cmd=x filter.a.process=x gpg.program=x gpg.ssh.defaultkeycommand=x hook.a.command=x trailer.a.cmd=x
-			interactive.difffilter=x sendemail.tocmd=x imap.tunnel=x tar.a.command=x browser.a.cmd=x man.a.cmd=x guitool.a.cmd=x instaweb.httpd=x init.templatedir=x
+		false: `core.sshcommand=x core.pager=x core.editor=x core.askpass=x core.gitproxy=x
+			core.alternaterefscommand=x core.worktree=/ core.attributesfile=x
+			alias.a=x pager.log=x sequence.editor=x credential.helper=x credential.https://a.helper=x
+			diff.external=x diff.a.textconv=x diff.a.command=x diff.tool=x
+			merge.a.driver=x mergetool.a.cmd=x difftool.a.cmd=x filter.a.process=x gpg.program=x
+			gpg.ssh.defaultkeycommand=x hook.a.command=x trailer.a.cmd=x
+			interactive.difffilter=x sendemail.tocmd=x imap.tunnel=x tar.a.command=x browser.a.cmd=x
+			man.a.cmd=x guitool.a.cmd=x instaweb.httpd=x init.templatedir=x
 			uploadpack.packobjectshook=x gc.recentobjectshook=x protocol.ext.allow=always url.a.insteadof=b http.proxy=x lfs.customtransfer.a.path=x
-			remote.o.vcs=x remote.o.receivepack=x remote.o.url=x::y remote.o.pushurl=x://y remote.o.url=-oProxyCommand remote.o.url=ssh://-oProxyCommand/a
+			remote.o.vcs=x remote.o.receivepack=x remote.o.url=x::y remote.o.pushurl=x://y
+			remote.o.url=-oProxyCommand remote.o.url=ssh://-oProxyCommand/a
 			branch.a.remote=ext::x branch.a.mergeoptions=-sx pull.twohead=x submodule.a.update=!x includeif.a.path=x core.a.bare=x future.setting=x`,
 	} {
 		for line := range strings.FieldsSeq(lines) {

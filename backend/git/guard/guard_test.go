@@ -15,7 +15,8 @@ func TestThePersonsOwnReturnsToTheByte(t *testing.T) {
 	r := newRig(t, "mine .git/hooks/pre-commit; git config core.pager less; echo '# note' >> .git/config; cp .git/config ~/config")
 	r.sh("evil .git/hooks/pre-commit; git config core.pager ./x; git config alias.a '!x'; git config core.editor x")
 	cards := r.raises(".git/config: core.pager, core.editor, alias.a", ".git/hooks/pre-commit")
-	r.expect("cmp .git/config ~/config; .git/hooks/pre-commit; git status --porcelain; ls -A .git .git/hooks | grep -c paddock || true", "mine\n0")
+	r.expect("cmp .git/config ~/config; .git/hooks/pre-commit; git status --porcelain; ls -A .git .git/hooks | grep -c paddock || true",
+		"mine\n0")
 	if !strings.Contains(cards[0].Detail, "pager = ./x") || !strings.Contains(cards[1].Detail, "touch") || cards[1].Accept != "Keep" {
 		t.Errorf("the cards do not show it: %+v", cards)
 	}
@@ -23,7 +24,8 @@ func TestThePersonsOwnReturnsToTheByte(t *testing.T) {
 	r.answer(api.Allow, cards[0])
 	r.answer(api.Deny, cards[1])
 	r.raises()
-	r.expect("git config --get-all core.pager; git remote; .git/hooks/pre-commit; cat ~/data/git-guard/discarded/* | grep -c touch", "./x\nlater\nmine\n1")
+	r.expect("git config --get-all core.pager; git remote; .git/hooks/pre-commit; cat ~/data/git-guard/discarded/* | grep -c touch",
+		"./x\nlater\nmine\n1")
 }
 
 func TestQuestionsAndGuardOutliveTheService(t *testing.T) {
@@ -119,7 +121,8 @@ func TestARenameIsUndoneOnlyOnRequest(t *testing.T) {
 
 func TestPipesAndLinksLeadNowhere(t *testing.T) {
 	r := newRig(t, "git init -q ~/far; mine ~/far/.git/hooks/pre-commit; git init -q sub")
-	r.sh("mkfifo .git/hooks/pre-push; rm .git/config; mkfifo .git/config; ln -s ~/far out; ln -s loop loop; evil sub/.git/hooks/pre-commit; evil ~/far/.git/hooks/update")
+	r.sh("mkfifo .git/hooks/pre-push; rm .git/config; mkfifo .git/config; ln -s ~/far out; ln -s loop loop; " +
+		"evil sub/.git/hooks/pre-commit; evil ~/far/.git/hooks/update")
 	cards := r.raises(".git/config", ".git/hooks/pre-push", "sub/.git/hooks/pre-commit")
 	r.expect("git log --format=%s", "first")
 	r.guard.End("box")
@@ -184,7 +187,8 @@ func TestARestingFolderIsNotSurveyedAgain(t *testing.T) {
 	if r.guard.refresh(unhurried, unhurried); r.guard.survey.stale() {
 		t.Error("a commit calls for a new survey")
 	}
-	r.sh("touch -r .git/hooks/pre-commit ~/then; printf '#!/bin/sh\necho evil\n' > .git/hooks/pre-commit; touch -r ~/then .git/hooks/pre-commit")
+	r.sh("touch -r .git/hooks/pre-commit ~/then; printf '#!/bin/sh\necho evil\n" +
+		"' > .git/hooks/pre-commit; touch -r ~/then .git/hooks/pre-commit")
 	if !r.guard.survey.stale() {
 		t.Error("a change of the same size and date goes unseen")
 	}

@@ -57,7 +57,8 @@ var (
 
 // plainAddress accepts the name of a remote, a path, or an address that git serves by itself.
 func plainAddress(address string) bool {
-	return slices.Contains(schemes, scheme.FindString(address)) && !sshOption.MatchString(address) && !strings.ContainsFunc(address, unicode.IsControl)
+	return slices.Contains(schemes, scheme.FindString(address)) && !sshOption.MatchString(address) &&
+		!strings.ContainsFunc(address, unicode.IsControl)
 }
 
 // hookNames are the files that git runs from a hooks folder, as githooks(5) lists them.
@@ -68,5 +69,7 @@ var hookNames = strings.Fields(`applypatch-msg pre-applypatch post-applypatch pr
 
 // isHookName also knows the spellings that macOS and Windows would run.
 func isHookName(name string) bool {
-	return slices.ContainsFunc(hookNames, func(hook string) bool { return strings.EqualFold(name, hook) || strings.EqualFold(name, hook+".exe") })
+	return slices.ContainsFunc(hookNames, func(hook string) bool {
+		return strings.EqualFold(name, hook) || strings.EqualFold(name, hook+".exe")
+	})
 }

@@ -42,7 +42,8 @@ func (g *Guard) hold(id string, h holder) error {
 			continue // the work may be to bring it back
 		}
 		if err != nil {
-			return api.Errorf(api.CodeInvalid, "The folder %s cannot be watched for git hooks (%v).", folder, err).Then("Check the path and its permissions.")
+			return api.Errorf(api.CodeInvalid, "The folder %s cannot be watched for git hooks (%v).", folder, err).
+				Then("Check the path and its permissions.")
 		}
 		t.refresh(0, unhurried)
 		if fresh[folder] = t; !h.Passing {
@@ -77,7 +78,8 @@ func (g *Guard) hold(id string, h holder) error {
 }
 
 func errNotSaved(err error) error {
-	return api.Errorf(api.CodeUnavailable, "Paddock cannot note the folder's git hooks (%v).", err).Then("Free some disk space, and try again.")
+	return api.Errorf(api.CodeUnavailable, "Paddock cannot note the folder's git hooks (%v).", err).
+		Then("Free some disk space, and try again.")
 }
 
 // Holds reports whether exactly these folders are guarded for a sandbox.

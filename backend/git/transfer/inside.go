@@ -77,7 +77,8 @@ func (run Run) List(ctx context.Context, gitFolder string) (found Inventory, err
 // isHosted reports whether a remote's address names another machine.
 func isHosted(address string) bool {
 	before, _, found := strings.Cut(address, ":")
-	return found && before != "file" && !strings.Contains(before, "/") && !strings.Contains(address, "localhost") && !strings.Contains(address, "127.0.0.1")
+	return found && before != "file" && !strings.Contains(before, "/") &&
+		!strings.Contains(address, "localhost") && !strings.Contains(address, "127.0.0.1")
 }
 
 // Log holds the commits that lead to some tips, and to none of those known.

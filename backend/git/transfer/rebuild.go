@@ -33,7 +33,8 @@ func (r Repository) Rebuild(ctx context.Context, temporary, target string, hidde
 		return false, err
 	}
 	maps.DeleteFunc(refs, func(name, _ string) bool {
-		return name != head && !strings.HasPrefix(name, heads) && !strings.HasPrefix(name, "refs/tags/") && !strings.HasPrefix(name, "refs/remotes/")
+		return name != head && !strings.HasPrefix(name, heads) && !strings.HasPrefix(name, "refs/tags/") &&
+			!strings.HasPrefix(name, "refs/remotes/")
 	})
 	// A tag of a tree or a file would bring in content that has no path to check it by.
 	tips, err := s.commits(ctx, slices.Compact(slices.Sorted(maps.Values(refs))))
@@ -52,7 +53,9 @@ func (r Repository) Rebuild(ctx context.Context, temporary, target string, hidde
 }
 
 // writeLayout writes all of a .git but its objects, and reports whether it is a partial clone.
-func (r Repository) writeLayout(s scratch, target string, refs map[string]string, tips []string, withheld bool, hidden func(string) bool) (partial bool, err error) {
+func (r Repository) writeLayout(
+	s scratch, target string, refs map[string]string, tips []string, withheld bool, hidden func(string) bool,
+) (partial bool, err error) {
 	shown := func(name string) bool { return hidden == nil || !hidden(".git/"+name) }
 	config, err := read(r.Common, "config", maxMetaFile)
 	partial = withheld || isPartial.Match(config)

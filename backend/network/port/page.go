@@ -28,8 +28,10 @@ type Page struct {
 func ParsePage(address string) (Page, error) {
 	parsed, err := url.Parse(address)
 	odd := strings.ContainsFunc(address, func(r rune) bool { return r <= ' ' || r > '~' || strings.ContainsRune("\"\\<>`", r) })
-	if err != nil || odd || len(address) > maxAddress || parsed.Scheme != "http" && parsed.Scheme != "https" || !plainHost(parsed.Hostname()) || parsed.User != nil {
-		return Page{}, api.Errorf(api.CodeInvalid, "Paddock opens only http and https addresses, of up to 8 KB, with a plain host, no login and special characters escaped.").
+	if err != nil || odd || len(address) > maxAddress || parsed.Scheme != "http" && parsed.Scheme != "https" ||
+		!plainHost(parsed.Hostname()) || parsed.User != nil {
+		return Page{}, api.Errorf(api.CodeInvalid,
+			"Paddock opens only http and https addresses, of up to 8 KB, with a plain host, no login and special characters escaped.").
 			Then("Tell the user what to open instead.")
 	}
 	page := Page{Address: address, Host: parsed.Host, own: localPort(parsed)}
@@ -88,7 +90,8 @@ func (s *Sandbox) Prepare(page Page) (address string, err error) {
 		}
 		v := s.servers[page.own]
 		if v == nil {
-			return api.Errorf(api.CodeConflict, "Nothing listens on port %d in the sandbox, so that address would open a program of this computer's.", page.own).
+			return api.Errorf(api.CodeConflict,
+				"Nothing listens on port %d in the sandbox, so that address would open a program of this computer's.", page.own).
 				Then("Dismiss it, or try again once the server has started.")
 		}
 		if v.listener == nil {

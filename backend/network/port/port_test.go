@@ -103,7 +103,8 @@ func TestGuestsReportIsBounded(t *testing.T) {
 		report = append(report, link.Listener{Port: 40_000 + port})
 	}
 	s.Report(report)
-	if got := s.List(); len(got) != maxListed || len(table.byHostPort) != maxForwarded || len(got[0].Program) != maxProgram || !strings.HasPrefix(got[0].Program, `\x1b`) {
+	if got := s.List(); len(got) != maxListed || len(table.byHostPort) != maxForwarded ||
+		len(got[0].Program) != maxProgram || !strings.HasPrefix(got[0].Program, `\x1b`) {
 		t.Errorf("%d listed, %d forwarded, the first %+v", len(got), len(table.byHostPort), got[0])
 	}
 	s.Close()
@@ -114,9 +115,12 @@ func TestGuestsReportIsBounded(t *testing.T) {
 
 func TestParsePage(t *testing.T) {
 	for address, want := range map[string]string{
-		"https://a.example/x?redirect_uri=http%3A%2F%2Flocalhost%3A1455%2Fcb&s=a+b": "1455 0", "https://a.example/?redirect_uri=http://[::1]:9/": "9 0",
-		"https://a.example/?redirect_uri=https://b.example:9/": "0 0", "HTTP://127.0.0.1:5173/": "0 5173", "http://app.localhost": "0 80",
-		"file:///etc/passwd": "", "javascript:alert(1)": "", "https://": "", "//a.example": "", "-x": "", "https://a.example@b.example": "", "https://а.example": "",
+		"https://a.example/x?redirect_uri=http%3A%2F%2Flocalhost%3A1455%2Fcb&s=a+b": "1455 0",
+		"https://a.example/?redirect_uri=http://[::1]:9/":                           "9 0",
+		"https://a.example/?redirect_uri=https://b.example:9/":                      "0 0",
+		"HTTP://127.0.0.1:5173/":                                                    "0 5173", "http://app.localhost": "0 80",
+		"file:///etc/passwd": "", "javascript:alert(1)": "", "https://": "", "//a.example": "", "-x": "",
+		"https://a.example@b.example": "", "https://а.example": "",
 		`https://a.example\@b.example`: "", "https://a.example/\" --x": "", "https://a.example/" + strings.Repeat("x", 9000): "",
 	} {
 		page, err := ParsePage(address)

@@ -40,7 +40,10 @@ func (q *Questions) post(asked *question, requester string) {
 		return c.sandbox == asked.sandbox && c.computer == computer && len(c.questions) < maxCardHosts && now.Sub(c.grown) < q.burst.joins
 	})
 	if at < 0 {
-		at, q.cards = len(q.cards), append(q.cards, &card{sandbox: asked.sandbox, requester: requester, computer: computer, editions: map[string]int{}, opened: now})
+		at = len(q.cards)
+		q.cards = append(q.cards, &card{
+			sandbox: asked.sandbox, requester: requester, computer: computer, editions: map[string]int{}, opened: now,
+		})
 	}
 	c := q.cards[at]
 	if c.timer == nil || !c.timer.Stop() {
@@ -105,7 +108,8 @@ func (q *Questions) Answer(id string, answer api.Answer, by string) (api.Answere
 		q.log(asked, outcomeOf(answer.Verdict), by, strings.TrimSpace(reason+" "+answer.Reason))
 	})
 	if waiting && err == nil && answered.Hosts == nil {
-		err = api.Errorf(api.CodeInvalid, "None of those hosts waits on this card.").Then("Name them as `paddock approvals` shows them, with their ports.")
+		err = api.Errorf(api.CodeInvalid, "None of those hosts waits on this card.").
+			Then("Name them as `paddock approvals` shows them, with their ports.")
 	}
 	if answered.Hosts != nil {
 		q.relay.Reconsider()

@@ -22,7 +22,8 @@ func (k *keyring) conceal(response *http.Response) error {
 		}
 		return nil
 	}
-	if response.ContentLength == 0 || response.StatusCode == http.StatusNoContent || response.StatusCode == http.StatusNotModified || response.Request.Method == http.MethodHead {
+	if response.ContentLength == 0 || response.StatusCode == http.StatusNoContent ||
+		response.StatusCode == http.StatusNotModified || response.Request.Method == http.MethodHead {
 		response.Body.Close()
 		response.Body, response.Trailer = http.NoBody, nil
 		return nil

@@ -34,7 +34,10 @@ type outside struct {
 }
 
 func realOutside() outside {
-	return outside{resolver: net.DefaultResolver, dial: new(net.Dialer).DialContext, proxy: httpproxy.FromEnvironment().ProxyFunc(), ownNetworks: ownNetworks}
+	return outside{
+		resolver: net.DefaultResolver, dial: new(net.Dialer).DialContext,
+		proxy: httpproxy.FromEnvironment().ProxyFunc(), ownNetworks: ownNetworks,
+	}
 }
 
 // dialAny connects to the first of the places that answers, trying IPv4 and IPv6 in turn.

@@ -30,7 +30,8 @@ func (r *Relay) Direct(withKey bool) *http.Transport {
 				return nil, err
 			}
 			if port, _ := strconv.Atoi(target.Port); withKey && target.Host == ComputerHost && r.forwarded(port) {
-				return nil, api.Errorf(api.CodeForbidden, "Port %d leads into a sandbox, and no key goes there.", port).Then("Use another address, or remove the key.")
+				return nil, api.Errorf(api.CodeForbidden, "Port %d leads into a sandbox, and no key goes there.", port).
+					Then("Use another address, or remove the key.")
 			}
 			return r.upstream(request.URL.Scheme, target)
 		},

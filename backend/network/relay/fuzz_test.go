@@ -9,7 +9,10 @@ import (
 
 // A target has one spelling, which can stand in a request line, and a rule that is written so decides about it.
 func FuzzTarget(f *testing.F) {
-	for _, text := range []string{"API.example.com.:0443", "[::ffff:127.0.0.1]:80", "[2001:db8::1]", "127.1", "a_b.localhost:1", "xn--bcher-kva.example", "xn--", "xn--abc-.example", "K.example:1"} {
+	for _, text := range []string{
+		"API.example.com.:0443", "[::ffff:127.0.0.1]:80", "[2001:db8::1]", "127.1", "a_b.localhost:1",
+		"xn--bcher-kva.example", "xn--", "xn--abc-.example", "K.example:1",
+	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
@@ -17,7 +20,8 @@ func FuzzTarget(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if again, err := ParseTarget(target.String()); again != target || err != nil || strings.Trim(target.String(), "abcdefghijklmnopqrstuvwxyz0123456789_-.:[]") != "" {
+		if again, err := ParseTarget(target.String()); again != target || err != nil ||
+			strings.Trim(target.String(), "abcdefghijklmnopqrstuvwxyz0123456789_-.:[]") != "" {
 			t.Fatalf("%q is %#v, and that is %#v: %v", text, target, again, err)
 		}
 		deny, err := normalRule(api.HostRule{Effect: api.Deny, Host: target.String()})

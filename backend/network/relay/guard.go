@@ -56,7 +56,8 @@ func (r *Relay) locate(ctx context.Context, target Target, proxied bool) ([]plac
 }
 
 func fromHostsFile(ctx context.Context, host string) []string {
-	offline := net.Resolver{PreferGo: true, Dial: func(context.Context, string, string) (net.Conn, error) { return nil, errors.ErrUnsupported }}
+	refuse := func(context.Context, string, string) (net.Conn, error) { return nil, errors.ErrUnsupported }
+	offline := net.Resolver{PreferGo: true, Dial: refuse}
 	found, _ := offline.LookupHost(ctx, host)
 	return found
 }
@@ -86,5 +87,7 @@ func (r *Relay) checkAddress(grant Grant, target Target, at place) decision {
 	if byAddress := decide(grant.Mode, rules, address); byAddress.verdict == api.Allow && byAddress.naming > unnamed {
 		return byAddress
 	}
-	return decision{verdict: api.Deny, rule: at.class.String(), why: fmt.Sprintf("it leads to %s (%s), and no stored rule names it", at.class, at.Addr())}
+	return decision{
+		verdict: api.Deny, rule: at.class.String(), why: fmt.Sprintf("it leads to %s (%s), and no stored rule names it", at.class, at.Addr()),
+	}
 }

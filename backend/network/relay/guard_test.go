@@ -17,8 +17,10 @@ import (
 
 // guarded are addresses that the rig's dialer is asked for at most, and never reaches.
 var guarded = []string{
-	"127.0.0.2", "0.0.0.0", "0.1.2.3", "10.1.2.3", "172.16.0.1", "192.168.1.1", "100.64.0.1", "198.18.0.1", "169.254.169.254", "168.63.129.16", "224.0.0.1",
-	"255.255.255.255", "::", "fe80::1", "fc00::1", "fd00:ec2::254", "ff02::1", "::ffff:10.0.0.1", "::10.0.0.1", "64:ff9b::a9fe:a9fe", "2002:7f00:1::", "198.51.100.9",
+	"127.0.0.2", "0.0.0.0", "0.1.2.3", "10.1.2.3", "172.16.0.1", "192.168.1.1", "100.64.0.1",
+	"198.18.0.1", "169.254.169.254", "168.63.129.16", "224.0.0.1",
+	"255.255.255.255", "::", "fe80::1", "fc00::1", "fd00:ec2::254", "ff02::1", "::ffff:10.0.0.1",
+	"::10.0.0.1", "64:ff9b::a9fe:a9fe", "2002:7f00:1::", "198.51.100.9",
 }
 
 // reaches reports whether a request got through, and fails the test if a refused one was dialled.
@@ -63,7 +65,9 @@ func TestRuleThatNamesTheHostOrTheAddressOpensIt(t *testing.T) {
 	r.point("wiki.example", "10.0.0.6")
 	r.rule(api.Allow, "db.example")
 	r.rule(api.Allow, "10.0.0.6:80")
-	for host, want := range map[string]bool{"db.example": true, "db.example:81": false, "10.0.0.5": false, "wiki.example": true, "10.0.0.6": true, "wiki.example:81": false} {
+	for host, want := range map[string]bool{
+		"db.example": true, "db.example:81": false, "10.0.0.5": false, "wiki.example": true, "10.0.0.6": true, "wiki.example:81": false,
+	} {
 		if r.reaches(host) != want {
 			t.Errorf("%s: want %t", host, want)
 		}
@@ -157,7 +161,8 @@ func TestNothingIsLookedUpOutsideBeforeItIsAllowed(t *testing.T) {
 	if lookups := take(r, &r.lookups); lookups != nil {
 		t.Errorf("looked up: %v", lookups)
 	}
-	if got := fmt.Sprint(ask("_mongodb._tcp.one.db.example", link.RecordService), ask("one.db.example", link.RecordText)); !strings.Contains(got, "shard.example.com. 27017") || !strings.Contains(got, "replicaSet") {
+	got := fmt.Sprint(ask("_mongodb._tcp.one.db.example", link.RecordService), ask("one.db.example", link.RecordText))
+	if !strings.Contains(got, "shard.example.com. 27017") || !strings.Contains(got, "replicaSet") {
 		t.Errorf("an allowed name's records: %s", got)
 	}
 }

@@ -54,7 +54,8 @@ func (r *Relay) dialDirect(ctx context.Context, network, address string) (net.Co
 		return nil, err
 	}
 	if places = slices.DeleteFunc(places, func(at place) bool { return r.distrusts(target, at) }); len(places) == 0 {
-		return nil, api.Errorf(api.CodeForbidden, "%s leads to the server's loopback.", target.Host).Then("To allow it, start `paddock serve` there with --allow-loopback.")
+		return nil, api.Errorf(api.CodeForbidden, "%s leads to the server's loopback.", target.Host).
+			Then("To allow it, start `paddock serve` there with --allow-loopback.")
 	}
 	conn, _, err := r.outside.dialAny(ctx, places)
 	return conn, err

@@ -10,7 +10,8 @@ import (
 func TestEverySpellingOfTheLoopbackLeadsInward(t *testing.T) {
 	for want, hosts := range map[bool][]string{
 		true: {
-			"localhost:80", "LocalHost.:80", ComputerHost + ":5432", "127.0.0.2:*", "[::1]:80", "[::ffff:127.0.0.1]:80", "0.0.0.0:80", "app.localhost", "*.localhost",
+			"localhost:80", "LocalHost.:80", ComputerHost + ":5432", "127.0.0.2:*", "[::1]:80",
+			"[::ffff:127.0.0.1]:80", "0.0.0.0:80", "app.localhost", "*.localhost",
 			" http://127.0.0.1:11434/v1", "https://me@localhost/", "postgres://localhost:5432", "ｌｏｃａｌｈｏｓｔ:80", "169.254.0.1",
 		},
 		false: {"", "example.com", "*.example.com:*", "*", "https://localhost.example.com", "203.0.113.7:80"},
@@ -36,10 +37,12 @@ func TestOnAConfinedServerNoNameServerLeadsToTheLoopback(t *testing.T) {
 	}
 	before := verdict("inward.example:8080")
 	r.relay.Confine()
-	if after, owners := verdict("inward.example:8080"), verdict(ComputerHost+":9090"); before != api.Allow || after != api.Deny || owners != api.Allow {
+	if after, owners := verdict("inward.example:8080"), verdict(ComputerHost+":9090"); before != api.Allow ||
+		after != api.Deny || owners != api.Allow {
 		t.Errorf("before: %s, after: %s, the owner's own rule: %s", before, after, owners)
 	}
-	if _, err := r.relay.Direct(false).DialContext(t.Context(), "tcp", "inward.example:8080"); !api.HasCode(err, api.CodeForbidden) || len(take(r, &r.dialled)) > 0 {
+	if _, err := r.relay.Direct(false).DialContext(t.Context(), "tcp", "inward.example:8080"); !api.HasCode(err, api.CodeForbidden) ||
+		len(take(r, &r.dialled)) > 0 {
 		t.Error("the built-in agent's way:", err)
 	}
 }

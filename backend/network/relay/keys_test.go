@@ -66,7 +66,9 @@ func TestReplyThatCannotBeCheckedIsRefused(t *testing.T) {
 		}
 		must(w.Write(zipped(zipped([]byte(testKey)))))
 	})
-	for path, want := range map[string]int{"/?br": 502, "/?gzip+gzip": 502, "/?identity+gzip": 502, "/unchanged?gzip": 304, "/unchanged?br": 304} {
+	for path, want := range map[string]int{
+		"/?br": 502, "/?gzip+gzip": 502, "/?identity+gzip": 502, "/unchanged?gzip": 304, "/unchanged?br": 304,
+	} {
 		if got := r.do(request("https://api.example.com" + path)); got.status != want {
 			t.Errorf("%s: %+v", path, got)
 		}

@@ -54,7 +54,8 @@ func (r *Relay) Lookup(ctx context.Context, grant Grant, asked link.Lookup) (rec
 func namedPorts(rules []api.HostRule, host string) (ports []int) {
 	for _, rule := range rules {
 		p := split(rule.Host)
-		if port, err := strconv.Atoi(p.Port); err == nil && p.coversHost(host, rule.Effect) && !slices.Contains(ports, port) && len(ports) < maxNamedPorts {
+		if port, err := strconv.Atoi(p.Port); err == nil && p.coversHost(host, rule.Effect) &&
+			!slices.Contains(ports, port) && len(ports) < maxNamedPorts {
 			ports = append(ports, port)
 		}
 	}

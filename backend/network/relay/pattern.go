@@ -27,11 +27,13 @@ func split(text string) pattern {
 
 // parsePattern reads what a person types, which may be a pasted address: of the web, or with a port.
 func parsePattern(text string) (pattern, error) {
-	wrong := api.Errorf(api.CodeInvalid, "%.80q is not a host.", text).Then("Write one like example.com, *.example.com, example.com:5432 or example.com:*.")
+	wrong := api.Errorf(api.CodeInvalid, "%.80q is not a host.", text).
+		Then("Write one like example.com, *.example.com, example.com:5432 or example.com:*.")
 	if text = strings.TrimSpace(text); len(text) > 2048 {
 		return pattern{}, wrong
 	}
-	if address, err := url.Parse(text); err == nil && (address.Scheme == "http" || address.Scheme == "https" || address.Port() != "") && address.Host != "" {
+	if address, err := url.Parse(text); err == nil &&
+		(address.Scheme == "http" || address.Scheme == "https" || address.Port() != "") && address.Host != "" {
 		text = address.Host
 	}
 	text, anyPort := strings.CutSuffix(text, ":"+anything)
@@ -86,7 +88,8 @@ func normalRule(rule api.HostRule) (api.HostRule, error) {
 	case p.Host == ComputerHost && rule.Effect == api.Allow && !onePort:
 		return rule, api.Errorf(api.CodeInvalid, "Each port of this computer needs its own rule.").Then("Write one like %s:5432.", ComputerHost)
 	case rule.Local && (p.Host != ComputerHost || rule.Effect != api.Allow):
-		return rule, api.Errorf(api.CodeInvalid, "Only an allowed port of this computer can appear on localhost inside.").Then("Write one like %s:5432.", ComputerHost)
+		return rule, api.Errorf(api.CodeInvalid, "Only an allowed port of this computer can appear on localhost inside.").
+			Then("Write one like %s:5432.", ComputerHost)
 	}
 	return api.HostRule{Sandbox: rule.Sandbox, Effect: rule.Effect, Host: p.String(), Local: rule.Local, Origin: api.OriginPerson}, nil
 }

@@ -14,7 +14,9 @@ import (
 // No rule lifts these two.
 var (
 	ownAPI       = decision{verdict: api.Deny, rule: "Paddock's own API", why: "no sandbox may use Paddock's own API"}
-	keyToSandbox = decision{verdict: api.Deny, rule: "a sandbox's port", why: "a key is for that port of the computer, and a sandbox's server has it"}
+	keyToSandbox = decision{
+		verdict: api.Deny, rule: "a sandbox's port", why: "a key is for that port of the computer, and a sandbox's server has it",
+	}
 )
 
 // refusal tells a program why it may not connect, and how to ask.
@@ -60,7 +62,8 @@ func writeFailure(w io.Writer, status int, text string) {
 		}
 		return r
 	}, text[:min(len(text), 800)])
-	fmt.Fprintf(w, "HTTP/1.1 %d %s\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Length: %d\r\nConnection: close\r\n\r\n%s\n", status, phrase, len(text)+1, text)
+	fmt.Fprintf(w, "HTTP/1.1 %d %s\r\nContent-Type: text/plain; charset=utf-8\r\nContent-Length: %d\r\nConnection: close\r\n\r\n%s\n",
+		status, phrase, len(text)+1, text)
 }
 
 // fail answers a request with a failure.

@@ -181,8 +181,10 @@ func TestParseTarget(t *testing.T) {
 	for text, want := range map[string]string{
 		"API.Example.com.": "api.example.com", "a.example:0443": "a.example:443", "[2001:db8::1]:80": "[2001:db8::1]:80",
 		"localhost:1": ComputerHost + ":1", "127.0.0.1": ComputerHost, "[::1]:2": ComputerHost + ":2",
-		"": "", "a.example:0": "", "a.example:65536": "", "*.example": "", "a b": "", "me@a.example": "", "https://a.example": "", "bücher.example": "",
-		"[::ffff:127.0.0.1]:3": ComputerHost + ":3", "[2001:DB8:0::1]": "2001:db8::1", "127.1": "", "0x7f000001": "", "2130706433": "", "[fe80::1%eth0]:80": "",
+		"": "", "a.example:0": "", "a.example:65536": "", "*.example": "", "a b": "",
+		"me@a.example": "", "https://a.example": "", "bücher.example": "",
+		"[::ffff:127.0.0.1]:3": ComputerHost + ":3", "[2001:DB8:0::1]": "2001:db8::1", "127.1": "",
+		"0x7f000001": "", "2130706433": "", "[fe80::1%eth0]:80": "",
 	} {
 		if got, err := ParseTarget(text); got.String() != want || (err != nil) != (want == "") {
 			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)

@@ -52,7 +52,10 @@ type rig struct {
 const publicAddress = "203.0.113.7"
 
 func newRig(t *testing.T, upstream http.HandlerFunc) *rig {
-	r := &rig{T: t, secure: httptest.NewUnstartedServer(upstream), plain: httptest.NewServer(upstream), news: make(chan struct{}, 1), addresses: map[string][]string{}}
+	r := &rig{
+		T: t, secure: httptest.NewUnstartedServer(upstream), plain: httptest.NewServer(upstream),
+		news: make(chan struct{}, 1), addresses: map[string][]string{},
+	}
 	r.secure.EnableHTTP2 = true
 	r.secure.StartTLS()
 	t.Cleanup(r.secure.Close)
@@ -85,7 +88,8 @@ func newRig(t *testing.T, upstream http.HandlerFunc) *rig {
 		return err
 	})
 	r.client = &http.Client{Transport: &http.Transport{
-		Proxy: http.ProxyURL(&url.URL{Scheme: "http", Host: link.ProxyAddr}), TLSClientConfig: &tls.Config{RootCAs: roots}, DisableCompression: true,
+		Proxy:           http.ProxyURL(&url.URL{Scheme: "http", Host: link.ProxyAddr}),
+		TLSClientConfig: &tls.Config{RootCAs: roots}, DisableCompression: true,
 		DialContext: func(context.Context, string, string) (net.Conn, error) { return r.open(), nil },
 	}}
 	return r
@@ -102,7 +106,9 @@ func (r *rig) newRelay(folder string) *Relay {
 			}
 		},
 	}))
-	relay.outside = outside{resolver: r, dial: r.dial, proxy: new(httpproxy.Config).ProxyFunc(), ownNetworks: func() []netip.Prefix { return prefixes("198.51.100.9/32") }}
+	relay.outside = outside{resolver: r, dial: r.dial, proxy: new(httpproxy.Config).ProxyFunc(), ownNetworks: func() []netip.Prefix {
+		return prefixes("198.51.100.9/32")
+	}}
 	relay.Questions.burst = burst{joins: time.Hour}
 	return relay
 }
@@ -175,7 +181,9 @@ func must[T any](value T, err error) T {
 
 // allow makes the sandbox a throw-away with those hosts, which never asks.
 func (r *rig) allow(hosts []string, keyHosts ...string) {
-	r.grant.Store(&Grant{Mode: api.NetAsk, Registries: hosts, Secrets: []secret.Secret{{Secret: api.Secret{Env: "TEST_KEY", Hosts: keyHosts}, Value: testKey}}})
+	r.grant.Store(&Grant{
+		Mode: api.NetAsk, Registries: hosts, Secrets: []secret.Secret{{Secret: api.Secret{Env: "TEST_KEY", Hosts: keyHosts}, Value: testKey}},
+	})
 }
 
 // become makes the sandbox "box", in that mode and with no key.

@@ -44,7 +44,9 @@ func (h *HostRules) For(grant Grant) []api.HostRule {
 func (h *HostRules) decide(grant Grant, target Target) decision {
 	decided := decide(grant.Mode, h.For(grant), target)
 	if decided.verdict == api.Ask && slices.Contains(grant.Unasked, target.Host) {
-		return decision{verdict: api.Deny, rule: "the agent's start", why: "the agent calls it at each start, so Paddock asks about it only during a turn"}
+		return decision{
+			verdict: api.Deny, rule: "the agent's start", why: "the agent calls it at each start, so Paddock asks about it only during a turn",
+		}
 	}
 	return decided
 }
@@ -87,7 +89,8 @@ func (h *HostRules) save(rule api.HostRule) error {
 	}
 	h.stored = append(others, rule) //nolint:gocritic // others is a copy
 	h.answers = slices.DeleteFunc(h.answers, func(answer api.HostRule) bool {
-		return (rule.Sandbox == "" || rule.Sandbox == answer.Sandbox) && rule.Effect != removed && split(rule.Host).covers(Target(split(answer.Host)), rule.Effect)
+		return (rule.Sandbox == "" || rule.Sandbox == answer.Sandbox) && rule.Effect != removed &&
+			split(rule.Host).covers(Target(split(answer.Host)), rule.Effect)
 	})
 	return nil
 }
@@ -139,7 +142,9 @@ func (h *HostRules) drop(list *[]api.HostRule, match func(api.HostRule) bool) {
 
 // remember turns an answer into a rule: for good, or until the sandbox stops.
 func (h *HostRules) remember(asked trafficKey, answer api.Answer) (api.HostRule, error) {
-	rule := api.HostRule{Sandbox: asked.sandbox, Effect: answer.Verdict, Host: asked.target.String(), Origin: api.OriginPerson, Reason: answer.Reason}
+	rule := api.HostRule{
+		Sandbox: asked.sandbox, Effect: answer.Verdict, Host: asked.target.String(), Origin: api.OriginPerson, Reason: answer.Reason,
+	}
 	if answer.Always {
 		return rule, h.save(rule)
 	}

@@ -10,10 +10,14 @@ import (
 
 func TestParsePattern(t *testing.T) {
 	for text, want := range map[string]string{
-		"Example.COM.": "example.com", "*.example.com:8443": "*.example.com:8443", "example.com:*": "example.com:*", "*": "*", "*:22": "*:22", "*:*": "*:*",
-		"https://me:made-up@example.com:8443/a?b": "example.com:8443", "bücher.example": "xn--bcher-kva.example", "my_host": "my_host", "localhost:5432": ComputerHost + ":5432",
-		"[2001:db8::1]:*": "[2001:db8::1]:*", "2001:db8::1": "2001:db8::1", "10.0.0.5:22": "10.0.0.5:22", "postgres://me:made-up@db.example:5432/shop": "db.example:5432", "*.localhost": "*.localhost",
-		"": "", "*example.com": "", "a.*.com": "", "*.10.0.0.5": "", "example.com:0": "", "a:1:*": "", "10.0.0.0/8": "", "ftp://example.com": "", strings.Repeat("a", 3000): "",
+		"Example.COM.": "example.com", "*.example.com:8443": "*.example.com:8443",
+		"example.com:*": "example.com:*", "*": "*", "*:22": "*:22", "*:*": "*:*",
+		"https://me:made-up@example.com:8443/a?b": "example.com:8443", "bücher.example": "xn--bcher-kva.example",
+		"my_host": "my_host", "localhost:5432": ComputerHost + ":5432",
+		"[2001:db8::1]:*": "[2001:db8::1]:*", "2001:db8::1": "2001:db8::1", "10.0.0.5:22": "10.0.0.5:22",
+		"postgres://me:made-up@db.example:5432/shop": "db.example:5432", "*.localhost": "*.localhost",
+		"": "", "*example.com": "", "a.*.com": "", "*.10.0.0.5": "", "example.com:0": "", "a:1:*": "",
+		"10.0.0.0/8": "", "ftp://example.com": "", strings.Repeat("a", 3000): "",
 	} {
 		if got, err := parsePattern(text); got.String() != want || (err != nil) != (want == "") {
 			t.Errorf("%.40q: got %q, %v; want %q", text, got, err, want)
@@ -62,7 +66,10 @@ func listed(rules *HostRules, grant Grant) (text string) {
 
 func TestListIsEditedAndKept(t *testing.T) {
 	r := newRig(t, witness)
-	grant := Grant{Sandbox: "box", Registries: []string{"npm.example:443", "apt.example:80"}, AgentHosts: []string{"model.example"}, Secrets: r.grant.Load().Secrets}
+	grant := Grant{
+		Sandbox: "box", Registries: []string{"npm.example:443", "apt.example:80"},
+		AgentHosts: []string{"model.example"}, Secrets: r.grant.Load().Secrets,
+	}
 	rules := r.relay.Rules
 	must(rules.Put(api.HostRule{Effect: api.Deny, Host: "*.test"}))
 	must(rules.Put(api.HostRule{Sandbox: "other", Effect: api.Allow, Host: "theirs.example"}))
@@ -81,7 +88,8 @@ func TestListIsEditedAndKept(t *testing.T) {
 			t.Errorf("removing %s: %s", host, got)
 		}
 	}
-	stored, builtIn := "deny *.test person; allow a.test person under *.test; allow b.example person; ", "allow api.example.com key; allow model.example agent; allow npm.example:443 registry; "
+	stored, builtIn := "deny *.test person; allow a.test person under *.test; allow b.example person; ",
+		"allow api.example.com key; allow model.example agent; allow npm.example:443 registry; "
 	if got := listed(rules, grant); got != stored+"allow once.example:22 answer; "+builtIn {
 		t.Errorf("got %s", got)
 	}

@@ -51,7 +51,8 @@ func ServeSSHAgent(inside net.Conn, granted func() bool) {
 func harmless(message []byte) bool {
 	// With this extension the agent enforces a key's limits on where it may be used.
 	const bind = "\x00\x00\x00\x18session-bind@openssh.com"
-	return message[0] == agentList || message[0] == agentSign || message[0] == agentExtension && len(message) > len(bind) && string(message[1:1+len(bind)]) == bind
+	return message[0] == agentList || message[0] == agentSign ||
+		message[0] == agentExtension && len(message) > len(bind) && string(message[1:1+len(bind)]) == bind
 }
 
 // readAgentMessage returns a message with the four bytes of its length.

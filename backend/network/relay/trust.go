@@ -26,7 +26,9 @@ func Environment() []string {
 }
 
 // bundleVariables name a file of authorities to some everyday program.
-var bundleVariables = []string{"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO", "PIP_CERT", "CARGO_HTTP_CAINFO", "AWS_CA_BUNDLE"}
+var bundleVariables = []string{
+	"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO", "PIP_CERT", "CARGO_HTTP_CAINFO", "AWS_CA_BUNDLE",
+}
 
 // Authorities are the certificates that a sandbox should trust: the relay's and the computer's.
 func (r *Relay) Authorities() []byte { return append(computerAuthorities(), r.authority.pem...) }
@@ -42,7 +44,8 @@ func computerAuthorities() []byte {
 		paths = append(paths, os.Getenv(name))
 	}
 	contents := [][]byte{installedAuthorities()}
-	for _, path := range slices.Compact(append(paths, "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem")) {
+	paths = append(paths, "/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem")
+	for _, path := range slices.Compact(paths) {
 		content, _ := os.ReadFile(path)
 		contents = append(contents, content)
 	}

@@ -14,7 +14,8 @@ func systemAuthorities() (bundle []byte) {
 		return nil
 	}
 	defer windows.CertCloseStore(store, 0) //nolint:errcheck // it was only read
-	for found, _ := windows.CertEnumCertificatesInStore(store, nil); found != nil; found, _ = windows.CertEnumCertificatesInStore(store, found) {
+	found, _ := windows.CertEnumCertificatesInStore(store, nil)
+	for ; found != nil; found, _ = windows.CertEnumCertificatesInStore(store, found) {
 		bundle = append(bundle, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: unsafe.Slice(found.EncodedCert, found.Length)})...)
 	}
 	return bundle

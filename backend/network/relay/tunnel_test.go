@@ -74,7 +74,8 @@ func TestDenyCutsWhatIsOpenAndCountsIt(t *testing.T) {
 	}
 	<-cut
 	got := must(r.relay.Traffic.List("box"))[0]
-	if got.Decision != api.Denied || got.Rule != "rule “"+string(to)+"”" || got.Allowed != 1 || got.Denied != 1 || got.Received != 8 || got.Sent < 4 {
+	if got.Decision != api.Denied || got.Rule != "rule “"+string(to)+"”" || got.Allowed != 1 ||
+		got.Denied != 1 || got.Received != 8 || got.Sent < 4 {
 		t.Errorf("%+v", got)
 	}
 }
@@ -88,7 +89,8 @@ func TestClientThatSpeaksNoHTTPIsToldAndReset(t *testing.T) {
 	if got, err := io.ReadAll(conn); len(got) > 0 || !errors.Is(err, link.ErrReset) {
 		t.Errorf("%q, %v", got, err)
 	}
-	want := `Paddock blocked db.example:22: the rule "db.example" denies it. Ask the user to allow it in Paddock's Activity tab, or with: paddock net allow box db.example:22`
+	want := `Paddock blocked db.example:22: the rule "db.example" denies it. ` +
+		`Ask the user to allow it in Paddock's Activity tab, or with: paddock net allow box db.example:22`
 	if got := take(r, &r.notice); len(got) != 1 || got[0] != want {
 		t.Errorf("%q", got)
 	}
@@ -102,7 +104,8 @@ func TestHTTP2CarriesAKey(t *testing.T) {
 	r.client.Transport.(*http.Transport).ForceAttemptHTTP2 = true
 	response := must(r.client.Do(request("https://api.example.com"))) //nolint:bodyclose // closed below
 	defer response.Body.Close()
-	if body := string(must(io.ReadAll(response.Body))); response.ProtoMajor != 2 || body != "HTTP/2.0true" || response.Trailer.Get("Grpc-Status") != "0" {
+	if body := string(must(io.ReadAll(response.Body))); response.ProtoMajor != 2 ||
+		body != "HTTP/2.0true" || response.Trailer.Get("Grpc-Status") != "0" {
 		t.Errorf("%s %q %v", response.Proto, body, response.Trailer)
 	}
 }

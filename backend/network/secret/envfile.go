@@ -92,7 +92,9 @@ func parseAssignment(text string) (variable Variable, rest string, _ *fault) {
 		}
 		line, rest, _ = strings.Cut(body[end+1:], "\n")
 		if line = strings.TrimSpace(line); line != "" && line != ";" && line[0] != '#' {
-			return variable, "", &fault{"has a value that goes on after its closing quote", "Put the whole value in one pair of quotes, of a kind that it does not contain."}
+			return variable, "", &fault{
+				"has a value that goes on after its closing quote", "Put the whole value in one pair of quotes, of a kind that it does not contain.",
+			}
 		}
 		if variable.Value = body[:end]; quote == '"' {
 			variable.Refers = reference().MatchString(strings.ReplaceAll(variable.Value, `\$`, ""))

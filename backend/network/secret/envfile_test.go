@@ -49,7 +49,9 @@ func TestEnvFileAsPeopleSaveIt(t *testing.T) {
 }
 
 func TestReferencesAreMarkedAndNotExpanded(t *testing.T) {
-	for value, refers := range map[string]bool{`${B}/x`: true, `"$(cat key)"`: true, `$OTHER`: true, `'${B}'`: false, `"\${B}"`: false, `$2a$10$x`: false} {
+	for value, refers := range map[string]bool{
+		`${B}/x`: true, `"$(cat key)"`: true, `$OTHER`: true, `'${B}'`: false, `"\${B}"`: false, `$2a$10$x`: false,
+	} {
 		if got, err := ParseEnv([]byte("B=b\nA=" + value)); err != nil || got[1].Refers != refers || !strings.Contains(got[1].Value, "$") {
 			t.Errorf("%s: %+v, %v", value, got, err)
 		}

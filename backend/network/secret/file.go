@@ -49,7 +49,8 @@ func (v *Vault) load() error {
 	if err != nil {
 		return err
 	}
-	if json.Unmarshal(content, &v.records) != nil || slices.ContainsFunc(v.records, func(r record) bool { return r.inFile() && len(r.Value) < minValue }) {
+	if json.Unmarshal(content, &v.records) != nil ||
+		slices.ContainsFunc(v.records, func(r record) bool { return r.inFile() && len(r.Value) < minValue }) {
 		return errors.New("it is damaged") // the parser's own words could quote a key
 	}
 	for i, r := range v.records {
@@ -122,7 +123,8 @@ func writeJSON(path string, value any) error {
 		err = atomicfile.Write(path, content, 0o600)
 	}
 	if err != nil {
-		return api.Errorf(api.CodeInternal, "The keys cannot be saved: %v.", err).Then("Make sure that %s can be written to, and that its disk has room.", filepath.Dir(path))
+		return api.Errorf(api.CodeInternal, "The keys cannot be saved: %v.", err).
+			Then("Make sure that %s can be written to, and that its disk has room.", filepath.Dir(path))
 	}
 	return nil
 }

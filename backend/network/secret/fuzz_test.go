@@ -26,7 +26,8 @@ func FuzzParseEnv(f *testing.F) {
 		}
 		quoted := ""
 		for _, variable := range variables {
-			if quoted += variable.Name + `="` + quote.Replace(variable.Value) + "\"\n"; !utf8.ValidString(variable.Value) || strings.Contains(variable.Value, "\x00") {
+			if quoted += variable.Name + `="` + quote.Replace(variable.Value) + "\"\n"; !utf8.ValidString(variable.Value) ||
+				strings.Contains(variable.Value, "\x00") {
 				t.Errorf("%+v is not text", variable)
 			}
 		}

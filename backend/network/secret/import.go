@@ -37,7 +37,8 @@ func (v *Vault) Import(request api.ImportSecrets) ([]api.ImportedSecret, error) 
 		report = append(report, result)
 	}
 	if len(report) == 0 {
-		return nil, api.Errorf(api.CodeInvalid, "The file gives no value to %.40s.", cmp.Or(request.Env, "any variable")).Then("Check that it is the right file.")
+		return nil, api.Errorf(api.CodeInvalid, "The file gives no value to %.40s.", cmp.Or(request.Env, "any variable")).
+			Then("Check that it is the right file.")
 	}
 	return report, nil
 }

@@ -38,10 +38,14 @@ func TestImportGuessesNoHost(t *testing.T) {
 		"GEMINI_API_KEY=${FROM_ELSEWHERE}\nOPENAI_API_KEY=made-up-o\nOPENAI_BASE_URL=https://gateway.example/v1\n"
 	vault := open(t, t.TempDir())
 	expectImport(t, vault, file, api.ImportSecrets{},
-		"ANTHROPIC_API_KEY:stored GH_TOKEN:stored MINE:needs-hosts PORT:unusable GEMINI_API_KEY:unusable OPENAI_API_KEY:needs-hosts OPENAI_BASE_URL:needs-hosts")
+		"ANTHROPIC_API_KEY:stored GH_TOKEN:stored MINE:needs-hosts PORT:unusable "+
+			"GEMINI_API_KEY:unusable OPENAI_API_KEY:needs-hosts OPENAI_BASE_URL:needs-hosts")
 	expectImport(t, vault, file, api.ImportSecrets{Env: "MINE", Hosts: []string{"mine.example"}}, "MINE:stored")
 	expectGiven(t, vault, "shop", "ANTHROPIC_API_KEY=made-up-a@api.anthropic.com MINE=ghp_made-up@mine.example")
-	for _, bad := range []api.ImportSecrets{{Content: []byte(file), Hosts: []string{"a.example"}}, {Content: []byte(file), Env: "ABSENT"}, {Content: []byte("OPENAI_API_KEY=made-up-o\n?")}} {
+	for _, bad := range []api.ImportSecrets{
+		{Content: []byte(file), Hosts: []string{"a.example"}}, {Content: []byte(file), Env: "ABSENT"},
+		{Content: []byte("OPENAI_API_KEY=made-up-o\n?")},
+	} {
 		if _, err := vault.Import(bad); !api.HasCode(err, api.CodeInvalid) || len(vault.List()) != 3 {
 			t.Errorf("%+v: %v", bad, err)
 		}

@@ -148,7 +148,8 @@ func expectProblem(t *testing.T, vault *Vault, words string) {
 func TestOldKeyFileMovesOver(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		folder, ring := t.TempDir(), newRing()
-		succeed(t, os.WriteFile(filepath.Join(folder, "keys.json"), []byte(`[{"id": "a", "env": "A", "hosts": ["a.example"], "value": "made-up-a"},
+		succeed(t, os.WriteFile(filepath.Join(folder, "keys.json"), []byte(`[
+			{"id": "a", "env": "A", "hosts": ["a.example"], "value": "made-up-a"},
 			{"id": "own", "env": "A", "hosts": ["a.example"], "sandbox": "shop", "value": "made-up-own"}]`), 0o600))
 		_, stop := start(t, folder, ring)
 		stop()

@@ -36,7 +36,8 @@ func FindPreset(id string) (api.SecretPreset, error) {
 		}
 		ids = append(ids, preset.ID)
 	}
-	return api.SecretPreset{}, api.Errorf(api.CodeInvalid, "There is no preset named %.20q.", id).Then("Choose one of %s.", strings.Join(ids, ", "))
+	return api.SecretPreset{}, api.Errorf(api.CodeInvalid, "There is no preset named %.20q.", id).
+		Then("Choose one of %s.", strings.Join(ids, ", "))
 }
 
 // PresetOfVariable returns the preset whose key people put in that variable.
@@ -65,7 +66,8 @@ func (v *Vault) Plan(id string, request api.SetSecret) (Secret, error) {
 			return Secret{}, err
 		}
 		if actual, known := PresetOfValue(request.Value); known && actual.ID != preset.ID {
-			return Secret{}, api.Errorf(api.CodeInvalid, "That looks like another kind of key: %s.", actual.Title).Then("Use the preset %s for it.", actual.ID)
+			return Secret{}, api.Errorf(api.CodeInvalid, "That looks like another kind of key: %s.", actual.Title).
+				Then("Use the preset %s for it.", actual.ID)
 		}
 		key.Env, key.Hosts, key.Limited = preset.Env, preset.Hosts, key.Limited || preset.Limited
 	}

@@ -10,7 +10,8 @@ func (v *Vault) Reveal(id string) (Secret, error) {
 	case at < 0:
 		return Secret{}, NotFound(id)
 	case records[at].unread():
-		return Secret{}, api.Errorf(api.CodeUnavailable, "The keyring has not given the value of %s.", id).Then("Unlock it with `paddock secret unlock`.")
+		return Secret{}, api.Errorf(api.CodeUnavailable, "The keyring has not given the value of %s.", id).
+			Then("Unlock it with `paddock secret unlock`.")
 	}
 	return records[at].Secret, nil
 }

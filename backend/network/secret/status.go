@@ -51,7 +51,8 @@ func problem(trouble error, unread string) *api.Error {
 		message += " Sandboxes cannot use these keys meanwhile: " + unread + "."
 	}
 	if errors.Is(trouble, errAbsent) {
-		return api.Errorf(api.CodeUnavailable, "%s", message).Then("Quit Paddock and start it from your desktop session, or enter each key again.")
+		return api.Errorf(api.CodeUnavailable, "%s", message).
+			Then("Quit Paddock and start it from your desktop session, or enter each key again.")
 	}
 	return api.Errorf(api.CodeUnavailable, "%s", message).Then("Unlock it; `paddock secret unlock` asks for its password.")
 }

@@ -48,7 +48,8 @@ type Vault struct {
 func Open(folder string) (*Vault, error) {
 	v := &Vault{path: filepath.Join(folder, "keys.json")}
 	if err := v.load(); err != nil {
-		return nil, api.Errorf(api.CodeInternal, "The key file %s cannot be read: %v.", v.path, err).Then("Move it aside, and enter your keys again.")
+		return nil, api.Errorf(api.CodeInternal, "The key file %s cannot be read: %v.", v.path, err).
+			Then("Move it aside, and enter your keys again.")
 	}
 	return v, nil
 }
@@ -100,7 +101,8 @@ func check(secret Secret) error {
 func checkValue(value string) error {
 	switch {
 	case len(value) < minValue || len(value) > MaxValue:
-		return api.Errorf(api.CodeInvalid, "A key has between %d and %d characters; this one has %d.", minValue, MaxValue, len(value)).Then("Paste the whole key.")
+		return api.Errorf(api.CodeInvalid, "A key has between %d and %d characters; this one has %d.", minValue, MaxValue, len(value)).
+			Then("Paste the whole key.")
 	case strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsControl(r) }):
 		return api.Errorf(api.CodeInvalid, "The key holds a line break or a character that no header can carry.").Then("Paste the key alone.")
 	case strings.Contains(value, placeholderStart):

@@ -87,7 +87,8 @@ func TestDamagedFileIsNamedAndLeftAlone(t *testing.T) {
 			t.Fatal(err)
 		}
 		_, err := Open(filepath.Dir(path))
-		if after, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), path) || strings.Contains(err.Error(), "made-up") || string(after) != content {
+		if after, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), path) ||
+			strings.Contains(err.Error(), "made-up") || string(after) != content {
 			t.Errorf("%q: %v", content, err)
 		}
 	}

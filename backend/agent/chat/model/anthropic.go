@@ -60,7 +60,8 @@ func (c *claude) describe(ctx context.Context) *anthropic.ModelInfo {
 	c.info = new(anthropic.ModelInfo)
 	if c.server.Official {
 		service := anthropic.NewModelService(c.options...)
-		if info, err := service.Get(ctx, c.server.Model, anthropic.ModelGetParams{}, option.WithRequestTimeout(listTimeout)); err == nil && info != nil && info.MaxTokens > 0 {
+		if info, err := service.Get(ctx, c.server.Model, anthropic.ModelGetParams{}, option.WithRequestTimeout(listTimeout)); err == nil &&
+			info != nil && info.MaxTokens > 0 {
 			c.info, c.maxTokens = info, min(info.MaxTokens, 2*usualMaxTokens)
 		}
 	}
@@ -96,7 +97,9 @@ func (c *claude) read(ctx context.Context, params anthropic.MessageNewParams, re
 	defer stream.Close()
 	blocks, given, ended := map[int64]*Block{}, map[*Block]string{}, false
 	count := func(input, written, read, output int64) { // each count is a total so far
-		reply.Tokens = api.ChatTokens{Input: max(reply.Tokens.Input, input+written+read), Cached: max(reply.Tokens.Cached, read), Output: max(reply.Tokens.Output, output)}
+		reply.Tokens = api.ChatTokens{
+			Input: max(reply.Tokens.Input, input+written+read), Cached: max(reply.Tokens.Cached, read), Output: max(reply.Tokens.Output, output),
+		}
 	}
 	for stream.Next() {
 		event := stream.Current()

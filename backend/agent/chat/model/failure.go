@@ -63,7 +63,8 @@ var streamStatus = map[string]int{
 
 func streamFailure(event string) *Failure {
 	kind, code := gjson.Get(event, "error.type"), gjson.Get(event, "error.code")
-	return refusal(cmp.Or(streamStatus[code.Str], streamStatus[kind.Str], int(code.Int()), http.StatusInternalServerError), http.Header{}, event)
+	return refusal(cmp.Or(streamStatus[code.Str], streamStatus[kind.Str], int(code.Int()), http.StatusInternalServerError),
+		http.Header{}, event)
 }
 
 // refusal words a server's error. Few servers give a full context a code, so their words are read too.
@@ -88,13 +89,16 @@ func refusal(status int, header http.Header, body string) *Failure {
 	case status == 429:
 		f.Remedy = Wait
 		word(api.CodeUnavailable, "The provider's rate limit is reached.", tryLater)
-	case status == 413 || f.mentions("prompt is too long", "context_length", "context length", "context window", "context size", "context limit", "exceed_context"):
+	case status == 413 || f.mentions("prompt is too long", "context_length", "context length",
+		"context window", "context size", "context limit", "exceed_context"):
 		f.Remedy = Shorten
 		word(api.CodeTooLarge, "The request does not fit in the model's context.", "Send less at once, or choose a model with a larger context.")
 	case status == 401 || status == 403:
-		word(api.CodeForbidden, "The model's server did not accept the key, or wants one.", "Store a key for its host under Keys, or with `paddock secret set`.")
+		word(api.CodeForbidden, "The model's server did not accept the key, or wants one.",
+			"Store a key for its host under Keys, or with `paddock secret set`.")
 	case status == 404:
-		word(api.CodeNotFound, "The server has no such model or address.", "Check the model's name and the base URL; an OpenAI-compatible one mostly ends in /v1.")
+		word(api.CodeNotFound, "The server has no such model or address.",
+			"Check the model's name and the base URL; an OpenAI-compatible one mostly ends in /v1.")
 	case status == 503 || status == 529:
 		f.Remedy = Wait
 		word(api.CodeUnavailable, "The model is overloaded.", tryLater)
@@ -105,7 +109,8 @@ func refusal(status int, header http.Header, body string) *Failure {
 		if f.mentions("thinking", "signature") {
 			f.Remedy = DropThinking
 		}
-		word(api.CodeInvalid, fmt.Sprintf("The model's server refused the request (%d).", status), "Check that the model can use tools, or start a new conversation.")
+		word(api.CodeInvalid, fmt.Sprintf("The model's server refused the request (%d).", status),
+			"Check that the model can use tools, or start a new conversation.")
 	}
 	if f.Remedy == Wait && header.Get("X-Should-Retry") == "false" {
 		f.Remedy = None
@@ -164,7 +169,8 @@ func explain(ctx context.Context, server Server, err error) error {
 	if !ok {
 		return errCut
 	}
-	f := final(api.CodeUnavailable, fmt.Sprintf("The model's server at %s does not answer: %v.", server.BaseURL, sending.Err), "Check that it runs, and the base URL.")
+	f := final(api.CodeUnavailable, fmt.Sprintf("The model's server at %s does not answer: %v.", server.BaseURL, sending.Err),
+		"Check that it runs, and the base URL.")
 	f.Remedy = Wait
 	if step, ok := errors.AsType[*net.OpError](err); ok && step.Op != "read" && step.Op != "write" || errors.Is(err, http.ErrSchemeMismatch) {
 		f.Remedy = Reconnect

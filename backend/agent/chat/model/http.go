@@ -28,7 +28,8 @@ type httpClient struct{ server Server }
 func (c httpClient) Do(request *http.Request) (*http.Response, error) {
 	ctx, cancel := context.WithCancel(request.Context())
 	silence := time.AfterFunc(maxSilence, cancel)
-	client := http.Client{Transport: c.server.Transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	stay := func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
+	client := http.Client{Transport: c.server.Transport, CheckRedirect: stay}
 	response, err := client.Do(request.WithContext(ctx))
 	if err != nil {
 		silence.Stop()
@@ -47,12 +48,14 @@ func (c httpClient) Do(request *http.Request) (*http.Response, error) {
 	case response.StatusCode >= http.StatusBadRequest:
 		return nil, refusal(response.StatusCode, response.Header, body)
 	case response.StatusCode >= http.StatusMultipleChoices:
-		return nil, final(api.CodeInvalid, fmt.Sprintf("The model's server redirects to %.200q, and Paddock follows no redirect.", c.hide(response.Header.Get("Location"))),
+		return nil, final(api.CodeInvalid,
+			fmt.Sprintf("The model's server redirects to %.200q, and Paddock follows no redirect.", c.hide(response.Header.Get("Location"))),
 			"If you trust that address, make it the base URL.")
 	case gjson.Get(body, "error").Exists():
 		return nil, streamFailure(body)
 	}
-	return nil, final(api.CodeInvalid, fmt.Sprintf("The server at %s did not answer with a model's stream.", c.server.BaseURL), "Check the provider and the base URL.")
+	return nil, final(api.CodeInvalid, fmt.Sprintf("The server at %s did not answer with a model's stream.", c.server.BaseURL),
+		"Check the provider and the base URL.")
 }
 
 // hide takes the key out of a server's words, before they are cut to length.
