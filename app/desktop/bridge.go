@@ -22,11 +22,13 @@ type Bridge struct {
 func (b *Bridge) window() context.Context { return b.frame.context() }
 
 // Connect returns the service's address and token, and starts it if need be.
-func (b *Bridge) Connect() (api.WebDoor, error) { return b.service.WebDoor(b.window()) }
+func (b *Bridge) Connect() (api.WebDoor, error) { return b.service.WebAccess(b.window()) }
 
 // PickFolder shows the system's folder picker. It returns "" when that is cancelled.
 func (b *Bridge) PickFolder() (string, error) {
-	return runtime.OpenDirectoryDialog(b.window(), runtime.OpenDialogOptions{Title: "Share a folder", DefaultDirectory: userHome(), CanCreateDirectories: true})
+	return runtime.OpenDirectoryDialog(b.window(), runtime.OpenDialogOptions{
+		Title: "Share a folder", DefaultDirectory: userHome(), CanCreateDirectories: true,
+	})
 }
 
 // PickFile shows the system's file picker. It returns "" when that is cancelled.

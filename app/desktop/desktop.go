@@ -54,7 +54,9 @@ func Run(frontend fs.FS) error {
 	}
 
 	onMac := runtime.GOOS == "darwin"
-	w := &window{started: make(chan struct{}), memory: recall(filepath.Join(service.Home().State, "window.json")), hidden: first.hidden && !onMac}
+	w := &window{
+		started: make(chan struct{}), memory: recall(filepath.Join(service.Home().State, "window.json")), hidden: first.hidden && !onMac,
+	}
 	bridge := &Bridge{service: service, frame: w}
 	width, height := w.memory.get().Size()
 	return wails.Run(&options.App{

@@ -61,7 +61,7 @@ func (b *Bridge) OfferDropped() bool {
 	return len(folders) > 0
 }
 
-// Dropped lists the last drop, each folder before its entries. Links within a folder are left out.
+// Dropped lists the last drop, each folder before its entries. Symlinks within a folder are left out.
 func (b *Bridge) Dropped() ([]DroppedFile, error) {
 	d := &b.drops
 	d.mu.Lock()
@@ -77,7 +77,8 @@ func (b *Bridge) Dropped() ([]DroppedFile, error) {
 		}
 		err = filepath.Walk(resolved, func(source string, info fs.FileInfo, err error) error {
 			if len(found) >= maxDropped {
-				return api.Errorf(api.CodeTooLarge, "One upload can hold %d files at most.", maxDropped).Then("Share the folder, or use `paddock files put`.")
+				return api.Errorf(api.CodeTooLarge, "One upload can hold %d files at most.", maxDropped).
+					Then("Share the folder, or use `paddock files put`.")
 			}
 			relative := filepath.Base(top) + filepath.ToSlash(source[len(resolved):])
 			switch {
@@ -123,7 +124,8 @@ func (b *Bridge) UploadDropped(id, location, sandbox, path string, replace bool)
 	if err != nil {
 		return Uploaded{api.Errorf(api.CodeInvalid, "A dropped file cannot be read (%v).", err).Then("Check the file, and drop it again.")}
 	}
-	if err := b.service.At(location).Upload(ctx, sandbox, api.FileUpload{Path: path, Size: info.Size(), Replace: replace, Executable: info.Mode()&0o100 != 0}, file); err != nil {
+	upload := api.FileUpload{Path: path, Size: info.Size(), Replace: replace, Executable: info.Mode()&0o100 != 0}
+	if err := b.service.At(location).Upload(ctx, sandbox, upload, file); err != nil {
 		return Uploaded{api.AsError(err)}
 	}
 	return Uploaded{}

@@ -32,7 +32,9 @@ var (
 			if info.primary&1 != 0 {
 				at = 0
 			}
-			listed = slices.Insert(listed, at, place.Rect{X: int(area.Left), Y: int(area.Top), Width: int(area.Right - area.Left), Height: int(area.Bottom - area.Top)})
+			listed = slices.Insert(listed, at, place.Rect{
+				X: int(area.Left), Y: int(area.Top), Width: int(area.Right - area.Left), Height: int(area.Bottom - area.Top),
+			})
 		}
 		return 1
 	})

@@ -23,7 +23,8 @@ func (n *notifier) showPauses(sandboxes []api.Sandbox) {
 		if sandbox.PausedBy == "full" {
 			body = "It was filling the disk. It goes on once there is room."
 		}
-		if err := runtime.SendNotification(n.ctx, runtime.NotificationOptions{ID: id, Title: sandbox.Name + " is paused", Body: body}); err != nil {
+		notification := runtime.NotificationOptions{ID: id, Title: sandbox.Name + " is paused", Body: body}
+		if err := runtime.SendNotification(n.ctx, notification); err != nil {
 			slog.Warn("a notification was not shown", "error", err)
 		}
 	}

@@ -56,7 +56,7 @@ func RulesFrom(sandbox string, allow, deny []string) []Rule {
 // Part is a stretch of a command line. The parts, joined, are the line.
 type Part struct {
 	Text   string `json:"text"`
-	Marked bool   `json:"marked,omitempty" doc:"No rule covers this stretch, or a deny rule matches it."`
+	Marked bool   `json:"marked,omitempty" doc:"No rule matches this stretch, or a deny rule matches it."`
 }
 
 // Offer is one rule that an answer of "always" would add.
@@ -64,7 +64,7 @@ type Offer struct {
 	Choices []Rule `json:"choices" doc:"From the narrowest to the widest; any one of them will do."`
 }
 
-// Decision is the judgement of one command line.
+// Decision is what the rules make of one command line.
 type Decision struct {
 	Verdict Verdict `json:"verdict" enum:"allow,ask,deny"`
 	Reason  string  `json:"reason"`
@@ -118,7 +118,7 @@ type CallRef struct {
 	Seq          int    `json:"seq"`
 }
 
-// Answer settles an Approval.
+// Answer allows or denies an Approval.
 type Answer struct {
 	Verdict   Verdict  `json:"verdict" enum:"allow,deny"`
 	Always    bool     `json:"always,omitempty" doc:"Also add rules that allow this command, or allow or deny these hosts, from now on."`

@@ -31,7 +31,7 @@ type ChatAccess struct {
 // SetChatModel chooses the model of new conversations.
 type SetChatModel struct {
 	Model ChatModel `json:"model"`
-	Key   string    `json:"key,omitempty" doc:"A key for its host. It replaces the one in use and keeps its grants; a new one is for every sandbox."`
+	Key   string    `json:"key,omitempty" doc:"A key for its host. A replacement keeps the grants; a new one is for every sandbox."`
 }
 
 // FindChatModels asks a server for its models.

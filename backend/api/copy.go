@@ -1,6 +1,6 @@
 package api
 
-// PendingChange is a change in a private copy that has not been brought home.
+// PendingChange is a change in a private copy that is not applied yet.
 type PendingChange struct {
 	Change
 	Hash     string `json:"hash,omitempty" doc:"Names the change as it is listed. Apply brings home exactly that."`
@@ -24,7 +24,8 @@ const (
 	RefNotes  RefKind = "notes"
 )
 
-// PendingCommits are one line of work in a copy's git that has not been brought home: a branch, a stash, a tag, staged content and the like.
+// PendingCommits are one line of work in a copy's git that is not applied yet:
+// a branch, a stash, a tag, staged content and the like.
 type PendingCommits struct {
 	Folder        string   `json:"folder"`
 	Repository    string   `json:"repository,omitempty" doc:"The git folder, relative to the folder, unless it is the .git at its top."`
@@ -69,7 +70,7 @@ type ReviewedCommits struct {
 type Apply struct {
 	Files   []Reviewed        `json:"files,omitempty"`
 	Commits []ReviewedCommits `json:"commits,omitempty"`
-	Drop    []Reviewed        `json:"drop,omitempty" doc:"Changes to give up. They stay in the copy, and are pending again only if they change again."`
+	Drop    []Reviewed        `json:"drop,omitempty" doc:"Changes to give up. They stay in the copy, and are pending again if they change."`
 }
 
 // AppliedFile is what became of one file of an Apply.
@@ -83,7 +84,7 @@ type AppliedFile struct {
 
 // Applied is what an Apply did.
 type Applied struct {
-	Before   string           `json:"before,omitempty" doc:"The checkpoint of the computer's folders that was taken first. Undo since it to take the files back."`
+	Before   string           `json:"before,omitempty" doc:"The checkpoint that was taken first. Undo since it to take the files back."`
 	Files    []AppliedFile    `json:"files"`
 	Branches []PendingCommits `json:"branches"`
 	Dropped  int              `json:"dropped,omitempty" doc:"How many changes were given up."`

@@ -14,7 +14,7 @@ const (
 
 // DiskItem is a part of what a sandbox takes on disk.
 type DiskItem struct {
-	Kind      DiskKind `json:"kind" enum:"root,home,copy,shared,deleted" doc:"deleted: files that are deleted, and that a program still has open."`
+	Kind      DiskKind `json:"kind" enum:"root,home,copy,shared,deleted" doc:"deleted: deleted files that a program still has open."`
 	Path      string   `json:"path,omitempty" doc:"As it is inside. Empty where only a total is known."`
 	Bytes     int64    `json:"bytes"`
 	Deletable bool     `json:"deletable" doc:"Whether Paddock can delete it, also while the sandbox is paused."`

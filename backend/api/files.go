@@ -8,10 +8,10 @@ const (
 	MaxListed   = 20_000   // entries of one folder
 )
 
-// FileKind is what an entry of a folder is or, for a link, leads to.
+// FileKind is what an entry of a folder is or, for a symlink, leads to.
 type FileKind string
 
-// The kinds of entry. OtherFile cannot be opened: a pipe, a device, a broken link, or a name that is not UTF-8.
+// The kinds of entry. OtherFile cannot be opened: a pipe, a device, a broken symlink, or a name that is not UTF-8.
 const (
 	PlainFile  FileKind = "file"
 	FolderFile FileKind = "folder"
@@ -22,7 +22,7 @@ const (
 type FileEntry struct {
 	Name       string    `json:"name"`
 	Kind       FileKind  `json:"kind" enum:"file,folder,other"`
-	Link       string    `json:"link,omitempty" doc:"For a link, its target."`
+	Link       string    `json:"link,omitempty" doc:"For a symlink, its target."`
 	Size       int64     `json:"size"`
 	Modified   time.Time `json:"modified"`
 	Executable bool      `json:"executable,omitempty"`

@@ -6,8 +6,8 @@ import "time"
 type History struct {
 	Revision    int64  `json:"revision" doc:"Grows when there is a new checkpoint, an undo or an apply."`
 	Changed     int    `json:"changed,omitempty" doc:"How many files have changed since the last turn began, as of the newest checkpoint."`
-	Problem     string `json:"problem,omitempty" doc:"Why the last checkpoint failed, and the next step. Until one succeeds, newer work is not protected."`
-	Unprotected string `json:"unprotected,omitempty" doc:"What could not be stored, while nothing may run in the sandbox for that reason. A card asks whether it may go on."`
+	Problem     string `json:"problem,omitempty" doc:"Why the last checkpoint failed, and the next step. Newer work is not protected."`
+	Unprotected string `json:"unprotected,omitempty" doc:"What could not be stored. Nothing runs until a card about it is answered."`
 }
 
 // CheckpointKind says why a checkpoint was taken.
@@ -39,7 +39,7 @@ type Checkpoint struct {
 	Files   int            `json:"files"`
 	Changed int            `json:"changed" doc:"Files that differ from the checkpoint before it."`
 	Pinned  bool           `json:"pinned" doc:"A mass deletion followed it, so it is never pruned."`
-	Folded  int            `json:"folded,omitempty" doc:"In a folded list, how many older checkpoints of its kind it stands for too. Changed then includes theirs."`
+	Folded  int            `json:"folded,omitempty" doc:"In a folded list, how many older ones it stands for too. Changed includes theirs."`
 }
 
 // TakeCheckpoint asks for a checkpoint now.
@@ -84,10 +84,10 @@ type Change struct {
 	Type        EntryType  `json:"type" enum:"file,link,folder,git"`
 	Unprotected bool       `json:"unprotected,omitempty" doc:"No checkpoint holds one side of it, so it cannot be undone."`
 	Lines       *LineCount `json:"lines,omitempty" doc:"For the first 200 small text files, when asked for."`
-	By          Author     `json:"by,omitempty" enum:"you,both" doc:"Who changed it, unless the sandbox alone did. An undo keeps, or goes back to, the version that you saved."`
+	By          Author     `json:"by,omitempty" enum:"you,both" doc:"Who changed it, unless the sandbox alone did. An undo keeps your save."`
 	Ignored     bool       `json:"ignored,omitempty" doc:"Git ignores it, so lists fold it away. It is protected like any other."`
-	Refs        string     `json:"refs,omitempty" doc:"For a .git, what has happened to its branches, tags and stashes. The names in it may be an agent's."`
-	HistoryLost bool       `json:"historyLost,omitempty" doc:"For a .git: it is gone, is another repository now, or has lost commits. An undo restores it unasked."`
+	Refs        string     `json:"refs,omitempty" doc:"For a .git, what happened to its branches, tags and stashes. May quote an agent."`
+	HistoryLost bool       `json:"historyLost,omitempty" doc:"A .git is gone, replaced or has lost commits. An undo restores it unasked."`
 }
 
 // Author says who made a change. The zero value is the sandbox.
@@ -114,12 +114,12 @@ type Changes struct {
 // Diff is the change to one path.
 type Diff struct {
 	Change
-	OldMode string `json:"oldMode,omitempty" doc:"Octal, such as 644. Empty where there is nothing, or a link."`
+	OldMode string `json:"oldMode,omitempty" doc:"Octal, such as 644. Empty where there is nothing, or a symlink."`
 	NewMode string `json:"newMode,omitempty"`
 	OldSize int64  `json:"oldSize"`
 	NewSize int64  `json:"newSize"`
 	Note    string `json:"note,omitempty" doc:"A sentence on what the hunks do not show: a binary or large file, a folder, .git."`
-	Hunks   []Hunk `json:"hunks" doc:"With three lines of context. A link's text is its target."`
+	Hunks   []Hunk `json:"hunks" doc:"With three lines of context. A symlink's text is its target."`
 }
 
 // DiffScope asks for many diffs at once.

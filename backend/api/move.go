@@ -4,7 +4,7 @@ package api
 type MoveFolder struct {
 	From      string `json:"from" doc:"The path that is shared, or a folder above it. All shared folders in it move along."`
 	To        string `json:"to" doc:"Where that is now."`
-	Confirmed bool   `json:"confirmed,omitempty" doc:"Without it, a sandbox that runs refuses with the code unconfirmed, whose message is the warning."`
+	Confirmed bool   `json:"confirmed,omitempty" doc:"Without it, a running sandbox refuses with the code unconfirmed and a warning."`
 	OnServer  bool   `json:"onServer,omitempty" doc:"In a request to a remote: the paths are the server's own."`
 	Sent      bool   `json:"sent,omitempty" doc:"Set by Paddock, on a remote: the paths are those of the device that sent the folder."`
 }

@@ -26,11 +26,13 @@ const (
 
 // HostRule allows or denies connections.
 type HostRule struct {
-	Sandbox   string         `json:"sandbox,omitempty" doc:"Empty for a rule that holds in every sandbox."`
-	Effect    Verdict        `json:"effect" enum:"allow,deny"`
-	Host      string         `json:"host" doc:"NAME, *.NAME, * or an address, perhaps with :PORT or :*. With no port, allow covers 80 and 443, and deny covers all."`
+	Sandbox string  `json:"sandbox,omitempty" doc:"Empty for a rule that holds in every sandbox."`
+	Effect  Verdict `json:"effect" enum:"allow,deny"`
+
+	Host string `json:"host" doc:"NAME, *.NAME, * or an address, with :PORT or :*. With none, allow means 80 and 443, and deny all."`
+
 	Local     bool           `json:"local,omitempty" doc:"For host.paddock.internal:PORT: that port also answers on localhost inside."`
-	Origin    HostRuleOrigin `json:"origin,omitempty" enum:"person,answer,agent,registry,key" doc:"Set in replies. An answer lasts until the sandbox stops; a key's host goes with the key."`
+	Origin    HostRuleOrigin `json:"origin,omitempty" enum:"person,answer,agent,registry,key" doc:"Read-only. An answer ends at a stop."`
 	Reason    string         `json:"reason,omitempty" doc:"Set in replies: what the person said with a denial."`
 	Overruled string         `json:"overruled,omitempty" doc:"Set in replies: the host of a deny rule that wins over this allow rule."`
 }

@@ -11,7 +11,7 @@ const (
 	AsksTerminal Asks = "terminal"
 )
 
-// Remedy is a way to mend what a Check found.
+// Remedy is a way to fix what a Check found.
 type Remedy struct {
 	ID      string `json:"id"`
 	Title   string `json:"title"`

@@ -32,7 +32,7 @@ type Remote struct {
 	Reason   string      `json:"reason,omitempty" doc:"What it is doing while it connects, or why it is not connected and the next step."`
 	Version  string      `json:"version" doc:"Of Paddock on the server."`
 	Mismatch string      `json:"mismatch,omitempty" doc:"Names both versions and the next step, if they differ."`
-	Notice   string      `json:"notice,omitempty" doc:"Something to mend on the server, and how."`
+	Notice   string      `json:"notice,omitempty" doc:"Something to fix on the server, and how."`
 	Allows   Allowances  `json:"allows"`
 
 	Service   Service   `json:"service"`
@@ -46,7 +46,7 @@ type Remote struct {
 // AddRemote connects to a server. It may take the name of a remote that is refused.
 type AddRemote struct {
 	Name    string `json:"name"`
-	Address string `json:"address" maxLength:"2048" doc:"A link from paddock pair, or ssh://[USER@]HOST[:PORT]."`
+	Address string `json:"address" maxLength:"2048" doc:"A pairing URL from paddock pair, or ssh://[USER@]HOST[:PORT]."`
 	Reconnect
 }
 
@@ -69,18 +69,18 @@ type Device struct {
 	Connected bool      `json:"connected"`
 }
 
-// Invite asks for a pairing link.
+// Invite asks for a pairing URL.
 type Invite struct {
 	Address string `json:"address,omitempty" maxLength:"300" doc:"HOST or HOST:PORT, as devices reach this computer."`
 	Hint    string `json:"hint,omitempty" maxLength:"100" doc:"An address to prefer if the service listens on all."`
 	Seconds int    `json:"seconds,omitempty" minimum:"0" maximum:"86400" doc:"How long it works; by default 10 minutes."`
 }
 
-// Invitation is a link that pairs one device.
+// Invitation is a pairing URL for one device.
 type Invitation struct {
 	Link      string    `json:"link"`
 	ExpiresAt time.Time `json:"expiresAt"`
-	Others    []string  `json:"others,omitempty" doc:"This computer's other addresses, if the link's is a guess."`
+	Others    []string  `json:"others,omitempty" doc:"This computer's other addresses, if the pairing URL's is a guess."`
 }
 
 // At narrows a state to one location, as if that were the only machine. The remotes stay.

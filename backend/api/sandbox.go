@@ -40,8 +40,8 @@ type Folder struct {
 	Mode  ShareMode `json:"mode" enum:"rw,ro,copy"`
 	GitOf string    `json:"gitOf,omitempty" doc:"Set in replies, on a main repository's .git: the linked worktree that it is shared for."`
 
-	OnServer bool   `json:"onServer,omitempty" doc:"In a request to a remote: the path is one of the server's own. Any other folder is sent there as a copy."`
-	Sent     string `json:"sent,omitempty" doc:"Set by Paddock, on a remote: the id of the copy. The path is then one of the device that sent it."`
+	OnServer bool   `json:"onServer,omitempty" doc:"To a remote: the path is the server's own. Others are sent as copies."`
+	Sent     string `json:"sent,omitempty" doc:"Set on a remote: the id of the copy. The path is then the sending device's."`
 	From     string `json:"from,omitempty" doc:"Set with sent: that device's name."`
 	ReadOnly bool   `json:"readOnly,omitempty" doc:"Set with sent, on a copy that the sandbox cannot change."`
 }
@@ -105,7 +105,7 @@ type Sandbox struct {
 	Ports     []Port       `json:"ports"`
 	History   History      `json:"history"`
 	DiskUsed  *int64       `json:"diskUsed,omitempty" doc:"Bytes that count against the disk cap, while its container runs or is paused."`
-	PausedBy  string       `json:"pausedBy,omitempty" enum:"cap,full,unprotected" doc:"Its disk cap, a disk that is nearly full, or what history.unprotected says."`
+	PausedBy  string       `json:"pausedBy,omitempty" enum:"cap,full,unprotected" doc:"Its disk cap, a full disk, or history.unprotected."`
 	Usage     *Usage       `json:"usage,omitempty" doc:"Present while a client watches with usage=true."`
 	CreatedAt time.Time    `json:"createdAt"`
 
@@ -114,7 +114,7 @@ type Sandbox struct {
 
 	Browser *Browser `json:"browser,omitempty" doc:"Present if its agents have a browser."`
 
-	Moved []MovedFolder `json:"moved,omitempty" doc:"Its folders that have left their paths. Nothing runs until they have new ones, or it is started."`
+	Moved []MovedFolder `json:"moved,omitempty" doc:"Folders that have moved. Nothing runs until they have new paths, or a start."`
 
 	Unprotected bool `json:"unprotected,omitempty" doc:"It goes on without asking when a checkpoint cannot be stored."`
 
@@ -128,7 +128,7 @@ type CreateSandbox struct {
 	Agent     string            `json:"agent,omitempty" doc:"Defaults to shell."`
 	BuiltIn   bool              `json:"builtIn,omitempty" doc:"Show the built-in agent first. It needs no other agent."`
 	Isolation Isolation         `json:"isolation,omitempty" enum:"container,host"`
-	Endpoint  string            `json:"endpoint,omitempty" doc:"podman, docker, Podman's address, or docker+ and Docker's address; by default the default engine."`
+	Endpoint  string            `json:"endpoint,omitempty" doc:"podman, docker, Podman's address, or docker+ and Docker's address."`
 	Image     string            `json:"image,omitempty" doc:"Used as it is, and pulled only if missing."`
 	Project   string            `json:"project,omitempty"`
 	Folders   []Folder          `json:"folders,omitempty"`
@@ -140,7 +140,7 @@ type CreateSandbox struct {
 	Pids      int64             `json:"pids,omitempty"`
 	Disk      int64             `json:"disk,omitempty"`
 	Env       map[string]string `json:"env,omitempty"`
-	Setup     string            `json:"setup,omitempty" doc:"A command that runs once, in the first folder. The call returns without waiting for it."`
+	Setup     string            `json:"setup,omitempty" doc:"Runs once, in the first folder. The call does not wait for it."`
 	Browser   bool              `json:"browser,omitempty" doc:"Add a headless Chromium and the Playwright MCP server."`
 	Approval  ApprovalMode      `json:"approval,omitempty" enum:"allow-always,allowlist,approval-always"`
 	Allow     []string          `json:"allow,omitempty"`
@@ -197,5 +197,5 @@ const (
 type Attach struct {
 	Size    Size `json:"size"`
 	Restart bool `json:"restart,omitempty" doc:"Start it again if its program has ended."`
-	Paced   bool `json:"paced,omitempty" doc:"The client reports on channel 8 what it has drawn, and is never sent much more than 256 KB beyond that."`
+	Paced   bool `json:"paced,omitempty" doc:"The client reports on channel 8 what it has drawn, and gets about 256 KB beyond that."`
 }

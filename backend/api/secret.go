@@ -27,7 +27,7 @@ type SetSecret struct {
 	Preset    string   `json:"preset,omitempty"`
 	Env       string   `json:"env,omitempty"`
 	Hosts     []string `json:"hosts,omitempty" maxItems:"100"`
-	All       *bool    `json:"all,omitempty" doc:"Whether every sandbox gets it. A key that is replaced keeps its grants unless this or a sandbox is given."`
+	All       *bool    `json:"all,omitempty" doc:"Whether every sandbox gets it. With no sandbox either, a replaced key's grants stay."`
 	Sandboxes []string `json:"sandboxes,omitempty" maxItems:"1000" doc:"The only sandboxes that get it."`
 	Sandbox   string   `json:"sandbox,omitempty" doc:"One more of those."`
 	Value     string   `json:"value"`

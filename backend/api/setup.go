@@ -115,12 +115,12 @@ type Agent struct {
 	Login        string    `json:"login,omitempty" doc:"How to log in with a subscription."`
 	Installable  bool      `json:"installable,omitempty" doc:"It has steps that install it."`
 	TokenCommand string    `json:"tokenCommand,omitempty" doc:"Prints a subscription token, which serves in place of a key."`
-	Gate         AgentGate `json:"gate,omitempty" enum:"pinned,switchable,none" doc:"Whether a hook puts its commands to the rules, and whether its own settings can switch that off."`
+	Gate         AgentGate `json:"gate,omitempty" enum:"pinned,switchable,none" doc:"Whether a hook checks its commands, and can be off."`
 }
 
 // AgentKey gives an agent its way to a model.
 type AgentKey struct {
-	Key     string `json:"key,omitempty" doc:"An API key or a subscription token. Empty keeps the stored one, if the base URL stays on the same host."`
+	Key     string `json:"key,omitempty" doc:"An API key or a subscription token. Empty keeps the stored one for the same host."`
 	BaseURL string `json:"baseUrl,omitempty" doc:"Empty for the provider's own."`
 }
 

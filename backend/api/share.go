@@ -4,7 +4,7 @@ package api
 type FolderFacts struct {
 	Path     string   `json:"path" doc:"Its real path, where it appears inside."`
 	Refusal  *Error   `json:"refusal,omitempty" doc:"Why it cannot be shared."`
-	MainGit  string   `json:"mainGit,omitempty" doc:"For a linked git worktree: the main repository's .git, which is shared with it unless it is a copy."`
+	MainGit  string   `json:"mainGit,omitempty" doc:"For a git worktree: the main .git, which is shared too unless it is a copy."`
 	Private  []string `json:"private" doc:"The dependency folders that a sandbox would keep to itself."`
 	Secrets  []string `json:"secrets" doc:"Globs of files in it that look as if they hold keys."`
 	KeyFiles []string `json:"keyFiles,omitempty" doc:"The first 100 files with keys, which a container would not see."`
@@ -15,10 +15,10 @@ type Covers struct {
 	Private      []string `json:"private" doc:"Dependency folders of its own, which start empty, as of its last start."`
 	Masked       []string `json:"masked" doc:"While it runs: the first 100 hidden files and folders."`
 	MaskedCount  int      `json:"maskedCount"`
-	Tracked      []string `json:"tracked,omitempty" doc:"Those of masked that git tracks. Its history still holds them, and inside they look modified."`
-	KeptOut      []string `json:"keptOut,omitempty" doc:"The first 100 files whose keys stay outside, also of copies. Inside, each is a stand-in, empty or missing."`
+	Tracked      []string `json:"tracked,omitempty" doc:"Those of masked that git tracks, and so still holds in its history."`
+	KeptOut      []string `json:"keptOut,omitempty" doc:"The first 100 files whose keys stay outside: stand-ins, empty or missing."`
 	KeptOutCount int      `json:"keptOutCount,omitempty"`
-	Exposed      []string `json:"exposed,omitempty" doc:"With host isolation, which keeps nothing out: the first 100 files with keys at its last start."`
+	Exposed      []string `json:"exposed,omitempty" doc:"With host isolation: the first 100 readable key files at its last start."`
 	Problem      string   `json:"problem,omitempty" doc:"Why a private folder is not in place, and the next step."`
 	Notice       string   `json:"notice,omitempty" doc:"What an agent is told of all this."`
 }
@@ -32,6 +32,6 @@ type ChangeShares struct {
 	Show      []string `json:"show,omitempty" doc:"Globs or full paths of files with keys to let in."`
 	Unshow    []string `json:"unshow,omitempty" doc:"Entries of show to remove."`
 	ShareDeps *bool    `json:"shareDeps,omitempty"`
-	Confirmed bool     `json:"confirmed,omitempty" doc:"Without it, a change that ends programs or remakes a copy fails with the code unconfirmed, whose message is the warning."`
+	Confirmed bool     `json:"confirmed,omitempty" doc:"Without it, ending programs or remaking a copy fails as unconfirmed."`
 	Force     bool     `json:"force,omitempty" doc:"Also when a copy that must go holds work that is not applied."`
 }

@@ -36,7 +36,7 @@ type Clean struct {
 	Checkpoints bool     `json:"checkpoints,omitempty" doc:"Also the checkpoints of folders that no remaining sandbox has."`
 	Force       bool     `json:"force,omitempty" doc:"Also sandboxes whose work is not applied."`
 	DryRun      bool     `json:"dryRun,omitempty" doc:"Remove nothing, and tell what would go."`
-	Listed      []string `json:"listed,omitempty" doc:"The ids that the person agreed to. If given, a sandbox, a saved image or checkpoints that are not among them stay."`
+	Listed      []string `json:"listed,omitempty" doc:"The ids agreed to. If given, other sandboxes, saved images and checkpoints stay."`
 	Endpoint    string   `json:"endpoint,omitempty" doc:"An engine to look in, besides those that this home has used."`
 }
 

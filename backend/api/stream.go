@@ -23,5 +23,5 @@ const MaxMessage = 1 << 20
 // Exit says how a process ended. One ended by signal N has the code 128+N.
 type Exit struct {
 	Code        int  `json:"code"`
-	OutOfMemory bool `json:"outOfMemory,omitempty" doc:"The sandbox's memory cap made the kernel kill it, or a program of it. Its output ends with a sentence that says so."`
+	OutOfMemory bool `json:"outOfMemory,omitempty" doc:"The memory cap killed it, or a program of it. Its output ends by saying so."`
 }

@@ -8,7 +8,7 @@ type SendEdits struct {
 // EditsSent is what became of one folder's edits.
 type EditsSent struct {
 	Folder  string     `json:"folder"`
-	Changed int        `json:"changed" doc:"How many files and links the copy took."`
+	Changed int        `json:"changed" doc:"How many files and symlinks the copy took."`
 	Bytes   int64      `json:"bytes" doc:"What travelled."`
 	Kept    []KeptFile `json:"kept" doc:"What stays in the copy as the agent has it."`
 }
@@ -74,7 +74,7 @@ type GitCall struct {
 // Own returns the folder without what tells of its way to a remote.
 func (f Folder) Own() Folder { return Folder{Path: f.Path, Mode: f.Mode, GitOf: f.GitOf} }
 
-// Shown returns a stored folder with the mode that the sandbox feels.
+// Shown returns a stored folder with the mode that holds inside the sandbox.
 func (f Folder) Shown() Folder {
 	if f.ReadOnly {
 		f.Mode = ReadOnly

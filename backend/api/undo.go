@@ -2,9 +2,9 @@ package api
 
 // UndoScope says what to undo. With neither since nor to, it is the last turn that changed a file.
 type UndoScope struct {
-	Since string    `json:"since,omitempty" doc:"Revert what the turns after this checkpoint changed, and keep what changed between and after them."`
+	Since string    `json:"since,omitempty" doc:"Revert the turns after this checkpoint, but not changes between or after them."`
 	To    string    `json:"to,omitempty" doc:"Put everything back as it was at this checkpoint, whoever changed it."`
-	Paths []FileRef `json:"paths,omitempty" doc:"Only these files and folders. A .git that still has its history is restored only when named here; the path . stands for all else."`
+	Paths []FileRef `json:"paths,omitempty" doc:"Only these. A .git that has its history must be named; . stands for all else."`
 }
 
 // UndoAction is what an undo does to a path.
@@ -62,5 +62,5 @@ type Undo struct {
 type Undone struct {
 	Before string     `json:"before,omitempty" doc:"The checkpoint taken first. Undo to it to take this undo back."`
 	Done   []UndoStep `json:"done"`
-	Kept   []UndoStep `json:"kept" doc:"What was left as it is, each with its reason. The undo is incomplete unless each is optional and has no refs."`
+	Kept   []UndoStep `json:"kept" doc:"What stays, and why. The undo is incomplete unless each is optional with no refs."`
 }

@@ -25,8 +25,8 @@ func (c *Client) State(ctx context.Context) (api.State, error) {
 	return call[api.State](ctx, c, http.MethodGet, "/v1/state", nil)
 }
 
-// WebDoor returns the address and token for a web page.
-func (c *Client) WebDoor(ctx context.Context) (api.WebDoor, error) {
+// WebAccess returns the address and token for a web page.
+func (c *Client) WebAccess(ctx context.Context) (api.WebDoor, error) {
 	return call[api.WebDoor](ctx, c, http.MethodGet, "/v1/web", nil)
 }
 
@@ -125,7 +125,7 @@ func (c *Client) Approvals(ctx context.Context) ([]api.Approval, error) {
 	return call[[]api.Approval](ctx, c, http.MethodGet, local+"/approvals", nil)
 }
 
-// Answer settles a request.
+// Answer allows or denies a request.
 func (c *Client) Answer(ctx context.Context, id string, answer api.Answer) (api.Answered, error) {
 	return call[api.Answered](ctx, c, http.MethodPost, local+"/approvals/"+segment(id)+"/answer", answer)
 }

@@ -23,7 +23,7 @@ const (
 
 var errLost = api.Errorf(api.CodeLost, "The connection to Paddock's service was lost.").Then("Try again: it starts by itself.")
 
-// Client calls one home's service.
+// Client calls one installation's service.
 type Client struct {
 	home home.Home
 	kind string
@@ -41,12 +41,13 @@ type Client struct {
 func New(h home.Home, kind string) *Client {
 	c := &Client{home: h, kind: kind, passive: new(atomic.Bool), upgraded: new(sync.Once)}
 	c.http = &http.Client{Transport: &http.Transport{
-		DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return c.dial(ctx) }, DisableCompression: true, MaxIdleConnsPerHost: 8,
+		DialContext:        func(ctx context.Context, _, _ string) (net.Conn, error) { return c.dial(ctx) },
+		DisableCompression: true, MaxIdleConnsPerHost: 8,
 	}}
 	return c
 }
 
-// Home is the home whose service this client calls.
+// Home is the installation whose service this client calls.
 func (c *Client) Home() home.Home { return c.home }
 
 // do makes one call. Every failure but a cancellation is an *api.Error.

@@ -35,8 +35,8 @@ func served(t *testing.T, routes map[string]http.HandlerFunc) (*Client, *http.Se
 		mux.Handle(route, handler)
 	}
 	must(0, c.home.Create())
-	service, door := &http.Server{Handler: mux}, must(c.home.Listen())
-	go func() { _ = service.Serve(door) }()
+	service, listener := &http.Server{Handler: mux}, must(c.home.Listen())
+	go func() { _ = service.Serve(listener) }()
 	t.Cleanup(func() { service.Close() })
 	return c, service
 }
@@ -70,7 +70,7 @@ func TestOnlyAQuestionIsAskedAgainOfAServiceThatHangsUp(t *testing.T) {
 	if _, err := c.State(t.Context()); err != nil {
 		t.Error(err)
 	}
-	if _, err := c.Start(t.Context(), "box"); !errors.Is(err, errLost) || calls.Load() != 3 {
+	if _, err := c.Start(t.Context(), "shop"); !errors.Is(err, errLost) || calls.Load() != 3 {
 		t.Errorf("after %d calls: %v", calls.Load(), err)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"paddock/backend/text/visible"
 )
 
-// Open returns a client of that kind for the home that the environment selects.
+// Open returns a client of that kind for the installation that the environment selects.
 func Open(kind string) (*Client, error) {
 	h, err := home.Find()
 	return New(h, kind), err

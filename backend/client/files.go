@@ -11,7 +11,8 @@ import (
 	"paddock/backend/api"
 )
 
-var errBrokeOff = api.Errorf(api.CodeLost, "The download broke off: a file changed or cannot be read, or the sandbox stopped.").Then("Try again.")
+var errBrokeOff = api.Errorf(api.CodeLost, "The download broke off: a file changed or cannot be read, or the sandbox stopped.").
+	Then("Try again.")
 
 func filesPath(name, route, path string) string {
 	return sandboxPath(name) + "/files" + route + "?path=" + url.QueryEscape(path)
@@ -29,7 +30,8 @@ func (c *Client) MakeFolder(ctx context.Context, name, path string) error {
 
 // Upload makes a file in a sandbox of the next upload.Size bytes of content.
 func (c *Client) Upload(ctx context.Context, name string, upload api.FileUpload, content io.Reader) error {
-	path := filesPath(name, "/content", upload.Path) + "&replace=" + strconv.FormatBool(upload.Replace) + "&executable=" + strconv.FormatBool(upload.Executable)
+	path := filesPath(name, "/content", upload.Path) + "&replace=" + strconv.FormatBool(upload.Replace) +
+		"&executable=" + strconv.FormatBool(upload.Executable)
 	if content = io.LimitReader(content, upload.Size); upload.Size == 0 {
 		content = http.NoBody
 	}

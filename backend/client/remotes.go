@@ -93,7 +93,7 @@ func (c *Client) GiveSecret(ctx context.Context, remote, id string, request api.
 	return c.do(ctx, http.MethodPut, remotePath(remote)+"/secrets/"+segment(id), request, nil)
 }
 
-// Invite makes a link that pairs one device with this computer.
+// Invite makes a pairing URL for one device.
 func (c *Client) Invite(ctx context.Context, request api.Invite) (api.Invitation, error) {
 	return call[api.Invitation](ctx, c, http.MethodPost, "/v1/devices/links", request)
 }

@@ -8,7 +8,7 @@ import (
 	"paddock/backend/api"
 )
 
-// Storage lists all that the home keeps, with sizes. The endpoint is one more engine to look in.
+// Storage lists all that the installation keeps, with sizes. The endpoint is one more engine to look in.
 func (c *Client) Storage(ctx context.Context, endpoint string) (api.Storage, error) {
 	return call[api.Storage](ctx, c, http.MethodGet, local+"/storage?endpoint="+url.QueryEscape(endpoint), nil)
 }

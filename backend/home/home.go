@@ -24,7 +24,7 @@ type Home struct {
 	Runtime string // sockets
 }
 
-// Find returns the home that the environment selects. It creates nothing.
+// Find returns the installation that the environment selects. It creates nothing.
 func Find() (Home, error) {
 	if root := os.Getenv(Variable); root != "" {
 		absolute, err := filepath.Abs(root)
@@ -43,7 +43,7 @@ func Find() (Home, error) {
 	}, nil
 }
 
-// At returns the home that lies wholly under root.
+// At returns the installation that lies wholly under root.
 func At(root string) Home {
 	return Home{
 		Root:    root,
@@ -54,7 +54,7 @@ func At(root string) Home {
 	}
 }
 
-// Folders lists the home's folders, with any that holds its sockets elsewhere.
+// Folders lists the installation's folders, with any that holds its sockets elsewhere.
 func (h Home) Folders() []string { return append(h.ownFolders(), h.socketFolders()...) }
 
 func (h Home) ownFolders() []string { return []string{h.Config, h.Data, h.State, h.Runtime} }

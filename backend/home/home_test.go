@@ -18,7 +18,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func TestDoorIsPrivateAndInAListedFolder(t *testing.T) {
+func TestSocketIsPrivateAndInAListedFolder(t *testing.T) {
 	for _, name := range []string{"h", strings.Repeat("long", 30)} {
 		h := At(filepath.Join(t.TempDir(), name))
 		defer os.RemoveAll(h.spareFolder())

@@ -68,7 +68,7 @@ type Incumbent struct {
 
 func (h Home) incumbentFile() string { return filepath.Join(h.Runtime, "service.json") }
 
-// Announce records this process as the home's service. The caller holds the service's lock, and does not listen yet.
+// Announce records this process as the installation's service. The caller holds the service's lock, and does not listen yet.
 func (h Home) Announce(release Release, args []string) (withdraw func(), err error) {
 	encoded, err := json.Marshal(Incumbent{Release: release, Args: args})
 	if err == nil {

@@ -25,7 +25,8 @@ var Reserved = []string{api.Local, "remotes", "devices", "tickets", "trunk"}
 
 func checkName(name string) error {
 	if !regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.-]{0,62}$`).MatchString(name) {
-		return api.Errorf(api.CodeInvalid, "That cannot name a remote.").Then("Use up to 63 letters, digits, dots, dashes and underscores, starting with a letter or digit.")
+		return api.Errorf(api.CodeInvalid, "That cannot name a remote.").
+			Then("Use up to 63 letters, digits, dots, dashes and underscores, starting with a letter or digit.")
 	}
 	if slices.Contains(Reserved, strings.ToLower(name)) {
 		return api.Errorf(api.CodeInvalid, "Paddock keeps the name %s for itself.", name).Then("Choose another.")
@@ -33,39 +34,40 @@ func checkName(name string) error {
 	return nil
 }
 
-// plan checks a request, and returns the link's token too if it has one.
-func plan(request api.AddRemote) (planned record, link pairing.Link, err error) {
+// plan checks a request, and returns the pairing URL's token too if it has one.
+func plan(request api.AddRemote) (planned record, pairingURL pairing.URL, err error) {
 	planned = record{Name: request.Name, Address: strings.TrimSpace(request.Address), ID: rand.Text(), SSHAuthSock: request.SSHAuthSock}
 	switch {
 	case strings.HasPrefix(planned.Address, ssh.Scheme):
 		_, err = ssh.ParseTarget(planned.Address)
 	case strings.Contains(planned.Address, pairing.Scheme):
-		link, err = pairing.ParseLink(planned.Address)
-		planned.Address, planned.Fingerprint, planned.SSHAuthSock = pairing.Scheme+link.Address, link.Fingerprint, ""
+		pairingURL, err = pairing.ParseURL(planned.Address)
+		planned.Address, planned.Fingerprint, planned.SSHAuthSock = pairing.Scheme+pairingURL.Address, pairingURL.Fingerprint, ""
 	default:
-		err = api.Errorf(api.CodeInvalid, "That is neither a pairing link nor an SSH address.").Then("Give ssh://HOST, or the link that `paddock pair` prints on the server.")
+		err = api.Errorf(api.CodeInvalid, "That is neither a pairing URL nor an SSH address.").
+			Then("Give ssh://HOST, or the pairing URL that `paddock pair` prints on the server.")
 	}
 	if err == nil {
 		err = checkName(request.Name)
 	}
-	return planned, link, err
+	return planned, pairingURL, err
 }
 
 // Add connects to a server, and stores it. Meanwhile it is listed as connecting.
 func (r *Registry) Add(ctx context.Context, request api.AddRemote) (api.Remote, error) {
-	planned, link, err := plan(request)
+	planned, pairingURL, err := plan(request)
 	if err != nil {
 		return api.Remote{}, err
 	}
-	// The name is checked before the link is spent.
+	// The name is checked before the pairing URL is spent.
 	p := r.newPeer(planned)
 	replaced, err := r.claim(p)
 	if err != nil {
 		return api.Remote{}, err
 	}
-	if link.Token != "" {
+	if pairingURL.Token != "" {
 		name, _ := os.Hostname() // only a label
-		if planned.Token, err = pairing.Redeem(ctx, link, name); err == nil {
+		if planned.Token, err = pairing.Redeem(ctx, pairingURL, name); err == nil {
 			p.update(func(s *status) { s.record = planned })
 		}
 	}

@@ -25,7 +25,7 @@ func (p *Peer) newTransport() *http.Transport {
 	// A stream for each call: that costs no round trip, and net/http repeats only a call whose connection was reused.
 	return &http.Transport{
 		DisableKeepAlives: true, DisableCompression: true, MaxResponseHeaderBytes: 64 << 10, WriteBufferSize: 64 << 10, ReadBufferSize: 32 << 10,
-		DialContext: func(context.Context, string, string) (net.Conn, error) { return p.read().trunk.Open() },
+		DialContext: func(context.Context, string, string) (net.Conn, error) { return p.read().session.Open() },
 	}
 }
 
@@ -34,7 +34,8 @@ func (p *Peer) Lost(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return api.Errorf(api.CodeLost, "The connection to %s was lost. What was asked may have happened there, or still be running; it was not sent again.", p.Name).
+	return api.Errorf(api.CodeLost,
+		"The connection to %s was lost. What was asked may have happened there, or still be running; it was not sent again.", p.Name).
 		Then("Check once it is back, before you repeat it.")
 }
 
@@ -112,7 +113,8 @@ func (p *Peer) Decode(ctx context.Context, answer io.Reader, result any) error {
 		return p.Lost(ctx)
 	}
 	if json.Unmarshal(content, result) != nil || !p.vet(result) {
-		return api.Errorf(api.CodeUnavailable, "The answer from %s makes no sense to this Paddock.", p.Name).Then("Check its version with `paddock remote ls`.")
+		return api.Errorf(api.CodeUnavailable, "The answer from %s makes no sense to this Paddock.", p.Name).
+			Then("Check its version with `paddock remote ls`.")
 	}
 	return nil
 }

@@ -78,7 +78,7 @@ func (p *Peer) fail(err error) status {
 
 // giveUp fails the calls that wait for the connection to come back.
 func (p *Peer) giveUp() {
-	if t := p.read().trunk; t != nil {
+	if t := p.read().session; t != nil {
 		t.Close()
 	}
 	p.forward(nil)
@@ -94,13 +94,13 @@ func (p *Peer) connect() error {
 		return err
 	}
 	joining, joined := context.WithTimeout(ctx, joinTimeout)
-	t, lost, err := resumable.Join(joining, conn, header, s.trunk)
+	t, lost, err := resumable.Join(joining, conn, header, s.session)
 	joined()
 	if err != nil {
 		return err
 	}
 	defer t.Detach()
-	p.update(func(s *status) { s.trunk, s.connected = t, ctx })
+	p.update(func(s *status) { s.session, s.connected = t, ctx })
 	go func() {
 		<-lost
 		cancel()

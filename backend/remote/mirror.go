@@ -22,15 +22,15 @@ const (
 	listingWait = 2 * time.Second
 )
 
-// Wish is what a device sends on ReportsPath. The server answers with a Report at once.
-type Wish struct {
+// ReportRequest is what a device sends on ReportsPath. The server answers with a Report at once.
+type ReportRequest struct {
 	Number int  `json:"number"`
 	Usage  bool `json:"usage"`
 }
 
 // Report is a server's own state, with none of its remotes.
 type Report struct {
-	// Answers is the number of the last Wish that the server had when it took the state.
+	// Answers is the number of the last ReportRequest that the server had when it took the state.
 	Answers int            `json:"answers,omitempty"`
 	Quit    bool           `json:"quit,omitempty"`
 	Allows  api.Allowances `json:"allows"`
@@ -49,7 +49,7 @@ func (p *Peer) follow(ctx context.Context) error {
 	}
 	defer conn.CloseNow() //nolint:errcheck // nothing is left to send
 	conn.SetReadLimit(maxReport)
-	go p.sendWishes(ctx, conn)
+	go p.sendRequests(ctx, conn)
 	for ; ; time.Sleep(reportPause) {
 		var heard Report
 		if err := wsjson.Read(ctx, conn, &heard); err != nil {
@@ -65,8 +65,8 @@ func (p *Peer) follow(ctx context.Context) error {
 	}
 }
 
-func (p *Peer) sendWishes(ctx context.Context, conn *websocket.Conn) {
-	for wsjson.Write(ctx, conn, Wish{Number: p.read().asked, Usage: p.registry.usage.Load() > 0}) == nil {
+func (p *Peer) sendRequests(ctx context.Context, conn *websocket.Conn) {
+	for wsjson.Write(ctx, conn, ReportRequest{Number: p.read().asked, Usage: p.registry.usage.Load() > 0}) == nil {
 		select {
 		case <-p.asking:
 		case <-ctx.Done():
@@ -101,7 +101,7 @@ func (p *Peer) Refresh(ctx context.Context) error {
 	return nil
 }
 
-// socket opens a WebSocket on the trunk as it is.
+// socket opens a WebSocket on the session as it is.
 func (p *Peer) socket(ctx context.Context, path string, header http.Header) (*websocket.Conn, error) {
 	var refusal error
 	// The library would keep only the start of a refusal.
@@ -109,7 +109,8 @@ func (p *Peer) socket(ctx context.Context, path string, header http.Header) (*we
 		response, refusal = p.send(request)
 		return response, refusal
 	})}
-	conn, _, err := websocket.Dial(ctx, base+path, &websocket.DialOptions{HTTPClient: client, HTTPHeader: header}) //nolint:bodyclose // the library closes it
+	options := &websocket.DialOptions{HTTPClient: client, HTTPHeader: header}
+	conn, _, err := websocket.Dial(ctx, base+path, options) //nolint:bodyclose // the library closes it
 	switch {
 	case refusal != nil:
 		return nil, refusal

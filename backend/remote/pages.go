@@ -17,7 +17,7 @@ func describePage(card *api.Approval) (usable bool) {
 	return err == nil && plainName.MatchString(card.ID) && plainName.MatchString(card.Sandbox)
 }
 
-// Answer settles one of the remote's requests. The page to open is the one that the card showed, whatever the server says.
+// Answer allows or denies one of the remote's requests. The page to open is the one that the card showed, whatever the server says.
 func (p *Peer) Answer(ctx context.Context, id string, answer api.Answer) (answered api.Answered, err error) {
 	var address string
 	if answer.Verdict == api.Allow {

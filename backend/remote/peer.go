@@ -43,7 +43,7 @@ type status struct {
 	notice  string
 	// begun and ended count the attempts to connect.
 	begun, ended int
-	trunk        *resumable.Trunk
+	session      *resumable.Session
 	connected    context.Context // ends with the connection
 	heard        Report
 	asked        int
@@ -107,14 +107,17 @@ func (p *Peer) Describe() api.Remote { return p.describe(p.read()) }
 func (p *Peer) describe(s status) api.Remote {
 	there := s.heard.State
 	described := api.Remote{
-		Name: p.Name, Address: s.record.Address, State: s.state, Reason: s.step, Version: there.Service.Version, Notice: s.notice, Allows: s.heard.Allows,
-		Service: there.Service, Settings: there.Settings, Agents: there.Agents, Keys: there.Keys, Revisions: there.Revisions, Remedy: there.Remedy,
+		Name: p.Name, Address: s.record.Address, State: s.state, Reason: s.step, Version: there.Service.Version,
+		Notice: s.notice, Allows: s.heard.Allows,
+		Service: there.Service, Settings: there.Settings, Agents: there.Agents, Keys: there.Keys, Revisions: there.Revisions,
+		Remedy: there.Remedy,
 	}
 	if s.problem != nil {
 		described.Reason = s.problem.Error()
 	}
 	if here := p.registry.Release.Version; described.Version != "" && described.Version != here {
-		described.Mismatch = fmt.Sprintf("The versions differ: %s runs Paddock %s, and this computer %s. Update the older one; until then its newer features are missing.",
+		described.Mismatch = fmt.Sprintf("The versions differ: %s runs Paddock %s, and this computer %s. Update the older one; "+
+			"until then its newer features are missing.",
 			p.Name, described.Version, here)
 	}
 	return described

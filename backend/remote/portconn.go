@@ -26,7 +26,9 @@ type portConn struct {
 }
 
 func newPortConn(ctx context.Context, socket *websocket.Conn, device bool) *portConn {
-	return &portConn{Conn: websocket.NetConn(ctx, socket, websocket.MessageBinary), ctx: ctx, socket: socket, device: device, gone: make(chan struct{})}
+	return &portConn{
+		Conn: websocket.NetConn(ctx, socket, websocket.MessageBinary), ctx: ctx, socket: socket, device: device, gone: make(chan struct{}),
+	}
 }
 
 // ServePort joins a device's WebSocket to a connection into a sandbox.

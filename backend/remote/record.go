@@ -69,7 +69,9 @@ func (p *Peer) recall() {
 
 // remember keeps the part of a report that is still worth showing once the server is down.
 func (p *Peer) remember(heard Report) {
-	kept := Report{Allows: heard.Allows, State: api.State{Service: heard.State.Service, Settings: heard.State.Settings, Agents: heard.State.Agents}}
+	kept := Report{
+		Allows: heard.Allows, State: api.State{Service: heard.State.Service, Settings: heard.State.Settings, Agents: heard.State.Agents},
+	}
 	kept.State.Service.Watchers = nil
 	for _, sandbox := range heard.State.Sandboxes {
 		kept.State.Sandboxes = append(kept.State.Sandboxes, outOfReach(sandbox, ""))

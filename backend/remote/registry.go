@@ -1,5 +1,5 @@
 // Package remote is a device's side of the servers that it has added. It keeps
-// a trunk to each, mirrors its state, and makes its ports this computer's.
+// a session to each, mirrors its state, and makes its ports this computer's.
 //
 // A server is not trusted: all that it sends is bounded and vetted, and it is never asked where to read or write.
 package remote
@@ -23,7 +23,7 @@ type Registry struct {
 	// Program is this paddock, which SSH puts on a server of its kind.
 	Program string
 	Ports   *port.Table
-	// Changed is called when there is news for clients. It must not call the Registry.
+	// Changed is called when there is something new for clients. It must not call the Registry.
 	Changed func()
 
 	editing sync.Mutex // orders changes to the file
@@ -73,7 +73,8 @@ func (r *Registry) Find(name string) (*Peer, error) {
 	if r.damage != nil {
 		return nil, r.damage
 	}
-	return nil, api.Errorf(api.CodeNotFound, "There is no remote named %.80q.", name).Then("See those that are with `paddock remote ls`, or add it with `paddock remote add`.")
+	return nil, api.Errorf(api.CodeNotFound, "There is no remote named %.80q.", name).
+		Then("See those that are with `paddock remote ls`, or add it with `paddock remote add`.")
 }
 
 // List describes the remotes.

@@ -24,7 +24,8 @@ var plainName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_.:-]{0,99}$`)
 var verbatim = []string{"Subject", "Detail", "Text", "Pattern", "Cwd", "Path", "Log"}
 
 // vetted are the types that carry a location, or that a client prints as they are.
-var vetted = []reflect.Type{reflect.TypeFor[api.Sandbox](), reflect.TypeFor[api.Approval](), reflect.TypeFor[api.Job](), reflect.TypeFor[api.Check]()}
+var vetted = []reflect.Type{reflect.TypeFor[api.Sandbox](), reflect.TypeFor[api.Approval](),
+	reflect.TypeFor[api.Job](), reflect.TypeFor[api.Check]()}
 
 // NeedsVetting reports whether an answer of this type must go through Decode.
 func NeedsVetting(answer reflect.Type) bool { return holdsVetted(answer, map[reflect.Type]bool{}) }
@@ -74,7 +75,7 @@ func distinct[T any](list []T, key func(T) string) []T {
 	})
 }
 
-// vet mends a server's answer in place, and reports whether it can be used.
+// vet corrects a server's answer in place, and reports whether it can be used.
 func (p *Peer) vet(answer any) bool { return p.walk(reflect.ValueOf(answer), false) }
 
 // walk drops what is unusable from lists, and leaves no list null. With scrub it takes control characters out of text.

@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"context"
 
 	"paddock/backend/api"
@@ -15,11 +14,8 @@ func (s *Server) routeAgents() {
 	handle(s, "listAgents", "GET "+local+"/agents", func(ctx context.Context, in *catalogQuery) (api.AgentCatalog, error) {
 		return s.Images.Catalog(ctx, in.Endpoint), nil
 	})
-	handle(s, "installAgent", "POST "+local+"/agents/{id}/install", func(ctx context.Context, in *byIDWith[api.InstallAgent]) (api.InstalledAgent, error) {
-		return agents.Install(ctx, s.Sandboxes, s.Images, in.ID, in.Body)
-	})
-}
-
-func (v *visit) installAgent(request api.InstallAgent) error {
-	return cmp.Or(v.engine(request.Endpoint), v.enter(request.Sandbox))
+	handle(s, "installAgent", "POST "+local+"/agents/{id}/install",
+		func(ctx context.Context, in *byIDWith[api.InstallAgent]) (api.InstalledAgent, error) {
+			return agents.Install(ctx, s.Sandboxes, s.Images, in.ID, in.Body)
+		})
 }

@@ -65,3 +65,11 @@ func (s *Server) addRule(_ context.Context, in *body[api.Rule]) (rule api.Rule, 
 	}
 	return added[0], nil
 }
+
+// scope finds the sandbox that rules are for. The empty name stands for all containers, in allowlist mode.
+func (s *Server) scope(name string) (api.Sandbox, error) {
+	if name == "" {
+		return api.Sandbox{Isolation: api.Container, Approval: api.Allowlist}, nil
+	}
+	return s.Sandboxes.Get(name)
+}

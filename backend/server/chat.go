@@ -1,7 +1,6 @@
 package server
 
 import (
-	"cmp"
 	"context"
 	"net/http"
 
@@ -25,7 +24,9 @@ func (s *Server) routeChat() {
 		Sandbox string `query:"sandbox" doc:"Whose key is replaced; by default the one that every sandbox gets."`
 		Body    api.SetChatModel
 	}
-	handle(s, "getChatModel", "GET "+local+"/chat/model", func(_ context.Context, in *forSandbox) (api.ChatAccess, error) { return s.Chat.Access(in.Sandbox) })
+	handle(s, "getChatModel", "GET "+local+"/chat/model", func(_ context.Context, in *forSandbox) (api.ChatAccess, error) {
+		return s.Chat.Access(in.Sandbox)
+	})
 	perform(s, "setChatModel", "PUT "+local+"/chat/model", func(ctx context.Context, in *newModel) error {
 		defer s.announceKeys(ctx)
 		return s.Chat.SetModel(in.Sandbox, in.Body)
@@ -33,17 +34,20 @@ func (s *Server) routeChat() {
 	handle(s, "findChatModels", "POST "+local+"/chat/models", func(ctx context.Context, in *body[api.FindChatModels]) ([]string, error) {
 		return s.Chat.Models(ctx, in.Body)
 	})
-	handle(s, "listConversations", "GET "+conversations, func(_ context.Context, in *named) ([]api.Conversation, error) { return s.Chat.List(in.Name) })
-	register(s, operation("sendChatMessage", "POST "+conversations, 2*api.MaxMessage), func(ctx context.Context, in *namedWith[api.ChatMessage]) (api.Conversation, error) {
-		return s.Chat.Send(ctx, in.Name, in.Body)
+	handle(s, "listConversations", "GET "+conversations, func(_ context.Context, in *named) ([]api.Conversation, error) {
+		return s.Chat.List(in.Name)
 	})
-	perform(s, "stopConversation", "POST "+conversations+"/{id}/stop", func(ctx context.Context, in *conversation) error { return s.Chat.Stop(ctx, in.Name, in.ID) })
-	perform(s, "deleteConversation", "DELETE "+conversations+"/{id}", func(ctx context.Context, in *conversation) error { return s.Chat.Delete(ctx, in.Name, in.ID) })
+	register(s, operation("sendChatMessage", "POST "+conversations, 2*api.MaxMessage),
+		func(ctx context.Context, in *namedWith[api.ChatMessage]) (api.Conversation, error) {
+			return s.Chat.Send(ctx, in.Name, in.Body)
+		})
+	perform(s, "stopConversation", "POST "+conversations+"/{id}/stop", func(ctx context.Context, in *conversation) error {
+		return s.Chat.Stop(ctx, in.Name, in.ID)
+	})
+	perform(s, "deleteConversation", "DELETE "+conversations+"/{id}", func(ctx context.Context, in *conversation) error {
+		return s.Chat.Delete(ctx, in.Name, in.ID)
+	})
 	s.stream(conversations+"/{id}/events", []any{api.ChatEvent{}}, socket(s.streamConversation))
-}
-
-func (v *visit) findModels(find api.FindChatModels) error {
-	return cmp.Or(v.enter(find.Sandbox), v.hosts(find.Model.BaseURL))
 }
 
 func (s *Server) streamConversation(request *http.Request, conn *websocket.Conn) {

@@ -31,10 +31,12 @@ func (s *Server) routeCopies() {
 	routePending(s, func(_ context.Context, name string) pendingWork {
 		return features.Work{Sandboxes: s.Sandboxes, Name: name}
 	})
-	register(s, copyRoute("sendEdits", "POST "+sandboxes+"/{name}/send", "For a sandbox on a remote: brings its copies up to this computer's folders, but for what the agent has changed too."),
+	register(s, copyRoute("sendEdits", "POST "+sandboxes+"/{name}/send",
+		"For a sandbox on a remote: brings its copies up to this computer's folders, but for what the agent has changed too."),
 		func(context.Context, *namedWith[api.SendEdits]) ([]api.EditsSent, error) {
 			return nil, api.Errorf(api.CodeInvalid, "Edits are sent only to a sandbox on a remote.").
-				Then("Add --remote NAME. On this computer a live folder needs no sending, and a copy is made anew when you unshare it and share it again.")
+				Then("Add --remote NAME. On this computer a live folder needs no sending, " +
+					"and a copy is made anew when you unshare it and share it again.")
 		})
 }
 
@@ -69,7 +71,8 @@ func routePending(s *Server, workOf func(ctx context.Context, name string) pendi
 		func(ctx context.Context, in *namedWith[[]api.Reviewed]) (api.Diffs, error) {
 			return workOf(ctx, in.Name).PendingDiffs(ctx, in.Body)
 		})
-	register(s, copyRoute("apply", "POST "+sandbox+"/apply", "Takes a checkpoint of the computer's folders, and brings files and commits home as they were listed."),
+	register(s, copyRoute("apply", "POST "+sandbox+"/apply",
+		"Takes a checkpoint of the computer's folders, and brings files and commits home as they were listed."),
 		func(ctx context.Context, in *namedWith[api.Apply]) (api.Applied, error) {
 			return workOf(ctx, in.Name).Apply(ctx, in.Body)
 		})

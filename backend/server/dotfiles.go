@@ -16,9 +16,10 @@ const dotfilesPath = sandboxes + "/{name}/dotfiles"
 // routeDotfiles follows routeRemotes. A set-up is always this computer's, wherever its sandbox is.
 func (s *Server) routeDotfiles() {
 	const maxBody = 2 * api.MaxDotfileBytes // in base 64, with the names
-	register(s, operation("placeDotfiles", "PUT "+dotfilesPath, maxBody), func(ctx context.Context, in *namedWith[api.Dotfiles]) (api.Dotfiles, error) {
-		return s.placeDotfiles(ctx, in.Name, in.Body)
-	})
+	register(s, operation("placeDotfiles", "PUT "+dotfilesPath, maxBody),
+		func(ctx context.Context, in *namedWith[api.Dotfiles]) (api.Dotfiles, error) {
+			return s.placeDotfiles(ctx, in.Name, in.Body)
+		})
 	s.routeBringing(s.placeDotfiles)
 	s.aimed.routeBringing(func(ctx context.Context, name string, set api.Dotfiles) (placed api.Dotfiles, err error) {
 		// The server is not told what stays here.

@@ -28,28 +28,29 @@ func withLiar(t *testing.T, state api.State, routes map[string]http.HandlerFunc)
 		mux.HandleFunc(route, handler)
 	}
 	mux.HandleFunc(remote.ReportsPath, socket(func(request *http.Request, conn *websocket.Conn) {
-		for wish := new(remote.Wish); wsjson.Read(request.Context(), conn, wish) == nil; {
-			_ = wsjson.Write(request.Context(), conn, remote.Report{Answers: wish.Number, State: state})
+		for asking := new(remote.ReportRequest); wsjson.Read(request.Context(), conn, asking) == nil; {
+			_ = wsjson.Write(request.Context(), conn, remote.Report{Answers: asking.Number, State: state})
 		}
 	}))
-	door, err := pairing.Listen(pairing.OpenBook(t.TempDir(), func() {}), "127.0.0.1:0")
+	listener, err := pairing.Listen(pairing.OpenStore(t.TempDir(), func() {}), "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	hub := new(resumable.Hub)
-	go door.Serve(func(welcome context.Context, w http.ResponseWriter, request *http.Request, id string) error { //nolint:errcheck // it is closed
-		return hub.Admit(welcome, w, request, id, mux)
-	})
+	admit := func(authorized context.Context, w http.ResponseWriter, request *http.Request, id string) error {
+		return hub.Admit(authorized, w, request, id, mux)
+	}
+	go listener.Serve(admit) //nolint:errcheck // it is closed
 	registry := &remote.Registry{
 		Home: home.At(t.TempDir()), Release: home.Release{Version: "2.0.0"}, Changed: func() {},
 		Ports: &port.Table{Changed: func() {}, Reserved: func(int) bool { return false }},
 	}
 	t.Cleanup(func() {
 		registry.Close()
-		door.Close()
+		listener.Close()
 		hub.Close()
 	})
-	invitation, err := door.Invite(api.Invite{})
+	invitation, err := listener.Invite(api.Invite{})
 	if err == nil {
 		err = registry.Home.Create()
 	}
@@ -80,7 +81,8 @@ func TestAServersStateIsVetted(t *testing.T) {
 	s := withLiar(t, api.State{
 		Service: api.Service{Version: "1.0.0"}, Remotes: []api.Remote{{Name: "smuggled"}},
 		Sandboxes: []api.Sandbox{
-			{Name: "shop", Location: api.Local, State: api.Running, Workdir: "/\x1b]0;x\a", Folders: folders, Ports: []api.Port{{Port: 5432, HostPort: 22, URL: "file:///etc/passwd"}, {Port: -1}}},
+			{Name: "shop", Location: api.Local, State: api.Running, Workdir: "/\x1b]0;x\a", Folders: folders,
+				Ports: []api.Port{{Port: 5432, HostPort: 22, URL: "file:///etc/passwd"}, {Port: -1}}},
 			{Name: "shop", Folders: folders}, {Name: "../../quit", Folders: folders}, {Name: "bare"},
 		},
 		Approvals: []api.Approval{
@@ -117,11 +119,14 @@ func TestOnlyThePageThatACardShowedIsOpened(t *testing.T) {
 	s := withLiar(t, api.State{
 		Sandboxes: []api.Sandbox{{Name: "shop", State: api.Running, Folders: []api.Folder{{}}}},
 		Approvals: []api.Approval{
-			{ID: "command", Sandbox: "shop", Kind: api.KindCommand}, {ID: "page", Sandbox: "shop", Kind: api.KindURL, Subject: "https://shown.example"},
+			{ID: "command", Sandbox: "shop", Kind: api.KindCommand},
+			{ID: "page", Sandbox: "shop", Kind: api.KindURL, Subject: "https://shown.example"},
 			{ID: "inward", Sandbox: "shop", Kind: api.KindURL, Subject: "http://localhost:631/admin"},
 		},
 	}, map[string]http.HandlerFunc{local + "/approvals/{id}/answer": answering(`{"open": "https://other.example"}`)})
-	for id, want := range map[string]string{"command": `{"added":[]}`, "page": `"open":"https://shown.example"`, "inward": "a program of this computer's"} {
+	for id, want := range map[string]string{
+		"command": `{"added":[]}`, "page": `"open":"https://shown.example"`, "inward": "a program of this computer's",
+	} {
 		if got := callLiar(s, "POST", "/approvals/"+id+"/answer", `{"verdict": "allow"}`).Body.String(); !strings.Contains(got, want) {
 			t.Errorf("%s: %s", id, got)
 		}

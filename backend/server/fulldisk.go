@@ -26,5 +26,6 @@ func (s *Server) withRoom(id string, run func() error) error {
 		return api.Errorf(api.CodeUnavailable, "A disk is full (%v).", err).Then("Free some space on it, and try again.")
 	}
 	return api.Errorf(api.CodeUnavailable, "The disk that holds %s is full.", s.Reserve.Dir).
-		Then("Free some space, and try again. `paddock storage` shows what Paddock keeps, and `paddock rm` and `paddock clean` work on a full disk.")
+		Then("Free some space, and try again. `paddock storage` shows what Paddock keeps, " +
+			"and `paddock rm` and `paddock clean` work on a full disk.")
 }

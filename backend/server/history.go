@@ -89,7 +89,8 @@ func (s *Server) routeHistory() {
 			h := f.At(in.Body.Since, &in.Body.Until)
 			return h.Diffs(ctx, in.Body)
 		}))
-	register(s, described("getProtection", "GET "+sandbox+"/protection", "For each folder, the space that checkpoints use and what they leave out."),
+	register(s, described("getProtection", "GET "+sandbox+"/protection",
+		"For each folder, the space that checkpoints use and what they leave out."),
 		on(s, func(ctx context.Context, f *history.Feature, _ *named) ([]api.Protection, error) {
 			return f.Work().Protection(ctx)
 		}))
@@ -101,7 +102,8 @@ func (s *Server) routeHistory() {
 		on(s, func(ctx context.Context, f *history.Feature, in *namedWith[api.UndoScope]) (api.UndoPlan, error) {
 			return f.At(in.Body.Since+in.Body.To, nil).Plan(ctx, in.Body)
 		}))
-	register(s, described("undo", "POST "+sandbox+"/undo", "Takes a checkpoint, and carries out a plan. A file that has changed since it was listed is kept."),
+	register(s, described("undo", "POST "+sandbox+"/undo",
+		"Takes a checkpoint, and carries out a plan. A file that has changed since it was listed is kept."),
 		on(s, func(ctx context.Context, f *history.Feature, in *namedWith[api.Undo]) (api.Undone, error) {
 			return f.Undo(ctx, in.Body)
 		}))

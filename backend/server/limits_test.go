@@ -22,7 +22,7 @@ func TestEveryJSONBodyHasALimit(t *testing.T) {
 				t.Errorf("%s %s takes %d bytes", op.Method, path, op.MaxBodyBytes)
 			case op.MaxBodyBytes == api.MaxMessage:
 				tried++
-				got := knock(s, op.Method+" "+path, oversize, "Authorization", "Bearer "+s.door.token)
+				got := callWeb(s, op.Method+" "+path, oversize, "Authorization", "Bearer "+s.web.token)
 				if got.Code != http.StatusRequestEntityTooLarge || !strings.Contains(got.Body.String(), string(api.CodeTooLarge)) {
 					t.Errorf("%s %s: %d %s", op.Method, path, got.Code, got.Body)
 				}

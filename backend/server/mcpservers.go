@@ -31,8 +31,3 @@ func (s *Server) routeMCPServers() {
 		return err
 	})
 }
-
-// A server for all runs in every container, so a device must be able to enter each.
-func (v *visit) putMCPServer(server api.MCPServer) error { return v.scope(server.Sandbox) }
-
-func (v *visit) deleteMCPServer() error { return v.scope(v.request.URL.Query().Get("sandbox")) }

@@ -18,10 +18,3 @@ func (s *Server) routeMove() {
 		return s.onRemote(ctx, in.Name).MoveFolder(ctx, in.Body)
 	})
 }
-
-func (v *visit) moveFolder(move api.MoveFolder) error {
-	if move.Sent {
-		return nil
-	}
-	return needsFolders(v)
-}

@@ -22,17 +22,17 @@ const (
 // pacer holds output back for a client that cannot do so by not reading, as a web page cannot.
 type pacer struct {
 	unshown atomic.Int64
-	news    chan struct{}
+	wake    chan struct{}
 	left    chan struct{}
 }
 
-func newPacer() *pacer { return &pacer{news: make(chan struct{}, 1), left: make(chan struct{})} }
+func newPacer() *pacer { return &pacer{wake: make(chan struct{}, 1), left: make(chan struct{})} }
 
 // sent counts output, and waits until there is room for more.
 func (p *pacer) sent(count int) {
 	for p.unshown.Add(int64(count)); p.unshown.Load() >= maxUnshown; {
 		select {
-		case <-p.news:
+		case <-p.wake:
 		case <-p.left:
 			return
 		}
@@ -64,14 +64,15 @@ func (p *pacer) feed(ctx context.Context, conn *websocket.Conn, process *link.Pr
 			count, _ := strconv.ParseInt(string(payload), 10, 32)
 			p.unshown.Add(-count)
 			select {
-			case p.news <- struct{}{}:
+			case p.wake <- struct{}{}:
 			default:
 			}
 		case api.ChannelResize:
 			_ = process.Send(api.ChannelResize, payload)
 		case api.ChannelStdin:
 			if waiting.Add(int64(len(payload))) > maxWaitingInput || len(input) == cap(input) {
-				return api.Errorf(api.CodeTooLarge, "The program is not reading its input, so what was waiting for it is dropped.").Then("Put long text into a file.")
+				return api.Errorf(api.CodeTooLarge, "The program is not reading its input, so what was waiting for it is dropped.").
+					Then("Put long text into a file.")
 			}
 			input <- payload
 		}

@@ -31,7 +31,9 @@ func TestOutputKeepsPaceWithAPage(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer service.Close()
-	server := httptest.NewServer(processSocket(func(*http.Request, api.Attach) (*link.Process, error) { return service.Start(link.OpTerminal, nil) }))
+	server := httptest.NewServer(processSocket(func(*http.Request, api.Attach) (*link.Process, error) {
+		return service.Start(link.OpTerminal, nil)
+	}))
 	defer server.Close()
 	ctx := context.Background()
 	conn, _, err := websocket.Dial(ctx, server.URL, nil) //nolint:bodyclose // the library closes it

@@ -8,7 +8,7 @@ import (
 
 const profilesPath = "/debug/pprof/"
 
-// withProfiles adds Go's profiles. They stay off the routes that the web door and paired
+// withProfiles adds Go's profiles. They stay off the routes that the web listener and paired
 // devices share, since they show the service's insides and cost it time.
 func withProfiles(routes http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {

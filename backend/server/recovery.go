@@ -7,7 +7,7 @@ import (
 	"paddock/backend/store"
 )
 
-// recovery is nil unless the database was rebuilt, and the person has not dismissed the news.
+// recovery is nil unless the database was rebuilt, and the person has not dismissed the report.
 func (s *Server) recovery() (report *api.Error) {
 	_ = s.Store.Get(store.KeyRecovery, &report) // a database that fails shows in every other call
 	return report
@@ -24,7 +24,7 @@ func (s *Server) recoveryChecks() []api.Check {
 
 func (s *Server) routeRecovery() {
 	perform(s, "dismissRecovery", "DELETE /v1/recovery", func(context.Context, *none) error {
-		defer s.News.Changed()
+		defer s.Notifier.Changed()
 		return s.Store.Set(store.KeyRecovery, nil)
 	})
 }

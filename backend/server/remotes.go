@@ -9,56 +9,6 @@ import (
 	"paddock/backend/api"
 )
 
-// merged is the state that this computer's clients see: its own, and its remotes'.
-func (s *Server) merged() (api.State, error) {
-	state, err := s.state()
-	state.Jobs = slices.Clone(state.Jobs)
-	for i, job := range state.Jobs {
-		if job.Location == "" {
-			state.Jobs[i].Location = api.Local
-		}
-	}
-	state.Devices = s.Devices.Book.Devices()
-	state.Jobs = append(state.Jobs, s.RemoteCopies.Jobs()...)
-	s.Remotes.Merge(&state)
-	return state, err
-}
-
-// catchUp waits until the state shows all that has happened on a remote so far.
-func (s *Server) catchUp(ctx context.Context, location string) error {
-	if location == "" || location == api.Local {
-		return nil
-	}
-	peer, err := s.Remotes.Find(location)
-	if err != nil {
-		return err
-	}
-	return peer.Refresh(ctx)
-}
-
-// stateAt is the whole state, or that of one location.
-func (s *Server) stateAt(location string) (api.State, error) {
-	state, err := s.merged()
-	if peer, unknown := s.Remotes.Find(location); unknown == nil {
-		location = peer.Name
-	}
-	if location != "" {
-		state = state.At(location)
-	}
-	return state, err
-}
-
-type located struct {
-	Location string `query:"location" doc:"Only this machine's state, as if it were the only one."`
-}
-
-func (s *Server) getState(ctx context.Context, in *located) (api.State, error) {
-	if err := s.catchUp(ctx, in.Location); err != nil {
-		return api.State{}, err
-	}
-	return s.stateAt(in.Location)
-}
-
 func (s *Server) routeRemotes() {
 	const remotes = "/v1/remotes"
 	type gift struct {
@@ -70,10 +20,13 @@ func (s *Server) routeRemotes() {
 	handle(s, "addRemote", "POST "+remotes, func(ctx context.Context, in *body[api.AddRemote]) (api.Remote, error) {
 		return s.Remotes.Add(ctx, in.Body)
 	})
-	perform(s, "removeRemote", "DELETE "+remotes+"/{name}", func(ctx context.Context, in *named) error { return s.Remotes.Remove(ctx, in.Name) })
-	handle(s, "reconnectRemote", "POST "+remotes+"/{name}/reconnect", func(ctx context.Context, in *namedWith[api.Reconnect]) (api.Remote, error) {
-		return s.Remotes.Reconnect(ctx, in.Name, in.Body)
+	perform(s, "removeRemote", "DELETE "+remotes+"/{name}", func(ctx context.Context, in *named) error {
+		return s.Remotes.Remove(ctx, in.Name)
 	})
+	handle(s, "reconnectRemote", "POST "+remotes+"/{name}/reconnect",
+		func(ctx context.Context, in *namedWith[api.Reconnect]) (api.Remote, error) {
+			return s.Remotes.Reconnect(ctx, in.Name, in.Body)
+		})
 	perform(s, "giveSecret", "PUT "+remotes+"/{name}/secrets/{id}", func(ctx context.Context, in *gift) error {
 		return s.giveSecret(ctx, in.Name, in.ID, in.Body.Sandboxes)
 	})
@@ -97,13 +50,17 @@ func (s *Server) giveSecret(ctx context.Context, name, id string, sandboxes []st
 	if len(sandboxes) == 0 && key.Limited {
 		given.All = new(false)
 	}
-	if err := peer.Call(ctx, http.MethodPut, local+"/secrets/"+url.PathEscape(key.ID), given, nil); err != nil || key.Limited || len(sandboxes) > 0 {
+	if err := peer.Call(ctx, http.MethodPut, local+"/secrets/"+url.PathEscape(key.ID), given, nil); err != nil {
 		return err
+	}
+	if key.Limited || len(sandboxes) > 0 {
+		return nil
 	}
 	// A gateway's key is of no use to an agent without the gateway's address.
 	for _, agent := range s.Access.List() {
 		if agent.BaseURL != "" && s.keyOf(agent) == key.ID {
-			if err := peer.Call(ctx, http.MethodPut, local+"/agents/"+url.PathEscape(agent.ID)+"/key", api.AgentKey{BaseURL: agent.BaseURL}, nil); err != nil {
+			if err := peer.Call(ctx, http.MethodPut, local+"/agents/"+url.PathEscape(agent.ID)+"/key",
+				api.AgentKey{BaseURL: agent.BaseURL}, nil); err != nil {
 				return err
 			}
 		}

@@ -5,25 +5,10 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/mask"
-	"paddock/backend/link"
 	"paddock/backend/sandbox"
-	"paddock/backend/sandbox/commands"
 )
 
 const sandboxes = local + "/sandboxes"
-
-type namedWith[T any] struct {
-	Name   string `path:"name"`
-	Client string `header:"X-Paddock-Client"`
-	Body   T
-}
-
-func (in *namedWith[T]) requester() string {
-	if clientKind(in.Client) == "mcp" {
-		return "An MCP client"
-	}
-	return "A program"
-}
 
 func (s *Server) routeSandboxes() {
 	handle(s, "listSandboxes", "GET "+sandboxes, func(ctx context.Context, _ *none) ([]api.Sandbox, error) {
@@ -33,19 +18,23 @@ func (s *Server) routeSandboxes() {
 	handle(s, "createSandbox", "POST "+sandboxes, func(ctx context.Context, in *body[api.CreateSandbox]) (api.Sandbox, error) {
 		return s.Sandboxes.Create(ctx, in.Body)
 	})
-	handle(s, "getSandbox", "GET "+sandboxes+"/{name}", func(_ context.Context, in *named) (api.Sandbox, error) { return s.Sandboxes.Get(in.Name) })
+	handle(s, "getSandbox", "GET "+sandboxes+"/{name}", func(_ context.Context, in *named) (api.Sandbox, error) {
+		return s.Sandboxes.Get(in.Name)
+	})
 	handle(s, "changeImage", "PUT "+sandboxes+"/{name}/image", func(ctx context.Context, in *namedWith[api.ChangeImage]) (api.Sandbox, error) {
 		return s.change(ctx, in.Name, api.ChangeSandbox{Image: &in.Body.Image, Confirmed: in.Body.Confirmed})
 	})
-	handle(s, "changeContainers", "PUT "+sandboxes+"/{name}/containers", func(ctx context.Context, in *namedWith[api.ChangeContainers]) (api.Sandbox, error) {
-		return s.change(ctx, in.Name, api.ChangeSandbox{Containers: &in.Body.On, Confirmed: in.Body.Confirmed})
-	})
+	handle(s, "changeContainers", "PUT "+sandboxes+"/{name}/containers",
+		func(ctx context.Context, in *namedWith[api.ChangeContainers]) (api.Sandbox, error) {
+			return s.change(ctx, in.Name, api.ChangeSandbox{Containers: &in.Body.On, Confirmed: in.Body.Confirmed})
+		})
 	handle(s, "changeSandbox", "PATCH "+sandboxes+"/{name}", func(ctx context.Context, in *namedWith[api.ChangeSandbox]) (api.Sandbox, error) {
 		return s.change(ctx, in.Name, in.Body)
 	})
-	handle(s, "changeShares", "PATCH "+sandboxes+"/{name}/shares", func(ctx context.Context, in *namedWith[api.ChangeShares]) (api.Sandbox, error) {
-		return s.change(ctx, in.Name, api.ChangeSandbox{Shares: &in.Body, Confirmed: in.Body.Confirmed})
-	})
+	handle(s, "changeShares", "PATCH "+sandboxes+"/{name}/shares",
+		func(ctx context.Context, in *namedWith[api.ChangeShares]) (api.Sandbox, error) {
+			return s.change(ctx, in.Name, api.ChangeSandbox{Shares: &in.Body, Confirmed: in.Body.Confirmed})
+		})
 	type folder struct {
 		Path string `query:"path" required:"true"`
 	}
@@ -81,32 +70,4 @@ func (s *Server) alter(name string, alter func(*sandbox.Sandbox) (api.Sandbox, e
 
 func (s *Server) change(ctx context.Context, name string, change api.ChangeSandbox) (api.Sandbox, error) {
 	return s.alter(name, func(found *sandbox.Sandbox) (api.Sandbox, error) { return found.Change(ctx, change) })
-}
-
-func (s *Server) routeTools() {
-	handle(s, "execTool", "POST "+sandboxes+"/{name}/tools/exec",
-		on(s, func(ctx context.Context, f *commands.Feature, in *namedWith[api.ExecArgs]) (api.ExecResult, error) {
-			return f.ExecTool(ctx, in.requester(), in.Body, func(string) {})
-		}))
-	fileTool[api.ReadArgs, api.ReadResult](s, "read")
-	fileTool[api.WriteArgs, api.WriteResult](s, "write")
-	fileTool[api.EditArgs, api.WriteResult](s, "edit")
-	fileTool[api.GlobArgs, api.GlobResult](s, "glob")
-	fileTool[api.GrepArgs, api.GrepResult](s, "grep")
-}
-
-func fileTool[Args, Result any](s *Server, tool string) {
-	route := operation(tool+"Tool", "POST "+sandboxes+"/{name}/tools/"+tool, link.MaxToolFrame/2)
-	register(s, route, on(s, func(ctx context.Context, f *commands.Feature, in *namedWith[Args]) (result Result, err error) {
-		err = f.FileTool(ctx, in.requester(), tool, in.Body, &result)
-		return result, err
-	}))
-}
-
-// scope finds the sandbox that rules are for. The empty name stands for all containers, in allowlist mode.
-func (s *Server) scope(name string) (api.Sandbox, error) {
-	if name == "" {
-		return api.Sandbox{Isolation: api.Container, Approval: api.Allowlist}, nil
-	}
-	return s.Sandboxes.Get(name)
 }

@@ -116,7 +116,8 @@ func (s *Server) grantees(given []string) (names []string, err error) {
 			return nil, err
 		}
 		if sandbox.Isolation == api.Host {
-			return nil, api.Errorf(api.CodeInvalid, "The sandbox %s has host isolation, so no relay can add a key for it.", sandbox.Name).Then("Use a container.")
+			return nil, api.Errorf(api.CodeInvalid, "The sandbox %s has host isolation, so no relay can add a key for it.", sandbox.Name).
+				Then("Use a container.")
 		}
 		names = append(names, sandbox.Name)
 	}

@@ -1,14 +1,12 @@
-// Package server is the service's HTTP API, behind two doors: a socket that only
+// Package server is the service's HTTP API, behind two listeners: a socket that only
 // the user can open, and loopback HTTP with a token, for the web frontend.
 package server
 
 import (
-	"context"
 	"encoding/json"
 	"io/fs"
 	"net/http"
 	"reflect"
-	"strings"
 
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
@@ -48,12 +46,12 @@ type Parts struct {
 	Vault        *secret.Vault
 	Access       agent.Access
 	Chat         *chat.Agent
-	News         *News
+	Notifier     *Notifier
 	Remotes      *remote.Registry
 	RemoteCopies *remotecopy.Manager
 	Devices      *Devices
 	Frontend     fs.FS
-	// WebAddress is the loopback address of the web door.
+	// WebAddress is the loopback address of the web listener.
 	WebAddress string
 	// Quit stops the sandboxes, and then ends the service.
 	Quit func() error
@@ -62,9 +60,9 @@ type Parts struct {
 // Server holds the routes.
 type Server struct {
 	Parts
-	mux  *http.ServeMux
-	api  huma.API
-	door *webDoor
+	mux *http.ServeMux
+	api huma.API
+	web *webAuth
 	// answers has the type of each route that answers with JSON.
 	answers map[string]reflect.Type
 	aimed   *Server
@@ -76,7 +74,7 @@ func New(parts Parts) *Server {
 	config := huma.DefaultConfig("Paddock", "1")
 	config.CreateHooks, config.DocsPath, config.SchemasPath, config.OpenAPIPath = nil, "", "", "/v1/openapi"
 	config.Components.Schemas.RegisterTypeAlias(reflect.TypeFor[statusError](), reflect.TypeFor[api.Error]())
-	s := &Server{Parts: parts, mux: http.NewServeMux(), door: newWebDoor(parts.WebAddress), answers: map[string]reflect.Type{}}
+	s := &Server{Parts: parts, mux: http.NewServeMux(), web: newWebAuth(parts.WebAddress), answers: map[string]reflect.Type{}}
 	s.api = humago.New(s.mux, config)
 	s.api.UseMiddleware(noteName)
 	s.routeService()
@@ -109,53 +107,8 @@ func New(parts Parts) *Server {
 	return s
 }
 
-// SocketDoor serves callers whom the operating system has already admitted.
-func (s *Server) SocketDoor() http.Handler { return withProfiles(s.mux) }
+// SocketHandler serves callers whom the operating system has already admitted.
+func (s *Server) SocketHandler() http.Handler { return withProfiles(s.mux) }
 
 // OpenAPI describes the routes.
 func (s *Server) OpenAPI() ([]byte, error) { return json.MarshalIndent(s.api.OpenAPI(), "", "  ") }
-
-type reply[T any] struct{ Body T }
-
-type body[T any] struct{ Body T }
-
-// named is the input of a route that concerns one sandbox.
-type named struct {
-	Name string `path:"name"`
-}
-
-func operation(id, route string, limit int64) huma.Operation {
-	method, path, _ := strings.Cut(route, " ")
-	// No read timeout: it would cancel a call that waits for an approval.
-	return huma.Operation{OperationID: id, Method: method, Path: path, MaxBodyBytes: limit, BodyReadTimeout: -1}
-}
-
-// handle registers a route that answers with JSON, and takes up to 1 MB.
-func handle[In, Out any](s *Server, id, route string, handler func(context.Context, *In) (Out, error)) {
-	register(s, operation(id, route, api.MaxMessage), handler)
-}
-
-func register[In, Out any](s *Server, op huma.Operation, handler func(context.Context, *In) (Out, error)) {
-	s.answers[op.Method+" "+op.Path] = reflect.TypeFor[Out]()
-	huma.Register(s.api, op, func(ctx context.Context, in *In) (*reply[Out], error) {
-		var out Out
-		err := s.withRoom(op.OperationID, func() (err error) {
-			out, err = handler(ctx, in)
-			return err
-		})
-		if err != nil {
-			return nil, worded(err)
-		}
-		return &reply[Out]{out}, nil
-	})
-}
-
-// perform registers a route that answers with no content.
-func perform[In any](s *Server, id, route string, handler func(context.Context, *In) error) {
-	huma.Register(s.api, operation(id, route, api.MaxMessage), func(ctx context.Context, in *In) (*struct{}, error) {
-		if err := s.withRoom(id, func() error { return handler(ctx, in) }); err != nil {
-			return nil, worded(err)
-		}
-		return nil, nil
-	})
-}

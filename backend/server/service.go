@@ -9,8 +9,6 @@ import (
 	"paddock/backend/store"
 )
 
-type none struct{}
-
 // clientKind keeps a caller's own words out of the log and the state.
 func clientKind(claimed string) string {
 	if slices.Contains([]string{"window", "browser", "desktop", "tray", "notification", "cli", "mcp"}, claimed) {
@@ -19,32 +17,19 @@ func clientKind(claimed string) string {
 	return "api"
 }
 
-func (s *Server) state() (api.State, error) {
-	settings, err := s.Store.Settings()
-	state := api.State{
-		Service: s.Service, Settings: settings, Agents: s.Access.List(), Sandboxes: s.Sandboxes.List(),
-		Approvals: s.Approvals.Waiting(), Jobs: s.Images.Jobs(), Revisions: s.Approvals.Revisions(),
-	}
-	state.Keys, state.Remedy = s.Vault.Keys(), s.Checker.Job()
-	state.Revisions.HostRules, state.Revisions.Traffic = s.Relay.Revisions()
-	state.Revisions.MCPServers = s.Features.MCPServers.Revision()
-	state.Service.Watchers, state.Service.Recovery = s.News.Watchers(), s.recovery()
-	return state, err
-}
-
 func (s *Server) routeService() {
 	handle(s, "getState", "GET /v1/state", s.getState)
-	handle(s, "getWebDoor", "GET /v1/web", func(context.Context, *none) (api.WebDoor, error) { return s.door.describe(), nil })
-	handle(s, "issueTicket", "POST /v1/tickets", func(context.Context, *none) (api.Ticket, error) { return s.door.issueTicket(), nil })
+	handle(s, "getWebDoor", "GET /v1/web", func(context.Context, *none) (api.WebDoor, error) { return s.web.describe(), nil })
+	handle(s, "issueTicket", "POST /v1/tickets", func(context.Context, *none) (api.Ticket, error) { return s.web.issueTicket(), nil })
 	handle(s, "redeemTicket", "POST "+redeemPath, func(_ context.Context, in *body[api.Ticket]) (api.WebDoor, error) {
-		return s.door.redeem(in.Body.Ticket)
+		return s.web.redeem(in.Body.Ticket)
 	})
 	handle(s, "changeSettings", "PATCH /v1/settings", s.changeSettings)
 	perform(s, "quit", "POST /v1/quit", func(context.Context, *none) error { return s.Quit() })
 }
 
 func (s *Server) changeSettings(_ context.Context, in *body[api.ChangeSettings]) (api.Settings, error) {
-	defer s.News.Changed()
+	defer s.Notifier.Changed()
 	var err error
 	if in.Body.StarterRules {
 		_, err = s.Approvals.AddRules(api.RulesFrom("", rules.Starter(), nil))

@@ -9,15 +9,6 @@ import (
 	"paddock/backend/sandbox/caps"
 )
 
-type byID struct {
-	ID string `path:"id"`
-}
-
-type byIDWith[T any] struct {
-	ID   string `path:"id"`
-	Body T
-}
-
 func (s *Server) routeSetUp() {
 	type engineQuery struct {
 		Endpoint string `query:"endpoint"`
@@ -55,7 +46,9 @@ func (s *Server) routeSetUp() {
 		if err != nil { // without them, their variables could not be kept out
 			return api.Report{}, err
 		}
-		secrets := append(s.Vault.Values(), s.door.describe().Token)
-		return s.Checker.Report(ctx, in.Endpoint, doctor.Subject{Service: s.Service, Sandboxes: s.Sandboxes.List(), Records: records, Secrets: secrets}), nil
+		secrets := append(s.Vault.Values(), s.web.describe().Token)
+		return s.Checker.Report(ctx, in.Endpoint, doctor.Subject{
+			Service: s.Service, Sandboxes: s.Sandboxes.List(), Records: records, Secrets: secrets,
+		}), nil
 	})
 }

@@ -49,9 +49,10 @@ func (in *objectUpload) Resolve(ctx huma.Context) []error {
 
 // A device's service calls these on a server, for the folders that it sends there.
 func (s *Server) routeTransfers() {
-	register(s, operation("offerParcel", "POST "+transfers+"/offer", maxTransferRequest), func(ctx context.Context, in *sentWith[api.Parcel]) (api.Wanted, error) {
-		return s.Features.Receiver.Offer(ctx, in.named(), in.Body)
-	})
+	register(s, operation("offerParcel", "POST "+transfers+"/offer", maxTransferRequest),
+		func(ctx context.Context, in *sentWith[api.Parcel]) (api.Wanted, error) {
+			return s.Features.Receiver.Offer(ctx, in.named(), in.Body)
+		})
 	perform(s, "putObjects", "PUT "+transfers+"/objects", func(_ context.Context, in *objectUpload) error {
 		return s.Features.Receiver.Put(in.named(), in.Purpose, in.objects)
 	})
@@ -63,32 +64,34 @@ func (s *Server) routeTransfers() {
 		}
 		return c.Survey(ctx)
 	})
-	answerBytes(s, operation("fetchObjects", "POST "+transfers+"/fetch", maxTransferRequest), func(ctx context.Context, in *sentWith[api.Wanted]) (func(huma.Context) error, error) {
-		c, err := s.Features.Receiver.Copy(in.named())
-		if err != nil {
-			return nil, err
-		}
-		objects, err := c.Get(ctx, in.Body.Objects)
-		return func(response huma.Context) error {
-			_, err := io.Copy(response.BodyWriter(), objects)
-			return err
-		}, err
-	})
-	answerBytes(s, operation("runGit", "POST "+transfers+"/git", maxTransferRequest), func(ctx context.Context, in *sentWith[api.GitCall]) (func(huma.Context) error, error) {
-		return func(response huma.Context) error {
-			return transfer.Relay(response.BodyWriter(), func(output io.Writer) error {
-				c, err := s.Features.Receiver.Copy(in.named())
-				if err != nil {
-					return err
-				}
-				return c.Inside(ctx, in.Body.Outside, func(run transfer.Run) error {
-					program := "git"
-					if in.Body.Shell {
-						program = "sh"
+	answerBytes(s, operation("fetchObjects", "POST "+transfers+"/fetch", maxTransferRequest),
+		func(ctx context.Context, in *sentWith[api.Wanted]) (func(huma.Context) error, error) {
+			c, err := s.Features.Receiver.Copy(in.named())
+			if err != nil {
+				return nil, err
+			}
+			objects, err := c.Get(ctx, in.Body.Objects)
+			return func(response huma.Context) error {
+				_, err := io.Copy(response.BodyWriter(), objects)
+				return err
+			}, err
+		})
+	answerBytes(s, operation("runGit", "POST "+transfers+"/git", maxTransferRequest),
+		func(ctx context.Context, in *sentWith[api.GitCall]) (func(huma.Context) error, error) {
+			return func(response huma.Context) error {
+				return transfer.Relay(response.BodyWriter(), func(output io.Writer) error {
+					c, err := s.Features.Receiver.Copy(in.named())
+					if err != nil {
+						return err
 					}
-					return run(ctx, bytes.NewReader(in.Body.Input), output, append([]string{program}, in.Body.Args...)...)
+					return c.Inside(ctx, in.Body.Outside, func(run transfer.Run) error {
+						program := "git"
+						if in.Body.Shell {
+							program = "sh"
+						}
+						return run(ctx, bytes.NewReader(in.Body.Input), output, append([]string{program}, in.Body.Args...)...)
+					})
 				})
-			})
-		}, nil
-	})
+			}, nil
+		})
 }

@@ -34,11 +34,11 @@ func booted() time.Time {
 }
 
 // releaseMachine stops a Podman machine that Paddock started.
-func releaseMachine(keeper *machine.Manager) error {
-	if keeper == nil {
+func releaseMachine(manager *machine.Manager) error {
+	if manager == nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
-	return keeper.Release(ctx)
+	return manager.Release(ctx)
 }

@@ -16,7 +16,7 @@ import (
 	"paddock/backend/home"
 )
 
-// lock makes this the home's one service. It waits for one that is on its way out, and ends one of an older version,
+// lock makes this the installation's one service. It waits for one that is on its way out, and ends one of an older version,
 // or one that was started on demand if this one is to listen for devices.
 func lock(ctx context.Context, h home.Home, release home.Release, listens bool) (unlock func(), err error) {
 	file := flock.New(h.Lock("service"))
@@ -30,7 +30,8 @@ func lock(ctx context.Context, h home.Home, release home.Release, listens bool) 
 		if err != nil || running.PID == dismissed {
 			continue
 		}
-		if same := running.Version == release.Version; same && (!listens || running.Listen != "") || !same && !release.Supersedes(h.Incumbent().Release) {
+		same := running.Version == release.Version
+		if same && (!listens || running.Listen != "") || !same && !release.Supersedes(h.Incumbent().Release) {
 			break
 		}
 		slog.Info("taking over", "from", running.Version)
@@ -41,14 +42,14 @@ func lock(ctx context.Context, h home.Home, release home.Release, listens bool) 
 }
 
 func askService(ctx context.Context, h home.Home) (api.Service, error) {
-	door := &http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{
+	caller := &http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{
 		DisableKeepAlives: true, DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) { return h.Dial(ctx) },
 	}}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://paddock/v1/state", nil)
 	if err != nil {
 		return api.Service{}, err
 	}
-	response, err := door.Do(request)
+	response, err := caller.Do(request)
 	if err != nil {
 		return api.Service{}, err
 	}

@@ -95,7 +95,7 @@ func Run(ctx context.Context, options Options) error {
 	ctx, end := context.WithCancel(ctx)
 	defer end()
 	if h.Root == "" { // PADDOCK_HOME keeps everything under one folder, keys included
-		parts.Vault.UseKeyring(ctx, secret.SystemKeyring{}, parts.News.Changed)
+		parts.Vault.UseKeyring(ctx, secret.SystemKeyring{}, parts.Notifier.Changed)
 	}
 	parts.Quit = sync.OnceValue(func() error {
 		defer end()
@@ -105,7 +105,7 @@ func Run(ctx context.Context, options Options) error {
 		parts.Checker.Close()
 		engines.StopOwnServices()
 		err = errors.Join(err, releaseMachine(parts.Checker.Computer.VM))
-		dismiss(parts.News)
+		dismiss(parts.Notifier)
 		return err
 	})
 
@@ -122,11 +122,11 @@ func Run(ctx context.Context, options Options) error {
 		return err
 	}
 	routes := server.New(parts)
-	if door := parts.Devices.Door; door != nil {
-		go door.Serve(routes.AdmitDevice) //nolint:errcheck // it ends when it is closed
+	if listener := parts.Devices.Listener; listener != nil {
+		go listener.Serve(routes.AdmitDevice) //nolint:errcheck // it ends when it is closed
 	}
 	slog.Info("serving", "version", options.Version, "pid", os.Getpid())
-	return serve(ctx, map[net.Listener]http.Handler{socket: routes.SocketDoor(), web: routes.WebDoor()})
+	return serve(ctx, map[net.Listener]http.Handler{socket: routes.SocketHandler(), web: routes.WebHandler()})
 }
 
 func openDatabase(h home.Home) (*store.Store, error) {
@@ -139,14 +139,16 @@ func openDatabase(h home.Home) (*store.Store, error) {
 }
 
 func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.TCPAddr) (server.Parts, error) {
-	h, news := options.Home, new(server.News)
+	h, notifier := options.Home, new(server.Notifier)
 	program, noProgram := os.Executable()
 	loader, noLoader := launch.NewLoader(h)
 	vault, noVault := secret.Open(h.Config)
-	approvals, noApprovals := approval.NewQueue(db, news.Changed)
-	ports := &port.Table{Changed: news.Changed, Reserved: func(number int) bool { return number == web.Port || relay.CarriesKeys(number, vault.List()) }}
+	approvals, noApprovals := approval.NewQueue(db, notifier.Changed)
+	ports := &port.Table{Changed: notifier.Changed, Reserved: func(number int) bool {
+		return number == web.Port || relay.CarriesKeys(number, vault.List())
+	}}
 	relay, noRelay := relay.New(relay.Options{
-		Folder: h.Config, Store: db, OwnPort: web.Port, Forwarded: ports.Forwarded, Log: approvals.Record, Changed: news.Changed,
+		Folder: h.Config, Store: db, OwnPort: web.Port, Forwarded: ports.Forwarded, Log: approvals.Record, Changed: notifier.Changed,
 	})
 	if err := errors.Join(noProgram, noLoader, noVault, noRelay, noApprovals); err != nil {
 		return server.Parts{}, err
@@ -157,16 +159,16 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	computer := thisComputer(h, engines)
 	chooser := newChooser(engines, db)
 	used := &cleanup.Engines{Reach: chooser.Open, Store: db}
-	images := &image.Manager{Open: used.Open, Loader: loader, Relay: relay, Store: db, Changed: news.Changed}
+	images := &image.Manager{Open: used.Open, Loader: loader, Relay: relay, Store: db, Changed: notifier.Changed}
 	sandboxes := sandbox.NewManager(sandbox.Parts{
-		Home: h, Store: db, Loader: loader, Approvals: approvals, Changed: news.Changed,
+		Home: h, Store: db, Loader: loader, Approvals: approvals, Changed: notifier.Changed,
 		Engines: &sandbox.Engines{Open: used.Open, Host: host.Runner{Home: h, Program: program}, Machine: computer.VM},
 	})
 	shared, err := features.Load(sandboxes, features.Parts{Images: images, Relay: relay, Ports: ports, Vault: vault, Access: access})
 	if err != nil {
 		return server.Parts{}, err
 	}
-	folders, err := remotecopy.New(h, db, shared.Checkpoints, news.Changed)
+	folders, err := remotecopy.New(h, db, shared.Checkpoints, notifier.Changed)
 	userHome, _ := os.UserHomeDir() // only for shortening paths
 	return server.Parts{
 		Service: api.Service{
@@ -174,10 +176,10 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 			PaddockHome: h.Root, UserHome: userHome, HostIsolation: host.Check(runtime.GOOS) == nil,
 		},
 		Store: db, Engines: chooser, Sandboxes: sandboxes, Features: shared, Images: images,
-		Approvals: approvals, Relay: relay, Vault: vault, Access: access, News: news,
+		Approvals: approvals, Relay: relay, Vault: vault, Access: access, Notifier: notifier,
 		Checker: &doctor.Checker{
 			Open: used.Open, Loader: loader, Images: images, DataDir: h.Data, DefaultEngine: chooser.Default,
-			Computer: computer, Logs: []string{h.Log("service"), h.Log("podman")}, Changed: news.Changed,
+			Computer: computer, Logs: []string{h.Log("service"), h.Log("podman")}, Changed: notifier.Changed,
 		},
 		Storage: &cleanup.Cleaner{
 			Engines: used, Images: images, Loader: loader, Store: db,
@@ -186,15 +188,15 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 		Chat: chat.New(chat.Parts{
 			Store: db, Vault: vault, Sandboxes: features.Tools{Manager: sandboxes}, Transport: relay.Direct, Agents: access.List,
 		}),
-		Remotes:      &remote.Registry{Home: h, Release: options.Release, Program: program, Ports: ports, Changed: news.Changed},
+		Remotes:      &remote.Registry{Home: h, Release: options.Release, Program: program, Ports: ports, Changed: notifier.Changed},
 		RemoteCopies: folders, Frontend: options.Frontend, WebAddress: web.String(),
 	}, err
 }
 
 // dismiss tells the watchers not to revive the service, and gives them a moment to hear it.
-func dismiss(news *server.News) {
-	news.Quit()
-	for deadline := time.Now().Add(2 * time.Second); len(news.Watchers()) > 0 && time.Now().Before(deadline); {
+func dismiss(notifier *server.Notifier) {
+	notifier.Quit()
+	for deadline := time.Now().Add(2 * time.Second); len(notifier.Watchers()) > 0 && time.Now().Before(deadline); {
 		time.Sleep(5 * time.Millisecond)
 	}
 }

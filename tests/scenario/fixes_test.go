@@ -148,7 +148,7 @@ func TestTheReportHoldsNoSecret(t *testing.T) {
 	_, err := p.Feed(strings.NewReader(secrets[0]), "paddock", "secret", "set", "one", "--env", "ONE", "--host", "127.0.0.1:1")
 	p.check(err)
 	name := p.create("--isolation", "host", "--env", "PLAIN="+secrets[2])
-	web, err := p.client().WebDoor(context.Background())
+	web, err := p.client().WebAccess(context.Background())
 	p.check(err)
 	secrets = append(secrets, web.Token)
 	log, err := os.OpenFile(filepath.Join(p.Home().State, "service.log"), os.O_APPEND|os.O_WRONLY, 0)

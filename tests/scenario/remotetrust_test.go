@@ -24,7 +24,7 @@ func TestOnlyAGoodPairingURLAndAGoodTokenGetIn(t *testing.T) {
 	contains(t, pairingURL, "paddock://"+address+"/")
 
 	p.fails(1, add("tower", wrong), "token is wrong", "paddock pair")
-	p.fails(1, add("tower", pairingURL[:len(pairingURL)-5]), "not a whole pairing link")
+	p.fails(1, add("tower", pairingURL[:len(pairingURL)-5]), "not a whole pairing URL")
 	p.fails(1, add("local", pairingURL), "Choose another")
 	p.paddock(add("tower", pairingURL)...)
 	p.fails(1, add("again", pairingURL), "used already")

@@ -129,7 +129,7 @@ func TestADamagedDatabaseLosesNoSandbox(t *testing.T) {
 	p.check(err)
 	contains(t, denied, `"exitCode":-1`)
 
-	web, err := p.client().WebDoor(context.Background())
+	web, err := p.client().WebAccess(context.Background())
 	p.check(err)
 	dismiss, _ := http.NewRequest(http.MethodDelete, web.URL+"/v1/recovery", nil)
 	dismiss.Header.Set("Authorization", "Bearer "+web.Token)

@@ -16,9 +16,9 @@ import (
 
 func pairCommand(c *session.Session) *cobra.Command {
 	var request api.Invite
-	cmd := &cobra.Command{Use: "pair", Short: "On a server: print a link that pairs one device", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "pair", Short: "On a server: print a pairing URL for one device", Args: cobra.NoArgs}
 	cmd.Flags().StringVar(&request.Address, "address", "", "the `HOST[:PORT]` at which the device reaches this computer")
-	lifetime := cmd.Flags().Duration("expires", 10*time.Minute, "how long the link works, up to 24h")
+	lifetime := cmd.Flags().Duration("expires", 10*time.Minute, "how long the pairing URL works, up to 24h")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if *lifetime < time.Second || *lifetime > 24*time.Hour {
 			return exit.Usagef("--expires takes between 1s and 24h")
@@ -32,7 +32,7 @@ func pairCommand(c *session.Session) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		c.Out.Note("On the other computer, run `paddock remote add NAME LINK`. The link works once, until %s.",
+		c.Out.Note("On the other computer, run `paddock remote add NAME URL`. The URL works once, until %s.",
 			invitation.ExpiresAt.Local().Format("Jan 2 15:04"))
 		if len(invitation.Others) > 0 {
 			c.Out.Note("If it cannot reach this address, choose another with --address: %s.", strings.Join(invitation.Others, ", "))

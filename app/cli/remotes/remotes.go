@@ -18,7 +18,7 @@ import (
 
 func remoteCommand(c *session.Session) *cobra.Command {
 	add := &cobra.Command{
-		Use: "add NAME LINK|ssh://[USER@]HOST[:PORT]", Short: "Connect to a server, by SSH or with a link from `paddock pair`",
+		Use: "add NAME PAIRING-URL|ssh://[USER@]HOST[:PORT]", Short: "Connect to a server, by SSH or with a pairing URL from `paddock pair`",
 		Args:    cobra.ExactArgs(2),
 		Example: "  paddock remote add tower ssh://me@tower\n  paddock --remote tower run claude .",
 	}

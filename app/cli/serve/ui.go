@@ -14,7 +14,7 @@ func uiCommand(c *session.Session) *cobra.Command {
 	cmd := &cobra.Command{Use: "ui", Short: "Open the app in a browser, or print its address", Args: cobra.NoArgs}
 	printOnly := cmd.Flags().Bool("print", false, "print the address, and open nothing")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		web, err := c.WebDoor(cmd.Context())
+		web, err := c.WebAccess(cmd.Context())
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,8 @@ import "golang.org/x/sys/windows/registry"
 type systemEntries struct{}
 
 func withRunKey(use func(registry.Key) error) error {
-	key, _, err := registry.CreateKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Run`, registry.QUERY_VALUE|registry.SET_VALUE)
+	key, _, err := registry.CreateKey(registry.CURRENT_USER, `Software\Microsoft\Windows\CurrentVersion\Run`,
+		registry.QUERY_VALUE|registry.SET_VALUE)
 	if err != nil {
 		return err
 	}

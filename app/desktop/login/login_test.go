@@ -104,7 +104,8 @@ func TestRefusals(t *testing.T) {
 		{"windows", `C:\` + strings.Repeat("a", 260), "260 characters"},
 	} {
 		entries := memory{}
-		if err := (Item{OS: c[0], Command: []string{c[1]}, Entries: entries}).Set(true); err == nil || !strings.Contains(err.Error(), c[2]) || len(entries) > 0 {
+		err := (Item{OS: c[0], Command: []string{c[1]}, Entries: entries}).Set(true)
+		if err == nil || !strings.Contains(err.Error(), c[2]) || len(entries) > 0 {
 			t.Errorf("%s: %v, %v", c[0], err, entries)
 		}
 	}

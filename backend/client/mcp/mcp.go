@@ -38,8 +38,12 @@ type tools struct {
 
 func add[Args, Result any](t tools, name string) {
 	spec, _ := toolspec.Find(name)
-	tool := &sdk.Tool{Name: name, Description: spec.Description, InputSchema: spec.Arguments, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: spec.ReadOnly}}
-	sdk.AddTool(t.server, tool, func(ctx context.Context, request *sdk.CallToolRequest, args Args) (_ *sdk.CallToolResult, result Result, err error) {
+	tool := &sdk.Tool{
+		Name: name, Description: spec.Description, InputSchema: spec.Arguments, Annotations: &sdk.ToolAnnotations{ReadOnlyHint: spec.ReadOnly},
+	}
+	sdk.AddTool(t.server, tool, func(
+		ctx context.Context, request *sdk.CallToolRequest, args Args,
+	) (_ *sdk.CallToolResult, result Result, err error) {
 		defer keepAlive(ctx, request)()
 		err = t.client.Tool(ctx, t.sandbox, name, args, &result)
 		return nil, result, err
@@ -56,7 +60,9 @@ func keepAlive(ctx context.Context, request *sdk.CallToolRequest) (stop func()) 
 			case <-ctx.Done():
 				return
 			case <-time.After(10 * time.Second):
-				_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: beat, Message: "Running, or waiting for approval"})
+				_ = request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
+					ProgressToken: token, Progress: beat, Message: "Running, or waiting for approval",
+				})
 			}
 		}
 	}()

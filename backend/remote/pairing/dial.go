@@ -33,8 +33,9 @@ func Dial(ctx context.Context, address, fingerprint string) (net.Conn, error) {
 	conn, err := dialer.DialContext(ctx, "tcp", address)
 	switch {
 	case errors.Is(err, errOtherCertificate):
-		return nil, api.Errorf(api.CodeUnauthorized, "The certificate at %s has changed: its fingerprint is not the link's. Another machine may be posing as the server, so nothing was sent.", address).
-			Then("If the server was set up anew, run `paddock pair` there, and add it with the new link.")
+		return nil, api.Errorf(api.CodeUnauthorized, "The certificate at %s has changed: its fingerprint is not the pairing URL's. "+
+			"Another machine may be posing as the server, so nothing was sent.", address).
+			Then("If the server was set up anew, run `paddock pair` there, and add it with the new pairing URL.")
 	case err != nil:
 		if failed, ok := errors.AsType[*net.OpError](err); ok {
 			err = failed.Err
@@ -45,17 +46,18 @@ func Dial(ctx context.Context, address, fingerprint string) (net.Conn, error) {
 	return conn, nil
 }
 
-// Redeem spends a link, and returns the token of this device.
-func Redeem(ctx context.Context, link Link, deviceName string) (string, error) {
+// Redeem spends a pairing URL, and returns the token of this device.
+func Redeem(ctx context.Context, pairingURL URL, deviceName string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 2*dialTimeout)
 	defer cancel()
-	conn, err := Dial(ctx, link.Address, link.Fingerprint)
+	conn, err := Dial(ctx, pairingURL.Address, pairingURL.Fingerprint)
 	if err != nil {
 		return "", err
 	}
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
-	asked, _ := json.Marshal(exchange{Token: link.Token, Name: deviceName})                                           // two strings always encode
+	// Two strings always encode.
+	asked, _ := json.Marshal(exchange{Token: pairingURL.Token, Name: deviceName})
 	request, _ := http.NewRequestWithContext(ctx, http.MethodPost, "http://paddock"+pairPath, bytes.NewReader(asked)) // the address is valid
 	var given exchange
 	response, _, err := resumable.Exchange(conn, request) //nolint:bodyclose // its connection is closed
@@ -63,7 +65,7 @@ func Redeem(ctx context.Context, link Link, deviceName string) (string, error) {
 		err = json.NewDecoder(io.LimitReader(response.Body, 4<<10)).Decode(&given)
 	}
 	if _, worded := errors.AsType[*api.Error](err); err != nil && !worded {
-		return "", api.Errorf(api.CodeLost, "The connection to %s broke while pairing.", link.Address).Then(pairAgain)
+		return "", api.Errorf(api.CodeLost, "The connection to %s broke while pairing.", pairingURL.Address).Then(pairAgain)
 	}
 	return given.Token, err
 }

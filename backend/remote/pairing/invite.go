@@ -12,22 +12,22 @@ import (
 	"paddock/backend/api"
 )
 
-const linkLifetime = 10 * time.Minute
+const urlLifetime = 10 * time.Minute
 
-// Invite makes a link that pairs one device.
-func (d *Door) Invite(request api.Invite) (api.Invitation, error) {
-	address, others, err := linkAddress(d.Address(), request, ownAddresses())
+// Invite makes a pairing URL for one device.
+func (l *Listener) Invite(request api.Invite) (api.Invitation, error) {
+	address, others, err := urlAddress(l.Address(), request, ownAddresses())
 	if err != nil {
 		return api.Invitation{}, err
 	}
-	expires := time.Now().UTC().Add(cmp.Or(time.Duration(request.Seconds)*time.Second, linkLifetime))
-	token, err := d.book.invite(expires)
-	link := Link{Address: address, Token: token, Fingerprint: digest(d.certificate.Certificate[0])}
-	return api.Invitation{Link: link.String(), ExpiresAt: expires, Others: others}, err
+	expires := time.Now().UTC().Add(cmp.Or(time.Duration(request.Seconds)*time.Second, urlLifetime))
+	token, err := l.store.invite(expires)
+	pairingURL := URL{Address: address, Token: token, Fingerprint: digest(l.certificate.Certificate[0])}
+	return api.Invitation{Link: pairingURL.String(), ExpiresAt: expires, Others: others}, err
 }
 
-// linkAddress says where a device finds a door. For one that listens on all addresses it is a guess among own.
-func linkAddress(listening string, request api.Invite, own []string) (address string, others []string, err error) {
+// urlAddress says where a device finds a listener. For one that listens on all addresses it is a guess among own.
+func urlAddress(listening string, request api.Invite, own []string) (address string, others []string, err error) {
 	host, port, _ := net.SplitHostPort(listening)
 	switch _, _, noPort := net.SplitHostPort(request.Address); {
 	case noPort == nil:
@@ -49,7 +49,8 @@ func ownAddresses() (list []string) {
 	var ranked [4][]string
 	for _, it := range interfaces {
 		addresses, _ := it.Addrs()
-		bridge := slices.ContainsFunc([]string{"docker", "podman", "cni", "veth", "br-", "virbr"}, func(prefix string) bool { return strings.HasPrefix(it.Name, prefix) })
+		prefixes := []string{"docker", "podman", "cni", "veth", "br-", "virbr"}
+		bridge := slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(it.Name, prefix) })
 		for _, address := range addresses {
 			prefix, _ := netip.ParsePrefix(address.String())
 			if !prefix.Addr().IsGlobalUnicast() || bridge || it.Flags&net.FlagUp == 0 {

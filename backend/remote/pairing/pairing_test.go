@@ -17,42 +17,43 @@ import (
 
 type server struct {
 	*testing.T
-	*Door
+	*Listener
 	folder string
 }
 
 func listen(t *testing.T, folder string) server {
-	door, err := Listen(OpenBook(folder, func() {}), "127.0.0.1:0")
+	listener, err := Listen(OpenStore(folder, func() {}), "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	hub := new(resumable.Hub)
-	go door.Serve(func(welcome context.Context, w http.ResponseWriter, request *http.Request, id string) error { //nolint:errcheck // it is closed
-		return hub.Admit(welcome, w, request, id, http.NotFoundHandler())
-	})
-	t.Cleanup(door.Close)
+	admit := func(authorized context.Context, w http.ResponseWriter, request *http.Request, id string) error {
+		return hub.Admit(authorized, w, request, id, http.NotFoundHandler())
+	}
+	go listener.Serve(admit) //nolint:errcheck // it is closed
+	t.Cleanup(listener.Close)
 	t.Cleanup(hub.Close)
-	return server{t, door, folder}
+	return server{t, listener, folder}
 }
 
-func (s server) link() Link {
+func (s server) pairingURL() URL {
 	invitation, err := s.Invite(api.Invite{})
-	link, unread := ParseLink(invitation.Link)
+	pairingURL, unread := ParseURL(invitation.Link)
 	if err != nil || unread != nil {
 		s.Fatal(err, unread)
 	}
-	return link
+	return pairingURL
 }
 
-func (s server) pair(link Link) string {
-	token, err := Redeem(s.Context(), link, "lap\x1b[2Ktop")
+func (s server) pair(pairingURL URL) string {
+	token, err := Redeem(s.Context(), pairingURL, "lap\x1b[2Ktop")
 	if err != nil {
 		s.Fatal(err)
 	}
 	return token
 }
 
-func (s server) enter(fingerprint, token string) (lost <-chan struct{}, err error) {
+func (s server) connect(fingerprint, token string) (lost <-chan struct{}, err error) {
 	conn, err := Dial(s.Context(), s.Address(), fingerprint)
 	if err != nil {
 		return nil, err
@@ -75,59 +76,59 @@ func says[T any](t *testing.T, words string) func(T, error) {
 
 func TestALinkPairsOneDeviceInTime(t *testing.T) {
 	s := listen(t, t.TempDir())
-	link := s.link()
+	pairingURL := s.pairingURL()
 	var paired atomic.Int32
 	var racers sync.WaitGroup
 	for range 4 {
 		racers.Go(func() {
-			if _, err := Redeem(t.Context(), link, "laptop"); err == nil {
+			if _, err := Redeem(t.Context(), pairingURL, "laptop"); err == nil {
 				paired.Add(1)
 			}
 		})
 	}
 	if racers.Wait(); paired.Load() != 1 {
-		t.Errorf("one link paired %d devices", paired.Load())
+		t.Errorf("one pairing URL paired %d devices", paired.Load())
 	}
-	says[string](t, "used already")(Redeem(t.Context(), link, ""))
-	link.Token = strings.Repeat("A", 26)
-	says[string](t, "its token is wrong")(Redeem(t.Context(), link, ""))
-	link.Token, _ = s.book.invite(time.Now().Add(-time.Second))
-	says[string](t, "has expired")(Redeem(t.Context(), link, ""))
+	says[string](t, "used already")(Redeem(t.Context(), pairingURL, ""))
+	pairingURL.Token = strings.Repeat("A", 26)
+	says[string](t, "its token is wrong")(Redeem(t.Context(), pairingURL, ""))
+	pairingURL.Token, _ = s.store.invite(time.Now().Add(-time.Second))
+	says[string](t, "has expired")(Redeem(t.Context(), pairingURL, ""))
 }
 
 func TestATokenIsStoredHashedAndWorksUntilItIsRevoked(t *testing.T) {
 	first := listen(t, t.TempDir())
-	link, unused := first.link(), first.link()
-	token, other := first.pair(link), first.pair(first.link())
-	stored, _ := os.ReadFile(first.book.path)
-	for _, secret := range []string{token, link.Token, unused.Token} {
+	pairingURL, unused := first.pairingURL(), first.pairingURL()
+	token, other := first.pair(pairingURL), first.pair(first.pairingURL())
+	stored, _ := os.ReadFile(first.store.path)
+	for _, secret := range []string{token, pairingURL.Token, unused.Token} {
 		if len(stored) == 0 || strings.Contains(string(stored), secret) {
-			t.Errorf("the book holds a token: %s", stored)
+			t.Errorf("the store holds a token: %s", stored)
 		}
 	}
 
 	s := listen(t, first.folder) // as after a restart
-	says[<-chan struct{}](t, "its token is wrong")(s.enter(link.Fingerprint, unused.Token))
-	lost, err := s.enter(link.Fingerprint, token)
-	device := s.book.Devices()[0]
+	says[<-chan struct{}](t, "its token is wrong")(s.connect(pairingURL.Fingerprint, unused.Token))
+	lost, err := s.connect(pairingURL.Fingerprint, token)
+	device := s.store.Devices()[0]
 	if err != nil || !device.Connected || device.Name != `lap\x1b[2Ktop` {
 		t.Fatal(err, device)
 	}
-	if err := s.book.Revoke(device.ID); err != nil {
+	if err := s.store.Revoke(device.ID); err != nil {
 		t.Fatal(err)
 	}
 	<-lost
-	says[<-chan struct{}](t, "was revoked")(s.enter(link.Fingerprint, token))
-	if _, err := s.enter(link.Fingerprint, other); err != nil {
+	says[<-chan struct{}](t, "was revoked")(s.connect(pairingURL.Fingerprint, token))
+	if _, err := s.connect(pairingURL.Fingerprint, other); err != nil {
 		t.Error("another device:", err)
 	}
 }
 
 func TestAnotherCertificateGetsNoToken(t *testing.T) {
 	s, impostor := listen(t, t.TempDir()), listen(t, t.TempDir())
-	link := s.link()
-	link.Address = impostor.Address()
-	says[string](t, "has changed")(Redeem(t.Context(), link, ""))
+	pairingURL := s.pairingURL()
+	pairingURL.Address = impostor.Address()
+	says[string](t, "has changed")(Redeem(t.Context(), pairingURL, ""))
 	if impostor.limiter.failures != nil {
 		t.Error("the impostor got a request")
 	}
@@ -135,15 +136,15 @@ func TestAnotherCertificateGetsNoToken(t *testing.T) {
 
 func TestFailuresAreLimitedButPairedDevicesPass(t *testing.T) {
 	s := listen(t, t.TempDir())
-	link, later := s.link(), s.link()
-	token := s.pair(link)
+	pairingURL, later := s.pairingURL(), s.pairingURL()
+	token := s.pair(pairingURL)
 	s.limiter.since = time.Now().Add(time.Hour) // however slow this test is
 	for range maxFailures {
-		says[<-chan struct{}](t, "its token is wrong")(s.enter(link.Fingerprint, "guess"))
+		says[<-chan struct{}](t, "its token is wrong")(s.connect(pairingURL.Fingerprint, "guess"))
 	}
-	says[<-chan struct{}](t, "too many failed attempts")(s.enter(link.Fingerprint, "guess"))
+	says[<-chan struct{}](t, "too many failed attempts")(s.connect(pairingURL.Fingerprint, "guess"))
 	says[string](t, "too many failed attempts")(Redeem(t.Context(), later, ""))
-	if _, err := s.enter(link.Fingerprint, token); err != nil {
+	if _, err := s.connect(pairingURL.Fingerprint, token); err != nil {
 		t.Error("a paired device:", err)
 	}
 	if err := s.limiter.attempt(callerOf("203.0.113.9:1"), func() error { return nil }); err != nil {
@@ -162,7 +163,7 @@ func TestDamagedFilesAreNamedAndKept(t *testing.T) {
 	for _, name := range []string{"devices.json", "server.pem"} {
 		path := filepath.Join(t.TempDir(), name)
 		_ = os.WriteFile(path, []byte("{half"), 0o600)
-		says[*Door](t, path)(Listen(OpenBook(filepath.Dir(path), func() {}), "127.0.0.1:0"))
+		says[*Listener](t, path)(Listen(OpenStore(filepath.Dir(path), func() {}), "127.0.0.1:0"))
 		if kept, _ := os.ReadFile(path); string(kept) != "{half" {
 			t.Errorf("%s was overwritten", name)
 		}
@@ -183,20 +184,20 @@ func TestALinkNamesAnAddressThatDevicesCanReach(t *testing.T) {
 		{"[::]:7443", api.Invite{Address: "tower.example"}, "tower.example:7443"},
 		{"[::]:7443", api.Invite{Address: "tower.example:443"}, "tower.example:443"},
 	} {
-		if got, _, err := linkAddress(c.listening, c.request, own); got != c.want || err != nil {
+		if got, _, err := urlAddress(c.listening, c.request, own); got != c.want || err != nil {
 			t.Errorf("%+v: %s, %v", c, got, err)
 		}
 	}
-	if _, _, err := linkAddress("[::]:7443", api.Invite{Address: "https://tower.example/"}, own); err == nil {
+	if _, _, err := urlAddress("[::]:7443", api.Invite{Address: "https://tower.example/"}, own); err == nil {
 		t.Error("a web address was taken")
 	}
 }
 
 func TestALinkIsReadAsItIsPasted(t *testing.T) {
-	link := Link{Address: "[2001:db8::5]:7443", Token: strings.Repeat("A", 26), Fingerprint: digest(nil)}
-	text := link.String()
-	if got, err := ParseLink(" '" + text[:40] + "\r\n" + text[40:] + "'\n"); got != link {
+	pairingURL := URL{Address: "[2001:db8::5]:7443", Token: strings.Repeat("A", 26), Fingerprint: digest(nil)}
+	text := pairingURL.String()
+	if got, err := ParseURL(" '" + text[:40] + "\r\n" + text[40:] + "'\n"); got != pairingURL {
 		t.Error(got, err)
 	}
-	says[Link](t, "not a whole pairing link")(ParseLink(text[:len(text)-1]))
+	says[URL](t, "not a whole pairing URL")(ParseURL(text[:len(text)-1]))
 }

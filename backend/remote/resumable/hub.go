@@ -13,29 +13,30 @@ import (
 	"paddock/backend/api"
 )
 
-// Retention is how long a server keeps a trunk for a device that is away, and how long work outlives a trunk.
+// Retention is how long a server keeps a session for a device that is away, and how long work outlives a session.
 const Retention = 12 * time.Hour
 
-// Hub holds a server's trunks, one for each device. Its zero value is ready.
+// Hub holds a server's sessions, one for each device. Its zero value is ready.
 type Hub struct {
-	mu     sync.Mutex // guards trunks, and orders a device's attempts
-	trunks map[string]*held
+	mu       sync.Mutex // guards sessions, and orders a device's attempts
+	sessions map[string]*held
 }
 
 type held struct {
-	*Trunk
-	// welcome ends when the device is revoked.
-	welcome context.Context
-	visits  int
+	*Session
+	// authorized ends when the device is revoked.
+	authorized  context.Context
+	connections int
 }
 
 type heldKey struct{}
 
-// Admit takes over a request's connection as a device's trunk, and serves HTTP
-// on its streams until welcome ends. It returns when that connection is lost.
-func (h *Hub) Admit(welcome context.Context, w http.ResponseWriter, request *http.Request, device string, handler http.Handler) error {
+// Admit takes over a request's connection as a device's session, and serves HTTP
+// on its streams until authorized ends. It returns when that connection is lost.
+func (h *Hub) Admit(authorized context.Context, w http.ResponseWriter, request *http.Request, device string, handler http.Handler) error {
 	if request.Header.Get("Upgrade") != protocol {
-		return api.Errorf(api.CodeConflict, "The server and this computer run versions of Paddock that cannot talk to each other.").Then("Update the older one.")
+		return api.Errorf(api.CodeConflict, "The server and this computer run versions of Paddock that cannot talk to each other.").
+			Then("Update the older one.")
 	}
 	conn, buffer, err := http.NewResponseController(w).Hijack()
 	if err != nil {
@@ -45,13 +46,13 @@ func (h *Hub) Admit(welcome context.Context, w http.ResponseWriter, request *htt
 	_ = conn.SetDeadline(time.Time{}) // the line has its own
 
 	h.mu.Lock()
-	t := h.trunks[device]
+	t := h.sessions[device]
 	arrived, _ := strconv.ParseUint(request.Header.Get(receivedHeader), 10, 64)
 	if t == nil || t.Closed() || t.id != request.Header.Get(idHeader) {
-		t, arrived = h.replace(welcome, device, handler), 0
+		t, arrived = h.replace(authorized, device, handler), 0
 	}
-	t.visits++
-	visit := t.visits
+	t.connections++
+	connection := t.connections
 	// A write that fails here shows as a lost carrier.
 	_, _ = fmt.Fprintf(conn, "HTTP/1.1 101 Switching Protocols\r\nConnection: Upgrade\r\nUpgrade: %s\r\n%s: %s\r\n%s: %d\r\n\r\n",
 		protocol, idHeader, t.id, receivedHeader, t.line.detach())
@@ -63,49 +64,49 @@ func (h *Hub) Admit(welcome context.Context, w http.ResponseWriter, request *htt
 	}
 	<-lost
 	if !t.Closed() {
-		time.AfterFunc(Retention, func() { h.expire(t, visit) })
+		time.AfterFunc(Retention, func() { h.expire(t, connection) })
 	}
 	return nil
 }
 
-func (h *Hub) expire(t *held, visit int) {
+func (h *Hub) expire(t *held, connection int) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if t.visits == visit {
+	if t.connections == connection {
 		t.Close()
 	}
 }
 
 // replace is called with mu held.
-func (h *Hub) replace(welcome context.Context, device string, handler http.Handler) *held {
-	if old := h.trunks[device]; old != nil {
+func (h *Hub) replace(authorized context.Context, device string, handler http.Handler) *held {
+	if old := h.sessions[device]; old != nil {
 		old.Close()
-	} else if h.trunks == nil {
-		h.trunks = map[string]*held{}
+	} else if h.sessions == nil {
+		h.sessions = map[string]*held{}
 	}
-	t := &held{Trunk: newServerEnd(rand.Text()), welcome: welcome}
-	h.trunks[device] = t
+	t := &held{Session: newServerEnd(rand.Text()), authorized: authorized}
+	h.sessions[device] = t
 	go func() {
-		defer context.AfterFunc(welcome, func() { t.Close() })()
+		defer context.AfterFunc(authorized, func() { t.Close() })()
 		// No timeouts: a request may be cut in the middle, and go on hours later.
 		server := &http.Server{Handler: handler, MaxHeaderBytes: 128 << 10, BaseContext: func(net.Listener) context.Context {
-			return context.WithValue(welcome, heldKey{}, t)
+			return context.WithValue(authorized, heldKey{}, t)
 		}}
-		_ = server.Serve(t) // until the trunk is closed
+		_ = server.Serve(t) // until the session is closed
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		if h.trunks[device] == t {
-			delete(h.trunks, device)
+		if h.sessions[device] == t {
+			delete(h.sessions, device)
 		}
 	}()
 	return t
 }
 
-// Close ends every trunk.
+// Close ends every session.
 func (h *Hub) Close() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	for _, t := range h.trunks {
+	for _, t := range h.sessions {
 		t.Close()
 	}
 }
@@ -126,7 +127,7 @@ func WhilePresent(request context.Context) (context.Context, context.CancelFunc)
 type lastingKey struct{}
 
 // Outlive returns a request's context, changed so that its work goes on if the
-// trunk is given up. It still ends when the caller cancels, or is revoked.
+// session is given up. It still ends when the caller cancels, or is revoked.
 func Outlive(request context.Context) (context.Context, context.CancelFunc) {
 	t, found := request.Value(heldKey{}).(*held)
 	if !found {
@@ -138,12 +139,12 @@ func Outlive(request context.Context) (context.Context, context.CancelFunc) {
 		select {
 		case <-ctx.Done():
 		case <-request.Done():
-		case <-t.session.CloseChan():
+		case <-t.streams.CloseChan():
 		}
 		if t.Closed() {
 			select {
 			case <-ctx.Done():
-			case <-t.welcome.Done():
+			case <-t.authorized.Done():
 			case <-time.After(Retention):
 			}
 		}
@@ -151,7 +152,7 @@ func Outlive(request context.Context) (context.Context, context.CancelFunc) {
 	return ctx, cancel
 }
 
-// Orphaned reports whether ctx is from Outlive, and goes on though its trunk is gone.
+// Orphaned reports whether ctx is from Outlive, and goes on though its session is gone.
 func Orphaned(ctx context.Context) bool {
 	t, lasting := ctx.Value(lastingKey{}).(*held)
 	return lasting && t.Closed() && ctx.Err() == nil

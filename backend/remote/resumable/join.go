@@ -11,10 +11,10 @@ import (
 	"paddock/backend/api"
 )
 
-// Path is the route that turns a connection into a trunk.
+// Path is the route that turns a connection into a session.
 const Path = "/v1/trunk"
 
-// The protocol's name changes if two releases cannot share a trunk.
+// The protocol's name changes if two releases cannot share a session.
 const (
 	protocol       = "paddock-trunk/1"
 	idHeader       = "Paddock-Trunk"
@@ -29,9 +29,9 @@ type buffered struct {
 	io.WriteCloser
 }
 
-// Join asks a server for a trunk over conn, and resumes old if the server still
+// Join asks a server for a session over conn, and resumes old if the server still
 // has that. Otherwise old, which may be nil, is closed. A refusal is an *api.Error.
-func Join(ctx context.Context, conn io.ReadWriteCloser, header http.Header, old *Trunk) (t *Trunk, lost <-chan struct{}, err error) {
+func Join(ctx context.Context, conn io.ReadWriteCloser, header http.Header, old *Session) (t *Session, lost <-chan struct{}, err error) {
 	defer context.AfterFunc(ctx, func() { conn.Close() })()
 	defer func() {
 		if err != nil {
@@ -87,7 +87,8 @@ func Exchange(conn io.ReadWriter, request *http.Request) (*http.Response, io.Rea
 func Refusal(response *http.Response) *api.Error {
 	failure := new(api.Error)
 	if json.NewDecoder(io.LimitReader(response.Body, maxGreeting)).Decode(failure) != nil || failure.Message == "" {
-		return api.Errorf(api.CodeUnavailable, "The server answered with status %d, and not as Paddock does.", response.StatusCode).Then("Check its address.")
+		return api.Errorf(api.CodeUnavailable, "The server answered with status %d, and not as Paddock does.", response.StatusCode).
+			Then("Check its address.")
 	}
 	return failure
 }

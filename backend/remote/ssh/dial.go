@@ -15,7 +15,8 @@ import (
 	"paddock/backend/home"
 )
 
-// TunnelCommand is what paddock is run with on the server. It prints Mark and Ready, with any notice, and then carries the service's socket.
+// TunnelCommand is what paddock is run with on the server.
+// It prints Mark and Ready, with any notice, and then carries the service's socket.
 const (
 	TunnelCommand = "tunnel"
 	Ready         = "ready"
@@ -104,13 +105,15 @@ func (s *session) provide(has string, options Options) error {
 func openProgram(self, system, machine string) (*os.File, int64, error) {
 	arch, known := map[string]string{"x86_64": "amd64", "aarch64": "arm64", "arm64": "arm64"}[machine]
 	if system != "Linux" || !known {
-		return nil, 0, api.Errorf(api.CodeInvalid, "The server runs %.30q on %.30q.", system, machine).Then("Choose one that runs Linux on amd64 or arm64.")
+		return nil, 0, api.Errorf(api.CodeInvalid, "The server runs %.30q on %.30q.", system, machine).
+			Then("Choose one that runs Linux on amd64 or arm64.")
 	}
 	folder, name := filepath.Dir(self), "paddock-linux-"+arch
 	if resolved, err := filepath.EvalSymlinks(self); err == nil {
 		folder = filepath.Dir(resolved)
 	}
-	places := []string{filepath.Join(folder, name), filepath.Join(folder, "..", "lib", "paddock", name), filepath.Join(folder, "..", "Resources", name)}
+	places := []string{filepath.Join(folder, name), filepath.Join(folder, "..", "lib", "paddock", name),
+		filepath.Join(folder, "..", "Resources", name)}
 	if runtime.GOOS == "linux" && runtime.GOARCH == arch {
 		places = []string{"/proc/self/exe"} // still this version, if an upgrade has replaced the file
 	}
@@ -121,5 +124,5 @@ func openProgram(self, system, machine string) (*os.File, int64, error) {
 		}
 	}
 	return nil, 0, api.Errorf(api.CodeNotFound, "This Paddock carries no program for Linux on %s.", arch).
-		Then("Put %s of the same version in %s, or install Paddock on the server and pair with a link.", name, folder)
+		Then("Put %s of the same version in %s, or install Paddock on the server and use a pairing URL.", name, folder)
 }

@@ -14,12 +14,14 @@ func explain(t Target, status int, said string) *api.Error {
 	last := strings.TrimRight(strings.TrimSpace(said[strings.LastIndexByte(said, '\n')+1:]), ".")
 	switch {
 	case status < 0:
-		return api.Errorf(api.CodeUnavailable, "%s did not answer in time.", t.Host).Then("Check that `ssh %s` gives you a shell with no question.", t.login())
+		return api.Errorf(api.CodeUnavailable, "%s did not answer in time.", t.Host).
+			Then("Check that `ssh %s` gives you a shell with no question.", t.login())
 	case status != sshFailed:
 		return api.Errorf(api.CodeUnavailable, "Paddock could not be started on %s (status %d: %s).", t.Host, status, last).
 			Then("Check that `ssh %s sh` works, and that your home there has room and may hold programs.", t.login())
 	case strings.Contains(said, "REMOTE HOST IDENTIFICATION HAS CHANGED"):
-		return api.Errorf(api.CodeUnauthorized, "The host key of %s has changed. Another machine may be posing as it, so nothing was sent.", t.Host).
+		return api.Errorf(api.CodeUnauthorized, "The host key of %s has changed. Another machine may be posing as it, so nothing was sent.",
+			t.Host).
 			Then("Run `ssh %s`: it shows the new key, and how to forget the old one if you expected this.", t.login())
 	case strings.Contains(said, "Host key verification failed"):
 		return api.Errorf(api.CodeUnauthorized, "ssh does not know the host key of %s yet.", t.Host).

@@ -17,5 +17,6 @@ func Fix(address, id string) (*exec.Cmd, error) {
 		return nil, api.Errorf(api.CodeInvalid, "%.60q cannot name a fix.", id).Then("Log in to the server, and run the command there.")
 	}
 	// Its checks are not printed: the caller runs them again.
-	return exec.Command("ssh", target.arguments([]string{"-t", "-o", "LogLevel=ERROR"}, findFolder+`; exec "$d/paddock" doctor --yes --fix `+id+" >/dev/null")...), nil
+	return exec.Command("ssh", target.arguments([]string{"-t", "-o", "LogLevel=ERROR"},
+		findFolder+`; exec "$d/paddock" doctor --yes --fix `+id+" >/dev/null")...), nil
 }

@@ -29,7 +29,8 @@ func outlive(account string, starter []string, exists func(string) bool, run fun
 		return "Sandboxes there may stop when you log out. On the server, run: sudo loginctl enable-linger " + account
 	}
 	if len(starter) > 0 {
-		_ = run(append([]string{"systemd-run", "--user", "--scope", "--quiet", "--collect", "--"}, starter...)...) // else it starts inside the login
+		// Else it starts inside the login.
+		_ = run(append([]string{"systemd-run", "--user", "--scope", "--quiet", "--collect", "--"}, starter...)...)
 	}
 	return ""
 }

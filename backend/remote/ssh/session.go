@@ -46,7 +46,7 @@ func start(ctx context.Context, target Target, authSock string) (*session, error
 		err = s.cmd.Start()
 	}
 	if err != nil {
-		return nil, api.Errorf(api.CodeNotFound, "Paddock cannot run ssh: %v.", err).Then("Install the OpenSSH client, or pair with a link.")
+		return nil, api.Errorf(api.CodeNotFound, "Paddock cannot run ssh: %v.", err).Then("Install the OpenSSH client, or use a pairing URL.")
 	}
 	s.Writer, s.Reader = input, bufio.NewReaderSize(output, 64<<10)
 	// A shared connection's master holds the pipes too, so the end of ssh may not close them.

@@ -20,7 +20,8 @@ func TestAddresses(t *testing.T) {
 			t.Errorf("%s: %+v, %v", text, got, err)
 		}
 	}
-	for _, text := range []string{"ssh://", "ssh://-V", "ssh://-F@tower", "ssh://a;b", "ssh://$(id)", "ssh://tower:0", "ssh://tower:70000", "ssh://tower/code", "ssh://me:made-up@tower"} {
+	for _, text := range []string{"ssh://", "ssh://-V", "ssh://-F@tower", "ssh://a;b", "ssh://$(id)",
+		"ssh://tower:0", "ssh://tower:70000", "ssh://tower/code", "ssh://me:made-up@tower"} {
 		if _, err := ParseTarget(text); err == nil || strings.Contains(err.Error(), "made-up") {
 			t.Errorf("%s: %v", text, err)
 		}
@@ -44,7 +45,8 @@ func TestAnotherKindOfServerGetsTheProgramThatThePackageCarries(t *testing.T) {
 		if _, _, err := openProgram(self, "Linux", machine); err == nil || !strings.Contains(err.Error(), name) {
 			t.Error("with none:", err)
 		}
-		if err := errors.Join(os.MkdirAll(filepath.Join(root, folder), 0o755), os.WriteFile(filepath.Join(root, folder, name), []byte("12345"), 0o644)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Join(root, folder), 0o755),
+			os.WriteFile(filepath.Join(root, folder, name), []byte("12345"), 0o644)); err != nil {
 			t.Fatal(err)
 		}
 		program, size, err := openProgram(self, "Linux", machine)
@@ -76,7 +78,9 @@ func TestUnderSystemdTheServiceLeavesTheLogin(t *testing.T) {
 }
 
 func TestAFixsNameStaysOneWord(t *testing.T) {
-	for id, valid := range map[string]bool{"install-podman": true, "": false, "a b": false, "a'": false, "a;b": false, "--report": false, "a\n": false} {
+	for id, valid := range map[string]bool{
+		"install-podman": true, "": false, "a b": false, "a'": false, "a;b": false, "--report": false, "a\n": false,
+	} {
 		if _, err := Fix("ssh://tower", id); (err == nil) != valid {
 			t.Errorf("%q: %v", id, err)
 		}

@@ -19,13 +19,15 @@ type Target struct{ User, Host, Port string }
 // ParseTarget reads ssh://[USER@]HOST[:PORT]. It admits nothing that ssh could
 // take for an option, or pass to a shell in a ProxyCommand.
 func ParseTarget(text string) (Target, error) {
-	wrong := api.Errorf(api.CodeInvalid, "That is not an SSH address.").Then("Write one like ssh://server, or ssh://me@server.example.com:2222.")
+	wrong := api.Errorf(api.CodeInvalid, "That is not an SSH address.").
+		Then("Write one like ssh://server, or ssh://me@server.example.com:2222.")
 	address, err := url.Parse(text)
 	if err != nil || address.Scheme+"://" != Scheme || address.Path != "" && address.Path != "/" || address.RawQuery+address.Fragment != "" {
 		return Target{}, wrong
 	}
 	if _, given := address.User.Password(); given {
-		return Target{}, api.Errorf(api.CodeInvalid, "Paddock takes no password in an SSH address.").Then("Log in with a key: `ssh-copy-id` puts yours there.")
+		return Target{}, api.Errorf(api.CodeInvalid, "Paddock takes no password in an SSH address.").
+			Then("Log in with a key: `ssh-copy-id` puts yours there.")
 	}
 	t := Target{User: address.User.Username(), Host: address.Hostname(), Port: address.Port()}
 	port, notPort := strconv.ParseUint(t.Port, 10, 16)
@@ -42,7 +44,8 @@ var unattended = []string{"-T", "-o", "BatchMode=yes"}
 func (t Target) arguments(manner []string, script string) []string {
 	// The server gets nothing of this computer's, whatever the configuration forwards.
 	arguments := append([]string{"-a", "-x", "-e", "none"}, manner...)
-	for _, option := range []string{"ClearAllForwardings=yes", "RemoteCommand=none", "ControlMaster=no", "ConnectTimeout=15", "ServerAliveInterval=10"} {
+	for _, option := range []string{"ClearAllForwardings=yes", "RemoteCommand=none", "ControlMaster=no",
+		"ConnectTimeout=15", "ServerAliveInterval=10"} {
 		arguments = append(arguments, "-o", option)
 	}
 	if t.User != "" {

@@ -1800,7 +1800,7 @@ export interface components {
             time: string;
         };
         AddRemote: {
-            /** @description A link from paddock pair, or ssh://[USER@]HOST[:PORT]. */
+            /** @description A pairing URL from paddock pair, or ssh://[USER@]HOST[:PORT]. */
             address: string;
             name: string;
             /** @description The SSH agent to use from now on; by default the service's own. */
@@ -1809,7 +1809,7 @@ export interface components {
         Agent: {
             baseUrl?: string;
             /**
-             * @description Whether a hook puts its commands to the rules, and whether its own settings can switch that off.
+             * @description Whether a hook checks its commands, and can be off.
              * @enum {string}
              */
             gate?: "pinned" | "switchable" | "none";
@@ -1839,7 +1839,7 @@ export interface components {
         AgentKey: {
             /** @description Empty for the provider's own. */
             baseUrl?: string;
-            /** @description An API key or a subscription token. Empty keeps the stored one, if the base URL stays on the same host. */
+            /** @description An API key or a subscription token. Empty keeps the stored one for the same host. */
             key?: string;
         };
         AgentStatus: {
@@ -1883,7 +1883,7 @@ export interface components {
             open?: string;
         };
         Applied: {
-            /** @description The checkpoint of the computer's folders that was taken first. Undo since it to take the files back. */
+            /** @description The checkpoint that was taken first. Undo since it to take the files back. */
             before?: string;
             branches: components["schemas"]["PendingCommits"][];
             /**
@@ -1905,7 +1905,7 @@ export interface components {
         };
         Apply: {
             commits?: components["schemas"]["ReviewedCommits"][];
-            /** @description Changes to give up. They stay in the copy, and are pending again only if they change again. */
+            /** @description Changes to give up. They stay in the copy, and are pending again if they change. */
             drop?: components["schemas"]["Reviewed"][];
             files?: components["schemas"]["Reviewed"][];
         };
@@ -1950,7 +1950,7 @@ export interface components {
             subject: string;
         };
         Attach: {
-            /** @description The client reports on channel 8 what it has drawn, and is never sent much more than 256 KB beyond that. */
+            /** @description The client reports on channel 8 what it has drawn, and gets about 256 KB beyond that. */
             paced?: boolean;
             /** @description Start it again if its program has ended. */
             restart?: boolean;
@@ -1979,7 +1979,7 @@ export interface components {
         };
         Change: {
             /**
-             * @description Who changed it, unless the sandbox alone did. An undo keeps, or goes back to, the version that you saved.
+             * @description Who changed it, unless the sandbox alone did. An undo keeps your save.
              * @enum {string}
              */
             by?: "you" | "both";
@@ -1987,7 +1987,7 @@ export interface components {
             change: "added" | "modified" | "deleted";
             /** @description The shared folder's path on the computer. */
             folder: string;
-            /** @description For a .git: it is gone, is another repository now, or has lost commits. An undo restores it unasked. */
+            /** @description A .git is gone, replaced or has lost commits. An undo restores it unasked. */
             historyLost?: boolean;
             /** @description Git ignores it, so lists fold it away. It is protected like any other. */
             ignored?: boolean;
@@ -1995,7 +1995,7 @@ export interface components {
             lines?: components["schemas"]["LineCount"];
             /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
             path: string;
-            /** @description For a .git, what has happened to its branches, tags and stashes. The names in it may be an agent's. */
+            /** @description For a .git, what happened to its branches, tags and stashes. May quote an agent. */
             refs?: string;
             /** @description How, as a sentence. */
             risk?: string;
@@ -2014,7 +2014,7 @@ export interface components {
         ChangeImage: {
             /** @description The person has agreed to what the error unconfirmed warned of. */
             confirmed?: boolean;
-            /** @description Used as it is, and pulled only if missing. Defaults to the newest one prepared for its agent. */
+            /** @description Pulled only if missing. Defaults to the newest one prepared for its agent. */
             image?: string;
         };
         ChangePort: {
@@ -2070,7 +2070,7 @@ export interface components {
             starterRules?: boolean;
         };
         ChangeShares: {
-            /** @description Without it, a change that ends programs or remakes a copy fails with the code unconfirmed, whose message is the warning. */
+            /** @description Without it, ending programs or remaking a copy fails as unconfirmed. */
             confirmed?: boolean;
             /** @description Also when a copy that must go holds work that is not applied. */
             force?: boolean;
@@ -2190,7 +2190,7 @@ export interface components {
             files: number;
             /**
              * Format: int64
-             * @description In a folded list, how many older checkpoints of its kind it stands for too. Changed then includes theirs.
+             * @description In a folded list, how many older ones it stands for too. Changed includes theirs.
              */
             folded?: number;
             /** @description Those of the sandbox's folders that it holds. */
@@ -2227,7 +2227,7 @@ export interface components {
             endpoint?: string;
             /** @description Also sandboxes whose work is not applied. */
             force?: boolean;
-            /** @description The ids that the person agreed to. If given, a sandbox, a saved image or checkpoints that are not among them stay. */
+            /** @description The ids agreed to. If given, other sandboxes, saved images and checkpoints stay. */
             listed?: string[];
         };
         Cleaned: {
@@ -2282,9 +2282,9 @@ export interface components {
             problem?: string;
         };
         Covers: {
-            /** @description With host isolation, which keeps nothing out: the first 100 files with keys at its last start. */
+            /** @description With host isolation: the first 100 readable key files at its last start. */
             exposed?: string[];
-            /** @description The first 100 files whose keys stay outside, also of copies. Inside, each is a stand-in, empty or missing. */
+            /** @description The first 100 files whose keys stay outside: stand-ins, empty or missing. */
             keptOut?: string[];
             /** Format: int64 */
             keptOutCount?: number;
@@ -2298,7 +2298,7 @@ export interface components {
             private: string[];
             /** @description Why a private folder is not in place, and the next step. */
             problem?: string;
-            /** @description Those of masked that git tracks. Its history still holds them, and inside they look modified. */
+            /** @description Those of masked that git tracks, and so still holds in its history. */
             tracked?: string[];
         };
         CreateSandbox: {
@@ -2318,7 +2318,7 @@ export interface components {
             deny?: string[];
             /** Format: int64 */
             disk?: number;
-            /** @description podman, docker, Podman's address, or docker+ and Docker's address; by default the default engine. */
+            /** @description podman, docker, Podman's address, or docker+ and Docker's address. */
             endpoint?: string;
             env?: {
                 [key: string]: string;
@@ -2344,7 +2344,7 @@ export interface components {
             /** Format: int64 */
             pids?: number;
             project?: string;
-            /** @description A command that runs once, in the first folder. The call returns without waiting for it. */
+            /** @description Runs once, in the first folder. The call does not wait for it. */
             setup?: string;
             /** @description Share node_modules and .venv, rather than keep them private. */
             shareDeps?: boolean;
@@ -2376,7 +2376,7 @@ export interface components {
         };
         Diff: {
             /**
-             * @description Who changed it, unless the sandbox alone did. An undo keeps, or goes back to, the version that you saved.
+             * @description Who changed it, unless the sandbox alone did. An undo keeps your save.
              * @enum {string}
              */
             by?: "you" | "both";
@@ -2384,9 +2384,9 @@ export interface components {
             change: "added" | "modified" | "deleted";
             /** @description The shared folder's path on the computer. */
             folder: string;
-            /** @description For a .git: it is gone, is another repository now, or has lost commits. An undo restores it unasked. */
+            /** @description A .git is gone, replaced or has lost commits. An undo restores it unasked. */
             historyLost?: boolean;
-            /** @description With three lines of context. A link's text is its target. */
+            /** @description With three lines of context. A symlink's text is its target. */
             hunks: components["schemas"]["Hunk"][];
             /** @description Git ignores it, so lists fold it away. It is protected like any other. */
             ignored?: boolean;
@@ -2397,13 +2397,13 @@ export interface components {
             newSize: number;
             /** @description A sentence on what the hunks do not show: a binary or large file, a folder, .git. */
             note?: string;
-            /** @description Octal, such as 644. Empty where there is nothing, or a link. */
+            /** @description Octal, such as 644. Empty where there is nothing, or a symlink. */
             oldMode?: string;
             /** Format: int64 */
             oldSize: number;
             /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
             path: string;
-            /** @description For a .git, what has happened to its branches, tags and stashes. The names in it may be an agent's. */
+            /** @description For a .git, what happened to its branches, tags and stashes. May quote an agent. */
             refs?: string;
             /** @description How, as a sentence. */
             risk?: string;
@@ -2453,7 +2453,7 @@ export interface components {
             /** @description Whether Paddock can delete it, also while the sandbox is paused. */
             deletable: boolean;
             /**
-             * @description deleted: files that are deleted, and that a program still has open.
+             * @description deleted: deleted files that a program still has open.
              * @enum {string}
              */
             kind: "root" | "home" | "copy" | "shared" | "deleted";
@@ -2526,7 +2526,7 @@ export interface components {
             bytes: number;
             /**
              * Format: int64
-             * @description How many files and links the copy took.
+             * @description How many files and symlinks the copy took.
              */
             changed: number;
             folder: string;
@@ -2589,14 +2589,14 @@ export interface components {
         Exit: {
             /** Format: int64 */
             code: number;
-            /** @description The sandbox's memory cap made the kernel kill it, or a program of it. Its output ends with a sentence that says so. */
+            /** @description The memory cap killed it, or a program of it. Its output ends by saying so. */
             outOfMemory?: boolean;
         };
         FileEntry: {
             executable?: boolean;
             /** @enum {string} */
             kind: "file" | "folder" | "other";
-            /** @description For a link, its target. */
+            /** @description For a symlink, its target. */
             link?: string;
             /** Format: date-time */
             modified: string;
@@ -2647,19 +2647,19 @@ export interface components {
             gitOf?: string;
             /** @enum {string} */
             mode: "rw" | "ro" | "copy";
-            /** @description In a request to a remote: the path is one of the server's own. Any other folder is sent there as a copy. */
+            /** @description To a remote: the path is the server's own. Others are sent as copies. */
             onServer?: boolean;
             /** @description Absolute path on the computer. */
             path: string;
             /** @description Set with sent, on a copy that the sandbox cannot change. */
             readOnly?: boolean;
-            /** @description Set by Paddock, on a remote: the id of the copy. The path is then one of the device that sent it. */
+            /** @description Set on a remote: the id of the copy. The path is then the sending device's. */
             sent?: string;
         };
         FolderFacts: {
             /** @description The first 100 files with keys, which a container would not see. */
             keyFiles?: string[];
-            /** @description For a linked git worktree: the main repository's .git, which is shared with it unless it is a copy. */
+            /** @description For a git worktree: the main .git, which is shared too unless it is a copy. */
             mainGit?: string;
             /** @description Its real path, where it appears inside. */
             path: string;
@@ -2742,25 +2742,25 @@ export interface components {
              * @description How many files have changed since the last turn began, as of the newest checkpoint.
              */
             changed?: number;
-            /** @description Why the last checkpoint failed, and the next step. Until one succeeds, newer work is not protected. */
+            /** @description Why the last checkpoint failed, and the next step. Newer work is not protected. */
             problem?: string;
             /**
              * Format: int64
              * @description Grows when there is a new checkpoint, an undo or an apply.
              */
             revision: number;
-            /** @description What could not be stored, while nothing may run in the sandbox for that reason. A card asks whether it may go on. */
+            /** @description What could not be stored. Nothing runs until a card about it is answered. */
             unprotected?: string;
         };
         HostRule: {
             /** @enum {string} */
             effect: "allow" | "deny";
-            /** @description NAME, *.NAME, * or an address, perhaps with :PORT or :*. With no port, allow covers 80 and 443, and deny covers all. */
+            /** @description NAME, *.NAME, * or an address, with :PORT or :*. With none, allow means 80 and 443, and deny all. */
             host: string;
             /** @description For host.paddock.internal:PORT: that port also answers on localhost inside. */
             local?: boolean;
             /**
-             * @description Set in replies. An answer lasts until the sandbox stops; a key's host goes with the key.
+             * @description Read-only. An answer ends at a stop.
              * @enum {string}
              */
             origin?: "person" | "answer" | "agent" | "registry" | "key";
@@ -2833,7 +2833,7 @@ export interface components {
             /** Format: date-time */
             expiresAt: string;
             link: string;
-            /** @description This computer's other addresses, if the link's is a guess. */
+            /** @description This computer's other addresses, if the pairing URL's is a guess. */
             others?: string[];
         };
         Invite: {
@@ -2917,9 +2917,9 @@ export interface components {
             removed: number;
         };
         MCPServer: {
-            /** @description What an agent starts inside the sandbox, and speaks to on standard input and output. */
+            /** @description What an agent starts inside, and speaks to over stdio. */
             command?: string[];
-            /** @description For the command. The values enter the sandbox; ${NAME} stands for the placeholder of a stored key. */
+            /** @description For the command. Values enter the sandbox; ${NAME} is a key's placeholder. */
             env?: {
                 [key: string]: string;
             };
@@ -2928,7 +2928,7 @@ export interface components {
                 [key: string]: string;
             };
             name: string;
-            /** @description Empty for every container. A sandbox's own server takes the place of one of that name for all. */
+            /** @description Empty for every container. A sandbox's own wins over one for all. */
             sandbox?: string;
             /** @description Of a server that speaks streamable HTTP, as it is reached from inside. */
             url?: string;
@@ -2955,7 +2955,7 @@ export interface components {
             uncapped?: string;
         };
         MoveFolder: {
-            /** @description Without it, a sandbox that runs refuses with the code unconfirmed, whose message is the warning. */
+            /** @description Without it, a running sandbox refuses with the code unconfirmed and a warning. */
             confirmed?: boolean;
             /** @description The path that is shared, or a folder above it. All shared folders in it move along. */
             from: string;
@@ -2999,7 +2999,7 @@ export interface components {
             tree: string;
         };
         Part: {
-            /** @description No rule covers this stretch, or a deny rule matches it. */
+            /** @description No rule matches this stretch, or a deny rule matches it. */
             marked?: boolean;
             text: string;
         };
@@ -3017,7 +3017,7 @@ export interface components {
         };
         PendingChange: {
             /**
-             * @description Who changed it, unless the sandbox alone did. An undo keeps, or goes back to, the version that you saved.
+             * @description Who changed it, unless the sandbox alone did. An undo keeps your save.
              * @enum {string}
              */
             by?: "you" | "both";
@@ -3029,7 +3029,7 @@ export interface components {
             folder: string;
             /** @description Names the change as it is listed. Apply brings home exactly that. */
             hash?: string;
-            /** @description For a .git: it is gone, is another repository now, or has lost commits. An undo restores it unasked. */
+            /** @description A .git is gone, replaced or has lost commits. An undo restores it unasked. */
             historyLost?: boolean;
             /** @description Git ignores it, so lists fold it away. It is protected like any other. */
             ignored?: boolean;
@@ -3037,7 +3037,7 @@ export interface components {
             lines?: components["schemas"]["LineCount"];
             /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
             path: string;
-            /** @description For a .git, what has happened to its branches, tags and stashes. The names in it may be an agent's. */
+            /** @description For a .git, what happened to its branches, tags and stashes. May quote an agent. */
             refs?: string;
             /** @description Why it cannot be applied, as a sentence. */
             refusal?: string;
@@ -3186,7 +3186,7 @@ export interface components {
             mismatch?: string;
             /** @description Its location: use it in place of local in a route. */
             name: string;
-            /** @description Something to mend on the server, and how. */
+            /** @description Something to fix on the server, and how. */
             notice?: string;
             /** @description What it is doing while it connects, or why it is not connected and the next step. */
             reason?: string;
@@ -3289,13 +3289,13 @@ export interface components {
             isolation: "container" | "host";
             limits: components["schemas"]["Limits"];
             location: string;
-            /** @description Its folders that have left their paths. Nothing runs until they have new ones, or it is started. */
+            /** @description Folders that have moved. Nothing runs until they have new paths, or a start. */
             moved?: components["schemas"]["MovedFolder"][];
             name: string;
             /** @enum {string} */
             net: "none" | "ask" | "open";
             /**
-             * @description Its disk cap, a disk that is nearly full, or what history.unprotected says.
+             * @description Its disk cap, a full disk, or history.unprotected.
              * @enum {string}
              */
             pausedBy?: "cap" | "full" | "unprotected";
@@ -3398,12 +3398,12 @@ export interface components {
             folder?: string;
         };
         SetChatModel: {
-            /** @description A key for its host. It replaces the one in use and keeps its grants; a new one is for every sandbox. */
+            /** @description A key for its host. A replacement keeps the grants; a new one is for every sandbox. */
             key?: string;
             model: components["schemas"]["ChatModel"];
         };
         SetSecret: {
-            /** @description Whether every sandbox gets it. A key that is replaced keeps its grants unless this or a sandbox is given. */
+            /** @description Whether every sandbox gets it. With no sandbox either, a replaced key's grants stay. */
             all?: boolean;
             env?: string;
             hosts?: string[];
@@ -3614,9 +3614,9 @@ export interface components {
             steps: components["schemas"]["UndoStep"][];
         };
         UndoScope: {
-            /** @description Only these files and folders. A .git that still has its history is restored only when named here; the path . stands for all else. */
+            /** @description Only these. A .git that has its history must be named; . stands for all else. */
             paths?: components["schemas"]["FileRef"][];
-            /** @description Revert what the turns after this checkpoint changed, and keep what changed between and after them. */
+            /** @description Revert the turns after this checkpoint, but not changes between or after them. */
             since?: string;
             /** @description Put everything back as it was at this checkpoint, whoever changed it. */
             to?: string;
@@ -3643,7 +3643,7 @@ export interface components {
             /** @description The checkpoint taken first. Undo to it to take this undo back. */
             before?: string;
             done: components["schemas"]["UndoStep"][];
-            /** @description What was left as it is, each with its reason. The undo is incomplete unless each is optional and has no refs. */
+            /** @description What stays, and why. The undo is incomplete unless each is optional with no refs. */
             kept: components["schemas"]["UndoStep"][];
         };
         Unprotected: {

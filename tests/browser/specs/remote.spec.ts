@@ -40,7 +40,7 @@ test('a laptop with no engine works on a server over SSH @local', async ({
     const address = page.getByRole('textbox', { name: 'Server' })
     await address.fill('https://tower')
     await address.press('Enter')
-    await expect(page.getByRole('alert')).toContainText('neither a pairing link nor an SSH address')
+    await expect(page.getByRole('alert')).toContainText('neither a pairing URL nor an SSH address')
     await app.audit('remote-wizard')
     await address.fill(`ssh://${tower}`)
     await address.press('Enter')

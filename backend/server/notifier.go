@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// News wakes the clients that follow the event stream. Its zero value is ready.
-type News struct {
+// Notifier wakes the clients that follow the event stream. Its zero value is ready.
+type Notifier struct {
 	mu       sync.Mutex // guards all below
 	watchers []*watcher
 	quit     bool
@@ -18,7 +18,7 @@ type watcher struct {
 }
 
 // Changed tells every watcher that the state is new. It never blocks.
-func (n *News) Changed() {
+func (n *Notifier) Changed() {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	for _, w := range n.watchers {
@@ -30,21 +30,21 @@ func (n *News) Changed() {
 }
 
 // Quit tells every watcher that the service ends on purpose.
-func (n *News) Quit() {
+func (n *Notifier) Quit() {
 	n.mu.Lock()
 	n.quit = true
 	n.mu.Unlock()
 	n.Changed()
 }
 
-func (n *News) quitting() bool {
+func (n *Notifier) quitting() bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return n.quit
 }
 
 // Watchers lists the kinds of the clients that watch.
-func (n *News) Watchers() []string {
+func (n *Notifier) Watchers() []string {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	kinds := []string{}
@@ -54,7 +54,7 @@ func (n *News) Watchers() []string {
 	return kinds
 }
 
-func (n *News) watch(kind string) (wake <-chan struct{}, leave func()) {
+func (n *Notifier) watch(kind string) (wake <-chan struct{}, leave func()) {
 	w := &watcher{kind: kind, wake: make(chan struct{}, 1)}
 	n.mu.Lock()
 	n.watchers = append(n.watchers, w)

@@ -11,16 +11,16 @@ import (
 // shutdownGrace is long enough for the answer to a quit to go out.
 const shutdownGrace = time.Second
 
-// serve answers at each door until one fails or ctx ends.
+// serve answers at each listener until one fails or ctx ends.
 func serve(ctx context.Context, handlers map[net.Listener]http.Handler) (err error) {
 	failed := make(chan error, len(handlers))
-	var doors []*http.Server
+	var servers []*http.Server
 	for listener, handler := range handlers {
-		door := &http.Server{Handler: handler, ReadHeaderTimeout: 30 * time.Second, MaxHeaderBytes: 64 << 10}
-		doors = append(doors, door)
-		go func() { failed <- door.Serve(listener) }()
+		server := &http.Server{Handler: handler, ReadHeaderTimeout: 30 * time.Second, MaxHeaderBytes: 64 << 10}
+		servers = append(servers, server)
+		go func() { failed <- server.Serve(listener) }()
 	}
-	defer shutDown(doors)
+	defer shutDown(servers)
 	select {
 	case err = <-failed:
 	case <-ctx.Done():
@@ -28,14 +28,14 @@ func serve(ctx context.Context, handlers map[net.Listener]http.Handler) (err err
 	return err
 }
 
-// shutDown closes the doors together. One that stayed open while another waited
+// shutDown closes the listeners together. One that stayed open while another waited
 // for a browser's spare connection would take commands meant for the next service.
-func shutDown(doors []*http.Server) {
+func shutDown(servers []*http.Server) {
 	grace, cancel := context.WithTimeout(context.Background(), shutdownGrace)
 	defer cancel()
 	var closing sync.WaitGroup
-	for _, door := range doors {
-		closing.Go(func() { _ = door.Shutdown(grace) })
+	for _, server := range servers {
+		closing.Go(func() { _ = server.Shutdown(grace) })
 	}
 	closing.Wait()
 }

@@ -8,38 +8,38 @@ import (
 	"testing/synctest"
 )
 
-// heldDoor has one caller, who connects and says nothing.
-type heldDoor struct {
+// heldListener has one caller, who connects and says nothing.
+type heldListener struct {
 	callers chan net.Conn
 	closed  bool
 }
 
-func newHeldDoor(t *testing.T) *heldDoor {
+func newHeldListener(t *testing.T) *heldListener {
 	caller, served := net.Pipe()
 	t.Cleanup(func() { caller.Close() })
-	door := &heldDoor{callers: make(chan net.Conn, 1)}
-	door.callers <- served
-	return door
+	listener := &heldListener{callers: make(chan net.Conn, 1)}
+	listener.callers <- served
+	return listener
 }
 
-func (d *heldDoor) Accept() (net.Conn, error) {
+func (d *heldListener) Accept() (net.Conn, error) {
 	if conn, open := <-d.callers; open {
 		return conn, nil
 	}
 	return nil, net.ErrClosed
 }
 
-func (d *heldDoor) Close() error {
+func (d *heldListener) Close() error {
 	d.closed = true
 	close(d.callers)
 	return nil
 }
 
-func (*heldDoor) Addr() net.Addr { return &net.UnixAddr{} }
+func (*heldListener) Addr() net.Addr { return &net.UnixAddr{} }
 
-func TestNoDoorStaysOpenWhileAnotherWaitsForItsCaller(t *testing.T) {
+func TestNoListenerStaysOpenWhileAnotherWaitsForItsCaller(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		socket, web := newHeldDoor(t), newHeldDoor(t)
+		socket, web := newHeldListener(t), newHeldListener(t)
 		ctx, end := context.WithCancel(t.Context())
 		ended := make(chan error)
 		go func() {
@@ -50,7 +50,7 @@ func TestNoDoorStaysOpenWhileAnotherWaitsForItsCaller(t *testing.T) {
 		end()
 		synctest.Wait()
 		if !socket.closed || !web.closed {
-			t.Errorf("closed: the socket %v, the web door %v; want both", socket.closed, web.closed)
+			t.Errorf("closed: the socket %v, the web listener %v; want both", socket.closed, web.closed)
 		}
 		if err := <-ended; err != nil {
 			t.Errorf("serve ended with %v", err)

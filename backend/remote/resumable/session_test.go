@@ -15,29 +15,30 @@ import (
 	"time"
 )
 
-// rig is a hub on the loopback, and one device's end of a trunk to it.
+// rig is a hub on the loopback, and one device's end of a session to it.
 type rig struct {
 	*testing.T
 	address string
 	revoke  context.CancelFunc
-	trunk   atomic.Pointer[Trunk]
+	session atomic.Pointer[Session]
 	client  *http.Client
 }
 
 func newRig(t *testing.T, handler http.HandlerFunc) *rig {
 	var hub Hub
-	welcome, revoke := context.WithCancel(context.Background())
+	authorized, revoke := context.WithCancel(context.Background())
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
-		if err := hub.Admit(welcome, w, request, "laptop", handler); err != nil {
+		if err := hub.Admit(authorized, w, request, "laptop", handler); err != nil {
 			t.Error(err)
 		}
 	}))
 	r := &rig{T: t, address: server.Listener.Addr().String(), revoke: revoke}
-	r.client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true, DialContext: func(context.Context, string, string) (net.Conn, error) {
-		return r.trunk.Load().Open()
-	}}}
+	r.client = &http.Client{Transport: &http.Transport{DisableKeepAlives: true,
+		DialContext: func(context.Context, string, string) (net.Conn, error) {
+			return r.session.Load().Open()
+		}}}
 	t.Cleanup(func() {
-		r.trunk.Load().Close()
+		r.session.Load().Close()
 		hub.Close()
 		server.Close()
 	})
@@ -59,7 +60,7 @@ func (f *frail) Write(data []byte) (int, error) {
 	return n, net.ErrClosed
 }
 
-func (r *rig) join(old *Trunk, lasts int) <-chan struct{} {
+func (r *rig) join(old *Session, lasts int) <-chan struct{} {
 	conn, err := net.Dial("tcp", r.address)
 	if err != nil {
 		r.Fatal(err)
@@ -68,7 +69,7 @@ func (r *rig) join(old *Trunk, lasts int) <-chan struct{} {
 	if err != nil {
 		r.Fatal(err)
 	}
-	r.trunk.Store(joined)
+	r.session.Store(joined)
 	return lost
 }
 
@@ -91,7 +92,7 @@ func TestCallsGoOnAcrossCutsAndRunOnce(t *testing.T) {
 		_ = http.NewResponseController(w).EnableFullDuplex()
 		_, _ = io.Copy(w, request.Body)
 	})
-	lost, first := r.join(nil, 100_000), r.trunk.Load()
+	lost, first := r.join(nil, 100_000), r.session.Load()
 	const callers = 4
 	done := make(chan struct{}, callers)
 	for range callers {
@@ -114,12 +115,12 @@ func TestCallsGoOnAcrossCutsAndRunOnce(t *testing.T) {
 			lost = r.join(first, 400_001+cuts*977)
 		}
 	}
-	if cuts < 10 || calls.Load() != callers || r.trunk.Load() != first {
-		t.Errorf("%d cuts, %d calls, resumed: %t", cuts, calls.Load(), r.trunk.Load() == first)
+	if cuts < 10 || calls.Load() != callers || r.session.Load() != first {
+		t.Errorf("%d cuts, %d calls, resumed: %t", cuts, calls.Load(), r.session.Load() == first)
 	}
 }
 
-func TestWorkOutlivesItsTrunkButNotItsCallerOrItsWelcome(t *testing.T) {
+func TestWorkOutlivesItsSessionButNotItsCallerOrARevocation(t *testing.T) {
 	began := make(chan context.Context)
 	r := newRig(t, func(_ http.ResponseWriter, request *http.Request) {
 		ctx, done := Outlive(request.Context())
@@ -147,17 +148,17 @@ func TestWorkOutlivesItsTrunkButNotItsCallerOrItsWelcome(t *testing.T) {
 	}
 
 	request, work := call(t.Context())
-	defer r.trunk.Load().Close()
+	defer r.session.Load().Close()
 	r.join(nil, forever) // as a device does whose service has started anew
 	<-request.Done()
 	if !Orphaned(work) || Orphaned(request) {
-		t.Error("the work did not outlive its trunk")
+		t.Error("the work did not outlive its session")
 	}
 	r.revoke()
 	<-work.Done()
 }
 
-func TestATrunkThatTheServerHasLostFailsItsCalls(t *testing.T) {
+func TestASessionThatTheServerHasLostFailsItsCalls(t *testing.T) {
 	arrived := make(chan struct{})
 	r := newRig(t, func(_ http.ResponseWriter, request *http.Request) {
 		arrived <- struct{}{}
@@ -171,7 +172,7 @@ func TestATrunkThatTheServerHasLostFailsItsCalls(t *testing.T) {
 	}()
 	<-arrived
 	restarted := newRig(t, func(http.ResponseWriter, *http.Request) { t.Error("the call was sent again") })
-	restarted.join(r.trunk.Load(), forever)
+	restarted.join(r.session.Load(), forever)
 	if err := <-failed; !errors.Is(err, ErrBroken) {
 		t.Error(err)
 	}

@@ -14,7 +14,7 @@ import (
 // A socket's path holds 104 bytes on macOS and 108 on Linux.
 const maxSocketPath = 100
 
-// Socket is the path of the named socket. When the home's own path is too long
+// Socket is the path of the named socket. When the installation's own path is too long
 // for one, it lies in a private folder under /tmp.
 func (h Home) Socket(name string) (string, error) {
 	if path := filepath.Join(h.Runtime, name+".sock"); len(path) <= maxSocketPath {
@@ -46,7 +46,7 @@ func (h Home) socketFolders() []string {
 	return []string{h.spareFolder()}
 }
 
-// Listen opens the service's door. The caller holds the service's lock.
+// Listen opens the service's socket. The caller holds the service's lock.
 func (h Home) Listen() (net.Listener, error) {
 	path, err := h.Socket("paddock")
 	if err != nil {
@@ -60,7 +60,7 @@ func (h Home) Listen() (net.Listener, error) {
 	return listener, os.Chmod(path, 0o600)
 }
 
-// Dial connects to the service's door.
+// Dial connects to the service's socket.
 func (h Home) Dial(ctx context.Context) (net.Conn, error) {
 	path, err := h.Socket("paddock")
 	if err != nil {

@@ -28,9 +28,10 @@ func (s *Server) routeCourier() {
 		}
 		return s.onRemote(ctx, in.Body.Name).Create(ctx, in.Body)
 	})
-	handle(s.aimed, "changeShares", "PATCH "+sandbox+"/shares", func(ctx context.Context, in *namedWith[api.ChangeShares]) (api.Sandbox, error) {
-		return s.onRemote(ctx, in.Name).ChangeShares(ctx, in.Body)
-	})
+	handle(s.aimed, "changeShares", "PATCH "+sandbox+"/shares",
+		func(ctx context.Context, in *namedWith[api.ChangeShares]) (api.Sandbox, error) {
+			return s.onRemote(ctx, in.Name).ChangeShares(ctx, in.Body)
+		})
 	handle(s.aimed, "changeSandbox", "PATCH "+sandbox, func(ctx context.Context, in *namedWith[api.ChangeSandbox]) (api.Sandbox, error) {
 		return s.onRemote(ctx, in.Name).Change(ctx, in.Body)
 	})
@@ -66,39 +67,43 @@ func (s *Server) routeApplyHistory() {
 		Path   string `query:"path"`
 	}
 	query := func(in *changesQuery) string {
-		return "?" + url.Values{"since": {in.Since}, "until": {in.Until}, "lines": {strconv.FormatBool(in.Lines)}, "folder": {in.Folder}, "path": {in.Path}}.Encode()
+		return "?" + url.Values{"since": {in.Since}, "until": {in.Until}, "lines": {strconv.FormatBool(in.Lines)},
+			"folder": {in.Folder}, "path": {in.Path}}.Encode()
 	}
-	handle(s.aimed, "listCheckpoints", "GET "+sandbox+"/checkpoints", func(ctx context.Context, in *checkpointsQuery) ([]api.Checkpoint, error) {
-		return in.answer(s.onRemote(ctx, in.Name).Checkpoints(ctx))
-	})
+	handle(s.aimed, "listCheckpoints", "GET "+sandbox+"/checkpoints",
+		func(ctx context.Context, in *checkpointsQuery) ([]api.Checkpoint, error) {
+			return in.answer(s.onRemote(ctx, in.Name).Checkpoints(ctx))
+		})
 	perform(s.aimed, "deleteCheckpoint", "DELETE "+sandbox+"/checkpoints/{id}", func(ctx context.Context, in *checkpointID) error {
 		return s.onRemote(ctx, in.Name).DeleteCheckpoint(ctx, in.ID)
 	})
 	handle(s.aimed, "listChanges", "GET "+sandbox+"/changes", func(ctx context.Context, in *changesQuery) (api.Changes, error) {
 		return remotecopy.Since(ctx, s.onRemote(ctx, in.Name), in.Since, &in.Until,
-			func(home undo.Sandbox) (api.Changes, error) {
-				return home.Changes(ctx, undo.Range{Since: in.Since, Until: in.Until}, in.Lines)
+			func(here undo.Sandbox) (api.Changes, error) {
+				return here.Changes(ctx, undo.Range{Since: in.Since, Until: in.Until}, in.Lines)
 			},
 			func() (string, string, any) { return http.MethodGet, "/changes" + query(in), nil })
 	})
 	handle(s.aimed, "getDiff", "GET "+sandbox+"/diff", func(ctx context.Context, in *changesQuery) (api.Diff, error) {
 		return remotecopy.Since(ctx, s.onRemote(ctx, in.Name), in.Since, &in.Until,
-			func(home undo.Sandbox) (api.Diff, error) {
-				return home.Diff(ctx, undo.Range{Since: in.Since, Until: in.Until}, api.FileRef{Folder: in.Folder, Path: in.Path})
+			func(here undo.Sandbox) (api.Diff, error) {
+				return here.Diff(ctx, undo.Range{Since: in.Since, Until: in.Until}, api.FileRef{Folder: in.Folder, Path: in.Path})
 			},
 			func() (string, string, any) { return http.MethodGet, "/diff" + query(in), nil })
 	})
 	handle(s.aimed, "listDiffs", "POST "+sandbox+"/diffs", func(ctx context.Context, in *namedWith[api.DiffScope]) (api.Diffs, error) {
 		return remotecopy.Since(ctx, s.onRemote(ctx, in.Name), in.Body.Since, &in.Body.Until,
-			func(home undo.Sandbox) (api.Diffs, error) { return home.Diffs(ctx, in.Body) },
+			func(here undo.Sandbox) (api.Diffs, error) { return here.Diffs(ctx, in.Body) },
 			func() (string, string, any) { return http.MethodPost, "/diffs", in.Body })
 	})
-	register(s.aimed, operation("planUndo", "POST "+sandbox+"/undo/plan", maxUndoRequest), func(ctx context.Context, in *namedWith[api.UndoScope]) (api.UndoPlan, error) {
-		return remotecopy.Since(ctx, s.onRemote(ctx, in.Name), in.Body.Since+in.Body.To, new(string),
-			func(home undo.Sandbox) (api.UndoPlan, error) { return home.Plan(ctx, in.Body) },
-			func() (string, string, any) { return http.MethodPost, "/undo/plan", in.Body })
-	})
-	register(s.aimed, operation("undo", "POST "+sandbox+"/undo", maxUndoRequest), func(ctx context.Context, in *namedWith[api.Undo]) (api.Undone, error) {
-		return s.onRemote(ctx, in.Name).Undo(ctx, in.Body)
-	})
+	register(s.aimed, operation("planUndo", "POST "+sandbox+"/undo/plan", maxUndoRequest),
+		func(ctx context.Context, in *namedWith[api.UndoScope]) (api.UndoPlan, error) {
+			return remotecopy.Since(ctx, s.onRemote(ctx, in.Name), in.Body.Since+in.Body.To, new(string),
+				func(here undo.Sandbox) (api.UndoPlan, error) { return here.Plan(ctx, in.Body) },
+				func() (string, string, any) { return http.MethodPost, "/undo/plan", in.Body })
+		})
+	register(s.aimed, operation("undo", "POST "+sandbox+"/undo", maxUndoRequest),
+		func(ctx context.Context, in *namedWith[api.Undo]) (api.Undone, error) {
+			return s.onRemote(ctx, in.Name).Undo(ctx, in.Body)
+		})
 }

@@ -17,7 +17,7 @@ func (h Home) socketFolders() []string { return nil }
 
 func (h Home) pipe() string { return `\\.\pipe\paddock-` + h.Fingerprint() }
 
-// Listen opens the service's door, a pipe that only this user can open.
+// Listen opens the service's named pipe, which only this user can open.
 func (h Home) Listen() (net.Listener, error) {
 	user, err := windows.GetCurrentProcessToken().GetTokenUser()
 	if err != nil {
@@ -26,7 +26,7 @@ func (h Home) Listen() (net.Listener, error) {
 	return winio.ListenPipe(h.pipe(), &winio.PipeConfig{SecurityDescriptor: "D:P(A;;GA;;;" + user.User.Sid.String() + ")"})
 }
 
-// Dial connects to the service's door.
+// Dial connects to the service's socket.
 func (h Home) Dial(ctx context.Context) (net.Conn, error) {
 	return winio.DialPipeContext(ctx, h.pipe())
 }

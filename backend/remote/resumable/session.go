@@ -15,15 +15,15 @@ import (
 	"paddock/backend/link/mux"
 )
 
-// ErrBroken ends the streams of a trunk that will not be resumed.
+// ErrBroken ends the streams of a session that will not be resumed.
 var ErrBroken = errors.New("the connection was lost")
 
-// Trunk is either end. The device opens streams, and the server accepts them.
-type Trunk struct {
+// Session is either end. The device opens streams, and the server accepts them.
+type Session struct {
 	id      string
 	line    *line
-	carrier *mux.Carrier // the line, as the session has it
-	session *yamux.Session
+	carrier *mux.Carrier // the line, as yamux has it
+	streams *yamux.Session
 }
 
 func config() *yamux.Config {
@@ -34,59 +34,59 @@ func config() *yamux.Config {
 	return c
 }
 
-func newTrunk(id string) *Trunk {
+func newSession(id string) *Session {
 	l := newLine()
-	return &Trunk{id: id, line: l, carrier: mux.Over(l)}
+	return &Session{id: id, line: l, carrier: mux.Over(l)}
 }
 
-func newServerEnd(id string) *Trunk {
-	t := newTrunk(id)
-	t.session, _ = yamux.Server(t.carrier, config()) // the config is valid
+func newServerEnd(id string) *Session {
+	t := newSession(id)
+	t.streams, _ = yamux.Server(t.carrier, config()) // the config is valid
 	return t
 }
 
-func newDeviceEnd(id string) *Trunk {
-	t, c := newTrunk(id), config()
+func newDeviceEnd(id string) *Session {
+	t, c := newSession(id), config()
 	// A device closes a stream only when it wants no more of it, so a server that goes on is reset.
 	c.StreamCloseTimeout = 2 * time.Second
-	t.session, _ = yamux.Client(t.carrier, c) // the config is valid
+	t.streams, _ = yamux.Client(t.carrier, c) // the config is valid
 	go func() {
-		_, _ = t.session.Accept() // a server may open nothing
+		_, _ = t.streams.Accept() // a server may open nothing
 		t.Close()
 	}()
 	return t
 }
 
 // Open starts a stream.
-func (t *Trunk) Open() (net.Conn, error) { return t.wrap(t.session.OpenStream()) }
+func (t *Session) Open() (net.Conn, error) { return t.wrap(t.streams.OpenStream()) }
 
 // Accept makes the server's end a net.Listener.
-func (t *Trunk) Accept() (net.Conn, error) { return t.wrap(t.session.AcceptStream()) }
+func (t *Session) Accept() (net.Conn, error) { return t.wrap(t.streams.AcceptStream()) }
 
 // Addr is for net.Listener.
-func (t *Trunk) Addr() net.Addr { return t.session.Addr() }
+func (t *Session) Addr() net.Addr { return t.streams.Addr() }
 
-// Close ends the trunk and its streams for good.
-func (t *Trunk) Close() error { return t.session.Close() }
+// Close ends the session and its streams for good.
+func (t *Session) Close() error { return t.streams.Close() }
 
-// Closed reports whether the trunk has ended.
-func (t *Trunk) Closed() bool { return t.session.IsClosed() }
+// Closed reports whether the session has ended.
+func (t *Session) Closed() bool { return t.streams.IsClosed() }
 
 // Detach lets go of the connection. The streams wait for the next.
-func (t *Trunk) Detach() { t.line.detach() }
+func (t *Session) Detach() { t.line.detach() }
 
-func (t *Trunk) wrap(inner *yamux.Stream, err error) (net.Conn, error) {
+func (t *Session) wrap(inner *yamux.Stream, err error) (net.Conn, error) {
 	if err != nil {
 		return nil, ErrBroken
 	}
-	return &stream{Stream: mux.Stream{Stream: inner, Carrier: t.carrier}, trunk: t}, nil
+	return &stream{Stream: mux.Stream{Stream: inner, Carrier: t.carrier}, session: t}, nil
 }
 
 // stream closes as a socket does: wholly, where yamux closes one direction.
 type stream struct {
 	mux.Stream
-	trunk  *Trunk
-	closed atomic.Bool
+	session *Session
+	closed  atomic.Bool
 }
 
 func (s *stream) Read(data []byte) (int, error) {
@@ -94,7 +94,7 @@ func (s *stream) Read(data []byte) (int, error) {
 		return 0, net.ErrClosed
 	}
 	n, err := s.Stream.Read(data)
-	if err != nil && s.trunk.Closed() {
+	if err != nil && s.session.Closed() {
 		err = ErrBroken
 	}
 	return n, err

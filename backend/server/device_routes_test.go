@@ -14,7 +14,9 @@ import (
 func TestOpenAPIRoutesAreClassifiedForDevices(t *testing.T) {
 	routes := map[string]bool{}
 	for path, item := range New(Parts{}).api.OpenAPI().Paths {
-		for method, present := range map[string]bool{"GET": item.Get != nil, "PUT": item.Put != nil, "POST": item.Post != nil, "PATCH": item.Patch != nil, "DELETE": item.Delete != nil} {
+		for method, present := range map[string]bool{
+			"GET": item.Get != nil, "PUT": item.Put != nil, "POST": item.Post != nil, "PATCH": item.Patch != nil, "DELETE": item.Delete != nil,
+		} {
 			if route := method + " " + path; present && strings.HasPrefix(path, local+"/") {
 				if routes[route] = true; deviceRoutes[route] == nil {
 					t.Errorf("%s is not in deviceRoutes: say in trust.go whether a paired device may call it", route)
@@ -33,14 +35,15 @@ func TestOpenAPIRoutesAreClassifiedForDevices(t *testing.T) {
 }
 
 func TestADeviceReachesNoRouteThatIsNotListed(t *testing.T) {
-	door := New(Parts{}).deviceDoor("laptop", api.Allowances{Folders: true, Host: true, Loopback: true})
+	handler := New(Parts{}).deviceHandler("laptop", api.Allowances{Folders: true, Host: true, Loopback: true})
 	for _, route := range []string{
-		"GET /v1/web", "POST /v1/tickets", "POST /v1/quit", "GET /v1/state", "GET /v1/events", "POST /v1/devices/links", "GET /v1/devices", "DELETE /v1/devices/other",
+		"GET /v1/web", "POST /v1/tickets", "POST /v1/quit", "GET /v1/state", "GET /v1/events", "POST /v1/devices/links",
+		"GET /v1/devices", "DELETE /v1/devices/other",
 		"GET /v1/remotes", "PUT /v1/remotes/far/secrets/key", "GET /v1/far/sandboxes", "GET /v1/trunk", "HEAD /v1/web", "GET /",
 	} {
 		method, path, _ := strings.Cut(route, " ")
 		w := httptest.NewRecorder()
-		if door.ServeHTTP(w, httptest.NewRequest(method, path, nil)); w.Code != http.StatusForbidden {
+		if handler.ServeHTTP(w, httptest.NewRequest(method, path, nil)); w.Code != http.StatusForbidden {
 			t.Errorf("%s: %d", route, w.Code)
 		}
 	}
