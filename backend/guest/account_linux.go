@@ -43,7 +43,8 @@ func addAccount(uid, gid int) error {
 }
 
 // What a program under sudo needs in order to use the relay and to be killed with its tree.
-const keptBySudo = "*_proxy *_PROXY SSL_CERT_FILE *_CA_BUNDLE NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO APT_CONFIG PIP_* SSH_AUTH_SOCK npm_config_* DEBIAN_FRONTEND PADDOCK_*"
+const keptBySudo = "*_proxy *_PROXY SSL_CERT_FILE *_CA_BUNDLE NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO " +
+	"APT_CONFIG PIP_* SSH_AUTH_SOCK npm_config_* DEBIAN_FRONTEND PADDOCK_*"
 
 // ensureEntry adds entry to a colon-separated table unless a line has the same
 // key field, in which case it mends that line. It returns the line's name.
@@ -83,7 +84,9 @@ func trust(authorities []byte) error {
 			extra = append(extra, encoded...)
 		}
 	}
-	return errors.Join(os.WriteFile(link.ExtraCAs, extra, 0o644), os.WriteFile(link.CABundle, slices.Concat(bundle, []byte("\n"), extra), 0o644),
+	return errors.Join(
+		os.WriteFile(link.ExtraCAs, extra, 0o644),
+		os.WriteFile(link.CABundle, slices.Concat(bundle, []byte("\n"), extra), 0o644),
 		os.WriteFile(link.AptConfig, fmt.Appendf(nil, "Acquire::https::CaInfo %q;\n", link.CABundle), 0o644))
 }
 

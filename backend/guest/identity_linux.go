@@ -77,7 +77,8 @@ func signalAsEither(uid, pid int, sig syscall.Signal) error {
 	if syscall.Kill(pid, sig) == nil {
 		err = nil
 	}
-	if _, _, errno := syscall.RawSyscall(unix.SYS_SETRESUID, unchanged, uintptr(uid), unchanged); errno != 0 || raiseSetID(syscall.RawSyscall) != 0 {
+	_, _, errno := syscall.RawSyscall(unix.SYS_SETRESUID, unchanged, uintptr(uid), unchanged)
+	if errno != 0 || raiseSetID(syscall.RawSyscall) != 0 {
 		panic("the guest cannot return to the agent's uid")
 	}
 	return err

@@ -66,7 +66,8 @@ func (k *memoryKills) explain(began int64, killed bool) string {
 	if killed {
 		k.claimed, what = max(k.claimed, began)+1, "this program"
 	}
-	return fmt.Sprintf("The sandbox ran out of memory at its cap of %d MB, so %s was killed. Raise the cap with `paddock set NAME --memory SIZE`.", k.cap()>>20, what)
+	return fmt.Sprintf("The sandbox ran out of memory at its cap of %d MB, so %s was killed. "+
+		"Raise the cap with `paddock set NAME --memory SIZE`.", k.cap()>>20, what)
 }
 
 // exit describes how a process ended, and adds to its output if that was for lack of memory.

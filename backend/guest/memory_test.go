@@ -36,7 +36,9 @@ func TestEachMemoryKillExplainsOneEnd(t *testing.T) {
 	for _, output := range []string{"$ make\r\nKilled", "\r\n$ echo Killed\r\n", "Killed\r\n"} {
 		_, _ = terminal.Write([]byte(output))
 	}
-	if got := screen.String(); !strings.HasPrefix(got, "$ make\r\nKilled\r\n[The sandbox ran out of memory") || !strings.HasSuffix(got, "]\r\n$ echo Killed\r\nKilled\r\n") {
+	got := screen.String()
+	if !strings.HasPrefix(got, "$ make\r\nKilled\r\n[The sandbox ran out of memory") ||
+		!strings.HasSuffix(got, "]\r\n$ echo Killed\r\nKilled\r\n") {
 		t.Errorf("the terminal shows %q", got)
 	}
 }

@@ -73,7 +73,9 @@ func (g *guest) startSetup(setup link.Setup) error {
 		return err
 	}
 	began := g.kills.look()
-	tree, err := runner.Start(process.Spec{Argv: setup.Argv, Dir: hello.Workdir, Env: environ(setup.Env, hello.Env), Stdout: output.File(), Stderr: output.File()})
+	tree, err := runner.Start(process.Spec{
+		Argv: setup.Argv, Dir: hello.Workdir, Env: environ(setup.Env, hello.Env), Stdout: output.File(), Stderr: output.File(),
+	})
 	if err != nil {
 		output.Close()
 		return err

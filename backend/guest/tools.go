@@ -20,7 +20,9 @@ func (g *guest) callTool(stream *link.Stream, call link.ToolCall) error {
 		return err
 	}
 	hello, runner := g.setting()
-	workspace := tool.Workspace{Workdir: hello.Workdir, Confined: g.place.confined(), Env: environ(hello.Env), Runner: runner, Granted: call.Granted}
+	workspace := tool.Workspace{
+		Workdir: hello.Workdir, Confined: g.place.confined(), Env: environ(hello.Env), Runner: runner, Granted: call.Granted,
+	}
 	for _, share := range hello.Shares {
 		workspace.Shares = append(workspace.Shares, tool.Share{Path: share.Path, ReadOnly: share.Mode == api.ReadOnly})
 	}

@@ -28,7 +28,9 @@ type Signs struct {
 
 // Add joins another agent's signs to these.
 func (s *Signs) Add(other Signs) {
-	s.IdleTitles, s.Endings, s.Questions = append(s.IdleTitles, other.IdleTitles...), append(s.Endings, other.Endings...), append(s.Questions, other.Questions...)
+	s.IdleTitles = append(s.IdleTitles, other.IdleTitles...)
+	s.Endings = append(s.Endings, other.Endings...)
+	s.Questions = append(s.Questions, other.Questions...)
 }
 
 // Agents is the part of a Hello that concerns terminal agents.

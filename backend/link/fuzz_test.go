@@ -54,7 +54,8 @@ func FuzzFrames(f *testing.F) {
 		if !same {
 			t.Fatalf("%q came back as %q", data, conn.written.Bytes())
 		}
-		if len(rest) >= 5 && api.Channel(rest[0]) != api.ChannelError && int64(binary.BigEndian.Uint32(rest[1:])) <= int64(min(stream.Limit, len(rest)-5)) {
+		if len(rest) >= 5 && api.Channel(rest[0]) != api.ChannelError &&
+			int64(binary.BigEndian.Uint32(rest[1:])) <= int64(min(stream.Limit, len(rest)-5)) {
 			t.Errorf("%q was refused: %v", rest, err)
 		}
 		if code := api.AsError(err).Code; code != api.CodeUnavailable && !slices.Contains(guestCodes, code) {

@@ -48,7 +48,9 @@ func newSession(start func(io.ReadWriteCloser, *yamux.Config) (*yamux.Session, e
 }
 
 func (s *Session) frame(conn *yamux.Stream) *Stream {
-	return NewStream(&muxConn{Conn: mux.Stream{Stream: conn, Carrier: s.carrier}, patience: s.patience, meter: s.meter, tab: s.meter.open(conn.StreamID())})
+	return NewStream(&muxConn{
+		Conn: mux.Stream{Stream: conn, Carrier: s.carrier}, patience: s.patience, meter: s.meter, tab: s.meter.open(conn.StreamID()),
+	})
 }
 
 // ServiceEnd speaks as the service over conn, and closes conn when done.

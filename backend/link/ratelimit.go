@@ -23,8 +23,9 @@ const (
 )
 
 var (
-	errCrowded = api.Errorf(api.CodeUnavailable, "The sandbox has %d commands, terminals and connections open, which is the most that it can.", maxAccepted).
-			Then("Try again when some have ended.")
+	errCrowded = api.Errorf(api.CodeUnavailable, "The sandbox has %d commands, terminals and connections open, "+
+		"which is the most that it can.", maxAccepted).
+		Then("Try again when some have ended.")
 	errManyLarge = api.Errorf(api.CodeTooLarge, "%d requests of over %d KB from this sandbox wait already.", maxLarge, largeRequest>>10).
 			Then("Try again when some are answered.")
 )
@@ -42,9 +43,11 @@ func newPace() *pace {
 	perSecond := func(count int) *rate.Limiter { return rate.NewLimiter(rate.Limit(count), 2*count) }
 	return &pace{
 		streams: perSecond(streamsPerSecond),
-		ops:     map[Op]*rate.Limiter{OpGate: perSecond(gatesPerSecond), OpTurn: perSecond(turnsPerSecond), OpLookup: perSecond(lookupsPerSecond)},
-		large:   make(chan struct{}, maxLarge),
-		turn:    make(chan struct{}, 1),
+		ops: map[Op]*rate.Limiter{
+			OpGate: perSecond(gatesPerSecond), OpTurn: perSecond(turnsPerSecond), OpLookup: perSecond(lookupsPerSecond),
+		},
+		large: make(chan struct{}, maxLarge),
+		turn:  make(chan struct{}, 1),
 	}
 }
 

@@ -13,7 +13,9 @@ const (
 )
 
 // guestCodes are those that a guest's error may have. Clients act on the others, as by asking for a new token.
-var guestCodes = []api.Code{api.CodeInvalid, api.CodeForbidden, api.CodeNotFound, api.CodeConflict, api.CodeTooLarge, api.CodeLost, api.CodeInternal}
+var guestCodes = []api.Code{
+	api.CodeInvalid, api.CodeForbidden, api.CodeNotFound, api.CodeConflict, api.CodeTooLarge, api.CodeLost, api.CodeInternal,
+}
 
 // sanitizeError bounds a peer's error, which may end up in the state that every client gets.
 func sanitizeError(failure *api.Error) *api.Error {

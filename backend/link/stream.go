@@ -21,9 +21,11 @@ const channelResult api.Channel = 128
 const MaxToolFrame = 128 << 20
 
 // ErrBroken is the error of a stream whose link ended.
-var ErrBroken = api.Errorf(api.CodeLost, "The connection to the sandbox was lost.").Then("Check its state with `paddock ls`, and try again.")
+var ErrBroken = api.Errorf(api.CodeLost, "The connection to the sandbox was lost.").
+	Then("Check its state with `paddock ls`, and try again.")
 
-var errOversize = api.Errorf(api.CodeTooLarge, "A message between Paddock and the sandbox is too large.").Then("Send or ask for less at once.")
+var errOversize = api.Errorf(api.CodeTooLarge, "A message between Paddock and the sandbox is too large.").
+	Then("Send or ask for less at once.")
 
 // Request is the first frame of a stream.
 type Request struct {

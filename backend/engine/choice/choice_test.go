@@ -43,7 +43,9 @@ func newComputer(t *testing.T, hasPodman bool, chosen api.Engine) computer {
 		},
 		HasPodman: func(context.Context) bool { return hasPodman },
 		Chosen:    func() (api.Engine, error) { return chosen, nil },
-		Docker:    docker.Finder{OS: "linux", Home: dir, Config: dir + "/.docker", Runtime: dir + "/run", System: "unix://" + dir + "/system.sock"},
+		Docker: docker.Finder{
+			OS: "linux", Home: dir, Config: dir + "/.docker", Runtime: dir + "/run", System: "unix://" + dir + "/system.sock",
+		},
 	}}
 }
 
@@ -108,7 +110,8 @@ func TestPodmanIsPreferred(t *testing.T) {
 			c := newComputer(t, row.hasPodman, row.chosen)
 			c.serve("system.sock", current, ordinary)
 			c.serve("named.sock", current, ordinary)
-			c.reaches(engine.RequestedEndpoint(row.flag, func(name string) string { return map[string]string{row.env: "unix://DIR/named.sock"}[name] }), row.want)
+			getenv := func(name string) string { return map[string]string{row.env: "unix://DIR/named.sock"}[name] }
+			c.reaches(engine.RequestedEndpoint(row.flag, getenv), row.want)
 		})
 	}
 }
@@ -122,8 +125,10 @@ func TestDockerIsFound(t *testing.T) {
 		c.reaches("", "docker+unix://DIR/"+socket)
 	}
 	c.serve("colima.sock", current, ordinary)
-	c.write(fmt.Sprintf(".docker/contexts/meta/%x/meta.json", sha256.Sum256([]byte("colima"))), `{"Endpoints": {"docker": {"Host": "unix://`+c.dir+`/colima.sock"}}}`)
-	c.reaches(engine.RequestedEndpoint("docker", func(name string) string { return map[string]string{"DOCKER_CONTEXT": "colima"}[name] }), "DIR/colima.sock")
+	meta := fmt.Sprintf(".docker/contexts/meta/%x/meta.json", sha256.Sum256([]byte("colima")))
+	c.write(meta, `{"Endpoints": {"docker": {"Host": "unix://`+c.dir+`/colima.sock"}}}`)
+	getenv := func(name string) string { return map[string]string{"DOCKER_CONTEXT": "colima"}[name] }
+	c.reaches(engine.RequestedEndpoint("docker", getenv), "DIR/colima.sock")
 	c.write(".docker/config.json", "\ufeff{\"currentContext\": \"colima\"}\r\n")
 	c.reaches("docker", "DIR/colima.sock")
 	c.reaches("docker+context://default", "DIR/system.sock")

@@ -63,7 +63,8 @@ func (c *Cleaner) take(ctx context.Context, it *item, request api.Clean) error {
 	if err := c.checkApplied(it, request); err != nil {
 		return err
 	}
-	return api.Errorf(api.CodeConflict, "%s was not on the list that you agreed to, so it stays.", it.Name).Then("Clean again to see it listed.")
+	return api.Errorf(api.CodeConflict, "%s was not on the list that you agreed to, so it stays.", it.Name).
+		Then("Clean again to see it listed.")
 }
 
 // forgetEmptyEngines spares later cleanings an engine that holds nothing, and that may be gone by then.

@@ -45,7 +45,10 @@ func TestWhatIsThePersonsStays(t *testing.T) {
 				{ID: "ready", Names: []string{r.Loader.ImageRef("claude")}, Labels: labels},
 				{ID: "app", Names: []string{"app:1"}, Labels: labels, Image: "ready"},
 			}
-			r.local.containers = []engine.Object{{ID: "paddock-test", Labels: labels, Image: "ready"}, {ID: "paddock-lost-abcdefgh", Labels: labels, Image: "ready"}}
+			r.local.containers = []engine.Object{
+				{ID: "paddock-test", Labels: labels, Image: "ready"},
+				{ID: "paddock-lost-abcdefgh", Labels: labels, Image: "ready"},
+			}
 		}, "ready=localhost/paddock-HOME/claude:latest app=app:1 paddock-test"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -87,5 +87,6 @@ func (c *Cleaner) Remove(ctx context.Context, request api.RemoveStored) error {
 		}
 		return it.remove(context.WithoutCancel(ctx), request.Force)
 	}
-	return api.Errorf(api.CodeNotFound, "Paddock keeps nothing with the id %.80q.", request.ID).Then("It may be gone already. List what there is with `paddock storage`.")
+	return api.Errorf(api.CodeNotFound, "Paddock keeps nothing with the id %.80q.", request.ID).
+		Then("It may be gone already. List what there is with `paddock storage`.")
 }

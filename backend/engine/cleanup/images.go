@@ -101,7 +101,9 @@ func (c *Cleaner) sortImages(ctx context.Context, s *survey, at *site, users map
 // arm says how an image is removed. While others use it, it loses only the names that are this home's own.
 func (c *Cleaner) arm(it *item, at *site, owned claim, shared bool) {
 	refs := slices.Concat(owned.own, owned.fetched)
-	pinned := slices.ContainsFunc(at.containers, func(container engine.Object) bool { return container.Image == owned.ID && !c.ownsContainer(container) })
+	pinned := slices.ContainsFunc(at.containers, func(container engine.Object) bool {
+		return container.Image == owned.ID && !c.ownsContainer(container)
+	})
 	switch {
 	case shared && len(owned.own) == 0, pinned && len(owned.own) == len(owned.Names):
 		it.Kept = usedByOthers

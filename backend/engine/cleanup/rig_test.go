@@ -116,7 +116,10 @@ type rig struct {
 
 func newRig(t *testing.T) *rig {
 	h := home.At(t.TempDir())
-	r := &rig{t: t, sandboxes: &sandboxes{checkpoints: checkpoint.Open(t.TempDir())}, local: &shelf{name: "podman", registry: engine.Object{ID: "pulled"}}}
+	r := &rig{
+		t: t, sandboxes: &sandboxes{checkpoints: checkpoint.Open(t.TempDir())},
+		local: &shelf{name: "podman", registry: engine.Object{ID: "pulled"}},
+	}
 	r.engines = map[string]*shelf{"": r.local, "podman": r.local}
 	r.check(h.Create())
 	db, err := store.Open(h.Database())
@@ -130,7 +133,8 @@ func newRig(t *testing.T) *rig {
 		}
 		return r.engines[endpoint], nil
 	}}
-	r.Cleaner = &Cleaner{Engines: engines, Sandboxes: r.sandboxes, Loader: loader, Store: db, Images: &image.Manager{Loader: loader, Store: db, Changed: func() {}}}
+	images := &image.Manager{Loader: loader, Store: db, Changed: func() {}}
+	r.Cleaner = &Cleaner{Engines: engines, Sandboxes: r.sandboxes, Loader: loader, Store: db, Images: images}
 	return r
 }
 

@@ -41,7 +41,8 @@ func FindElevation(ctx context.Context, runner Runner, uid int, getenv func(stri
 
 // tether runs a script, and interrupts it when standard input closes: an
 // ordinary account may not signal what runs as root, so it could not cancel.
-const tether = `exec 3<&0; (read -r _ <&3; kill -s INT 0) >/dev/null 2>&1 & /bin/sh -ec "$0" </dev/null 3<&-; status=$?; kill $!; exit $status`
+const tether = `exec 3<&0; (read -r _ <&3; kill -s INT 0) >/dev/null 2>&1 & ` +
+	`/bin/sh -ec "$0" </dev/null 3<&-; status=$?; kill $!; exit $status`
 
 func tethered(c Command) bool { return slices.Contains(c.Args, tether) }
 

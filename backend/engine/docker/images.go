@@ -60,7 +60,8 @@ func (e *Engine) Import(ctx context.Context, rootfs io.Reader, ref string, label
 }
 
 func (e *Engine) importWith(ctx context.Context, rootfs io.Reader, ref string, changes []string) error {
-	messages, err := e.api.ImageImport(ctx, image.ImportSource{Source: io.NopCloser(rootfs), SourceName: "-"}, ref, image.ImportOptions{Changes: changes})
+	source := image.ImportSource{Source: io.NopCloser(rootfs), SourceName: "-"}
+	messages, err := e.api.ImageImport(ctx, source, ref, image.ImportOptions{Changes: changes})
 	if err != nil {
 		return err
 	}
@@ -93,7 +94,8 @@ func (e *Engine) Commit(ctx context.Context, name, ref string) error {
 
 // Snapshot stores a container's files under ref, for other containers to start from.
 func (e *Engine) Snapshot(ctx context.Context, name, ref string, labels map[string]string) error {
-	_, err := e.api.ContainerCommit(ctx, name, container.CommitOptions{Reference: ref, Changes: recreate.Disown(labels), Pause: e.facts.Load().hasCgroups()})
+	options := container.CommitOptions{Reference: ref, Changes: recreate.Disown(labels), Pause: e.facts.Load().hasCgroups()}
+	_, err := e.api.ContainerCommit(ctx, name, options)
 	return e.api.Explain(ctx, "save the image", err)
 }
 

@@ -28,7 +28,10 @@ func (e *Engine) ListImages(ctx context.Context, labels map[string]string) (obje
 	found, err := e.api.ImageList(ctx, image.ListOptions{All: true, Filters: byLabels(labels)})
 	for _, one := range found {
 		names := slices.DeleteFunc(one.RepoTags, func(name string) bool { return name == "<none>:<none>" })
-		objects = append(objects, engine.Object{ID: bare(one.ID), Names: names, Labels: one.Labels, Size: one.Size, Created: time.Unix(one.Created, 0), Image: bare(one.ParentID)})
+		objects = append(objects, engine.Object{
+			ID: bare(one.ID), Names: names, Labels: one.Labels, Size: one.Size,
+			Created: time.Unix(one.Created, 0), Image: bare(one.ParentID),
+		})
 	}
 	return objects, e.api.Explain(ctx, "list images", err)
 }
@@ -37,7 +40,10 @@ func (e *Engine) ListImages(ctx context.Context, labels map[string]string) (obje
 func (e *Engine) ListContainers(ctx context.Context, labels map[string]string) (objects []engine.Object, err error) {
 	found, err := e.api.ContainerList(ctx, container.ListOptions{All: true, Size: true, Filters: byLabels(labels)})
 	for _, one := range found {
-		objects = append(objects, engine.Object{ID: nameOf(one), Labels: one.Labels, Size: max(one.SizeRw, 0), Created: time.Unix(one.Created, 0), Image: bare(one.ImageID)})
+		objects = append(objects, engine.Object{
+			ID: nameOf(one), Labels: one.Labels, Size: max(one.SizeRw, 0),
+			Created: time.Unix(one.Created, 0), Image: bare(one.ImageID),
+		})
 	}
 	return objects, e.api.Explain(ctx, "list containers", err)
 }

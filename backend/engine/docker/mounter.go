@@ -32,7 +32,9 @@ func (e *Engine) Mounter(ctx context.Context, spec engine.Spec) (io.ReadWriteClo
 	if _, err := e.api.ContainerCreate(ctx, config, host, nil, nil, mounter.Name); err != nil {
 		return nil, e.api.Explain(ctx, engine.StartMounter, err)
 	}
-	stream, err := e.api.StartAttached(ctx, mounter.Name, func() error { return e.api.ContainerStart(ctx, mounter.Name, container.StartOptions{}) })
+	stream, err := e.api.StartAttached(ctx, mounter.Name, func() error {
+		return e.api.ContainerStart(ctx, mounter.Name, container.StartOptions{})
+	})
 	if err != nil {
 		_ = e.removeContainer(ctx, mounter.Name) // the start's error says more
 	}

@@ -77,7 +77,8 @@ func knock(ctx context.Context, connection moby.API) error {
 	switch {
 	case errors.Is(err, fs.ErrPermission):
 		return api.Errorf(api.CodeNoEngine, "Your account may not use Docker at %s.", connection.DaemonHost()).
-			Then("Install Podman, which needs no special rights. Or run `sudo usermod -aG docker $USER` and log in again, which gives the account root's.")
+			Then("Install Podman, which needs no special rights. " +
+				"Or run `sudo usermod -aG docker $USER` and log in again, which gives the account root's.")
 	case err != nil:
 		return connection.Stopped
 	}
@@ -100,7 +101,8 @@ func greet(ctx context.Context, connection moby.API) (*Engine, error) {
 	case versions.LessThan(version.APIVersion, oldestAPI):
 		return nil, api.Errorf(api.CodeNoEngine, "Docker %s is too old.", version.Version).Then("Install Docker 20.10 or later, or Podman.")
 	case version.Os != "linux":
-		return nil, api.Errorf(api.CodeNoEngine, "Docker is set to run Windows containers.").Then("Choose “Switch to Linux containers” in Docker Desktop's menu.")
+		return nil, api.Errorf(api.CodeNoEngine, "Docker is set to run Windows containers.").
+			Then("Choose “Switch to Linux containers” in Docker Desktop's menu.")
 	}
 	e := &Engine{api: connection, arch: version.Arch}
 	e.Pauser = e.pauser()

@@ -31,7 +31,8 @@ func generate(spec engine.Spec, declared []string, f *facts) (*container.Config,
 		host.CgroupnsMode = container.CgroupnsModePrivate // or the guest would read another cgroup's caps
 	}
 	if spec.Nested {
-		host.SecurityOpt = append(host.SecurityOpt, "seccomp="+engine.NestedFilter(), "apparmor=unconfined") // AppArmor's default forbids mounting
+		// AppArmor's default forbids mounting.
+		host.SecurityOpt = append(host.SecurityOpt, "seccomp="+engine.NestedFilter(), "apparmor=unconfined")
 	}
 	if f.has("selinux") {
 		// The alternative is to relabel the person's own folders.
@@ -56,7 +57,9 @@ func generate(spec engine.Spec, declared []string, f *facts) (*container.Config,
 func withVolumes(mounts []mount.Mount, spec engine.Spec, declared []string) []mount.Mount {
 	add := func(name, target string) {
 		if !slices.ContainsFunc(mounts, func(m mount.Mount) bool { return m.Target == target }) {
-			mounts = append(mounts, mount.Mount{Type: mount.TypeVolume, Source: name, Target: target, VolumeOptions: &mount.VolumeOptions{Labels: spec.Labels}})
+			mounts = append(mounts, mount.Mount{
+				Type: mount.TypeVolume, Source: name, Target: target, VolumeOptions: &mount.VolumeOptions{Labels: spec.Labels},
+			})
 		}
 	}
 	add(spec.Name, link.HomeDir)

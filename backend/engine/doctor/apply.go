@@ -22,7 +22,8 @@ func (c *Checker) Apply(ctx context.Context, request api.ApplyRemedy) (api.Job, 
 	case ctx.Err() != nil:
 		return api.Job{}, ctx.Err()
 	case at < 0:
-		return api.Job{}, api.Errorf(api.CodeNotFound, "No check offers the fix %.60q now.", request.ID).Then("Check again, to see those that are offered.")
+		return api.Job{}, api.Errorf(api.CodeNotFound, "No check offers the fix %.60q now.", request.ID).
+			Then("Check again, to see those that are offered.")
 	case findings[at].Remedy.Digest != request.Digest:
 		return api.Job{}, api.Errorf(api.CodeConflict, "The fix is no longer the one that you were shown.").Then("Check again, and read it anew.")
 	case findings[at].Remedy.Asks == api.AsksTerminal:

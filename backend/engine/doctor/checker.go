@@ -128,10 +128,12 @@ func sizeChecks(info engine.Info) []*finding {
 	}
 	return []*finding{
 		check("disk", "Disk space", info.FreeDisk >= wantDisk,
-			fmt.Sprintf("%s free, %s recommended", quantity.Size(info.FreeDisk), quantity.Size(wantDisk)), "Free some space: the image alone takes about 2 GB."),
+			fmt.Sprintf("%s free, %s recommended", quantity.Size(info.FreeDisk), quantity.Size(wantDisk)),
+			"Free some space: the image alone takes about 2 GB."),
 		// Firmware and the kernel keep part of a machine's 8 GB.
 		check("memory", "Memory", info.Memory >= wantMemory*9/10,
-			fmt.Sprintf("%s, %s recommended", quantity.Size(info.Memory), quantity.Size(wantMemory)), "It works with less; run one sandbox at a time."),
+			fmt.Sprintf("%s, %s recommended", quantity.Size(info.Memory), quantity.Size(wantMemory)),
+			"It works with less; run one sandbox at a time."),
 		check("cpu", "Processors", info.CPUs >= wantCores,
 			fmt.Sprintf("%d cores, %d recommended", info.CPUs, wantCores), "It works with fewer; builds will be slower."),
 	}

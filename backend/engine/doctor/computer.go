@@ -76,7 +76,8 @@ func found(id, title string, status api.CheckStatus, detail, fix string) *findin
 
 // examine gives the six checks that there always are, and then those that have something to say.
 func (c Computer) examine(ctx context.Context, s situation) []*finding {
-	engineCheck := found("engine", s.info.Name, api.OK, s.info.Version+map[bool]string{true: ", rootless", false: ", as root"}[s.info.Rootless], "")
+	mode := map[bool]string{true: ", rootless", false: ", as root"}[s.info.Rootless]
+	engineCheck := found("engine", s.info.Name, api.OK, s.info.Version+mode, "")
 	if s.failure != nil {
 		engineCheck.Status, engineCheck.Detail, engineCheck.Fix = api.Fail, s.failure.Message, s.failure.Next
 	}

@@ -40,7 +40,8 @@ func configure(file, table string, settings []setting) step {
 		}
 		after, err := setInTable(string(before), table, settings)
 		if err != nil {
-			return api.Errorf(api.CodeConflict, "%s was left as it is, since Paddock cannot change it safely: %v.", file, err).Then("Make the change by hand.")
+			return api.Errorf(api.CodeConflict, "%s was left as it is, since Paddock cannot change it safely: %v.", file, err).
+				Then("Make the change by hand.")
 		}
 		if _, err := os.Lstat(file + backupSuffix); len(before) > 0 && os.IsNotExist(err) {
 			if err := replaceFile(file+backupSuffix, string(before), target); err != nil {

@@ -106,7 +106,8 @@ func (c Computer) install(program, title string) *remedy {
 func (c Computer) offerPodman(check *finding) {
 	check.Fix = "Install it with this computer's package manager."
 	if check.remedy = c.install("podman", "Podman"); check.remedy == nil {
-		check.Fix = "Paddock knows none of this computer's package managers. Install Podman as https://podman.io/docs/installation says, and check again."
+		check.Fix = "Paddock knows none of this computer's package managers. " +
+			"Install Podman as https://podman.io/docs/installation says, and check again."
 	}
 }
 
@@ -131,7 +132,8 @@ func (c Computer) mendEngine(ctx context.Context, s situation, check *finding, o
 	default:
 		version, _ := c.Runner.Output(ctx, command.New("podman", "--version"))
 		if old := regexp.MustCompile(`version ([1-3]\.\S+)`).FindStringSubmatch(version); old != nil {
-			check.Detail, check.Fix = "Podman "+old[1]+" is too old.", "Upgrade to Podman 4.3 or later, as in Debian 12 and Ubuntu 24.04, or install Docker."
+			check.Detail = "Podman " + old[1] + " is too old."
+			check.Fix = "Upgrade to Podman 4.3 or later, as in Debian 12 and Ubuntu 24.04, or install Docker."
 		}
 	}
 }

@@ -81,7 +81,8 @@ func (c Computer) machineSize(current machine.Machine) *finding {
 	}
 	wanted = machine.Size{CPUs: max(wanted.CPUs, has.CPUs), Memory: max(wanted.Memory, has.Memory)}
 	check.Status, check.Fix = api.Warn, "All sandboxes together get no more than that. Give it "+describeSize(wanted)+"."
-	check.remedy = &remedy{id: "resize-machine", title: "Resize the machine", caution: "This stops every container in the machine, sandboxes included. Their files are kept.", steps: []step{{
+	const caution = "This stops every container in the machine, sandboxes included. Their files are kept."
+	check.remedy = &remedy{id: "resize-machine", title: "Resize the machine", caution: caution, steps: []step{{
 		title: "Resize the machine", commands: []command.Command{current.StopCommand(), current.ResizeCommand(wanted), current.StartCommand()},
 		do: func(ctx context.Context, log io.Writer) error { return c.VM.Resize(ctx, wanted, log) },
 	}}}

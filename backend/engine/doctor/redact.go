@@ -56,7 +56,8 @@ func redact(text string, secrets []string) string {
 	for _, secret := range secrets {
 		quoted := strconv.Quote(secret)
 		if len(secret) >= minSecret {
-			spellings = append(spellings, secret, quoted[1:len(quoted)-1], url.QueryEscape(secret), url.PathEscape(secret), base64.RawStdEncoding.EncodeToString([]byte(secret)))
+			spellings = append(spellings, secret, quoted[1:len(quoted)-1], url.QueryEscape(secret), url.PathEscape(secret),
+				base64.RawStdEncoding.EncodeToString([]byte(secret)))
 		}
 	}
 	// The longest first, or a secret that starts with another would keep its end.

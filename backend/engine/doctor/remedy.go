@@ -32,7 +32,8 @@ type step struct {
 }
 
 func (c Computer) restart() step {
-	return step{title: "Restart Podman's service", says: "Restart the Podman service that Paddock runs.", do: func(ctx context.Context, _ io.Writer) error {
+	const says = "Restart the Podman service that Paddock runs."
+	return step{title: "Restart Podman's service", says: says, do: func(ctx context.Context, _ io.Writer) error {
 		ctx, cancel := context.WithTimeout(ctx, time.Minute)
 		defer cancel()
 		return c.Restart(ctx)
@@ -94,8 +95,11 @@ func (c Computer) take(ctx context.Context, s step, elevation command.Elevation,
 		return err
 	}
 	// pkexec's own statuses: dismissed, and not authorised.
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok && s.root && elevation == command.Polkit && slices.Contains([]int{126, 127}, exit.ExitCode()) {
-		return api.Errorf(api.CodeForbidden, "The system did not let Paddock run that as root.").Then("Try again and give the password, or run the command in a terminal.")
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if ok && s.root && elevation == command.Polkit && slices.Contains([]int{126, 127}, exit.ExitCode()) {
+		return api.Errorf(api.CodeForbidden, "The system did not let Paddock run that as root.").
+			Then("Try again and give the password, or run the command in a terminal.")
 	}
-	return api.Errorf(api.CodeUnavailable, "The step %q failed: %v.", s.title, err).Then("Its output says why. Mend that and try again, or run the command in a terminal.")
+	return api.Errorf(api.CodeUnavailable, "The step %q failed: %v.", s.title, err).
+		Then("Its output says why. Mend that and try again, or run the command in a terminal.")
 }

@@ -27,8 +27,10 @@ const (
 
 // Variables that change what Paddock or an engine does. A report names those that are set, and gives no value.
 var tellingVariables = []string{
-	"PADDOCK_HOME", "CONTAINER_HOST", "DOCKER_HOST", "CONTAINERS_CONF", "CONTAINERS_STORAGE_CONF", "CONTAINERS_MACHINE_PROVIDER", "STORAGE_DRIVER",
-	"XDG_RUNTIME_DIR", "DISPLAY", "WAYLAND_DISPLAY", "HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_FILE",
+	"PADDOCK_HOME", "CONTAINER_HOST", "DOCKER_HOST",
+	"CONTAINERS_CONF", "CONTAINERS_STORAGE_CONF", "CONTAINERS_MACHINE_PROVIDER", "STORAGE_DRIVER",
+	"XDG_RUNTIME_DIR", "DISPLAY", "WAYLAND_DISPLAY",
+	"HTTP_PROXY", "HTTPS_PROXY", "NO_PROXY", "http_proxy", "https_proxy", "no_proxy", "SSL_CERT_FILE",
 }
 
 // Subject is what a report tells of beyond the checks.
@@ -50,7 +52,8 @@ func (c *Checker) Report(ctx context.Context, endpoint string, subject Subject) 
 	var facts strings.Builder
 	platform, _, release, _ := host.PlatformInformationWithContext(ctx) // what is unknown stays empty
 	kernel, _ := host.KernelVersionWithContext(ctx)
-	fmt.Fprintf(&facts, "Paddock %s, %s\n%s/%s, %s %s, kernel %s\n", subject.Service.Version, time.Now().UTC().Format(time.RFC3339), runtime.GOOS, runtime.GOARCH, platform, release, kernel)
+	fmt.Fprintf(&facts, "Paddock %s, %s\n%s/%s, %s %s, kernel %s\n", subject.Service.Version, time.Now().UTC().Format(time.RFC3339),
+		runtime.GOOS, runtime.GOARCH, platform, release, kernel)
 	set := slices.DeleteFunc(slices.Clone(tellingVariables), func(name string) bool { return os.Getenv(name) == "" })
 	fmt.Fprintf(&facts, "Variables set: %s\n\n== Checks\n", strings.Join(set, " "))
 	s := c.try(ctx, endpoint)
@@ -58,12 +61,16 @@ func (c *Checker) Report(ctx context.Context, endpoint string, subject Subject) 
 		fmt.Fprintln(&facts, strings.TrimSpace(fmt.Sprintf("%-5s %-8s %s %s", check.Status, check.ID, check.Detail, check.Fix)))
 	}
 	if setup := s.setup; setup != nil {
-		fmt.Fprintf(&facts, "\n== %s %s\narchitecture %s, in a VM: %t, storage driver %s, runtime %s, SELinux: %t\ncgroup %s by %s, controllers: %s\n", s.info.Name, s.info.Version,
-			s.info.Arch, s.info.InVM, setup.Driver, setup.Runtime, setup.SELinux, setup.Cgroups, setup.CgroupManager, strings.Join(setup.Controllers, " "))
+		fmt.Fprintf(&facts, "\n== %s %s\narchitecture %s, in a VM: %t, storage driver %s, runtime %s, SELinux: %t\n"+
+			"cgroup %s by %s, controllers: %s\n", s.info.Name, s.info.Version,
+			s.info.Arch, s.info.InVM, setup.Driver, setup.Runtime, setup.SELinux,
+			setup.Cgroups, setup.CgroupManager, strings.Join(setup.Controllers, " "))
 	}
 	fmt.Fprintf(&facts, "\n== Sandboxes: %d\n", len(subject.Sandboxes))
 	for _, box := range subject.Sandboxes {
-		fmt.Fprintln(&facts, strings.TrimSpace(fmt.Sprintf("%s: %s, %s, agent %s, folders: %d, memory cap: %s. %s", box.Name, box.State, box.Isolation, box.Agent, len(box.Folders), box.Limits.Memory.Held, box.Reason)))
+		line := fmt.Sprintf("%s: %s, %s, agent %s, folders: %d, memory cap: %s. %s",
+			box.Name, box.State, box.Isolation, box.Agent, len(box.Folders), box.Limits.Memory.Held, box.Reason)
+		fmt.Fprintln(&facts, strings.TrimSpace(line))
 	}
 	text := redact(facts.String(), secrets)
 	if last := c.Job(); last != nil {

@@ -31,9 +31,11 @@ func computerWith(goos string, facts map[string]string, programs ...string) (Com
 // healthy is a rootless Podman on cgroup v2.
 func healthy() situation {
 	return situation{
-		own: true, info: engine.Info{Name: "Podman", Rootless: true, Storage: "/home/me/storage"}, caps: api.Check{ID: "limits", Status: api.OK}, image: api.Check{ID: "image"},
+		own: true, info: engine.Info{Name: "Podman", Rootless: true, Storage: "/home/me/storage"},
+		caps: api.Check{ID: "limits", Status: api.OK}, image: api.Check{ID: "image"},
 		setup: &engine.Setup{
-			Driver: "overlay", DriverFile: "/home/me/storage.conf", Runtime: "crun", Cgroups: "v2", CgroupManager: "systemd", Controllers: []string{"cpu", "memory", "pids"},
+			Driver: "overlay", DriverFile: "/home/me/storage.conf", Runtime: "crun",
+			Cgroups: "v2", CgroupManager: "systemd", Controllers: []string{"cpu", "memory", "pids"},
 		},
 	}
 }

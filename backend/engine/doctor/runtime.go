@@ -34,15 +34,18 @@ func (c Computer) runtime(s situation) *finding {
 	if failing == "runc" || failing == "" && strings.Contains(s.failure.Message, "runc") {
 		other = "crun"
 	}
-	check := found(id, title, api.Fail, cmp.Or(failing, "The OCI runtime")+" is missing, or cannot start containers here.", "Install "+other+".")
+	check := found(id, title, api.Fail,
+		cmp.Or(failing, "The OCI runtime")+" is missing, or cannot start containers here.", "Install "+other+".")
 	switch {
 	case !s.own:
-		check.Fix = fmt.Sprintf("Install %[1]s, set `runtime = %[1]q` under `[engine]` in the engine's containers.conf, and restart the engine.", other)
+		check.Fix = fmt.Sprintf("Install %[1]s, set `runtime = %[1]q` under `[engine]` in the engine's containers.conf, "+
+			"and restart the engine.", other)
 	case !c.Runner.Has(other):
 		check.remedy = c.install(other, other)
 	case s.setup == nil: // Podman does not start with a default that is missing
 		check.Fix = "Make " + other + " the default."
-		check.remedy = &remedy{id: "use-" + other, title: "Use " + other, steps: []step{configure(c.containersConf(), "engine", []setting{{"runtime", other}})}}
+		change := configure(c.containersConf(), "engine", []setting{{"runtime", other}})
+		check.remedy = &remedy{id: "use-" + other, title: "Use " + other, steps: []step{change}}
 	default:
 		return nil // both were tried, so the cause lies elsewhere
 	}

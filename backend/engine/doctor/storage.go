@@ -13,7 +13,8 @@ func (c Computer) storage(s situation) *finding {
 	if s.setup == nil || s.setup.Driver != "vfs" {
 		return nil
 	}
-	check := found("storage", "Storage driver", api.Warn, "vfs copies the whole image for each sandbox, which is slow and fills the disk.", "Switch to overlay.")
+	check := found("storage", "Storage driver", api.Warn,
+		"vfs copies the whole image for each sandbox, which is slow and fills the disk.", "Switch to overlay.")
 	switch {
 	case !s.own || s.setup.DriverFile == "" || s.info.Storage == "":
 		check.Fix = "Give the engine the overlay driver and a new storage folder. It then no longer sees what it has stored."

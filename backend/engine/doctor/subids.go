@@ -21,10 +21,12 @@ var rangesFromDirectory = regexp.MustCompile(`(?m)^subid:\s*(sss|ldap)`)
 
 // subordinateIDs finds an account that cannot have the several users that a sandbox has.
 func (c Computer) subordinateIDs(s situation) *finding {
-	check := found("subids", "User ids", api.Fail, "Your account has no subordinate ids, which a sandbox's users need.", "Give it a range in /etc/subuid and /etc/subgid.")
+	check := found("subids", "User ids", api.Fail, "Your account has no subordinate ids, which a sandbox's users need.",
+		"Give it a range in /etc/subuid and /etc/subgid.")
 	lacks := s.setup != nil && s.setup.OneID
 	if lacks && !s.own {
-		check.Detail, check.Fix = "The engine's account has no subordinate ids, which a sandbox's users need.", check.Fix+" Then run `podman system migrate`, and restart the engine."
+		check.Detail = "The engine's account has no subordinate ids, which a sandbox's users need."
+		check.Fix += " Then run `podman system migrate`, and restart the engine."
 		return check
 	}
 	// Podman may refuse to start at all, and then cannot be asked.

@@ -68,7 +68,8 @@ func (r Runner) Run(ctx context.Context, spec engine.Spec) error {
 func minimal(environ []string) []string {
 	return slices.DeleteFunc(environ, func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return !strings.HasPrefix(name, "LC_") && !slices.Contains([]string{"PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "TZ", "TMPDIR"}, name)
+		return !strings.HasPrefix(name, "LC_") &&
+			!slices.Contains([]string{"PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "TZ", "TMPDIR"}, name)
 	})
 }
 
@@ -114,7 +115,8 @@ func (r Runner) Stop(ctx context.Context, name string) error {
 	case <-session.Done():
 		return nil
 	case <-time.After(10 * time.Second):
-		return api.Errorf(api.CodeUnavailable, "The sandbox's process does not end.").Then("End `paddock %s` in your system's process list.", GuestCommand)
+		return api.Errorf(api.CodeUnavailable, "The sandbox's process does not end.").
+			Then("End `paddock %s` in your system's process list.", GuestCommand)
 	}
 }
 

@@ -84,7 +84,8 @@ func (m *Manager) withAddOn(ctx context.Context, eng engine.Engine, baseID strin
 	if id != "" || err != nil {
 		return id, err
 	}
-	_, err = m.track(ctx, installation{title: addOn.Title, sandbox: sandbox, target: ref, steps: preparationOf(addOn.Install)}, func(ctx context.Context, j *job) (err error) {
+	what := installation{title: addOn.Title, sandbox: sandbox, target: ref, steps: preparationOf(addOn.Install)}
+	_, err = m.track(ctx, what, func(ctx context.Context, j *job) (err error) {
 		if id, err = eng.ImageID(ctx, ref); id != "" || err != nil {
 			return err // for another sandbox, while this one waited
 		}

@@ -55,7 +55,9 @@ func (m *Manager) noteVersion(definition agent.Definition, imageID string, j *jo
 }
 
 // ReadyFor is Ready for a new sandbox. An agent that is not installed yet is installed first, if set-up has fetched a base.
-func (m *Manager) ReadyFor(ctx context.Context, eng engine.Engine, definition agent.Definition, sandbox string) (ref, id string, err error) {
+func (m *Manager) ReadyFor(
+	ctx context.Context, eng engine.Engine, definition agent.Definition, sandbox string,
+) (ref, id string, err error) {
 	if ref, id, err = m.Ready(ctx, eng, definition); !api.HasCode(err, api.CodeNoImage) || len(definition.Install) == 0 {
 		return ref, id, err
 	}
@@ -74,7 +76,9 @@ func (m *Manager) Install(ctx context.Context, definition agent.Definition, endp
 	return m.prepareAgent(ctx, eng, definition, "")
 }
 
-func (m *Manager) prepareAgent(ctx context.Context, eng engine.Engine, definition agent.Definition, sandbox string) (api.InstalledAgent, error) {
+func (m *Manager) prepareAgent(
+	ctx context.Context, eng engine.Engine, definition agent.Definition, sandbox string,
+) (api.InstalledAgent, error) {
 	settings, err := m.Store.Settings()
 	if err != nil {
 		return api.InstalledAgent{}, err
@@ -87,7 +91,9 @@ func (m *Manager) prepareAgent(ctx context.Context, eng engine.Engine, definitio
 	if err := checkInstallable(definition); err != nil {
 		return api.InstalledAgent{}, err
 	}
-	what := installation{title: definition.Title, agent: definition.ID, sandbox: sandbox, target: "image", steps: preparationOf(definition.Install)}
+	what := installation{
+		title: definition.Title, agent: definition.ID, sandbox: sandbox, target: "image", steps: preparationOf(definition.Install),
+	}
 	j, err := m.track(ctx, what, func(ctx context.Context, j *job) error {
 		if sandbox != "" {
 			if _, _, err := m.Ready(ctx, eng, definition); err == nil {
@@ -100,7 +106,9 @@ func (m *Manager) prepareAgent(ctx context.Context, eng engine.Engine, definitio
 }
 
 // InstallIn runs an agent's steps in a sandbox that runs.
-func (m *Manager) InstallIn(ctx context.Context, definition agent.Definition, sandbox string, session *link.Session) (api.InstalledAgent, error) {
+func (m *Manager) InstallIn(
+	ctx context.Context, definition agent.Definition, sandbox string, session *link.Session,
+) (api.InstalledAgent, error) {
 	if err := checkInstallable(definition); err != nil {
 		return api.InstalledAgent{}, err
 	}

@@ -19,7 +19,8 @@ func (m *Manager) notPrepared(ctx context.Context, images engine.Images) error {
 				Then("Run `paddock setup --engine %s`, or download it under Settings in the window, with %s as the engine.", kind, info.Name)
 		}
 	}
-	return api.Errorf(api.CodeNoImage, "The sandbox image is not prepared yet.").Then("Run `paddock setup`, or download it under Settings in the window.")
+	return api.Errorf(api.CodeNoImage, "The sandbox image is not prepared yet.").
+		Then("Run `paddock setup`, or download it under Settings in the window.")
 }
 
 // checkPullable refuses to look for a base of Paddock's own in a registry.

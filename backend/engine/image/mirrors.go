@@ -29,7 +29,8 @@ var computerMirrors = sync.OnceValue(func() mirrors {
 	home, _ := os.UserHomeDir()
 	config, _ := os.UserConfigDir()
 	pipFiles := []string{ // in the order that pip reads them
-		"/etc/xdg/pip/pip.conf", "/etc/pip.conf", "/Library/Application Support/pip/pip.conf", filepath.Join(os.Getenv("ProgramData"), "/pip/pip.ini"),
+		"/etc/xdg/pip/pip.conf", "/etc/pip.conf", "/Library/Application Support/pip/pip.conf",
+		filepath.Join(os.Getenv("ProgramData"), "/pip/pip.ini"),
 		filepath.Join(home, ".pip/pip.conf"), filepath.Join(home, "pip/pip.ini"), filepath.Join(home, ".config/pip/pip.conf"),
 		filepath.Join(config, "pip/pip.conf"), filepath.Join(config, "pip/pip.ini"), os.Getenv("PIP_CONFIG_FILE"),
 	}

@@ -68,7 +68,8 @@ func merge(image []string, computer mirrors) store.Packages {
 	var packages store.Packages
 	for _, registry := range image {
 		// An image has no say about this computer's own ports, by any name: the hosts file often gives the loopback the computer's own.
-		if target, _, err := relay.ParseURL(registry); err == nil && !onComputer(target.Host) && !relay.LeadsInward(context.Background(), target.String()) {
+		target, _, err := relay.ParseURL(registry)
+		if err == nil && !onComputer(target.Host) && !relay.LeadsInward(context.Background(), target.String()) {
 			packages.Hosts = append(packages.Hosts, target.String())
 		}
 	}

@@ -12,10 +12,19 @@ import (
 func TestMerge(t *testing.T) {
 	for _, c := range []struct{ image, computer, want string }{
 		{"\n", "", "{[] []}"},
-		{"https://npm.example/\nhttp://apt.example/a\nhttp://apt.example/b\nfile:/srv\n", "https://npm.example/", "{[apt.example:80 npm.example:443] []}"},
-		{"https://npm.example/", "https://me:made-up@own.example:8443/npm", "{[npm.example:443 own.example:8443] [npm_config_registry=https://own.example:8443/npm]}"},
+		{
+			"https://npm.example/\nhttp://apt.example/a\nhttp://apt.example/b\nfile:/srv\n", "https://npm.example/",
+			"{[apt.example:80 npm.example:443] []}",
+		},
+		{
+			"https://npm.example/", "https://me:made-up@own.example:8443/npm",
+			"{[npm.example:443 own.example:8443] [npm_config_registry=https://own.example:8443/npm]}",
+		},
 		{"http://localhost:1\nhttp://127.0.0.2:2\nhttp://0.0.0.0:3\nhttp://[::ffff:127.0.0.1]:4\nhttp://a.localhost:5", "undefined", "{[] []}"},
-		{"http://localhost:4873/", "http://localhost:4873/", "{[host.paddock.internal:4873] [npm_config_registry=http://host.paddock.internal:4873/]}"},
+		{
+			"http://localhost:4873/", "http://localhost:4873/",
+			"{[host.paddock.internal:4873] [npm_config_registry=http://host.paddock.internal:4873/]}",
+		},
 	} {
 		if got := fmt.Sprint(merge(strings.Split(c.image, "\n"), mirrors{npm: c.computer})); got != c.want {
 			t.Errorf("%q and %q: got %s, want %s", c.image, c.computer, got, c.want)
@@ -41,7 +50,9 @@ func TestAskImageFailsOnlyWhenNpmDoes(t *testing.T) {
 	if _, err := exec.LookPath("sh"); err != nil {
 		t.Skip("needs sh")
 	}
-	for npm, want := range map[string]string{"": "\n true", "echo https://npm.example/": "https://npm.example/\n true", "exit 137": "\n false"} {
+	for npm, want := range map[string]string{
+		"": "\n true", "echo https://npm.example/": "https://npm.example/\n true", "exit 137": "\n false",
+	} {
 		bin := t.TempDir()
 		if npm != "" {
 			if err := os.WriteFile(filepath.Join(bin, "npm"), []byte("#!/bin/sh\n"+npm), 0o700); err != nil {
@@ -58,7 +69,8 @@ func TestAskImageFailsOnlyWhenNpmDoes(t *testing.T) {
 
 func TestComputersMirrorsAreAllowedAndNamedInside(t *testing.T) {
 	got := fmt.Sprint(merge([]string{""}, mirrors{
-		pip: "http://localhost:3141/simple", pipExtra: []string{"https://me:made-up@wheels.example/x", "/srv/wheels"}, goProxy: "https://go.example|direct",
+		pip: "http://localhost:3141/simple", pipExtra: []string{"https://me:made-up@wheels.example/x", "/srv/wheels"},
+		goProxy: "https://go.example|direct",
 	}))
 	want := "{[go.example:443 host.paddock.internal:3141 wheels.example:443] [PIP_INDEX_URL=http://host.paddock.internal:3141/simple " +
 		"PIP_EXTRA_INDEX_URL=https://wheels.example/x PIP_TRUSTED_HOST=host.paddock.internal:3141 GOPROXY=https://go.example,direct]}"

@@ -41,7 +41,8 @@ func (m *Manager) Save(ctx context.Context, eng engine.Engine, container, origin
 	case err != nil:
 		return saved, err
 	case earlier != "" && !request.Replace:
-		return saved, api.Errorf(api.CodeUnconfirmed, "A saved image named %s exists already.", saved.Name).Then("Choose another name, or replace it.")
+		return saved, api.Errorf(api.CodeUnconfirmed, "A saved image named %s exists already.", saved.Name).
+			Then("Choose another name, or replace it.")
 	}
 	if err := snapshotter.Snapshot(ctx, container, saved.Ref, m.Loader.Labels("saved")); err != nil {
 		return saved, err

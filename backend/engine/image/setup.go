@@ -63,12 +63,17 @@ func (m *Manager) prepare(ctx context.Context, eng engine.Engine, base string, d
 	if err != nil {
 		return err
 	}
-	return m.layer(ctx, eng, baseID, definition.Install, m.Loader.ImageRef(definition.ID), j, func(id string) error { return m.noteVersion(definition, id, j) })
+	return m.layer(ctx, eng, baseID, definition.Install, m.Loader.ImageRef(definition.ID), j, func(id string) error {
+		return m.noteVersion(definition, id, j)
+	})
 }
 
 // layer runs install steps in a throw-away sandbox, through the relay, and commits the result
 // as prepared. It calls saved with that image's id before anything starts from it.
-func (m *Manager) layer(ctx context.Context, eng engine.Engine, baseID string, steps []agent.Step, prepared string, j *job, saved func(id string) error) error {
+func (m *Manager) layer(
+	ctx context.Context, eng engine.Engine, baseID string, steps []agent.Step,
+	prepared string, j *job, saved func(id string) error,
+) error {
 	j.Advance()
 	info, err := eng.Info(ctx)
 	if err != nil {
@@ -138,7 +143,8 @@ func install(ctx context.Context, session *link.Session, step agent.Step, env []
 	fmt.Fprintf(j, "==> %s\n", step.Title)
 	code, err := session.Script(ctx, link.Run{Argv: []string{"sh", "-c", step.Run}, Env: env, Root: true}, j)
 	if err == nil && code != 0 {
-		err = api.Errorf(api.CodeUnavailable, "The step “%s” failed with status %d.", step.Title, code).Then("Read the end of its log, and try again.")
+		err = api.Errorf(api.CodeUnavailable, "The step “%s” failed with status %d.", step.Title, code).
+			Then("Read the end of its log, and try again.")
 	}
 	return err
 }

@@ -37,7 +37,8 @@ func (m *Manager) source(request api.SetUpImage) (source, error) {
 	case api.FromFile:
 		file := share.Expand(request.File)
 		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || !filepath.IsAbs(file) {
-			return source{}, api.Errorf(api.CodeInvalid, "There is no image file at %.200q.", file).Then("Give the full path of one made with `podman save` or `docker save`.")
+			return source{}, api.Errorf(api.CodeInvalid, "There is no image file at %.200q.", file).
+				Then("Give the full path of one made with `podman save` or `docker save`.")
 		}
 		return source{"Import " + filepath.Base(file), own, func(ctx context.Context, eng engine.Engine, _ *job) error {
 			return m.importFile(ctx, eng, file, own)

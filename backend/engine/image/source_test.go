@@ -10,7 +10,9 @@ import (
 )
 
 func TestRootFSIsToldFromASavedImage(t *testing.T) {
-	for names, want := range map[string]bool{"./ ./bin": true, ".dockerenv /usr/x": true, "0a1b/layer.tar manifest.json": false, "blobs/x etc": false, "notes": false} {
+	for names, want := range map[string]bool{
+		"./ ./bin": true, ".dockerenv /usr/x": true, "0a1b/layer.tar manifest.json": false, "blobs/x etc": false, "notes": false,
+	} {
 		var plain, packed bytes.Buffer
 		zip := gzip.NewWriter(&packed)
 		archive := tar.NewWriter(io.MultiWriter(&plain, zip))

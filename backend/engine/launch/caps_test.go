@@ -9,7 +9,9 @@ import (
 
 func TestOnlyACapReadBackIsEnforced(t *testing.T) {
 	asked := link.Caps{CPUs: 1.5, Memory: 1<<30 + 1, Pids: 256}
-	for shown, want := range map[link.Caps]bool{{CPUs: 1.5, Memory: 1 << 30, Pids: 256}: true, {CPUs: 2, Memory: 2 << 30, Pids: 257}: false, {}: false} {
+	for shown, want := range map[link.Caps]bool{
+		{CPUs: 1.5, Memory: 1 << 30, Pids: 256}: true, {CPUs: 2, Memory: 2 << 30, Pids: 257}: false, {}: false,
+	} {
 		limits := CompareCaps(asked, shown, "why")
 		for _, limit := range []api.Limit{limits.CPUs, limits.Memory, limits.Pids} {
 			if (limit.Held == api.Enforced) != want || (limit.Reason == "") != want {
@@ -32,7 +34,8 @@ func TestMemoryWithUncappedSwapIsNotEnforced(t *testing.T) {
 
 func TestAGuestAloneMakesNoCapEnforced(t *testing.T) {
 	asked := link.Caps{CPUs: 1, Memory: 1 << 30, Pids: 64}
-	got := ConfirmCaps(CompareCaps(asked, link.Caps{CPUs: 1, Memory: 1 << 30}, "guest"), CompareCaps(asked, link.Caps{CPUs: 1, Pids: 64}, "witness"))
+	said := CompareCaps(asked, link.Caps{CPUs: 1, Memory: 1 << 30}, "guest")
+	got := ConfirmCaps(said, CompareCaps(asked, link.Caps{CPUs: 1, Pids: 64}, "witness"))
 	if got.CPUs.Held != api.Enforced || got.Memory.Held != api.NotHeld || got.Memory.Reason != "witness" || got.Pids.Held != api.NotHeld {
 		t.Errorf("got %+v", got)
 	}

@@ -132,7 +132,9 @@ func (l *Loader) unpack(arch string) (string, error) {
 }
 
 // Connect links to a running guest and greets it. What the guest asks goes to handle.
-func Connect(ctx context.Context, runner engine.Runner, name string, hello link.Hello, handle link.Handler) (*link.Session, link.Caps, error) {
+func Connect(
+	ctx context.Context, runner engine.Runner, name string, hello link.Hello, handle link.Handler,
+) (*link.Session, link.Caps, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	conn, err := runner.Dial(ctx, name)

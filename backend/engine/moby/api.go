@@ -35,7 +35,8 @@ func (a API) Explain(ctx context.Context, action string, err error) error {
 	case errors.Is(ctx.Err(), context.Canceled):
 		return ctx.Err()
 	case ctx.Err() != nil:
-		return api.Errorf(api.CodeNoEngine, "%s took too long to %s.", a.Name, action).Then("Check that `%s ps` answers, and try again.", a.program())
+		return api.Errorf(api.CodeNoEngine, "%s took too long to %s.", a.Name, action).
+			Then("Check that `%s ps` answers, and try again.", a.program())
 	case network || errors.Is(err, io.EOF) || client.IsErrConnectionFailed(err):
 		return a.Stopped
 	}

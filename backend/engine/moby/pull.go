@@ -54,7 +54,9 @@ func (a API) Pull(ctx context.Context, ref string, report func(engine.Progress))
 		complete := slices.Contains([]string{"Download complete", "Pull complete", "Already exists"}, message.Status)
 		if complete || message.Status == "Downloading" || message.Status == "Pulling fs layer" {
 			begun = true
-			report(engine.Progress{Layer: message.ID, Bytes: message.ProgressDetail.Current, Total: message.ProgressDetail.Total, Complete: complete})
+			report(engine.Progress{
+				Layer: message.ID, Bytes: message.ProgressDetail.Current, Total: message.ProgressDetail.Total, Complete: complete,
+			})
 		}
 	})
 	switch {

@@ -43,7 +43,10 @@ func (e *Engine) ListImages(ctx context.Context, labels map[string]string) (obje
 	})
 	for _, one := range found {
 		if engine.HasLabels(one.Labels, labels) {
-			objects = append(objects, engine.Object{ID: one.ID, Names: one.Names, Labels: one.Labels, Size: one.Size, Created: time.Unix(one.Created, 0), Image: one.ParentId})
+			objects = append(objects, engine.Object{
+				ID: one.ID, Names: one.Names, Labels: one.Labels, Size: one.Size,
+				Created: time.Unix(one.Created, 0), Image: one.ParentId,
+			})
 		}
 	}
 	return objects, e.explain(ctx, "list images", err)

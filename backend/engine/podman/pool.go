@@ -97,7 +97,10 @@ func newEngine(connection context.Context, endpoint string, address *url.URL, op
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{endpoint: endpoint, connection: context.WithoutCancel(connection), docker: moby.API{Client: compatible, Name: "Podman", Stopped: stopped(endpoint)}}
+	e := &Engine{
+		endpoint: endpoint, connection: context.WithoutCancel(connection),
+		docker: moby.API{Client: compatible, Name: "Podman", Stopped: stopped(endpoint)},
+	}
 	e.Pauser = e.pauser()
 	if address.Scheme == "unix" {
 		e.socket = address.Path

@@ -9,7 +9,9 @@ import (
 )
 
 func TestOnlyDelegatedCapsAreAskedFor(t *testing.T) {
-	host := &define.HostInfo{CgroupsVersion: "v2", CgroupControllers: []string{"memory", "pids"}, Security: define.SecurityInfo{Rootless: true}}
+	host := &define.HostInfo{
+		CgroupsVersion: "v2", CgroupControllers: []string{"memory", "pids"}, Security: define.SecurityInfo{Rootless: true},
+	}
 	limits := resources(link.Caps{CPUs: 1.5, Memory: 1 << 30, Pids: 100}, host)
 	if limits.CPU != nil || *limits.Memory.Limit != 1<<30 || *limits.Memory.Swap != 1<<30 || limits.Pids.Limit != 100 {
 		t.Errorf("without the cpu controller: %+v", limits)

@@ -39,7 +39,8 @@ func TestAContainerIsFittedAndKeepsTheRest(t *testing.T) {
 	}
 	fitted, _ := os.ReadFile(path)
 	for part, wanted := range map[string]bool{
-		"18446744073709551615": true, `"pid"`: true, `["nodev","ro"]`: true, `["rbind","rslave"]`: true, "SSL_CERT_FILE=/mine": true, "PIP_CERT=" + givenBundle: true,
+		"18446744073709551615": true, `"pid"`: true, `["nodev","ro"]`: true, `["rbind","rslave"]`: true,
+		"SSL_CERT_FILE=/mine": true, "PIP_CERT=" + givenBundle: true,
 		"SSL_CERT_FILE=" + givenBundle: false, "cgroup": false, "resources": false, "oomScoreAdj": false,
 	} {
 		if strings.Contains(string(fitted), part) != wanted {
@@ -49,7 +50,8 @@ func TestAContainerIsFittedAndKeepsTheRest(t *testing.T) {
 }
 
 func TestTheSandboxsOwnSettingsAreJoinedIn(t *testing.T) {
-	joined, err := settings([]byte("\ufeff{\"insecure-registries\": [\"hub.example\"], \"data-root\": \"/elsewhere\", \"debug\": true}\r\n"), true)
+	own := "\ufeff{\"insecure-registries\": [\"hub.example\"], \"data-root\": \"/elsewhere\", \"debug\": true}\r\n"
+	joined, err := settings([]byte(own), true)
 	var read object
 	if err != nil || json.Unmarshal(joined, &read) != nil {
 		t.Fatal(err, string(joined))

@@ -96,7 +96,8 @@ func dockerd(inside *network, socket *os.File) (*exec.Cmd, error) {
 	// Through the proxy, a refused pull says why.
 	cmd.Env = []string{
 		"PATH=" + shimDir + ":" + systemPath, "LISTEN_FDS=1", "HOME=" + link.HomeDir, "XDG_RUNTIME_DIR=" + runDir, xtablesLock,
-		"SSL_CERT_FILE=" + link.CABundle, "HTTP_PROXY=http://" + inside.proxy, "HTTPS_PROXY=http://" + inside.proxy, "NO_PROXY=" + link.DockerHostName,
+		"SSL_CERT_FILE=" + link.CABundle,
+		"HTTP_PROXY=http://" + inside.proxy, "HTTPS_PROXY=http://" + inside.proxy, "NO_PROXY=" + link.DockerHostName,
 	}
 	cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = os.Stderr, os.Stderr, []*os.File{socket}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGTERM}

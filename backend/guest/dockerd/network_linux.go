@@ -114,7 +114,8 @@ func redirect(to string) error {
 		return err
 	}
 	for _, chain := range []string{"PREROUTING", "OUTPUT"} {
-		cmd := exec.Command(iptables, "-t", "nat", "-A", chain, "-p", "tcp", "-d", fmt.Sprintf("%s,%s,%s", StandIns, Sandbox, Computer), "-j", "DNAT", "--to-destination", to)
+		outside := fmt.Sprintf("%s,%s,%s", StandIns, Sandbox, Computer)
+		cmd := exec.Command(iptables, "-t", "nat", "-A", chain, "-p", "tcp", "-d", outside, "-j", "DNAT", "--to-destination", to)
 		cmd.Env = []string{xtablesLock}
 		if said, err := cmd.CombinedOutput(); err != nil {
 			return fmt.Errorf("%s (%w)", strings.Join(strings.Fields(string(said)), " "), err)

@@ -21,7 +21,10 @@ const (
 )
 
 // trustVariables make everyday programs trust the relay, which opens the connections that get a key.
-var trustVariables = []string{"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO", "PIP_CERT", "CARGO_HTTP_CAINFO", "AWS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS"}
+var trustVariables = []string{
+	"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO", "PIP_CERT",
+	"CARGO_HTTP_CAINFO", "AWS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS",
+}
 
 // object is a part of a runtime's configuration. No struct would keep the fields of a later version.
 type object = map[string]any

@@ -54,7 +54,8 @@ func start() error {
 		return err
 	}
 	supervisor := self("watch")
-	supervisor.Dir, supervisor.Env, supervisor.Stderr, supervisor.ExtraFiles = "/", []string{"PATH=" + systemPath}, log, []*os.File{socket, lock}
+	supervisor.Dir, supervisor.Env = "/", []string{"PATH=" + systemPath}
+	supervisor.Stderr, supervisor.ExtraFiles = log, []*os.File{socket, lock}
 	supervisor.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return supervisor.Start()
 }

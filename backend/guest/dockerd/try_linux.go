@@ -74,7 +74,8 @@ func tryParts() map[string]error {
 func tryContainers() map[string]error {
 	const emptyArchive = 1024 // zeros
 	run := func(options []string, command ...string) error {
-		_, err := docker(nil, slices.Concat([]string{"run", "--pull=never"}, options, []string{trialName, givenGuest, link.DockerCommand}, command)...)
+		args := slices.Concat([]string{"run", "--pull=never"}, options, []string{trialName, givenGuest, link.DockerCommand}, command)
+		_, err := docker(nil, args...)
 		return err
 	}
 	_, noImage := docker(bytes.NewReader(make([]byte, emptyArchive)), "import", "-", trialName)
@@ -84,7 +85,8 @@ func tryContainers() map[string]error {
 		err = run([]string{"--detach", "--name", trialName, "--network", trialName, "--publish", "127.0.0.1::" + trialPort}, "serve")
 	}
 	if err != nil {
-		return map[string]error{link.PartRun: run([]string{"--rm", "--network", "none"}, "call"), link.PartPorts: err, link.PartNames: err, link.PartRelay: err}
+		alone := run([]string{"--rm", "--network", "none"}, "call")
+		return map[string]error{link.PartRun: alone, link.PartPorts: err, link.PartNames: err, link.PartRelay: err}
 	}
 	published, err := docker(nil, "port", trialName, trialPort)
 	if err == nil {

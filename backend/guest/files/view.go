@@ -68,7 +68,8 @@ func (v View) admit(path string) (around api.Folder, err error) {
 		}
 	}
 	if v.Confined && around.Path == "" {
-		return around, api.Errorf(api.CodeForbidden, "%s is outside the shared folders.", path).Then("With host isolation only those can be browsed.")
+		return around, api.Errorf(api.CodeForbidden, "%s is outside the shared folders.", path).
+			Then("With host isolation only those can be browsed.")
 	}
 	return around, nil
 }
@@ -116,7 +117,8 @@ func (v View) open(path string) (*os.File, fs.FileInfo, error) {
 		return nil, nil, err
 	}
 	if kindOf(before) == api.OtherFile {
-		return nil, nil, api.Errorf(api.CodeInvalid, "%s is a pipe, a socket or a device, not a file.", path).Then("Use the terminal to work with it.")
+		return nil, nil, api.Errorf(api.CodeInvalid, "%s is a pipe, a socket or a device, not a file.", path).
+			Then("Use the terminal to work with it.")
 	}
 	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK|syscall.O_NOCTTY, 0)
 	if err != nil {
@@ -145,7 +147,8 @@ func worded(path string, err error) error {
 	case syscall.ENAMETOOLONG:
 		return api.Errorf(api.CodeInvalid, "A name in %.200s is too long.", path).Then("Use one of 255 bytes or fewer.")
 	case syscall.EACCES, syscall.EPERM:
-		return api.Errorf(api.CodeForbidden, "The sandbox's user has no permission for %s.", path).Then("Use another place, or `sudo` in its terminal.")
+		return api.Errorf(api.CodeForbidden, "The sandbox's user has no permission for %s.", path).
+			Then("Use another place, or `sudo` in its terminal.")
 	case syscall.EROFS:
 		return api.Errorf(api.CodeForbidden, "%s is read-only in this sandbox.", path).Then("Choose another folder.")
 	case syscall.ENOSPC, syscall.EDQUOT:

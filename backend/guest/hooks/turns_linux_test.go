@@ -51,7 +51,8 @@ func play(t *testing.T, scenario func(*played)) {
 }
 
 func (p *played) hook(event link.TurnEvent, label string) {
-	report := turnReport{Turn: link.Turn{Event: event, Label: label, Call: "call_1"}, Agent: p.pid, Terminal: p.t.Name(), Transcript: p.file.Name()}
+	moment := link.Turn{Event: event, Label: label, Call: "call_1"}
+	report := turnReport{Turn: moment, Agent: p.pid, Terminal: p.t.Name(), Transcript: p.file.Name()}
 	if err := p.hear(p.t.Context(), report); err != nil {
 		p.t.Fatal(err)
 	}

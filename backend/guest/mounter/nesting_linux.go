@@ -14,7 +14,8 @@ func prepareNesting(folder string) error {
 	if folder != "/proc" {
 		// From now on the engine's copy of a shared folder gets the covers that are laid in it. The computer's does not.
 		return withSpot(folder, func(shared spot) error {
-			return os.NewSyscallError("mount_setattr", unix.MountSetattr(shared.fd, "", unix.AT_EMPTY_PATH, &unix.MountAttr{Propagation: unix.MS_SHARED}))
+			attributes := &unix.MountAttr{Propagation: unix.MS_SHARED}
+			return os.NewSyscallError("mount_setattr", unix.MountSetattr(shared.fd, "", unix.AT_EMPTY_PATH, attributes))
 		})
 	}
 	// A /proc that can be written would let root, under a rootful engine, change the computer's kernel. This one,

@@ -109,7 +109,8 @@ func (n *Network) setLocals(ports []uint16) (taken []uint16) {
 			continue
 		}
 		for _, address := range loopbacks {
-			listener, err := listenTCP(netip.AddrPortFrom(address, port), func(conn net.Conn) { n.relay(conn, destination(link.ComputerHost, port)) })
+			computer := destination(link.ComputerHost, port)
+			listener, err := listenTCP(netip.AddrPortFrom(address, port), func(conn net.Conn) { n.relay(conn, computer) })
 			if err != nil {
 				break // IPv6 may be off
 			}

@@ -12,7 +12,9 @@ import (
 // A lookup does not say which port will be dialled, and only a port that is
 // listened on can raise a card. So beside the ports that rules name, the guest
 // listens on those of the web, SSH, git, mail and the common databases and queues.
-var usualPorts = []uint16{21, 22, 25, 80, 443, 465, 587, 993, 1433, 1521, 3306, 5432, 5671, 5672, 6379, 6380, 6443, 6543, 8443, 9092, 9418, 27017}
+var usualPorts = []uint16{
+	21, 22, 25, 80, 443, 465, 587, 993, 1433, 1521, 3306, 5432, 5671, 5672, 6379, 6380, 6443, 6543, 8443, 9092, 9418, 27017,
+}
 
 const maxMentioned = 32
 
@@ -56,7 +58,8 @@ func addMentions(ports []uint16, command string, variables []string, name string
 		}
 	}
 	for _, number := range numbers {
-		if port, err := strconv.ParseUint(number, 10, 16); err == nil && port > 20 && len(ports) < maxMentioned && !slices.Contains(ports, uint16(port)) {
+		port, err := strconv.ParseUint(number, 10, 16)
+		if err == nil && port > 20 && len(ports) < maxMentioned && !slices.Contains(ports, uint16(port)) {
 			ports = append(ports, uint16(port))
 		}
 	}

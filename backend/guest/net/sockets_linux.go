@@ -85,8 +85,9 @@ func diagnose(family byte) (sockets []socket, err error) {
 				address = netip.AddrFrom4([4]byte(data[8:12]))
 			}
 			sockets = append(sockets, socket{
-				local: netip.AddrPortFrom(address, binary.BigEndian.Uint16(data[4:])), listening: true, inode: strconv.FormatUint(uint64(order.Uint32(data[68:])), 10),
-				uid: strconv.FormatUint(uint64(order.Uint32(data[64:])), 10),
+				local: netip.AddrPortFrom(address, binary.BigEndian.Uint16(data[4:])), listening: true,
+				inode: strconv.FormatUint(uint64(order.Uint32(data[68:])), 10),
+				uid:   strconv.FormatUint(uint64(order.Uint32(data[64:])), 10),
 			})
 		}
 	}
@@ -97,7 +98,9 @@ func allSockets() (sockets []socket) {
 		table, _ := os.ReadFile(path)
 		for line := range strings.Lines(string(table)) {
 			if fields := strings.Fields(line); len(fields) > 9 && fields[0] != "sl" {
-				sockets = append(sockets, socket{local: procAddress(fields[1]), remote: procAddress(fields[2]), listening: fields[3] == "0A", inode: fields[9], uid: fields[7]})
+				sockets = append(sockets, socket{
+					local: procAddress(fields[1]), remote: procAddress(fields[2]), listening: fields[3] == "0A", inode: fields[9], uid: fields[7],
+				})
 			}
 		}
 	}

@@ -24,7 +24,9 @@ func TestOutsideAsks(t *testing.T) {
 	sibling := workspace.Workdir + "-private"
 	note := save(sibling+"/note", "private")
 	check(os.Mkdir(sibling+"/deep", 0o777))
-	for link, target := range map[string]string{"file": note, "folder": "../work-private", "deep": sibling + "/deep", "dangling": sibling + "/new"} {
+	for link, target := range map[string]string{
+		"file": note, "folder": "../work-private", "deep": sibling + "/deep", "dangling": sibling + "/new",
+	} {
 		check(os.Symlink(target, filepath.Join(workspace.Workdir, link)))
 	}
 
@@ -40,7 +42,9 @@ func TestOutsideAsks(t *testing.T) {
 	wantOutside(t, err, OutsideError{Path: sibling + "/new", Write: true})
 	_, err = workspace.Grep(ctx, api.GrepArgs{Pattern: "private", Cwd: "folder"})
 	wantOutside(t, err, OutsideError{Path: sibling})
-	for _, args := range []api.GlobArgs{{Pattern: "*", Cwd: sibling}, {Pattern: "folder/*"}, {Pattern: "../work-private/**"}, {Pattern: sibling + "/*"}} {
+	for _, args := range []api.GlobArgs{
+		{Pattern: "*", Cwd: sibling}, {Pattern: "folder/*"}, {Pattern: "../work-private/**"}, {Pattern: sibling + "/*"},
+	} {
 		_, err = workspace.Glob(ctx, args)
 		wantOutside(t, err, OutsideError{Path: sibling})
 	}

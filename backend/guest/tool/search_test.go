@@ -21,7 +21,8 @@ import (
 )
 
 func TestNeedlesLoseNoMatch(t *testing.T) {
-	patterns := joined("a", "B", "k", "s", "é", "ß", "1", ".", "|", "*", "?", "+", "{2}", "{0,2}", "(?i)", "(a|Bk)", "(s|)", `\d`, "[ab]", "[^a]", `\b`, "^", "$")
+	patterns := joined("a", "B", "k", "s", "é", "ß", "1", ".", "|", "*", "?", "+", "{2}", "{0,2}",
+		"(?i)", "(a|Bk)", "(s|)", `\d`, "[ab]", "[^a]", `\b`, "^", "$")
 	texts := joined("a", "A", "b", "B", "k", "K", "\u212a", "s", "\u017f", "é", "É", "ß", "1", " ", "\n")
 	rapid.Check(t, func(t *rapid.T) {
 		source, text := patterns.Draw(t, "pattern"), texts.Draw(t, "text")

@@ -53,9 +53,12 @@ func TestItDrawsAsATerminalDoes(t *testing.T) {
 
 func TestRedrawHasThePictureAndModesButNoQuestions(t *testing.T) {
 	const modes = "\x1b[>1u\x1b[?2004h\x1b[?1000h\x1b[?25l\x1b=\x1b[>4;2m\x1b[5 q\x1b]0;title\a"
-	s := after(20, 3, "prompt\x1b[?1049h"+modes+"\x1b[c\x1b[6n\x1b]11;?\a\x1b]52;c;eA==\a\x1b[2H\x1b[1;4:3;38:2::1:2:3;48;5;9me\u0301"+strings.Repeat("\x1b[H.", 1e5))
+	s := after(20, 3, "prompt\x1b[?1049h"+modes+"\x1b[c\x1b[6n\x1b]11;?\a\x1b]52;c;eA==\a"+
+		"\x1b[2H\x1b[1;4:3;38:2::1:2:3;48;5;9me\u0301"+strings.Repeat("\x1b[H.", 1e5))
 	got := string(s.Redraw())
-	for _, part := range []string{"prompt", "\x1b[?1049h", "\x1b[>1u", modes[len("\x1b[>1u"):], "\x1b[2H\x1b[0;1;4:3;38;2;1;2;3;48;5;9me\u0301"} {
+	for _, part := range []string{
+		"prompt", "\x1b[?1049h", "\x1b[>1u", modes[len("\x1b[>1u"):], "\x1b[2H\x1b[0;1;4:3;38;2;1;2;3;48;5;9me\u0301",
+	} {
 		if !strings.Contains(got, part) {
 			t.Errorf("%q is missing from %q", part, got)
 		}
@@ -88,13 +91,17 @@ func TestResizeWrapsAnew(t *testing.T) {
 	}
 }
 
-var pieces = strings.Fields(`a bcdefgh 日本 é \r \n \r\n \b \t ^7 ^8 ^M ^H ^(0 ^(B ^[A ^[2B ^[3C ^[D ^[H ^[3;4H ^[99;99H ^[J ^[1J ^[2J ^[K ^[1K ^[2X ^[2@ ^[P ^[L ^[M ^[S ^[T
-	^[3b ^[Z ^[3g ^[2;3r ^[r ^[4h ^[4l ^[?7l ^[?7h ^[?1049h ^[?1049l ^[?47h ^[?25l ^[>1u ^[<u ^[=2;2u ^[!p ^[1;31m ^[44m ^[38;5;200m ^[m ^]0;x\a ^[ ^c`)
+var pieces = strings.Fields(`a bcdefgh 日本 é \r \n \r\n \b \t ^7 ^8 ^M ^H ^(0 ^(B ^[A ^[2B ^[3C ^[D ^[H ^[3;4H
+	^[99;99H ^[J ^[1J ^[2J ^[K ^[1K ^[2X ^[2@ ^[P ^[L ^[M ^[S ^[T
+	^[3b ^[Z ^[3g ^[2;3r ^[r ^[4h ^[4l ^[?7l ^[?7h ^[?1049h ^[?1049l ^[?47h ^[?25l
+	^[>1u ^[<u ^[=2;2u ^[!p ^[1;31m ^[44m ^[38;5;200m ^[m ^]0;x\a ^[ ^c`)
 
 // A viewer who comes at any byte, after any resizes, ends up with what one who saw it all has.
 func TestALateViewerSeesTheSame(t *testing.T) {
 	spell := strings.NewReplacer("^", "\x1b", `\r`, "\r", `\n`, "\n", `\b`, "\b", `\t`, "\t", `\a`, "\a")
-	output := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 5, 60), func(drawn []string) string { return spell.Replace(strings.Join(drawn, "")) })
+	output := rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 5, 60), func(drawn []string) string {
+		return spell.Replace(strings.Join(drawn, ""))
+	})
 	rapid.Check(t, func(t *rapid.T) {
 		cols, rows := rapid.IntRange(2, 12).Draw(t, "cols"), rapid.IntRange(1, 6).Draw(t, "rows")
 		s := after(7, 4, output.Draw(t, "first")+string(rapid.SliceOf(rapid.Byte()).Draw(t, "noise"))+"\x18")

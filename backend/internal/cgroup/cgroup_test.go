@@ -17,7 +17,9 @@ func filesOf(contents map[string]string) fstest.MapFS {
 }
 
 func TestCgroupIsReadBack(t *testing.T) {
-	proc := filesOf(map[string]string{"7/stat": "7 (a) b 1) S 1 1 1 0 -1 0 0 0 0 0 1 2 3 4 20 0", "7/statm": "100 30 10", "9/stat": "", "self/statm": "9 9 0"})
+	proc := filesOf(map[string]string{
+		"7/stat": "7 (a) b 1) S 1 1 1 0 -1 0 0 0 0 0 1 2 3 4 20 0", "7/statm": "100 30 10", "9/stat": "", "self/statm": "9 9 0",
+	})
 	capped, counted := link.Caps{CPUs: 1.5, Memory: 4096, Pids: 256}, link.Usage{CPUNanos: 5000, Memory: 600}
 	summed := link.Usage{CPUNanos: 100_000_000, Memory: 20 * int64(os.Getpagesize())}
 	for name, c := range map[string]struct {
@@ -33,7 +35,9 @@ func TestCgroupIsReadBack(t *testing.T) {
 			"cpu/cpu.cfs_quota_us": "150000", "cpu/cpu.cfs_period_us": "100000", "memory/memory.limit_in_bytes": "4096", "pids/pids.max": "256",
 			"memory/memory.stat": "total_rss_huge 9\ntotal_rss 500\ntotal_shmem 100", "cpuacct/cpuacct.usage": "5000",
 		}, capped, counted},
-		"v2, no caps": {map[string]string{"cpu.max": "max 100000", "memory.max": "max", "pids.max": "max", "memory.current": "1000"}, link.Caps{}, summed},
+		"v2, no caps": {map[string]string{
+			"cpu.max": "max 100000", "memory.max": "max", "pids.max": "max", "memory.current": "1000",
+		}, link.Caps{}, summed},
 		"v1, no caps": {map[string]string{
 			"cpu/cpu.cfs_quota_us": "-1", "cpu/cpu.cfs_period_us": "100000", "memory/memory.limit_in_bytes": "9223372036854771712",
 		}, link.Caps{}, summed},
@@ -68,7 +72,9 @@ func TestSwapMustBeCappedToo(t *testing.T) {
 }
 
 func TestMemoryKillsAreCounted(t *testing.T) {
-	for path, content := range map[string]string{"memory.events": "oom 5\noom_kill 3\noom_group_kill 0", "memory/memory.oom_control": "oom_kill_disable 0\nunder_oom 0\noom_kill 3"} {
+	for path, content := range map[string]string{
+		"memory.events": "oom 5\noom_kill 3\noom_group_kill 0", "memory/memory.oom_control": "oom_kill_disable 0\nunder_oom 0\noom_kill 3",
+	} {
 		if got := MemoryKills(filesOf(map[string]string{path: content})); got != 3 {
 			t.Errorf("%s: got %d", path, got)
 		}

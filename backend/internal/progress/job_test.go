@@ -19,7 +19,8 @@ func TestJobEndsInItsRunningStep(t *testing.T) {
 			cancel()
 		}
 		j.Finish(ctx, errors.New("cut off"))
-		if got := j.Snapshot(); fmt.Sprint(got.Steps) != "[{a done} {b "+state+"} {c waiting}]" || string(got.State) != state || (got.Error != nil) != (state == "failed") {
+		if got := j.Snapshot(); fmt.Sprint(got.Steps) != "[{a done} {b "+state+"} {c waiting}]" ||
+			string(got.State) != state || (got.Error != nil) != (state == "failed") {
 			t.Errorf("got %+v", got)
 		}
 	}
@@ -28,7 +29,8 @@ func TestJobEndsInItsRunningStep(t *testing.T) {
 func TestJobKeepsTheEndOfItsLog(t *testing.T) {
 	j := New("", nil, nil, func() {})
 	fmt.Fprint(j, strings.Repeat("é", keptLog), "end")
-	if got := j.Snapshot(); len(got.Log) > keptLog || !utf8.ValidString(got.Log) || !strings.HasSuffix(got.Log, "éend") || got.LogBytes != 2*keptLog+3 {
+	got := j.Snapshot()
+	if len(got.Log) > keptLog || !utf8.ValidString(got.Log) || !strings.HasSuffix(got.Log, "éend") || got.LogBytes != 2*keptLog+3 {
 		t.Errorf("kept %d of %d bytes", len(got.Log), got.LogBytes)
 	}
 }

@@ -140,7 +140,9 @@ func (l *ledger) items(places []Place) (items []api.DiskItem) {
 	for _, one := range l.lines() {
 		if one.Blamed >= large {
 			items = append(items, api.DiskItem{Kind: api.DiskShared, Path: one.Path, Bytes: one.Blamed})
-		} else if at := slices.IndexFunc(places, func(p Place) bool { return p.Kind == api.DiskShared && subpath.Slash.Within(p.Inside, one.Path) }); at >= 0 {
+		} else if at := slices.IndexFunc(places, func(p Place) bool {
+			return p.Kind == api.DiskShared && subpath.Slash.Within(p.Inside, one.Path)
+		}); at >= 0 {
 			rest[places[at].Inside] += one.Blamed
 		}
 	}

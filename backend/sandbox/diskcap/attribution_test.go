@@ -50,14 +50,18 @@ func TestGrowthIsBlamedOnWhoeverCausedIt(t *testing.T) {
 			{files: files{1: old(file("db", 500, 1))}},
 			{files: files{1: file("db", 510, 2)}, evidence: evidence{wrote: 10 * mb}, want: 10},
 		},
-		"the person builds while it fills its home": {{files: files{1: file("mine", 300, 1)}, evidence: evidence{wrote: 300 * mb, ownGrowth: 300 * mb}}},
+		"the person builds while it fills its home": {
+			{files: files{1: file("mine", 300, 1)}, evidence: evidence{wrote: 300 * mb, ownGrowth: 300 * mb}},
+		},
 		"the person builds while it makes and deletes scratch files": {
 			{files: files{1: file("mine", 300, 1)}, evidence: evidence{wrote: 300 * mb, cancelled: 300 * mb, others: 300 * mb}},
 		},
 		"scratch files do not hide what nobody else wrote": {
 			{files: files{1: file("a", 300, 1)}, evidence: evidence{wrote: 2000 * mb, others: 10 * mb}, want: 290},
 		},
-		"nor what it has open": {{files: files{1: file("a", 300, 1)}, open: 1, evidence: evidence{wrote: 2000 * mb, others: 900 * mb}, want: 300}},
+		"nor what it has open": {
+			{files: files{1: file("a", 300, 1)}, open: 1, evidence: evidence{wrote: 2000 * mb, others: 900 * mb}, want: 300},
+		},
 		"a write that the walk came too early for": {
 			{files: files{1: file("a", 10, 1)}, evidence: evidence{wrote: 30 * mb, duringWalk: 30 * mb}, want: 10},
 			{files: files{1: file("a", 30, 2)}, want: 30},

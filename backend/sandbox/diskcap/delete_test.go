@@ -22,7 +22,8 @@ func TestDeletingFollowsNoLinkOutOfTheSandbox(t *testing.T) {
 	for _, folder := range []string{volume, home, computer} {
 		check(os.WriteFile(filepath.Join(folder, "thesis"), []byte("work"), 0o644))
 	}
-	task := errand{Site: Site{Places: []Place{{Kind: api.DiskHome, Path: volume, Inside: link.HomeDir}}}, Delete: []string{link.HomeDir + "/thesis"}}
+	site := Site{Places: []Place{{Kind: api.DiskHome, Path: volume, Inside: link.HomeDir}}}
+	task := errand{Site: site, Delete: []string{link.HomeDir + "/thesis"}}
 
 	task.delete(t.Context(), root)
 	check(os.Remove(home)) // which it has emptied

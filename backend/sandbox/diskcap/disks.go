@@ -50,7 +50,10 @@ func disksOf(site Site) disks {
 			}
 			id := [2]uint64{factsOf(path, info).key.Device, usage.Total}
 			if known[id] == nil {
-				v := &volume{path: path, inMemory: usage.Fstype == "tmpfs", reserve: min(reserve, int64(usage.Total/4)), free: int64(usage.Free), surveyed: int64(usage.Free)}
+				v := &volume{
+					path: path, inMemory: usage.Fstype == "tmpfs", reserve: min(reserve, int64(usage.Total/4)),
+					free: int64(usage.Free), surveyed: int64(usage.Free),
+				}
 				v.makeRoom()
 				known[id], d.all = v, append(d.all, v)
 			}

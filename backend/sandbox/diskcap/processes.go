@@ -139,7 +139,8 @@ func (c container) openFiles() (files []openFile) {
 			path := dir + "/fd/" + descriptor.Name()
 			name, _ := os.Readlink(path)
 			// What is in memory counts against the memory cap.
-			if !strings.HasPrefix(name, "/") || strings.HasPrefix(name, "/memfd:") || subpath.Slash.Within("/dev", name) || subpath.Slash.Within("/proc", name) {
+			if !strings.HasPrefix(name, "/") || strings.HasPrefix(name, "/memfd:") ||
+				subpath.Slash.Within("/dev", name) || subpath.Slash.Within("/proc", name) {
 				continue
 			}
 			link, linkErr := os.Lstat(path)

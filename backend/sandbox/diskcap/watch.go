@@ -220,7 +220,8 @@ func (w *Watch) step() time.Duration {
 		}
 	}
 	rest, moved := time.Since(w.counted), w.taken+w.freed
-	due := moved > 0 && (w.awake || w.paused != "") && rest >= thrift*w.cost && (rest >= 10*time.Second || moved >= quantity.MB && rest >= time.Second)
+	due := moved > 0 && (w.awake || w.paused != "") && rest >= thrift*w.cost &&
+		(rest >= 10*time.Second || moved >= quantity.MB && rest >= time.Second)
 	// Even when it is urgent, counting leaves half of the time to others.
 	if forced := w.counted.IsZero() || urgent && rest >= w.cost || w.problem != nil && rest >= 2*time.Second; forced || due {
 		w.problem = w.judge(!forced && w.paused == "", nil)

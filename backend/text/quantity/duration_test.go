@@ -20,7 +20,9 @@ func TestDurationsAreReadAsPeopleTypeThem(t *testing.T) {
 			}
 		}
 	}
-	for _, text := range []string{"", "soon", "-5m", "5 months", "500ms", "0.1s", "30m1h", "1s30", "1 30", "1..5h", "366d", "999999999999999h"} {
+	for _, text := range []string{
+		"", "soon", "-5m", "5 months", "500ms", "0.1s", "30m1h", "1s30", "1 30", "1..5h", "366d", "999999999999999h",
+	} {
 		if got, err := Duration(text); !api.HasCode(err, api.CodeInvalid) {
 			t.Errorf("%q was read as %v", text, got)
 		}

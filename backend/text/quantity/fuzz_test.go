@@ -17,7 +17,9 @@ func refusedWell(err error) bool {
 
 // A size that is accepted is in range, and reads back from how it is shown, but for rounding.
 func FuzzBytes(f *testing.F) {
-	for _, text := range []string{"512m", "4 GB", "1,5GiB", "2", "1,000", "1023.96k", "0.1b", "1048576t", strings.Repeat("9", 1000), strings.Repeat("x", 1000)} {
+	for _, text := range []string{
+		"512m", "4 GB", "1,5GiB", "2", "1,000", "1023.96k", "0.1b", "1048576t", strings.Repeat("9", 1000), strings.Repeat("x", 1000),
+	} {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {

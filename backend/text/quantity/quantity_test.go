@@ -23,7 +23,9 @@ func TestBytes(t *testing.T) {
 }
 
 func TestNumber(t *testing.T) {
-	for text, want := range map[string]float64{"2": 2, "1.5": 1.5, "1,5": 1.5, "0,125": 0.125, "1,000": 0, "": 0, "-1": 0, "NaN": 0, "inf": 0, "0x10": 0} {
+	for text, want := range map[string]float64{
+		"2": 2, "1.5": 1.5, "1,5": 1.5, "0,125": 0.125, "1,000": 0, "": 0, "-1": 0, "NaN": 0, "inf": 0, "0x10": 0,
+	} {
 		if got, err := Number(text); got != want || (err != nil) != (want == 0) {
 			t.Errorf("%q: got %g, %v", text, got, err)
 		}
@@ -31,7 +33,9 @@ func TestNumber(t *testing.T) {
 }
 
 func TestSize(t *testing.T) {
-	for bytes, want := range map[int64]string{0: "0 B", 1023: "1023 B", KB: "1 KB", 1536 * MB: "1.5 GB", 100*MB + 400*KB: "100 MB", 2048 * TB: "2048 TB"} {
+	for bytes, want := range map[int64]string{
+		0: "0 B", 1023: "1023 B", KB: "1 KB", 1536 * MB: "1.5 GB", 100*MB + 400*KB: "100 MB", 2048 * TB: "2048 TB",
+	} {
 		if got := Size(bytes); got != want {
 			t.Errorf("%d: got %s, want %s", bytes, got, want)
 		}

@@ -21,10 +21,12 @@ import (
 
 // Why there is no machine to talk to.
 var (
-	ErrNoPodman = api.Errorf(api.CodeNoEngine, "Podman is not installed.").Then("Run `paddock setup`, or install it under Settings in the window.")
-	ErrMissing  = api.Errorf(api.CodeNoEngine, "Podman has no machine yet, the virtual machine that runs its containers.").
+	ErrNoPodman = api.Errorf(api.CodeNoEngine, "Podman is not installed.").
+			Then("Run `paddock setup`, or install it under Settings in the window.")
+	ErrMissing = api.Errorf(api.CodeNoEngine, "Podman has no machine yet, the virtual machine that runs its containers.").
 			Then("Run `paddock setup`, or create it under Settings in the window.")
-	ErrStopped = api.Errorf(api.CodeNoEngine, "The Podman machine is not running.").Then("Start a sandbox, which starts it too, or run `podman machine start`.")
+	ErrStopped = api.Errorf(api.CodeNoEngine, "The Podman machine is not running.").
+			Then("Start a sandbox, which starts it too, or run `podman machine start`.")
 )
 
 // Machine is one Podman machine, as it was when it was looked up.
@@ -98,7 +100,8 @@ func ask[T any](ctx context.Context, runner command.Runner, question command.Com
 		err = json.Unmarshal([]byte(output), &answer)
 	}
 	if err != nil {
-		return nil, api.Errorf(api.CodeNoEngine, "Podman could not describe its machines: %v.", err).Then("Run `podman machine list` to see what it lacks.")
+		return nil, api.Errorf(api.CodeNoEngine, "Podman could not describe its machines: %v.", err).
+			Then("Run `podman machine list` to see what it lacks.")
 	}
 	return answer, nil
 }

@@ -20,7 +20,9 @@ type machine = commandtest.Machine
 
 func managerOf(t *testing.T, goos string, podman *commandtest.Podman) (*Manager, *commandtest.Runner) {
 	runner := &commandtest.Runner{Programs: map[string]commandtest.Program{"podman": podman.Run}}
-	return &Manager{OS: goos, Runner: runner, Note: filepath.Join(t.TempDir(), "note"), Booted: func() time.Time { return time.Unix(1e9, 0) }}, runner
+	return &Manager{
+		OS: goos, Runner: runner, Note: filepath.Join(t.TempDir(), "note"), Booted: func() time.Time { return time.Unix(1e9, 0) },
+	}, runner
 }
 
 func must(t *testing.T, err error) {
@@ -66,7 +68,8 @@ func TestEndpointStartsNothingAndAsksOnce(t *testing.T) {
 	m.Running = true
 	for range 3 {
 		endpoint, key, err := manager.Endpoint(t.Context())
-		if want := "ssh://core@" + listener.Addr().String() + "/run/user/1000/podman/podman.sock"; endpoint != want || key != "/machine/key" || err != nil {
+		want := "ssh://core@" + listener.Addr().String() + "/run/user/1000/podman/podman.sock"
+		if endpoint != want || key != "/machine/key" || err != nil {
 			t.Errorf("got %s, %s, %v", endpoint, key, err)
 		}
 	}
@@ -132,8 +135,11 @@ func TestAFailedStartSaysWhyAndOwnsNothing(t *testing.T) {
 
 func TestPaths(t *testing.T) {
 	folder := t.TempDir()
-	must(t, os.WriteFile(filepath.Join(folder, "own.json"), []byte(`{"Mounts": [{"OriginalInput": "", "ReadOnly": false, "Source": "/Volumes/Big", "Tag": "a2", "Target": "/big", "Type": "virtiofs"}]}`), 0o600))
-	must(t, os.WriteFile(filepath.Join(folder, "hv.json"), []byte(`{"Mounts": [{"Source": "C:\\", "Target": "/mnt/c"}, {"Source": "C:\\Users\\me", "Target": "/Users/me"}]}`), 0o600))
+	must(t, os.WriteFile(filepath.Join(folder, "own.json"), []byte(
+		`{"Mounts": [{"OriginalInput": "", "ReadOnly": false, `+
+			`"Source": "/Volumes/Big", "Tag": "a2", "Target": "/big", "Type": "virtiofs"}]}`), 0o600))
+	must(t, os.WriteFile(filepath.Join(folder, "hv.json"),
+		[]byte(`{"Mounts": [{"Source": "C:\\", "Target": "/mnt/c"}, {"Source": "C:\\Users\\me", "Target": "/Users/me"}]}`), 0o600))
 	for _, c := range [][5]string{
 		{"darwin", "applehv", "m", "/Users/me/a b", "/Users/me/a b"},
 		{"darwin", "applehv", "m", "/UsersOld/me", "sees only what is in /Users, /private, /var/folders"},
@@ -173,9 +179,11 @@ func TestWSL(t *testing.T) {
 		cure  string
 	}{
 		{"Default Distribution: Ubuntu\r\nDefault Version: 2\r\n", false, ""},
-		{"Default Version: 2\r\nWSL1 is not supported with your current machine configuration.\r\nPlease enable the \"Windows Subsystem for Linux\" optional component to use WSL1.", false, ""},
+		{"Default Version: 2\r\nWSL1 is not supported with your current machine configuration.\r\n" +
+			"Please enable the \"Windows Subsystem for Linux\" optional component to use WSL1.", false, ""},
 		{"The Windows Subsystem for Linux is not installed. You can install by running 'wsl.exe --install'.", true, "--install"},
-		{"Default Version: 2\r\nThe WSL 2 kernel file is not found. To update or restore the kernel please run 'wsl --update'.", false, "--update"},
+		{"Default Version: 2\r\nThe WSL 2 kernel file is not found. " +
+			"To update or restore the kernel please run 'wsl --update'.", false, "--update"},
 		{"Default Version: 2\r\nEnable \"Virtual Machine Platform\" by running: wsl.exe --install --no-distribution", false, "--install"},
 		{"Das Windows-Subsystem ist nicht installiert.", true, "--install"},
 	} {

@@ -37,7 +37,8 @@ func (m Machine) translate(goos, original string) (string, error) {
 	}
 	const asCopy = "or share it as a copy, with `:copy` after its name"
 	if m.Provider == "wsl" {
-		return "", api.Errorf(api.CodeInvalid, "The Podman machine cannot see %s: it sees this computer's drives, but no network share and no other WSL distribution.", original).
+		return "", api.Errorf(api.CodeInvalid, "The Podman machine cannot see %s: it sees this computer's drives, "+
+			"but no network share and no other WSL distribution.", original).
 			Then(`Move the folder to a drive such as C:\, %s.`, asCopy)
 	}
 	var seen []string
@@ -47,6 +48,7 @@ func (m Machine) translate(goos, original string) (string, error) {
 	if len(seen) == 0 {
 		seen = []string{"itself"}
 	}
-	return "", api.Errorf(api.CodeInvalid, "The Podman machine cannot see %s: it sees only what is in %s.", original, strings.Join(seen, ", ")).
+	return "", api.Errorf(api.CodeInvalid, "The Podman machine cannot see %s: it sees only what is in %s.",
+		original, strings.Join(seen, ", ")).
 		Then("Move the folder there, %s. A machine gets other folders only when it is made, with `podman machine init --volume`.", asCopy)
 }

@@ -24,7 +24,9 @@ var wslComplaints = []struct {
 }{
 	{"Subsystem for Linux is not installed", WSLProblem{"WSL is not installed.", InstallWSL}},
 	{"kernel file is not found", WSLProblem{"WSL has no kernel.", command.New("wsl", "--update")}},
-	{"Virtual Machine Platform", WSLProblem{"The Virtual Machine Platform of Windows is off, or virtualisation is off in the computer's firmware.", InstallWSL}},
+	{"Virtual Machine Platform", WSLProblem{
+		"The Virtual Machine Platform of Windows is off, or virtualisation is off in the computer's firmware.", InstallWSL,
+	}},
 }
 
 // CheckWSL returns nil if WSL 2 can run.
