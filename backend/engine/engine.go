@@ -8,7 +8,7 @@ import (
 	"paddock/backend/link"
 )
 
-// Labels on every object that Paddock makes. It touches none of another home's.
+// Labels on every object that Paddock makes. It touches none of another data folder's.
 const (
 	LabelHome = "paddock.home"
 	LabelRole = "paddock.role"

@@ -47,8 +47,8 @@ const keptBySudo = "*_proxy *_PROXY SSL_CERT_FILE *_CA_BUNDLE NODE_EXTRA_CA_CERT
 	"APT_CONFIG PIP_* SSH_AUTH_SOCK npm_config_* DEBIAN_FRONTEND PADDOCK_*"
 
 // ensureEntry adds entry to a colon-separated table unless a line has the same
-// key field, in which case it mends that line. It returns the line's name.
-func ensureEntry(path string, key int, entry []string, mend func(fields []string)) (string, error) {
+// key field, in which case it updates that line. It returns the line's name.
+func ensureEntry(path string, key int, entry []string, update func(fields []string)) (string, error) {
 	table, err := os.ReadFile(path)
 	if err != nil && !os.IsNotExist(err) {
 		return "", err
@@ -62,15 +62,15 @@ func ensureEntry(path string, key int, entry []string, mend func(fields []string
 		at, lines = len(lines), append(lines, strings.Join(entry, ":"))
 	}
 	fields := strings.Split(lines[at], ":")
-	if mend != nil {
-		mend(fields)
+	if update != nil {
+		update(fields)
 	}
 	lines[at] = strings.Join(fields, ":")
 	return fields[0], os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o644)
 }
 
-// trust writes the certificate files that the agent's environment names.
-func trust(authorities []byte) error {
+// writeCABundles writes the certificate files that the agent's environment names.
+func writeCABundles(authorities []byte) error {
 	var bundle []byte
 	for _, path := range []string{"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"} {
 		if bundle, _ = os.ReadFile(path); len(bundle) > 0 {

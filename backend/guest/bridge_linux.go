@@ -25,7 +25,7 @@ func Bridge() error {
 		return err
 	}
 	_, _ = unix.FcntlInt(0, unix.F_SETPIPE_SZ, pipeSize) // it may be no pipe, or the user's quota spent
-	stepAside()
+	leaveAgentsReach()
 	if err := unix.Sendmsg(socket, []byte{0}, unix.UnixRights(0, 1), nil, 0); err != nil {
 		return err
 	}

@@ -24,16 +24,16 @@ func ServeContainer() (err error) {
 	if err := os.MkdirAll(link.RunDir, 0o755); err != nil {
 		return err
 	}
-	place := &container{}
-	g := newGuest(place)
+	platform := &container{}
+	g := newGuest(platform)
 	// Without a cap, the cgroup may be one that other programs share.
 	if own := os.DirFS(cgroup.Dir); cgroup.Memory(own) > 0 {
 		g.kills.count, g.kills.cap = func() int64 { return cgroup.MemoryKills(own) }, func() int64 { return cgroup.Memory(own) }
 	}
-	if place.turns, err = hooks.Start(g.ask); err != nil {
+	if platform.turns, err = hooks.Start(g.ask); err != nil {
 		return err
 	}
-	if place.network, err = guestnet.Start(g.ask); err != nil {
+	if platform.network, err = guestnet.Start(g.ask); err != nil {
 		return err
 	}
 	links, err := unixsock.Listen(linkSocket, 0o600)
@@ -63,19 +63,19 @@ func reserveThreads(count int) {
 	release.Done()
 }
 
-// container is the place of a guest in a container.
+// container is the platform of a guest in a container.
 type container struct {
 	network *guestnet.Network
 	turns   *hooks.Turns
 	runner  *process.Runner // set by the first Hello
 }
 
-func (c *container) settle(hello link.Hello) (*process.Runner, link.Caps, error) {
+func (c *container) prepare(hello link.Hello) (*process.Runner, link.Caps, error) {
 	if c.runner == nil {
 		if err := addAccount(hello.UID, hello.GID); err != nil {
 			return nil, link.Caps{}, err
 		}
-		if err := trust(hello.CAs); err != nil {
+		if err := writeCABundles(hello.CAs); err != nil {
 			return nil, link.Caps{}, err
 		}
 		guestnet.InstallOpener()

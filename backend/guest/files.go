@@ -8,7 +8,7 @@ import (
 )
 
 func (g *guest) serveFiles(stream *link.Stream, request link.FileRequest) error {
-	hello, _ := g.setting()
-	view := files.View{Workdir: hello.Workdir, Shares: hello.Shares, Confined: g.place.confined(), Hide: request.Hide}
+	hello, _ := g.current()
+	view := files.View{Workdir: hello.Workdir, Shares: hello.Shares, Confined: g.platform.confined(), Hide: request.Hide}
 	return view.Serve(stream, request)
 }

@@ -21,10 +21,10 @@ import (
 	"paddock/backend/link"
 )
 
-// place is what differs between a container and the computer itself.
-type place interface {
-	// settle runs on every Hello, and returns how to start the agent's processes.
-	settle(hello link.Hello) (*process.Runner, link.Caps, error)
+// platform is what differs between a container and the computer itself.
+type platform interface {
+	// prepare runs on every Hello, and returns how to start the agent's processes.
+	prepare(hello link.Hello) (*process.Runner, link.Caps, error)
 	// adopt returns what carries the link that a new connection brings.
 	adopt(conn net.Conn) (io.ReadWriteCloser, error)
 	usage() link.Usage
@@ -38,10 +38,10 @@ type place interface {
 type guest struct {
 	setup atomic.Pointer[setupRun] // the latest
 
-	place place
-	kills memoryKills
-	ended chan struct{}
-	end   func()
+	platform platform
+	kills    memoryKills
+	ended    chan struct{}
+	end      func()
 
 	mu        sync.Mutex // guards all below
 	hello     link.Hello
@@ -51,8 +51,8 @@ type guest struct {
 	terminals map[string]*terminal
 }
 
-func newGuest(place place) *guest {
-	g := &guest{place: place, ended: make(chan struct{}), connected: make(chan struct{}), terminals: map[string]*terminal{}}
+func newGuest(platform platform) *guest {
+	g := &guest{platform: platform, ended: make(chan struct{}), connected: make(chan struct{}), terminals: map[string]*terminal{}}
 	g.end = sync.OnceFunc(func() { close(g.ended) })
 	return g
 }
@@ -60,7 +60,7 @@ func newGuest(place place) *guest {
 // serve accepts links until the service asks the guest to end, or ctx does.
 func (g *guest) serve(ctx context.Context, listener net.Listener) {
 	go link.Accept(listener, func(conn net.Conn) {
-		carrier, err := g.place.adopt(conn)
+		carrier, err := g.platform.adopt(conn)
 		if err != nil {
 			conn.Close()
 			return
@@ -88,7 +88,7 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 			return stream.Reply(link.Welcome{Version: link.Version, Caps: caps})
 		})
 	}
-	if _, runner := g.setting(); runner == nil && request.Op != link.OpShutdown {
+	if _, runner := g.current(); runner == nil && request.Op != link.OpShutdown {
 		return api.Errorf(api.CodeUnavailable, "The sandbox is still starting.").Then("Try again in a moment.")
 	}
 	switch request.Op {
@@ -112,9 +112,9 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 	case link.OpUsage:
 		return stream.Reply(g.usage())
 	case link.OpWrites:
-		return stream.Reply(g.place.writes())
+		return stream.Reply(g.platform.writes())
 	case link.OpPorts, link.OpDial, link.OpLocal, link.OpAgent:
-		return g.place.answer(stream, request)
+		return g.platform.answer(stream, request)
 	case link.OpTouch:
 		return link.WithArgs(request, func(paths []string) error {
 			for _, path := range paths {
@@ -134,7 +134,7 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 func (g *guest) greet(session *link.Session, hello link.Hello) (link.Caps, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	runner, caps, err := g.place.settle(hello)
+	runner, caps, err := g.platform.prepare(hello)
 	if err != nil {
 		return caps, api.Errorf(api.CodeInvalid, "The sandbox cannot be set up in this image: %v.", err).Then("Use a Linux image that has `sh`.")
 	}
@@ -148,15 +148,15 @@ func (g *guest) greet(session *link.Session, hello link.Hello) (link.Caps, error
 	return caps, nil
 }
 
-func (g *guest) setting() (link.Hello, *process.Runner) {
+func (g *guest) current() (link.Hello, *process.Runner) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return g.hello, g.runner
 }
 
 // ask opens a stream to the service, waiting for one that is restarting.
-func (g *guest) ask(ctx context.Context, patience time.Duration, op link.Op, args any) (*link.Stream, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+func (g *guest) ask(ctx context.Context, timeout time.Duration, op link.Op, args any) (*link.Stream, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	for {
 		g.mu.Lock()

@@ -41,10 +41,10 @@ func ServeOn(ctx context.Context, listener net.Listener, rest link.Handler) {
 	newGuest(computer{rest}).serve(ctx, listener)
 }
 
-// computer is the place of a guest with host isolation.
+// computer is the platform of a guest with host isolation.
 type computer struct{ rest link.Handler }
 
-func (computer) settle(link.Hello) (*process.Runner, link.Caps, error) {
+func (computer) prepare(link.Hello) (*process.Runner, link.Caps, error) {
 	return &process.Runner{}, link.Caps{}, nil
 }
 

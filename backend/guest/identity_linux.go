@@ -17,8 +17,8 @@ import (
 // lacks CAP_KILL, so no process of the agent's, root's included, can signal them.
 const guestUID = 65533
 
-// stepAside takes the bridge out of the agent's reach.
-func stepAside() { _ = syscall.Setresuid(guestUID, guestUID, guestUID) }
+// leaveAgentsReach takes the bridge out of the agent's reach.
+func leaveAgentsReach() { _ = syscall.Setresuid(guestUID, guestUID, guestUID) }
 
 // actFor makes the agent's uid the guest's effective one, so that tools touch
 // files exactly as the agent would, and returns the Runner for its processes.
@@ -43,7 +43,7 @@ func actFor(uid, gid int) (*process.Runner, error) {
 	return &process.Runner{
 		Credential: &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)},
 		Signal:     func(pid int, sig syscall.Signal) error { return signalAsEither(uid, pid, sig) },
-		Started:    sacrificeFirst,
+		Started:    raiseOOMScore,
 	}, nil
 }
 
@@ -84,7 +84,7 @@ func signalAsEither(uid, pid int, sig syscall.Signal) error {
 	return err
 }
 
-// sacrificeFirst makes the kernel pick a process before the guest when memory runs out.
-func sacrificeFirst(pid int) {
+// raiseOOMScore makes the kernel pick a process before the guest when memory runs out.
+func raiseOOMScore(pid int) {
 	_ = os.WriteFile("/proc/"+strconv.Itoa(pid)+"/oom_score_adj", []byte("900"), 0)
 }

@@ -19,7 +19,7 @@ const (
 	// A kill that was noticed longer ago than this is not why a process ends now.
 	killMemory = 2 * time.Second
 	// What a shell prints of a program that the kernel has killed.
-	shellsWord = "Killed"
+	killedMessage = "Killed"
 )
 
 // memoryKills tells the processes that ran out of memory from those that were killed otherwise.
@@ -103,7 +103,7 @@ type annotated struct {
 func (a *annotated) Write(output []byte) (int, error) {
 	word := 0
 	if !a.due {
-		if word = bytes.Index(output, []byte(shellsWord)); word < 0 {
+		if word = bytes.Index(output, []byte(killedMessage)); word < 0 {
 			return a.Writer.Write(output)
 		}
 	}
@@ -119,9 +119,9 @@ func (a *annotated) Write(output []byte) (int, error) {
 	return len(output), err
 }
 
-// usage adds the kills to what the place reports.
+// usage adds the kills to what the platform reports.
 func (g *guest) usage() link.Usage {
-	usage := g.place.usage()
+	usage := g.platform.usage()
 	usage.MemoryKills = g.kills.look()
 	return usage
 }

@@ -15,7 +15,7 @@ import (
 
 // run starts a process that is killed if its caller leaves first.
 func (g *guest) run(stream *link.Stream, run link.Run) error {
-	hello, runner := g.setting()
+	hello, runner := g.current()
 	if run.Root {
 		asRoot := *runner
 		asRoot.Credential = &syscall.Credential{}

@@ -19,9 +19,9 @@ func (g *guest) callTool(stream *link.Stream, call link.ToolCall) error {
 	if err != nil {
 		return err
 	}
-	hello, runner := g.setting()
+	hello, runner := g.current()
 	workspace := tool.Workspace{
-		Workdir: hello.Workdir, Confined: g.place.confined(), Env: environ(hello.Env), Runner: runner, Granted: call.Granted,
+		Workdir: hello.Workdir, Confined: g.platform.confined(), Env: environ(hello.Env), Runner: runner, Granted: call.Granted,
 	}
 	for _, share := range hello.Shares {
 		workspace.Shares = append(workspace.Shares, tool.Share{Path: share.Path, ReadOnly: share.Mode == api.ReadOnly})

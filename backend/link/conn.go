@@ -11,22 +11,22 @@ import (
 	"github.com/hashicorp/yamux"
 )
 
-// halfClosedPatience is how long a write waits for a peer that has closed its side.
-const halfClosedPatience = time.Minute
+// halfClosedTimeout is how long a write waits for a peer that has closed its side.
+const halfClosedTimeout = time.Minute
 
 // muxConn makes a multiplexed stream behave as a socket does.
 type muxConn struct {
 	net.Conn
-	patience time.Duration
-	meter    *meter
-	tab      *tab
+	timeout time.Duration
+	meter   *meter
+	usage   *streamUsage
 
 	closed, peerClosed atomic.Bool
 }
 
 func (c *muxConn) Read(data []byte) (int, error) {
 	n, err := c.Conn.Read(data)
-	c.meter.took(c.tab, n)
+	c.meter.took(c.usage, n)
 	switch {
 	case errors.Is(err, yamux.ErrTimeout):
 		// TLS takes the multiplexer's own error as final, and net/http interrupts a read after every request.
@@ -51,7 +51,7 @@ func (c *muxConn) Write(data []byte) (int, error) {
 // and with it whoever cuts the connections of every sandbox in turn.
 func (c *muxConn) Close() error {
 	if !c.closed.Swap(true) {
-		c.meter.release(c.tab)
+		c.meter.release(c.usage)
 		go c.Conn.Close()
 	}
 	return nil
@@ -59,4 +59,4 @@ func (c *muxConn) Close() error {
 
 // limitWrite stands in for a reset, which the multiplexer lacks: a peer that
 // has gone looks like one that has half-closed, except that it never reads again.
-func (c *muxConn) limitWrite() { _ = c.SetWriteDeadline(time.Now().Add(c.patience)) }
+func (c *muxConn) limitWrite() { _ = c.SetWriteDeadline(time.Now().Add(c.timeout)) }

@@ -113,8 +113,8 @@ func FuzzMeter(f *testing.F) {
 		whole, _, wholeErr := measure(len(data))
 		cut, passed, err := measure(int(step) + 1)
 		var sum int64
-		for _, tab := range cut.tabs {
-			sum += tab.unread
+		for _, streamUsage := range cut.streams {
+			sum += streamUsage.unread
 		}
 		if !errors.Is(err, wholeErr) || cut.backlog != whole.backlog || sum != cut.backlog {
 			t.Errorf("cut: %d (%d by stream), %v; whole: %d, %v", cut.backlog, sum, err, whole.backlog, wholeErr)

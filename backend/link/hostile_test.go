@@ -67,13 +67,13 @@ func TestAnHonestGuestRunsUpNoBacklog(t *testing.T) {
 	}
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(time.Millisecond) {
 		service.meter.mu.Lock()
-		backlog, tabs := service.meter.backlog, len(service.meter.tabs)
+		backlog, streams := service.meter.backlog, len(service.meter.streams)
 		service.meter.mu.Unlock()
-		if backlog == 0 && tabs == 0 {
+		if backlog == 0 && streams == 0 {
 			return
 		}
 		if time.Now().After(deadline) {
-			t.Fatalf("%d bytes on %d streams are still counted", backlog, tabs)
+			t.Fatalf("%d bytes on %d streams are still counted", backlog, streams)
 		}
 	}
 }
@@ -105,7 +105,7 @@ func TestCrowdsAreRefusedInWords(t *testing.T) {
 		room int
 		args string
 		want *api.Error
-	}{{maxAccepted, "", errCrowded}, {maxLarge, strings.Repeat("x", largeRequest), errManyLarge}} {
+	}{{maxAccepted, "", errTooManyStreams}, {maxLarge, strings.Repeat("x", largeRequest), errManyLarge}} {
 		entered := make(chan struct{})
 		_, guest := served(t, func(*Stream, Request) error {
 			entered <- struct{}{}
@@ -130,7 +130,7 @@ func TestRequestsWaitForTheirPace(t *testing.T) {
 		}
 		return stream.Reply(nil)
 	})
-	limiter := service.pace.ops[OpGate]
+	limiter := service.limits.ops[OpGate]
 	limiter.SetLimit(rate.Every(time.Hour))
 	must(0, guest.Call(t.Context(), OpGate, strings.Repeat("x", limiter.Burst()<<10), nil))
 	must(guest.Open(OpGate, nil))
@@ -138,7 +138,7 @@ func TestRequestsWaitForTheirPace(t *testing.T) {
 		time.Sleep(time.Millisecond)
 	}
 	if must(0, guest.Call(t.Context(), OpLookup, nil, nil)); gates.Load() != 1 {
-		t.Error("a command was served beyond the pace")
+		t.Error("a command was served beyond the rate limit")
 	}
 }
 
@@ -146,7 +146,7 @@ func TestRepliesAreBounded(t *testing.T) {
 	many := slices.Concat([]byte("["), bytes.Repeat([]byte("{},"), maxValues+1), []byte("{}]"))
 	service := linked(t, func(stream *Stream, request Request) error {
 		switch request.Op {
-		case "swell":
+		case "many":
 			return stream.Send(channelResult, many)
 		case "quote":
 			return stream.Reply(`"` + string(many))
@@ -161,7 +161,7 @@ func TestRepliesAreBounded(t *testing.T) {
 		stream.Limit = MaxToolFrame
 		return stream.Await(t.Context(), new(json.RawMessage), nil)
 	}
-	for op, want := range map[Op]error{"swell": errOversize, "shout": errOversize, "quote": nil} {
+	for op, want := range map[Op]error{"many": errOversize, "shout": errOversize, "quote": nil} {
 		if err := call(op); !errors.Is(err, want) {
 			t.Errorf("%s: %v", op, err)
 		}

@@ -32,24 +32,24 @@ const (
 
 // Session is one end of a link.
 type Session struct {
-	mux      *yamux.Session
-	carrier  *mux.Carrier
-	calls    chan struct{}
-	patience time.Duration
+	mux     *yamux.Session
+	carrier *mux.Carrier
+	calls   chan struct{}
+	timeout time.Duration
 	// Both are nil at the guest's end, which trusts its peer.
-	meter *meter
-	pace  *pace
+	meter  *meter
+	limits *rateLimits
 }
 
 func newSession(start func(io.ReadWriteCloser, *yamux.Config) (*yamux.Session, error), conn io.ReadWriteCloser) (*Session, error) {
 	carrier := mux.Over(batch(conn))
 	started, err := start(carrier, config())
-	return &Session{mux: started, carrier: carrier, calls: make(chan struct{}, maxCalls), patience: halfClosedPatience}, err
+	return &Session{mux: started, carrier: carrier, calls: make(chan struct{}, maxCalls), timeout: halfClosedTimeout}, err
 }
 
 func (s *Session) frame(conn *yamux.Stream) *Stream {
 	return NewStream(&muxConn{
-		Conn: mux.Stream{Stream: conn, Carrier: s.carrier}, patience: s.patience, meter: s.meter, tab: s.meter.open(conn.StreamID()),
+		Conn: mux.Stream{Stream: conn, Carrier: s.carrier}, timeout: s.timeout, meter: s.meter, usage: s.meter.open(conn.StreamID()),
 	})
 }
 
@@ -57,7 +57,7 @@ func (s *Session) frame(conn *yamux.Stream) *Stream {
 func ServiceEnd(conn io.ReadWriteCloser) (*Session, error) {
 	metered := newMeter(conn)
 	session, err := newSession(yamux.Client, metered)
-	session.meter, session.pace = metered, newPace()
+	session.meter, session.limits = metered, newRateLimits()
 	return session, err
 }
 
@@ -136,7 +136,7 @@ func (s *Session) Serve(handle Handler) {
 	slots := make(chan struct{}, maxAccepted)
 	for {
 		conn, err := s.mux.AcceptStream()
-		if err != nil || s.pace != nil && !s.await(s.pace.streams, 1) {
+		if err != nil || s.limits != nil && !s.await(s.limits.streams, 1) {
 			return
 		}
 		stream := s.frame(conn)
@@ -144,14 +144,14 @@ func (s *Session) Serve(handle Handler) {
 		case slots <- struct{}{}:
 			go func() {
 				defer func() { <-slots }()
-				if s.pace != nil {
-					s.servePaced(stream, handle)
+				if s.limits != nil {
+					s.serveLimited(stream, handle)
 				} else {
 					stream.Serve(handle)
 				}
 			}()
 		default:
-			stream.fail(errCrowded)
+			stream.fail(errTooManyStreams)
 			stream.Close()
 		}
 	}

@@ -25,7 +25,7 @@ func must[T any](value T, err error) T {
 func linked(t *testing.T, handle Handler) *Session {
 	outer, inner := net.Pipe()
 	service, guest := must(ServiceEnd(outer)), must(GuestEnd(inner))
-	guest.patience = 10 * time.Millisecond
+	guest.timeout = 10 * time.Millisecond
 	t.Cleanup(service.Close)
 	go guest.Serve(handle)
 	return service

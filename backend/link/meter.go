@@ -41,21 +41,21 @@ type meter struct {
 	filled  int   // of header
 	payload int64 // left of the frame
 
-	mu      sync.Mutex // guards all below, and each tab
-	tabs    map[uint32]*tab
+	mu      sync.Mutex // guards all below, and each streamUsage
+	streams map[uint32]*streamUsage
 	backlog int64
 	fault   error
 }
 
-// tab is what one stream holds.
-type tab struct {
+// streamUsage is what one stream holds.
+type streamUsage struct {
 	id                 uint32
 	unread             int64
 	closed, peerClosed bool
 }
 
 func newMeter(conn io.ReadWriteCloser) *meter {
-	return &meter{ReadWriteCloser: conn, limit: maxBacklog, tabs: map[uint32]*tab{}}
+	return &meter{ReadWriteCloser: conn, limit: maxBacklog, streams: map[uint32]*streamUsage{}}
 }
 
 func (m *meter) Read(buffer []byte) (int, error) {
@@ -75,7 +75,7 @@ func (m *meter) Read(buffer []byte) (int, error) {
 	return n, err
 }
 
-// count books the frame whose header has just arrived.
+// count adds up the frame whose header has just arrived.
 func (m *meter) count() error {
 	kind, flags := m.header[1], binary.BigEndian.Uint16(m.header[2:])
 	id, length := binary.BigEndian.Uint32(m.header[4:]), int64(binary.BigEndian.Uint32(m.header[8:]))
@@ -86,68 +86,68 @@ func (m *meter) count() error {
 		m.fault = errPing
 	case kind != muxData && kind != muxWindow:
 		return m.fault
-	case opens && (id%2 == 1 || m.tabs[id] != nil): // the odd ones are the service's
+	case opens && (id%2 == 1 || m.streams[id] != nil): // the odd ones are the service's
 		m.fault = errStreamID
 	case opens:
-		m.tabs[id] = &tab{id: id}
+		m.streams[id] = &streamUsage{id: id}
 	}
 	if kind == muxData {
 		m.payload = length
 	}
-	if t := m.tabs[id]; t != nil {
+	if t := m.streams[id]; t != nil {
 		t.unread, m.backlog = t.unread+m.payload, m.backlog+m.payload
 		t.peerClosed = t.peerClosed || flags&(muxFIN|muxRST) != 0
-		m.settle(t)
+		m.forgetIfClosed(t)
 	}
 	switch {
 	case m.backlog > m.limit:
 		m.fault = errBacklog
-	case len(m.tabs) > maxStreams:
+	case len(m.streams) > maxStreams:
 		m.fault = errStreams
 	}
 	return m.fault
 }
 
-// settle forgets a stream once the multiplexer does. The caller holds m.mu.
-func (m *meter) settle(t *tab) {
-	if t.closed && t.peerClosed && m.tabs[t.id] == t {
+// forgetIfClosed forgets a stream once the multiplexer does. The caller holds m.mu.
+func (m *meter) forgetIfClosed(t *streamUsage) {
+	if t.closed && t.peerClosed && m.streams[t.id] == t {
 		m.backlog -= t.unread
-		delete(m.tabs, t.id)
+		delete(m.streams, t.id)
 	}
 }
 
-func (m *meter) open(id uint32) *tab {
+func (m *meter) open(id uint32) *streamUsage {
 	if m == nil {
 		return nil
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.tabs[id] == nil {
-		m.tabs[id] = &tab{id: id}
+	if m.streams[id] == nil {
+		m.streams[id] = &streamUsage{id: id}
 	}
-	return m.tabs[id]
+	return m.streams[id]
 }
 
-func (m *meter) took(t *tab, n int) {
+func (m *meter) took(t *streamUsage, n int) {
 	if m == nil || n == 0 {
 		return
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.tabs[t.id] == t {
+	if m.streams[t.id] == t {
 		taken := min(int64(n), t.unread)
 		t.unread, m.backlog = t.unread-taken, m.backlog-taken
 	}
 }
 
-func (m *meter) release(t *tab) {
+func (m *meter) release(t *streamUsage) {
 	if m == nil {
 		return
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	t.closed = true
-	m.settle(t)
+	m.forgetIfClosed(t)
 }
 
 // Fault is the limit for which the service has ended a guest's link, or nil.

@@ -23,7 +23,7 @@ const (
 	// A larger frame is not worth copying to save a write.
 	maxJoined = 16 << 10
 	// How long a Close waits for room to say that the end is a clean one.
-	closePatience = time.Minute
+	closeTimeout = time.Minute
 )
 
 // ErrReset is the error of a Pipe whose other end was aborted or lost.
@@ -172,7 +172,7 @@ func (p *Pipe) send(kind byte, payload []byte) (err error) {
 // Close ends the connection cleanly: the peer reads what was written, and then the end.
 func (p *Pipe) Close() error {
 	if !p.gone.Load() {
-		_ = p.SetWriteDeadline(time.Now().Add(closePatience))
+		_ = p.SetWriteDeadline(time.Now().Add(closeTimeout))
 		_ = p.CloseWrite()
 	}
 	p.Abort()

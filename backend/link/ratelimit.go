@@ -23,15 +23,15 @@ const (
 )
 
 var (
-	errCrowded = api.Errorf(api.CodeUnavailable, "The sandbox has %d commands, terminals and connections open, "+
+	errTooManyStreams = api.Errorf(api.CodeUnavailable, "The sandbox has %d commands, terminals and connections open, "+
 		"which is the most that it can.", maxAccepted).
 		Then("Try again when some have ended.")
 	errManyLarge = api.Errorf(api.CodeTooLarge, "%d requests of over %d KB from this sandbox wait already.", maxLarge, largeRequest>>10).
 			Then("Try again when some are answered.")
 )
 
-// pace keeps one guest's requests from using up the service.
-type pace struct {
+// rateLimits keeps one guest's requests from using up the service.
+type rateLimits struct {
 	streams *rate.Limiter
 	ops     map[Op]*rate.Limiter
 	large   chan struct{}
@@ -39,9 +39,9 @@ type pace struct {
 	turn chan struct{}
 }
 
-func newPace() *pace {
+func newRateLimits() *rateLimits {
 	perSecond := func(count int) *rate.Limiter { return rate.NewLimiter(rate.Limit(count), 2*count) }
-	return &pace{
+	return &rateLimits{
 		streams: perSecond(streamsPerSecond),
 		ops: map[Op]*rate.Limiter{
 			OpGate: perSecond(gatesPerSecond), OpTurn: perSecond(turnsPerSecond), OpLookup: perSecond(lookupsPerSecond),
@@ -67,7 +67,7 @@ func (s *Session) await(limiter *rate.Limiter, cost int) bool {
 }
 
 // admitLarge lets a stream read a large request, which counts until the returned function is called.
-func (p *pace) admitLarge(stream *Stream) (release func()) {
+func (p *rateLimits) admitLarge(stream *Stream) (release func()) {
 	held := false
 	stream.admit = func(size int64) error {
 		if stream.admit = nil; size <= largeRequest {
@@ -88,17 +88,17 @@ func (p *pace) admitLarge(stream *Stream) (release func()) {
 	}
 }
 
-// servePaced serves a guest's stream when its turn has come.
-func (s *Session) servePaced(stream *Stream, handle Handler) {
-	defer s.pace.admitLarge(stream)()
+// serveLimited serves a guest's stream when its turn has come.
+func (s *Session) serveLimited(stream *Stream, handle Handler) {
+	defer s.limits.admitLarge(stream)()
 	stream.Serve(func(stream *Stream, request Request) error {
-		if limiter := s.pace.ops[request.Op]; limiter != nil && !s.await(limiter, 1+len(request.Args)>>10) {
+		if limiter := s.limits.ops[request.Op]; limiter != nil && !s.await(limiter, 1+len(request.Args)>>10) {
 			return ErrBroken
 		}
 		if request.Op == OpTurn {
 			select {
-			case s.pace.turn <- struct{}{}:
-				defer func() { <-s.pace.turn }()
+			case s.limits.turn <- struct{}{}:
+				defer func() { <-s.limits.turn }()
 			case <-s.Done():
 				return ErrBroken
 			}

@@ -46,7 +46,7 @@ func Splice(a, b net.Conn) {
 // carry serves one direction. No read can tell that a side which has half-closed
 // is gone, so a silent peer would hold both connections for ever. An empty write can.
 func carry(to, from *side) {
-	halfClosed := pour(to, from)
+	halfClosed := copyOneWay(to, from)
 	close(from.spent)
 	for halfClosed {
 		select {
@@ -61,7 +61,7 @@ func carry(to, from *side) {
 	}
 }
 
-func pour(to, from *side) (halfClosed bool) {
+func copyOneWay(to, from *side) (halfClosed bool) {
 	for buffer := make([]byte, minPour); ; {
 		n, err := from.Read(buffer)
 		if n > 0 {

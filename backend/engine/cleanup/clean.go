@@ -24,7 +24,7 @@ func (c *Cleaner) Clean(ctx context.Context, request api.Clean) (api.Cleaned, er
 		c.Images.Close()
 	}
 	total := api.Cleaned{Removed: []api.Stored{}}
-	// Removing one thing can bare another, as a sandbox does its earlier images. So it ends with a look that finds nothing to do.
+	// Removing one thing can free another, as a sandbox does its earlier images. So it ends with a look that finds nothing to do.
 	for range 4 {
 		found, err := c.survey(ctx, request.Endpoint)
 		if err != nil {

@@ -80,8 +80,8 @@ func TestAPlainCleaningKeepsWhatNewSandboxesNeed(t *testing.T) {
 func TestEveryEngineThatWasUsedIsCleaned(t *testing.T) {
 	r := newRig(t)
 	r.local.images = []engine.Object{{ID: "pulled", Names: []string{"node:24"}}}
-	second := &shelf{name: "second", registry: r.local.registry}
-	r.engines[""], r.engines["second"], r.engines["gone"] = second, second, &shelf{name: "gone", registry: r.local.registry}
+	second := &fakeEngine{name: "second", registry: r.local.registry}
+	r.engines[""], r.engines["second"], r.engines["gone"] = second, second, &fakeEngine{name: "gone", registry: r.local.registry}
 	r.pull("", "node:24")
 	r.pull("gone", "node:24")
 	r.engines[""], r.engines["gone"] = r.local, nil

@@ -1,5 +1,5 @@
-// Package cleanup lists what a home keeps in its engines and on disk, and cleans it away.
-// It removes only what this home made or fetched, and forces nothing.
+// Package cleanup lists what a data folder keeps in its engines and on disk, and cleans it away.
+// It removes only what this data folder made or fetched, and forces nothing.
 package cleanup
 
 import (
@@ -32,7 +32,7 @@ type Sandboxes interface {
 	Remove(name string, force bool) error
 }
 
-// Cleaner surveys and cleans one home.
+// Cleaner surveys and cleans one data folder.
 type Cleaner struct {
 	Engines   *Engines
 	Sandboxes Sandboxes
@@ -43,7 +43,7 @@ type Cleaner struct {
 	cleaning sync.Mutex // lets one removal run at a time
 }
 
-// item is a Stored with what it takes to judge and remove it. Its Kept is a reason that no cleaning lifts.
+// item is a Stored with what it takes to decide on it and remove it. Its Kept is a reason that no cleaning lifts.
 type item struct {
 	api.Stored
 	// users must go before it can.
@@ -52,12 +52,12 @@ type item struct {
 	wanted string
 	// precious things cannot be made again.
 	precious bool
-	// borrowed is an image that this home uses and did not fetch.
+	// borrowed is an image that this data folder uses and did not fetch.
 	borrowed bool
 	remove   func(ctx context.Context, force bool) error
 }
 
-// List describes all that the home keeps. The endpoint is one more engine to look in.
+// List describes all that the data folder keeps. The endpoint is one more engine to look in.
 func (c *Cleaner) List(ctx context.Context, endpoint string) (api.Storage, error) {
 	found, err := c.survey(ctx, endpoint)
 	if err != nil {

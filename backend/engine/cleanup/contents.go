@@ -11,8 +11,8 @@ import (
 	"paddock/backend/engine/launch"
 )
 
-// site is one engine with what it holds: all its images and containers, and this home's volumes.
-type site struct {
+// contents is one engine with what it holds: all its images and containers, and this data folder's volumes.
+type contents struct {
 	engine.Engine
 	inventory                   engine.Inventory
 	key, title                  string
@@ -29,7 +29,7 @@ func (c *Cleaner) visit(ctx context.Context, s *survey, endpoint string) error {
 	if err != nil {
 		return err
 	}
-	at := &site{Engine: eng, key: image.EngineKey(info), title: info.Name, endpoints: []string{endpoint, info.Endpoint}}
+	at := &contents{Engine: eng, key: image.EngineKey(info), title: info.Name, endpoints: []string{endpoint, info.Endpoint}}
 	for _, known := range s.sites {
 		if known.key == at.key {
 			known.endpoints = append(known.endpoints, at.endpoints...)
@@ -49,7 +49,7 @@ func (c *Cleaner) visit(ctx context.Context, s *survey, endpoint string) error {
 	return err
 }
 
-func (at *site) list(ctx context.Context, home string) (err error) {
+func (at *contents) list(ctx context.Context, home string) (err error) {
 	if at.images, err = at.inventory.ListImages(ctx, nil); err != nil {
 		return err
 	}
@@ -82,9 +82,9 @@ func (s *survey) sandboxOf(object engine.Object) *held {
 	return nil
 }
 
-// sortContainers gives each of this home's containers and volumes to its sandbox, or lists it as a
+// sortContainers gives each of this data folder's containers and volumes to its sandbox, or lists it as a
 // leftover. It returns the users of each image. One that is nil is a container of somebody else's.
-func (c *Cleaner) sortContainers(s *survey, at *site) (users map[string][]*item) {
+func (c *Cleaner) sortContainers(s *survey, at *contents) (users map[string][]*item) {
 	users = map[string][]*item{}
 	for _, sandbox := range s.sandboxes {
 		if sandbox.Container != "" && slices.Contains(at.endpoints, sandbox.Endpoint) {

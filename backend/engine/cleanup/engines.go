@@ -13,7 +13,7 @@ import (
 
 const keyEndpoints = "usedEndpoints"
 
-// Engines remembers each endpoint that the home has reached, since it may have left something there.
+// Engines remembers each endpoint that the data folder has reached, since it may have left something there.
 type Engines struct {
 	Reach engine.Opener
 	Store *store.Store

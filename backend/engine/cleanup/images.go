@@ -19,22 +19,22 @@ const (
 	usedByOthers    = "Something that is not this Paddock's uses it."
 )
 
-// claim is how much of an image is this home's. Any other name that it has is left alone.
+// claim is how much of an image is this data folder's. Any other name that it has is left alone.
 type claim struct {
 	engine.Object
 	own, fetched []string // names
-	// nameless is true if it has no name, and this home made or fetched it.
+	// nameless is true if it has no name, and this data folder made or fetched it.
 	nameless bool
 }
 
 func (owned claim) any() bool { return owned.nameless || len(owned.own)+len(owned.fetched) > 0 }
 
-func (c *Cleaner) claim(at *site, object engine.Object, ledger []image.Fetched) claim {
+func (c *Cleaner) claim(at *contents, object engine.Object, pulled []image.Fetched) claim {
 	// A label alone proves nothing, as the person's images inherit it from those that they build on.
 	labelled := object.Labels[engine.LabelHome] == c.Loader.ID
 	owned := claim{Object: object, nameless: labelled && len(object.Names) == 0}
 	var fetched []string
-	for _, entry := range ledger {
+	for _, entry := range pulled {
 		if entry.Engine == at.key && entry.ID == object.ID {
 			fetched, owned.nameless = append(fetched, entry.Names...), owned.nameless || entry.New && len(object.Names) == 0
 		}
@@ -49,13 +49,13 @@ func (c *Cleaner) claim(at *site, object engine.Object, ledger []image.Fetched) 
 	return owned
 }
 
-func (c *Cleaner) sortImages(ctx context.Context, s *survey, at *site, users map[string][]*item, ledger []image.Fetched, base string) {
+func (c *Cleaner) sortImages(ctx context.Context, s *survey, at *contents, users map[string][]*item, pulled []image.Fetched, base string) {
 	baseID, _ := at.ImageID(ctx, base) // at worst it reads as unused, and is listed before it goes
 	claims, items, sizes := map[string]claim{}, map[string]*item{}, map[string]int64{}
 	for _, object := range at.images {
-		claims[object.ID], sizes[object.ID] = c.claim(at, object, ledger), object.Size
+		claims[object.ID], sizes[object.ID] = c.claim(at, object, pulled), object.Size
 	}
-	for _, entry := range ledger {
+	for _, entry := range pulled {
 		// The person has removed it, so one that they fetch later is theirs.
 		if _, there := claims[entry.ID]; entry.Engine == at.key && !there {
 			_ = c.Images.Disown(at.key, entry.ID) // the next survey tries again
@@ -73,7 +73,7 @@ func (c *Cleaner) sortImages(ctx context.Context, s *survey, at *site, users map
 		}
 	}
 	for _, object := range at.images {
-		var user *item // nil unless it is this home's
+		var user *item // nil unless it is this data folder's
 		if claims[object.ID].any() {
 			user = items[object.ID]
 		}
@@ -93,13 +93,13 @@ func (c *Cleaner) sortImages(ctx context.Context, s *survey, at *site, users map
 		}
 		it.users = slices.DeleteFunc(slices.Clone(users[id]), func(user *item) bool { return user == nil })
 		if !it.borrowed {
-			c.arm(it, at, owned, len(it.users) < len(users[id]))
+			c.setRemoval(it, at, owned, len(it.users) < len(users[id]))
 		}
 	}
 }
 
-// arm says how an image is removed. While others use it, it loses only the names that are this home's own.
-func (c *Cleaner) arm(it *item, at *site, owned claim, shared bool) {
+// setRemoval says how an image is removed. While others use it, it loses only the names that are this data folder's own.
+func (c *Cleaner) setRemoval(it *item, at *contents, owned claim, shared bool) {
 	refs := slices.Concat(owned.own, owned.fetched)
 	pinned := slices.ContainsFunc(at.containers, func(container engine.Object) bool {
 		return container.Image == owned.ID && !c.ownsContainer(container)

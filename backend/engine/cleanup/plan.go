@@ -48,7 +48,7 @@ func sweep(s *survey, request api.Clean, take func(*item) error) api.Cleaned {
 		}
 		reason := it.obstacle(gone)
 		if reason == "" {
-			reason = spared(it, request)
+			reason = exemption(it, request)
 		}
 		if reason == "" {
 			if err := take(it); err != nil {
@@ -68,8 +68,8 @@ func sweep(s *survey, request api.Clean, take func(*item) error) api.Cleaned {
 	return cleaned
 }
 
-// spared says why a request does not reach an item.
-func spared(it *item, request api.Clean) string {
+// exemption says why a request does not reach an item.
+func exemption(it *item, request api.Clean) string {
 	switch {
 	case it.Kind == api.StoredCheckpoints && !request.Checkpoints:
 		return "Checkpoints are your history, and go only when you ask for that."

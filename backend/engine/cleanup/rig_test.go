@@ -16,8 +16,8 @@ import (
 	"paddock/backend/store"
 )
 
-// shelf is an engine's store, which removes images by the rules that Podman and Docker share.
-type shelf struct {
+// fakeEngine is an engine's store, which removes images by the rules that Podman and Docker share.
+type fakeEngine struct {
 	engine.Complete
 	name               string
 	images, containers []engine.Object
@@ -25,39 +25,39 @@ type shelf struct {
 	registry engine.Object
 }
 
-func (s *shelf) Info(context.Context) (engine.Info, error) {
+func (s *fakeEngine) Info(context.Context) (engine.Info, error) {
 	return engine.Info{Name: "Podman", Storage: s.name, Endpoint: s.name}, nil
 }
 
-func (s *shelf) ListImages(context.Context, map[string]string) ([]engine.Object, error) {
+func (s *fakeEngine) ListImages(context.Context, map[string]string) ([]engine.Object, error) {
 	return slices.Clone(s.images), nil
 }
 
-func (s *shelf) ListContainers(context.Context, map[string]string) ([]engine.Object, error) {
+func (s *fakeEngine) ListContainers(context.Context, map[string]string) ([]engine.Object, error) {
 	return slices.Clone(s.containers), nil
 }
 
-func (s *shelf) ListVolumes(context.Context, map[string]string) ([]engine.Object, error) {
+func (s *fakeEngine) ListVolumes(context.Context, map[string]string) ([]engine.Object, error) {
 	return nil, nil
 }
 
-func (s *shelf) find(ref string) int {
+func (s *fakeEngine) find(ref string) int {
 	return slices.IndexFunc(s.images, func(o engine.Object) bool { return o.ID == ref || slices.Contains(o.Names, ref) })
 }
 
-func (s *shelf) ImageID(_ context.Context, ref string) (string, error) {
+func (s *fakeEngine) ImageID(_ context.Context, ref string) (string, error) {
 	if at := s.find(ref); at >= 0 {
 		return s.images[at].ID, nil
 	}
 	return "", nil
 }
 
-func (s *shelf) tag(id, name string) {
+func (s *fakeEngine) tag(id, name string) {
 	at := s.find(id)
 	s.images[at].Names = append(slices.Clone(s.images[at].Names), name)
 }
 
-func (s *shelf) Pull(_ context.Context, ref string, _ func(engine.Progress)) error {
+func (s *fakeEngine) Pull(_ context.Context, ref string, _ func(engine.Progress)) error {
 	if s.find(s.registry.ID) < 0 {
 		s.images = append(s.images, s.registry)
 	}
@@ -65,7 +65,7 @@ func (s *shelf) Pull(_ context.Context, ref string, _ func(engine.Progress)) err
 	return nil
 }
 
-func (s *shelf) RemoveImage(_ context.Context, ref string) error {
+func (s *fakeEngine) RemoveImage(_ context.Context, ref string) error {
 	at := s.find(ref)
 	switch found := s.images[at]; {
 	case len(found.Names) > 1:
@@ -78,12 +78,12 @@ func (s *shelf) RemoveImage(_ context.Context, ref string) error {
 	return nil
 }
 
-func (s *shelf) Remove(_ context.Context, name string) error {
+func (s *fakeEngine) Remove(_ context.Context, name string) error {
 	s.containers = slices.DeleteFunc(s.containers, func(o engine.Object) bool { return o.ID == name })
 	return nil
 }
 
-func (s *shelf) String() string {
+func (s *fakeEngine) String() string {
 	var held []string
 	for _, object := range slices.Concat(s.images, s.containers) {
 		held = append(held, strings.Join(append([]string{object.ID}, object.Names...), "="))
@@ -109,18 +109,18 @@ type rig struct {
 	*Cleaner
 	t         *testing.T
 	sandboxes *sandboxes
-	engines   map[string]*shelf
+	engines   map[string]*fakeEngine
 	// local is the default engine.
-	local *shelf
+	local *fakeEngine
 }
 
 func newRig(t *testing.T) *rig {
 	h := home.At(t.TempDir())
 	r := &rig{
 		t: t, sandboxes: &sandboxes{checkpoints: checkpoint.Open(t.TempDir())},
-		local: &shelf{name: "podman", registry: engine.Object{ID: "pulled"}},
+		local: &fakeEngine{name: "podman", registry: engine.Object{ID: "pulled"}},
 	}
-	r.engines = map[string]*shelf{"": r.local, "podman": r.local}
+	r.engines = map[string]*fakeEngine{"": r.local, "podman": r.local}
 	r.check(h.Create())
 	db, err := store.Open(h.Database())
 	r.check(err)
@@ -161,7 +161,7 @@ func (r *rig) clean(request api.Clean, problems int) {
 	}
 }
 
-func (r *rig) expect(s *shelf, want string) {
+func (r *rig) expect(s *fakeEngine, want string) {
 	r.t.Helper()
 	if got := strings.ReplaceAll(s.String(), r.Loader.ID, "HOME"); got != want {
 		r.t.Errorf("the engine holds %q, want %q", got, want)

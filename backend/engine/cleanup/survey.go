@@ -13,12 +13,12 @@ import (
 	"paddock/backend/api"
 )
 
-// survey is all that a home keeps at one moment.
+// survey is all that a data folder keeps at one moment.
 type survey struct {
 	items     []*item
 	problems  []api.Error
 	sandboxes []held
-	sites     []*site
+	sites     []*contents
 }
 
 // held is a sandbox with its item.
@@ -66,7 +66,7 @@ func (c *Cleaner) survey(ctx context.Context, endpoint string) (*survey, error) 
 	return s, ctx.Err()
 }
 
-// visitEngines also tries the home's own engine, of whose use early versions kept no note.
+// visitEngines also tries the default engine, whose absence is no problem unless it was used.
 func (c *Cleaner) visitEngines(ctx context.Context, s *survey, used []string, extra string) {
 	var needed []string
 	for _, sandbox := range c.Sandboxes.Holdings() {
@@ -92,23 +92,23 @@ func (c *Cleaner) visitEngines(ctx context.Context, s *survey, used []string, ex
 
 func (c *Cleaner) sortCheckpoints(s *survey) error {
 	checkpoints := c.Sandboxes.CheckpointStore()
-	shelves, err := checkpoints.StoredFolders()
-	for _, shelf := range shelves {
-		if at := slices.IndexFunc(s.sandboxes, func(h held) bool { return slices.Contains(h.Copies, shelf.Path) }); at >= 0 {
-			s.sandboxes[at].item.Size += sizeOf(shelf.Dir) // a copy's history goes with it
+	folders, err := checkpoints.StoredFolders()
+	for _, stored := range folders {
+		if at := slices.IndexFunc(s.sandboxes, func(h held) bool { return slices.Contains(h.Copies, stored.Path) }); at >= 0 {
+			s.sandboxes[at].item.Size += sizeOf(stored.Dir) // a copy's history goes with it
 			continue
 		}
-		it := &item{precious: true, remove: func(context.Context, bool) error { return checkpoints.Forget(shelf.Path) }}
-		it.Name, it.Size, it.Detail = shelf.Path, sizeOf(shelf.Dir), fmt.Sprint(shelf.Checkpoints, " checkpoints")
-		if shelf.Checkpoints == 1 {
+		it := &item{precious: true, remove: func(context.Context, bool) error { return checkpoints.Forget(stored.Path) }}
+		it.Name, it.Size, it.Detail = stored.Path, sizeOf(stored.Dir), fmt.Sprint(stored.Checkpoints, " checkpoints")
+		if stored.Checkpoints == 1 {
 			it.Detail = "1 checkpoint"
 		}
 		for _, sandbox := range s.sandboxes {
-			if slices.Contains(sandbox.Folders, shelf.Path) {
+			if slices.Contains(sandbox.Folders, stored.Path) {
 				it.users = append(it.users, sandbox.item)
 			}
 		}
-		s.add(api.StoredCheckpoints, shelf.Path, it)
+		s.add(api.StoredCheckpoints, stored.Path, it)
 	}
 	return err
 }

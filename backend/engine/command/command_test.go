@@ -34,14 +34,14 @@ func TestClosingTheTetherInterrupts(t *testing.T) {
 	args := AlreadyRoot.Wrap([]Command{New("sh", "-c", `trap 'echo interrupted; exit 1' INT; echo begun; while :; do sleep 0.05; done`)}).Args
 	cmd := exec.CommandContext(t.Context(), args[0], args[1:]...)
 	detach(cmd)
-	tether, _ := cmd.StdinPipe()
+	stopWithParent, _ := cmd.StdinPipe()
 	output, _ := cmd.StdoutPipe()
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
 	lines := bufio.NewReader(output)
 	_, _ = lines.ReadString('\n')
-	tether.Close()
+	stopWithParent.Close()
 	if rest, _ := io.ReadAll(lines); string(rest) != "interrupted\n" || cmd.Wait() == nil {
 		t.Errorf("printed %q", rest)
 	}

@@ -39,12 +39,12 @@ func FindElevation(ctx context.Context, runner Runner, uid int, getenv func(stri
 	return NoWay
 }
 
-// tether runs a script, and interrupts it when standard input closes: an
+// stopWithParent runs a script, and interrupts it when standard input closes: an
 // ordinary account may not signal what runs as root, so it could not cancel.
-const tether = `exec 3<&0; (read -r _ <&3; kill -s INT 0) >/dev/null 2>&1 & ` +
+const stopWithParent = `exec 3<&0; (read -r _ <&3; kill -s INT 0) >/dev/null 2>&1 & ` +
 	`/bin/sh -ec "$0" </dev/null 3<&-; status=$?; kill $!; exit $status`
 
-func tethered(c Command) bool { return slices.Contains(c.Args, tether) }
+func stopsWithParent(c Command) bool { return slices.Contains(c.Args, stopWithParent) }
 
 // Wrap returns one Command that runs these as root, so that a password is asked for once.
 func (e Elevation) Wrap(commands []Command) Command {
@@ -53,5 +53,5 @@ func (e Elevation) Wrap(commands []Command) Command {
 		lines = append(lines, c.Line("linux"))
 	}
 	launcher := map[Elevation][]string{Sudo: {"sudo", "-n"}, Polkit: {"pkexec", "--disable-internal-agent"}}[e]
-	return New(append(launcher, "/bin/sh", "-c", tether, strings.Join(lines, "\n"))...)
+	return New(append(launcher, "/bin/sh", "-c", stopWithParent, strings.Join(lines, "\n"))...)
 }

@@ -47,12 +47,12 @@ func run(ctx context.Context, c Command, stdout, stderr io.Writer) error {
 	cmd := exec.CommandContext(ctx, c.Args[0], c.Args[1:]...)
 	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = append(os.Environ(), c.Env...), stdout, stderr, grace
 	interrupt := detach(cmd)
-	if tethered(c) {
-		tether, err := cmd.StdinPipe()
+	if stopsWithParent(c) {
+		stopWithParent, err := cmd.StdinPipe()
 		if err != nil {
 			return err
 		}
-		cmd.Cancel = func() error { return errors.Join(tether.Close(), interrupt()) }
+		cmd.Cancel = func() error { return errors.Join(stopWithParent.Close(), interrupt()) }
 	} else {
 		cmd.Cancel = interrupt
 	}

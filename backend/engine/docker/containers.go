@@ -45,7 +45,7 @@ func (e *Engine) run(ctx context.Context, spec engine.Spec) error {
 	if retired {
 		err = e.removeContainer(ctx, spec.Name)
 	} else {
-		retired, err = recreate.Retire(ctx, steps{e}, spec, recreate.Container{Image: bare(found.Image), Labels: found.Config.Labels})
+		retired, err = recreate.Retire(ctx, steps{e}, spec, recreate.Container{Image: bareID(found.Image), Labels: found.Config.Labels})
 	}
 	switch {
 	case err != nil:

@@ -15,8 +15,8 @@ import (
 	"paddock/backend/engine/recreate"
 )
 
-// bare writes an image's id as Podman does.
-func bare(id string) string { return strings.TrimPrefix(id, "sha256:") }
+// bareID writes an image's id as Podman does.
+func bareID(id string) string { return strings.TrimPrefix(id, "sha256:") }
 
 // ImageID returns the image's id, or "" if it is missing.
 func (e *Engine) ImageID(ctx context.Context, ref string) (string, error) {

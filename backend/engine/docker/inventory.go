@@ -29,8 +29,8 @@ func (e *Engine) ListImages(ctx context.Context, labels map[string]string) (obje
 	for _, one := range found {
 		names := slices.DeleteFunc(one.RepoTags, func(name string) bool { return name == "<none>:<none>" })
 		objects = append(objects, engine.Object{
-			ID: bare(one.ID), Names: names, Labels: one.Labels, Size: one.Size,
-			Created: time.Unix(one.Created, 0), Image: bare(one.ParentID),
+			ID: bareID(one.ID), Names: names, Labels: one.Labels, Size: one.Size,
+			Created: time.Unix(one.Created, 0), Image: bareID(one.ParentID),
 		})
 	}
 	return objects, e.api.Explain(ctx, "list images", err)
@@ -42,7 +42,7 @@ func (e *Engine) ListContainers(ctx context.Context, labels map[string]string) (
 	for _, one := range found {
 		objects = append(objects, engine.Object{
 			ID: nameOf(one), Labels: one.Labels, Size: max(one.SizeRw, 0),
-			Created: time.Unix(one.Created, 0), Image: bare(one.ImageID),
+			Created: time.Unix(one.Created, 0), Image: bareID(one.ImageID),
 		})
 	}
 	return objects, e.api.Explain(ctx, "list containers", err)

@@ -37,7 +37,7 @@ func (p *Pool) Open(ctx context.Context, address string) (*Engine, error) {
 	defer cancel()
 	if known, ok := p.engines.Load(address); ok {
 		e := known.(*Engine)
-		if knock(ctx, e.api) == nil {
+		if checkReachable(ctx, e.api) == nil {
 			return e, nil
 		}
 		p.engines.Delete(address) // it may come back as another version
@@ -72,7 +72,7 @@ func dial(address string) (moby.API, error) {
 	return moby.API{Client: connection, Name: "Docker", Stopped: stopped}, nil
 }
 
-func knock(ctx context.Context, connection moby.API) error {
+func checkReachable(ctx context.Context, connection moby.API) error {
 	conn, err := connection.Dialer()(ctx)
 	switch {
 	case errors.Is(err, fs.ErrPermission):
@@ -86,7 +86,7 @@ func knock(ctx context.Context, connection moby.API) error {
 }
 
 func greet(ctx context.Context, connection moby.API) (*Engine, error) {
-	if err := knock(ctx, connection); err != nil {
+	if err := checkReachable(ctx, connection); err != nil {
 		return nil, err
 	}
 	version, err := connection.ServerVersion(ctx)

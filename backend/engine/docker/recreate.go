@@ -12,7 +12,7 @@ import (
 // deepest leaves room below the 125 layers that Docker allows.
 const deepest = 100
 
-// steps are Docker's part in renewing a container.
+// steps are Docker's part in recreating a container.
 type steps struct{ *Engine }
 
 func (s steps) Image(ctx context.Context, ref string) (recreate.Image, error) {
@@ -23,7 +23,7 @@ func (s steps) Image(ctx context.Context, ref string) (recreate.Image, error) {
 	case err != nil:
 		return recreate.Image{}, s.api.Explain(ctx, "look up the image "+ref, err)
 	}
-	image := recreate.Image{ID: bare(found.ID), Layers: found.RootFS.Layers}
+	image := recreate.Image{ID: bareID(found.ID), Layers: found.RootFS.Layers}
 	if found.Config != nil {
 		image.Labels = found.Config.Labels
 	}

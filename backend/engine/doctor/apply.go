@@ -33,9 +33,9 @@ func (c *Checker) Apply(ctx context.Context, request api.ApplyRemedy) (api.Job, 
 	return c.start(context.WithoutCancel(ctx), findings[at].remedy), nil
 }
 
-func (c *Checker) start(ctx context.Context, mend *remedy) api.Job {
+func (c *Checker) start(ctx context.Context, fix *remedy) api.Job {
 	var titles []string
-	for _, s := range mend.steps {
+	for _, s := range fix.steps {
 		titles = append(titles, s.title)
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -44,12 +44,12 @@ func (c *Checker) start(ctx context.Context, mend *remedy) api.Job {
 	j.Advance()
 	go func() {
 		var err error
-		for i := 0; i < len(mend.steps) && err == nil; i++ {
+		for i := 0; i < len(fix.steps) && err == nil; i++ {
 			if i > 0 {
 				j.Advance()
 			}
 			if err = ctx.Err(); err == nil {
-				err = c.computer().take(ctx, mend.steps[i], mend.elevation, j)
+				err = c.computer().take(ctx, fix.steps[i], fix.elevation, j)
 			}
 		}
 		j.Finish(ctx, err)

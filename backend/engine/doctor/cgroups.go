@@ -12,7 +12,7 @@ import (
 const delegateFile = "/etc/systemd/system/user@.service.d/paddock-delegate.conf"
 
 // delegation says why a rootless engine on cgroup v2 holds no caps.
-func (c Computer) delegation(s situation, caps *finding) {
+func (c Computer) delegation(s outcome, caps *finding) {
 	if caps.Status == api.OK || s.failure != nil || s.setup == nil || !s.info.Rootless || s.setup.Cgroups != "v2" || !s.own {
 		return
 	}

@@ -1,4 +1,4 @@
-// Package doctor checks whether this computer can run sandboxes, and mends what it can.
+// Package doctor checks whether this computer can run sandboxes, and fixes what it can.
 package doctor
 
 import (
@@ -75,7 +75,7 @@ func (c *Checker) examine(ctx context.Context, endpoint string) []*finding {
 }
 
 // try goes as far as it can towards a running container.
-func (c *Checker) try(ctx context.Context, endpoint string) situation {
+func (c *Checker) try(ctx context.Context, endpoint string) outcome {
 	size, wished := c.computer().Size, endpoint
 	if endpoint == "" || strings.HasPrefix(endpoint, engine.DefaultOrDockerAt) {
 		endpoint = engine.Podman
@@ -83,11 +83,11 @@ func (c *Checker) try(ctx context.Context, endpoint string) situation {
 			endpoint = c.DefaultEngine(ctx)
 		}
 	}
-	s := situation{
+	s := outcome{
 		own:   endpoint == engine.Podman,
 		info:  engine.Info{Name: names[engine.Kind(endpoint)], CPUs: size.CPUs, Memory: size.Memory}, // until an engine tells its own
-		caps:  api.Check{ID: "limits", Title: "Caps", Status: api.Warn, Detail: "Not checked.", Fix: "Mend the engine first."},
-		image: api.Check{ID: "image", Title: "Sandbox image", Status: api.Warn, Detail: "Not checked.", Fix: "Mend the engine first."},
+		caps:  api.Check{ID: "limits", Title: "Caps", Status: api.Warn, Detail: "Not checked.", Fix: "Fix the engine first."},
+		image: api.Check{ID: "image", Title: "Sandbox image", Status: api.Warn, Detail: "Not checked.", Fix: "Fix the engine first."},
 	}
 	if usage, err := disk.UsageWithContext(ctx, c.DataDir); err == nil {
 		s.info.FreeDisk = int64(usage.Free)

@@ -51,9 +51,9 @@ func (c Computer) read(path string) string {
 	return string(content)
 }
 
-// situation is what came of trying an engine.
-type situation struct {
-	// own is true for the Podman that Paddock finds or starts itself. No other is mended.
+// outcome is what came of trying an engine.
+type outcome struct {
+	// own is true for the Podman that Paddock finds or starts itself. No other is fixed.
 	own bool
 	// failure is why it does not answer, or cannot run a container.
 	failure *api.Error
@@ -75,7 +75,7 @@ func found(id, title string, status api.CheckStatus, detail, fix string) *findin
 }
 
 // examine gives the six checks that there always are, and then those that have something to say.
-func (c Computer) examine(ctx context.Context, s situation) []*finding {
+func (c Computer) examine(ctx context.Context, s outcome) []*finding {
 	mode := map[bool]string{true: ", rootless", false: ", as root"}[s.info.Rootless]
 	engineCheck := found("engine", s.info.Name, api.OK, s.info.Version+mode, "")
 	if s.failure != nil {
@@ -88,7 +88,7 @@ func (c Computer) examine(ctx context.Context, s situation) []*finding {
 		more = c.examineMachine(ctx, s, engineCheck)
 	case c.OS == "linux" && !s.info.InVM:
 		more = []*finding{c.subordinateIDs(s), c.runtime(s), c.storage(s), c.selinux(s)}
-		c.mendEngine(ctx, s, engineCheck, more)
+		c.diagnoseEngine(ctx, s, engineCheck, more)
 		c.delegation(s, caps)
 	}
 	findings := append(append([]*finding{engineCheck}, sizeChecks(s.info)...), caps, &finding{Check: s.image})

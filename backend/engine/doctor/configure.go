@@ -65,7 +65,7 @@ func replaceFile(file, content, like string) error {
 	return atomicfile.Write(file, []byte(content), mode)
 }
 
-// setInTable edits lines, so that comments and order are kept, and has a parser judge the result.
+// setInTable edits lines, so that comments and order are kept, and has a parser check the result.
 func setInTable(content, table string, settings []setting) (string, error) {
 	ending := "\n"
 	if strings.Contains(content, "\r\n") {

@@ -10,9 +10,9 @@ import (
 	"paddock/backend/engine/podman/machine"
 )
 
-var noPodman = situation{own: true, failure: machine.ErrNoPodman}
+var noPodman = outcome{own: true, failure: machine.ErrNoPodman}
 
-func failing(message string) situation {
+func failing(message string) outcome {
 	s := healthy()
 	s.failure = api.Errorf(api.CodeUnavailable, "Podman could not start a container: %s.", message)
 	return s
@@ -40,7 +40,7 @@ func TestEachSystemInstallsWithItsOwnPackageManager(t *testing.T) {
 	c, _ := computerWith("linux", nil, "brew")
 	expect(t, check(t, c, noPodman, "engine"), api.Fail, "", "podman.io")
 	c, _ = computerWith("linux", nil, "dnf")
-	expect(t, check(t, c, situation{failure: api.Errorf(api.CodeNoEngine, "Nothing answers at that socket.")}, "engine"), api.Fail, "")
+	expect(t, check(t, c, outcome{failure: api.Errorf(api.CodeNoEngine, "Nothing answers at that socket.")}, "engine"), api.Fail, "")
 }
 
 func TestTheWayToRoot(t *testing.T) {
@@ -128,12 +128,12 @@ func TestWhatKeepsAContainerFromStarting(t *testing.T) {
 	noInit := failing(`lookup init binary: exec: "catatonit": executable file not found in $PATH`)
 	expect(t, check(t, c, noInit, "engine"), api.Fail, "install-catatonit")
 	expect(t, check(t, c, failing("something new"), "engine"), api.Fail, "restart-podman")
-	absent := situation{own: true, failure: api.Errorf(api.CodeNoEngine, `default OCI runtime "crun" not found: invalid argument`)}
+	absent := outcome{own: true, failure: api.Errorf(api.CodeNoEngine, `default OCI runtime "crun" not found: invalid argument`)}
 	expect(t, check(t, c, absent, "runtime"), api.Fail, "install-runc")
 	runner.Programs["runc"] = runner.Programs["crun"]
 	expect(t, check(t, c, absent, "runtime"), api.Fail, "use-runc", "/home/me/.config/containers/containers.conf")
 	c.UID, runner.Programs["podman"] = 0, func(command.Command) (string, error) { return "podman version 3.4.4\n", nil }
-	tooOld := situation{own: true, failure: api.Errorf(api.CodeNoEngine, "It is not Podman 4.")}
+	tooOld := outcome{own: true, failure: api.Errorf(api.CodeNoEngine, "It is not Podman 4.")}
 	expect(t, check(t, c, tooOld, "engine"), api.Fail, "", "3.4.4 is too old")
 }
 

@@ -96,11 +96,11 @@ func (c Computer) install(program, title string) *remedy {
 	if manager.refresh != nil { // one broken source of the person's fails it, and need not stop this
 		installing.commands = []command.Command{{Args: manager.refresh, MayFail: true}, install}
 	}
-	mend := &remedy{id: "install-" + program, title: installing.title, steps: []step{installing}}
+	fix := &remedy{id: "install-" + program, title: installing.title, steps: []step{installing}}
 	if program != "podman" {
-		mend.steps = append(mend.steps, c.restart())
+		fix.steps = append(fix.steps, c.restart())
 	}
-	return mend
+	return fix
 }
 
 func (c Computer) offerPodman(check *finding) {
@@ -111,8 +111,8 @@ func (c Computer) offerPodman(check *finding) {
 	}
 }
 
-// mendEngine looks for why Podman on Linux fails, unless one of the other findings has the cause.
-func (c Computer) mendEngine(ctx context.Context, s situation, check *finding, others []*finding) {
+// diagnoseEngine looks for why Podman on Linux fails, unless one of the other findings has the cause.
+func (c Computer) diagnoseEngine(ctx context.Context, s outcome, check *finding, others []*finding) {
 	if s.failure == nil {
 		return
 	}

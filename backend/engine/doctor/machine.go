@@ -13,7 +13,7 @@ import (
 )
 
 // examineMachine offers one step at a time on macOS and Windows: Podman, WSL, a machine, its start, its size.
-func (c Computer) examineMachine(ctx context.Context, s situation, engineCheck *finding) []*finding {
+func (c Computer) examineMachine(ctx context.Context, s outcome, engineCheck *finding) []*finding {
 	current, err := c.VM.Find(ctx)
 	if err == nil && current.Running {
 		return []*finding{c.machineSize(current)}
@@ -58,10 +58,10 @@ func (c Computer) wsl(ctx context.Context, current machine.Machine) *finding {
 		return nil
 	}
 	check := found("wsl", "WSL", api.Fail, problem.Detail, "Update Windows to version 2004 of Windows 10, or later.")
-	if problem.Cure.Args != nil {
+	if problem.Fix.Args != nil {
 		check.Fix = "The Podman machine runs in it. If this stays after a restart, turn virtualisation on in the computer's firmware."
 		check.remedy = &remedy{
-			id: "install-wsl", title: "Install WSL", steps: []step{{title: "Install WSL", commands: []command.Command{problem.Cure}}},
+			id: "install-wsl", title: "Install WSL", steps: []step{{title: "Install WSL", commands: []command.Command{problem.Fix}}},
 			caution: "Windows asks for an administrator's consent. Restart the computer afterwards, and open Paddock again.",
 		}
 	}

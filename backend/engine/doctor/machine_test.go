@@ -15,7 +15,7 @@ import (
 )
 
 // checkerOn has an engine that never answers, and says why as the real one would.
-func checkerOn(t *testing.T, c Computer) (checker *Checker, mend func(id string, words ...string)) {
+func checkerOn(t *testing.T, c Computer) (checker *Checker, fix func(id string, words ...string)) {
 	c.VM = &machine.Manager{OS: c.OS, Runner: c.Runner, Note: filepath.Join(t.TempDir(), "note"), Booted: time.Now}
 	news := make(chan struct{}, 1000)
 	checker = &Checker{Computer: &c, Changed: func() { news <- struct{}{} }, Open: func(ctx context.Context, _ string) (engine.Engine, error) {
@@ -60,14 +60,14 @@ func TestFromABareMacToARunningMachine(t *testing.T) {
 	c, runner := computerWith("darwin", nil)
 	podman := &commandtest.Podman{Provider: "applehv"}
 	runner.Programs["brew"] = installs(runner, podman)
-	checker, mend := checkerOn(t, c)
-	mend("install-podman", " brew install podman")
-	mend("create-machine", "podman machine init --cpus 4 --memory 8192 podman-machine-default\npodman machine start")
+	checker, fix := checkerOn(t, c)
+	fix("install-podman", " brew install podman")
+	fix("create-machine", "podman machine init --cpus 4 --memory 8192 podman-machine-default\npodman machine start")
 	current := podman.Machines[0]
 	current.Running = false
-	mend("start-machine")
+	fix("start-machine")
 	current.CPUs, current.MiB = 6, 2048
-	mend("resize-machine", "6 cores and 2 GB", "set --cpus 6 --memory 8192", "stops every container")
+	fix("resize-machine", "6 cores and 2 GB", "set --cpus 6 --memory 8192", "stops every container")
 	expect(t, check(t, *checker.Computer, healthy(), "machine"), api.OK, "", "6 cores and 8 GB")
 	if _, err := checker.Apply(t.Context(), api.ApplyRemedy{ID: "install-podman"}); !api.HasCode(err, api.CodeNotFound) {
 		t.Errorf("a remedy that is no longer called for: %v", err)
@@ -84,10 +84,10 @@ func TestFromABareWindowsToARunningMachine(t *testing.T) {
 		}
 		return commandtest.UTF16(status), nil
 	}
-	checker, mend := checkerOn(t, c)
-	mend("install-podman", "--exact --id RedHat.Podman")
-	mend("install-wsl", "wsl --install --no-distribution", "Restart the computer")
-	mend("create-machine")
+	checker, fix := checkerOn(t, c)
+	fix("install-podman", "--exact --id RedHat.Podman")
+	fix("install-wsl", "wsl --install --no-distribution", "Restart the computer")
+	fix("create-machine")
 	podman.Machines[0].MiB = 2048
 	expect(t, check(t, *checker.Computer, healthy(), "machine"), api.OK, "", ".wslconfig")
 }

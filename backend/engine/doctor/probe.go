@@ -33,8 +33,8 @@ func (c *Checker) probe(ctx context.Context, eng engine.Engine, info engine.Info
 
 	asked := link.Caps{CPUs: 1, Memory: 256 * quantity.MB, Pids: 256}
 	var limits api.Limits
-	err = c.Loader.WithThrowaway(ctx, eng, info.Arch, launch.Task{Image: ref, Caps: asked}, func(box launch.Throwaway) error {
-		limits = launch.CompareCaps(asked, box.Caps, info.Uncapped)
+	err = c.Loader.WithThrowaway(ctx, eng, info.Arch, launch.Task{Image: ref, Caps: asked}, func(sandbox launch.Throwaway) error {
+		limits = launch.CompareCaps(asked, sandbox.Caps, info.Uncapped)
 		return nil
 	})
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 	"paddock/backend/engine/command"
 )
 
-// remedy mends what a check found.
+// remedy fixes what a check found.
 type remedy struct {
 	id, title, caution string
 	steps              []step
@@ -40,7 +40,7 @@ func (c Computer) restart() step {
 	}}
 }
 
-// offer settles how a remedy would run, and words it.
+// offer decides how a remedy would run, and words it.
 func (c Computer) offer(ctx context.Context, r *remedy) *api.Remedy {
 	offered := &api.Remedy{ID: r.id, Title: r.title, Caution: r.caution}
 	if slices.ContainsFunc(r.steps, func(s step) bool { return s.root }) {
@@ -101,5 +101,5 @@ func (c Computer) take(ctx context.Context, s step, elevation command.Elevation,
 			Then("Try again and give the password, or run the command in a terminal.")
 	}
 	return api.Errorf(api.CodeUnavailable, "The step %q failed: %v.", s.title, err).
-		Then("Its output says why. Mend that and try again, or run the command in a terminal.")
+		Then("Its output says why. Fix that and try again, or run the command in a terminal.")
 }

@@ -67,9 +67,9 @@ func (c *Checker) Report(ctx context.Context, endpoint string, subject Subject) 
 			setup.Cgroups, setup.CgroupManager, strings.Join(setup.Controllers, " "))
 	}
 	fmt.Fprintf(&facts, "\n== Sandboxes: %d\n", len(subject.Sandboxes))
-	for _, box := range subject.Sandboxes {
+	for _, sandbox := range subject.Sandboxes {
 		line := fmt.Sprintf("%s: %s, %s, agent %s, folders: %d, memory cap: %s. %s",
-			box.Name, box.State, box.Isolation, box.Agent, len(box.Folders), box.Limits.Memory.Held, box.Reason)
+			sandbox.Name, sandbox.State, sandbox.Isolation, sandbox.Agent, len(sandbox.Folders), sandbox.Limits.Memory.Held, sandbox.Reason)
 		fmt.Fprintln(&facts, strings.TrimSpace(line))
 	}
 	text := redact(facts.String(), secrets)

@@ -29,8 +29,8 @@ func computerWith(goos string, facts map[string]string, programs ...string) (Com
 }
 
 // healthy is a rootless Podman on cgroup v2.
-func healthy() situation {
-	return situation{
+func healthy() outcome {
+	return outcome{
 		own: true, info: engine.Info{Name: "Podman", Rootless: true, Storage: "/home/me/storage"},
 		caps: api.Check{ID: "limits", Status: api.OK}, image: api.Check{ID: "image"},
 		setup: &engine.Setup{
@@ -41,7 +41,7 @@ func healthy() situation {
 }
 
 // check is the zero value if there is none with that id.
-func check(t *testing.T, c Computer, s situation, id string) api.Check {
+func check(t *testing.T, c Computer, s outcome, id string) api.Check {
 	for _, f := range c.examine(t.Context(), s) {
 		if f.ID == id {
 			if f.remedy != nil {

@@ -10,7 +10,7 @@ import (
 )
 
 // runtime finds an OCI runtime that cannot start a container here, as crun cannot on hybrid cgroups.
-func (c Computer) runtime(s situation) *finding {
+func (c Computer) runtime(s outcome) *finding {
 	const id, title = "runtime", "Runtime"
 	if s.failure == nil {
 		if s.setup == nil || s.setup.StandIn == "" {

@@ -9,7 +9,7 @@ import (
 )
 
 // storage finds the vfs driver, which copies a whole image for every container.
-func (c Computer) storage(s situation) *finding {
+func (c Computer) storage(s outcome) *finding {
 	if s.setup == nil || s.setup.Driver != "vfs" {
 		return nil
 	}
@@ -31,7 +31,7 @@ func (c Computer) storage(s situation) *finding {
 
 // useOverlay takes a new folder: Podman's database holds on to the driver of the old one, and
 // the only other way out, `podman system reset`, deletes everything.
-func (c Computer) useOverlay(s situation) *remedy {
+func (c Computer) useOverlay(s outcome) *remedy {
 	folder := s.info.Storage + "-overlay"
 	settings := []setting{{"driver", "overlay"}, {"graphroot", folder}}
 	if c.UID != 0 {
@@ -42,19 +42,19 @@ func (c Computer) useOverlay(s situation) *remedy {
 		settings = append(settings, setting{"runroot", s.setup.RunFolder})
 	}
 	trial := command.New("podman", "--root", folder, "--storage-driver", "overlay", "info", "--format", "{{.Store.GraphDriverName}}")
-	mend := &remedy{id: "use-overlay", title: "Switch to overlay", steps: []step{
+	fix := &remedy{id: "use-overlay", title: "Switch to overlay", steps: []step{
 		{title: "See that overlay works here", commands: []command.Command{trial}},
 		configure(s.setup.DriverFile, "storage", settings), c.restart(),
 	}}
 	if s.setup.Images > 0 {
-		mend.caution = fmt.Sprintf("Podman will no longer see the images that it has now (%d), so they must be downloaded or built again. "+
+		fix.caution = fmt.Sprintf("Podman will no longer see the images that it has now (%d), so they must be downloaded or built again. "+
 			"Nothing is deleted: they stay in %s.", s.setup.Images, s.info.Storage)
 	}
-	return mend
+	return fix
 }
 
 // selinux tells how sandboxes get along with it, and finds storage that has lost its labels.
-func (c Computer) selinux(s situation) *finding {
+func (c Computer) selinux(s outcome) *finding {
 	if s.setup == nil || !s.setup.SELinux {
 		return nil
 	}

@@ -20,7 +20,7 @@ const (
 var rangesFromDirectory = regexp.MustCompile(`(?m)^subid:\s*(sss|ldap)`)
 
 // subordinateIDs finds an account that cannot have the several users that a sandbox has.
-func (c Computer) subordinateIDs(s situation) *finding {
+func (c Computer) subordinateIDs(s outcome) *finding {
 	check := found("subids", "User ids", api.Fail, "Your account has no subordinate ids, which a sandbox's users need.",
 		"Give it a range in /etc/subuid and /etc/subgid.")
 	lacks := s.setup != nil && s.setup.OneID

@@ -13,7 +13,7 @@ import (
 	"paddock/backend/link"
 )
 
-// addOnPrefix starts the name, among this home's images, of one with an add-on on top. The add-on's id and a hash follow.
+// addOnPrefix starts the name, among this data folder's images, of one with an add-on on top. The add-on's id and a hash follow.
 const addOnPrefix = "with/"
 
 // AddOn is software that a sandbox gets on top of its image.
@@ -56,7 +56,7 @@ func (a AddOn) imageName(baseID string) string {
 	return fmt.Sprintf("%s%s-%.6x", addOnPrefix, a.ID, sha256.Sum256(fmt.Appendf(nil, "%q %q", baseID, a.Install)))
 }
 
-// AddOnOf returns the add-on that one of this home's images has on top, going by its name.
+// AddOnOf returns the add-on that one of this data folder's images has on top, going by its name.
 func AddOnOf(name string) (addOn AddOn, found bool) {
 	rest, layered := strings.CutPrefix(name, addOnPrefix)
 	addOn, err := FindAddOn(rest[:max(0, strings.LastIndexByte(rest, '-'))])

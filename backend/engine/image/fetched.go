@@ -24,13 +24,13 @@ type Fetched struct {
 // EngineKey is the same for all endpoints that lead to one store of images.
 func EngineKey(info engine.Info) string { return info.Name + " " + cmp.Or(info.Storage, info.Socket) }
 
-// Fetched lists the images that this home brought into any engine.
+// Fetched lists the images that this data folder brought into any engine.
 func (m *Manager) Fetched() (list []Fetched, err error) {
 	err = m.Store.Get(keyFetched, &list)
 	return list, err
 }
 
-// Disown forgets that this home fetched an image.
+// Disown forgets that this data folder fetched an image.
 func (m *Manager) Disown(engineKey, id string) error {
 	return m.changeFetched(func(list []Fetched) []Fetched {
 		return slices.DeleteFunc(list, func(f Fetched) bool { return f.Engine == engineKey && f.ID == id })

@@ -72,7 +72,7 @@ func (m *Manager) track(ctx context.Context, what installation, work func(contex
 	case err != nil && ended.Log != "": // the job goes, and its log with it
 		lines := strings.Split(strings.TrimSpace(ended.Log), "\n")
 		end := visible.Text(strings.Join(lines[max(0, len(lines)-explainedLines):], " · "))
-		return j, api.Errorf(ended.Error.Code, "%s Its log ends: %.1000s", ended.Error.Message, end).Then("Mend that and try again.")
+		return j, api.Errorf(ended.Error.Code, "%s Its log ends: %.1000s", ended.Error.Message, end).Then("Fix that and try again.")
 	}
 	return j, err
 }

@@ -10,7 +10,7 @@ import (
 	"paddock/backend/engine"
 )
 
-// SavedPrefix starts the name, among this home's images, of one that the person saved from a sandbox.
+// SavedPrefix starts the name, among this data folder's images, of one that the person saved from a sandbox.
 const SavedPrefix = "saved/"
 
 // What every engine takes as one step of an image's name.

@@ -12,16 +12,16 @@ const swapUncapped = "The kernel caps the memory but not the swap, so programs c
 
 // CompareCaps compares the caps that were asked for with those read back inside.
 func CompareCaps(asked, shown link.Caps, why string) api.Limits {
-	judge := func(asked, shown, slack float64) api.Limit {
+	compare := func(asked, shown, slack float64) api.Limit {
 		if asked > 0 && shown > 0 && math.Abs(asked-shown) <= slack {
 			return api.Limit{Value: asked, Held: api.Enforced}
 		}
 		return api.Limit{Value: asked, Held: api.NotHeld, Reason: why}
 	}
 	limits := api.Limits{
-		CPUs:   judge(asked.CPUs, shown.CPUs, 0.001),
-		Memory: judge(float64(asked.Memory), float64(shown.Memory), 64<<10), // the kernel rounds to a page
-		Pids:   judge(float64(asked.Pids), float64(shown.Pids), 0),
+		CPUs:   compare(asked.CPUs, shown.CPUs, 0.001),
+		Memory: compare(float64(asked.Memory), float64(shown.Memory), 64<<10), // the kernel rounds to a page
+		Pids:   compare(float64(asked.Pids), float64(shown.Pids), 0),
 		Disk:   api.Limit{Held: api.NotHeld, Reason: "It has no disk cap."},
 	}
 	if limits.Memory.Held == api.Enforced && shown.SwapUncapped {

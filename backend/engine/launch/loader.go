@@ -19,10 +19,10 @@ import (
 	"paddock/backend/link"
 )
 
-// Loader prepares containers for one home.
+// Loader prepares containers for one data folder.
 type Loader struct {
 	home home.Home
-	// ID marks this home's containers, volumes and images.
+	// ID marks this data folder's containers, volumes and images.
 	ID string
 	// This run of the service, which tells its throw-away containers from leftovers.
 	run string
@@ -31,7 +31,7 @@ type Loader struct {
 	guests map[string]string // architecture → the unpacked guest
 }
 
-// NewLoader reads the home's id, making one the first time.
+// NewLoader reads the data folder's id, making one the first time.
 func NewLoader(h home.Home) (*Loader, error) {
 	path := filepath.Join(h.Data, "id")
 	id, err := os.ReadFile(path)
@@ -49,12 +49,12 @@ func NewLoader(h home.Home) (*Loader, error) {
 // NewID returns a random id that suits the name of any engine object.
 func NewID() string { return strings.ToLower(rand.Text()[:8]) }
 
-// Labels are those of this home's objects in that role.
+// Labels are those of this data folder's objects in that role.
 func (l *Loader) Labels(role string) map[string]string {
 	return map[string]string{engine.LabelHome: l.ID, engine.LabelRole: role}
 }
 
-// ImageRef names one of this home's own images.
+// ImageRef names one of this data folder's own images.
 func (l *Loader) ImageRef(name string) string {
 	return "localhost/paddock-" + l.ID + "/" + name + ":latest"
 }
@@ -115,7 +115,7 @@ func (l *Loader) unpack(arch string) (string, error) {
 	}
 	defer build.Close()
 	path := filepath.Join(l.home.Data, "guest-"+arch)
-	_ = os.Remove(path) // running sandboxes keep their own link to it
+	_ = os.Remove(path) // running sandboxes keep their own hard link to it
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o755)
 	if err != nil {
 		return "", err

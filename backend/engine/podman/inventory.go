@@ -14,8 +14,8 @@ import (
 	"paddock/backend/engine"
 )
 
-// steadily repeats a question that Podman fails whenever something is made or removed while it looks.
-func steadily[T any](ask func() (T, error)) (T, error) {
+// retryOnChange repeats a question that Podman fails whenever something is made or removed while it looks.
+func retryOnChange[T any](ask func() (T, error)) (T, error) {
 	answer, err := ask()
 	for tries := 1; hasStatus(err, http.StatusInternalServerError) && tries < 12; tries++ {
 		time.Sleep(time.Duration(tries) * 20 * time.Millisecond)
@@ -38,7 +38,7 @@ func (e *Engine) ListImages(ctx context.Context, labels map[string]string) (obje
 	if len(labels) > 1 {
 		filters["label"] = filters["label"][:1]
 	}
-	found, err := steadily(func() ([]*types.ImageSummary, error) {
+	found, err := retryOnChange(func() ([]*types.ImageSummary, error) {
 		return images.List(e.with(ctx), new(images.ListOptions).WithAll(true).WithFilters(filters))
 	})
 	for _, one := range found {
@@ -54,7 +54,7 @@ func (e *Engine) ListImages(ctx context.Context, labels map[string]string) (obje
 
 // ListContainers lists the containers that have all these labels.
 func (e *Engine) ListContainers(ctx context.Context, labels map[string]string) (objects []engine.Object, err error) {
-	found, err := steadily(func() ([]types.ListContainer, error) {
+	found, err := retryOnChange(func() ([]types.ListContainer, error) {
 		return containers.List(e.with(ctx), new(containers.ListOptions).WithAll(true).WithSize(true).WithFilters(byLabels(labels)))
 	})
 	for _, one := range found {
@@ -84,7 +84,7 @@ func (e *Engine) ListVolumes(ctx context.Context, labels map[string]string) (obj
 }
 
 func (e *Engine) volumeSizes(ctx context.Context) (map[string]int64, error) {
-	usage, err := steadily(func() (*types.SystemDfReport, error) { return system.DiskUsage(e.with(ctx), nil) })
+	usage, err := retryOnChange(func() (*types.SystemDfReport, error) { return system.DiskUsage(e.with(ctx), nil) })
 	if err != nil {
 		return nil, e.explain(ctx, "measure the volumes", err)
 	}

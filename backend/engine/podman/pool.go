@@ -37,7 +37,7 @@ type poolKey struct {
 	local    bool
 }
 
-// NewPool returns a Pool whose own Podman service listens in that home.
+// NewPool returns a Pool whose own Podman service listens in that data folder.
 func NewPool(h home.Home) *Pool { return &Pool{home: h, engines: map[poolKey]*Engine{}} }
 
 // Open is an engine.Opener.
@@ -60,7 +60,7 @@ func (p *Pool) Open(ctx context.Context, endpoint string) (engine.Engine, error)
 			Then("Set CONTAINER_HOST to one like unix:///run/podman/podman.sock, or unset it.")
 	}
 	// The bindings retry for over half a second, so ask the socket first.
-	if err := knock(ctx, address.Scheme, address.Host+address.Path); err != nil {
+	if err := checkReachable(ctx, address.Scheme, address.Host+address.Path); err != nil {
 		return nil, stopped(endpoint)
 	}
 	key := poolKey{endpoint, local}
@@ -108,7 +108,7 @@ func newEngine(connection context.Context, endpoint string, address *url.URL, op
 	return e, nil
 }
 
-func knock(ctx context.Context, network, address string) error {
+func checkReachable(ctx context.Context, network, address string) error {
 	conn, err := new(net.Dialer).DialContext(ctx, network, address)
 	if err == nil {
 		conn.Close()

@@ -9,5 +9,5 @@ import (
 // Present reports whether this computer has Podman, running or not.
 func Present(ctx context.Context) bool {
 	_, err := exec.LookPath("podman")
-	return err == nil || runtime.GOOS == "linux" && knock(ctx, "unix", systemSocket()) == nil
+	return err == nil || runtime.GOOS == "linux" && checkReachable(ctx, "unix", systemSocket()) == nil
 }

@@ -16,24 +16,18 @@ import (
 	"paddock/backend/engine/recreate"
 )
 
-// steps are Podman's part in renewing a container.
+// steps are Podman's part in recreating a container.
 type steps struct{ *Engine }
 
 func (s steps) Image(ctx context.Context, ref string) (recreate.Image, error) {
-	found, err := steadily(func() (*types.ImageInspectReport, error) { return images.GetImage(s.with(ctx), ref, nil) })
+	found, err := retryOnChange(func() (*types.ImageInspectReport, error) { return images.GetImage(s.with(ctx), ref, nil) })
 	switch {
 	case missing(err):
 		return recreate.Image{}, nil
 	case err != nil:
 		return recreate.Image{}, s.explain(ctx, "look up the image "+ref, err)
 	}
-	image := recreate.Image{ID: found.ID, Labels: found.Labels}
-	if found.RootFS != nil {
-		for _, layer := range found.RootFS.Layers {
-			image.Layers = append(image.Layers, layer.String())
-		}
-	}
-	return image, nil
+	return recreate.Image{ID: found.ID, Labels: found.Labels}, nil
 }
 
 func (s steps) Discard(ctx context.Context, name string) error {

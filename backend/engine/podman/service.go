@@ -25,7 +25,7 @@ var ociRuntimes = []string{"runc", "crun"}
 // if that answers, or else our own.
 func (p *Pool) local(ctx context.Context) (string, error) {
 	// The system's service would not heed a storage that this environment names.
-	if system := systemSocket(); os.Getenv("CONTAINERS_STORAGE_CONF") == "" && knock(ctx, "unix", system) == nil {
+	if system := systemSocket(); os.Getenv("CONTAINERS_STORAGE_CONF") == "" && checkReachable(ctx, "unix", system) == nil {
 		return "unix://" + system, nil
 	}
 	return p.ownService(ctx, "podman", "system", "service", "--time=0")
@@ -42,7 +42,7 @@ func (p *Pool) withRuntime(ctx context.Context, name string) (context.Context, e
 	return bindings.NewConnection(ctx, endpoint)
 }
 
-// ownService returns the endpoint of a Podman service in our home, starting it with args if need be.
+// ownService returns the endpoint of a Podman service in our data folder, starting it with args if need be.
 func (p *Pool) ownService(ctx context.Context, name string, args ...string) (string, error) {
 	p.starting.Lock()
 	defer p.starting.Unlock()
@@ -50,7 +50,7 @@ func (p *Pool) ownService(ctx context.Context, name string, args ...string) (str
 	if err != nil {
 		return "", err
 	}
-	endpoint, answers := "unix://"+socket, func() bool { return knock(ctx, "unix", socket) == nil }
+	endpoint, answers := "unix://"+socket, func() bool { return checkReachable(ctx, "unix", socket) == nil }
 	if answers() || ctx.Err() != nil {
 		return endpoint, ctx.Err()
 	}
@@ -87,7 +87,7 @@ func systemSocket() string {
 	return filepath.Join(runtimeDir, "podman", "podman.sock")
 }
 
-// StopOwnServices ends the Podman services that this home started.
+// StopOwnServices ends the Podman services that this data folder started.
 func (p *Pool) StopOwnServices() {
 	for _, name := range append([]string{"podman"}, ociRuntimes...) {
 		if socket, err := p.home.Socket(name); err == nil {
@@ -96,14 +96,14 @@ func (p *Pool) StopOwnServices() {
 	}
 }
 
-// Restart ends this home's Podman services and waits for that, so that the next Open reads Podman's settings anew.
+// Restart ends this data folder's Podman services and waits for that, so that the next Open reads Podman's settings anew.
 func (p *Pool) Restart(ctx context.Context) error {
 	p.starting.Lock()
 	defer p.starting.Unlock()
 	p.StopOwnServices()
 	for _, name := range append([]string{"podman"}, ociRuntimes...) {
 		socket, _ := p.home.Socket(name) // without one, nothing answers
-		for knock(ctx, "unix", socket) == nil {
+		for checkReachable(ctx, "unix", socket) == nil {
 			time.Sleep(20 * time.Millisecond)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 const (
 	// labelMounts holds the fingerprint of the mounts and rights that a container was made with.
 	labelMounts = "paddock.mounts"
-	// labelImage holds the id of the image that its files began as. Early versions did not set it.
+	// labelImage holds the id of the image that its files began as.
 	labelImage = "paddock.image"
 	// LabelContainer holds its name.
 	LabelContainer = "paddock.container"
@@ -34,10 +34,11 @@ type Container struct {
 type Image struct {
 	ID     string
 	Labels map[string]string
+	// Layers are listed only by an engine that limits their number.
 	Layers []string
 }
 
-// Steps are an engine's part in a renewal.
+// Steps are an engine's part in recreating a container.
 type Steps interface {
 	Image(ctx context.Context, ref string) (Image, error)
 	Stop(ctx context.Context, name string) error
@@ -136,16 +137,7 @@ func beganAs(ctx context.Context, steps Steps, spec engine.Spec, found Container
 		return true, nil
 	}
 	wanted, err := steps.Image(ctx, spec.Image)
-	if wanted.ID == "" || wanted.ID == origin || wanted.ID == found.Image {
-		return true, err
-	}
-	if origin != "" {
-		return false, nil
-	}
-	// With no label to tell, a saved image still begins with its origin's layers.
-	current, err := steps.Image(ctx, found.Image)
-	shared := current.Layers[:min(len(current.Layers), len(wanted.Layers))]
-	return current.Labels[LabelContainer] == spec.Name && slices.Equal(shared, wanted.Layers), err
+	return wanted.ID == "" || wanted.ID == origin || wanted.ID == found.Image, err
 }
 
 func fingerprint(spec engine.Spec) string {

@@ -6,7 +6,7 @@ import (
 	"paddock/backend/engine"
 )
 
-// With another fingerprint, every container of an earlier version would be renewed.
+// With another fingerprint, every container of an earlier version would be recreated.
 func TestTheFingerprintIsAStoredFormat(t *testing.T) {
 	got := fingerprint(engine.Spec{Mounts: []engine.Mount{{Source: "/b", Target: "/y", ReadOnly: true}, {Source: "/a", Target: "/x"}}})
 	if want := "9de51f5705cb622280f9bc5c"; got != want {

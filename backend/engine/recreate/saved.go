@@ -1,8 +1,8 @@
 package recreate
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"paddock/backend/engine"
@@ -20,7 +20,8 @@ func Forget(ctx context.Context, steps Steps, name string) error {
 }
 
 func tidy(ctx context.Context, steps Steps, name string) error {
-	return cmp.Or(steps.Detach(ctx, SavedRef(name)), removeReplaced(ctx, steps, name))
+	// Images that were replaced earlier can go even if this one cannot be detached.
+	return errors.Join(steps.Detach(ctx, SavedRef(name)), removeReplaced(ctx, steps, name))
 }
 
 // removeReplaced removes the saved images that have lost their name. It leaves one that another image builds on.

@@ -33,7 +33,7 @@ func Run(args []string, out io.Writer, listening func() []netip.AddrPort) error 
 	case "watch":
 		return watch()
 	case "keep":
-		return keep(listening)
+		return launch(listening)
 	case "runc":
 		return runc(rest)
 	case "proxy":

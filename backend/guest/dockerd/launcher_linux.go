@@ -22,11 +22,11 @@ const (
 	steadyAfter, mostTries = 30 * time.Second, 3
 )
 
-// keep runs as root of the new namespaces. It stays in the sandbox's network, but for one thread.
-func keep(listening func() []netip.AddrPort) error {
+// launch runs as root of the new namespaces. It stays in the sandbox's network, but for one thread.
+func launch(listening func() []netip.AddrPort) error {
 	socket := inheritedSocket()
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM, syscall.SIGHUP) // one that is meant for dockerd
-	if err := furnish(); err != nil {
+	if err := prepareMounts(); err != nil {
 		return err
 	}
 	inside, err := newNetwork()
@@ -55,9 +55,9 @@ func keep(listening func() []netip.AddrPort) error {
 	}
 }
 
-// furnish makes the mounts and files that only the engine sees.
-func furnish() error {
-	// Covers that are laid later pass from the sandbox through here to the containers. Nothing passes back.
+// prepareMounts makes the mounts and files that only the engine sees.
+func prepareMounts() error {
+	// Masks that are mounted later pass from the sandbox through here to the containers. Nothing passes back.
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_SHARED, ""); err != nil {
 		return fmt.Errorf("the system lets a user namespace mount nothing: %w", err)
 	}

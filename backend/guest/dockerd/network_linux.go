@@ -17,7 +17,7 @@ import (
 
 const xtablesLock = "XTABLES_LOCKFILE=" + runDir + "/xtables.lock"
 
-// network is the engine's. It needs no device and no link to the sandbox's: the
+// network is the engine's. It needs no device and no route to the sandbox's: the
 // guest serves sockets that were made in it, and so applies the rules that it applies to all.
 type network struct {
 	work chan func()
@@ -37,7 +37,7 @@ func newNetwork() (*network, error) {
 			work()
 		}
 	}()
-	if err := n.do(func() error { return cmp.Or(unix.Unshare(unix.CLONE_NEWNET), raiseLoopback()) }); err != nil {
+	if err := n.do(enterNewNetwork); err != nil {
 		return nil, fmt.Errorf("the system gives the engine no network namespace: %w", err)
 	}
 	guest, err := net.DialUnix("unix", nil, &net.UnixAddr{Name: link.NestedSocket})
@@ -55,6 +55,13 @@ func (n *network) do(work func() error) error {
 	return <-done
 }
 
+func enterNewNetwork() error {
+	if err := unix.Unshare(unix.CLONE_NEWNET); err != nil {
+		return err
+	}
+	return raiseLoopback()
+}
+
 // raiseLoopback makes all of Outside local.
 func raiseLoopback() error {
 	socket, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
@@ -67,12 +74,18 @@ func raiseLoopback() error {
 		if err != nil {
 			return err
 		}
-		return cmp.Or(fill(device), unix.IoctlIfreq(socket, request, device))
+		if err := fill(device); err != nil {
+			return err
+		}
+		return unix.IoctlIfreq(socket, request, device)
 	}
-	return cmp.Or(
-		set("lo", unix.SIOCSIFFLAGS, func(lo *unix.Ifreq) error { lo.SetUint16(unix.IFF_UP); return nil }),
-		set("lo:1", unix.SIOCSIFADDR, func(lo *unix.Ifreq) error { return lo.SetInet4Addr(Gateway.AsSlice()) }),
-		set("lo:1", unix.SIOCSIFNETMASK, func(lo *unix.Ifreq) error { return lo.SetInet4Addr(net.CIDRMask(Outside.Bits(), 32)) }))
+	if err := set("lo", unix.SIOCSIFFLAGS, func(lo *unix.Ifreq) error { lo.SetUint16(unix.IFF_UP); return nil }); err != nil {
+		return err
+	}
+	if err := set("lo:1", unix.SIOCSIFADDR, func(lo *unix.Ifreq) error { return lo.SetInet4Addr(Gateway.AsSlice()) }); err != nil {
+		return err
+	}
+	return set("lo:1", unix.SIOCSIFNETMASK, func(lo *unix.Ifreq) error { return lo.SetInet4Addr(net.CIDRMask(Outside.Bits(), 32)) })
 }
 
 // handOver gives the guest the name server's socket, the proxy's, and the one that other connections are led to.

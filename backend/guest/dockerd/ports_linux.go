@@ -2,7 +2,6 @@ package dockerd
 
 import (
 	"bufio"
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -122,7 +121,7 @@ func (p *ports) withdraw(number uint16) {
 	p.announce(number, false)
 }
 
-// announce tells the guest whose a port is, as it cannot see into the keeper.
+// announce tells the guest whose a port is, as it cannot see into the launcher.
 func (p *ports) announce(number uint16, published bool) {
 	fmt.Fprintln(p.inside.guest, number, published)
 }
@@ -145,7 +144,7 @@ func (p *ports) carry(conn net.Conn, to netip.AddrPort) {
 	link.Abort(conn)
 }
 
-// proxy has the keeper publish a port before docker-proxy takes it, so that
+// proxy has the launcher publish a port before docker-proxy takes it, so that
 // it answers once `docker run` returns, and one that is taken is an error there.
 func proxy(args []string) error {
 	program, err := installed("docker-proxy")
@@ -162,17 +161,19 @@ func proxy(args []string) error {
 
 // askForPort leaves its connection open for the program that this process becomes.
 func askForPort(address string) error {
-	keeper, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	launcher, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
 	if err != nil {
 		return err
 	}
-	if err := unix.Connect(keeper, &unix.SockaddrUnix{Name: portsSocket}); err != nil {
+	if err := unix.Connect(launcher, &unix.SockaddrUnix{Name: portsSocket}); err != nil {
 		return err
 	}
-	_, unsent := unix.Write(keeper, []byte(address+"\n"))
+	if _, err := unix.Write(launcher, []byte(address+"\n")); err != nil {
+		return err
+	}
 	answer := make([]byte, 512)
-	size, err := unix.Read(keeper, answer)
-	if err = cmp.Or(unsent, err); err != nil || string(answer[:size]) == "\n" {
+	size, err := unix.Read(launcher, answer)
+	if err != nil || string(answer[:size]) == "\n" {
 		return err
 	}
 	return errors.New(strings.TrimSpace(string(answer[:size])))

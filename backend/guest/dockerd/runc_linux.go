@@ -2,7 +2,6 @@ package dockerd
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -50,10 +49,13 @@ func runc(args []string) error {
 
 func rewrite(path string, fit func(object)) error {
 	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
 	decoder := json.NewDecoder(bytes.NewReader(content))
 	decoder.UseNumber() // limits and seccomp's masks take all 64 bits
 	var config object
-	if err = cmp.Or(err, decoder.Decode(&config)); err != nil {
+	if err := decoder.Decode(&config); err != nil {
 		return err
 	}
 	fit(config)

@@ -50,7 +50,15 @@ func start() error {
 		return err
 	}
 	socket, err := listener.File()
-	if err = cmp.Or(err, os.Chown(settingsDir, uid, gid), os.Chown(dockerSocket, uid, gid), os.Chmod(dockerSocket, 0o660)); err != nil {
+	if err != nil {
+		return err
+	}
+	for _, path := range []string{settingsDir, dockerSocket} {
+		if err := os.Chown(path, uid, gid); err != nil {
+			return err
+		}
+	}
+	if err := os.Chmod(dockerSocket, 0o660); err != nil {
 		return err
 	}
 	supervisor := self("watch")
@@ -76,18 +84,18 @@ func watch() error {
 	if err = cmp.Or(err, noUsers, noGroups); err != nil {
 		return err
 	}
-	keeper := self("keep")
-	keeper.Stderr, keeper.ExtraFiles = os.Stderr, []*os.File{inheritedSocket()}
-	keeper.SysProcAttr = &syscall.SysProcAttr{
+	launcher := self("keep")
+	launcher.Stderr, launcher.ExtraFiles = os.Stderr, []*os.File{inheritedSocket()}
+	launcher.SysProcAttr = &syscall.SysProcAttr{
 		Cloneflags: unix.CLONE_NEWUSER | unix.CLONE_NEWNS, Credential: &syscall.Credential{},
 		UidMappings: mapIDs(uid, string(users)), GidMappings: mapIDs(gid, string(groups)), GidMappingsEnableSetgroups: true,
 	}
-	if err := keeper.Start(); err != nil {
+	if err := launcher.Start(); err != nil {
 		return fmt.Errorf("the system gives the sandbox no user namespace: %w", errors.Unwrap(err))
 	}
 	go trimLog()
-	if err := keeper.Wait(); keeper.ProcessState.ExitCode() < 0 { // else it has said why
-		return fmt.Errorf("its keeper was ended (%w)", err)
+	if err := launcher.Wait(); launcher.ProcessState.ExitCode() < 0 { // else it has said why
+		return fmt.Errorf("its launcher was ended (%w)", err)
 	}
 	return nil
 }
@@ -107,7 +115,7 @@ func await(out io.Writer) error {
 	for errors.Is(unix.Flock(int(lock.Fd()), unix.LOCK_SH), unix.EINTR) {
 		continue
 	}
-	_, err = io.WriteString(out, lastWords())
+	_, err = io.WriteString(out, lastLogLines())
 	return err
 }
 

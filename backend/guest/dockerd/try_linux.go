@@ -27,7 +27,7 @@ const (
 	passedFile = dataDir + "-tried"
 	trialPort  = "7"
 	greeting   = "paddock\n"
-	patience   = 2 * time.Minute
+	timeout    = 2 * time.Minute
 )
 
 // try prints a []link.Trial. It runs as the agent.
@@ -35,7 +35,7 @@ func try(out io.Writer) error {
 	trials := []link.Trial{{Part: link.PartEngine}}
 	version, err := docker(nil, "version", "--format", "{{.Server.Version}}")
 	if err != nil {
-		trials[0].Failure = cmp.Or(lastWords(), err.Error())
+		trials[0].Failure = cmp.Or(lastLogLines(), err.Error())
 		return json.NewEncoder(out).Encode(trials)
 	}
 	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
@@ -103,7 +103,7 @@ func tryContainers() map[string]error {
 	return failures
 }
 
-// withCause prefers what the keeper has found wrong to its symptom.
+// withCause prefers what the launcher has found wrong to its symptom.
 func withCause(symptom error) error {
 	log, _ := os.ReadFile(link.DockerLog)
 	if _, rest, found := strings.Cut(string(log), noRedirect); found && symptom != nil {
@@ -121,7 +121,7 @@ func clearTrial() {
 }
 
 func docker(input io.Reader, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	program, err := installed("docker")
 	if err != nil {
@@ -133,14 +133,14 @@ func docker(input io.Reader, args ...string) (string, error) {
 	cmd.Stdin, cmd.Stderr, cmd.WaitDelay = input, &said, time.Second
 	printed, err := cmd.Output()
 	if ctx.Err() != nil {
-		return "", errors.New("docker " + args[0] + " gave no answer in " + strconv.Itoa(int(patience.Minutes())) + " minutes")
+		return "", errors.New("docker " + args[0] + " gave no answer in " + strconv.Itoa(int(timeout.Minutes())) + " minutes")
 	} else if err != nil {
 		return "", errors.New(cmp.Or(lastLines(said.String(), 3), err.Error()))
 	}
 	return strings.TrimSpace(string(printed)), nil
 }
 
-func lastWords() string {
+func lastLogLines() string {
 	log, _ := os.ReadFile(link.DockerLog)
 	return strings.ReplaceAll(lastLines(string(log), 2), "paddock-guest: ", "")
 }

@@ -19,8 +19,8 @@ import (
 	"paddock/backend/api"
 )
 
-// maxLinkShown keeps a listing of nothing but long links within its frame.
-const maxLinkShown = 256
+// maxTargetShown keeps a listing of nothing but long symlinks within its frame.
+const maxTargetShown = 256
 
 func (v View) list(path string) (api.FileListing, error) {
 	resolved, err := v.resolve(path)
@@ -88,7 +88,7 @@ func (v View) describe(dir string, info fs.FileInfo) (entry api.FileEntry, shown
 			}
 		}
 		target, _ := os.Readlink(path) // those in /proc can be refused
-		entry.Link = cmp.Or(target[:min(len(target), maxLinkShown)], "?")
+		entry.Link = cmp.Or(target[:min(len(target), maxTargetShown)], "?")
 	}
 	if !utf8.ValidString(entry.Name) {
 		entry.Kind = api.OtherFile // JSON cannot carry its name, so nobody could ask for it

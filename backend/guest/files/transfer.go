@@ -58,14 +58,14 @@ func (v View) send(stream *link.Stream, path string, limit int64) error {
 	return err
 }
 
-// destination opens the root for a new entry. Its own name is never followed as a link.
+// destination opens the root for a new entry. Its own name is never followed as a symlink.
 func (v View) destination(path string) (*os.Root, string, error) {
 	if _, err := v.admit(path); err != nil {
 		return nil, "", err
 	}
 	dir, err := v.resolve(filepath.Dir(path))
 	if err != nil {
-		return nil, "", worded(filepath.Dir(path), err)
+		return nil, "", explain(filepath.Dir(path), err)
 	}
 	return v.anchor(filepath.Join(dir, filepath.Base(path)), true)
 }

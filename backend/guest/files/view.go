@@ -52,7 +52,7 @@ func (v View) Serve(stream *link.Stream, request link.FileRequest) (err error) {
 	default:
 		err = api.Errorf(api.CodeUnavailable, "This sandbox was started by an older Paddock.").Then("Stop it and start it again.")
 	}
-	return worded(path, err)
+	return explain(path, err)
 }
 
 // admit refuses a path that is hidden, or out of bounds. It returns the innermost share around it, if any.
@@ -86,7 +86,7 @@ func (v View) resolve(path string) (string, error) {
 	return resolved, err
 }
 
-// anchor opens the root under which a real path is used, so that a link swapped in later cannot lead out of bounds.
+// anchor opens the root under which a real path is used, so that a symlink swapped in later cannot lead out of bounds.
 func (v View) anchor(path string, writing bool) (root *os.Root, name string, err error) {
 	around, err := v.admit(path)
 	if err != nil {
@@ -132,7 +132,7 @@ func (v View) open(path string) (*os.File, fs.FileInfo, error) {
 	return file, info, nil
 }
 
-func worded(path string, err error) error {
+func explain(path string, err error) error {
 	if _, done := errors.AsType[*api.Error](err); done || err == nil {
 		return err
 	}
@@ -157,5 +157,5 @@ func worded(path string, err error) error {
 	if isErrno {
 		err = errno
 	}
-	return api.Errorf(api.CodeInvalid, "%s cannot be used: %v.", path, err).Then("Check the path and the links in it.")
+	return api.Errorf(api.CodeInvalid, "%s cannot be used: %v.", path, err).Then("Check the path and the symlinks in it.")
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // The agents' hook timeout is set to 24 hours. The hook denies before that.
-const hookPatience = 23 * time.Hour
+const hookTimeout = 23 * time.Hour
 
 // hookEvent is what the agents give their hooks. They name their events differently, but not these fields.
 type hookEvent struct {
@@ -94,11 +94,11 @@ func askGate(event hookEvent) (ruling link.Ruling, err error) {
 	if event.Subagent == "" {
 		request.Agent = agentProcess()
 	}
-	return ruling, askGuest(hookPatience, link.OpGate, request, &ruling)
+	return ruling, askGuest(hookTimeout, link.OpGate, request, &ruling)
 }
 
-func askGuest(patience time.Duration, op link.Op, args, result any) error {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+func askGuest(timeout time.Duration, op link.Op, args, result any) error {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
 	return unixsock.Call(ctx, gateSocket, op, args, result)
 }

@@ -13,11 +13,11 @@ import (
 const (
 	maxTurnLabel = 1000
 	// Below the hook's timeout in the agents' settings.
-	turnPatience = 9 * time.Minute
+	turnTimeout = 9 * time.Minute
 	// The report of an end protects nothing, and so does not wait long for a service.
-	toolPatience = 2 * time.Second
-	// asksPerson is a moment that only the guest hears of.
-	asksPerson link.TurnEvent = "question"
+	toolTimeout = 2 * time.Second
+	// asksUser is a moment that only the guest hears of.
+	asksUser link.TurnEvent = "question"
 )
 
 // turnEvents has each agent's words for the moments of a turn.
@@ -25,7 +25,7 @@ var turnEvents = map[string]link.TurnEvent{
 	"UserPromptSubmit": link.TurnStarts, "BeforeAgent": link.TurnStarts,
 	"PreToolUse": link.ToolStarts, "BeforeTool": link.ToolStarts,
 	"PostToolUse": link.ToolEnds, "PostToolUseFailure": link.ToolEnds, "AfterTool": link.ToolEnds,
-	"PermissionRequest": asksPerson, "Notification": asksPerson,
+	"PermissionRequest": asksUser, "Notification": asksUser,
 	"Stop": link.TurnEnds, "StopFailure": link.TurnEnds, "Interrupt": link.TurnEnds, "AfterAgent": link.TurnEnds,
 }
 
@@ -69,5 +69,5 @@ func sendReport(hook hookEvent) error {
 	}
 	report.Terminal, _ = os.Readlink(fmt.Sprintf("/proc/%d/fd/1", report.Agent))
 	_ = json.Unmarshal(hook.Transcript, &report.Transcript) // not every agent has one
-	return askGuest(turnPatience, link.OpTurn, report, nil)
+	return askGuest(turnTimeout, link.OpTurn, report, nil)
 }

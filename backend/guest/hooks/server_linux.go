@@ -20,8 +20,8 @@ func Start(ask link.Asker) (*Turns, error) {
 		return nil, err
 	}
 	t := newTurns()
-	t.forward = func(ctx context.Context, patience time.Duration, op link.Op, args, result any) error {
-		return forward(ctx, ask, patience, op, args, result)
+	t.forward = func(ctx context.Context, timeout time.Duration, op link.Op, args, result any) error {
+		return forward(ctx, ask, timeout, op, args, result)
 	}
 	go link.Accept(listener, func(conn net.Conn) { link.NewStream(conn).Serve(t.answerHook) })
 	return t, nil
@@ -33,7 +33,7 @@ func (t *Turns) answerHook(hook *link.Stream, request link.Request) error {
 	defer cancel()
 	if request.Op == link.OpTurn {
 		return link.WithArgs(request, func(report turnReport) error {
-			if err := t.hear(ctx, report); err != nil {
+			if err := t.handleReport(ctx, report); err != nil {
 				return err
 			}
 			return hook.Reply(nil)
@@ -52,9 +52,9 @@ func (t *Turns) answerHook(hook *link.Stream, request link.Request) error {
 }
 
 // forward puts a hook's request to the service, and again to the next one if that one dies.
-func forward(ctx context.Context, ask link.Asker, patience time.Duration, op link.Op, args, result any) error {
+func forward(ctx context.Context, ask link.Asker, timeout time.Duration, op link.Op, args, result any) error {
 	for range 10 {
-		stream, err := ask(ctx, patience, op, args)
+		stream, err := ask(ctx, timeout, op, args)
 		if err != nil {
 			break
 		}

@@ -16,12 +16,12 @@ import (
 const (
 	turnPoll = 100 * time.Millisecond
 	// A title is idle for a moment between a turn and the prompt that was queued behind it.
-	titlePatience = 700 * time.Millisecond
+	titleTimeout = 700 * time.Millisecond
 )
 
 // Turns follows the agents' turns. It is the guest's to keep, so that a new service finds them as they are.
 type Turns struct {
-	forward func(ctx context.Context, patience time.Duration, op link.Op, args, result any) error
+	forward func(ctx context.Context, timeout time.Duration, op link.Op, args, result any) error
 
 	mu      sync.Mutex // guards all below, and each turn
 	signs   link.Signs
@@ -63,8 +63,8 @@ func (t *Turns) lifeOf(agent int) context.Context {
 	return context.Background()
 }
 
-// hear takes a hook's report, and returns once the service has taken the checkpoint for it.
-func (t *Turns) hear(ctx context.Context, report turnReport) error {
+// handleReport takes a hook's report, and returns once the service has taken the checkpoint for it.
+func (t *Turns) handleReport(ctx context.Context, report turnReport) error {
 	if !t.note(report) {
 		return nil
 	}
@@ -72,11 +72,11 @@ func (t *Turns) hear(ctx context.Context, report turnReport) error {
 		// Afterwards, so that whoever sees it finished finds its checkpoint.
 		defer t.finish(t.lifeOf(report.Agent), report.Agent)
 	}
-	patience := link.RestartTimeout
+	timeout := link.RestartTimeout
 	if report.Event != link.TurnStarts && report.Event != link.ToolStarts {
-		patience = toolPatience
+		timeout = toolTimeout
 	}
-	return t.forward(ctx, patience, link.OpTurn, report.Turn, nil)
+	return t.forward(ctx, timeout, link.OpTurn, report.Turn, nil)
 }
 
 // note reports whether the moment can matter to the checkpoints.
@@ -94,7 +94,7 @@ func (t *Turns) note(report turnReport) bool {
 		t.announce()
 	}
 	if open != nil {
-		if waiting := event == asksPerson || question && event == link.ToolStarts; waiting != open.waiting && event != link.TurnEnds {
+		if waiting := event == asksUser || question && event == link.ToolStarts; waiting != open.waiting && event != link.TurnEnds {
 			open.waiting, open.resumed = waiting, time.Now()
 			t.announce()
 		}
@@ -110,7 +110,7 @@ func (t *Turns) note(report turnReport) bool {
 			clear(open.tools)
 		}
 	}
-	return event != asksPerson && !question
+	return event != asksUser && !question
 }
 
 func (t *Turns) announce() {
@@ -137,7 +137,7 @@ func (t *Turns) watch(agent int, open *turn) {
 		ended, over := t.look(agent, open)
 		for _, end := range ended {
 			// No TurnEnds follows: that would count what the person has done since as the agent's.
-			_ = t.forward(open.life, toolPatience, link.OpTurn, end, nil) // if it is lost, undo says so
+			_ = t.forward(open.life, toolTimeout, link.OpTurn, end, nil) // if it is lost, undo says so
 		}
 		if over && !t.resumedAfter(open, looked) {
 			t.finish(open.life, agent)
@@ -162,7 +162,7 @@ func (t *Turns) look(agent int, open *turn) (ended []link.Turn, over bool) {
 	}
 	gained := open.transcript.gains(sought)
 	title, set := vt.TitleOf(open.terminal)
-	idle := !open.waiting && set.After(open.resumed) && time.Since(set) > titlePatience && hasAnyPrefix(title, t.signs.IdleTitles)
+	idle := !open.waiting && set.After(open.resumed) && time.Since(set) > titleTimeout && hasAnyPrefix(title, t.signs.IdleTitles)
 	alive := process.ReadStat(process.Dir(agent)).Alive()
 	over = idle || !alive || slices.ContainsFunc(t.signs.Endings, func(ending string) bool { return gained[ending] })
 	for call, name := range open.tools {

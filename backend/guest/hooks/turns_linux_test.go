@@ -53,7 +53,7 @@ func play(t *testing.T, scenario func(*played)) {
 func (p *played) hook(event link.TurnEvent, label string) {
 	moment := link.Turn{Event: event, Label: label, Call: "call_1"}
 	report := turnReport{Turn: moment, Agent: p.pid, Terminal: p.t.Name(), Transcript: p.file.Name()}
-	if err := p.hear(p.t.Context(), report); err != nil {
+	if err := p.handleReport(p.t.Context(), report); err != nil {
 		p.t.Fatal(err)
 	}
 }
@@ -127,11 +127,11 @@ func TestAQuoteOfAnEarlierEndIsNoEnd(t *testing.T) {
 func TestAPromptDuringTheLastTurnsCheckpointGoesOn(t *testing.T) {
 	play(t, func(p *played) {
 		quick := p.forward
-		p.forward = func(ctx context.Context, patience time.Duration, op link.Op, args, result any) error {
+		p.forward = func(ctx context.Context, timeout time.Duration, op link.Op, args, result any) error {
 			if args.(link.Turn).Event == link.ToolEnds {
 				time.Sleep(2 * time.Second)
 			}
-			return quick(ctx, patience, op, args, result)
+			return quick(ctx, timeout, op, args, result)
 		}
 		p.hook(link.ToolStarts, "Bash")
 		p.writes(p.file, `"cut off"`)

@@ -14,37 +14,37 @@ import (
 )
 
 // The agent can change every path that is used here, and at any moment. So each
-// is opened once, through no link, and mounted by its descriptor.
+// is opened once, through no symlink, and mounted by its descriptor.
 
-func layAll(covers []link.Mount) []link.MountFailure {
+func applyAll(mounts []link.Mount) []link.MountFailure {
 	var failures []link.MountFailure
-	for _, cover := range covers {
-		if err := lay(cover); err != nil {
-			failures = append(failures, link.MountFailure{Mount: cover, Cause: err.Error()})
+	for _, mount := range mounts {
+		if err := apply(mount); err != nil {
+			failures = append(failures, link.MountFailure{Mount: mount, Cause: err.Error()})
 		}
 	}
 	return failures
 }
 
-// lay mounts a cover, unless it is in place or there is nothing to cover.
-func lay(cover link.Mount) error {
-	if cover.Nesting {
-		return prepareNesting(cover.Folder)
+// apply makes a mount, unless it is in place or there is nothing to hide.
+func apply(mount link.Mount) error {
+	if mount.Nesting {
+		return prepareNesting(mount.Folder)
 	}
-	folder, err := openTop(cover.Folder)
+	folder, err := openTop(mount.Folder)
 	if err != nil {
 		return err
 	}
 	defer folder.close()
-	if cover.Unmount {
-		return lift(folder, string(cover.Path))
+	if mount.Unmount {
+		return unmount(folder, string(mount.Path))
 	}
-	// First, since a link that is in place needs no more than new content. A failure leaves the empty mask.
-	standIn, noStandIn := openStandIn(cover)
+	// First, since a symlink that is in place needs no more than new content. A failure leaves the empty mask.
+	standIn, noStandIn := openStandIn(mount)
 	if noStandIn == nil {
 		defer standIn.close()
 	}
-	target, err := folder.open(string(cover.Path))
+	target, err := folder.open(string(mount.Path))
 	if errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP) {
 		return nil
 	} else if err != nil {
@@ -52,16 +52,16 @@ func lay(cover link.Mount) error {
 	}
 	defer target.close()
 	isFolder := target.Mode&unix.S_IFMT == unix.S_IFDIR
-	var source spot
+	var source handle
 	switch {
-	case cover.Private && !isFolder:
+	case mount.Private && !isFolder:
 		return nil
-	case cover.Private:
-		source, err = openOwn(link.PrivateDir, cover)
+	case mount.Private:
+		source, err = openOwn(link.PrivateDir, mount)
 	case isFolder:
 		source, err = openTop(path.Join(link.BootDir, link.MaskFolder))
 	case noStandIn == nil:
-		return mountOver(target, standIn, cover.StandIn.ReadOnly)
+		return mountOver(target, standIn, mount.StandIn.ReadOnly)
 	default:
 		source, err = openTop(path.Join(link.BootDir, link.MaskFile))
 	}
@@ -72,11 +72,11 @@ func lay(cover link.Mount) error {
 	return mountOver(target, source, false)
 }
 
-func mountOver(target, source spot, readOnly bool) error {
+func mountOver(target, source handle, readOnly bool) error {
 	if source.Dev == target.Dev && source.Ino == target.Ino {
 		return nil
 	}
-	// Recursive, so that no source can bare what a mask below it covers.
+	// Recursive, so that no source can expose what a mask below it hides.
 	tree, err := unix.OpenTree(source.fd, "", unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC|unix.AT_EMPTY_PATH|unix.AT_RECURSIVE)
 	if err != nil {
 		return os.NewSyscallError("open_tree", err)
@@ -93,8 +93,8 @@ func mountOver(target, source spot, readOnly bool) error {
 	return os.NewSyscallError("move_mount", err)
 }
 
-// lift unmounts all that lies on a file.
-func lift(folder spot, name string) error {
+// unmount takes every mount off a file.
+func unmount(folder handle, name string) error {
 	above, err := folder.open(path.Dir(name))
 	if err != nil {
 		return nil //nolint:nilerr // the file has gone, and its masks with it
@@ -112,19 +112,19 @@ func lift(folder spot, name string) error {
 	return os.NewSyscallError("umount", err)
 }
 
-// ownFolder is the folder, below one in the home, that serves a cover.
-func ownFolder(below string, cover link.Mount) string {
-	return fmt.Sprintf("%s/%.8x", below, sha256.Sum256([]byte(path.Join(cover.Folder, string(cover.Path)))))
+// ownFolder is the folder, below one in the home, that serves a mount.
+func ownFolder(below string, mount link.Mount) string {
+	return fmt.Sprintf("%s/%.8x", below, sha256.Sum256([]byte(path.Join(mount.Folder, string(mount.Path)))))
 }
 
 // openOwn opens an ownFolder, making it if need be.
-func openOwn(below string, cover link.Mount) (spot, error) {
+func openOwn(below string, mount link.Mount) (handle, error) {
 	at, err := openTop(link.HomeDir)
 	if err != nil {
 		return at, err
 	}
 	uid, gid := int(at.Uid), int(at.Gid)
-	for name := range strings.SplitSeq(ownFolder(below, cover), "/") {
+	for name := range strings.SplitSeq(ownFolder(below, mount), "/") {
 		made := unix.Mkdirat(at.fd, name, 0o755) == nil
 		inner, err := at.open(name)
 		at.close()
@@ -141,22 +141,22 @@ func openOwn(below string, cover link.Mount) (spot, error) {
 	return at, nil
 }
 
-// spot is a file or folder, held by a descriptor that cannot read it.
-type spot struct {
+// handle is a file or folder, held by a descriptor that cannot read it.
+type handle struct {
 	fd int
 	unix.Stat_t
 }
 
-// openTop opens a path that the engine has mounted. An image may have links on the way there.
-func openTop(name string) (spot, error) {
-	return openSpot(unix.AT_FDCWD, name, unix.RESOLVE_NO_MAGICLINKS)
+// openTop opens a path that the engine has mounted. An image may have symlinks on the way there.
+func openTop(name string) (handle, error) {
+	return openHandle(unix.AT_FDCWD, name, unix.RESOLVE_NO_MAGICLINKS)
 }
 
-func (s spot) open(name string) (spot, error) {
-	return openSpot(s.fd, name, unix.RESOLVE_BENEATH|unix.RESOLVE_NO_SYMLINKS)
+func (s handle) open(name string) (handle, error) {
+	return openHandle(s.fd, name, unix.RESOLVE_BENEATH|unix.RESOLVE_NO_SYMLINKS)
 }
 
-func openSpot(from int, name string, resolve uint64) (s spot, err error) {
+func openHandle(from int, name string, resolve uint64) (s handle, err error) {
 	if s.fd, err = unix.Openat2(from, name, &unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC, Resolve: resolve}); err != nil {
 		return s, &os.PathError{Op: "open", Path: name, Err: err}
 	}
@@ -166,4 +166,4 @@ func openSpot(from int, name string, resolve uint64) (s spot, err error) {
 	return s, err
 }
 
-func (s spot) close() { _ = unix.Close(s.fd) }
+func (s handle) close() { _ = unix.Close(s.fd) }

@@ -17,8 +17,8 @@ import (
 	"paddock/backend/link"
 )
 
-// Run is the main process of a mounter: it lays covers in the container that
-// process pid belongs to, and lays them again when one is lost. When requests end it works on alone.
+// Run is the main process of a mounter: it makes mounts in the container that
+// process pid belongs to, and makes them again when one is lost. When requests end it works on alone.
 func Run(pid string, requests io.Reader, replies io.Writer) error {
 	if _, err := strconv.ParseUint(pid, 10, 31); err != nil {
 		return err
@@ -36,26 +36,26 @@ func Run(pid string, requests io.Reader, replies io.Writer) error {
 		return err
 	}
 	lists, changed := make(chan []link.Mount), make(chan struct{}, 1)
-	go readCovers(requests, lists)
+	go readMounts(requests, lists)
 	go watchMounts(table, changed)
-	var covers []link.Mount
+	var mounts []link.Mount
 	var service string
 	for {
 		select {
 		case list, open := <-lists:
 			if !open {
-				workAlone(covers, changed, func() bool {
+				workAlone(mounts, changed, func() bool {
 					return unix.Fstatat(process, "stat", &unix.Stat_t{}, 0) != nil || currentService() != service
 				})
 				return nil
 			}
 			service = currentService()
-			if err := json.NewEncoder(replies).Encode(layAll(list)); err != nil {
+			if err := json.NewEncoder(replies).Encode(applyAll(list)); err != nil {
 				return err
 			}
-			covers = slices.DeleteFunc(list, func(cover link.Mount) bool { return cover.Unmount || cover.Nesting })
+			mounts = slices.DeleteFunc(list, func(mount link.Mount) bool { return mount.Unmount || mount.Nesting })
 		case <-changed:
-			if len(layAll(covers)) > 0 {
+			if len(applyAll(mounts)) > 0 {
 				return errors.New("a mount cannot be restored") // the service asks anew, and learns why
 			}
 		}
@@ -67,13 +67,13 @@ func currentService() string {
 	return string(mark)
 }
 
-// workAlone keeps the covers in place while there is no service. A file that is deleted and
+// workAlone keeps the mounts in place while there is no service. A file that is deleted and
 // written anew changes no mount, so it also looks often, within a twentieth of a core.
-func workAlone(covers []link.Mount, changed <-chan struct{}, done func() bool) {
+func workAlone(mounts []link.Mount, changed <-chan struct{}, done func() bool) {
 	const shortestRest = 100 * time.Millisecond
-	for len(covers) > 0 && !done() {
+	for len(mounts) > 0 && !done() {
 		began := time.Now()
-		layAll(covers)
+		applyAll(mounts)
 		select {
 		case <-changed:
 		case <-time.After(max(shortestRest, 19*time.Since(began))):
@@ -106,14 +106,14 @@ func enter(pid string) error {
 	return nil
 }
 
-func readCovers(requests io.Reader, lists chan<- []link.Mount) {
+func readMounts(requests io.Reader, lists chan<- []link.Mount) {
 	defer close(lists)
 	for decoder := json.NewDecoder(requests); ; {
-		var covers []link.Mount
-		if decoder.Decode(&covers) != nil {
+		var mounts []link.Mount
+		if decoder.Decode(&mounts) != nil {
 			return
 		}
-		lists <- covers
+		lists <- mounts
 	}
 }
 

@@ -12,8 +12,8 @@ import (
 // prepareNesting is a mounter's part in the engine inside a sandbox. It may be repeated.
 func prepareNesting(folder string) error {
 	if folder != "/proc" {
-		// From now on the engine's copy of a shared folder gets the covers that are laid in it. The computer's does not.
-		return withSpot(folder, func(shared spot) error {
+		// From now on the engine's copy of a shared folder gets the masks that are mounted in it. The computer's does not.
+		return withHandle(folder, func(shared handle) error {
 			attributes := &unix.MountAttr{Propagation: unix.MS_SHARED}
 			return os.NewSyscallError("mount_setattr", unix.MountSetattr(shared.fd, "", unix.AT_EMPTY_PATH, attributes))
 		})
@@ -28,7 +28,7 @@ func prepareNesting(folder string) error {
 	return copyMount("/proc/sys/net", "/proc/sys/net", unix.MountAttr{Attr_clr: unix.MOUNT_ATTR_RDONLY})
 }
 
-func withSpot(name string, use func(spot) error) error {
+func withHandle(name string, use func(handle) error) error {
 	opened, err := openTop(name)
 	if err != nil {
 		return err
@@ -39,7 +39,7 @@ func withSpot(name string, use func(spot) error) error {
 
 // copyMount shows source at target with other attributes, unless something is mounted there.
 func copyMount(source, target string, attributes unix.MountAttr) error {
-	return withSpot(target, func(at spot) error {
+	return withHandle(target, func(at handle) error {
 		var facts unix.Statx_t
 		if err := unix.Statx(at.fd, "", unix.AT_EMPTY_PATH, 0, &facts); err != nil || facts.Attributes&unix.STATX_ATTR_MOUNT_ROOT != 0 {
 			return os.NewSyscallError("statx", err)

@@ -12,7 +12,7 @@ import (
 	"paddock/backend/link"
 )
 
-// What the folder of a stand-in holds. The version is a link whose text is the hash of the content that the service gave.
+// What the folder of a stand-in holds. The version is a symlink whose text is the hash of the content that the service gave.
 const (
 	standInFile    = "file"
 	standInLink    = "link"
@@ -21,25 +21,25 @@ const (
 
 var errNoStandIn = errors.New("no stand-in")
 
-// openStandIn brings a cover's stand-in up to date, and opens what is to be mounted.
-func openStandIn(cover link.Mount) (spot, error) {
-	if cover.StandIn == nil {
-		return spot{}, errNoStandIn
+// openStandIn brings a mount's stand-in up to date, and opens what is to be mounted.
+func openStandIn(mount link.Mount) (handle, error) {
+	if mount.StandIn == nil {
+		return handle{}, errNoStandIn
 	}
-	folder, err := openOwn(link.StandInDir, cover)
+	folder, err := openOwn(link.StandInDir, mount)
 	if err != nil {
 		return folder, err
 	}
 	defer folder.close()
-	if err := writeStandIn(folder, cover.StandIn); err != nil {
-		return spot{}, err
+	if err := writeStandIn(folder, mount.StandIn); err != nil {
+		return handle{}, err
 	}
 	name, kind := standInFile, uint32(unix.S_IFREG)
-	if cover.StandIn.AsLink {
+	if mount.StandIn.AsLink {
 		name, kind = standInLink, unix.S_IFLNK
-		_ = unix.Symlinkat(path.Join(link.HomeDir, ownFolder(link.StandInDir, cover), standInFile), folder.fd, name) // it may be there
+		_ = unix.Symlinkat(path.Join(link.HomeDir, ownFolder(link.StandInDir, mount), standInFile), folder.fd, name) // it may be there
 	}
-	var source spot
+	var source handle
 	if source.fd, err = unix.Openat(folder.fd, name, unix.O_PATH|unix.O_NOFOLLOW|unix.O_CLOEXEC, 0); err != nil {
 		return source, err
 	}
@@ -51,7 +51,7 @@ func openStandIn(cover link.Mount) (spot, error) {
 }
 
 // writeStandIn writes in place, so that the mount stays and file watchers hear of it.
-func writeStandIn(folder spot, standIn *link.StandIn) error {
+func writeStandIn(folder handle, standIn *link.StandIn) error {
 	version, written := fmt.Sprintf("%x", sha256.Sum256(standIn.Content)), make([]byte, 2*sha256.Size)
 	_, _ = unix.Readlinkat(folder.fd, standInVersion, written) // there may be none
 	var present unix.Stat_t

@@ -17,7 +17,7 @@ import (
 const (
 	maxQueries = 64
 	// Under the five seconds after which a resolver asks again.
-	lookupPatience = 4 * time.Second
+	lookupTimeout = 4 * time.Second
 )
 
 // serveQueries is the container's name server. It never passes a query on as it is.
@@ -91,9 +91,9 @@ func (n *Network) standIn(name string) netip.Addr {
 
 // lookUp asks the service. With no answer there are no records.
 func (n *Network) lookUp(name string, kind link.RecordType) (records link.Records) {
-	ctx, cancel := context.WithTimeout(context.Background(), lookupPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), lookupTimeout)
 	defer cancel()
-	if stream, err := n.ask(ctx, lookupPatience, link.OpLookup, link.Lookup{Name: name, Type: kind}); err == nil {
+	if stream, err := n.ask(ctx, lookupTimeout, link.OpLookup, link.Lookup{Name: name, Type: kind}); err == nil {
 		defer stream.Close()
 		_ = stream.Await(ctx, &records, nil)
 	}

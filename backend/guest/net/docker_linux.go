@@ -18,10 +18,10 @@ import (
 	"paddock/backend/link"
 )
 
-// serveNested stands in for the network of the engine inside, on sockets that its keeper has made there, until that leaves.
-func (n *Network) serveNested(keeper net.Conn) {
-	defer keeper.Close()
-	fds, _ := unixsock.ReceiveDescriptors(keeper.(*net.UnixConn), 3)
+// serveNested stands in for the network of the engine inside, on sockets that its launcher has made there, until that leaves.
+func (n *Network) serveNested(launcher net.Conn) {
+	defer launcher.Close()
+	fds, _ := unixsock.ReceiveDescriptors(launcher.(*net.UnixConn), 3)
 	var files []*os.File
 	for _, fd := range fds {
 		file := os.NewFile(uintptr(fd), "nested")
@@ -43,14 +43,14 @@ func (n *Network) serveNested(keeper net.Conn) {
 		go n.serveQueries(udp, n.nestedStandIn)
 		go link.Accept(proxy, func(conn net.Conn) { n.relay(conn, "") })
 		go link.Accept(direct, n.carryNested)
-		n.followPublished(keeper)
+		n.followPublished(launcher)
 	}
 }
 
-// followPublished notes which ports are those of containers, until the keeper leaves.
-func (n *Network) followPublished(keeper io.Reader) {
+// followPublished notes which ports are those of containers, until the launcher leaves.
+func (n *Network) followPublished(launcher io.Reader) {
 	defer n.servers.published.Clear()
-	for lines := bufio.NewScanner(keeper); lines.Scan(); {
+	for lines := bufio.NewScanner(launcher); lines.Scan(); {
 		var port uint16
 		var published bool
 		if _, err := fmt.Sscan(lines.Text(), &port, &published); err == nil {

@@ -39,13 +39,13 @@ func Start(ask link.Asker) (*Network, error) {
 	queries, noQueries := net.ListenUDP("udp", &net.UDPAddr{IP: loopbacks[0].AsSlice(), Port: 53})
 	offers, noOffers := unixsock.Listen(openSocket, 0o666)
 	signer, noSigner := unixsock.Listen(link.SSHAgent, 0o666)
-	keepers, noKeepers := unixsock.Listen(link.NestedSocket, 0o666)
-	if err := errors.Join(noProxy, noQueries, noOffers, noSigner, noKeepers); err != nil {
+	launchers, noLaunchers := unixsock.Listen(link.NestedSocket, 0o666)
+	if err := errors.Join(noProxy, noQueries, noOffers, noSigner, noLaunchers); err != nil {
 		return nil, err
 	}
 	go link.Accept(proxy, func(conn net.Conn) { n.relay(conn, "") })
 	go n.serveQueries(queries, n.standIn)
-	go link.Accept(keepers, n.serveNested)
+	go link.Accept(launchers, n.serveNested)
 	go link.Accept(offers, func(conn net.Conn) { link.NewStream(conn).Serve(n.forwardOffer) })
 	go link.Accept(signer, func(conn net.Conn) { n.carry(conn, link.OpSSHAgent, nil) })
 	return n, nil
@@ -57,18 +57,19 @@ func (n *Network) relay(conn net.Conn, to link.Destination) { n.carry(conn, link
 func (n *Network) carry(conn net.Conn, op link.Op, args any) {
 	defer n.carried.Add(-1)
 	if n.carried.Add(1) > link.MaxConnections {
-		tell(conn, fmt.Sprintf("Paddock carries %d connections of a sandbox at once. Close some, or open fewer at a time.", link.MaxConnections))
+		notify(conn, fmt.Sprintf("Paddock carries %d connections of a sandbox at once. "+
+			"Close some, or open fewer at a time.", link.MaxConnections))
 		link.Abort(conn)
 		return
 	}
 	stream, err := n.ask(context.Background(), link.RestartTimeout, op, args)
 	if err != nil {
-		tell(conn, "Paddock's service is not running, so this sandbox has no network. Ask the user to open Paddock.")
+		notify(conn, "Paddock's service is not running, so this sandbox has no network. Ask the user to open Paddock.")
 		link.Abort(conn)
 		return
 	}
 	pipe := stream.Pipe()
-	pipe.Notice = func(text string) { tell(conn, text) }
+	pipe.Notice = func(text string) { notify(conn, text) }
 	link.Splice(conn, pipe)
 }
 

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// told is the last line and who got it, so that a program that retries hears it once.
-var told struct {
+// lastNotice is the last line and who got it, so that a program that retries hears it once.
+var lastNotice struct {
 	sync.Mutex
 	pid, text string
 	clients   clients
@@ -41,19 +41,19 @@ func addrPort(address net.Addr) netip.AddrPort {
 	return parsed
 }
 
-// tell writes a line to the standard error of the program behind a connection.
+// notify writes a line to the standard error of the program behind a connection.
 // Most clients hide a proxy's reason, and a database client has no way to get one.
-func tell(conn net.Conn, text string) {
+func notify(conn net.Conn, text string) {
 	if _, isTCP := conn.(*net.TCPConn); !isTCP {
 		return
 	}
-	told.Lock()
-	defer told.Unlock()
-	pid := told.clients.find([2]netip.AddrPort{addrPort(conn.RemoteAddr()), addrPort(conn.LocalAddr())})
-	if pid == "" || told.pid == pid && told.text == text {
+	lastNotice.Lock()
+	defer lastNotice.Unlock()
+	pid := lastNotice.clients.find([2]netip.AddrPort{addrPort(conn.RemoteAddr()), addrPort(conn.LocalAddr())})
+	if pid == "" || lastNotice.pid == pid && lastNotice.text == text {
 		return
 	}
-	told.pid, told.text = pid, text
+	lastNotice.pid, lastNotice.text = pid, text
 	fd, err := unix.Open("/proc/"+pid+"/fd/2", unix.O_WRONLY|unix.O_APPEND|unix.O_NONBLOCK|unix.O_NOCTTY|unix.O_CLOEXEC, 0)
 	if err != nil {
 		return

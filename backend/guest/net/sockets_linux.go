@@ -27,8 +27,8 @@ const tcpListen = 10 // the kernel's number for that state
 // listeningSockets asks the kernel for listeners alone, where it can: reading
 // /proc walks a table of the whole computer's connections.
 func listeningSockets() []socket {
-	v4, err4 := diagnose(unix.AF_INET)
-	v6, err6 := diagnose(unix.AF_INET6)
+	v4, err4 := sockDiag(unix.AF_INET)
+	v6, err6 := sockDiag(unix.AF_INET6)
 	if err4 != nil || err6 != nil {
 		return slices.DeleteFunc(allSockets(), func(s socket) bool { return !s.listening })
 	}
@@ -38,16 +38,16 @@ func listeningSockets() []socket {
 // ThreadListeners lists the TCP listeners in the calling thread's network.
 func ThreadListeners() (addresses []netip.AddrPort) {
 	// Not listeningSockets, which may fall back on another thread's network.
-	v4, _ := diagnose(unix.AF_INET)
-	v6, _ := diagnose(unix.AF_INET6)
+	v4, _ := sockDiag(unix.AF_INET)
+	v6, _ := sockDiag(unix.AF_INET6)
 	for _, listener := range append(v4, v6...) {
 		addresses = append(addresses, listener.local)
 	}
 	return addresses
 }
 
-// diagnose lists listeners by sock_diag(7).
-func diagnose(family byte) (sockets []socket, err error) {
+// sockDiag lists listeners by sock_diag(7).
+func sockDiag(family byte) (sockets []socket, err error) {
 	fd, err := unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW|unix.SOCK_CLOEXEC, unix.NETLINK_SOCK_DIAG)
 	if err != nil {
 		return nil, err

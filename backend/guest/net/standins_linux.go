@@ -17,7 +17,7 @@ var standIns = netip.MustParsePrefix("127.64.0.0/16")
 const (
 	unusedLease = 10 * time.Second
 	usedLease   = 2 * time.Minute
-	maxDoors    = 4096
+	maxLeases   = 4096
 )
 
 // names gives each name that is looked up an address of its own, and listens
@@ -29,10 +29,11 @@ type names struct {
 	addresses map[string]netip.Addr
 	holders   map[netip.Addr]string
 	last      netip.Addr
-	doors     map[netip.AddrPort]*door
+	leases    map[netip.AddrPort]*leasedPort
 }
 
-type door struct {
+// leasedPort is a listener on a stand-in address, which closes when its time is up.
+type leasedPort struct {
 	host  string
 	until time.Time
 	open  int // connections
@@ -45,12 +46,12 @@ func (n *names) admit(name string, ports []uint16) netip.Addr {
 	address := n.address(name)
 	for _, port := range ports {
 		at := netip.AddrPortFrom(address, port)
-		if n.doors[at] == nil && len(n.doors) < maxDoors {
+		if n.leases[at] == nil && len(n.leases) < maxLeases {
 			n.listen(at)
 		}
-		if d := n.doors[at]; d != nil {
-			d.host = name
-			d.keep(unusedLease)
+		if leased := n.leases[at]; leased != nil {
+			leased.host = name
+			leased.keep(unusedLease)
 		}
 	}
 	return address
@@ -66,7 +67,7 @@ func (n *names) holder(address netip.Addr) string {
 // address hands the stand-ins out in turn, and starts over when it has used all.
 func (n *names) address(name string) netip.Addr {
 	if n.addresses == nil {
-		n.addresses, n.holders, n.doors = map[string]netip.Addr{}, map[netip.Addr]string{}, map[netip.AddrPort]*door{}
+		n.addresses, n.holders, n.leases = map[string]netip.Addr{}, map[netip.Addr]string{}, map[netip.AddrPort]*leasedPort{}
 	}
 	if address, known := n.addresses[name]; known {
 		return address
@@ -80,13 +81,13 @@ func (n *names) address(name string) netip.Addr {
 }
 
 func (n *names) listen(at netip.AddrPort) {
-	d := &door{}
+	leased := &leasedPort{}
 	use := func(change int) string {
 		n.mu.Lock()
 		defer n.mu.Unlock()
-		d.open += change
-		d.keep(usedLease)
-		return d.host
+		leased.open += change
+		leased.keep(usedLease)
+		return leased.host
 	}
 	listener, err := listenTCP(at, func(conn net.Conn) {
 		defer use(-1)
@@ -95,23 +96,23 @@ func (n *names) listen(at netip.AddrPort) {
 	if err != nil {
 		return // a server of the agent's has the port on all addresses
 	}
-	n.doors[at] = d
+	n.leases[at] = leased
 	var expire func()
 	expire = func() {
 		n.mu.Lock()
 		defer n.mu.Unlock()
-		if d.open > 0 || time.Now().Before(d.until) {
+		if leased.open > 0 || time.Now().Before(leased.until) {
 			time.AfterFunc(unusedLease, expire)
 			return
 		}
 		listener.Close()
-		delete(n.doors, at)
+		delete(n.leases, at)
 	}
 	time.AfterFunc(unusedLease+time.Second, expire)
 }
 
-func (d *door) keep(lease time.Duration) {
-	if until := time.Now().Add(lease); until.After(d.until) {
-		d.until = until
+func (leased *leasedPort) keep(lease time.Duration) {
+	if until := time.Now().Add(lease); until.After(leased.until) {
+		leased.until = until
 	}
 }

@@ -61,7 +61,7 @@ func checkRegular(path string, mode fs.FileMode) error {
 	case mode.IsRegular():
 		return nil
 	case mode&fs.ModeSymlink != 0:
-		return swappedError(path) // links were resolved a moment ago
+		return swappedError(path) // symlinks were resolved a moment ago
 	case mode.IsDir():
 		return api.Errorf(api.CodeInvalid, "%s is a folder.", path).Then("Name a file; glob lists them.")
 	case mode&fs.ModeNamedPipe != 0:

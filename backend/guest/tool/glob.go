@@ -19,7 +19,7 @@ import (
 )
 
 // Glob lists the files that match a pattern, sorted and relative to the
-// searched folder. Links are listed, and followed only in the pattern's fixed start.
+// searched folder. Symlinks are listed, and followed only in the pattern's fixed start.
 func (ws Workspace) Glob(ctx context.Context, args api.GlobArgs) (api.GlobResult, error) {
 	if err := checkGlobArgs(args); err != nil {
 		return api.GlobResult{}, err

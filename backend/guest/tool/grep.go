@@ -21,7 +21,7 @@ const (
 )
 
 // Grep finds the lines that match a regular expression, sorted by path and
-// line. It skips binary files, links and what git ignores. Cwd may name a file.
+// line. It skips binary files, symlinks and what git ignores. Cwd may name a file.
 func (ws Workspace) Grep(ctx context.Context, args api.GrepArgs) (api.GrepResult, error) {
 	pattern, err := compileLinePattern(args.Pattern)
 	err = cmp.Or(err, checkGlob(args.Include),
@@ -43,7 +43,7 @@ func (ws Workspace) Grep(ctx context.Context, args api.GrepArgs) (api.GrepResult
 		workspace: ws,
 		include:   args.Include,
 		batches:   make(chan batch, queuedBatches),
-		found:     newTally(cmp.Or(args.MaxResults, defaultMatches)),
+		found:     newCollector(cmp.Or(args.MaxResults, defaultMatches)),
 	}
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxGrepWorkers) {
@@ -71,7 +71,7 @@ type grepWalk struct {
 	include   string
 	batches   chan batch
 	sent      int
-	found     *tally
+	found     *collector
 }
 
 func (w *grepWalk) visit(ctx context.Context, dir *folder, ignored *ignore.List) {

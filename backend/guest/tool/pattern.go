@@ -118,7 +118,7 @@ func classNeedles(ranges []rune) []needle {
 	return needles
 }
 
-// foldedNeedles covers a literal that ignores case, by its longest run of
+// foldedNeedles finds a literal that ignores case, by its longest run of
 // characters that ASCII folding gets right.
 func foldedNeedles(literal []rune) []needle {
 	var longest string

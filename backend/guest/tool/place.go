@@ -26,10 +26,10 @@ const (
 // place is a path that a tool may use.
 type place struct {
 	shown string // absolute, as the caller spelled it
-	path  string // with links and .. resolved
+	path  string // with symlinks and .. resolved
 	share string // the outermost share around path, if any
 	// anchor is the folder that is opened as an os.Root. What lies under it is
-	// reached one name at a time, so no link swapped in later can lead away.
+	// reached one name at a time, so no symlink swapped in later can lead away.
 	anchor string
 }
 
@@ -124,7 +124,7 @@ func (p place) openParent(create bool) (parent *os.Root, name string, err error)
 	return parent, names[len(names)-1], nil
 }
 
-// openChild opens a folder, but not through a link. os.Root would follow one
+// openChild opens a folder, but not through a symlink. os.Root would follow one
 // that stays inside, which could lead a write into a nested read-only share.
 func openChild(parent *os.Root, name string, create bool) (*os.Root, error) {
 	named, err := parent.Lstat(name)

@@ -24,10 +24,10 @@ func TestOutsideAsks(t *testing.T) {
 	sibling := workspace.Workdir + "-private"
 	note := save(sibling+"/note", "private")
 	check(os.Mkdir(sibling+"/deep", 0o777))
-	for link, target := range map[string]string{
+	for name, target := range map[string]string{
 		"file": note, "folder": "../work-private", "deep": sibling + "/deep", "dangling": sibling + "/new",
 	} {
-		check(os.Symlink(target, filepath.Join(workspace.Workdir, link)))
+		check(os.Symlink(target, filepath.Join(workspace.Workdir, name)))
 	}
 
 	for _, path := range []string{note, "../work-private/note", "file", "folder/note", "deep/../note", "missing/../file"} {
@@ -50,7 +50,7 @@ func TestOutsideAsks(t *testing.T) {
 	}
 
 	if found := must(workspace.Grep(ctx, api.GrepArgs{Pattern: "private"})); len(found.Matches) > 0 {
-		t.Errorf("grep followed a link: %v", found)
+		t.Errorf("grep followed a symlink: %v", found)
 	}
 	for _, pattern := range []string{"**/note", "*/note", "{..,folder}/**/note", "*/../../*/note"} {
 		if found := must(workspace.Glob(ctx, api.GlobArgs{Pattern: pattern})); len(found.Files) > 0 {
@@ -74,7 +74,7 @@ func TestGrantAdmitsJustItsPath(t *testing.T) {
 	_, err := workspace.Read(ctx, api.ReadArgs{Path: other})
 	wantOutside(t, err, OutsideError{Path: other})
 
-	// The file became a link while the person was being asked.
+	// The file became a symlink while the person was being asked.
 	check(os.Remove(workspace.Granted))
 	check(os.Symlink(other, workspace.Granted))
 	_, err = workspace.Read(ctx, api.ReadArgs{Path: workspace.Granted})
@@ -118,13 +118,13 @@ func TestSwappedLinkIsNotFollowed(t *testing.T) {
 		check(os.Symlink(target, workspace.Workdir+"/sub"))
 
 		if _, err := file.load(); err == nil {
-			t.Errorf("read through a link to %s", target)
+			t.Errorf("read through a symlink to %s", target)
 		}
 		if _, _, err := file.openParent(true); err == nil {
-			t.Errorf("could write through a link to %s", target)
+			t.Errorf("could write through a symlink to %s", target)
 		}
 		if _, _, err := folder.openFolder(); err == nil {
-			t.Errorf("could search through a link to %s", target)
+			t.Errorf("could search through a symlink to %s", target)
 		}
 	}
 }

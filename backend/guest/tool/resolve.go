@@ -9,11 +9,11 @@ import (
 	"syscall"
 )
 
-// maxLinks is how many links Linux follows in one path.
-const maxLinks = 40
+// maxSymlinks is how many symlinks Linux follows in one path.
+const maxSymlinks = 40
 
 // against makes path absolute without cleaning it, since what .. means depends
-// on the links before it.
+// on the symlinks before it.
 func against(base, path string) string {
 	switch {
 	case filepath.IsAbs(path):
@@ -24,11 +24,11 @@ func against(base, path string) string {
 	return base + "/" + path
 }
 
-// resolve removes links and .. from an absolute path. Unlike
+// resolve removes symlinks and .. from an absolute path. Unlike
 // filepath.EvalSymlinks it accepts parts that do not exist yet, and follows a
-// link to them.
+// symlink to them.
 func resolve(path string) (string, error) {
-	resolved, links := "/", 0
+	resolved, symlinks := "/", 0
 	for rest := path; rest != ""; {
 		var name string
 		name, rest, _ = strings.Cut(rest, "/")
@@ -39,11 +39,11 @@ func resolve(path string) (string, error) {
 		}
 		target, err := os.Readlink(next)
 		if err != nil {
-			// Not a link. Whatever else is wrong shows when it is opened.
+			// Not a symlink. Whatever else is wrong shows when it is opened.
 			resolved = next
 			continue
 		}
-		if links++; links > maxLinks {
+		if symlinks++; symlinks > maxSymlinks {
 			return "", syscall.ELOOP
 		}
 		if filepath.IsAbs(target) {

@@ -36,9 +36,9 @@ func sizeOf(match api.GrepMatch) int {
 	return size
 }
 
-// tally collects batches, which finish in any order, into a result that does
+// collector joins batches, which finish in any order, into a result that does
 // not depend on that order.
-type tally struct {
+type collector struct {
 	limit int
 	// lastNeeded is the number of the last batch that can reach the result.
 	lastNeeded atomic.Int64
@@ -49,15 +49,15 @@ type tally struct {
 	matches, bytes int
 }
 
-func newTally(limit int) *tally {
-	t := &tally{limit: limit, batches: map[int]matchList{}}
+func newCollector(limit int) *collector {
+	t := &collector{limit: limit, batches: map[int]matchList{}}
 	t.lastNeeded.Store(math.MaxInt64)
 	return t
 }
 
-func (t *tally) needs(number int) bool { return int64(number) <= t.lastNeeded.Load() }
+func (t *collector) needs(number int) bool { return int64(number) <= t.lastNeeded.Load() }
 
-func (t *tally) add(number int, list matchList) {
+func (t *collector) add(number int, list matchList) {
 	if len(list.matches) == 0 && !list.incomplete {
 		return
 	}
@@ -76,7 +76,7 @@ func (t *tally) add(number int, list matchList) {
 }
 
 // result is called once all batches are in.
-func (t *tally) result() api.GrepResult {
+func (t *collector) result() api.GrepResult {
 	result := api.GrepResult{Matches: []api.GrepMatch{}}
 	size := 0
 	for _, number := range slices.Sorted(maps.Keys(t.batches)) {

@@ -18,7 +18,7 @@ import (
 // folder is an open folder in a walk.
 //
 // The walk's first folder comes from an os.Root. The rest are opened by a
-// single name and never through a link, which is as tight and far cheaper.
+// single name and never through a symlink, which is as tight and far cheaper.
 type folder struct {
 	file   *os.File
 	fd     int

@@ -31,7 +31,7 @@ type Workspace struct {
 
 // OutsideError says that a confined call reaches outside every share.
 type OutsideError struct {
-	// Path is absolute, with links and .. resolved.
+	// Path is absolute, with symlinks and .. resolved.
 	Path  string
 	Write bool
 }

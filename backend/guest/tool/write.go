@@ -10,7 +10,7 @@ import (
 )
 
 // Write creates or replaces a file in one step, and makes missing folders. An
-// existing file keeps its mode, and a link to it stays a link.
+// existing file keeps its mode, and a symlink to it stays a symlink.
 func (ws Workspace) Write(ctx context.Context, args api.WriteArgs) (api.WriteResult, error) {
 	if len(args.Content) > maxFileBytes {
 		return api.WriteResult{}, api.Errorf(api.CodeTooLarge, "The content is larger than the limit of %d MiB.", maxFileBytes>>20).

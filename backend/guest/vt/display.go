@@ -11,8 +11,8 @@ const (
 	// A program waits for a viewer that has this much output still to take,
 	maxUnseen = 128 << 10
 	// but no longer than this. Then the viewer is left behind, and later gets a redraw.
-	viewerPatience = 500 * time.Millisecond
-	fullReset      = "\x1bc"
+	viewerTimeout = 500 * time.Millisecond
+	fullReset     = "\x1bc"
 )
 
 // Display is what a terminal shows, and passes its output on to the viewers.
@@ -40,7 +40,7 @@ func NewDisplay(size api.Size, answer func(string)) *Display {
 	return &Display{answer: answer, screen: New(int(size.Cols), int(size.Rows)), viewers: map[*Viewer]bool{}}
 }
 
-func nudge(news chan struct{}) {
+func signal(news chan struct{}) {
 	select {
 	case news <- struct{}{}:
 	default:
@@ -61,7 +61,7 @@ func (d *Display) Write(output []byte) (int, error) {
 		if !v.behind {
 			v.unseen = append(v.unseen, output...)
 		}
-		nudge(v.grown)
+		signal(v.grown)
 	}
 	return d.screen.Write(output)
 }
@@ -73,7 +73,7 @@ func (d *Display) waitFor(v *Viewer) {
 		late := false
 		select {
 		case <-v.taken:
-		case <-time.After(viewerPatience):
+		case <-time.After(viewerTimeout):
 			late = true
 		}
 		if d.mu.Lock(); late {
@@ -106,7 +106,7 @@ func (d *Display) Leave(v *Viewer) {
 	defer d.mu.Unlock()
 	delete(d.viewers, v)
 	v.unseen = nil
-	nudge(v.taken)
+	signal(v.taken)
 }
 
 // Take returns what a viewer has not seen.
@@ -117,6 +117,6 @@ func (d *Display) Take(v *Viewer) (output []byte) {
 		output = append([]byte(fullReset), d.screen.Redraw()...)
 	}
 	v.unseen, v.behind = nil, false
-	nudge(v.taken)
+	signal(v.taken)
 	return output
 }

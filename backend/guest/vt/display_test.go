@@ -26,7 +26,7 @@ func TestASlowViewerMissesNothing(t *testing.T) {
 		go func() {
 			var output []byte
 			for !strings.HasSuffix(string(output), "the end") {
-				time.Sleep(viewerPatience / 2)
+				time.Sleep(viewerTimeout / 2)
 				output = append(output, d.Take(v)...)
 			}
 			seen <- string(output)
@@ -42,7 +42,7 @@ func TestAStuckViewerIsLeftBehindAndRedrawn(t *testing.T) {
 		d := NewDisplay(api.Size{}, nil)
 		v, began := d.Join(false), time.Now()
 		fmt.Fprint(d, "\x1b[?2004h\x1b[?1049h")
-		if flood(d); time.Since(began) != viewerPatience {
+		if flood(d); time.Since(began) != viewerTimeout {
 			t.Errorf("the program waited for %v", time.Since(began))
 		}
 		got := string(d.Take(v))

@@ -43,7 +43,7 @@ func lookPath(spec Spec) (string, error) {
 	return "", failure
 }
 
-// runnable judges by the mode bits, since access(2) answers for the real user,
+// runnable goes by the mode bits, since access(2) answers for the real user,
 // who may not be the one that the program runs as.
 func runnable(dir, path string) error {
 	if dir != "" && !filepath.IsAbs(path) {

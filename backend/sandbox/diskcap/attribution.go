@@ -9,10 +9,10 @@ import (
 	"paddock/backend/text/quantity"
 )
 
-// ledger says how much of the shared folders' growth a sandbox has caused. No file
+// attribution says how much of the shared folders' growth a sandbox has caused. No file
 // says who wrote it, but the kernel counts what each process writes: growth is the
 // sandbox's as far as its writes are not accounted for by growth of its own places.
-type ledger struct {
+type attribution struct {
 	known map[key]line
 	// carried is what it wrote during the last walk, which that may have missed.
 	carried int64
@@ -48,7 +48,7 @@ type growth struct {
 	open    bool
 }
 
-func (l *ledger) update(s survey, e evidence) {
+func (l *attribution) update(s survey, e evidence) {
 	before := l.blamed()
 	grown, rewrote := l.follow(s, &e)
 	credit := max(0, e.wrote+l.carried-max(0, e.ownGrowth))
@@ -79,7 +79,7 @@ func (l *ledger) update(s survey, e evidence) {
 
 // follow brings the lines up to date, and returns the written growth in shared folders. Space
 // that is only reserved takes no writes, so that is blamed here, by who was at work then.
-func (l *ledger) follow(s survey, e *evidence) (grown []growth, rewrote bool) {
+func (l *attribution) follow(s survey, e *evidence) (grown []growth, rewrote bool) {
 	next := make(map[key]line, len(s.Entries))
 	for key, found := range s.Entries {
 		old, known := l.known[key]
@@ -108,7 +108,7 @@ func (l *ledger) follow(s survey, e *evidence) (grown []growth, rewrote bool) {
 	return grown, rewrote
 }
 
-func (l *ledger) blame(s survey, key key, bytes int64) int64 {
+func (l *attribution) blame(s survey, key key, bytes int64) int64 {
 	if bytes > 0 {
 		one := l.known[key]
 		one.Blamed, one.Path = one.Blamed+bytes, s.Entries[key].Path
@@ -118,7 +118,7 @@ func (l *ledger) blame(s survey, key key, bytes int64) int64 {
 }
 
 // lines are those that count.
-func (l *ledger) lines() (blamed []line) {
+func (l *attribution) lines() (blamed []line) {
 	for _, one := range l.known {
 		if one.Blamed > 0 {
 			blamed = append(blamed, one)
@@ -127,7 +127,7 @@ func (l *ledger) lines() (blamed []line) {
 	return blamed
 }
 
-func (l *ledger) blamed() (sum int64) {
+func (l *attribution) blamed() (sum int64) {
 	for _, one := range l.known {
 		sum += one.Blamed
 	}
@@ -135,7 +135,7 @@ func (l *ledger) blamed() (sum int64) {
 }
 
 // items names the heavy lines, and sums up the rest for each shared folder.
-func (l *ledger) items(places []Place) (items []api.DiskItem) {
+func (l *attribution) items(places []Place) (items []api.DiskItem) {
 	rest := map[string]int64{}
 	for _, one := range l.lines() {
 		if one.Blamed >= large {

@@ -73,7 +73,7 @@ func TestGrowthIsBlamedOnWhoeverCausedIt(t *testing.T) {
 			{files: files{1: file("mine", 80, 2)}},
 		},
 	} {
-		var l ledger
+		var l attribution
 		for i, m := range moments {
 			s := survey{Entries: map[key]entry{}, Writing: map[key]bool{{Inode: m.open}: true}}
 			for inode, found := range m.files {

@@ -15,8 +15,8 @@ import (
 // A file's times come from a coarser clock.
 const clockSlack = int64(50 * time.Millisecond)
 
-// tally is the count as of one survey. Its JSON is a stored format: only add to it.
-type tally struct {
+// total is the count as of one survey. Its JSON is a stored format: only add to it.
+type total struct {
 	Container container
 	At        int64 // when that survey began, in nanoseconds
 	Writes    writes
@@ -35,20 +35,20 @@ type tally struct {
 type span struct{ from, to int64 }
 
 func (w *Watch) load() {
-	if content, err := os.ReadFile(w.subject.File); err == nil && json.Unmarshal(content, &w.tally) != nil {
+	if content, err := os.ReadFile(w.subject.File); err == nil && json.Unmarshal(content, &w.total) != nil {
 		slog.Warn("a sandbox's growth in shared folders is counted anew", "file", w.subject.File)
-		w.tally = tally{}
+		w.total = total{}
 	}
-	w.ledger.known = map[key]line{}
-	for _, one := range w.tally.Lines {
-		w.ledger.known[one.Key] = one
+	w.attribution.known = map[key]line{}
+	for _, one := range w.total.Lines {
+		w.attribution.known[one.Key] = one
 	}
-	w.tally.Lines = nil
+	w.total.Lines = nil
 }
 
 func (w *Watch) save() {
-	stored := w.tally
-	stored.Lines = w.ledger.lines()
+	stored := w.total
+	stored.Lines = w.attribution.lines()
 	content, err := json.Marshal(stored)
 	if err == nil {
 		err = atomicfile.WriteUnsynced(w.subject.File, content, 0o600) // waiting for a flooded disk would delay the pause
@@ -61,8 +61,8 @@ func (w *Watch) save() {
 // noteStarts remembers when processes came or went.
 func (w *Watch) noteStarts(starts int64) {
 	now := time.Now()
-	if starts != w.pulse.Starts {
-		from := w.pulsed.UnixNano()
+	if starts != w.activity.Starts {
+		from := w.sampled.UnixNano()
 		if last := len(w.spans) - 1; last >= 0 && (w.spans[last].to >= from || last > 1000) {
 			w.spans[last].to = now.UnixNano()
 		} else {
@@ -70,36 +70,36 @@ func (w *Watch) noteStarts(starts int64) {
 		}
 		w.awake = true
 	}
-	w.pulse.Starts, w.pulsed = starts, now
+	w.activity.Starts, w.sampled = starts, now
 }
 
-// feel notes whether anything has run. What cannot be seen is taken to be at work.
-func (w *Watch) feel() {
-	if !w.tally.Container.visible() {
+// sampleActivity notes whether anything has run. What cannot be seen is taken to be at work.
+func (w *Watch) sampleActivity() {
+	if !w.total.Container.visible() {
 		w.awake = true
 		return
 	}
-	now := w.tally.Container.pulse()
+	now := w.total.Container.activity()
 	w.noteStarts(now.Starts)
 	const restingTicks = 5
-	if w.awake = w.awake || now.Work != w.pulse.Work || now.GuestTicks-w.pulse.GuestTicks >= restingTicks; w.awake {
-		w.pulse = now
+	if w.awake = w.awake || now.Work != w.activity.Work || now.GuestTicks-w.activity.GuestTicks >= restingTicks; w.awake {
+		w.activity = now
 	}
 }
 
 // count surveys the sandbox, and returns how much it has grown or written since the last time.
 // A routine count walks no files if it has done next to nothing.
 func (w *Watch) count(ctx context.Context, routine bool, remove []string) (recent int64, err error) {
-	skipShared := w.shared.stands(w.ctx, w.site.Places) && routine
+	skipShared := w.shared.unchanged(w.ctx, w.site.Places) && routine
 	began := time.Now()
-	w.feel()
-	task := errand{Site: w.site, Container: w.tally.Container, Since: w.tally.At - clockSlack, Delete: remove, SkipShared: skipShared}
+	w.sampleActivity()
+	task := surveyRequest{Site: w.site, Container: w.total.Container, Since: w.total.At - clockSlack, Delete: remove, SkipShared: skipShared}
 	if routine && len(w.spans) == 0 {
-		task.Unless = &w.tally.Writes
+		task.Unless = &w.total.Writes
 	}
 	w.awake, w.taken, w.freed = false, 0, 0
 	walked := time.Now()
-	found, err := task.carryOut(ctx)
+	found, err := task.runAsOwner(ctx)
 	if err == nil && !found.Skipped {
 		err = w.complete(ctx, &found)
 	}
@@ -116,20 +116,20 @@ func (w *Watch) count(ctx context.Context, routine bool, remove []string) (recen
 	}
 	w.cost = time.Since(began)
 
-	facts, before, wrote := w.weigh(found), w.tally.Used, found.After.since(w.tally.Writes).Bytes
-	w.ledger.update(found, facts)
+	facts, before, wrote := w.gatherEvidence(found), w.total.Used, found.After.since(w.total.Writes).Bytes
+	w.attribution.update(found, facts)
 	// What ran during the walk may have been missed by it.
 	w.spans = slices.DeleteFunc(w.spans, func(s span) bool { return s.to < walked.UnixNano() })
 	for i := range w.spans {
 		w.spans[i].from = max(w.spans[i].from, began.UnixNano())
 	}
-	t := &w.tally
-	t.At, t.Writes, t.Starts, t.Own, t.Deleted = began.UnixNano(), found.After, w.pulse.Starts, found.Own, found.Deleted
-	t.Used = found.Deleted + w.ledger.blamed()
+	t := &w.total
+	t.At, t.Writes, t.Starts, t.Own, t.Deleted = began.UnixNano(), found.After, w.activity.Starts, found.Own, found.Deleted
+	t.Used = found.Deleted + w.attribution.blamed()
 	for _, bytes := range found.Own {
 		t.Used += bytes
 	}
-	w.largest = slices.Concat(found.Largest, w.ledger.items(w.site.Places))
+	w.largest = slices.Concat(found.Largest, w.attribution.items(w.site.Places))
 	if found.Deleted >= large {
 		w.largest = append(w.largest, api.DiskItem{Kind: api.DiskDeleted, Bytes: found.Deleted})
 	}
@@ -155,11 +155,11 @@ func (w *Watch) complete(ctx context.Context, found *survey) error {
 		found.Own[place.Inside] = sizes[place.Kind]
 		found.Largest = append(found.Largest, api.DiskItem{Kind: place.Kind, Bytes: sizes[place.Kind]})
 	}
-	if w.tally.Container.visible() {
-		w.feel()
+	if w.total.Container.visible() {
+		w.sampleActivity()
 		return nil
 	}
-	found.Before, found.After = w.tally.Writes, w.tally.Writes
+	found.Before, found.After = w.total.Writes, w.total.Writes
 	if w.paused == "" {
 		if said, ok := w.subject.Ask(ctx); ok {
 			found.After = writes{Bytes: said.Written, Chars: said.Written}
@@ -169,8 +169,8 @@ func (w *Watch) complete(ctx context.Context, found *survey) error {
 	return nil
 }
 
-// weigh gathers the evidence of who wrote since the last survey.
-func (w *Watch) weigh(found survey) evidence {
+// gatherEvidence collects what shows who wrote since the last survey.
+func (w *Watch) gatherEvidence(found survey) evidence {
 	inMemory := func(place Place) bool { return w.disks.of[place.Inside] != nil && w.disks.of[place.Inside].inMemory }
 	byChars := slices.ContainsFunc(w.site.Places, func(place Place) bool { return place.Kind == api.DiskShared && inMemory(place) })
 	amount := func(wrote writes) int64 {
@@ -179,18 +179,18 @@ func (w *Watch) weigh(found survey) evidence {
 		}
 		return wrote.Bytes
 	}
-	wrote, spans := found.After.since(w.tally.Writes), slices.Clone(w.spans)
+	wrote, spans := found.After.since(w.total.Writes), slices.Clone(w.spans)
 	facts := evidence{wrote: amount(wrote), duringWalk: amount(found.After.since(found.Before)), cancelled: wrote.Cancelled}
 	facts.started = func(at int64) bool {
 		return slices.ContainsFunc(spans, func(s span) bool { return s.from-clockSlack <= at && at <= s.to })
 	}
 	for _, place := range w.site.Places {
 		// What a copy held at first, the sandbox did not write.
-		if before, known := w.tally.Own[place.Inside]; (known || place.Kind != api.DiskCopy) && (byChars || !inMemory(place)) {
+		if before, known := w.total.Own[place.Inside]; (known || place.Kind != api.DiskCopy) && (byChars || !inMemory(place)) {
 			facts.ownGrowth += found.Own[place.Inside] - before
 		}
 	}
-	others := w.tally.Container.othersWrites()
+	others := w.total.Container.othersWrites()
 	for process, now := range others {
 		facts.others += amount(now.since(w.others[process]))
 	}

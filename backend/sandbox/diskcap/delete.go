@@ -30,7 +30,7 @@ func (s Site) checkDeletable(name string) error {
 // delete removes the files that the sandbox has written below e.Delete. It finds them in the
 // sandbox's own places, so that the image's files stay, and removes them as a process inside
 // would, since a layer must not be changed from below. That works while all inside is frozen.
-func (e errand) delete(ctx context.Context, containerRoot string) {
+func (e surveyRequest) delete(ctx context.Context, containerRoot string) {
 	if len(e.Delete) == 0 {
 		return
 	}
@@ -42,7 +42,7 @@ func (e errand) delete(ctx context.Context, containerRoot string) {
 	for _, place := range e.Site.Places {
 		if place.Kind == api.DiskRoot || place.Kind == api.DiskHome {
 			written, _ := os.OpenRoot(place.Path)
-			// Through top, since a link that the agent has put on the way would lead to the computer's own files.
+			// Through top, since a symlink that the agent has put on the way would lead to the computer's own files.
 			shown, _ := top.OpenRoot("." + place.Inside)
 			e.deleteIn(ctx, written, shown, place.Inside)
 		}
@@ -51,7 +51,7 @@ func (e errand) delete(ctx context.Context, containerRoot string) {
 
 // deleteIn takes over two views of one folder, each nil if it could not be opened.
 // It leaves folders and empty files: from out here, removing one would undo a mount on it.
-func (e errand) deleteIn(ctx context.Context, written, shown *os.Root, inside string) {
+func (e surveyRequest) deleteIn(ctx context.Context, written, shown *os.Root, inside string) {
 	for _, view := range []*os.Root{written, shown} {
 		if view != nil {
 			defer view.Close()

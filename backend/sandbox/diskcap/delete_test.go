@@ -23,7 +23,7 @@ func TestDeletingFollowsNoLinkOutOfTheSandbox(t *testing.T) {
 		check(os.WriteFile(filepath.Join(folder, "thesis"), []byte("work"), 0o644))
 	}
 	site := Site{Places: []Place{{Kind: api.DiskHome, Path: volume, Inside: link.HomeDir}}}
-	task := errand{Site: site, Delete: []string{link.HomeDir + "/thesis"}}
+	task := surveyRequest{Site: site, Delete: []string{link.HomeDir + "/thesis"}}
 
 	task.delete(t.Context(), root)
 	check(os.Remove(home)) // which it has emptied

@@ -9,15 +9,15 @@ import (
 	"paddock/backend/text/quantity"
 )
 
-// judge counts, and then pauses or resumes the sandbox as that calls for.
-func (w *Watch) judge(routine bool, remove []string) error {
-	first := w.tally.Own == nil
+// enforce counts, and then pauses or resumes the sandbox as that calls for.
+func (w *Watch) enforce(routine bool, remove []string) error {
+	first := w.total.Own == nil
 	recent, err := w.count(w.ctx, routine, remove)
 	if err != nil {
 		return api.Errorf(api.CodeUnavailable, "Paddock cannot measure its disk use: %v.", err).Then("Run `paddock doctor`.")
 	}
 	w.poll()
-	t := &w.tally
+	t := &w.total
 	if first {
 		// A copy may be above the cap from the start, and none of it is the sandbox's doing.
 		var copied int64
@@ -69,8 +69,8 @@ func (w *Watch) Reconsider() error {
 func (w *Watch) margin() int64 { return min(32*quantity.MB, w.subject.Cap/8) }
 
 func (w *Watch) allow() {
-	if w.subject.Cap > 0 && w.tally.Used >= w.subject.Cap {
-		w.tally.Allowed = w.tally.Used + w.margin()
+	if w.subject.Cap > 0 && w.total.Used >= w.subject.Cap {
+		w.total.Allowed = w.total.Used + w.margin()
 	}
 }
 
@@ -89,11 +89,11 @@ func (w *Watch) pause(cause Cause) error {
 		return nil
 	}
 	// Once more, for what it wrote until it stood still.
-	_, _ = w.count(w.ctx, false, nil) // else the figure before stands
+	_, _ = w.count(w.ctx, false, nil) // else the figure before holds
 	w.poll()
-	if w.tally.Floors = nil; cause == DiskFull {
+	if w.total.Floors = nil; cause == DiskFull {
 		for _, v := range w.disks.all {
-			w.tally.Floors = append(w.tally.Floors, v.floor)
+			w.total.Floors = append(w.total.Floors, v.floor)
 		}
 	}
 	w.save()
@@ -102,13 +102,13 @@ func (w *Watch) pause(cause Cause) error {
 
 func (w *Watch) resume() error {
 	if w.subject.Exposed() {
-		w.paused, w.tally.Floors = Unprotected, nil
+		w.paused, w.total.Floors = Unprotected, nil
 		return nil
 	}
 	if err := w.setPaused(false); err != nil {
 		return err
 	}
-	w.paused, w.grown, w.tally.Floors = "", 0, nil
+	w.paused, w.grown, w.total.Floors = "", 0, nil
 	w.disks.makeRoom()
 	w.save()
 	return nil
@@ -133,10 +133,10 @@ func (w *Watch) act(do func() error) error {
 func (w *Watch) SetCap(bytes int64) error {
 	w.mu.Lock()
 	if bytes != w.subject.Cap {
-		w.subject.Cap, w.tally.Allowed = bytes, 0
+		w.subject.Cap, w.total.Allowed = bytes, 0
 	}
 	w.mu.Unlock()
-	return w.act(func() error { return w.judge(false, nil) })
+	return w.act(func() error { return w.enforce(false, nil) })
 }
 
 // Resume lets a paused sandbox run although nothing was freed. It is paused again if it takes much more.
@@ -158,15 +158,15 @@ func (w *Watch) Report(remove []string) (report api.DiskReport, err error) {
 				return err
 			}
 		}
-		if len(remove) > 0 && !w.tally.Container.visible() {
+		if len(remove) > 0 && !w.total.Container.visible() {
 			return api.Errorf(api.CodeUnavailable, "This engine keeps the sandbox's files where Paddock cannot reach them.").
 				Then("Stop the sandbox, start it, and delete them inside.")
 		}
-		if err := w.judge(false, remove); err != nil {
+		if err := w.enforce(false, remove); err != nil {
 			return err
 		}
 		report = api.DiskReport{
-			Used: w.tally.Used, Cap: w.subject.Cap, Free: w.disks.leastFree(), Paused: w.paused != "",
+			Used: w.total.Used, Cap: w.subject.Cap, Free: w.disks.leastFree(), Paused: w.paused != "",
 			Largest: append([]api.DiskItem{}, largest(slices.Clone(w.largest))...),
 		}
 		return nil

@@ -16,10 +16,10 @@ import (
 // GaugeCommand is the hidden command of this program that runs Gauge.
 const GaugeCommand = "disk-gauge"
 
-// Gauge carries out one errand. A rootless engine keeps what sudo wrote under
+// Gauge runs one surveyRequest. A rootless engine keeps what sudo wrote under
 // other user ids, which can be read only in the engine's user namespace.
 func Gauge(ctx context.Context, in io.Reader, out io.Writer) error {
-	var e errand
+	var e surveyRequest
 	if err := gob.NewDecoder(in).Decode(&e); err != nil {
 		return err
 	}
@@ -30,8 +30,8 @@ func Gauge(ctx context.Context, in io.Reader, out io.Writer) error {
 	return gob.NewEncoder(out).Encode(found)
 }
 
-// carryOut runs the errand here, or in the user namespace of a rootless engine.
-func (e errand) carryOut(ctx context.Context) (found survey, err error) {
+// runAsOwner runs the surveyRequest here, or in the user namespace of a rootless engine.
+func (e surveyRequest) runAsOwner(ctx context.Context) (found survey, err error) {
 	if os.Geteuid() == 0 || !e.Container.visible() {
 		return e.run(ctx)
 	}

@@ -42,15 +42,15 @@ func processesIn(proc string) (paths []string) {
 	return paths
 }
 
-// pulse shows whether anything has run in a container.
-type pulse struct {
+// activity shows whether anything has run in a container.
+type activity struct {
 	// Starts changes when a process starts or ends, and Work when any but the guest runs.
 	Starts, Work int64
 	// GuestTicks counts the guest's own time, of which it takes a little even at rest.
 	GuestTicks int64
 }
 
-func (c container) pulse() (p pulse) {
+func (c container) activity() (p activity) {
 	for _, dir := range processesIn(c.root() + "/proc") {
 		stat := process.ReadStat(dir)
 		p.Starts += stat.Started + stat.ChildFaults

@@ -9,8 +9,8 @@ import (
 	"paddock/backend/text/quantity"
 )
 
-// errand is what must be done with the right to read all of a sandbox's files and processes.
-type errand struct {
+// surveyRequest is what must be done with the right to read all of a sandbox's files and processes.
+type surveyRequest struct {
 	Site      Site
 	Container container
 	// Since is when the last survey began, in nanoseconds.
@@ -39,7 +39,7 @@ type survey struct {
 	Before, After writes
 }
 
-func (e errand) run(ctx context.Context) (survey, error) {
+func (e surveyRequest) run(ctx context.Context) (survey, error) {
 	s := survey{Own: map[string]int64{}, Entries: map[key]entry{}, Writing: map[key]bool{}}
 	visible := e.Container.visible()
 	if visible {
@@ -58,9 +58,9 @@ func (e errand) run(ctx context.Context) (survey, error) {
 		w := walker{ctx: ctx, place: place, since: e.Since, linked: linked, entries: s.Entries, holes: &s.Holes}
 		if found, err := w.walk(); err == nil && place.Kind != api.DiskShared {
 			s.Own[place.Inside] = found.bytes
-			for _, spot := range found.spots {
-				spot.Deletable = visible && place.Kind != api.DiskCopy
-				s.Largest = append(s.Largest, spot)
+			for _, largeItem := range found.largeItems {
+				largeItem.Deletable = visible && place.Kind != api.DiskCopy
+				s.Largest = append(s.Largest, largeItem)
 			}
 		}
 	}
@@ -71,7 +71,7 @@ func (e errand) run(ctx context.Context) (survey, error) {
 }
 
 // noteOpenFiles comes before the walk, so that a file that is deleted meanwhile is not counted twice.
-func (e errand) noteOpenFiles(s *survey) {
+func (e surveyRequest) noteOpenFiles(s *survey) {
 	counted := map[key]bool{}
 	for _, file := range e.Container.openFiles() {
 		if file.writing {

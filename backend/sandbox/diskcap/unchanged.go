@@ -8,15 +8,15 @@ import (
 	"paddock/backend/folder/watch"
 )
 
-// sharedCount is the last count of the shared folders, which stands while their watchers report nothing.
+// sharedCount is the last count of the shared folders, which holds while their watchers report nothing.
 type sharedCount struct {
 	feeds []*watch.Feed
-	// entries is nil unless the count stands.
+	// entries is nil unless the count still holds.
 	entries map[key]entry
 }
 
-// stands comes before each survey. It is all or nothing, since a file with two names is counted in one folder.
-func (c *sharedCount) stands(ctx context.Context, places []Place) bool {
+// unchanged comes before each survey. It is all or nothing, since a file with two names is counted in one folder.
+func (c *sharedCount) unchanged(ctx context.Context, places []Place) bool {
 	if c.feeds == nil {
 		for _, place := range places {
 			if place.Kind == api.DiskShared {

@@ -11,12 +11,12 @@ import (
 func TestTheCountOfASharedFolderStandsUntilThatCanHaveGrown(t *testing.T) {
 	folder := foldertest.New(t, t.TempDir())
 	folder.Write(t, "deep/file", "one")
-	task := errand{Site: Site{Places: []Place{{Kind: api.DiskShared, Path: string(folder), Inside: "/p"}}}}
+	task := surveyRequest{Site: Site{Places: []Place{{Kind: api.DiskShared, Path: string(folder), Inside: "/p"}}}}
 	var count sharedCount
 	expect := func(when string, want bool) {
 		t.Helper()
-		if got := count.stands(t.Context(), task.Site.Places); got != want {
-			t.Errorf("%s: the count stands is %v", when, got)
+		if got := count.unchanged(t.Context(), task.Site.Places); got != want {
+			t.Errorf("%s: unchanged is %v", when, got)
 		}
 		found, err := task.run(t.Context())
 		foldertest.Must(t, err)

@@ -52,8 +52,8 @@ type walker struct {
 
 // weight is what a file or a folder takes, and the few paths that hold most of it.
 type weight struct {
-	bytes int64
-	spots []api.DiskItem
+	bytes      int64
+	largeItems []api.DiskItem
 }
 
 // each visits what is in a folder. The sandbox is changing it meanwhile, so whatever fails is passed over.
@@ -117,7 +117,7 @@ func (w *walker) folder(folder *os.Root, inside string, own facts, depth int) we
 			}
 		case file.links > 1 && w.linked[file.key]:
 		case file.bytes >= large:
-			child = weight{file.bytes, w.spot(name, file.bytes)}
+			child = weight{file.bytes, w.largeItem(name, file.bytes)}
 			w.noteLarge(folder, name, file)
 		default:
 			child.bytes = file.bytes
@@ -137,7 +137,7 @@ func (w *walker) folder(folder *os.Root, inside string, own facts, depth int) we
 		w.entries[own.key] = small
 		return weight{bytes: total}
 	}
-	return weight{total, w.spotsOf(inside, total, heavy, depth == 0)}
+	return weight{total, w.largeItemsOf(inside, total, heavy, depth == 0)}
 }
 
 func (w *walker) noteLarge(folder *os.Root, name string, file facts) {
@@ -148,23 +148,23 @@ func (w *walker) noteLarge(folder *os.Root, name string, file facts) {
 	w.entries[file.key] = noted
 }
 
-func (w *walker) spot(name string, bytes int64) []api.DiskItem {
+func (w *walker) largeItem(name string, bytes int64) []api.DiskItem {
 	return []api.DiskItem{{Kind: w.place.Kind, Path: name, Bytes: bytes}}
 }
 
-// spotsOf names a folder's few heavy children if they account for it, and else the folder.
-func (w *walker) spotsOf(inside string, total int64, heavy []weight, top bool) (spots []api.DiskItem) {
+// largeItemsOf names a folder's few heavy children if they account for it, and else the folder.
+func (w *walker) largeItemsOf(inside string, total int64, heavy []weight, top bool) (largeItems []api.DiskItem) {
 	var covered int64
 	for _, child := range heavy {
 		if top || child.bytes >= total/10 {
 			covered += child.bytes
-			spots = append(spots, child.spots...)
+			largeItems = append(largeItems, child.largeItems...)
 		}
 	}
 	if !top && covered < total/10*8 {
-		return w.spot(inside, total)
+		return w.largeItem(inside, total)
 	}
-	return largest(spots)
+	return largest(largeItems)
 }
 
 func largest(items []api.DiskItem) []api.DiskItem {

@@ -17,7 +17,7 @@ const (
 	// The rate, in bytes a second, that the period allows for.
 	fastestWriter = 4 * quantity.GB
 	// Counting for the meter's sake takes at most one part in this many of the time.
-	thrift = 50
+	countCostRatio = 50
 )
 
 // Cause is why a sandbox is paused.
@@ -69,22 +69,22 @@ type Watch struct {
 	cancel context.CancelFunc
 	began  time.Time
 
-	mu      sync.Mutex // guards all below, and is held while the sandbox is counted, paused or resumed
-	subject Subject
-	site    Site
-	disks   disks
-	tally   tally
-	ledger  ledger
-	shared  sharedCount
-	largest []api.DiskItem
-	others  map[string]writes
-	paused  Cause
-	problem error
+	mu          sync.Mutex // guards all below, and is held while the sandbox is counted, paused or resumed
+	subject     Subject
+	site        Site
+	disks       disks
+	total       total
+	attribution attribution
+	shared      sharedCount
+	largest     []api.DiskItem
+	others      map[string]writes
+	paused      Cause
+	problem     error
 	// grown is what it has taken since it was last let run.
 	grown int64
 
-	pulse  pulse
-	pulsed time.Time
+	activity activity
+	sampled  time.Time
 	// Since the last count: whether anything ran inside, when processes started, and how the free space moved.
 	awake        bool
 	spans        []span
@@ -99,7 +99,7 @@ func New(ctx context.Context, subject Subject) *Watch {
 	w.ctx, w.cancel = context.WithCancel(ctx)
 	w.load()
 	if subject.Paused {
-		if w.paused = AtCap; len(w.tally.Floors) > 0 {
+		if w.paused = AtCap; len(w.total.Floors) > 0 {
 			w.paused = DiskFull
 		} else if subject.Exposed() {
 			w.paused = Unprotected
@@ -107,7 +107,7 @@ func New(ctx context.Context, subject Subject) *Watch {
 	} else if subject.Started {
 		w.allow()
 	}
-	w.status.Store(&Status{Used: w.tally.Used, Paused: w.paused})
+	w.status.Store(&Status{Used: w.total.Used, Paused: w.paused})
 	return w
 }
 
@@ -142,7 +142,7 @@ func (w *Watch) Status() Status {
 
 func (w *Watch) publish() {
 	before := w.Status()
-	now := Status{Used: w.tally.Used, Paused: w.paused}
+	now := Status{Used: w.total.Used, Paused: w.paused}
 	if w.paused == DiskFull {
 		now.Free = w.disks.leastFree() / quantity.MB * quantity.MB
 	}
@@ -165,11 +165,11 @@ func (w *Watch) locate() (err error) {
 		return err
 	}
 	w.site, w.disks, w.awake = site, disksOf(site), true
-	t := &w.tally
+	t := &w.total
 	if found := containerOf(site.First); w.subject.Started || t.At == 0 || found != t.Container {
 		t.Container, t.At, t.Writes, t.Starts = found, w.began.UnixNano(), writes{}, 0
 	}
-	w.pulse.Starts, w.pulsed, w.others = t.Starts, time.Unix(0, t.At), t.Container.othersWrites()
+	w.activity.Starts, w.sampled, w.others = t.Starts, time.Unix(0, t.At), t.Container.othersWrites()
 	if w.paused == DiskFull && len(t.Floors) == len(w.disks.all) {
 		for i, floor := range t.Floors {
 			w.disks.all[i].floor = floor
@@ -185,7 +185,7 @@ func (w *Watch) limit() int64 {
 	if w.subject.Cap == 0 {
 		return math.MaxInt64
 	}
-	return max(w.subject.Cap, w.tally.Allowed)
+	return max(w.subject.Cap, w.total.Allowed)
 }
 
 // poll reads the free space, and returns what was taken of it since the last time.
@@ -208,23 +208,23 @@ func (w *Watch) step() time.Duration {
 		return 2 * longestPeriod
 	}
 	taken := w.poll()
-	room := min(w.limit()-w.tally.Used-w.taken, w.disks.room())
+	room := min(w.limit()-w.total.Used-w.taken, w.disks.room())
 	period := min(longestPeriod, max(shortestPeriod, time.Duration(float64(room)/fastestWriter*float64(time.Second)).Truncate(shortestPeriod)))
 	urgent := w.taken > 0 && room <= 0
 	if w.paused != "" {
 		period, urgent = longestPeriod, w.freed >= quantity.MB && time.Since(w.counted) >= 5*w.cost
-	} else if urgent || taken >= quantity.MB || time.Since(w.pulsed) >= min(2*time.Second, 5*period) {
-		if w.feel(); !w.awake {
+	} else if urgent || taken >= quantity.MB || time.Since(w.sampled) >= min(2*time.Second, 5*period) {
+		if w.sampleActivity(); !w.awake {
 			w.taken, urgent = 0, false
 			w.disks.makeRoom()
 		}
 	}
 	rest, moved := time.Since(w.counted), w.taken+w.freed
-	due := moved > 0 && (w.awake || w.paused != "") && rest >= thrift*w.cost &&
+	due := moved > 0 && (w.awake || w.paused != "") && rest >= countCostRatio*w.cost &&
 		(rest >= 10*time.Second || moved >= quantity.MB && rest >= time.Second)
 	// Even when it is urgent, counting leaves half of the time to others.
 	if forced := w.counted.IsZero() || urgent && rest >= w.cost || w.problem != nil && rest >= 2*time.Second; forced || due {
-		w.problem = w.judge(!forced && w.paused == "", nil)
+		w.problem = w.enforce(!forced && w.paused == "", nil)
 		return shortestPeriod
 	}
 	return period

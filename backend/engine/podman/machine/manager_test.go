@@ -190,7 +190,7 @@ func TestWSL(t *testing.T) {
 		runner := &commandtest.Runner{Programs: map[string]commandtest.Program{"wsl": func(command.Command) (string, error) {
 			return commandtest.UTF16(c.says), map[bool]error{true: errors.New("exit status 50")}[c.fails]
 		}}}
-		if got := CheckWSL(t.Context(), runner); (got == nil) != (c.cure == "") || got != nil && got.Cure.Args[1] != c.cure {
+		if got := CheckWSL(t.Context(), runner); (got == nil) != (c.cure == "") || got != nil && got.Fix.Args[1] != c.cure {
 			t.Errorf("%q: got %+v", c.says, got)
 		}
 	}

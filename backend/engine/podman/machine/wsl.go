@@ -13,8 +13,8 @@ var InstallWSL = command.New("wsl", "--install", "--no-distribution")
 // WSLProblem is what keeps WSL from running a machine.
 type WSLProblem struct {
 	Detail string
-	// Cure is the command that mends it, if one can.
-	Cure command.Command
+	// Fix is the command that fixes it, if one can.
+	Fix command.Command
 }
 
 // wslComplaints are words of `wsl --status`, which may succeed in spite of them. Podman looks for the same.
