@@ -66,7 +66,7 @@ func TestInstallingPodmanKeepsDockerCE(t *testing.T) {
 			t.Fatalf("the made-up system has no conflict:\n%s", output)
 		}
 		c, _ := computerWith("linux", nil, programs...)
-		for _, script := range []string{check(t, c, noPodman, "engine").Remedy.Command, "/bin/sh ../../build/install-packages.sh run"} {
+		for _, script := range []string{check(t, c, noPodman, "engine").Remedy.Command, "/bin/sh ../../../build/install-packages.sh run"} {
 			output, err := run(script)
 			refused := err != nil && strings.Contains(output, "remove is disabled")
 			if strings.Contains(output, "Remv ") || strings.Contains(output, "Inst podman") != runcOnPath || refused == runcOnPath {
