@@ -1,6 +1,7 @@
 package choice
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -38,8 +39,8 @@ func newComputer(t *testing.T, hasPodman bool, chosen api.Engine) computer {
 	}
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	return computer{t: t, dir: dir, Chooser: &Chooser{
-		OpenPodman: func(_ context.Context, endpoint string) (engine.Engine, error) {
-			return nil, errors.New("Podman at " + endpoint)
+		OpenPodman: func(_ context.Context, address string) (engine.Engine, error) {
+			return nil, errors.New("Podman at " + cmp.Or(address, "its own socket"))
 		},
 		HasPodman: func(context.Context) bool { return hasPodman },
 		Chosen:    func() (api.Engine, error) { return chosen, nil },
@@ -86,7 +87,7 @@ func (c computer) reaches(endpoint, want string) engine.Engine {
 }
 
 func TestPodmanIsPreferred(t *testing.T) {
-	const podman, system, named = "Podman at podman", "docker+unix://DIR/system.sock", "docker+unix://DIR/named.sock"
+	const podman, system, named = "Podman at its own socket", "docker+unix://DIR/system.sock", "docker+unix://DIR/named.sock"
 	for _, row := range []struct {
 		hasPodman       bool
 		chosen          api.Engine
@@ -118,7 +119,7 @@ func TestPodmanIsPreferred(t *testing.T) {
 
 func TestDockerIsFound(t *testing.T) {
 	c := newComputer(t, false, "")
-	c.reaches("", "Podman at podman") // whose error says how to install it
+	c.reaches("", "Podman at its own socket") // whose error says how to install it
 	c.reaches("docker", "Docker was not found")
 	for _, socket := range []string{".docker/desktop/docker.sock", ".docker/run/docker.sock", "run/docker.sock", "system.sock"} {
 		c.serve(socket, current, ordinary)
