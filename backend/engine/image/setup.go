@@ -100,26 +100,26 @@ func (m *Manager) layer(
 			return nil
 		},
 	}
-	err = m.Loader.WithThrowaway(ctx, eng, info.Arch, task, func(box launch.Throwaway) (err error) {
-		if packages, err = m.Packages(ctx, box.Session, baseID); err != nil {
+	err = m.Loader.WithThrowaway(ctx, eng, info.Arch, task, func(throwaway launch.Throwaway) (err error) {
+		if packages, err = m.Packages(ctx, throwaway.Session, baseID); err != nil {
 			return err
 		}
 		close(found)
 		for _, step := range steps {
 			j.Advance()
-			if err := install(ctx, box.Session, step, packages.Env, j); err != nil {
+			if err := install(ctx, throwaway.Session, step, packages.Env, j); err != nil {
 				return err
 			}
 		}
 		j.Advance()
-		if err := eng.Stop(ctx, box.Name); err != nil {
+		if err := eng.Stop(ctx, throwaway.Name); err != nil {
 			return err
 		}
 		committer, err := engine.As[engine.Committer](eng)
 		if err != nil {
 			return err
 		}
-		return committer.Commit(ctx, box.Name, prepared)
+		return committer.Commit(ctx, throwaway.Name, prepared)
 	})
 	if err != nil {
 		return err
@@ -133,8 +133,8 @@ func (m *Manager) layer(
 	if err != nil {
 		return err
 	}
-	return m.Loader.WithThrowaway(ctx, eng, info.Arch, launch.Task{Image: preparedID}, func(box launch.Throwaway) error {
-		_, err := m.Packages(ctx, box.Session, preparedID)
+	return m.Loader.WithThrowaway(ctx, eng, info.Arch, launch.Task{Image: preparedID}, func(throwaway launch.Throwaway) error {
+		_, err := m.Packages(ctx, throwaway.Session, preparedID)
 		return err
 	})
 }
