@@ -64,10 +64,14 @@
       action={change}
     >
       <p>
-        {on ? containersCost : 'Its images and volumes stay in its home, and count against its disk cap.'}
+        {on
+          ? containersCost
+          : 'Its images and volumes stay in its home folder, and count against its disk cap.'}
       </p>
       {#if sandbox.state === 'running'}
-        <p>It restarts, so the programs that run in it end. Its packages, home and history are kept.</p>
+        <p>
+          It restarts, so the programs that run in it end. Its packages, home folder and history are kept.
+        </p>
       {/if}
       {#if asked && job}<JobProgress {job} />{/if}
     </Confirm>

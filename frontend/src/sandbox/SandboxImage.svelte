@@ -26,7 +26,7 @@
         <input type="text" placeholder="The newest from set-up" spellcheck="false" bind:value={image} />
       </label>
       <p>Its programs end, and what was installed outside its home folder is gone.</p>
-      <p>Its home, with logins and conversations, and its folders stay.</p>
+      <p>Its home folder, with logins and conversations, and its shared folders stay.</p>
     </Confirm>
   </div>
 </Section>

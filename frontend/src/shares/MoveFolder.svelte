@@ -3,8 +3,10 @@
   import { untrack } from 'svelte'
   import { getClient } from '../api/context'
   import { bridge } from '../api/desktop'
+  import { service } from '../api/service.svelte'
   import { shownMachine } from '../api/shown.svelte'
   import type { Folder, Sandbox } from '../api/types'
+  import { tilde } from '../lib/format'
   import { Task } from '../lib/task.svelte'
   import Dialog from '../ui/Dialog.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -41,8 +43,10 @@
   status={moving.busy ? 'Changing the sandbox…' : ''}
 >
   <p>
-    If you have moved or renamed <code><Visible text={folder.path} kind="output" /></code>, give its new path.
-    Its checkpoints {folder.mode === 'copy' ? 'and the work in its copy ' : ''}go along, and no file is moved.
+    If you have moved or renamed <code>
+      <Visible text={tilde(folder.path, service.userHome)} kind="output" />
+    </code>, give its new path. Its checkpoints {folder.mode === 'copy' ? 'and the work in its copy ' : ''}go
+    along, and no file is moved.
   </p>
   <div class="row">
     <input class="mono grow" aria-label="New path" autocomplete="off" spellcheck="false" bind:value={to} />

@@ -20,7 +20,7 @@
     <p class="grow">
       {#if to}The folder {@render name(path)} has moved to {@render name(to)}.
       {:else}The folder {@render name(path)} was moved, deleted or replaced.{/if}
-      Give its new path. Start goes on with the folder at the old path, if there is one.
+      Give its new path, or press Start to use the folder at the old path, if there is one.
     </p>
     <button type="button" onclick={() => (asked = sandbox.folders.find((folder) => folder.path === path))}>
       Give new path…

@@ -16,7 +16,7 @@
   const stays = 'Shared folders, checkpoints, keys and work that is not applied stay.'
   const hints: Record<Mode, string> = {
     nothing: 'Sandboxes stop and keep their files. Only ephemeral ones are removed.',
-    sandboxes: `Every sandbox is removed, with its home and logins. Images stay. ${stays}`,
+    sandboxes: `Every sandbox is removed, with its home folder and logins. Images stay. ${stays}`,
     everything: `Every sandbox and every image of Paddock’s is removed, saved ones included, so set-up runs again. ${stays}`,
   }
 </script>

@@ -2,13 +2,13 @@ import { tilde } from '../lib/format'
 import type { Stored } from './calls'
 
 export const ephemeralHint =
-  'Its home and all that was installed in it go when it stops or Paddock quits. It stays while a copy holds work that is not applied.'
+  'Its home folder and all that was installed in it go when it stops or Paddock quits. It stays while a copy holds work that is not applied.'
 export const idleHint =
   'It never stops while an agent works, a command runs, a request waits, or somebody types or uses one of its ports.'
 
 export const losses: Record<Stored['kind'], string> = {
   sandbox:
-    'Its programs end, and its home and all that was installed in it are deleted. Shared folders and their checkpoints stay.',
+    'Its programs end, and its home folder and all that was installed in it are deleted. Shared folders and their checkpoints stay.',
   leftover: 'All files in it are deleted.',
   image: 'Before a new sandbox can start from it, it must be downloaded, prepared or saved again.',
   checkpoints: 'The folder stays as it is, and can no longer be put back to an earlier state.',
