@@ -1,5 +1,7 @@
 import { readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { ChangesTab } from '../pages/changes'
+import { Paddock } from '../support/paddock'
 import { Project } from '../support/project'
 import { expect, refusedRequest, test } from '../support/test'
 
@@ -121,6 +123,7 @@ test('Changes shows what the sandbox did, and undoes it', async ({
       await paddock.shell('market', 'true')
     }
     await changes.file('notes.txt').click()
+    await app.audit('yours')
     await changes.press('Versions…')
     await expect(changes.listed('Your saves').first()).toContainText('yours')
     await app.audit('versions')
@@ -204,13 +207,19 @@ test('Changes shows what the sandbox did, and undoes it', async ({
   })
 
   await test.step('a checkpoint that failed shows until one succeeds', async () => {
-    renameSync(project.folder, `${project.folder}-away`)
-    writeFileSync(project.folder, '')
-    await expect(paddock.run('checkpoint', 'later')).rejects.toThrow('cannot be read')
+    // A file in place of the store stops every write, whoever runs the tests.
+    const store = join(new Paddock().env.PADDOCK_HOME ?? '', 'data', 'checkpoints')
     const failure = changes.panel.getByRole('alert').filter({ hasText: 'newer work is not protected' })
-    await expect(failure).toContainText('cannot be read')
-    rmSync(project.folder)
-    renameSync(`${project.folder}-away`, project.folder)
+    renameSync(store, `${store}-away`)
+    writeFileSync(store, '')
+    try {
+      await expect(paddock.run('checkpoint', 'later')).rejects.toThrow('not a directory')
+      await expect(failure).toContainText('not a directory')
+      await app.audit('checkpoint-failed')
+    } finally {
+      rmSync(store)
+      renameSync(`${store}-away`, store)
+    }
     await failure.getByRole('button', { name: 'Try again' }).click()
     await expect(failure).toBeHidden()
   })

@@ -27,7 +27,9 @@ test('a laptop with no engine works on a server over SSH @local', async ({
 }) => {
   expectedErrors.push(refusedRequest)
   const { page } = app
-  const project = new Project(home, 'voyage', { 'plan.md': 'one\n', '.env': 'TOKEN=made-up\n' })
+  const project = new Project(home, 'voyage', { 'plan.md': 'one\n' })
+  // Not committed, since a file that git tracks is not kept out.
+  project.write('.env', 'TOKEN=made-up\n')
   const wizard = new Wizard(page)
   const sandbox = new SandboxPage(page, 'voyage')
   const away = new Paddock(home.env, tower)
