@@ -10,7 +10,7 @@ import (
 // Git 2.56 wrote the tables, with several blocks and a deleted branch, and its for-each-ref wrote the list.
 func TestAReftableReadsAsGitListsIt(t *testing.T) {
 	for _, format := range []string{"sha1", "sha256"} {
-		folder := filepath.Join("../git/repo/testdata", format)
+		folder := filepath.Join("../repo/testdata", format)
 		listed, err := os.ReadFile(filepath.Join(folder, "listed"))
 		want := map[string]string{}
 		if readPacked(listed, want); err != nil || len(want) != 21 {
