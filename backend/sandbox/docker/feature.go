@@ -111,11 +111,11 @@ func (f *Feature) raise(ctx context.Context, l *sandbox.Link) error {
 			Then("Try again with `paddock set %s --containers`.", s.Name)
 		return cmp.Or(f.AddOns.Failure(), error(missing))
 	}
-	covers := []link.Mount{{Folder: "/proc", Nesting: true}}
+	mounts := []link.Mount{{Folder: "/proc", Nesting: true}}
 	for _, folder := range record.Folders {
-		covers = append(covers, link.Mount{Folder: s.Inside(folder.Path), Nesting: true})
+		mounts = append(mounts, link.Mount{Folder: s.Inside(folder.Path), Nesting: true})
 	}
-	failures, err := mask.MountOnce(ctx, f.Mounter, covers)
+	failures, err := mask.MountOnce(ctx, f.Mounter, mounts)
 	if err != nil {
 		return err
 	}

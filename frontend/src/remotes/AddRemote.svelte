@@ -60,7 +60,7 @@
       <input
         id="{id}-address"
         class="mono grow"
-        placeholder="ssh://build-box, or a pairing link"
+        placeholder="ssh://build-box, or a pairing URL"
         autocomplete="off"
         spellcheck="false"
         maxlength="2048"

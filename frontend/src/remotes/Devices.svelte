@@ -70,11 +70,11 @@
           maxlength="300"
           bind:value={address}
         />
-        <button disabled={inviting.busy}>Make a pairing link</button>
+        <button disabled={inviting.busy}>Make a pairing URL</button>
       </form>
       <ProblemNote problem={inviting.problem} />
       {#if invitation}
-        <CopyBlock label="Pairing link" text={invitation.link} />
+        <CopyBlock label="Pairing URL" text={invitation.link} />
         <p class="dim">
           It pairs one device, whoever has it, until {moment(invitation.expiresAt)}.
           {#if invitation.others?.length}Its address is a guess. This computer also has

@@ -54,7 +54,7 @@
     {#if sandboxes.length}<p>
         Apply their work first, or remove them: <b>{sandboxes.map(({ name }) => name).join(', ')}</b>.
       </p>{/if}
-    {#if isPaired(remote)}<p class="dim">To add it again, you need a new pairing link.</p>{/if}
+    {#if isPaired(remote)}<p class="dim">To add it again, you need a new pairing URL.</p>{/if}
   </Confirm>
 </div>
 {#if remote.reason}<p class={['note', remote.state === 'connecting' ? 'well' : 'bad']}>

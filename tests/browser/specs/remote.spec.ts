@@ -133,8 +133,8 @@ test('a link pairs a device, which gets one key by choice and is revoked @local'
     await owner.goto((await server.ui()).url)
     await owner.getByRole('link', { name: 'Settings' }).click()
     async function makeLink() {
-      await owner.getByRole('button', { name: 'Make a pairing link' }).click()
-      return owner.getByRole('group', { name: 'Pairing link' }).locator('pre').innerText()
+      await owner.getByRole('button', { name: 'Make a pairing URL' }).click()
+      return owner.getByRole('group', { name: 'Pairing URL' }).locator('pre').innerText()
     }
     async function paste(link: string) {
       await page.getByRole('textbox', { name: /^(Server|New link)$/ }).fill(link)
@@ -149,7 +149,7 @@ test('a link pairs a device, which gets one key by choice and is revoked @local'
     await expect(page.getByRole('region', { name: 'Checks on server' })).toContainText('Podman')
     await expect(new NewSandboxForm(page).onServer).toBeHidden()
     await expect(owner.getByRole('list', { name: 'Devices' })).toContainText('Connected')
-    await expect(owner.getByRole('group', { name: 'Pairing link' })).toBeHidden()
+    await expect(owner.getByRole('group', { name: 'Pairing URL' })).toBeHidden()
 
     await home.feed('made-up-1', 'secret', 'set', 'github')
     await home.feed('made-up-2', 'secret', 'set', 'openai')
