@@ -41,7 +41,7 @@ func TestASandboxIsNotIdleWhileItsRequestWaits(t *testing.T) {
 		t.Fatalf("it is %s", state)
 	}
 
-	must(r.Desk.Answer(r.Desk.Waiting()[0].ID, api.Answer{Verdict: api.Deny}, "a test"))
+	must(r.Approvals.Answer(r.Approvals.Waiting()[0].ID, api.Answer{Verdict: api.Deny}, "a test"))
 	must(0, answered())
 	if note := r.awaitState("shop", api.Stopped).StopNote; note != "It stopped after being idle for 1 s." {
 		t.Errorf("its note is %q", note)
