@@ -38,6 +38,7 @@ test('a shell and its scrollback outlive the page and the service, until Remove'
   app,
   paddock,
   openSandbox,
+  expectedErrors,
 }) => {
   let sandbox = await openSandbox('kept')
   await sandbox.type('mark=same; echo top-$mark; seq 200; echo bottom-$mark')
@@ -90,6 +91,8 @@ test('a shell and its scrollback outlive the page and the service, until Remove'
     await expect(dialog).toBeHidden()
     await expect(opener).toBeFocused()
 
+    // Settings may still be loading when the sandbox goes.
+    expectedErrors.push(/status of 404/)
     await sandbox.remove()
     await expect(app.page.getByRole('heading', { name: 'No sandboxes yet' })).toBeVisible()
     await app.audit('empty')
