@@ -103,6 +103,7 @@ func Run(ctx context.Context, options Options) error {
 		err := errors.Join(parts.Sandboxes.StopAll(), parts.Storage.CleanOnQuit())
 		parts.Sandboxes.Close()
 		parts.Checker.Close()
+		parts.Checker.Loader.Close()
 		engines.StopOwnServices()
 		err = errors.Join(err, releaseMachine(parts.Checker.Computer.VM))
 		dismiss(parts.Notifier)

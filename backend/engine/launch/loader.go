@@ -27,6 +27,11 @@ type Loader struct {
 	// This run of the service, which tells its throw-away containers from leftovers.
 	run string
 
+	// closing ends the throw-away containers, each of which holds busy for reading.
+	closing context.Context
+	close   context.CancelFunc
+	busy    sync.RWMutex
+
 	mu     sync.Mutex        // guards guests
 	guests map[string]string // architecture → the unpacked guest
 }
@@ -43,7 +48,9 @@ func NewLoader(h home.Home) (*Loader, error) {
 		return nil, err
 	}
 	_ = os.RemoveAll(filepath.Join(h.Data, "throwaway"))
-	return &Loader{home: h, ID: strings.TrimSpace(string(id)), run: NewID(), guests: map[string]string{}}, nil
+	l := &Loader{home: h, ID: strings.TrimSpace(string(id)), run: NewID(), guests: map[string]string{}}
+	l.closing, l.close = context.WithCancel(context.Background())
+	return l, nil
 }
 
 // NewID returns a random id that suits the name of any engine object.

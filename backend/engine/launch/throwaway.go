@@ -36,6 +36,10 @@ type Task struct {
 
 // WithThrowaway runs use in a new container, and removes it whatever happens.
 func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch string, task Task, use func(Throwaway) error) error {
+	if l.closing.Err() != nil || !l.busy.TryRLock() {
+		return context.Canceled
+	}
+	defer l.busy.RUnlock()
 	l.sweep(ctx, eng)
 	name := "paddock-" + l.run + "-" + NewID()
 	dir := filepath.Join(l.home.Data, roleThrowaway, name)
@@ -69,6 +73,7 @@ func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch stri
 		return err
 	}
 	defer session.Close()
+	defer context.AfterFunc(l.closing, func() { session.Close() })()
 	return use(Throwaway{Name: name, Session: session, Caps: caps})
 }
 
@@ -86,6 +91,21 @@ func (l *Loader) WithFilesOf(ctx context.Context, eng engine.Engine, arch, conta
 	}
 	defer eng.RemoveImage(steady, task.Image) //nolint:errcheck // else a cleaning finds it unused
 	return l.WithThrowaway(ctx, eng, arch, task, use)
+}
+
+// Close ends the throw-away containers that are in use, and waits a while for their removal. It starts no more.
+func (l *Loader) Close() {
+	l.close()
+	removed := make(chan struct{})
+	go func() {
+		l.busy.Lock()
+		defer l.busy.Unlock()
+		close(removed)
+	}()
+	select {
+	case <-removed:
+	case <-time.After(time.Minute): // the next service's sweep gets them
+	}
 }
 
 // sweep removes the throw-away containers of a service that was killed.
