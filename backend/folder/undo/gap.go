@@ -36,8 +36,8 @@ func (g Gap) Cause() *api.Error {
 	if len(g.Unreadable) > 1 {
 		what += fmt.Sprintf(" and %d more", len(g.Unreadable)-1)
 	}
-	return api.Errorf(api.CodeConflict, "Paddock may not read %s, so no checkpoint holds that.", what).
-		Then("Make it readable, or hide it with --hide.")
+	return api.Errorf(api.CodeConflict, "No checkpoint holds %s: Paddock may not read it, or it lies over 200 folders deep.", what).
+		Then("Make it readable, move it, or hide it with --hide.")
 }
 
 // exposure has a lock of its own, so that an answer to a card never waits for a scan.
