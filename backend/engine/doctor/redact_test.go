@@ -6,8 +6,8 @@ import (
 )
 
 func TestRedact(t *testing.T) {
-	found := secretsIn([]string{"https_proxy=me:p%40ss/word@127.0.0.1:3128", "MY_TOKEN=from-the-shell", "LANG=plain"})
-	secrets := append(found, "1", "made up", "made up and \"long\"\nkey")
+	secrets := secretsIn([]string{"https_proxy=me:p%40ss/word@127.0.0.1:3128", "MY_TOKEN=from-the-shell", "LANG=plain"})
+	secrets = append(secrets, "1", "made up", "made up and \"long\"\nkey")
 	for text, want := range map[string]string{
 		"plain, 1 core, dial 127.0.0.1:3128":                  "plain, 1 core, dial 127.0.0.1:3128",
 		"p@ss/word p%40ss/word from-the-shell":                "_ _ _",

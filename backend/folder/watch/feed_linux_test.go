@@ -37,7 +37,7 @@ func listing(t *testing.T, root string) map[string]string {
 		if info.Mode().IsRegular() {
 			content, err = os.ReadFile(name)
 		}
-		entries[name[len(root)+1:]] = fmt.Sprint(info.Mode(), info.Sys().(*syscall.Stat_t).Ino, content)
+		entries[name[len(root)+1:]] = fmt.Sprint(info.Mode(), info.Sys().(*syscall.Stat_t).Ino, string(content))
 		return err
 	})
 	if err != nil {

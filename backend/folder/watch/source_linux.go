@@ -238,7 +238,7 @@ func (t *tree) walkPath(n *node) {
 			t.failed(n, err)
 			return
 		}
-		defer unix.Close(next) //nolint:gocritic // no more than maxDepth
+		defer unix.Close(next) // no more than maxDepth
 		at = next
 	}
 	t.walk(n, at, names[len(names)-1])

@@ -82,7 +82,7 @@ func TestAMovedFolderIsNoticed(t *testing.T) {
 			t.Fatal("a neighbour's rename counts as a move")
 		}
 		sh(t, root, script)
-		if await(t, f, f.moved.Load); !f.Take().All || !f.Take().All {
+		if await(t, f, f.moved.Load); !keepsSayingAll(f) {
 			t.Errorf("%s: Take does not say All", script)
 		}
 		sh(t, root, "mkdir -p a/b/p")
@@ -149,7 +149,7 @@ func TestWithoutEventsTakeSaysAllAndTheScanFindsThePaths(t *testing.T) {
 	spare := spareInstances().Swap(0)
 	f := subscribe(t, root+"/p", func(folder string) bool { return folder != "deps" })
 	spareInstances().Add(spare)
-	if !f.Take().All || !f.Take().All {
+	if !keepsSayingAll(f) {
 		t.Fatal("Take promises what it cannot know")
 	}
 	await(t, f, func() bool { return f.Noticed().All })
@@ -170,4 +170,9 @@ func BenchmarkTakeWhenNothingChanged(b *testing.B) {
 	for b.Loop() {
 		f.Take()
 	}
+}
+
+func keepsSayingAll(f *Feed) bool {
+	first, second := f.Take(), f.Take()
+	return first.All && second.All
 }

@@ -19,7 +19,7 @@ func reading(input string) *Reader {
 
 func TestOnlyAPlainYesAcceptsARisk(t *testing.T) {
 	for typed, want := range map[string]struct{ confirms, risks bool }{
-		"\n": {true, false}, "y\n": {true, true}, " YES \r\n": {true, true}, "yesterday\n": {true, false},
+		"\n": {true, false}, "y\n": {true, true}, "\tYES \r\n": {true, true}, "yesterday\n": {true, false},
 		"n\n": {}, "ok\n": {}, "": {}, "y": {}, // Ctrl-D is no answer
 	} {
 		confirms, _ := reading(typed).Confirm(t.Context(), "Go?")
