@@ -179,7 +179,7 @@ func TestPolicyCheckNeedsNoService(t *testing.T) {
 
 func TestTheManualsOwnProgram(t *testing.T) {
 	p := newcomer(t)
-	manual, err := os.ReadFile(filepath.Join(rig.Repository(), "docs", "mcp.md"))
+	manual, err := os.ReadFile(filepath.Join(rig.Repository(), "docs", "reference", "tools.md"))
 	p.check(err)
 	example := regexp.MustCompile("(?s)```js\n(.*?)```").FindSubmatch(manual)
 	p.check(os.WriteFile(p.Path("user/example.mjs"), example[1], 0o644))
