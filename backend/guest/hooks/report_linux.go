@@ -49,7 +49,7 @@ func ReportTurn(in io.Reader) error {
 	case err == nil:
 		return nil
 	case turnEvents[hook.Event] == link.ToolStarts:
-		return hook.deny(os.Stdout, "Paddock could take no checkpoint, so this did not run. "+err.Error())
+		return hook.deny(os.Stdout, "Paddock could take no checkpoint, so this was not approved and did not run. "+err.Error())
 	}
 	return json.NewEncoder(os.Stdout).Encode(map[string]string{"systemMessage": "Paddock took no checkpoint. " + err.Error()})
 }
