@@ -20,8 +20,10 @@ import (
 const (
 	// maxContent is the size of the largest file that is read and copied. A larger one is parked.
 	maxContent = 1 << 20
+	// ownPrefix starts the names of all of Paddock's temporary files, such as an undo's. Git runs none of them.
+	ownPrefix = ".paddock-"
 	// parkedPrefix starts the name of what was made harmless by a rename, and of drafts.
-	parkedPrefix = ".paddock-aside-"
+	parkedPrefix = ownPrefix + "aside-"
 	// coarsestClock is how long a second change can leave a file's times as they are.
 	coarsestClock = 2 * time.Second
 )

@@ -79,6 +79,13 @@ func TestAnUndoMayBringOldHooksBack(t *testing.T) {
 	r.expect("git status --porcelain; .git/hooks/pre-commit", "mine")
 }
 
+func TestAFileThatAnUndoIsWritingIsLeftAlone(t *testing.T) {
+	r := newRig(t, "")
+	r.sh("mine .git/hooks/.paddock-restore-ID-1")
+	r.raises()
+	r.expect("ls -A .git/hooks | grep -v sample", ".paddock-restore-ID-1")
+}
+
 func TestAnUndoBringsNoPlantedHookBack(t *testing.T) {
 	r := newRig(t, "mine .git/hooks/pre-push")
 	r.sh("evil .git/hooks/pre-commit; cp -a .git ~/checkpoint; rm -rf .git")

@@ -97,7 +97,7 @@ func (s *survey) commonDir(gitDir string) string {
 // allHooks takes in all of a hooks folder, since hooks often run the files beside them.
 func (s *survey) allHooks(dir string, r role) {
 	for _, name := range s.list(dir) {
-		if strings.HasSuffix(name, ".sample") || strings.HasPrefix(name, parkedPrefix) {
+		if strings.HasSuffix(name, ".sample") || strings.HasPrefix(name, ownPrefix) {
 			continue
 		}
 		path := filepath.Join(dir, name)
