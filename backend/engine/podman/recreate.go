@@ -27,7 +27,13 @@ func (s steps) Image(ctx context.Context, ref string) (recreate.Image, error) {
 	case err != nil:
 		return recreate.Image{}, s.explain(ctx, "look up the image "+ref, err)
 	}
-	return recreate.Image{ID: found.ID, Labels: found.Labels}, nil
+	image := recreate.Image{ID: found.ID, Labels: found.Labels}
+	if found.RootFS != nil {
+		for _, layer := range found.RootFS.Layers {
+			image.Layers = append(image.Layers, layer.String())
+		}
+	}
+	return image, nil
 }
 
 func (s steps) Discard(ctx context.Context, name string) error {

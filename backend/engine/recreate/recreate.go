@@ -18,7 +18,7 @@ import (
 const (
 	// labelMounts holds the fingerprint of the mounts and rights that a container was made with.
 	labelMounts = "paddock.mounts"
-	// labelImage holds the id of the image that its files began as.
+	// labelImage holds the id of the image that its files began as. A container that is still in use may lack it.
 	labelImage = "paddock.image"
 	// LabelContainer holds its name.
 	LabelContainer = "paddock.container"
@@ -34,7 +34,6 @@ type Container struct {
 type Image struct {
 	ID     string
 	Labels map[string]string
-	// Layers are listed only by an engine that limits their number.
 	Layers []string
 }
 
@@ -137,7 +136,16 @@ func beganAs(ctx context.Context, steps Steps, spec engine.Spec, found Container
 		return true, nil
 	}
 	wanted, err := steps.Image(ctx, spec.Image)
-	return wanted.ID == "" || wanted.ID == origin || wanted.ID == found.Image, err
+	if wanted.ID == "" || wanted.ID == origin || wanted.ID == found.Image {
+		return true, err
+	}
+	if origin != "" {
+		return false, nil
+	}
+	// With no label to tell, a saved image still begins with its origin's layers.
+	current, err := steps.Image(ctx, found.Image)
+	shared := current.Layers[:min(len(current.Layers), len(wanted.Layers))]
+	return current.Labels[LabelContainer] == spec.Name && slices.Equal(shared, wanted.Layers), err
 }
 
 func fingerprint(spec engine.Spec) string {
