@@ -29,7 +29,9 @@ func TestClosingRemovesTheThrowawaysThatAreInUse(t *testing.T) {
 		if loader.Close(); eng.State(name).Exists {
 			t.Error("it is still there")
 		}
-		<-ended
+		if err := <-ended; err != nil {
+			t.Error(err)
+		}
 	case err := <-ended:
 		t.Fatal(err)
 	}
