@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"os/exec"
 	"time"
@@ -136,8 +137,10 @@ func (e *Engine) create(ctx context.Context, spec *specgen.SpecGenerator, runtim
 			return err
 		}
 	}
-	_, err = containers.CreateWithSpec(connection, spec, nil)
-	return err
+	return despiteRaces(nil, func(io.Reader) error {
+		_, err := containers.CreateWithSpec(connection, spec, nil)
+		return err
+	})
 }
 
 func (e *Engine) ensureHome(ctx context.Context, spec engine.Spec) error {

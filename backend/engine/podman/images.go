@@ -22,13 +22,13 @@ func (e *Engine) ImageID(ctx context.Context, ref string) (string, error) {
 
 // Pull downloads an image. Layers that are complete are kept when it fails.
 func (e *Engine) Pull(ctx context.Context, ref string, report func(engine.Progress)) error {
-	return despiteRemovals(nil, func(io.Reader) error { return e.docker.Pull(ctx, ref, report) })
+	return despiteRaces(nil, func(io.Reader) error { return e.docker.Pull(ctx, ref, report) })
 }
 
 // Load stores a saved image under ref.
 func (e *Engine) Load(ctx context.Context, archive io.Reader, ref string) error {
 	var loaded *types.ImageLoadReport
-	err := despiteRemovals(archive, func(archive io.Reader) (err error) {
+	err := despiteRaces(archive, func(archive io.Reader) (err error) {
 		loaded, err = images.Load(e.with(ctx), archive)
 		return err
 	})
@@ -48,7 +48,7 @@ func (e *Engine) Import(ctx context.Context, rootfs io.Reader, ref string, label
 	for key, value := range labels {
 		changes = append(changes, "LABEL "+key+"="+value)
 	}
-	err := despiteRemovals(rootfs, func(rootfs io.Reader) error {
+	err := despiteRaces(rootfs, func(rootfs io.Reader) error {
 		_, err := images.Import(e.with(ctx), rootfs, new(images.ImportOptions).WithReference(ref).WithChanges(changes))
 		return err
 	})
@@ -62,7 +62,7 @@ func (e *Engine) Commit(ctx context.Context, container, ref string) error {
 }
 
 func (e *Engine) commit(ctx context.Context, container string, options *containers.CommitOptions) error {
-	return e.explain(ctx, "save the image", despiteRemovals(nil, func(io.Reader) error {
+	return e.explain(ctx, "save the image", despiteRaces(nil, func(io.Reader) error {
 		_, err := containers.Commit(e.with(ctx), container, options)
 		return err
 	}))

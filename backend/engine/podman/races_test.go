@@ -8,13 +8,14 @@ import (
 	"testing"
 )
 
-func TestAnImageIsStoredAgainOnlyAfterARemovalGotInTheWay(t *testing.T) {
+func TestACallIsRepeatedOnlyAfterAnotherGotInTheWay(t *testing.T) {
 	for failure, want := range map[string][]string{
-		`creating image "d68f": layer not known`: {"archive", "archive"},
-		"no space left on device":                {"archive"},
+		`creating image "d68f": layer not known`:   {"archive", "archive"},
+		"keep-id requires additional UIDs or GIDs": {"archive", "archive"},
+		"no space left on device":                  {"archive"},
 	} {
 		var sent []string
-		err := despiteRemovals(strings.NewReader("archive"), func(input io.Reader) error {
+		err := despiteRaces(strings.NewReader("archive"), func(input io.Reader) error {
 			content, _ := io.ReadAll(input)
 			if sent = append(sent, string(content)); len(sent) == 1 {
 				return errors.New(failure)
