@@ -71,11 +71,14 @@ func (b *bench) prepare() error {
 	if err := b.ImportFixture("localhost/fixture"); err != nil {
 		return err
 	}
-	create := []string{"create", "bench", b.sources + ":ro", "--image", "localhost/fixture", "--approval", "allowlist", "--allow", "true"}
+	// Go's test keys are let in, so that grep reads what ripgrep does.
+	create := []string{
+		"create", "bench", b.sources + ":ro", "--image", "localhost/fixture", "--approval", "allowlist", "--allow", "true", "--show", "*",
+	}
 	if _, err := b.Output("paddock", create...); err != nil {
 		return err
 	}
-	name, err := b.Output("podman", "ps", "--format", "{{.Names}}")
+	name, err := b.Output("podman", "ps", "--filter", "label=paddock.role=sandbox", "--format", "{{.Names}}")
 	b.container = strings.TrimSpace(name)
 	return err
 }
