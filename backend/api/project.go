@@ -61,6 +61,9 @@ type SetupSuggestions struct {
 	Commands   []SuggestedCommand `json:"commands"`
 	Images     []SuggestedImage   `json:"images"`
 	PassedOver []PassedOver       `json:"passedOver"`
+
+	Toolchains    []Toolchain    `json:"toolchains,omitempty" doc:"A container on Paddock's image gets these without being asked."`
+	Devcontainers []Devcontainer `json:"devcontainers,omitempty"`
 }
 
 // SuggestedCommand is a set-up command that suits a file.

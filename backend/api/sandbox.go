@@ -114,6 +114,8 @@ type Sandbox struct {
 
 	Browser *Browser `json:"browser,omitempty" doc:"Present if its agents have a browser."`
 
+	Toolchains []Toolchain `json:"toolchains,omitempty" doc:"Those that its first folder called for when it got its image."`
+
 	Moved []MovedFolder `json:"moved,omitempty" doc:"Folders that have moved. Nothing runs until they have new paths, or a start."`
 
 	Unprotected bool `json:"unprotected,omitempty" doc:"It goes on without asking when a checkpoint cannot be stored."`
@@ -151,6 +153,9 @@ type CreateSandbox struct {
 	Containers  bool `json:"containers,omitempty" doc:"Give it a Docker of its own. That weakens its isolation."`
 	Unprotected bool `json:"unprotected,omitempty" doc:"Go on without asking when a checkpoint cannot be stored."`
 	ChangeLifetime
+
+	Devcontainer *DevcontainerChoice `json:"devcontainer,omitempty" doc:"Gives the image, the set-up and variables, where those are left out."`
+	NoToolchains bool                `json:"noToolchains,omitempty" doc:"Install none of the toolchains that the first folder calls for."`
 }
 
 // ChangeSandbox alters a sandbox, in whole or not at all. What is left out stays as it is.

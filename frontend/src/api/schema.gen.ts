@@ -2316,6 +2316,8 @@ export interface components {
             /** Format: double */
             cpus?: number;
             deny?: string[];
+            /** @description Gives the image, the set-up and variables, where those are left out. */
+            devcontainer?: components["schemas"]["DevcontainerChoice"];
             /** Format: int64 */
             disk?: number;
             /** @description podman, docker, Podman's address, or docker+ and Docker's address. */
@@ -2341,6 +2343,8 @@ export interface components {
              * @enum {string}
              */
             net?: "none" | "ask" | "open";
+            /** @description Install none of the toolchains that the first folder calls for. */
+            noToolchains?: boolean;
             /** Format: int64 */
             pids?: number;
             project?: string;
@@ -2363,6 +2367,31 @@ export interface components {
             rules?: components["schemas"]["Rule"][];
             /** @enum {string} */
             verdict: "allow" | "ask" | "deny";
+        };
+        Devcontainer: {
+            /** @description Its create commands, as one set-up command. */
+            command?: string;
+            /** @description Of all that was shown. One that has changed since is refused. */
+            digest: string;
+            /** @description The path in the folder of the one that is built. */
+            dockerfile?: string;
+            env?: {
+                [key: string]: string;
+            };
+            /** @description The path of the devcontainer.json in the first folder. */
+            file: string;
+            /** @description The image that it names, or that its Dockerfile starts from. */
+            image?: string;
+            /** @description That Dockerfile's instructions. */
+            steps?: string[];
+            /** @description The fields that Paddock does not use. */
+            unused?: string[];
+        };
+        DevcontainerChoice: {
+            /** @description Of all that was shown. One that has changed since is refused. */
+            digest: string;
+            /** @description The path of the devcontainer.json in the first folder. */
+            file: string;
         };
         Device: {
             connected: boolean;
@@ -3317,6 +3346,8 @@ export interface components {
             state: "preparing" | "running" | "paused" | "stopped" | "unreachable" | "failed";
             /** @description While it is stopped: that it was idle, or why an ephemeral one is still here. */
             stopNote?: string;
+            /** @description Those that its first folder called for when it got its image. */
+            toolchains?: components["schemas"]["Toolchain"][];
             /** @description It goes on without asking when a checkpoint cannot be stored. */
             unprotected?: boolean;
             /** @description Present while a client watches with usage=true. */
@@ -3459,8 +3490,11 @@ export interface components {
         };
         SetupSuggestions: {
             commands: components["schemas"]["SuggestedCommand"][];
+            devcontainers?: components["schemas"]["Devcontainer"][];
             images: components["schemas"]["SuggestedImage"][];
             passedOver: components["schemas"]["PassedOver"][];
+            /** @description A container on Paddock's image gets these without being asked. */
+            toolchains?: components["schemas"]["Toolchain"][];
         };
         Size: {
             /** Format: int32 */
@@ -3548,6 +3582,20 @@ export interface components {
         };
         Ticket: {
             ticket: string;
+        };
+        Toolchain: {
+            /** @description The file that pins it, or else that calls for it. */
+            file: string;
+            /** @description Such as node, pnpm, python, go, rust or java. */
+            name: string;
+            /** @description The version that the file asks for. Empty takes any. */
+            pin?: string;
+            /** @description Why what the file asks for is not installed, and the next step. */
+            problem?: string;
+            /** @description Its name for people. */
+            title: string;
+            /** @description The version that a sandbox has. */
+            version?: string;
         };
         Traffic: {
             /**
