@@ -120,7 +120,9 @@ type Sandbox struct {
 
 	Unprotected bool `json:"unprotected,omitempty" doc:"It goes on without asking when a checkpoint cannot be stored."`
 
-	AgentStatus *AgentStatus `json:"agentStatus,omitempty" doc:"Present once an agent has had a turn, while the sandbox runs."`
+	Prompt      string       `json:"prompt,omitempty" doc:"The start of the first prompt that Paddock was given for its agent."`
+	Unattended  bool         `json:"unattended,omitempty" doc:"What would raise a card is denied at once."`
+	AgentStatus *AgentStatus `json:"agentStatus,omitempty" doc:"Present once an agent has had a turn, or a prompt waits for it."`
 	Lifetime
 }
 
@@ -152,6 +154,9 @@ type CreateSandbox struct {
 
 	Containers  bool `json:"containers,omitempty" doc:"Give it a Docker of its own. That weakens its isolation."`
 	Unprotected bool `json:"unprotected,omitempty" doc:"Go on without asking when a checkpoint cannot be stored."`
+
+	Prompt     string `json:"prompt,omitempty" doc:"The agent starts on it once the set-up is done. The call does not wait for that."`
+	Unattended bool   `json:"unattended,omitempty" doc:"Deny at once what would raise a card."`
 	ChangeLifetime
 
 	Devcontainer *DevcontainerChoice `json:"devcontainer,omitempty" doc:"Gives the image, the set-up and variables, where those are left out."`
@@ -175,6 +180,7 @@ type ChangeSandbox struct {
 	Image       *string       `json:"image,omitempty" doc:"Another image. Empty is the newest one prepared for its agent."`
 	Containers  *bool         `json:"containers,omitempty" doc:"Switching them on again retries an engine that failed."`
 	Unprotected *bool         `json:"unprotected,omitempty" doc:"Go on without asking when a checkpoint cannot be stored."`
+	Unattended  *bool         `json:"unattended,omitempty" doc:"Deny at once what would raise a card, and the cards that wait."`
 	Confirmed   bool          `json:"confirmed,omitempty" doc:"The person has agreed to what the error unconfirmed warned of."`
 }
 

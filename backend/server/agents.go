@@ -8,6 +8,7 @@ import (
 )
 
 func (s *Server) routeAgents() {
+	s.routePrompts()
 	type catalogQuery struct {
 		Endpoint string `query:"endpoint"`
 	}

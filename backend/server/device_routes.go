@@ -56,6 +56,8 @@ var deviceRoutes = map[string]accessCheck{
 	"DELETE " + inSandbox + "/terminals/{id}": anyDevice,
 	"POST " + inSandbox + "/pasted-images":    anyDevice,
 
+	"POST " + agentPath + "/prompts": anyDevice,
+
 	"GET " + mcpServers:    anyDevice,
 	"PUT " + mcpServers:    reading((*deviceCall).putMCPServer),
 	"DELETE " + mcpServers: (*deviceCall).deleteMCPServer,

@@ -61,6 +61,7 @@ type Sandbox struct {
 	CreatedAt  time.Time         `json:"createdAt"`
 	Lifetime
 	Places
+	Turns
 
 	// The person has let it change what no checkpoint holds: anything, or those paths that Paddock may not read.
 	Unprotected bool     `json:"unprotected,omitempty"`

@@ -24,6 +24,7 @@ import (
 	"paddock/backend/sandbox/history"
 	"paddock/backend/sandbox/idle"
 	"paddock/backend/sandbox/network"
+	"paddock/backend/sandbox/prompts"
 	"paddock/backend/sandbox/setup"
 	"paddock/backend/sandbox/software"
 	"paddock/backend/sandbox/usage"
@@ -107,7 +108,7 @@ func (shared *Shared) of(s *sandbox.Sandbox) []sandbox.Feature {
 		&software.Browser{Sandbox: s, AddOns: addOns, Servers: shared.MCPServers},
 		own, addOns, inner,
 		&software.Image{Sandbox: s, Images: parts.Images},
-		run, project,
+		run, project, &prompts.Feature{Sandbox: s},
 		&idle.Feature{Sandbox: s, Busy: []func() bool{run.InTurn, own.Busy, net.InUse, s.HasCard}},
 		&usage.Feature{Sandbox: s, Disk: disk.Used},
 		&folders.Arrivals{Copies: copied},

@@ -535,6 +535,22 @@ export interface paths {
         patch: operations["changeSandbox"];
         trace?: never;
     };
+    "/v1/local/sandboxes/{name}/agent/prompts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["tellAgent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/sandboxes/{name}/apply": {
         parameters: {
             query?: never;
@@ -2057,6 +2073,8 @@ export interface components {
             /** @description Its own confirmed does not count here. */
             shares?: components["schemas"]["ChangeShares"];
             sshAgent?: boolean;
+            /** @description Deny at once what would raise a card, and the cards that wait. */
+            unattended?: boolean;
             /** @description Go on without asking when a checkpoint cannot be stored. */
             unprotected?: boolean;
         };
@@ -2348,6 +2366,8 @@ export interface components {
             /** Format: int64 */
             pids?: number;
             project?: string;
+            /** @description The agent starts on it once the set-up is done. The call does not wait for that. */
+            prompt?: string;
             /** @description Runs once, in the first folder. The call does not wait for it. */
             setup?: string;
             /** @description Share node_modules and .venv, rather than keep them private. */
@@ -2355,6 +2375,8 @@ export interface components {
             /** @description Globs or full paths of files with keys to let in. */
             show?: string[];
             sshAgent?: boolean;
+            /** @description Deny at once what would raise a card. */
+            unattended?: boolean;
             /** @description Go on without asking when a checkpoint cannot be stored. */
             unprotected?: boolean;
         };
@@ -3282,7 +3304,7 @@ export interface components {
         };
         Sandbox: {
             agent: string;
-            /** @description Present once an agent has had a turn, while the sandbox runs. */
+            /** @description Present once an agent has had a turn, or a prompt waits for it. */
             agentStatus?: components["schemas"]["AgentStatus"];
             /** @enum {string} */
             approval: "allow-always" | "allowlist" | "approval-always";
@@ -3330,6 +3352,8 @@ export interface components {
             pausedBy?: "cap" | "full" | "unprotected";
             ports: components["schemas"]["Port"][];
             project: string;
+            /** @description The start of the first prompt that Paddock was given for its agent. */
+            prompt?: string;
             /** @description Why it is paused, unreachable or failed, and the next step. */
             reason?: string;
             /** @description In the reply to a stop: it was ephemeral, and is gone. */
@@ -3348,6 +3372,8 @@ export interface components {
             stopNote?: string;
             /** @description Those that its first folder called for when it got its image. */
             toolchains?: components["schemas"]["Toolchain"][];
+            /** @description What would raise a card is denied at once. */
+            unattended?: boolean;
             /** @description It goes on without asking when a checkpoint cannot be stored. */
             unprotected?: boolean;
             /** @description Present while a client watches with usage=true. */
@@ -3573,6 +3599,10 @@ export interface components {
         };
         TakeCheckpoint: {
             label?: string;
+        };
+        Tell: {
+            /** @description Up to 100 KB. It reaches the model as text, and never as a command of the agent's. */
+            text: string;
         };
         Terminal: {
             /** @description Its shell has a program in the foreground. */
@@ -5031,6 +5061,43 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["ChangeSandbox"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    tellAgent: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Tell"];
             };
         };
         responses: {
