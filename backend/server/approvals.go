@@ -36,7 +36,11 @@ func (s *Server) routeApprovals() {
 		if err != nil {
 			return api.Decision{}, err
 		}
-		return s.Approvals.Try(sandbox, in.Body.Command)
+		undoable := true // the global rules are tried as in an ordinary container
+		if found, err := s.Sandboxes.Find(sandbox.Name); err == nil {
+			undoable = found.Undoable()
+		}
+		return s.Approvals.Try(sandbox, in.Body.Command, undoable)
 	})
 	handle(s, "listActivity", "GET "+local+"/activity", func(ctx context.Context, in *activityQuery) ([]api.Activity, error) {
 		// Names ignore case. One that is unknown stays as it is, since entries outlive their sandbox.

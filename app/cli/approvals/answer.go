@@ -62,6 +62,10 @@ func approveCommand(c *session.Session) *cobra.Command {
 	answer := &api.Answer{Verdict: api.Allow}
 	cmd := answerCommand(c, "approve ID", "Allow a request", "Allowed.", answer)
 	cmd.Flags().BoolVar(&answer.Always, "always", false, "also add the narrowest rules that allow this command, or these hosts")
+	cmd.Flags().Func("rule", "as --always, but add the wider `PATTERN`, such as 'git push *'; may be repeated", func(pattern string) error {
+		answer.Always, answer.Rules = true, append(answer.Rules, api.Rule{Effect: api.Allow, Pattern: pattern})
+		return nil
+	})
 	return cmd
 }
 

@@ -32,7 +32,7 @@ func policyCheckCommand(out *output.Printer) *cobra.Command {
 			if err := approval.CheckRules(rules); err != nil {
 				return exit.Usage(err)
 			}
-			decision := policy.Decide(api.Allowlist, rules, policy.Request{Command: strings.Join(args, " ")})
+			decision := policy.Decide(api.Allowlist, rules, policy.Request{Command: strings.Join(args, " "), Undoable: true})
 			return out.Result(decision, "%s\n%s", decision.Verdict, visible.Text(decision.Reason))
 		},
 	}

@@ -38,6 +38,8 @@ type Request struct {
 	Reason, Detail, Accept, Refuse string
 	// Mode is read again whenever a waiting command is checked anew.
 	Mode func() api.ApprovalMode
+	// Undoable, if set, is read with it. It says whether all that the command can change in shared folders can be brought back.
+	Undoable func() bool
 	// Act, if set, carries out a person's answer before that returns, and may name an address for
 	// their client to open. If it fails, they get its error and the request waits on. No other request waits for it.
 	Act func(allowed bool) (open string, err error)
@@ -73,8 +75,13 @@ type waiting struct {
 
 // basis is all that a command's verdict depends on.
 type basis struct {
-	mode  api.ApprovalMode
-	rules int64 // their revision
+	mode     api.ApprovalMode
+	rules    int64 // their revision
+	undoable bool
+}
+
+func (q *Queue) basisOf(request Request) basis {
+	return basis{request.Mode(), q.revisions.Rules, request.Undoable != nil && request.Undoable()}
 }
 
 // Queue holds the rules and the waiting requests.
@@ -151,7 +158,7 @@ func (q *Queue) enter(w *waiting, call *api.CallRef) {
 		// Outside the lock, which every sandbox needs.
 		q.mu.Lock()
 		rules := q.rulesOf(request)
-		w.basis = basis{request.Mode(), q.revisions.Rules}
+		w.basis = q.basisOf(request)
 		q.mu.Unlock()
 		w.decision = policy.Decide(w.basis.mode, rules, w.command())
 	}
@@ -180,8 +187,9 @@ func (q *Queue) applyRules(w *waiting) bool {
 	if w.request.Kind != api.KindCommand {
 		return false
 	}
-	if now := (basis{w.request.Mode(), q.revisions.Rules}); now != w.basis {
-		w.basis, w.decision = now, policy.Decide(now.mode, q.rulesOf(w.request), w.command())
+	if now := q.basisOf(w.request); now != w.basis {
+		w.basis = now
+		w.decision = policy.Decide(now.mode, q.rulesOf(w.request), w.command())
 	}
 	decision, by := w.decision, "mode "+string(w.basis.mode)
 	if len(decision.Rules) > 0 {
@@ -205,7 +213,7 @@ func (q *Queue) applyRules(w *waiting) bool {
 }
 
 func (w *waiting) command() policy.Request {
-	return policy.Request{Command: w.request.Subject, Env: w.request.Env}
+	return policy.Request{Command: w.request.Subject, Env: w.request.Env, Undoable: w.basis.undoable}
 }
 
 // resolve ends a request, unless something else already has.

@@ -147,7 +147,7 @@ func TestAlwaysThatWouldNotHoldIsRefused(t *testing.T) {
 
 func TestDenyRuleWinsInEveryMode(t *testing.T) {
 	r := newRig(t)
-	_, waiting := r.ask(t.Context(), command("shop", api.Allowlist, "git push origin"))
+	_, waiting := r.ask(t.Context(), command("shop", api.Allowlist, "git push origin", true))
 	added := must(r.AddRules(api.RulesFrom("", []string{"git *"}, []string{"git push *"})))
 	if got := <-waiting; got.Allowed {
 		t.Errorf("the waiting one: %+v", got)
@@ -221,7 +221,7 @@ func TestGlobalAllowRulesDoNotHoldOnTheHost(t *testing.T) {
 	r := newRig(t)
 	must(r.AddRules(append(api.RulesFrom("", []string{"cat *", "make"}, []string{"rm *"}), api.RulesFrom("shop", []string{"ls"}, nil)...)))
 	for line, want := range map[string]api.Verdict{"cat /etc/passwd": api.Ask, "make": api.Ask, "rm x": api.Deny, "ls": api.Allow} {
-		if got := must(r.Try(api.Sandbox{Name: "shop", Isolation: api.Host, Approval: api.Allowlist}, line)); got.Verdict != want {
+		if got := must(r.Try(api.Sandbox{Name: "shop", Isolation: api.Host, Approval: api.Allowlist}, line, false)); got.Verdict != want {
 			t.Errorf("%s: %+v", line, got)
 		}
 	}

@@ -27,14 +27,14 @@ func (q *Queue) rulesOf(request Request) []api.Rule {
 }
 
 // Try says what a sandbox's rules make of a command, and runs nothing.
-func (q *Queue) Try(sandbox api.Sandbox, command string) (api.Decision, error) {
+func (q *Queue) Try(sandbox api.Sandbox, command string, undoable bool) (api.Decision, error) {
 	if err := checkSize(Request{Subject: command}); err != nil {
 		return api.Decision{}, err
 	}
 	q.mu.Lock()
 	rules := q.rulesOf(Request{Sandbox: sandbox.Name, OnHost: sandbox.Isolation == api.Host})
 	q.mu.Unlock()
-	return policy.Decide(sandbox.Approval, rules, policy.Request{Command: command}), nil
+	return policy.Decide(sandbox.Approval, rules, policy.Request{Command: command, Undoable: undoable}), nil
 }
 
 // CheckedRules is Rules with the problem of each one that an earlier release stored, and that would now be refused.

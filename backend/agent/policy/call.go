@@ -13,7 +13,8 @@ type call struct {
 	depth   int
 
 	risk *risk
-	free bool // needs no allow rule, since all it does is checked by itself
+	free bool   // needs no allow rule, since all it does is checked by itself
+	why  string // it is no everyday command
 }
 
 // risk is an argument that makes a program run or write something else.

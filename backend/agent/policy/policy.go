@@ -17,6 +17,8 @@ const MaxCommand = 128<<10 - 1
 type Request struct {
 	Command string
 	Env     map[string]string
+	// Undoable is true if it would run in a container whose files can all be brought back.
+	Undoable bool
 }
 
 // Decide rules on a request. Deny rules win in every mode, and an unknown mode asks.
@@ -57,7 +59,7 @@ func decideDespiteDenyRules(req Request, line *reading, possible denial) api.Dec
 		return decision
 	}
 	for _, d := range line.doubts {
-		if d.severity == hidesCommand || d.severity == evaluatesText && line.quotesCode {
+		if line.obscuredBy(d) {
 			return decided(api.Ask, req, d.reason+" Deny rules cannot be checked.", d.span)
 		}
 	}
@@ -65,10 +67,19 @@ func decideDespiteDenyRules(req Request, line *reading, possible denial) api.Dec
 }
 
 func decideByAllowlist(req Request, line *reading, allow []api.Rule, possible denial) api.Decision {
+	everyday := slices.IndexFunc(allow, isEveryday)
 	used, uncovered := cover(allow, line.calls)
-	reason := coverageReason(used, uncovered, line.doubts, possible.rules)
+	widened := everyday >= 0 && req.Undoable && len(uncovered)+len(line.doubts) > 0
+	if widened {
+		line = beyondEveryday(line)
+		used, uncovered = cover(allow, line.calls)
+	}
+	reason := coverageReason(allow, used, uncovered, line.doubts, possible.rules)
 	patternsSuffice := len(line.doubts) == 0 && len(possible.rules) == 0
 	if patternsSuffice && len(uncovered) == 0 {
+		if widened {
+			used, reason = append(used, allow[everyday]), "It is an everyday command, and its changes to shared files can be undone."
+		}
 		decision := decided(api.Allow, req, reason)
 		decision.Rules = used
 		return decision

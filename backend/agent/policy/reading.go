@@ -68,6 +68,11 @@ func (r *reading) doubt(at span, level severity, reason string) {
 	r.doubts = append(r.doubts, doubt{at, level, reason})
 }
 
+// obscuredBy reports whether a doubt leaves open which commands run.
+func (r *reading) obscuredBy(d doubt) bool {
+	return d.severity == hidesCommand || d.severity == evaluatesText && r.quotesCode
+}
+
 // spend reports whether there is room for that much more work.
 func (r *reading) spend(bytes int, at span) bool {
 	if r.work <= maxWork && r.work+bytes > maxWork {

@@ -21,7 +21,7 @@ func mightBeDenied(rule api.Rule) string {
 }
 
 // coverageReason says what is allowed, what is not covered, and the first other cause for asking.
-func coverageReason(used []api.Rule, uncovered []*call, doubts []doubt, mightDeny []api.Rule) string {
+func coverageReason(allow, used []api.Rule, uncovered []*call, doubts []doubt, mightDeny []api.Rule) string {
 	var allowed, missing, causes, sentences []string
 	for _, rule := range used {
 		allowed = appendName(allowed, strings.TrimSuffix(rule.Pattern, " *"))
@@ -33,10 +33,13 @@ func coverageReason(used []api.Rule, uncovered []*call, doubts []doubt, mightDen
 		causes = append(causes, doubts[0].reason)
 	}
 	for _, c := range uncovered {
-		if c.risk != nil {
+		switch {
+		case c.why != "":
+			causes = append(causes, c.why)
+		case c.risk != nil:
 			causes = append(causes, c.risk.reason)
-		} else if c.words[0].known() {
-			missing = appendName(missing, c.name())
+		case c.words[0].known():
+			missing = appendName(missing, c.nameBeside(allow))
 		}
 	}
 
@@ -65,6 +68,15 @@ func (c *call) name() string {
 		}
 	}
 	return c.words[0].text
+}
+
+// nameBeside is the whole command where its name alone would read as if these rules had nothing for that program.
+func (c *call) nameBeside(allow []api.Rule) string {
+	name := c.name()
+	if slices.ContainsFunc(allow, func(rule api.Rule) bool { return strings.HasPrefix(rule.Pattern+" ", name+" ") }) {
+		return joinWords(c.words, func(w word) string { return w.source })
+	}
+	return name
 }
 
 func appendName(names []string, name string) []string {

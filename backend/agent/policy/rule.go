@@ -38,6 +38,9 @@ func CheckRule(rule api.Rule) error {
 			Then("Shorten it; in a pattern, * stands for any text.")
 	case !utf8.ValidString(pattern) || strings.Contains(pattern, hole):
 		return api.Errorf(api.CodeInvalid, "The rule's pattern holds bytes that are not text.").Then("Type it again.")
+	case isEveryday(rule) && (rule.Exact || rule.Effect == api.Deny):
+		return api.Errorf(api.CodeInvalid, "%s stands for many commands, and can only be allowed.", Everyday).
+			Then("To be asked about everyday commands, remove the rule that allows them.")
 	case rule.Exact:
 		return nil
 	case strings.ContainsFunc(pattern, unicode.IsControl):

@@ -27,6 +27,21 @@ func (w word) mightBeOption() bool {
 	return w.splits || strings.HasPrefix(w.text, "-") || strings.HasPrefix(w.text, hole) && !w.noOption
 }
 
+func (w word) isOption() bool { return strings.HasPrefix(w.text, "-") }
+
+// optionAmong returns which of the options w is or holds in a cluster, and the text after it.
+func (w word) optionAmong(options map[string]bool) (name, value string) {
+	if name, value, _ = strings.Cut(w.text, "="); options[name] {
+		return name, value
+	}
+	for i := 1; w.isOption() && !strings.HasPrefix(w.text, "--") && i < len(w.text); i++ {
+		if name = "-" + w.text[i:i+1]; name != "--" && options[name] {
+			return name, w.text[i+1:]
+		}
+	}
+	return "", ""
+}
+
 func (w word) mightVanish() bool { return w.many && strings.Trim(w.text, hole) == "" }
 
 // program is the name that w has without its folder. File names on macOS ignore case.

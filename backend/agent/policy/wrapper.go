@@ -56,8 +56,12 @@ var wrappers = map[string]wrapper{
 
 	"bunx": packageRunner, "npx": packageRunner, "pnpx": packageRunner, "uvx": packageRunner,
 	"bun x": packageRunner, "bundle exec": packageRunner, "pipenv run": packageRunner, "poetry run": packageRunner,
-	"npm exe": packageRunner, "npm exec": packageRunner, "npm x": packageRunner, "uv run": packageRunner,
+	"npm exe": packageRunner, "npm exec": packageRunner, "npm x": packageRunner,
 	"pnpm dlx": packageRunner, "pnpm exec": packageRunner, "yarn dlx": packageRunner,
+	"uv run": {
+		flags:  "-m -q --all-extras --all-groups --dev --frozen --locked --no-dev --no-sync --quiet",
+		valued: "--extra --group --package", shell: true,
+	},
 	"yarn exec": {joins: true},
 }
 

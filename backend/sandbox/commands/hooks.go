@@ -48,7 +48,7 @@ func (f *Feature) request(requester string, args api.ExecArgs) approval.Request 
 	return approval.Request{
 		Sandbox: s.Name, Requester: requester, Kind: api.KindCommand, Action: "run a command",
 		Subject: args.Command, Cwd: args.Cwd, Env: args.Env, OnHost: !s.Can().Contain,
-		Mode: func() api.ApprovalMode { return s.Record().Approval },
+		Mode: func() api.ApprovalMode { return s.Record().Approval }, Undoable: s.Undoable,
 	}
 }
 

@@ -7,6 +7,9 @@
 
 <code><Visible text={rule.pattern} /></code>
 {#if rule.exact}<span class="small dim">exact line</span>{/if}
+{#if rule.pattern === '@everyday'}<p class="small dim">
+    Every command but those that publish, push or discard work, in containers whose files can be undone.
+  </p>{/if}
 
 <style>
   code {

@@ -31,6 +31,9 @@ func Card(a api.Approval) string {
 	}
 	for _, offer := range a.Offers {
 		line("always", "adds the rule: "+offer.Choices[0].Pattern)
+		for _, wider := range offer.Choices[1:] {
+			line("", "or, with --rule: "+wider.Pattern)
+		}
 	}
 	return text
 }
