@@ -119,4 +119,11 @@ test('the wizard leads from a fresh computer to a running agent', async ({
     await expect(page.getByText('The image is ready')).toBeVisible()
     await app.audit('settings')
   })
+
+  await test.step('the rule for everyday commands can go, so that the other tests get cards', async () => {
+    const rules = new RulesEditor(page)
+    await expect(rules.rule('@everyday')).toContainText('publish, push or discard')
+    await rules.remove('@everyday')
+    await expect(rules.rule('@everyday')).toBeHidden()
+  })
 })
