@@ -147,7 +147,7 @@ func TestAlwaysThatWouldNotHoldIsRefused(t *testing.T) {
 
 func TestDenyRuleWinsInEveryMode(t *testing.T) {
 	r := newRig(t)
-	_, waiting := r.ask(t.Context(), command("shop", api.Allowlist, "git push origin", true))
+	_, waiting := r.ask(t.Context(), command("shop", api.Allowlist, "git push origin"))
 	added := must(r.AddRules(api.RulesFrom("", []string{"git *"}, []string{"git push *"})))
 	if got := <-waiting; got.Allowed {
 		t.Errorf("the waiting one: %+v", got)
@@ -159,7 +159,7 @@ func TestDenyRuleWinsInEveryMode(t *testing.T) {
 		}
 	}
 	must(0, r.DeleteRule(added[1].ID))
-	if got := must(r.Try(api.Sandbox{Name: "shop", Approval: api.Allowlist}, "git push origin")); got.Verdict != api.Allow {
+	if got := must(r.Try(api.Sandbox{Name: "shop", Approval: api.Allowlist}, "git push origin", true)); got.Verdict != api.Allow {
 		t.Errorf("without the rule: %+v", got)
 	}
 }
