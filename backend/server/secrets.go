@@ -95,17 +95,29 @@ func (s *Server) importSecrets(ctx context.Context, in *body[api.ImportSecrets])
 
 func keyHosts(given []string) (hosts []string, err error) {
 	for i, host := range given {
-		target, err := relay.ParseTarget(host)
+		target, err := keyTarget(host)
 		if err != nil {
 			// Not quoted: it may be an address with a password, or the key itself.
 			return nil, api.Errorf(api.CodeInvalid, "Host number %d is not a host.", i+1).
-				Then("Write it like api.example.com or api.example.com:8443, with no https://, path or wildcard.")
+				Then("Write it like api.example.com or api.example.com:8443, or paste its https address, with no wildcard.")
 		}
 		if !slices.Contains(hosts, target.String()) {
 			hosts = append(hosts, target.String())
 		}
 	}
 	return hosts, nil
+}
+
+// keyTarget reads a host, or takes it from a pasted address to which the relay would send a key.
+func keyTarget(text string) (relay.Target, error) {
+	target, address, err := relay.ParseURL(text)
+	switch {
+	case err != nil || address.Scheme != "https" && target.Host != relay.ComputerHost:
+		return relay.ParseTarget(text)
+	case address.Port() == "" && address.Scheme == "https":
+		target.Port = ""
+	}
+	return target, nil
 }
 
 // grantees spells the names as their sandboxes do.

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/encoding/charmap"
 	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
@@ -28,6 +29,11 @@ var (
 	assignment = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`^(?:export[\t\p{Zs}]+)?([A-Za-z_][\w.-]{0,127})[\t\p{Zs}]*=`)
 	})
+	// A shell's options, or a name alone. Mixed case is more likely the rest of a key that broke over two lines.
+	valueless = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(set([\t ]+[-+][a-zA-Z]+([\t ]+[a-z]+)?)+|(export|unset)([\t ]+[A-Za-z_]\w*)+|[A-Z_][A-Z0-9_]*|[a-z_]+)` +
+			`[\t ;]*(#.*)?$`)
+	})
 	comment   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\t\p{Zs}]#`) })
 	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$[{(]|^\$[A-Z_][A-Z0-9_]*$`) })
 	escapes   = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\$`, `$`, `\\`, `\`)
@@ -42,7 +48,7 @@ func ParseEnv(content []byte) ([]Variable, error) {
 		return nil, api.Errorf(api.CodeTooLarge, "A .env file can hold %s.", quantity.Size(MaxEnvFile)).Then("Check that it is the right file.")
 	}
 	decoded, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), content)
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
+	text := linesAsUTF8(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded)))
 	if err != nil || strings.Contains(text, "\x00") {
 		return nil, api.Errorf(api.CodeInvalid, "The file is not text that Paddock can read.").Then("Save it as UTF-8.")
 	}
@@ -53,8 +59,8 @@ func ParseEnv(content []byte) ([]Variable, error) {
 		if rest = strings.TrimLeftFunc(rest, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }); rest == "" {
 			return variables, nil
 		}
-		if rest[0] == '#' {
-			_, rest, _ = strings.Cut(rest, "\n")
+		if line, after, _ := strings.Cut(rest, "\n"); rest[0] == '#' || valueless().MatchString(line) {
+			rest = after
 			continue
 		}
 		variable, after, fault := parseAssignment(rest)
@@ -69,6 +75,18 @@ func ParseEnv(content []byte) ([]Variable, error) {
 		}
 		rest = after
 	}
+}
+
+// linesAsUTF8 reads each line that is not UTF-8 as Windows writes Latin-1. One file can have been through two editors.
+func linesAsUTF8(text string) string {
+	var whole strings.Builder
+	for line := range strings.Lines(text) {
+		if !utf8.ValidString(line) {
+			line, _ = charmap.Windows1252.NewDecoder().String(line) // every byte has a meaning, or is replaced
+		}
+		whole.WriteString(line)
+	}
+	return whole.String()
 }
 
 type fault struct{ what, next string }

@@ -41,6 +41,8 @@ func TestEnvFileAsPeopleSaveIt(t *testing.T) {
 	for name, content := range map[string]string{
 		"plain": asWritten, "CRLF and BOM": "\ufeff" + crlf, "CR": strings.ReplaceAll(asWritten, "\n", "\r"), "UTF-16LE": little, "UTF-16BE": big,
 		"joined": "#\n\ufeff" + asWritten, "a comment in Latin-1": strings.Replace(asWritten, "é", "\xe9", 1),
+		"all in Latin-1": strings.ReplaceAll(asWritten, "é", "\xe9"),
+		"for a shell":    "#!/bin/sh\nset -a\nset -euo pipefail\nDEBUG\nverbose # too\n" + asWritten + "\nexport PLAIN HASH\nset +a",
 	} {
 		if got, err := ParseEnv([]byte(content)); err != nil || fmt.Sprint(got) != want {
 			t.Errorf("%s: %v\n%+v", name, err, got)
@@ -63,8 +65,9 @@ func TestBadEnvFileIsRefusedByLineAndUnquoted(t *testing.T) {
 		"A=1\r\n\r\nmade-up-key\r\n":           "Line 3 is not",
 		"A='x\ny'\nB=\"made-up\nC=1":           "Line 3 opens a quote",
 		"A=\"made-up\nB=\"made-up\"":           "Line 1 has a value that goes on",
+		"A=made-up\nRestOfIt0":                 "Line 2 is not",
 		`A="made-up\`:                          "Line 1 opens a quote",
-		"A=made-up-caf\xe9":                    "Line 1 has a value that is not UTF-8",
+		"A=made-up-caf\x81":                    "Line 1 has a value that is not UTF-8",
 		`{"key": "made-up"}`:                   "Line 1 is not",
 		"A\x00=\x00made-up":                    "not text",
 		strings.Repeat("A=made-up\n", 100_000): "512 KB",

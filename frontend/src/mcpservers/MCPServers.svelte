@@ -29,14 +29,13 @@
     void load()
   })
 
-  async function save(form: Form) {
+  async function save(form: Form, replaces: boolean) {
     const server = toServer(form, sandbox)
-    if (!editing?.name && hasOwn(server.name)) {
+    if (!replaces && hasOwn(server.name)) {
       const message = `There is a server named ${server.name} already.`
       throw { code: 'conflict', message, next: 'Edit that one, or choose another name.' } satisfies Problem
     }
     await mcpApi(client).put(server)
-    editing = undefined
   }
 </script>
 
@@ -47,8 +46,9 @@
     </button>
   {/snippet}
   <p class="dim">
-    The terminal agents in {sandbox ? 'this sandbox' : 'every container'} get these beside their own, when they
-    next start. A command runs inside the sandbox. Rules for hosts apply to it; rules for commands do not.
+    The agents in {sandbox ? 'this sandbox' : 'every container'} get these beside their own, when they next start;
+    the built-in one at its next turn. A command runs inside the sandbox. Rules for hosts apply to it; rules for
+    commands do not.
   </p>
   <ProblemNote problem={removing.problem} />
   <ProblemNote problem={servers.problem} retry={load} />
@@ -77,7 +77,7 @@
     </ul>
   {/if}
   {#key editing}
-    {#if editing}<ServerForm start={editing} {save} cancel={() => (editing = undefined)} />{/if}
+    {#if editing}<ServerForm start={editing} {save} close={() => (editing = undefined)} />{/if}
   {/key}
 </Section>
 

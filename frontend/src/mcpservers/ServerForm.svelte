@@ -9,26 +9,42 @@
   interface Props {
     /** With a name, it is a server that exists. */
     start: Form
-    save: (form: Form) => Promise<void>
-    cancel: () => void
+    save: (form: Form, editing: boolean) => Promise<void>
+    close: () => void
   }
-  let { start, save, cancel }: Props = $props()
+  let { start, save, close }: Props = $props()
 
   const id = $props.id()
   const saving = new Task()
   let form = $state(untrack(() => ({ ...start })))
+  // Each of several pasted servers is shown before it is saved.
+  let following = $state.raw<Form[]>([])
+  let editing = $state(untrack(() => !!start.name))
   const address = $derived(isAddress(form.target))
 
   function submit(event: SubmitEvent) {
     event.preventDefault()
-    return saving.run(() => save(form))
+    return saving.run(async () => {
+      await save(form, editing)
+      next()
+    })
+  }
+
+  function next() {
+    const [first, ...rest] = following
+    if (!first) return close()
+    form = { ...first }
+    following = rest
+    editing = false
+    saving.problem = undefined
   }
 
   function paste(event: ClipboardEvent) {
-    const snippet = fromSnippet(event.clipboardData?.getData('text/plain') ?? '')
+    const [snippet, ...rest] = fromSnippet(event.clipboardData?.getData('text/plain') ?? '')
     if (!snippet) return
     event.preventDefault()
-    form = { ...snippet, name: form.name || snippet.name }
+    form = { ...snippet, name: ((editing || !rest.length) && form.name) || snippet.name }
+    following = rest
   }
 </script>
 
@@ -42,7 +58,7 @@
   {@attach (element) => element.querySelector<HTMLElement>('input:enabled')?.focus()}
 >
   <Field label="Name" control="{id}-name">
-    <input id="{id}-name" class="mono" placeholder="memory" disabled={!!start.name} bind:value={form.name} />
+    <input id="{id}-name" class="mono" placeholder="memory" disabled={editing} bind:value={form.name} />
   </Field>
   <Field label="Command or address" control="{id}-target">
     <input
@@ -68,8 +84,11 @@
   </Field>
   <ProblemNote problem={saving.problem} />
   <div class="row">
-    <span class="grow"></span>
-    <button type="button" onclick={cancel}>Cancel</button>
+    <span class="grow dim" role="status">
+      {#if following.length}Also pasted, and shown next: {following.map(({ name }) => name).join(', ')}.{/if}
+    </span>
+    <button type="button" onclick={close}>Cancel</button>
+    {#if following.length}<button type="button" disabled={saving.busy} onclick={next}>Skip</button>{/if}
     <button class="primary" disabled={!form.name.trim() || !form.target.trim() || saving.busy}>
       Save server
     </button>

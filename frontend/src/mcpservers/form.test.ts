@@ -16,7 +16,11 @@ test('a command is split as a shell would, and expands nothing', () => {
 test('editing a server changes nothing by itself', () => {
   const named = { name: 'a', sandbox: 'shop' }
   for (const server of [
-    { ...named, command: ['sh', '-c', `echo 'it''s' "\\"`, ''], env: { A: 'b=c' } },
+    {
+      ...named,
+      command: ['sh', '-c', `echo 'it''s' "\\"`, ''],
+      env: { A: 'b=c', B: '"quoted"', C: ' spaced\\ ' },
+    },
     { ...named, url: 'https://example.com/mcp', headers: { Authorization: 'Bearer a:b' } },
   ])
     expect(toServer(toForm(server), 'shop')).toEqual(server)
@@ -31,6 +35,18 @@ test('a line with no name is refused by its number', () => {
 test('JSON for another client fills in the form', () => {
   const entry = '"My Notes": {"command": "npx", "args": ["-y", "a b"], "env": {"A": "1"}}'
   for (const text of [entry, `\ufeff{"mcpServers": {${entry}}}`])
-    expect(fromSnippet(text)).toEqual({ name: 'my-notes', target: "npx -y 'a b'", extras: 'A=1' })
-  for (const text of ['npx a', '{}', 'null', '{"a": 1}']) expect(fromSnippet(text)).toBeUndefined()
+    expect(fromSnippet(text)).toEqual([{ name: 'my-notes', target: "npx -y 'a b'", extras: 'A=1' }])
+  for (const text of ['npx a', '{}', 'null', '{"a": 1}']) expect(fromSnippet(text)).toEqual([])
+  expect(fromSnippet(`{${entry}, "web": {"url": "https://example.com"}}`).map(({ name }) => name)).toEqual([
+    'my-notes',
+    'web',
+  ])
+})
+
+test('variables are read as a shell would, before the program or on their own lines', () => {
+  const extras = `A="b c"\nexport B='"d"'\nC="a" or "b"`
+  expect(toServer({ name: 'a', target: `API_KEY=abc URL='x y=z' npx foo X=1`, extras }, '')).toMatchObject({
+    command: ['npx', 'foo', 'X=1'],
+    env: { API_KEY: 'abc', URL: 'x y=z', A: 'b c', B: '"d"', C: '"a" or "b"' },
+  })
 })

@@ -26,10 +26,39 @@ export function splitWords(line: string): string[] {
 
 const quote = (word: string) => (/^[^\s'"\\]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)
 
+/** Takes the quotes off a value that is wholly between a pair of them. */
+function unquoted(value: string): string {
+  return /^('[^']*'|"([^"\\]|\\.)*")$/s.test(value) ? (splitWords(value)[0] ?? '') : value
+}
+
+/** A value as it must be typed to stay the same. */
+const typed = (value: string) =>
+  unquoted(value.trim()) === value ? value : `"${value.replace(/["\\]/g, '\\$&')}"`
+
+const assignment = /^([A-Za-z_]\w*)=(.*)$/s
+
+/** Takes the variables that stand before the program, as a shell does. */
+function commandOf(line: string) {
+  const words = splitWords(line)
+  const env: Record<string, string> = {}
+  for (let match; (match = assignment.exec(words[0] ?? '')); words.shift())
+    env[match[1] ?? ''] = match[2] ?? ''
+  return { command: words, env }
+}
+
 function pairs(text: string, sign: '=' | ':'): Record<string, string> {
   const entries = text.split(/\r?\n/).flatMap((line, index) => {
     const at = line.indexOf(sign)
-    if (at > 0) return [[line.slice(0, at).trim(), line.slice(at + 1).trim()]]
+    if (at > 0)
+      return [
+        [
+          line
+            .slice(0, at)
+            .trim()
+            .replace(/^export\s+/, ''),
+          unquoted(line.slice(at + 1).trim()),
+        ],
+      ]
     if (!line.trim()) return []
     const [kind, form] = sign === '=' ? ['variables', 'NAME=value'] : ['headers', 'Name: value']
     throw invalid(`Line ${index + 1} of the ${kind} has no name.`, `Write it as ${form}.`)
@@ -39,26 +68,32 @@ function pairs(text: string, sign: '=' | ':'): Record<string, string> {
 
 export function toServer({ name, target, extras }: Form, sandbox: string): MCPServer {
   const named = { name: name.trim(), sandbox }
-  return isAddress(target)
-    ? { ...named, url: target.trim(), headers: pairs(extras, ':') }
-    : { ...named, command: splitWords(target), env: pairs(extras, '=') }
+  if (isAddress(target)) return { ...named, url: target.trim(), headers: pairs(extras, ':') }
+  const { command, env } = commandOf(target)
+  return { ...named, command, env: { ...pairs(extras, '='), ...env } }
 }
 
 export function toForm({ name, command, env, url, headers }: MCPServer): Form {
-  const extras = Object.entries((url ? headers : env) ?? {}).map((pair) => pair.join(url ? ': ' : '='))
+  const extras = Object.entries((url ? headers : env) ?? {}).map(
+    ([name, value]) => name + (url ? ': ' : '=') + typed(String(value)),
+  )
   return { name, target: url ?? (command ?? []).map(quote).join(' '), extras: extras.join('\n') }
 }
 
-/** Reads the JSON that servers' own pages give for other clients. Any other text gives undefined. */
-export function fromSnippet(text: string): Form | undefined {
+type Entry = Omit<MCPServer, 'command'> & { command?: string; args?: string[] }
+
+/** Reads every server of the JSON that servers' own pages give for other clients. Any other text has none. */
+export function fromSnippet(text: string): Form[] {
   try {
     const parsed = JSON.parse(text.trim().startsWith('"') ? `{${text}}` : text.trim())
-    type Entry = Omit<MCPServer, 'command'> & { command?: string; args?: string[] }
-    const [name, entry] = Object.entries<Entry>(parsed.mcpServers ?? parsed.servers ?? parsed)[0] ?? []
-    if (!name || !entry || typeof (entry.command ?? entry.url) !== 'string') return undefined
-    const command = [entry.command ?? '', ...(entry.args ?? [])].map(String)
-    return toForm({ ...entry, name: name.toLowerCase().replace(/[^a-z0-9]+/g, '-'), command })
+    return Object.entries<Entry | null>(parsed.mcpServers ?? parsed.servers ?? parsed).flatMap(
+      ([name, entry]) => {
+        if (typeof (entry?.command ?? entry?.url) !== 'string') return []
+        const command = [entry?.command ?? '', ...(entry?.args ?? [])].map(String)
+        return [toForm({ ...entry, name: name.toLowerCase().replace(/[^a-z0-9]+/g, '-'), command })]
+      },
+    )
   } catch {
-    return undefined
+    return []
   }
 }

@@ -167,6 +167,23 @@ test('the terminal feels native', async ({ app, paddock, openSandbox, expectedEr
     const written = () => paddock.shell('native', 'cat /etc/claude-code/plugin/.mcp.json')
     await expect.poll(written).toMatch(/"args": \["my notes.js"\].*"shared"/s)
     await section.getByRole('button', { name: 'Remove notes' }).click()
+    await section.getByRole('button', { name: 'Add server' }).click()
+    await section.getByLabel('Command or address').evaluate((input) => {
+      const clipboardData = new DataTransfer()
+      clipboardData.setData(
+        'text/plain',
+        '{"mcpServers": {"one": {"command": "a"}, "two": {"command": "b"}}}',
+      )
+      input.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }))
+    })
+    await expect(section.getByRole('status')).toContainText('shown next: two')
+    await app.audit('mcp-servers-pasted')
+    for (const name of ['one', 'two']) {
+      await expect(section.getByLabel('Name')).toHaveValue(name)
+      await section.getByRole('button', { name: 'Save' }).click()
+      await expect(section.getByRole('button', { name: `Edit ${name}` })).toBeVisible()
+      await paddock.run('mcp-server', 'rm', 'native', name)
+    }
     await paddock.run('mcp-server', 'rm', '--global', 'shared')
     await expect.poll(written).not.toMatch(/notes|shared/)
   })
