@@ -74,7 +74,8 @@ func (a Access) List() []api.Agent {
 		if definition.Key != nil {
 			described.KeyName, described.BaseURL = definition.Key.Name, a.baseURL(definition, shared)
 			_, described.HasKey = definition.keyAmong(shared)
-			described.TokenCommand = definition.Key.TokenCommand
+			described.TokenCommand, described.KeyFirst = definition.Key.TokenCommand, definition.Key.First
+			described.KeepsLogin = definition.Key.LoggedIn != ""
 		}
 		list = append(list, described)
 	}
@@ -125,7 +126,7 @@ func (a Access) replaceKey(definition Definition, value, host string) error {
 	key.ID = a.Vault.FreeID(key.ID)
 	for _, old := range a.Vault.Granted("") {
 		if old.Env == key.Env {
-			key.ID = old.ID
+			key.ID, key.Workspace = old.ID, old.Workspace
 		}
 	}
 	if err := a.Vault.Set(secret.Secret{Secret: key, Value: value}); err != nil {

@@ -83,6 +83,10 @@ type Key struct {
 	Token string `json:"token"`
 	// TokenCommand prints such a token.
 	TokenCommand string `json:"tokenCommand"`
+	// LoggedIn is a shell command that succeeds if the agent has a login, for its files to prefer to the key.
+	LoggedIn string `json:"loggedIn"`
+	// First is for an agent whose login few people can use.
+	First bool `json:"first"`
 }
 
 // Find returns the agent with that id.

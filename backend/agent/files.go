@@ -24,7 +24,12 @@ type Place struct {
 	MCPServers []api.MCPServer
 	// NetworkEnv is the further variables with which programs reach hosts and registries.
 	NetworkEnv []string
+	// LoggedIn are the ids of the agents that have a login there.
+	LoggedIn []string
 }
+
+// Has reports whether a variable has a value.
+func (p Place) Has(name string) bool { return p.variable(name) != "" }
 
 func (p Place) variable(name string) string {
 	for _, entry := range slices.Backward(p.Env) {
@@ -44,11 +49,12 @@ func escape(text string) string {
 // names are what may stand in {{…}}.
 func (d Definition) names(p Place) template.FuncMap {
 	return template.FuncMap{
-		"guest":   func() string { return link.GuestPath },
-		"workdir": func() string { return escape(p.Workdir) },
-		"notes":   func() string { return escape(p.Notes) },
-		"has":     func(name string) bool { return p.variable(name) != "" },
-		"env":     func(name string) string { return escape(p.variable(name)) },
+		"guest":    func() string { return link.GuestPath },
+		"workdir":  func() string { return escape(p.Workdir) },
+		"notes":    func() string { return escape(p.Notes) },
+		"has":      p.Has,
+		"loggedIn": func() bool { return slices.Contains(p.LoggedIn, d.ID) },
+		"env":      func(name string) string { return escape(p.variable(name)) },
 		"folders": func() (paths []string) {
 			for _, folder := range p.Folders {
 				paths = append(paths, escape(folder.Path))

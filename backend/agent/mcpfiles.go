@@ -69,16 +69,23 @@ func (p Place) tableWithKeys(values map[string]string) table {
 	return filled
 }
 
-// mcpEntries are the servers in force: of neighbours with one name, the first.
-func (p Place) mcpEntries() (entries []mcpEntry) {
+// Servers are those in force, with their keys' placeholders. Of neighbours with one name, that is the first.
+func (p Place) Servers() []api.MCPServer {
 	servers := slices.CompactFunc(slices.Clone(p.MCPServers), func(a, b api.MCPServer) bool { return a.Name == b.Name })
 	for i, server := range servers {
-		entry := mcpEntry{Name: server.Name, URL: inert(server.URL), Env: p.tableWithKeys(server.Env), Headers: p.tableWithKeys(server.Headers)}
-		var command []string
+		servers[i].Env, servers[i].Headers, servers[i].Command = p.tableWithKeys(server.Env), p.tableWithKeys(server.Headers), nil
 		for _, word := range server.Command {
-			command = append(command, p.withKeys(word))
+			servers[i].Command = append(servers[i].Command, p.withKeys(word))
 		}
-		if server.URL == "" {
+	}
+	return servers
+}
+
+func (p Place) mcpEntries() (entries []mcpEntry) {
+	servers := p.Servers()
+	for i, server := range servers {
+		entry := mcpEntry{Name: server.Name, URL: inert(server.URL), Env: server.Env, Headers: server.Headers}
+		if command := server.Command; server.URL == "" {
 			entry.Program, entry.Arguments, entry.Command = inert(command[0]), list(command[1:]), list(command)
 		}
 		if i < len(servers)-1 {

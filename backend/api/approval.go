@@ -88,6 +88,8 @@ const (
 	KindFile    RequestKind = "file"
 	KindNetwork RequestKind = "network"
 	KindURL     RequestKind = "url"
+	// KindTool is the built-in agent's call of an MCP server, which is only logged.
+	KindTool RequestKind = "tool"
 )
 
 // Approval is a request that waits for a person.
@@ -150,7 +152,7 @@ type Activity struct {
 	ID        int64       `json:"id"`
 	Time      time.Time   `json:"time"`
 	Sandbox   string      `json:"sandbox"`
-	Kind      RequestKind `json:"kind" enum:"command,file,network,url"`
+	Kind      RequestKind `json:"kind" enum:"command,file,network,url,tool"`
 	Subject   string      `json:"subject"`
 	Cwd       string      `json:"cwd,omitempty"`
 	Requester string      `json:"requester"`

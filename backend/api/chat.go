@@ -8,7 +8,7 @@ const BuiltInAgent = "The built-in agent"
 // Provider is the API that a model's server speaks.
 type Provider string
 
-// The providers. OpenAI stands for every server with a compatible Chat Completions API.
+// The providers. OpenAI stands for its own server, and for every one with a compatible Chat Completions API.
 const (
 	Anthropic Provider = "anthropic"
 	OpenAI    Provider = "openai"
@@ -115,7 +115,7 @@ func (s CallState) Over() bool { return s != CallQueued && s != CallWaiting && s
 // ChatCall is the model's use of a tool.
 type ChatCall struct {
 	Tool     string    `json:"tool"`
-	Subject  string    `json:"subject" doc:"The command, path or pattern."`
+	Subject  string    `json:"subject" doc:"The command, path or pattern; of an MCP server's tool, its arguments."`
 	State    CallState `json:"state" enum:"queued,waiting,running,done,failed,denied,stopped"`
 	Output   string    `json:"output,omitempty" doc:"What the model was told; while a command runs, the end of its output."`
 	ExitCode *int      `json:"exitCode,omitempty"`

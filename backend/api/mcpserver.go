@@ -1,6 +1,6 @@
 package api
 
-// MCPServer is a server that the terminal agents in a container are told of. It has a Command or a URL.
+// MCPServer is a server that the agents of a container use. It has a Command or a URL.
 type MCPServer struct {
 	Name    string            `json:"name"`
 	Sandbox string            `json:"sandbox,omitempty" doc:"Empty for every container. A sandbox's own wins over one for all."`

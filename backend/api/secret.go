@@ -10,6 +10,9 @@ const (
 	KeptUnreadable Kept = "unreadable"
 )
 
+// WorkspaceHeader carries a Secret's Workspace.
+const WorkspaceHeader = "anthropic-workspace-id"
+
 // Secret describes a stored key. No reply ever holds its value.
 type Secret struct {
 	ID        string   `json:"id"`
@@ -19,6 +22,7 @@ type Secret struct {
 	Sandboxes []string `json:"sandboxes"`
 	Sandbox   string   `json:"sandbox,omitempty" doc:"Set when just one sandbox gets it."`
 	Kept      Kept     `json:"kept,omitempty" enum:"keyring,file,unreadable"`
+	Workspace string   `json:"workspace,omitempty" doc:"The id that is sent with an Anthropic key that is bound to no workspace."`
 }
 
 // SetSecret stores a key, or replaces one. What it leaves out comes from the
@@ -30,6 +34,7 @@ type SetSecret struct {
 	All       *bool    `json:"all,omitempty" doc:"Whether every sandbox gets it. With no sandbox either, a replaced key's grants stay."`
 	Sandboxes []string `json:"sandboxes,omitempty" maxItems:"1000" doc:"The only sandboxes that get it."`
 	Sandbox   string   `json:"sandbox,omitempty" doc:"One more of those."`
+	Workspace *string  `json:"workspace,omitempty" doc:"For an Anthropic key that is bound to no workspace. Empty removes a stored one."`
 	Value     string   `json:"value"`
 }
 

@@ -113,6 +113,8 @@ type Agent struct {
 	BaseURL string   `json:"baseUrl,omitempty"`
 
 	Login        string    `json:"login,omitempty" doc:"How to log in with a subscription."`
+	KeyFirst     bool      `json:"keyFirst,omitempty" doc:"Few people can use its login, so a key is offered first."`
+	KeepsLogin   bool      `json:"keepsLogin,omitempty" doc:"Where it is logged in, it does not use a stored key."`
 	Installable  bool      `json:"installable,omitempty" doc:"It has steps that install it."`
 	TokenCommand string    `json:"tokenCommand,omitempty" doc:"Prints a subscription token, which serves in place of a key."`
 	Gate         AgentGate `json:"gate,omitempty" enum:"pinned,switchable,none" doc:"Whether a hook checks its commands, and can be off."`

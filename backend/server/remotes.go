@@ -46,6 +46,9 @@ func (s *Server) giveSecret(ctx context.Context, name, id string, sandboxes []st
 		return err
 	}
 	given := api.SetSecret{Env: key.Env, Hosts: key.Hosts, Value: key.Value, Sandboxes: sandboxes}
+	if key.Workspace != "" {
+		given.Workspace = &key.Workspace
+	}
 	// One that is limited here starts with no sandbox there. Any other keeps the grants of the key that it replaces.
 	if len(sandboxes) == 0 && key.Limited {
 		given.All = new(false)

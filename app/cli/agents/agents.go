@@ -104,7 +104,7 @@ func agentKeyCommand(c *session.Session) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&key.BaseURL, "base-url", "", "reach the model at this `URL`")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if key.Key, err = c.In.Key(cmd.Context(), "Key or token:"); err == nil {
+		if key.Key, err = c.In.Key(cmd.Context(), "API key:"); err == nil {
 			err = c.SetAgentKey(cmd.Context(), args[0], key)
 		}
 		if err != nil {

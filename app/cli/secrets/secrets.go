@@ -48,11 +48,15 @@ func secretSetCommand(c *session.Session) *cobra.Command {
 	set.StringArrayVar(&key.Hosts, "host", nil, "a `HOST[:PORT]` that sandboxes may reach, and that gets the key; may be repeated")
 	set.StringVar(&key.Preset, "preset", "", "take the variable and the hosts from the preset of this `NAME`")
 	set.StringArrayVar(&key.Sandboxes, "sandbox", nil, "give it to the sandbox of this `NAME` alone; may be repeated")
+	workspace := set.String("workspace", "", "the workspace's `ID`, for an Anthropic key that is bound to none")
 	all := set.Bool("all", false, "give it to every sandbox, which is the default but for the github preset")
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
 		ctx, id := cmd.Context(), args[0]
 		if set.Changed("all") {
 			key.All = all
+		}
+		if set.Changed("workspace") {
+			key.Workspace = workspace
 		}
 		if err := checkDescribed(ctx, c, id, key); err != nil {
 			return err

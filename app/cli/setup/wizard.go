@@ -35,7 +35,7 @@ func setupCommand(c *session.Session) *cobra.Command {
 	set.StringVar(&options.image.Ref, "image", "", "prepare from the image `REF`")
 	set.StringVar(&options.image.File, "image-file", "", "prepare from a saved image or a root file system in this tar `FILE`")
 	build := set.Bool("build-image", false, "build the base from Debian packages, with no registry")
-	set.BoolVar(&options.keyStdin, "key-stdin", false, "read the agent's API key or subscription token from standard input")
+	set.BoolVar(&options.keyStdin, "key-stdin", false, "read the agent's API key from standard input")
 	set.StringVar(&options.baseURL, "base-url", "", "reach the model at this `URL`")
 	flags.Approval(cmd, &options.approval)
 	yes := flags.Yes(cmd)
@@ -141,10 +141,10 @@ func setUpKey(ctx context.Context, c *session.Session, options Options, state ap
 	key := api.AgentKey{BaseURL: options.baseURL}
 	if options.keyStdin || asks && (!claude.HasKey || key.BaseURL != "") {
 		if !options.keyStdin {
-			c.Out.Note("%s can log in with your subscription inside each sandbox. Or store an %s, or a token from\n"+
-				"`claude setup-token`: that serves every sandbox, and never enters one.", claude.Title, claude.KeyName)
+			c.Out.Note("To use a subscription, skip this and type /login in %s.\n"+
+				"Or store an %s: that serves every sandbox, and never enters one.", claude.Title, claude.KeyName)
 		}
-		if key.Key, err = c.In.Key(ctx, "Key or token (Enter skips):"); err != nil {
+		if key.Key, err = c.In.Key(ctx, "API key (Enter skips):"); err != nil {
 			return err
 		}
 	}
@@ -158,7 +158,7 @@ func setUpKey(ctx context.Context, c *session.Session, options Options, state ap
 	}
 	if !claude.HasKey {
 		c.Out.Note("No key is stored, so type /login in %s. That login lives in the sandbox's home.\n"+
-			"To serve every sandbox, store a key or a token with `paddock setup --key-stdin`.", claude.Title)
+			"To serve every sandbox, store an API key with `paddock setup --key-stdin`.", claude.Title)
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func concealedReply(keys keyring, header http.Header, body io.Reader) io.Reader 
 }
 
 func TestAnEncodedKeyIsMaskedWhereverTheBodyIsSplit(t *testing.T) {
-	keys := keyring{{"/starts/with+a/slash", "other"}, {oddKey, placeholder}}
+	keys := keyring{{real: "/starts/with+a/slash", shown: "other"}, {real: oddKey, shown: placeholder}}
 	for name, key := range echoed {
 		text := strings.Repeat("made% ", 30) + "made" + key + key + ` \/starts\/with%2Ba/slash ` + key
 		want := strings.Repeat("made% ", 30) + "made" + placeholder + placeholder + " other " + placeholder
@@ -60,7 +60,8 @@ func TestAnEncodedKeyIsMaskedWhereverTheBodyIsSplit(t *testing.T) {
 
 func TestAnEventPassesAtOnce(t *testing.T) {
 	const event = "data: {\"text\": \"made\\u002B 100%\"}\n\n"
-	body := concealedReply(keyring{{oddKey, placeholder}}, nil, io.MultiReader(strings.NewReader(event), strings.NewReader("later")))
+	keys := keyring{{real: oddKey, shown: placeholder}}
+	body := concealedReply(keys, nil, io.MultiReader(strings.NewReader(event), strings.NewReader("later")))
 	buffer := make([]byte, 1000)
 	if got := string(buffer[:must(body.Read(buffer))]); got != event {
 		t.Errorf("got %q", got)
@@ -79,7 +80,7 @@ func frame(opcode byte, payload string) string {
 
 func TestKeyIsBlankedInAWebSocket(t *testing.T) {
 	read := func(source io.Reader) string {
-		return string(must(io.ReadAll(&blanked{ReadWriteCloser: readOnly{Reader: source}, keys: keyring{{oddKey, placeholder}}})))
+		return string(must(io.ReadAll(&blanked{ReadWriteCloser: readOnly{Reader: source}, keys: keyring{{real: oddKey, shown: placeholder}}})))
 	}
 	long := frame(0x81, strings.Repeat("x", 70_000)) + frame(0x81, strings.Repeat("y", 300))
 	for name, key := range echoed {
@@ -107,7 +108,7 @@ func TestKeyIsBlankedInAWebSocket(t *testing.T) {
 }
 
 func BenchmarkConceal(b *testing.B) {
-	keys := keyring{{"sk-ant-api03-Zx81Kq0vTn5Rb7Wm2Lc9_Hd4Yf6Gs3Pj-Ue0Ai8Oo1Nw5Xz7Vt2Br4Mk6Cq9Dl3Eh", placeholder}}
+	keys := keyring{{real: "sk-ant-api03-Zx81Kq0vTn5Rb7Wm2Lc9_Hd4Yf6Gs3Pj-Ue0Ai8Oo1Nw5Xz7Vt2Br4Mk6Cq9Dl3Eh", shown: placeholder}}
 	event := `data: {"type":"content_block_delta","index":0,"delta":{"type":"text_delta","text":"so ask the user"}}` + "\n\n"
 	text, buffer := bytes.Repeat([]byte(event), 40_000), make([]byte, 256<<10)
 	b.SetBytes(int64(len(text)))

@@ -5,18 +5,22 @@ import (
 	"net/http"
 	"strings"
 
+	"paddock/backend/api"
 	"paddock/backend/network/secret"
 )
 
 // swap is a text with a key in it, and what the sandbox sees in its place.
-type swap struct{ real, shown string }
+type swap struct {
+	real, shown string
+	workspace   string // is named in each request that uses the key
+}
 
 // keyring is the keys that belong to the host of one request.
 type keyring []swap
 
 func newKeyring(secrets []secret.Secret) (k keyring) {
 	for _, key := range secrets {
-		k = append(k, swap{key.Value, secret.Placeholder(key.Env)})
+		k = append(k, swap{key.Value, secret.Placeholder(key.Env), key.Workspace})
 	}
 	return k
 }
@@ -34,6 +38,11 @@ func (k *keyring) insert(header http.Header) {
 	if len(*k) == 0 {
 		return
 	}
+	for _, key := range *k {
+		if key.workspace != "" && strings.Contains(header.Get("X-Api-Key")+header.Get("Authorization"), key.shown) {
+			header.Set(api.WorkspaceHeader, key.workspace)
+		}
+	}
 	for _, values := range header {
 		for i := range values {
 			values[i] = k.fill(values[i])
@@ -44,7 +53,7 @@ func (k *keyring) insert(header http.Header) {
 		if filled := k.fill(string(login)); err == nil && filled != string(login) {
 			encoded := base64.StdEncoding.EncodeToString([]byte(filled))
 			header.Set("Authorization", "Basic "+encoded)
-			*k = append(*k, swap{strings.TrimRight(encoded, "="), strings.TrimRight(shown, "=")})
+			*k = append(*k, swap{real: strings.TrimRight(encoded, "="), shown: strings.TrimRight(shown, "=")})
 		}
 	}
 	// The reply must be whole and readable, for conceal.

@@ -77,6 +77,9 @@ func (v *Vault) Plan(id string, request api.SetSecret) (Secret, error) {
 	if len(request.Hosts) > 0 {
 		key.Hosts = request.Hosts
 	}
+	if request.Workspace != nil {
+		key.Workspace = Trim(*request.Workspace)
+	}
 	switch named := len(request.Sandboxes) > 0; {
 	case named && request.All != nil && *request.All:
 		return Secret{}, api.Errorf(api.CodeInvalid, "A key is for every sandbox or for those named, not both.").Then("Leave one out.")

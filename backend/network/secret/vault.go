@@ -92,6 +92,9 @@ func check(secret Secret) error {
 		return api.Errorf(api.CodeInvalid, "That cannot name a variable.").Then("Use a name alone, like GITHUB_TOKEN.")
 	case slices.Contains([]string{"PATH", "HOME", "USER", "SHELL", "LANG", "TERM"}, secret.Env):
 		return api.Errorf(api.CodeInvalid, "A sandbox needs %s for itself.", secret.Env).Then("Use a variable like GITHUB_TOKEN.")
+	case secret.Workspace != "" && !regexp.MustCompile(`^wrkspc_\w{1,100}$`).MatchString(secret.Workspace):
+		return api.Errorf(api.CodeInvalid, "That is not the id of a workspace.").
+			Then("Copy the one that begins with wrkspc_ from the Claude Console, under Settings.")
 	case len(secret.Hosts) == 0 || len(secret.Hosts) > 100:
 		return api.Errorf(api.CodeInvalid, "A key needs between 1 and 100 hosts.").Then("Name each host that may receive it.")
 	}

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
@@ -31,8 +32,9 @@ type Feature struct {
 	// Notes are what other features have to tell the model, in Markdown.
 	Notes []func() string
 
-	writing sync.Mutex // keeps two writers off the same file
-	status  statuses
+	writing  sync.Mutex // keeps two writers off the same file
+	status   statuses
+	loggedIn atomic.Value // the ids of the agents that were last seen to have a login beside a key
 }
 
 // New implements sandbox.Feature.
@@ -66,8 +68,18 @@ func (f *Feature) place() agent.Place {
 	if place.MCPServers, err = s.Manager.Store.MCPServers(s.Name); err != nil {
 		slog.Warn("a sandbox's agents get no MCP servers", "sandbox", s.Name, "error", err)
 	}
+	place.LoggedIn, _ = f.loggedIn.Load().([]string)
 	place.NetworkEnv = slices.Concat(record.Packages.Env, relay.Environment(), []string{"BROWSER", "SSH_AUTH_SOCK"})
 	return place
+}
+
+// Servers are the MCP servers in force, with their keys' placeholders.
+func (f *Feature) Servers() []api.MCPServer { return f.place().Servers() }
+
+// Apply implements sandbox.Feature.
+func (f *Feature) Apply(ctx context.Context, l *sandbox.Link) error {
+	f.CheckLogins(ctx, l)
+	return nil
 }
 
 // folders are the agents' folders under /etc, each with its files.

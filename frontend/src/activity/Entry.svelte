@@ -15,6 +15,7 @@
   const asked: Partial<Record<Activity['kind'], string>> = {
     network: 'asked to connect',
     url: 'asked to open this page',
+    tool: 'called an MCP server',
   }
   // Output that was seen running stays open when the command ends.
   let sawRunning = $state(false)
@@ -39,7 +40,7 @@
       </span>
     {/if}
     <span class={['tag', { bad: entry.outcome === 'denied', warn: entry.outcome === 'withdrawn' }]}>
-      {(entry.kind === 'url' ? pageOutcomes : outcomes)[entry.outcome]}
+      {entry.kind === 'tool' ? 'Called' : (entry.kind === 'url' ? pageOutcomes : outcomes)[entry.outcome]}
     </span>
   </div>
   <div class="row top">

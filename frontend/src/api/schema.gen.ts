@@ -1802,7 +1802,7 @@ export interface components {
             /** Format: int64 */
             id: number;
             /** @enum {string} */
-            kind: "command" | "file" | "network" | "url";
+            kind: "command" | "file" | "network" | "url" | "tool";
             /** @enum {string} */
             outcome: "allowed" | "denied" | "withdrawn";
             /** @description The end of its output; grows while it runs. */
@@ -1834,8 +1834,12 @@ export interface components {
             id: string;
             /** @description It has steps that install it. */
             installable?: boolean;
+            /** @description Where it is logged in, it does not use a stored key. */
+            keepsLogin?: boolean;
             /** @description The variables that it takes one from, the preferred one first. */
             keyEnvs?: string[];
+            /** @description Few people can use its login, so a key is offered first. */
+            keyFirst?: boolean;
             /** @description What its key is called; empty if it needs none. */
             keyName?: string;
             /** @description How to log in with a subscription. */
@@ -2126,7 +2130,7 @@ export interface components {
             output?: string;
             /** @enum {string} */
             state: "queued" | "waiting" | "running" | "done" | "failed" | "denied" | "stopped";
-            /** @description The command, path or pattern. */
+            /** @description The command, path or pattern; of an MCP server's tool, its arguments. */
             subject: string;
             tool: string;
         };
@@ -3404,6 +3408,8 @@ export interface components {
             /** @description Set when just one sandbox gets it. */
             sandbox?: string;
             sandboxes: string[];
+            /** @description The id that is sent with an Anthropic key that is bound to no workspace. */
+            workspace?: string;
         };
         SecretPreset: {
             /** @description Other variables that an import takes for it. */
@@ -3470,6 +3476,8 @@ export interface components {
             /** @description The only sandboxes that get it. */
             sandboxes?: string[];
             value: string;
+            /** @description For an Anthropic key that is bound to no workspace. Empty removes a stored one. */
+            workspace?: string;
         };
         SetUpImage: {
             /** @description Defaults to claude. */

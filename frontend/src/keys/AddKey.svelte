@@ -10,6 +10,7 @@
   import Audience from './Audience.svelte'
   import { keysApi, type Preset, type Secret } from './calls'
   import { freeID, splitHosts } from './keys'
+  import Workspace from './Workspace.svelte'
 
   let { stored, sandboxes }: { stored: Secret[]; sandboxes: string[] } = $props()
 
@@ -22,6 +23,7 @@
   let env = $state('')
   let hosts = $state('')
   let value = $state('')
+  let workspace = $state('')
   let limited = $state(false)
   let chosen = $state<string[]>([])
   let added = $state('')
@@ -37,7 +39,7 @@
     kind = next
     limited = preset?.limited ?? false
     chosen = []
-    env = hosts = value = added = ''
+    env = hosts = value = workspace = added = ''
     adding.problem = undefined
   }
 
@@ -53,7 +55,9 @@
   function add(event: SubmitEvent) {
     event.preventDefault()
     const name = freeID(preset?.id ?? env, stored)
-    const what = preset ? { preset: preset.id } : { env: env.trim(), hosts: splitHosts(hosts) }
+    const what = preset
+      ? { preset: preset.id, workspace: workspace || undefined }
+      : { env: env.trim(), hosts: splitHosts(hosts) }
     return adding.run(async () => {
       await keysApi(client).set(name, { ...what, value, all: !limited, sandboxes: limited ? chosen : [] })
       choose()
@@ -104,6 +108,7 @@
       <Field label="Value" control="{id}-value">
         <input id="{id}-value" type="password" autocomplete="off" bind:value />
       </Field>
+      <Workspace env={preset?.env ?? ''} bind:value={workspace} />
       <Field label="Granted to"><Audience {sandboxes} bind:limited bind:chosen /></Field>
       <ProblemNote problem={adding.problem} />
       <div class="row">

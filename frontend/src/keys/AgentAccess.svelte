@@ -12,10 +12,14 @@
 
 {#if key?.kept === 'unreadable'}
   <div><KeyringProblem keys={app.keys} /></div>
+{:else if !key && agent.keyFirst}
+  <div class="dim">
+    {agent.title} has no key here. <a href={pageHref('keys')}>Store a key</a> for every sandbox. {agent.login}
+  </div>
 {:else if !key && agent.keyEnvs?.length}
   <div class="dim">
     {agent.title} uses its own login here, which lives in this sandbox’s home folder. {agent.login} Or
-    <a href={pageHref('keys')}>store a key{agent.tokenCommand ? ' or a subscription token' : ''}</a> for every sandbox.
+    <a href={pageHref('keys')}>store a key</a> for every sandbox.
   </div>
 {/if}
 

@@ -7,6 +7,7 @@
   import Audience from './Audience.svelte'
   import { keysApi, type Secret } from './calls'
   import { splitHosts } from './keys'
+  import Workspace from './Workspace.svelte'
 
   let { key, sandboxes, close }: { key: Secret; sandboxes: string[]; close: () => void } = $props()
 
@@ -16,6 +17,7 @@
   // Only what the person changes is kept here. The rest follows the stored key, which may change meanwhile.
   let newLimited = $state<boolean>()
   let newHosts = $state<string>()
+  let workspace = $state<string>()
   const ticks = new SvelteMap<string, boolean>()
   let value = $state('')
 
@@ -44,6 +46,7 @@
       if (value.trim())
         await keysApi(client).set(key.id, {
           value,
+          workspace,
           hosts: splitHosts(newHosts ?? ''),
           ...(regrants && { all: !limited, sandboxes: limited ? chosen : [] }),
         })
@@ -78,6 +81,10 @@
         bind:value={() => newHosts ?? key.hosts.join(', '), (text) => (newHosts = text)}
       />
     </Field>
+    <Workspace
+      env={key.env}
+      bind:value={() => workspace ?? key.workspace ?? '', (text) => (workspace = text)}
+    />
   {/if}
   <ProblemNote problem={saving.problem} />
   <div class="row">

@@ -26,7 +26,11 @@
         {#if key.kept === 'unreadable'}<span class="tag bad">Cannot be read</span>
         {:else if key.kept === 'file' && keyring}<span class="tag warn">In the file</span>{/if}
       </p>
-      <p class="dim"><code>{key.env}</code> goes to {key.hosts.join(', ')}</p>
+      <p class="dim">
+        <code>{key.env}</code> goes to {key.hosts.join(', ')}{key.workspace
+          ? `, for the workspace ${key.workspace}`
+          : ''}
+      </p>
     </div>
     <button bind:this={opener} aria-expanded={changing} onclick={() => (changing = !changing)}>Change</button>
     <Confirm

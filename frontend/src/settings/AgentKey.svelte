@@ -39,7 +39,7 @@
 
 <Section title="Agents’ keys">
   {#snippet actions()}<span class="tag">
-      {agent?.hasKey ? 'Key stored' : 'Logs in inside each sandbox'}
+      {agent?.hasKey ? 'Key stored' : agent?.keyFirst ? 'No key' : 'Logs in inside each sandbox'}
     </span>{/snippet}
   <form class="col" onsubmit={save}>
     <AgentPicker agents={keyed} bind:id />

@@ -12,14 +12,12 @@
   const id = $props.id()
 </script>
 
-<Field label="API key or token" control="{id}-key">
+<Field label="API key" control="{id}-key">
   <input
     id="{id}-key"
     type="password"
     autocomplete="off"
-    placeholder={agent.hasKey
-      ? 'A key is stored. Type here to replace it.'
-      : agent.keyName + (agent.tokenCommand ? ', or subscription token' : '')}
+    placeholder={agent.hasKey ? 'A key is stored. Type here to replace it.' : agent.keyName}
     bind:value={key}
   />
   <p class="dim">
@@ -27,7 +25,7 @@
     {service.state?.keys.keyring ? 'the system keyring' : 'a file that only you can read'}{shownMachine.remote
       ? ` on ${shownMachine.remote}`
       : ''}.
-    {#if agent.tokenCommand}For a token, run <code>{agent.tokenCommand}</code> on this computer.{/if}
+    {#if agent.keepsLogin}Where {agent.title} is logged in, it stays on that login.{/if}
   </p>
 </Field>
 <Field label="Base URL" control="{id}-url">

@@ -40,7 +40,7 @@
 </script>
 
 <Heading title="Your agent">
-  Log in with your subscription, or store a key. You can change this later, under Settings, where the other
+  Log in inside each sandbox, or store an API key. You can change this later, under Settings, where the other
   agents are too.
 </Heading>
 {#if service.remote}<GiveKeys remote={service.remote} />{/if}
@@ -50,17 +50,22 @@
     {#if isolation === 'host'}<p class="note warn">
         {agent.title} runs only in a container. Until you have one, you can skip this.
       </p>{/if}
-    <Section title="Log in with a subscription">
+    {#if agent.keyFirst}
+      <Section title="Store a key"><KeyFields {agent} bind:key bind:baseUrl /></Section>
+    {/if}
+    <Section title={agent.keyFirst ? 'Or log in' : 'Log in with a subscription'}>
       <div class="row">
         <p class="grow dim">
           {agent.login} The login lives in that sandbox’s home folder and outlasts restarts. Each sandbox logs in
           by itself; this computer’s own login is never copied.
-          {#if agent.hasKey}A key is stored, which it uses instead until you remove it.{/if}
+          {#if agent.hasKey && !agent.keepsLogin}A key is stored, which it uses instead until you remove it.{/if}
         </p>
         <button type="button" onclick={next}>Log in later</button>
       </div>
     </Section>
-    <Section title="Or store a key"><KeyFields {agent} bind:key bind:baseUrl /></Section>
+    {#if !agent.keyFirst}
+      <Section title="Or store a key"><KeyFields {agent} bind:key bind:baseUrl /></Section>
+    {/if}
   {/if}
   <ProblemNote problem={saving.problem} />
   <Actions>
