@@ -19,7 +19,7 @@ func mcpServerCommand(c *session.Session) *cobra.Command {
 	remove := flags.Scoped(c, "rm NAME SERVER", "Remove a server", 1, func(cmd *cobra.Command, sandbox string, args []string) error {
 		return c.DeleteMCPServer(cmd.Context(), sandbox, args[0])
 	})
-	return flags.Parent("mcp-server", "Give the terminal agents MCP servers, which run inside the sandbox",
+	return flags.Parent("mcp-server", "Give the agents MCP servers, which run inside the sandbox",
 		mcpServerAddCommand(c), mcpServerListCommand(c), remove)
 }
 

@@ -154,6 +154,9 @@ func baseURL(text string) (string, error) {
 	if address.Host = strings.ToLower(address.Host); target.Host == relay.ComputerHost {
 		address.Host = strings.Replace(address.Host, relay.ComputerHost, "localhost", 1)
 	}
-	address.Path = strings.TrimSuffix(strings.TrimSuffix(strings.TrimRight(address.Path, "/"), "/chat/completions"), "/messages")
+	address.Path = strings.TrimRight(address.Path, "/")
+	for _, route := range []string{"/chat/completions", "/responses", "/messages"} {
+		address.Path = strings.TrimSuffix(address.Path, route)
+	}
 	return address.String(), nil
 }

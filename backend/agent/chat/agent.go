@@ -1,4 +1,4 @@
-// Package chat is the built-in agent: a loop between a model and a sandbox's six tools, and its conversations.
+// Package chat is the built-in agent: a loop between a model and a sandbox's tools, and its conversations.
 package chat
 
 import (
@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"paddock/backend/agent/mcptools"
 	"paddock/backend/api"
 	"paddock/backend/network/secret"
 	"paddock/backend/store"
@@ -24,6 +25,9 @@ type Sandboxes interface {
 	FileTool(ctx context.Context, name, requester, tool string, args, result any) error
 	// Peek reads a file, unless that would need an approval.
 	Peek(ctx context.Context, name, path string) (string, error)
+	// MCPTools lists the tools of the sandbox's MCP servers, and says what is missing. If there are servers, it calls starting first.
+	MCPTools(ctx context.Context, name string, starting func()) (tools []mcptools.Tool, problems []string, err error)
+	CallMCP(ctx context.Context, name, requester string, tool mcptools.Tool, arguments []byte) (mcptools.Result, error)
 }
 
 // Parts are what an Agent is made of.

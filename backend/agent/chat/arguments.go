@@ -13,14 +13,20 @@ import (
 const maxSubject = 4096
 
 // checkArguments returns a call's arguments as its tool takes them, or else tells the model what is wrong.
-func checkArguments(tool, text string) (arguments []byte, fault string) {
+func (u *turn) checkArguments(tool, text string) (arguments []byte, fault string) {
 	spec, known := toolspec.Find(tool)
-	if !known {
-		return nil, fmt.Sprintf("There is no tool named %q. The tools are exec, read, write, edit, glob and grep.", tool)
+	if !known && !u.isMCP(tool) {
+		return nil, fmt.Sprintf("There is no tool named %q. Use exec, read, write, edit, glob, grep, or another that you were given.", tool)
 	}
 	var given map[string]any
 	if err := json.Unmarshal([]byte(cmp.Or(strings.TrimSpace(text), "{}")), &given); err != nil {
 		return nil, fmt.Sprintf("This call was not run: its arguments are not a valid JSON object (%v). Send it again.", err)
+	}
+	if !known { // its server checks them
+		if len(given) == 0 {
+			text = "{}"
+		}
+		return []byte(text), ""
 	}
 	maps.DeleteFunc(given, func(_ string, value any) bool { return value == nil }) // how some models leave one out
 	schema, err := spec.Arguments.Resolve(nil)
@@ -43,9 +49,9 @@ func decode[Args any](arguments []byte) (args Args) {
 }
 
 // subjectOf is what a call is about, as far as its arguments tell.
-func subjectOf(arguments string) string {
+func (u *turn) subjectOf(tool, arguments string) string {
 	var given struct{ Command, Pattern, Path string }
-	if json.Unmarshal([]byte(arguments), &given) != nil {
+	if u.isMCP(tool) || json.Unmarshal([]byte(arguments), &given) != nil {
 		return shorten(arguments, maxSubject)
 	}
 	return shorten(cmp.Or(given.Command, given.Pattern, given.Path), maxSubject)

@@ -138,7 +138,7 @@ func (s *replyView) keep(reply *model.Reply) (calls []int, err error) {
 			}
 			ids[item.CallID] = true
 			item.Arguments = u.endpoint.hide(block.Text)
-			item.Call.Subject = subjectOf(item.Arguments)
+			item.Call.Subject = u.subjectOf(item.Call.Tool, item.Arguments)
 			calls = append(calls, item.Seq)
 		}
 	})

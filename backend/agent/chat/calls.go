@@ -26,7 +26,7 @@ func (u *turn) runCalls(ctx context.Context, seqs []int, cutShort bool) (sound i
 	places := make(chan struct{}, maxTogether)
 	for _, seq := range seqs {
 		item := items[seq]
-		arguments, fault := checkArguments(item.Call.Tool, item.Arguments)
+		arguments, fault := u.checkArguments(item.Call.Tool, item.Arguments)
 		if fault != "" {
 			if cutShort && seq == seqs[len(seqs)-1] {
 				fault = cutArgument
@@ -62,6 +62,8 @@ func (u *turn) runCall(ctx context.Context, item store.ChatItem, arguments []byt
 	run, state := u.useFileTool, api.CallRunning
 	if item.Call.Tool == "exec" {
 		run, state = u.exec, api.CallWaiting
+	} else if u.isMCP(item.Call.Tool) {
+		run = u.useMCP
 	}
 	// Stored first, so that after a crash the model is told that it may have run.
 	var result api.ChatCall

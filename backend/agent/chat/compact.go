@@ -25,7 +25,23 @@ const (
 	minRecord   = 2 << 10
 	maxRecorded = 2000 // of one call
 	maxSummary  = 16 << 10
+	// smallWindow leaves the instructions, the tools and one whole result no room.
+	smallWindow = 16_000
 )
+
+// nearlyFull also weighs what has been added since the server last counted, since Ollama would cut that off without a word.
+func (u *turn) nearlyFull(ctx context.Context) bool {
+	window := u.client.Window(ctx)
+	return window > 0 && max(u.describe().Tokens.Context, int64(size(u.request())/bytesPerToken)) > window*8/10
+}
+
+// checkWindow follows a reply, by when Ollama has loaded its model. No other compatible server names a window.
+func (u *turn) checkWindow(ctx context.Context) {
+	if window := u.client.Window(ctx); window > 0 && window < smallWindow && u.endpoint.Provider == api.OpenAI {
+		u.warn(fmt.Sprintf("Ollama gives this model a context of only %d tokens, so it will forget much of its work. "+
+			"Raise the context length in Ollama's settings, or start it with OLLAMA_CONTEXT_LENGTH=32768.", window))
+	}
+}
 
 // canCompact reports whether there is more than the prompt and a summary.
 func (u *turn) canCompact() bool {
@@ -40,7 +56,11 @@ func (u *turn) compact(ctx context.Context) error {
 	_, items := u.snapshot()
 	record := recordOf(current(items))
 	defer u.delay("")
-	for room := min(len(record), maxRecord); ; room /= 2 {
+	most := maxRecord
+	if window := u.client.Window(ctx); window > 0 {
+		most = int(min(maxRecord, max(minRecord, window*bytesPerToken/2)))
+	}
+	for room := min(len(record), most); ; room /= 2 {
 		u.delay("The model's context is full. Summarising the conversation so far.")
 		reply, err := u.ask(ctx, model.Request{System: summaryOrder, Messages: []model.Message{{User: shorten(record, room)}}}, new(replyView))
 		if failure, failed := errors.AsType[*model.Failure](err); failed && failure.Remedy == model.Shorten && room > minRecord {

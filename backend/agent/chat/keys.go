@@ -30,7 +30,7 @@ func (a *Agent) connect(sandbox string, chosen api.ChatModel, typed string) (end
 		return endpoint{}, err
 	}
 	transport := a.parts.Transport(key.Value != "")
-	server := model.Server{ChatModel: chosen, Key: key.Value, Official: isOfficial(chosen), Transport: transport}
+	server := model.Server{ChatModel: chosen, Key: key.Value, Workspace: key.Workspace, Official: isOfficial(chosen), Transport: transport}
 	return endpoint{server, transport.CloseIdleConnections}, nil
 }
 

@@ -64,7 +64,7 @@ func TestAKeyGoesToItsOwnHostAlone(t *testing.T) {
 }
 
 func TestTheKeyStaysOutOfTranscriptAndSandbox(t *testing.T) {
-	withBoth(t, func(r *rig) {
+	withEachAPI(t, func(r *rig) {
 		must(0, r.SetModel("", api.SetChatModel{Model: r.model, Key: madeUpKey}))
 		v := r.turn(api.TurnFailed, "my key is "+madeUpKey,
 			reply{

@@ -5,6 +5,7 @@ package chat
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net"
 	"net/http"
 	"os"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"paddock/backend/agent/mcptools"
 	"paddock/backend/api"
 	"paddock/backend/guest/tool"
 	"paddock/backend/network/secret"
@@ -74,18 +76,27 @@ func (f folder) FileTool(ctx context.Context, _, _, name string, args, result an
 	return must(err, json.Unmarshal(must(json.Marshal(got)), result))
 }
 
+func (folder) MCPTools(context.Context, string, func()) ([]mcptools.Tool, []string, error) {
+	return nil, nil, nil
+}
+
+func (folder) CallMCP(context.Context, string, string, mcptools.Tool, []byte) (mcptools.Result, error) {
+	return mcptools.Result{}, errors.ErrUnsupported
+}
+
 type rig struct {
 	*Agent
 	t      *testing.T
 	server *chatmodel.Server
 	model  api.ChatModel
 	dir    string
+	keys   string // the vault's folder
 	id     string // of the conversation
 }
 
 // newRig leads every connection to its own scripted server, whatever address it is for.
 func newRig(t *testing.T, provider api.Provider, script ...reply) *rig {
-	r := &rig{t: t, server: chatmodel.Start(script...), dir: t.TempDir()}
+	r := &rig{t: t, server: chatmodel.Start(script...), dir: t.TempDir(), keys: t.TempDir()}
 	r.model = api.ChatModel{Provider: provider, Model: "scripted", BaseURL: r.server.URL + "/v1"}
 	db := must(store.Open(filepath.Join(t.TempDir(), "paddock.db")))
 	must(0, db.SaveSandbox(store.Sandbox{Name: "shop"}))
@@ -93,7 +104,7 @@ func newRig(t *testing.T, provider api.Provider, script ...reply) *rig {
 		return net.Dial("tcp", r.server.Listener.Addr().String())
 	}
 	r.start(Parts{
-		Store: db, Vault: must(secret.Open(t.TempDir())), Agents: func() []api.Agent { return nil },
+		Store: db, Vault: must(secret.Open(r.keys)), Agents: func() []api.Agent { return nil },
 		Sandboxes: folder{tool.Workspace{Workdir: r.dir, Env: []string{"PATH=" + os.Getenv("PATH")}}},
 		Transport: func(bool) *http.Transport { return &http.Transport{DialContext: dial, DialTLSContext: dial} },
 	})
@@ -117,6 +128,22 @@ func withBoth(t *testing.T, test func(*rig)) {
 			test(newRig(t, provider))
 		})
 	}
+}
+
+// withEachAPI is withBoth, and OpenAI's own server too.
+func withEachAPI(t *testing.T, test func(*rig)) {
+	withBoth(t, test)
+	t.Run("responses", func(t *testing.T) {
+		t.Parallel()
+		r := newRig(t, api.OpenAI)
+		r.useOpenAI()
+		test(r)
+	})
+}
+
+func (r *rig) useOpenAI() {
+	r.model.BaseURL = providers[api.OpenAI].url // which the rig leads to its own server
+	must(0, r.SetModel("", api.SetChatModel{Model: r.model, Key: madeUpKey}))
 }
 
 func (r *rig) send(text string, script ...reply) {
@@ -178,7 +205,11 @@ func (r *rig) last() chatmodel.Request {
 	return requests[len(requests)-1]
 }
 
-func (r *rig) history() string { return r.last().Body.Get("messages").Raw }
+func (r *rig) history() string { return historyOf(r.last()) }
+
+func historyOf(request chatmodel.Request) string {
+	return request.Body.Get("messages").Raw + request.Body.Get("input").Raw
+}
 
 func (r *rig) file(name string) string {
 	content, _ := os.ReadFile(filepath.Join(r.dir, name))

@@ -18,7 +18,7 @@ func limited(retryAfter string) reply {
 }
 
 func TestRateLimitsAreWaitedOut(t *testing.T) {
-	withBoth(t, func(r *rig) {
+	withEachAPI(t, func(r *rig) {
 		r.turn(api.TurnDone, "one", limited("0.2"), reply{Text: "Yes."})
 		requests := r.server.Requests()
 		r.equal(requests[1].Time.Sub(requests[0].Time) >= 200*time.Millisecond, true)
@@ -34,13 +34,13 @@ func TestRateLimitsAreWaitedOut(t *testing.T) {
 }
 
 func TestOverloadAndCutStreamsAreRetriedWithoutATrace(t *testing.T) {
-	withBoth(t, func(r *rig) {
+	withEachAPI(t, func(r *rig) {
 		script := []reply{{Status: 529, Body: chatmodel.Error("overloaded_error", "Overloaded")}, {Status: 502, Body: "<html>Bad gateway</html>"}}
 		for _, end := range []chatmodel.End{chatmodel.Overloaded, chatmodel.Closed, chatmodel.Reset} {
 			script = append(script, reply{Text: "Broken", Calls: calls{call("write", `{"path": "a", "content": "x"}`)}, End: end})
 		}
 		r.equal(r.turn(api.TurnDone, "one", append(script, reply{Text: "Whole."})...).text, "Whole.")
-		r.equal(r.history(), r.server.Requests()[0].Body.Get("messages").Raw)
+		r.equal(r.history(), historyOf(r.server.Requests()[0]))
 		r.equal(r.file("a"), "")
 
 		r.has(r.turn(api.TurnFailed, "two", slices.Repeat([]reply{{End: chatmodel.Overloaded}}, 8)...).text, "overloaded")
@@ -49,7 +49,7 @@ func TestOverloadAndCutStreamsAreRetriedWithoutATrace(t *testing.T) {
 }
 
 func TestLastingFailuresNameTheirCause(t *testing.T) {
-	withBoth(t, func(r *rig) {
+	withEachAPI(t, func(r *rig) {
 		for words, failure := range map[string]reply{
 			"did not accept the key":   {Status: 401, Body: chatmodel.Error("authentication_error", "invalid key")},
 			"model 'x' not found":      {Status: 404, Body: `{"error": "model 'x' not found"}`},
@@ -71,7 +71,7 @@ var tooLong = map[api.Provider]reply{
 }
 
 func TestAFullContextIsSummarised(t *testing.T) {
-	withBoth(t, func(r *rig) {
+	withEachAPI(t, func(r *rig) {
 		full := tooLong[r.model.Provider]
 		r.turn(api.TurnDone, "an old wish "+strings.Repeat("la ", 3000), reply{Text: "Granted."})
 		v := r.turn(api.TurnDone, "the new wish", reply{Thinking: "Hm.", Calls: calls{call("exec", `{"command": "echo found-it"}`)}},

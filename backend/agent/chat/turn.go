@@ -5,10 +5,13 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"slices"
 
 	"paddock/backend/agent/chat/model"
+	"paddock/backend/agent/mcptools"
 	"paddock/backend/agent/toolspec"
 	"paddock/backend/api"
+	"paddock/backend/store"
 )
 
 const (
@@ -25,13 +28,22 @@ type turn struct {
 	endpoint endpoint
 	client   model.Client
 	system   string
+	tools    []toolspec.Spec
+	mcp      map[string]mcptools.Tool // those that are not among the six
 }
 
 // run asks the model and runs its calls until it has none.
 func (u *turn) run(ctx context.Context) error {
 	u.client, u.system = model.New(u.endpoint.Server), u.endpoint.hide(u.instructions(ctx))
+	if err := u.gatherTools(ctx); err != nil {
+		return err
+	}
 	// Thinking is signed for one model, and for all that came before it.
-	setting := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, u.endpoint.ChatModel, u.system)))
+	signed := fmt.Append(nil, u.endpoint.ChatModel, u.system)
+	for _, tool := range u.tools[len(toolspec.All()):] {
+		signed = fmt.Append(signed, tool.Name, tool.Description, tool.Schema())
+	}
+	setting := fmt.Sprintf("%x", sha256.Sum256(signed))
 	u.change(func() {
 		if u.record.Setting != setting {
 			u.record.Setting, u.record.ThinkingFrom = setting, len(u.items)
@@ -43,6 +55,7 @@ func (u *turn) run(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
+		u.checkWindow(ctx)
 		full = reply.Ending == model.OutOfContext
 		sound, err := u.runCalls(ctx, calls, reply.Ending != model.Complete)
 		switch stumbles++; {
@@ -74,12 +87,25 @@ func (u *turn) conclude(reply *model.Reply) error {
 	return u.commit(func() { u.add(notice("The model ended its turn without a word.", "")) })
 }
 
+// warn tells the person of something, once in a conversation.
+func (u *turn) warn(text string) {
+	text = u.endpoint.hide(text)
+	u.change(func() {
+		if !slices.ContainsFunc(u.items, func(item store.ChatItem) bool { return item.Kind == api.ItemNotice && item.Text == text }) {
+			u.add(notice(text, ""))
+		}
+	})
+}
+
+func (u *turn) request() model.Request {
+	record, items := u.snapshot()
+	return model.Request{System: u.system, Tools: u.tools, Messages: messages(items, record.ThinkingFrom)}
+}
+
 // step gets one reply, and the seq of each of its calls. It makes room in the context when that is needed.
 func (u *turn) step(ctx context.Context, full bool) (*model.Reply, []int, error) {
 	compacted, rethought := false, false
-	if window := u.client.Window(ctx); window > 0 && u.describe().Tokens.Context > window*8/10 {
-		full = true
-	}
+	full = full || u.nearlyFull(ctx)
 	for {
 		if full && u.canCompact() {
 			if err := u.compact(ctx); err != nil {
@@ -87,9 +113,8 @@ func (u *turn) step(ctx context.Context, full bool) (*model.Reply, []int, error)
 			}
 			full, compacted = false, true
 		}
-		record, items := u.snapshot()
 		shown := &replyView{turn: u}
-		reply, err := u.ask(ctx, model.Request{System: u.system, Tools: toolspec.All(), Messages: messages(items, record.ThinkingFrom)}, shown)
+		reply, err := u.ask(ctx, u.request(), shown)
 		failure, failed := errors.AsType[*model.Failure](err)
 		switch {
 		case err == nil && reply.Ending == model.Refused:

@@ -15,7 +15,7 @@ import (
 )
 
 func TestATurnUsesAllSixTools(t *testing.T) {
-	withBoth(t, func(r *rig) {
+	withEachAPI(t, func(r *rig) {
 		must(0, os.WriteFile(filepath.Join(r.dir, "AGENTS.md"), []byte("Indent with tabs."), 0o600))
 		v := r.turn(api.TurnDone, "fix it",
 			reply{Thinking: "First a file.", Text: "Writing.", Calls: calls{
@@ -60,7 +60,6 @@ func TestAnthropicGetsCacheMarksAndThinkingWhileThatIsValid(t *testing.T) {
 
 func TestAConversationMovesBetweenProviders(t *testing.T) {
 	r := newRig(t, api.OpenAI)
-	look := reply{Thinking: "Look.", Calls: calls{call("glob", `{"pattern": "*"}`)}}
 	r.turn(api.TurnDone, "one", look, look, reply{Text: "Empty."})
 	r.model.Provider = api.Anthropic
 	r.turn(api.TurnDone, "two", look, reply{Text: "Still."})
@@ -70,7 +69,7 @@ func TestAConversationMovesBetweenProviders(t *testing.T) {
 }
 
 func TestBadCallsAreToldToTheModel(t *testing.T) {
-	withBoth(t, func(r *rig) {
+	withEachAPI(t, func(r *rig) {
 		r.turn(api.TurnDone, "go", reply{Calls: calls{
 			call("exec", `{"command": "touch ran`), call("exec", `["touch ran"]`), call("exec", ""),
 			call("exec", `{"command": 7}`), call("rm -rf", "{}"),
@@ -97,7 +96,7 @@ func TestAServerThatOmitsIDsIndexesAndUsage(t *testing.T) {
 }
 
 func TestOutputCutByTheTokenLimit(t *testing.T) {
-	withBoth(t, func(r *rig) {
+	withEachAPI(t, func(r *rig) {
 		v := r.turn(api.TurnDone, "go", reply{Calls: calls{call("write", `{"path": "a", "content": "hal`)}, End: chatmodel.OutOfTokens},
 			reply{Text: "One, tw", End: chatmodel.OutOfTokens}, reply{Text: "o, three."})
 		r.has(r.history(), "before the arguments were whole", goOn)
@@ -109,7 +108,7 @@ func TestOutputCutByTheTokenLimit(t *testing.T) {
 }
 
 func TestARefusedTurnRunsNothingAndIsLeftOut(t *testing.T) {
-	withBoth(t, func(r *rig) {
+	withEachAPI(t, func(r *rig) {
 		r.has(r.turn(api.TurnDone, "hello", reply{}).text, "without a word")
 		declining := reply{Calls: calls{call("write", `{"path": "a", "content": "x"}`)}, End: chatmodel.Refusal}
 		r.has(r.turn(api.TurnFailed, "something bad", declining).text, "declined")
@@ -121,7 +120,7 @@ func TestARefusedTurnRunsNothingAndIsLeftOut(t *testing.T) {
 }
 
 func TestStopLeavesAValidHistory(t *testing.T) {
-	withBoth(t, func(r *rig) {
+	withEachAPI(t, func(r *rig) {
 		r.send("one", reply{Thinking: "So.", Text: "Half a", Calls: calls{call("exec", `{"comm`)}, End: chatmodel.Hang})
 		r.await(func(v view) bool { return v.items[len(v.items)-1].Kind == api.ItemCall })
 		_, err := r.Send(t.Context(), "shop", api.ChatMessage{Conversation: r.id, Text: "meanwhile"})

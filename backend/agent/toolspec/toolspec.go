@@ -2,6 +2,7 @@
 package toolspec
 
 import (
+	"encoding/json"
 	"fmt"
 	"reflect"
 	"strings"
@@ -35,6 +36,23 @@ var All = sync.OnceValue(func() []Spec {
 		{"grep", true, "Search files for a regular expression, skipping binary and git-ignored ones.", schema[api.GrepArgs]()},
 	}
 })
+
+// Schema is that of the arguments, each with one type in place of that type or null, which is all that some servers can read.
+func (s Spec) Schema() (plain map[string]any) {
+	encoded, _ := json.Marshal(s.Arguments) // it was made from a type, or read from JSON
+	_ = json.Unmarshal(encoded, &plain)
+	properties, _ := plain["properties"].(map[string]any)
+	if properties == nil {
+		plain["properties"] = map[string]any{} // OpenAI wants it even of a tool that takes nothing
+	}
+	for _, property := range properties {
+		described, _ := property.(map[string]any)
+		if types, _ := described["type"].([]any); len(types) == 2 && types[0] == "null" {
+			described["type"] = types[1]
+		}
+	}
+	return plain
+}
 
 // Find returns the tool with that name.
 func Find(name string) (Spec, bool) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"paddock/backend/agent"
+	"paddock/backend/agent/mcptools"
 	"paddock/backend/api"
 	"paddock/backend/folder/browse"
 	"paddock/backend/folder/undo"
@@ -32,6 +33,7 @@ type Feature struct {
 	// reported is touched by each report of a terminal agent's.
 	reported sandbox.Clock
 	chat     chatTurns
+	mcp      mcptools.Pool
 }
 
 // track is the start of a call, for History.Begin. Until end is called, what changes is that caller's work.
@@ -75,6 +77,7 @@ func (f *Feature) Exec(ctx context.Context, command api.Command) (*link.Process,
 		if err := f.Setup.Holds(own); err != nil {
 			return nil, err
 		}
+		f.Agents.CheckLogins(ctx, l)
 		command.Argv, command.Agent = slices.Concat(definition.Command, command.Argv), definition.Gate != api.GateNone
 	}
 	end, err := f.begin(command)
@@ -103,6 +106,7 @@ func (f *Feature) Attach(ctx context.Context, terminal string, attach api.Attach
 	if err := f.Setup.Holds(program); err != nil {
 		return nil, err
 	}
+	f.Agents.CheckLogins(ctx, l)
 	end, err := f.begin(api.Command{Argv: definition.Command, Agent: definition.Gate != api.GateNone, TTY: &attach.Size})
 	if err != nil {
 		return nil, err

@@ -7,6 +7,9 @@ import (
 	"github.com/tidwall/gjson"
 )
 
+// DeepSeek is a model that wants its reasoning back with every reply.
+const DeepSeek = "deepseek"
+
 func checkOpenAI(body gjson.Result) (fault string) {
 	var due []gjson.Result
 	last := ""
@@ -17,6 +20,8 @@ func checkOpenAI(body gjson.Result) (fault string) {
 			due = due[1:]
 		case len(due) > 0 || role == "tool":
 			return "each call must be followed by its result"
+		case role == "assistant" && body.Get("model").Str == DeepSeek && message.Get("reasoning_content").Str == "":
+			return "The `reasoning_content` in the thinking mode must be passed back to the API."
 		case role == last:
 			return "roles must alternate"
 		default:

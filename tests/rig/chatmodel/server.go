@@ -71,6 +71,8 @@ type Server struct {
 	*httptest.Server
 	// Models are those that it lists.
 	Models []string
+	// OllamaWindow, if set, is the context of its first model, which it names as Ollama does once it has had a request.
+	OllamaWindow int
 
 	mu       sync.Mutex
 	script   []Reply
@@ -116,10 +118,19 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 		s.describe(w, request.URL.Path)
 		return
 	}
+	if request.URL.Path == "/api/ps" {
+		s.listLoaded(w)
+		return
+	}
 	content, _ := io.ReadAll(request.Body)
 	body, check, play := gjson.ParseBytes(content), checkOpenAI, playOpenAI
-	if request.URL.Path == "/v1/messages" {
+	switch {
+	case request.URL.Path == "/v1/messages":
 		check, play = checkAnthropic, playAnthropic
+	case request.URL.Path == "/v1/responses":
+		check, play = checkResponses, playResponses
+	case request.Host == OpenAIHost && body.Get("tools").Exists():
+		check = func(gjson.Result) string { return UseResponses }
 	}
 	reply, number := s.next(Request{request.URL.Path, request.Header, body, time.Now()}, check(body))
 	if reply.Status != 0 {
@@ -132,6 +143,17 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	play(&stream{w, request, number}, body, reply)
+}
+
+func (s *Server) listLoaded(w http.ResponseWriter) {
+	switch {
+	case s.OllamaWindow == 0:
+		w.WriteHeader(http.StatusNotFound)
+	case len(s.Requests()) == 0:
+		fmt.Fprint(w, `{"models": []}`)
+	default:
+		fmt.Fprint(w, encode(object{"models": []object{{"name": s.Models[0] + ":latest", "context_length": s.OllamaWindow}}}))
+	}
 }
 
 func (s *Server) describe(w io.Writer, path string) {

@@ -37,6 +37,9 @@ func newAnthropic(server Server) *claude {
 	if server.Key != "" && !server.Official { // the SDK sends a bearer token, and some gateways read only the older header
 		c.options = append(c.options, option.WithHeader("X-Api-Key", server.Key))
 	}
+	if server.Workspace != "" {
+		c.options = append(c.options, option.WithHeader(api.WorkspaceHeader, server.Workspace))
+	}
 	return c
 }
 

@@ -1,11 +1,10 @@
 package model
 
 import (
-	"cmp"
 	"strings"
-	"unicode"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
 
 	"paddock/backend/api"
 )
@@ -17,11 +16,11 @@ func claudeParams(request Request) anthropic.MessageNewParams {
 	for _, tool := range request.Tools {
 		params.Tools = append(params.Tools, anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
 			Name: tool.Name, Description: anthropic.String(tool.Description),
-			InputSchema: anthropic.ToolInputSchemaParam{Properties: tool.Arguments.Properties, Required: tool.Arguments.Required},
+			InputSchema: param.Override[anthropic.ToolInputSchemaParam](tool.Schema()),
 		}})
 	}
 	var user []anthropic.ContentBlockParamUnion // gathered until the other side speaks
-	ids := map[string]bool{}
+	ids := callIDs{}
 	for _, message := range request.Messages {
 		if message.User != "" {
 			user = append(user, anthropic.NewTextBlock(message.User))
@@ -42,18 +41,13 @@ func claudeParams(request Request) anthropic.MessageNewParams {
 	return params
 }
 
-func claudeBlocks(parts []Part, ids map[string]bool) (said, results []anthropic.ContentBlockParamUnion) {
+func claudeBlocks(parts []Part, ids callIDs) (said, results []anthropic.ContentBlockParamUnion) {
 	spoken := 0 // a message cannot end in thinking
 	for _, part := range parts {
 		switch {
 		case part.Kind == api.ItemCall:
-			// Another provider's ids can repeat, and hold other characters.
-			id := claudeName(part.ID)
-			for ids[id] {
-				id += "_"
-			}
-			ids[id] = true
-			said = append(said, anthropic.NewToolUseBlock(id, part.arguments(), claudeName(part.Tool)))
+			id := ids.unique(part.ID)
+			said = append(said, anthropic.NewToolUseBlock(id, part.arguments(), plainName(part.Tool)))
 			results = append(results, anthropic.NewToolResultBlock(id, part.Result, part.Failed))
 			spoken = len(said)
 		case part.Kind == api.ItemText && strings.TrimSpace(part.Text) != "":
@@ -66,13 +60,4 @@ func claudeBlocks(parts []Part, ids map[string]bool) (said, results []anthropic.
 		}
 	}
 	return said[:spoken], results
-}
-
-func claudeName(name string) string {
-	return cmp.Or(strings.Map(func(r rune) rune {
-		if r == '-' || r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
-			return r
-		}
-		return '_'
-	}, name), "_")
 }

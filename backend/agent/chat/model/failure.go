@@ -59,12 +59,25 @@ var errCut = &Failure{Problem: api.Errorf(api.CodeLost, "The model's reply broke
 var streamStatus = map[string]int{
 	"invalid_request_error": 400, "authentication_error": 401, "billing_error": 402, "permission_error": 403, "not_found_error": 404,
 	"request_too_large": 413, "rate_limit_error": 429, "rate_limit_exceeded": 429, "insufficient_quota": 429, "overloaded_error": 529,
+	"invalid_prompt": 400, "context_length_exceeded": 400,
 }
 
 func streamFailure(event string) *Failure {
 	kind, code := gjson.Get(event, "error.type"), gjson.Get(event, "error.code")
 	return refusal(cmp.Or(streamStatus[code.Str], streamStatus[kind.Str], int(code.Int()), http.StatusInternalServerError),
 		http.Header{}, event)
+}
+
+// fullContext is how servers say that a request does not fit. Bedrock's "too many tokens" is a rate limit.
+var fullContext = []string{
+	"prompt is too long", "context_length", "context length", "context window", "context size", "context limit", "exceed_context",
+	"exceeds the maximum number of tokens", // Gemini
+	"maximum prompt length",                // xAI
+	"input is too long",                    // Bedrock
+	"exceeded model token limit",           // Kimi
+	"reduce the length of the messages",    // Groq
+	"prompt exceeds max length",            // Z.ai
+	"range of input length",                // Qwen
 }
 
 // refusal words a server's error. Few servers give a full context a code, so their words are read too.
@@ -86,13 +99,18 @@ func refusal(status int, header http.Header, body string) *Failure {
 	switch {
 	case status == 402 || f.mentions("insufficient_quota", "spend_limit_reached", "credit balance"):
 		word(api.CodeForbidden, "The account has no credit left.", "See its billing with the provider.")
+	case status == 429 && f.mentions("request too large"): // no wait helps: it is more than a whole minute's tokens
+		f.Remedy = Shorten
+		word(api.CodeTooLarge, "The request is larger than the account's rate limit.", "Send less at once, or raise the limit with the provider.")
 	case status == 429:
 		f.Remedy = Wait
 		word(api.CodeUnavailable, "The provider's rate limit is reached.", tryLater)
-	case status == 413 || f.mentions("prompt is too long", "context_length", "context length",
-		"context window", "context size", "context limit", "exceed_context"):
+	case status == 413 || f.mentions(fullContext...):
 		f.Remedy = Shorten
 		word(api.CodeTooLarge, "The request does not fit in the model's context.", "Send less at once, or choose a model with a larger context.")
+	case f.mentions(api.WorkspaceHeader):
+		word(api.CodeInvalid, "This key needs the id of a workspace, which the Claude Console shows under Settings.",
+			"Store the key again with that id, under Keys or with `paddock secret set anthropic --workspace ID`.")
 	case status == 401 || status == 403:
 		word(api.CodeForbidden, "The model's server did not accept the key, or wants one.",
 			"Store a key for its host under Keys, or with `paddock secret set`.")
@@ -106,7 +124,7 @@ func refusal(status int, header http.Header, body string) *Failure {
 		f.Remedy = Wait
 		word(api.CodeUnavailable, fmt.Sprintf("The model's server failed (%d).", status), tryLater)
 	default:
-		if f.mentions("thinking", "signature") {
+		if f.mentions("thinking", "signature", "encrypted", reasoningContent) {
 			f.Remedy = DropThinking
 		}
 		word(api.CodeInvalid, fmt.Sprintf("The model's server refused the request (%d).", status),

@@ -27,6 +27,8 @@ type Client interface {
 type Server struct {
 	api.ChatModel
 	Key string
+	// Workspace goes with an Anthropic key that is bound to none.
+	Workspace string
 	// Official says that it is the provider's own, which has all of the API.
 	Official  bool
 	Transport http.RoundTripper

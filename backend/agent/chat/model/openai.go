@@ -14,14 +14,21 @@ import (
 	"paddock/backend/api"
 )
 
+// compatible is OpenAI, or a server with its API.
 type compatible struct {
 	httpClient
 	options []option.RequestOption
-	noUsage bool // the server turns down a request for it
+	// What has been learnt of the server.
+	responses              bool // it is asked through the Responses API
+	noSummary, noReasoning bool // it turns down a request for these
+	noUsage                bool
+	allReasoning           bool // it wants reasoning_content with every earlier reply
+	ollama                 bool
+	window                 int64
 }
 
 func newOpenAI(server Server) *compatible {
-	c := &compatible{httpClient: httpClient{server}}
+	c := &compatible{httpClient: httpClient{server}, responses: isOpenAIs(server.BaseURL), ollama: mayBeOllama(server)}
 	c.options = []option.RequestOption{option.WithBaseURL(server.BaseURL), option.WithHTTPClient(c.httpClient), option.WithMaxRetries(0)}
 	if server.Key != "" {
 		c.options = append(c.options, option.WithAPIKey(server.Key))
@@ -42,21 +49,30 @@ func (c *compatible) Models(ctx context.Context) (names []string, err error) {
 	return names, nil
 }
 
-func (c *compatible) Window(context.Context) int64 { return 0 }
-
 func (c *compatible) Stream(ctx context.Context, request Request, grew func(int, *Block)) (*Reply, error) {
-	params := openAIParams(request)
+	if c.responses {
+		return c.respond(ctx, request, grew)
+	}
+	params := openAIParams(request, c.allReasoning)
 	params.Model = c.server.Model
 	if !c.noUsage {
 		params.StreamOptions.IncludeUsage = openai.Bool(true)
 	}
 	reply := &Reply{grew: grew}
 	err := explain(ctx, c.server, c.read(ctx, params, reply))
-	if !c.noUsage && len(reply.Blocks) == 0 && objectsTo(err, "stream_options") {
+	switch {
+	case len(reply.Blocks) > 0:
+		return reply, err
+	case objectsTo(err, "/v1/responses"): // a gateway to OpenAI
+		c.responses = true
+	case !c.noUsage && objectsTo(err, "stream_options"):
 		c.noUsage = true
-		return c.Stream(ctx, request, grew)
+	case !c.allReasoning && objectsTo(err, reasoningContent):
+		c.allReasoning = true
+	default:
+		return reply, err
 	}
-	return reply, err
+	return c.Stream(ctx, request, grew)
 }
 
 var openAIEndings = map[string]Ending{"length": OutOfTokens, "content_filter": Refused}
@@ -111,7 +127,7 @@ func (p *chunkParts) take(delta openai.ChatCompletionChunkChoiceDelta) {
 		}
 		p.reply.add(*block, text)
 	}
-	for _, field := range []string{"reasoning_content", "reasoning"} {
+	for _, field := range thinkingFields {
 		if text := gjson.Get(delta.RawJSON(), field).Str; text != "" {
 			add(&p.thinking, Part{Kind: api.ItemThinking, Seal: field}, text)
 			break

@@ -2,17 +2,23 @@ package model
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/openai/openai-go/v3"
 
 	"paddock/backend/api"
 )
 
-func openAIParams(request Request) openai.ChatCompletionNewParams {
+const reasoningContent = "reasoning_content"
+
+// thinkingFields are where compatible servers put a model's thinking. The one in use is its seal.
+var thinkingFields = []string{reasoningContent, "reasoning"}
+
+func openAIParams(request Request, allReasoning bool) openai.ChatCompletionNewParams {
 	params := openai.ChatCompletionNewParams{Messages: []openai.ChatCompletionMessageParamUnion{openai.SystemMessage(request.System)}}
 	for _, tool := range request.Tools {
 		params.Tools = append(params.Tools, openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{
-			Name: tool.Name, Description: openai.String(tool.Description), Parameters: plainSchema(tool.Arguments),
+			Name: tool.Name, Description: openai.String(tool.Description), Parameters: tool.Schema(),
 		}))
 	}
 	for _, message := range request.Messages {
@@ -22,33 +28,23 @@ func openAIParams(request Request) openai.ChatCompletionNewParams {
 		} else if message.User != "" {
 			params.Messages = append(params.Messages, openai.UserMessage(message.User))
 		}
-		params.Messages = append(params.Messages, openAIReply(message.Parts)...)
+		params.Messages = append(params.Messages, openAIReply(message.Parts, allReasoning)...)
 	}
 	return params
 }
 
-// plainSchema gives each argument one type, which is all that some servers can read.
-func plainSchema(schema any) (plain openai.FunctionParameters) {
-	encoded, _ := json.Marshal(schema) // the schemas are fixed
-	_ = json.Unmarshal(encoded, &plain)
-	for _, property := range plain["properties"].(map[string]any) {
-		described := property.(map[string]any)
-		if types, many := described["type"].([]any); many {
-			described["type"] = types[len(types)-1] // the first is null
-		}
-	}
-	return plain
-}
-
 // openAIReply is one reply of the model's, and then the result of each of its calls.
-func openAIReply(parts []Part) []openai.ChatCompletionMessageParamUnion {
+func openAIReply(parts []Part, allReasoning bool) []openai.ChatCompletionMessageParamUnion {
 	said, text, thinking := new(openai.ChatCompletionAssistantMessageParam), "", map[string]any{}
 	messages := []openai.ChatCompletionMessageParamUnion{{OfAssistant: said}}
+	if allReasoning {
+		thinking[reasoningContent] = " " // for a reply that has none; DeepSeek refuses an empty one
+	}
 	for _, part := range parts {
 		switch {
 		case part.Kind == api.ItemText:
 			text += part.Text
-		case part.Kind == api.ItemThinking && part.Seal != "":
+		case part.Kind == api.ItemThinking && slices.Contains(thinkingFields, part.Seal):
 			thinking[part.Seal] = part.Text
 		case part.Kind == api.ItemCall:
 			call := &openai.ChatCompletionMessageFunctionToolCallParam{ID: part.ID}
@@ -60,11 +56,13 @@ func openAIReply(parts []Part) []openai.ChatCompletionMessageParamUnion {
 			messages = append(messages, openai.ToolMessage(part.Result, part.ID))
 		}
 	}
-	if len(said.ToolCalls) > 0 {
-		said.SetExtraFields(thinking) // servers that reason want it back beside the calls
-	} else if text == "" {
-		return nil
+	if len(said.ToolCalls) == 0 {
+		if text == "" {
+			return nil
+		}
+		delete(thinking, "reasoning") // servers with that field want it only beside calls
 	}
+	said.SetExtraFields(thinking)
 	said.Content.OfString = openai.String(text)
 	return messages
 }
