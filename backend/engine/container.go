@@ -15,11 +15,11 @@ func CPUQuota(cores float64) int64 { return int64(cores*CPUPeriod + 0.5) }
 // purpose: without it the agent cannot signal the guest.
 var Capabilities = []string{"CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "SETGID", "SETUID"}
 
-// MounterCapabilities let a mounter enter a sandbox's mounts and change them.
-var MounterCapabilities = []string{"SYS_ADMIN", "SYS_CHROOT", "SYS_PTRACE", "CHOWN", "DAC_OVERRIDE"}
+// MounterCapabilities let a mounter enter a sandbox's mounts and network, and change them.
+var MounterCapabilities = []string{"SYS_ADMIN", "SYS_CHROOT", "SYS_PTRACE", "NET_ADMIN", "CHOWN", "DAC_OVERRIDE"}
 
 // StartMounter is what an engine could not do when a mounter fails.
-const StartMounter = "start the helper that hides files and keeps folders private"
+const StartMounter = "start the helper that hides files and sets the network up"
 
 // MountersOf are the labels of a container's mounters.
 func MountersOf(name string) map[string]string { return map[string]string{"paddock.mounter-of": name} }

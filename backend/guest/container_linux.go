@@ -86,6 +86,7 @@ func (c *container) prepare(hello link.Hello) (*process.Runner, link.Caps, error
 		c.runner = runner
 		seedHome(hello.Seeds)
 	}
+	c.network.Greeted()
 	c.turns.SetSigns(hello.Agents.Signs)
 	writeAgentSettings(hello.Agents.Settings)
 	return c.runner, cgroup.Caps(os.DirFS(cgroup.Dir), os.DirFS("/proc")), nil

@@ -29,6 +29,8 @@ type Mount struct {
 	Unmount bool `json:"lift,omitempty"`
 	// Nesting hides nothing: it makes Folder, which may be /proc, ready for an engine inside.
 	Nesting bool `json:"nesting,omitempty"`
+	// Redirect is no mount: it leads the sandbox's outgoing TCP connections to the guest.
+	Redirect bool `json:"redirect,omitempty"`
 }
 
 // StandIn is a file in the sandbox's home. The agent's edits to it last until Content changes.

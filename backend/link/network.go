@@ -11,12 +11,14 @@ const (
 const (
 	OpRelay    Op = "relay"    // Destination, then a Pipe
 	OpLookup   Op = "lookup"   // Lookup → Records
+	OpRedirect Op = "redirect" // nothing → nothing, once the kernel leads outgoing TCP connections to GuestPort
 	OpOpen     Op = "open"     // a web address to offer to the person → nothing
 	OpSSHAgent Op = "sshAgent" // nothing, then a Pipe
 )
 
 // The network's places inside every container.
 const (
+	GuestPort    = 3128 // on the loopback; it takes requests for the proxy, and all connections that would leave
 	ProxyAddr    = "127.0.0.1:3128"
 	ComputerHost = "host.paddock.internal"
 	CABundle     = RunDir + "/ca.pem"       // the image's authorities and Hello's
@@ -42,9 +44,8 @@ type Listener struct {
 // RecordType is what a program wants to know about a name.
 type RecordType string
 
-// The types. An address is made up inside, so that asking for one sends nothing out.
+// The types. Addresses are not among them: they are made up inside.
 const (
-	RecordAddress RecordType = "A"
 	RecordService RecordType = "SRV"
 	RecordText    RecordType = "TXT"
 )
@@ -57,7 +58,6 @@ type Lookup struct {
 
 // Records answer a Lookup.
 type Records struct {
-	Ports    []int     `json:"ports,omitempty"` // that rules name for an address
 	Services []Service `json:"services,omitempty"`
 	Texts    []string  `json:"texts,omitempty"`
 }

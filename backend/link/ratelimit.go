@@ -45,6 +45,7 @@ func newRateLimits() *rateLimits {
 		streams: perSecond(streamsPerSecond),
 		ops: map[Op]*rate.Limiter{
 			OpGate: perSecond(gatesPerSecond), OpTurn: perSecond(turnsPerSecond), OpLookup: perSecond(lookupsPerSecond),
+			OpRedirect: rate.NewLimiter(rate.Every(time.Hour), 1), // it starts a container, and a guest needs it once
 		},
 		large: make(chan struct{}, maxLarge),
 		turn:  make(chan struct{}, 1),

@@ -183,7 +183,6 @@ func (o office) rawConnections() {
 	}()
 	port := listener.Addr().(*net.TCPAddr).Port
 	o.paddock("net", "allow", o.name, onComputer(port))
-	// From a file, so that only the rule can tell the guest of the port.
 	script := fmt.Sprintf(`import socket
 for last in b".", b"!":
     s = socket.create_connection(("host.paddock.internal", %d))

@@ -144,7 +144,7 @@ func flood(s site) {
 	}{
 		{link.OpGate, link.Gate{Command: strings.Repeat("x;", 3000)}}, // each part is marked, which makes a large card
 		{link.OpTurn, link.Turn{Event: link.TurnStarts, Label: strings.Repeat("\x1b", 1000)}},
-		{link.OpLookup, link.Lookup{Name: "name.invalid", Type: link.RecordAddress}},
+		{link.OpLookup, link.Lookup{Name: "name.invalid", Type: "A"}},
 		{link.OpGate, []int{1}}, {link.OpTurn, "?"}, {link.OpRelay, 1}, {link.OpOpen, "file:///"}, {link.OpSSHAgent, nil}, {link.OpShutdown, nil},
 	}
 	var flooders sync.WaitGroup

@@ -32,6 +32,8 @@ type Loader struct {
 	close   context.CancelFunc
 	busy    sync.RWMutex
 
+	importing sync.Mutex // held while the mounters' image is made
+
 	mu     sync.Mutex        // guards guests
 	guests map[string]string // architecture → the unpacked guest
 }

@@ -30,7 +30,7 @@ type Task struct {
 	Mounts []engine.Mount
 	// HomeOf names a sandbox's container, whose home it gets.
 	HomeOf string
-	// Serve answers what the guest asks; nil answers nothing.
+	// Serve answers what the guest asks; nil answers nothing, and leaves it no network.
 	Serve link.Handler
 }
 
@@ -65,10 +65,21 @@ func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch stri
 	}
 	task.Hello.UID, task.Hello.GID = Owner()
 	task.Hello.Workdir = "/"
-	if task.Serve == nil {
-		task.Serve = func(*link.Stream, link.Request) error { return nil }
+	var noRedirect error
+	if task.Serve != nil {
+		noRedirect = l.Redirect(ctx, eng, name, dir)
 	}
-	session, caps, err := Connect(ctx, eng, name, task.Hello, task.Serve)
+	session, caps, err := Connect(ctx, eng, name, task.Hello, func(stream *link.Stream, request link.Request) error {
+		switch {
+		case request.Op == link.OpRedirect && noRedirect == nil:
+			return stream.Reply(nil)
+		case request.Op == link.OpRedirect:
+			return noRedirect
+		case task.Serve == nil:
+			return nil
+		}
+		return task.Serve(stream, request)
+	})
 	if err != nil {
 		return err
 	}

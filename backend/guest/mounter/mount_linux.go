@@ -16,10 +16,10 @@ import (
 // The agent can change every path that is used here, and at any moment. So each
 // is opened once, through no symlink, and mounted by its descriptor.
 
-func applyAll(mounts []link.Mount) []link.MountFailure {
+func applyAll(process int, mounts []link.Mount) []link.MountFailure {
 	var failures []link.MountFailure
 	for _, mount := range mounts {
-		if err := apply(mount); err != nil {
+		if err := apply(process, mount); err != nil {
 			failures = append(failures, link.MountFailure{Mount: mount, Cause: err.Error()})
 		}
 	}
@@ -27,7 +27,10 @@ func applyAll(mounts []link.Mount) []link.MountFailure {
 }
 
 // apply makes a mount, unless it is in place or there is nothing to hide.
-func apply(mount link.Mount) error {
+func apply(process int, mount link.Mount) error {
+	if mount.Redirect {
+		return redirectIn(process)
+	}
 	if mount.Nesting {
 		return prepareNesting(mount.Folder)
 	}

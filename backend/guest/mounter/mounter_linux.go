@@ -44,18 +44,18 @@ func Run(pid string, requests io.Reader, replies io.Writer) error {
 		select {
 		case list, open := <-lists:
 			if !open {
-				workAlone(mounts, changed, func() bool {
+				workAlone(process, mounts, changed, func() bool {
 					return unix.Fstatat(process, "stat", &unix.Stat_t{}, 0) != nil || currentService() != service
 				})
 				return nil
 			}
 			service = currentService()
-			if err := json.NewEncoder(replies).Encode(applyAll(list)); err != nil {
+			if err := json.NewEncoder(replies).Encode(applyAll(process, list)); err != nil {
 				return err
 			}
-			mounts = slices.DeleteFunc(list, func(mount link.Mount) bool { return mount.Unmount || mount.Nesting })
+			mounts = slices.DeleteFunc(list, func(mount link.Mount) bool { return mount.Unmount || mount.Nesting || mount.Redirect })
 		case <-changed:
-			if len(applyAll(mounts)) > 0 {
+			if len(applyAll(process, mounts)) > 0 {
 				return errors.New("a mount cannot be restored") // the service asks anew, and learns why
 			}
 		}
@@ -69,11 +69,11 @@ func currentService() string {
 
 // workAlone keeps the mounts in place while there is no service. A file that is deleted and
 // written anew changes no mount, so it also looks often, within a twentieth of a core.
-func workAlone(mounts []link.Mount, changed <-chan struct{}, done func() bool) {
+func workAlone(process int, mounts []link.Mount, changed <-chan struct{}, done func() bool) {
 	const shortestRest = 100 * time.Millisecond
 	for len(mounts) > 0 && !done() {
 		began := time.Now()
-		applyAll(mounts)
+		applyAll(process, mounts)
 		select {
 		case <-changed:
 		case <-time.After(max(shortestRest, 19*time.Since(began))):

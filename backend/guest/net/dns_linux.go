@@ -20,8 +20,13 @@ const (
 	lookupTimeout = 4 * time.Second
 )
 
+var nameServer = netip.AddrPortFrom(loopbacks[0], 53)
+
+// addresser gives the address of a name to the program that asks from a socket.
+type addresser func(name string, from netip.AddrPort) netip.Addr
+
 // serveQueries is the container's name server. It never passes a query on as it is.
-func (n *Network) serveQueries(socket *net.UDPConn, standIn func(name string) netip.Addr) {
+func (n *Network) serveQueries(socket *net.UDPConn, standIn addresser) {
 	slots := make(chan struct{}, maxQueries)
 	for buffer := make([]byte, 1500); ; {
 		size, from, err := socket.ReadFromUDPAddrPort(buffer)
@@ -38,8 +43,8 @@ func (n *Network) serveQueries(socket *net.UDPConn, standIn func(name string) ne
 				Header:    dnsmessage.Header{ID: query.ID, Response: true, RecursionDesired: query.RecursionDesired, RecursionAvailable: true},
 				Questions: query.Questions,
 			}
-			for _, body := range n.records(query.Questions[0], standIn) {
-				// No time to live: each lookup renews the listeners.
+			for _, body := range n.records(query.Questions[0], from, standIn) {
+				// No time to live: a stand-in may pass to another name.
 				header := dnsmessage.ResourceHeader{Name: query.Questions[0].Name, Class: dnsmessage.ClassINET}
 				reply.Answers = append(reply.Answers, dnsmessage.Resource{Header: header, Body: body})
 			}
@@ -51,11 +56,11 @@ func (n *Network) serveQueries(socket *net.UDPConn, standIn func(name string) ne
 	}
 }
 
-func (n *Network) records(question dnsmessage.Question, standIn func(string) netip.Addr) (bodies []dnsmessage.ResourceBody) {
+func (n *Network) records(question dnsmessage.Question, from netip.AddrPort, standIn addresser) (bodies []dnsmessage.ResourceBody) {
 	name := strings.ToLower(strings.TrimSuffix(question.Name.String(), "."))
 	switch question.Type {
 	case dnsmessage.TypeA:
-		bodies = append(bodies, &dnsmessage.AResource{A: standIn(name).As4()})
+		bodies = append(bodies, &dnsmessage.AResource{A: standIn(name, from).As4()})
 	case dnsmessage.TypeSRV:
 		for _, service := range n.lookUp(name, link.RecordService).Services {
 			if target, err := dnsmessage.NewName(service.Target); err == nil {
@@ -78,15 +83,20 @@ func isLocalhost(name string) bool {
 	return name == "localhost" || strings.HasSuffix(name, ".localhost")
 }
 
-func (n *Network) standIn(name string) netip.Addr {
+// standIn gives no address before it leads somewhere, so a program that starts with the sandbox waits here.
+func (n *Network) standIn(name string, from netip.AddrPort) netip.Addr {
 	if isLocalhost(name) {
 		return loopbacks[0]
 	}
-	ports := slices.Concat(usualPorts, mentionedPorts(name))
-	for _, port := range n.lookUp(name, link.RecordAddress).Ports {
-		ports = append(ports, uint16(port))
+	select {
+	case <-n.redirect.settled:
+		if err := n.redirect.failure; err != nil {
+			notifyOwner([2]netip.AddrPort{from, nameServer}, "Only programs that follow HTTPS_PROXY can connect from this sandbox, "+
+				"because Paddock could not set its network up: "+strings.TrimSuffix(err.Error(), ".")+".")
+		}
+	case <-time.After(link.RestartTimeout):
 	}
-	return n.names.admit(name, ports)
+	return n.names.address(name)
 }
 
 // lookUp asks the service. With no answer there are no records.

@@ -3,15 +3,11 @@ package net
 import (
 	"bufio"
 	"cmp"
-	"encoding/binary"
 	"fmt"
 	"io"
 	"net"
 	"net/netip"
 	"os"
-	"strconv"
-
-	"golang.org/x/sys/unix"
 
 	"paddock/backend/guest/dockerd"
 	"paddock/backend/guest/internal/unixsock"
@@ -59,8 +55,7 @@ func (n *Network) followPublished(launcher io.Reader) {
 	}
 }
 
-// nestedStandIn needs no listeners, since every port of such an address leads to carryNested.
-func (n *Network) nestedStandIn(name string) netip.Addr {
+func (n *Network) nestedStandIn(name string, _ netip.AddrPort) netip.Addr {
 	switch {
 	case isLocalhost(name):
 		return loopbacks[0]
@@ -69,49 +64,22 @@ func (n *Network) nestedStandIn(name string) netip.Addr {
 	case name == link.ComputerHost:
 		return dockerd.Computer
 	}
-	return moveTo(dockerd.StandIns, n.names.admit(name, nil))
-}
-
-// moveTo gives an address the first half of another range.
-func moveTo(prefix netip.Prefix, address netip.Addr) netip.Addr {
-	high, low := prefix.Addr().As4(), address.As4()
-	return netip.AddrFrom4([4]byte{high[0], high[1], low[2], low[3]})
+	return n.names.address(name)
 }
 
 func (n *Network) carryNested(conn net.Conn) {
-	switch to := dialled(conn); {
-	case to.Addr() == dockerd.Computer:
+	switch to := dialled(conn); to.Addr() {
+	case dockerd.Computer:
 		n.relay(conn, destination(link.ComputerHost, to.Port()))
-		return
-	case to.Addr() == dockerd.Sandbox:
+	case dockerd.Sandbox:
 		for _, loopback := range loopbacks {
-			if server, err := net.Dial("tcp", net.JoinHostPort(loopback.String(), strconv.Itoa(int(to.Port())))); err == nil {
+			if server, err := net.Dial("tcp", netip.AddrPortFrom(loopback, to.Port()).String()); err == nil {
 				link.Splice(conn, server)
 				return
 			}
 		}
-	case dockerd.StandIns.Contains(to.Addr()):
-		if name := n.names.holder(moveTo(standIns, to.Addr())); name != "" {
-			n.relay(conn, destination(name, to.Port()))
-			return
-		}
+		link.Abort(conn)
+	default:
+		n.serveConnection(conn)
 	}
-	link.Abort(conn)
-}
-
-// dialled is where a connection was going before the packet filter led it here.
-func dialled(conn net.Conn) (to netip.AddrPort) {
-	socket, isTCP := conn.(*net.TCPConn)
-	if !isTCP {
-		return to
-	}
-	if raw, err := socket.SyscallConn(); err == nil {
-		_ = raw.Control(func(fd uintptr) {
-			// The answer is a sockaddr_in, which fits this call's.
-			if answer, err := unix.GetsockoptIPv6Mreq(int(fd), unix.SOL_IP, unix.SO_ORIGINAL_DST); err == nil {
-				to = netip.AddrPortFrom(netip.AddrFrom4([4]byte(answer.Multiaddr[4:8])), binary.BigEndian.Uint16(answer.Multiaddr[2:4]))
-			}
-		})
-	}
-	return to
 }

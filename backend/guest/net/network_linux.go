@@ -15,17 +15,15 @@ import (
 	"paddock/backend/link"
 )
 
-var (
-	loopbacks = []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
-	proxyPort = netip.MustParseAddrPort(link.ProxyAddr).Port()
-)
+var loopbacks = []netip.Addr{netip.AddrFrom4([4]byte{127, 0, 0, 1}), netip.IPv6Loopback()}
 
 // Network is the guest's proxy, name server and listeners.
 type Network struct {
-	ask     link.Asker
-	names   names
-	servers servers
-	carried atomic.Int32 // open connections
+	ask      link.Asker
+	names    names
+	servers  servers
+	redirect redirect
+	carried  atomic.Int32 // open connections
 
 	mu     sync.Mutex                // guards locals
 	locals map[uint16][]net.Listener // the computer's ports that answer on localhost
@@ -33,17 +31,19 @@ type Network struct {
 
 // Start listens, for as long as the process runs.
 func Start(ask link.Asker) (*Network, error) {
-	n := &Network{ask: ask}
-	n.names.relay, n.servers.own = n.relay, n.own
+	n := &Network{ask: ask, redirect: redirect{greeted: make(chan struct{}, 1), settled: make(chan struct{})}}
+	n.servers.own = n.own
 	proxy, noProxy := net.Listen("tcp", link.ProxyAddr)
-	queries, noQueries := net.ListenUDP("udp", &net.UDPAddr{IP: loopbacks[0].AsSlice(), Port: 53})
+	queries, noQueries := net.ListenUDP("udp", net.UDPAddrFromAddrPort(nameServer))
 	offers, noOffers := unixsock.Listen(openSocket, 0o666)
 	signer, noSigner := unixsock.Listen(link.SSHAgent, 0o666)
 	launchers, noLaunchers := unixsock.Listen(link.NestedSocket, 0o666)
 	if err := errors.Join(noProxy, noQueries, noOffers, noSigner, noLaunchers); err != nil {
 		return nil, err
 	}
-	go link.Accept(proxy, func(conn net.Conn) { n.relay(conn, "") })
+	go link.Accept(proxy, n.serveConnection)
+	_, _ = listenTCP(netip.AddrPortFrom(loopbacks[1], link.GuestPort), n.serveConnection) // IPv6 may be off
+	go n.requestRedirect()
 	go n.serveQueries(queries, n.standIn)
 	go link.Accept(launchers, n.serveNested)
 	go link.Accept(offers, func(conn net.Conn) { link.NewStream(conn).Serve(n.forwardOffer) })
@@ -129,7 +129,7 @@ func (n *Network) setLocals(ports []uint16) (taken []uint16) {
 func (n *Network) own(address netip.AddrPort) bool {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return standIns.Contains(address.Addr()) || address.Port() == proxyPort || n.locals[address.Port()] != nil
+	return address.Port() == link.GuestPort || n.locals[address.Port()] != nil
 }
 
 func destination(host string, port uint16) link.Destination {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"strconv"
-	"strings"
 	"testing"
 	"time"
 )
@@ -22,24 +21,6 @@ func TestBothWaysOfListingFindAListenerAndItsOwner(t *testing.T) {
 		at := slices.IndexFunc(sockets, func(s socket) bool { return s.listening && s.local.String() == listener.Addr().String() })
 		if at < 0 || socketOwners()[sockets[at].inode] != strconv.Itoa(os.Getpid()) {
 			t.Errorf("%s: at %d of %d", way, at, len(sockets))
-		}
-	}
-}
-
-func TestPortsAreGuessedFromWhatMentionsTheName(t *testing.T) {
-	// The command line, and after a bar its variables.
-	for text, want := range map[string]string{
-		"ssh\x00-p\x002222\x00git@db.example": "[2222]", "mysql -h db.example -P3307": "[3307]", "psql 'host=db.example port=6544'": "[6544]",
-		"nc -w 30 db.example 9999": "[9999]", `connect(("db.example", 7001)); connect(7002, "db.example")`: "[7001 7002]",
-		"app|DATABASE_URL=postgres://u@db.example:6544/app2 PORT=3000": "[6544]", "psql|PGHOST=db.example PGPORT=6544 APP_PORT=3000": "[6544]",
-		"nc other.example 9999": "[]", "nc db.example 99999": "[]",
-		// A server's own port stays free.
-		"sh -c DB=postgres://db.example:6544/app PORT=3000 node app.js": "[6544]", "app --port 3000 --db redis://db.example/25": "[]",
-		"sh -c DB_HOST=db.example PORT=3000 node app.js": "[]", "app|HOST=db.example PORT=3000": "[]",
-	} {
-		command, variables, _ := strings.Cut(text, "|")
-		if got := fmt.Sprint(addMentions(nil, command, strings.Fields(variables), "db.example")); got != want {
-			t.Errorf("%q: got %s", text, got)
 		}
 	}
 }
@@ -72,13 +53,16 @@ func TestOneScanFindsTheClientsOfABurst(t *testing.T) {
 
 func TestStandInsAreKeptAndThenReused(t *testing.T) {
 	var n names
-	first := n.admit("first.example", nil)
+	first := n.address("first.example")
 	for i := range 1<<16 - 2 {
-		if address := n.admit(fmt.Sprint("name", i), nil); address == first || !standIns.Contains(address) {
+		if address := n.address(fmt.Sprint("name", i)); address == first || !standIns.Contains(address) {
 			t.Fatal(i, address)
 		}
 	}
-	if n.admit("first.example", nil) != first || n.admit("new.example", nil) != first || n.admit("first.example", nil) == first {
+	if n.address("first.example") != first || n.address("new.example") != first || n.address("first.example") == first {
 		t.Error("an address must stand for one name at a time")
+	}
+	if name, literal := n.host(first), n.host(netip.MustParseAddr("192.0.2.1")); name != "new.example" || literal != "192.0.2.1" {
+		t.Errorf("connections are taken to be for %s and %s", name, literal)
 	}
 }

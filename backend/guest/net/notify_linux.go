@@ -44,12 +44,16 @@ func addrPort(address net.Addr) netip.AddrPort {
 // notify writes a line to the standard error of the program behind a connection.
 // Most clients hide a proxy's reason, and a database client has no way to get one.
 func notify(conn net.Conn, text string) {
-	if _, isTCP := conn.(*net.TCPConn); !isTCP {
-		return
+	if _, isTCP := conn.(*net.TCPConn); isTCP {
+		notifyOwner([2]netip.AddrPort{addrPort(conn.RemoteAddr()), dialled(conn)}, text)
 	}
+}
+
+// notifyOwner does so for the socket with those ends, its own first.
+func notifyOwner(ends [2]netip.AddrPort, text string) {
 	lastNotice.Lock()
 	defer lastNotice.Unlock()
-	pid := lastNotice.clients.find([2]netip.AddrPort{addrPort(conn.RemoteAddr()), addrPort(conn.LocalAddr())})
+	pid := lastNotice.clients.find(ends)
 	if pid == "" || lastNotice.pid == pid && lastNotice.text == text {
 		return
 	}

@@ -15,7 +15,7 @@ import (
 	"paddock/backend/internal/process"
 )
 
-// socket is a TCP socket of the container's.
+// socket is a socket of the container's. Only one of TCP can be listening.
 type socket struct {
 	local, remote netip.AddrPort
 	listening     bool
@@ -94,7 +94,7 @@ func sockDiag(family byte) (sockets []socket, err error) {
 }
 
 func allSockets() (sockets []socket) {
-	for _, path := range []string{"/proc/net/tcp", "/proc/net/tcp6"} {
+	for _, path := range []string{"/proc/net/tcp", "/proc/net/tcp6", "/proc/net/udp"} {
 		table, _ := os.ReadFile(path)
 		for line := range strings.Lines(string(table)) {
 			if fields := strings.Fields(line); len(fields) > 9 && fields[0] != "sl" {

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
 	"testing"
 
@@ -147,7 +146,7 @@ func TestNothingIsLookedUpOutsideBeforeItIsAllowed(t *testing.T) {
 		return r.relay.Lookup(t.Context(), *r.grant.Load(), link.Lookup{Name: name, Type: kind})
 	}
 	for _, name := range []string{"new.example", "denied.example", "_a._tcp.new.example", "_a._b._c.new.example"} {
-		for _, kind := range []link.RecordType{link.RecordAddress, link.RecordService, link.RecordText} {
+		for _, kind := range []link.RecordType{"A", link.RecordService, link.RecordText} {
 			ask(name, kind)
 		}
 	}
@@ -155,9 +154,7 @@ func TestNothingIsLookedUpOutsideBeforeItIsAllowed(t *testing.T) {
 	waiting := r.direct("new.example:22")
 	defer waiting.Abort()
 	r.card(1)
-	if ports := ask("one.db.example", link.RecordAddress).Ports; !slices.Equal(ports, []int{27017}) {
-		t.Errorf("the ports of an allowed name: %v", ports)
-	}
+	ask("one.db.example", "A") // no address is looked up for a guest, even an allowed one
 	if lookups := take(r, &r.lookups); lookups != nil {
 		t.Errorf("looked up: %v", lookups)
 	}

@@ -18,9 +18,12 @@ const (
 
 // Lookup answers a guest about a name. Only for one that is allowed does a query go out, and never for an address.
 func (r *Relay) Lookup(ctx context.Context, grant Grant, asked link.Lookup) (records link.Records) {
+	if asked.Type != link.RecordService && asked.Type != link.RecordText {
+		return records
+	}
 	// A service record's name, such as _mongodb._tcp.HOST, belongs to its host.
 	host := asked.Name
-	for labels := 0; labels < 2 && asked.Type != link.RecordAddress && strings.HasPrefix(host, "_"); labels++ {
+	for labels := 0; labels < 2 && strings.HasPrefix(host, "_"); labels++ {
 		_, host, _ = strings.Cut(host, ".")
 	}
 	target, err := ParseTarget(host)
@@ -28,11 +31,7 @@ func (r *Relay) Lookup(ctx context.Context, grant Grant, asked link.Lookup) (rec
 		return records
 	}
 	rules := r.Rules.For(grant)
-	ports := namedPorts(rules, target.Host)
-	if asked.Type == link.RecordAddress {
-		return link.Records{Ports: ports}
-	}
-	if target.Host == ComputerHost || !slices.ContainsFunc(append(ports, 443), func(port int) bool {
+	if target.Host == ComputerHost || !slices.ContainsFunc(append(namedPorts(rules, target.Host), 443), func(port int) bool {
 		return decide(grant.Mode, rules, Target{target.Host, strconv.Itoa(port)}).verdict == api.Allow
 	}) {
 		return records
@@ -50,7 +49,7 @@ func (r *Relay) Lookup(ctx context.Context, grant Grant, asked link.Lookup) (rec
 	return records
 }
 
-// namedPorts are those that some rule gives for a host. A deny's are among them, so that its refusal is heard.
+// namedPorts are those that some rule gives for a host.
 func namedPorts(rules []api.HostRule, host string) (ports []int) {
 	for _, rule := range rules {
 		p := split(rule.Host)

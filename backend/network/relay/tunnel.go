@@ -39,7 +39,7 @@ func (v *visit) serveProxy(w http.ResponseWriter, request *http.Request) {
 	}
 }
 
-// serveDirect carries a connection that a program made to a name's stand-in address.
+// serveDirect carries a connection that a program made with no proxy, to a name or an address.
 func (v *visit) serveDirect(to link.Destination) {
 	target, err := ParseTarget(string(to))
 	if err != nil || target.Port == "" {

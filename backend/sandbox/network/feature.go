@@ -35,6 +35,8 @@ type Feature struct {
 	// AddFileKeys gives a grant the keys of the files that are kept out.
 	AddFileKeys func(*relay.Grant)
 
+	redirecting sync.Mutex // held while a mounter sets the network up
+
 	ports atomic.Pointer[port.Sandbox]
 	pages sync.Map // the addresses that wait on a card
 	// taken are the computer's ports that could not be put on localhost inside, as a program there has them.
@@ -51,6 +53,7 @@ func (f *Feature) Serve() {
 	s.Handle(link.OpLookup, withArgs(func(stream *link.Stream, lookup link.Lookup) error {
 		return stream.Reply(f.Relay.Lookup(s.Context(), f.grant(), lookup))
 	}))
+	s.Handle(link.OpRedirect, f.serveRedirect)
 	s.Handle(link.OpOpen, withArgs(func(stream *link.Stream, address string) error {
 		if err := f.offerPage(address); err != nil {
 			return err
@@ -146,6 +149,7 @@ func (f *Feature) Apply(ctx context.Context, l *sandbox.Link) error {
 
 // Stopped implements sandbox.Feature.
 func (f *Feature) Stopped(bool) {
+	f.awaitRedirect()
 	f.taken.Store(nil)
 	f.ports.Load().Close()
 	f.Relay.End(f.Sandbox.Name)
