@@ -1,8 +1,6 @@
 package guest
 
 import (
-	"bytes"
-	"encoding/pem"
 	"errors"
 	"fmt"
 	"os"
@@ -43,8 +41,8 @@ func addAccount(uid, gid int) error {
 }
 
 // What a program under sudo needs in order to use the relay and to be killed with its tree.
-const keptBySudo = "*_proxy *_PROXY SSL_CERT_FILE *_CA_BUNDLE NODE_EXTRA_CA_CERTS GIT_SSL_CAINFO " +
-	"APT_CONFIG PIP_* SSH_AUTH_SOCK npm_config_* DEBIAN_FRONTEND PADDOCK_*"
+var keptBySudo = strings.Join(slices.Concat(link.BundleVariables, link.JavaVariables), " ") +
+	" *_proxy *_PROXY NODE_EXTRA_CA_CERTS APT_CONFIG PIP_* SSH_AUTH_SOCK npm_config_* DEBIAN_FRONTEND PADDOCK_*"
 
 // ensureEntry adds entry to a colon-separated table unless a line has the same
 // key field, in which case it updates that line. It returns the line's name.
@@ -67,27 +65,6 @@ func ensureEntry(path string, key int, entry []string, update func(fields []stri
 	}
 	lines[at] = strings.Join(fields, ":")
 	return fields[0], os.WriteFile(path, []byte(strings.Join(lines, "\n")+"\n"), 0o644)
-}
-
-// writeCABundles writes the certificate files that the agent's environment names.
-func writeCABundles(authorities []byte) error {
-	var bundle []byte
-	for _, path := range []string{"/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt", "/etc/ssl/cert.pem"} {
-		if bundle, _ = os.ReadFile(path); len(bundle) > 0 {
-			break
-		}
-	}
-	// Node parses every extra authority at each start, so leave out what the image has.
-	var extra []byte
-	for block, rest := pem.Decode(authorities); block != nil; block, rest = pem.Decode(rest) {
-		if encoded := pem.EncodeToMemory(block); !bytes.Contains(bundle, encoded) && !bytes.Contains(extra, encoded) {
-			extra = append(extra, encoded...)
-		}
-	}
-	return errors.Join(
-		os.WriteFile(link.ExtraCAs, extra, 0o644),
-		os.WriteFile(link.CABundle, slices.Concat(bundle, []byte("\n"), extra), 0o644),
-		os.WriteFile(link.AptConfig, fmt.Appendf(nil, "Acquire::https::CaInfo %q;\n", link.CABundle), 0o644))
 }
 
 // seedHome writes the files that the home lacks. A full or odd home is no reason not to start.

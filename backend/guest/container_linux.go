@@ -11,6 +11,7 @@ import (
 	"paddock/backend/guest/hooks"
 	"paddock/backend/guest/internal/unixsock"
 	guestnet "paddock/backend/guest/net"
+	"paddock/backend/guest/trust"
 	"paddock/backend/internal/cgroup"
 	"paddock/backend/internal/process"
 	"paddock/backend/link"
@@ -75,9 +76,10 @@ func (c *container) prepare(hello link.Hello) (*process.Runner, link.Caps, error
 		if err := addAccount(hello.UID, hello.GID); err != nil {
 			return nil, link.Caps{}, err
 		}
-		if err := writeCABundles(hello.CAs); err != nil {
+		if err := trust.Install("/", hello.CAs); err != nil {
 			return nil, link.Caps{}, err
 		}
+		trust.NameJavaStore()
 		guestnet.InstallOpener()
 		runner, err := actFor(hello.UID, hello.GID)
 		if err != nil {

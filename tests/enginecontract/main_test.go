@@ -20,7 +20,7 @@ const (
 // contract is what every engine must do.
 var contract = map[string]func(subject){
 	"lifecycle": lifecycle, "pause and caps": pauseAndCaps, "renewal": renewal, "an earlier version's container": earlierContainer,
-	"mounter": mounter, "inventory": inventory, "images": images, "a deep image with a volume": deepImage,
+	"mounter": mounter, "redirect": redirect, "inventory": inventory, "images": images, "a deep image with a volume": deepImage,
 }
 
 func TestContract(t *testing.T) {

@@ -76,9 +76,12 @@ func TestCleanAllRemovesItsOwnThingsAndNoOthers(t *testing.T) {
 	// This home downloads an image that the other one comes to depend on. Both use the same names.
 	p.paddock("create", "first", "--image", shared)
 	other.paddock("create", "box", "--image", shared)
-	other.sh("box", "echo theirs > ~/note")
+	other.sh("box", "echo theirs > ~/note; getent hosts waits-for-the-helper.example")
 	other.paddock("save", "box", "tools")
 	p.paddock("rm", "first")
+	id, err := os.ReadFile(filepath.Join(p.Home().Data, "id"))
+	p.check(err)
+	p.podman("rmi", "--force", "--ignore", "localhost/paddock-"+string(id)+"/empty") // its helpers' image
 	before := p.holdings()
 
 	_, err = p.client().SetUpImage(t.Context(), api.SetUpImage{Source: api.FromFile, File: p.Path("user/loaded.tar"), Agent: "shell"})
@@ -111,8 +114,6 @@ func TestCleanAllRemovesItsOwnThingsAndNoOthers(t *testing.T) {
 	p.sh("own", "echo mine > made")
 	workspace := p.sandbox("own").Workdir
 
-	id, err := os.ReadFile(filepath.Join(p.Home().Data, "id"))
-	p.check(err)
 	p.podman("volume", "create", "--label", "paddock.home="+string(id), "stray")
 	equal(t, "a sandbox has a size", p.stored(api.StoredSandbox, "box").Size > 0, true)
 	p.fails(1, []string{"storage", "rm", "tools", "--yes"}, "In use by heir")

@@ -153,7 +153,7 @@ func (c *Cleaner) describeImage(owned claim, isBase, hasSandboxes bool) *item {
 	case own && noAgent == nil:
 		it.Detail, it.wanted = "Prepared for "+definition.Title, forNewSandboxes
 	case own && owned.Labels[engine.LabelRole] == "mounter":
-		if it.Detail = "The helper that hides files and keeps folders private"; hasSandboxes {
+		if it.Detail = "The helper that hides files and sets the network up"; hasSandboxes {
 			it.wanted = "Sandboxes may need it."
 		}
 	default:

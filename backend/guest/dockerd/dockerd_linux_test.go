@@ -40,8 +40,8 @@ func TestAContainerIsFittedAndKeepsTheRest(t *testing.T) {
 	fitted, _ := os.ReadFile(path)
 	for part, wanted := range map[string]bool{
 		"18446744073709551615": true, `"pid"`: true, `["nodev","ro"]`: true, `["rbind","rslave"]`: true,
-		"SSL_CERT_FILE=/mine": true, "PIP_CERT=" + givenBundle: true,
-		"SSL_CERT_FILE=" + givenBundle: false, "cgroup": false, "resources": false, "oomScoreAdj": false,
+		"SSL_CERT_FILE=/mine": true, "PIP_CERT=" + givenBundle: true, "trustStore=" + givenJavaStore: true,
+		`"SSL_CERT_FILE=` + givenBundle: false, "cgroup": false, "resources": false, "oomScoreAdj": false,
 	} {
 		if strings.Contains(string(fitted), part) != wanted {
 			t.Errorf("%s should be there: %t\n%s", part, wanted, fitted)

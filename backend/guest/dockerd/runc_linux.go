@@ -15,14 +15,21 @@ import (
 
 // Every container has these. Under /dev they leave no trace in an image that is built.
 const (
-	givenBundle = "/dev/paddock/ca.pem"
-	givenGuest  = "/dev/paddock/guest"
+	givenBundle    = "/dev/paddock/ca.pem"
+	givenJavaStore = "/dev/paddock/cacerts"
+	givenGuest     = "/dev/paddock/guest"
 )
 
 // trustVariables make everyday programs trust the relay, which opens the connections that get a key.
-var trustVariables = []string{
-	"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO", "PIP_CERT",
-	"CARGO_HTTP_CAINFO", "AWS_CA_BUNDLE", "NODE_EXTRA_CA_CERTS",
+func trustVariables() []string {
+	entries := []string{"NODE_EXTRA_CA_CERTS=" + givenBundle}
+	for _, name := range link.BundleVariables {
+		entries = append(entries, name+"="+givenBundle)
+	}
+	for _, name := range link.JavaVariables {
+		entries = append(entries, name+"="+link.JavaOption+givenJavaStore)
+	}
+	return entries
 }
 
 // object is a part of a runtime's configuration. No struct would keep the fields of a later version.
@@ -83,7 +90,7 @@ func fitContainer(config object) {
 			fitMount(mount)
 		}
 	}
-	config["mounts"] = append(mounts, bind(link.CABundle, givenBundle), bind(link.GuestPath, givenGuest))
+	config["mounts"] = append(mounts, bind(link.CABundle, givenBundle), bind(link.JavaStore, givenJavaStore), bind(link.GuestPath, givenGuest))
 }
 
 func bind(source, destination string) object {
@@ -111,9 +118,10 @@ func fitProcess(process object) {
 	}
 	delete(process, "oomScoreAdj") // it inherits the one that spares the guest
 	env, _ := process["env"].([]any)
-	for _, name := range trustVariables {
+	for _, variable := range trustVariables() {
+		name, _, _ := strings.Cut(variable, "=")
 		if !slices.ContainsFunc(env, func(entry any) bool { text, _ := entry.(string); return strings.HasPrefix(text, name+"=") }) {
-			env = append(env, name+"="+givenBundle)
+			env = append(env, variable)
 		}
 	}
 	process["env"] = env

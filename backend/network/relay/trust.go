@@ -19,15 +19,10 @@ func Environment() []string {
 	for _, name := range []string{"http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"} {
 		env = append(env, name+"=http://"+link.ProxyAddr)
 	}
-	for _, name := range bundleVariables {
+	for _, name := range link.BundleVariables {
 		env = append(env, name+"="+link.CABundle)
 	}
 	return env
-}
-
-// bundleVariables name a file of authorities to some everyday program.
-var bundleVariables = []string{
-	"SSL_CERT_FILE", "CURL_CA_BUNDLE", "REQUESTS_CA_BUNDLE", "GIT_SSL_CAINFO", "PIP_CERT", "CARGO_HTTP_CAINFO", "AWS_CA_BUNDLE",
 }
 
 // Authorities are the certificates that a sandbox should trust: the relay's and the computer's.
@@ -40,7 +35,7 @@ var installedAuthorities = sync.OnceValue(systemAuthorities)
 func computerAuthorities() []byte {
 	const most = 600 << 10 // they travel in one frame
 	paths := []string{os.Getenv("NODE_EXTRA_CA_CERTS")}
-	for _, name := range bundleVariables {
+	for _, name := range link.BundleVariables {
 		paths = append(paths, os.Getenv(name))
 	}
 	contents := [][]byte{installedAuthorities()}

@@ -1,0 +1,35 @@
+package enginecontract
+
+import (
+	"encoding/json"
+
+	"paddock/backend/engine/launch"
+	"paddock/backend/link"
+)
+
+// The test is the service here, and dials nothing.
+func redirect(s subject) {
+	t, spec := s.t, s.spec()
+	check(t, s.Run(ctx, spec))
+	hello, asked := link.Hello{Workdir: "/"}, make(chan link.Destination, 1)
+	hello.UID, hello.GID = launch.Owner()
+	redirected := make(chan error, 1)
+	session, _, err := launch.Connect(ctx, s.Complete, spec.Name, hello, func(stream *link.Stream, request link.Request) error {
+		if request.Op == link.OpRedirect {
+			redirected <- s.loader.Redirect(ctx, s.Complete, spec.Name, spec.Mounts[0].Source)
+			return stream.Reply(nil)
+		}
+		var to link.Destination
+		err := json.Unmarshal(request.Args, &to)
+		asked <- to
+		return err
+	})
+	check(t, err)
+	defer session.Close()
+	check(t, <-redirected)
+	said := guest{Session: session, t: t}.sh("bash -c 'cat </dev/tcp/192.0.2.7/45678'")
+	if len(asked) == 0 || <-asked != "192.0.2.7:45678" {
+		t.Errorf("the connection did not reach the service: %s", said)
+	}
+	eventually(t, "the mounter to end", func() bool { return len(must(s.Labelled(ctx, s.loader.Labels("mounter")))(t)) == 0 })
+}
