@@ -2,6 +2,7 @@ package enginecontract
 
 import (
 	"encoding/json"
+	"os/exec"
 
 	"paddock/backend/engine/launch"
 	"paddock/backend/link"
@@ -9,9 +10,11 @@ import (
 
 // The test is the service here, and dials nothing.
 func redirect(s subject) {
-	t, spec := s.t, s.spec()
+	t, tools := s.t, s.folder("/tools")
+	check(t, exec.Command("sh", "-c", `bash=$(command -v bash); cp $bash $(ldd $bash | grep -o '/[^ ]*') "$0"`, tools.Source).Run())
+	spec := s.spec(tools)
 	check(t, s.Run(ctx, spec))
-	hello, asked := link.Hello{Workdir: "/"}, make(chan link.Destination, 1)
+	hello, asked := link.Hello{Workdir: "/", Env: []string{"PATH=/bin"}}, make(chan link.Destination, 1)
 	hello.UID, hello.GID = launch.Owner()
 	redirected := make(chan error, 1)
 	session, _, err := launch.Connect(ctx, s.Complete, spec.Name, hello, func(stream *link.Stream, request link.Request) error {
@@ -27,7 +30,7 @@ func redirect(s subject) {
 	check(t, err)
 	defer session.Close()
 	check(t, <-redirected)
-	said := guest{Session: session, t: t}.sh("bash -c 'cat </dev/tcp/192.0.2.7/45678'")
+	said := guest{Session: session, t: t}.sh("LD_LIBRARY_PATH=/tools /tools/bash -c 'cat </dev/tcp/192.0.2.7/45678'")
 	if len(asked) == 0 || <-asked != "192.0.2.7:45678" {
 		t.Errorf("the connection did not reach the service: %s", said)
 	}

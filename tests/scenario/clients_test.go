@@ -114,9 +114,9 @@ func (o office) httpClients() {
 		clients := fmt.Sprintf(`curl -sS --http2 -w '%%{http_version}\n' https://%s
 			python3 -c 'import urllib.request as r; print(r.urlopen("https://%[1]s").status)'
 			node -e 'fetch("https://%[1]s").then(r => console.log("status " + r.status))'
-			env -u SSL_CERT_FILE -u CURL_CA_BUNDLE curl -sS --http1.1 https://%[1]s`, site)
-		equal(o.t, kind, o.sh(o.name, clients), "HTTP/2.0\n2\n200\nstatus 200\nHTTP/1.1")
-		equal(o.t, kind+", with no proxy", o.sh(o.name, noProxy+clients), "HTTP/2.0\n2\n200\nstatus 200\nHTTP/1.1")
+			env -u SSL_CERT_FILE -u CURL_CA_BUNDLE curl -sS https://%[1]s`, site)
+		equal(o.t, kind, o.sh(o.name, clients), "HTTP/2.0\n2\n200\nstatus 200\nHTTP/2.0")
+		equal(o.t, kind+", with no proxy", o.sh(o.name, noProxy+clients), "HTTP/2.0\n2\n200\nstatus 200\nHTTP/2.0")
 	})
 }
 

@@ -76,12 +76,13 @@ func TestCleanAllRemovesItsOwnThingsAndNoOthers(t *testing.T) {
 	// This home downloads an image that the other one comes to depend on. Both use the same names.
 	p.paddock("create", "first", "--image", shared)
 	other.paddock("create", "box", "--image", shared)
-	other.sh("box", "echo theirs > ~/note; getent hosts waits-for-the-helper.example")
+	other.sh("box", "echo theirs > ~/note")
 	other.paddock("save", "box", "tools")
 	p.paddock("rm", "first")
 	id, err := os.ReadFile(filepath.Join(p.Home().Data, "id"))
 	p.check(err)
 	p.podman("rmi", "--force", "--ignore", "localhost/paddock-"+string(id)+"/empty") // its helpers' image
+	eventually(t, "the other one's", func() bool { return strings.Contains(p.holdings(), "/empty") })
 	before := p.holdings()
 
 	_, err = p.client().SetUpImage(t.Context(), api.SetUpImage{Source: api.FromFile, File: p.Path("user/loaded.tar"), Agent: "shell"})
