@@ -35,13 +35,24 @@ test('keys are added, granted, imported and removed', async ({
   await test.step('a mistyped host loses nothing that was typed', async () => {
     await adding.getByRole('button', { name: 'Another key' }).click()
     await adding.getByLabel('Variable').fill('MAIL_KEY')
-    await adding.getByLabel('Hosts').fill('https://mail.example/v1')
+    await adding.getByLabel('Hosts').fill('*.mail.example')
     await adding.getByLabel('Value').fill('made-up-mail')
     await adding.getByRole('button', { name: 'Store key' }).click()
     await expect(adding.getByRole('alert')).toContainText('is not a host')
-    await adding.getByLabel('Hosts').fill('mail.example, mail.example:8443')
+    await adding.getByLabel('Hosts').fill('https://mail.example/v1, mail.example:8443')
     await adding.getByRole('button', { name: 'Store key' }).click()
     await expect(row('mail-key')).toContainText('Every sandbox')
+    await expect(row('mail-key')).toContainText('goes to mail.example, mail.example:8443')
+  })
+
+  await test.step('an Anthropic key takes a workspace', async () => {
+    await adding.getByRole('button', { name: 'Anthropic API key' }).click()
+    await adding.getByLabel('Value').fill('sk-ant-api03-made-up')
+    await adding.getByLabel('Workspace ID').fill('Default')
+    await adding.getByRole('button', { name: 'Store key' }).click()
+    await expect(adding.getByRole('alert')).toContainText('not the id of a workspace')
+    await app.audit('keys-workspace')
+    await adding.getByRole('button', { name: 'Cancel' }).click()
   })
 
   await test.step('an import waits for the hosts of an unknown variable', async () => {
