@@ -20,10 +20,8 @@ const (
 	lookupTimeout = 4 * time.Second
 )
 
-var nameServer = netip.AddrPortFrom(loopbacks[0], 53)
-
-// addresser gives the address of a name to the program that asks from a socket.
-type addresser func(name string, from netip.AddrPort) netip.Addr
+// addresser gives the address of a name to the program that asks over a socket with those ends.
+type addresser func(name string, ends [2]netip.AddrPort) netip.Addr
 
 // serveQueries is the container's name server. It never passes a query on as it is.
 func (n *Network) serveQueries(socket *net.UDPConn, standIn addresser) {
@@ -43,7 +41,7 @@ func (n *Network) serveQueries(socket *net.UDPConn, standIn addresser) {
 				Header:    dnsmessage.Header{ID: query.ID, Response: true, RecursionDesired: query.RecursionDesired, RecursionAvailable: true},
 				Questions: query.Questions,
 			}
-			for _, body := range n.records(query.Questions[0], from, standIn) {
+			for _, body := range n.records(query.Questions[0], [2]netip.AddrPort{from, addrPort(socket.LocalAddr())}, standIn) {
 				// No time to live: a stand-in may pass to another name.
 				header := dnsmessage.ResourceHeader{Name: query.Questions[0].Name, Class: dnsmessage.ClassINET}
 				reply.Answers = append(reply.Answers, dnsmessage.Resource{Header: header, Body: body})
@@ -56,11 +54,11 @@ func (n *Network) serveQueries(socket *net.UDPConn, standIn addresser) {
 	}
 }
 
-func (n *Network) records(question dnsmessage.Question, from netip.AddrPort, standIn addresser) (bodies []dnsmessage.ResourceBody) {
+func (n *Network) records(question dnsmessage.Question, ends [2]netip.AddrPort, standIn addresser) (bodies []dnsmessage.ResourceBody) {
 	name := strings.ToLower(strings.TrimSuffix(question.Name.String(), "."))
 	switch question.Type {
 	case dnsmessage.TypeA:
-		bodies = append(bodies, &dnsmessage.AResource{A: standIn(name, from).As4()})
+		bodies = append(bodies, &dnsmessage.AResource{A: standIn(name, ends).As4()})
 	case dnsmessage.TypeSRV:
 		for _, service := range n.lookUp(name, link.RecordService).Services {
 			if target, err := dnsmessage.NewName(service.Target); err == nil {
@@ -84,14 +82,14 @@ func isLocalhost(name string) bool {
 }
 
 // standIn gives no address before it leads somewhere, so a program that starts with the sandbox waits here.
-func (n *Network) standIn(name string, from netip.AddrPort) netip.Addr {
+func (n *Network) standIn(name string, ends [2]netip.AddrPort) netip.Addr {
 	if isLocalhost(name) {
 		return loopbacks[0]
 	}
 	select {
 	case <-n.redirect.settled:
 		if err := n.redirect.failure; err != nil {
-			notifyOwner([2]netip.AddrPort{from, nameServer}, "Only programs that follow HTTPS_PROXY can connect from this sandbox, "+
+			notifyOwner(ends, "Only programs that follow HTTPS_PROXY can connect from this sandbox, "+
 				"because Paddock could not set its network up: "+strings.TrimSuffix(err.Error(), ".")+".")
 		}
 	case <-time.After(link.RestartTimeout):

@@ -55,7 +55,7 @@ func (n *Network) followPublished(launcher io.Reader) {
 	}
 }
 
-func (n *Network) nestedStandIn(name string, _ netip.AddrPort) netip.Addr {
+func (n *Network) nestedStandIn(name string, _ [2]netip.AddrPort) netip.Addr {
 	switch {
 	case isLocalhost(name):
 		return loopbacks[0]

@@ -31,10 +31,10 @@ type Network struct {
 
 // Start listens, for as long as the process runs.
 func Start(ask link.Asker) (*Network, error) {
-	n := &Network{ask: ask, redirect: redirect{greeted: make(chan struct{}, 1), settled: make(chan struct{})}}
+	n := &Network{ask: ask, redirect: newRedirect()}
 	n.servers.own = n.own
 	proxy, noProxy := net.Listen("tcp", link.ProxyAddr)
-	queries, noQueries := net.ListenUDP("udp", net.UDPAddrFromAddrPort(nameServer))
+	queries, noQueries := net.ListenUDP("udp", &net.UDPAddr{IP: loopbacks[0].AsSlice(), Port: 53})
 	offers, noOffers := unixsock.Listen(openSocket, 0o666)
 	signer, noSigner := unixsock.Listen(link.SSHAgent, 0o666)
 	launchers, noLaunchers := unixsock.Listen(link.NestedSocket, 0o666)

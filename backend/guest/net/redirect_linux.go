@@ -19,6 +19,10 @@ type redirect struct {
 	failure error         // set before that
 }
 
+func newRedirect() redirect {
+	return redirect{greeted: make(chan struct{}, 1), settled: make(chan struct{})}
+}
+
 // Greeted says that a service has linked.
 func (n *Network) Greeted() {
 	select {
