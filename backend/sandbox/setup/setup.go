@@ -32,7 +32,7 @@ func Command(text string) (string, error) {
 
 // Request is what a guest needs to start a run.
 func Request(setup api.ProjectSetup) link.Setup {
-	argv := []string{"sh", "-c", inShell, "sh", setup.Command}
+	argv := []string{"sh", "-c", inShell, "sh", checkEachLine(setup.Command)}
 	return link.Setup{Run: setup.Run, Argv: argv, Env: []string{"DEBIAN_FRONTEND=noninteractive"}}
 }
 
