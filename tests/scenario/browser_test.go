@@ -69,7 +69,6 @@ func TestTheAgentsBrowserReadsADevServerAndAnInterceptedPage(t *testing.T) {
 		"python3 -m http.server --bind 127.0.0.1 5173 & until curl -so /dev/null localhost:5173; do sleep 0.1; done")
 	read := p.browsing(name)
 	contains(t, read("http://localhost:5173/"), `heading "42 shoes"`)
-	equal(t, "shared memory", p.sh(name, "df -Pk /dev/shm | awk 'NR == 2 { print $2 }'"), "1048576")
 	if flags := p.sh(name, "pgrep -af '[c]hromium-headless-shell.*remote-debugging'"); strings.Contains(flags, "--disable-dev-shm-usage") {
 		t.Errorf("Chromium does not use it: %s", flags)
 	}

@@ -54,6 +54,8 @@ func (f *Feature) Fit(_ context.Context, request api.CreateSandbox, record *stor
 // Prepare implements sandbox.Feature.
 func (f *Feature) Prepare(_ context.Context, spec *engine.Spec) error {
 	spec.Caps = Of(f.Sandbox.Record())
+	// Half, as on any Linux. What is in it counts against the cap and cannot be reclaimed, so a full one must leave room to run.
+	spec.SharedMemory = spec.Caps.Memory / 2
 	return nil
 }
 

@@ -12,12 +12,8 @@ import (
 	"paddock/backend/store"
 )
 
-const (
-	// browserProgram starts the MCP server, which has the add-on's name.
-	browserProgram = "/usr/local/bin/paddock-browser"
-	// Only what is used of it takes memory, under the sandbox's cap.
-	browserSharedMemory = 1 << 30
-)
+// browserProgram starts the MCP server, which has the add-on's name.
+const browserProgram = "/usr/local/bin/paddock-browser"
 
 var errHostBrowser = api.Errorf(api.CodeInvalid, "With host isolation, Paddock installs no browser.").Then("Use a container.")
 
@@ -37,13 +33,9 @@ func (b *Browser) New(request api.CreateSandbox, record *store.Sandbox) error {
 	return nil
 }
 
-// Prepare keeps the shared memory once the browser is installed, so that switching it off needs no new container.
-func (b *Browser) Prepare(_ context.Context, spec *engine.Spec) error {
-	record := b.Sandbox.Record()
-	if record.Browser || slices.Contains(record.AddOns, BrowserAddOn) {
-		spec.SharedMemory = browserSharedMemory
-	}
-	if record.Browser && record.Phase == store.Creating {
+// Prepare implements sandbox.Feature.
+func (b *Browser) Prepare(context.Context, *engine.Spec) error {
+	if record := b.Sandbox.Record(); record.Browser && record.Phase == store.Creating {
 		return b.offer(true)
 	}
 	return nil
