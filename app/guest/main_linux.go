@@ -12,6 +12,7 @@ import (
 	"paddock/backend/guest/hooks"
 	"paddock/backend/guest/mounter"
 	"paddock/backend/guest/net"
+	"paddock/backend/guest/shim"
 	"paddock/backend/link"
 )
 
@@ -32,6 +33,9 @@ func run(args []string) error {
 	if len(args) > 0 && args[0] == link.DockerCommand {
 		return dockerd.Run(args[1:], os.Stdout, net.ThreadListeners)
 	}
+	if len(args) > 1 && args[0] == shim.Command {
+		return shim.Run(args[1:])
+	}
 	if len(args) == 1 {
 		switch args[0] {
 		case "serve":
@@ -44,5 +48,5 @@ func run(args []string) error {
 			return hooks.Approve(os.Stdin, os.Stdout)
 		}
 	}
-	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|containers (Paddock starts it for you)")
+	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|shim|containers (Paddock starts it for you)")
 }

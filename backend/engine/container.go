@@ -11,9 +11,9 @@ const CPUPeriod = 100_000
 // CPUQuota is the quota that amounts to so many cores.
 func CPUQuota(cores float64) int64 { return int64(cores*CPUPeriod + 0.5) }
 
-// Capabilities are what `sudo apt-get install` needs. KILL is left out on
-// purpose: without it the agent cannot signal the guest.
-var Capabilities = []string{"CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "SETGID", "SETUID"}
+// Capabilities are what `sudo apt-get install` and `sudo service NAME stop` need.
+// KILL does not reach the guest, which is the container's first process.
+var Capabilities = []string{"CHOWN", "DAC_OVERRIDE", "FOWNER", "FSETID", "KILL", "SETGID", "SETUID"}
 
 // MounterCapabilities let a mounter enter a sandbox's mounts and network, and change them.
 var MounterCapabilities = []string{"SYS_ADMIN", "SYS_CHROOT", "SYS_PTRACE", "NET_ADMIN", "CHOWN", "DAC_OVERRIDE"}

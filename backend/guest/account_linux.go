@@ -34,7 +34,9 @@ func addAccount(uid, gid int) error {
 	if _, err := ensureEntry("/etc/shadow", 0, []string{name, "*", "", "", "", "", "", "", ""}, nil); err != nil {
 		return err
 	}
-	sudoers := fmt.Sprintf("Defaults !fqdn, !use_pty, env_keep += \"%s\"\n#%d ALL=(ALL:ALL) NOPASSWD: ALL\n", keptBySudo, uid)
+	// What sudo installs must be of use to the agent, whatever the user's umask.
+	sudoers := fmt.Sprintf(
+		"Defaults !fqdn, !use_pty, umask=0022, umask_override, env_keep += \"%s\"\n#%d ALL=(ALL:ALL) NOPASSWD: ALL\n", keptBySudo, uid)
 	return errors.Join(
 		os.MkdirAll("/etc/sudoers.d", 0o755), os.WriteFile("/etc/sudoers.d/paddock", []byte(sudoers), 0o440),
 		os.MkdirAll(link.HomeDir, 0o755), os.Chown(link.HomeDir, uid, gid))

@@ -6,6 +6,8 @@ import (
 	"io"
 	"net"
 	"os"
+	"sync"
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -25,7 +27,7 @@ func Bridge() error {
 		return err
 	}
 	_, _ = unix.FcntlInt(0, unix.F_SETPIPE_SZ, pipeSize) // it may be no pipe, or the user's quota spent
-	leaveAgentsReach()
+	offerToGuest()
 	if err := unix.Sendmsg(socket, []byte{0}, unix.UnixRights(0, 1), nil, 0); err != nil {
 		return err
 	}
@@ -55,6 +57,7 @@ func dialGuest() (int, error) {
 type bridged struct {
 	in, out *os.File
 	bridge  net.Conn
+	release func()
 }
 
 // adoptBridge takes over what a bridge hands in.
@@ -71,9 +74,48 @@ func adoptBridge(conn net.Conn) (io.ReadWriteCloser, error) {
 	if err != nil || len(files) != 2 {
 		return nil, errors.New("that is no bridge") // the collector closes the files
 	}
-	return bridged{files[0], files[1], conn}, nil
+	return bridged{files[0], files[1], conn, holdBridge(conn.(*net.UnixConn))}, nil
 }
 
 func (b bridged) Read(buffer []byte) (int, error) { return b.in.Read(buffer) }
 func (b bridged) Write(data []byte) (int, error)  { return b.out.Write(data) }
-func (b bridged) Close() error                    { return errors.Join(b.in.Close(), b.out.Close(), b.bridge.Close()) }
+
+func (b bridged) Close() error {
+	defer b.release()
+	return errors.Join(b.in.Close(), b.out.Close(), b.bridge.Close())
+}
+
+// offerToGuest meets the kernel's conditions for holdBridge.
+func offerToGuest() {
+	_ = syscall.Setresgid(guestID, guestID, guestID)
+	_ = syscall.Setresuid(guestID, guestID, guestID)
+	_ = unix.Prctl(unix.PR_SET_DUMPABLE, 1, 0, 0, 0)
+	_ = unix.Prctl(unix.PR_SET_PTRACER, 1, 0, 0, 0) // only Yama knows it
+}
+
+// holdBridge keeps the link open if root kills the bridge, as `sudo kill -9 -1` does. The engine closes an exec's streams when
+// its process ends, but it learns of a traced process's end only once the tracer has waited for it, which release does.
+// Where tracing is forbidden, such a kill costs the link, and the service makes a new one.
+func holdBridge(conn *net.UnixConn) (release func()) {
+	pid := 0
+	if raw, err := conn.SyscallConn(); err == nil {
+		_ = raw.Control(func(fd uintptr) {
+			if peer, err := unix.GetsockoptUcred(int(fd), unix.SOL_SOCKET, unix.SO_PEERCRED); err == nil {
+				pid = int(peer.Pid)
+			}
+		})
+	}
+	if pid <= 0 || unix.PtraceSeize(pid) != nil {
+		return func() {}
+	}
+	return sync.OnceFunc(func() {
+		_ = unix.Kill(pid, unix.SIGKILL) // any other signal may have left it waiting for its tracer
+		go func() {
+			for status := unix.WaitStatus(0); ; {
+				if _, err := unix.Wait4(pid, &status, unix.WALL, nil); !errors.Is(err, unix.EINTR) && (err != nil || !status.Stopped()) {
+					return
+				}
+			}
+		}()
+	})
+}

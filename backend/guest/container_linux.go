@@ -11,6 +11,7 @@ import (
 	"paddock/backend/guest/hooks"
 	"paddock/backend/guest/internal/unixsock"
 	guestnet "paddock/backend/guest/net"
+	"paddock/backend/guest/shim"
 	"paddock/backend/guest/trust"
 	"paddock/backend/internal/cgroup"
 	"paddock/backend/internal/process"
@@ -19,9 +20,14 @@ import (
 
 const linkSocket = link.RunDir + "/link.sock"
 
-// ServeContainer is the main process of a container.
-func ServeContainer() (err error) {
+// ServeContainer is the first process of a container. Call it on the main goroutine.
+func ServeContainer() error {
 	reserveThreads(12)
+	return asInit(serveContainer)
+}
+
+func serveContainer() (err error) {
+	_ = takeGuestID() // if the engine has too few ids, the first Hello says so
 	if err := os.MkdirAll(link.RunDir, 0o755); err != nil {
 		return err
 	}
@@ -81,6 +87,9 @@ func (c *container) prepare(hello link.Hello) (*process.Runner, link.Caps, error
 		}
 		trust.NameJavaStore()
 		guestnet.InstallOpener()
+		if hello.Computer != nil {
+			shim.Install()
+		}
 		runner, err := actFor(hello.UID, hello.GID)
 		if err != nil {
 			return nil, link.Caps{}, err
@@ -89,8 +98,11 @@ func (c *container) prepare(hello link.Hello) (*process.Runner, link.Caps, error
 		seedHome(hello.Seeds)
 	}
 	c.network.Greeted()
+	if hello.Computer != nil {
+		resemble(*hello.Computer, environ(hello.Env))
+	}
 	c.turns.SetSigns(hello.Agents.Signs)
-	writeAgentSettings(hello.Agents.Settings)
+	writeEtc(hello.Agents.Settings)
 	return c.runner, cgroup.Caps(os.DirFS(cgroup.Dir), os.DirFS("/proc")), nil
 }
 

@@ -9,5 +9,6 @@
 //	net      the proxy, the name server and the listeners that stand in for a network
 //	hooks    the agents' hooks and turns
 //	dockerd  Docker inside the sandbox
+//	shim     rm and start-stop-daemon, adapted to a sandbox
 //	mounter  masks and private folders
 package guest

@@ -20,6 +20,9 @@ func (g *guest) run(stream *link.Stream, run link.Run) error {
 		asRoot := *runner
 		asRoot.Credential = &syscall.Credential{}
 		runner = &asRoot
+		if hello.Computer != nil && hello.Computer.Umask != link.UsualUmask { // what root installs is for the agent to use
+			run.Argv = append([]string{"sh", "-c", `umask 022 && exec "$@"`, "sh"}, run.Argv...)
+		}
 	}
 	spec := process.Spec{Argv: run.Argv, Dir: hello.Workdir, Env: environ(hello.Env, run.Env)}
 	if run.TTY != nil {

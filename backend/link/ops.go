@@ -47,6 +47,8 @@ type Hello struct {
 	CAs     []byte       `json:"cas"`
 	// Seeds are files for the agent's home, written only where there is none.
 	Seeds map[string]string `json:"seeds"`
+	// Computer is nil for a container that is to stay as its image has it.
+	Computer *Computer `json:"computer,omitempty"`
 
 	Agents Agents `json:"agents"`
 }

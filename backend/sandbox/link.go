@@ -53,6 +53,7 @@ func (v *Supervisor) hello() (link.Hello, error) {
 	if v.Can().Contain {
 		hello.UID, hello.GID = launch.Owner()
 		hello.Env = []string{"HOME=" + link.HomeDir, "LANG=C.UTF-8", "HOSTNAME=" + v.hostname()}
+		hello.Computer = launch.Computer(v.Record().Env["TZ"])
 	}
 	err := v.each(func(feature Feature) error { return feature.Greet(&hello) })
 	for name, value := range v.Record().Env {

@@ -26,6 +26,7 @@ func (s *Server) routeCourier() {
 		if err := s.keepStrict(ctx, &in.Body); err != nil {
 			return api.Sandbox{}, err
 		}
+		keepZone(&in.Body)
 		return s.onRemote(ctx, in.Body.Name).Create(ctx, in.Body)
 	})
 	handle(s.aimed, "changeShares", "PATCH "+sandbox+"/shares",

@@ -3,6 +3,7 @@ package enginecontract
 import (
 	"bytes"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -25,7 +26,7 @@ func lifecycle(s subject) {
 	equal(t, "by its labels", strings.Join(must(s.Labelled(ctx, s.labels))(t), " "), spec.Name)
 	equal(t, "host name", g.sh("cat /proc/sys/kernel/hostname"), "box")
 	equal(t, "network devices", g.sh(`while read name rest; do case $name in *:) echo $name;; esac; done < /proc/net/dev`), "lo:")
-	equal(t, "capabilities", strings.Contains(g.sh("cat /proc/self/status"), "CapBnd:\t00000000000000db"), true)
+	equal(t, "capabilities", strings.Contains(g.sh("cat /proc/self/status"), "CapBnd:\t00000000000000fb"), true)
 	equal(t, "a read-only folder", strings.Contains(g.sh("mkdir /specs/x"), "Read-only"), true)
 	g.sh("echo hi > '/My App,a:b/made'")
 	made := must(os.Stat(filepath.Join(live.Source, "made")))(t)
@@ -33,6 +34,9 @@ func lifecycle(s subject) {
 
 	g.mark()
 	check(t, s.Run(ctx, spec))
+	must(g.Script(ctx, link.Run{Argv: []string{"sh", "-c", "kill -9 -1; kill -9 1; kill 1"}, Root: true}, io.Discard))(t)
+	const awaitZombie = `until case $(cat /proc/*/stat 2>&1) in *"(guest) Z"*) ;; *) false; esac; do :; done`
+	equal(t, "the killed bridge is held", g.sh(awaitZombie+"; echo yes"), "yes")
 	equal(t, "the link after a second Run", g.files(), "home root")
 	check(t, s.Stop(ctx, spec.Name))
 	<-g.Done()

@@ -46,15 +46,7 @@ func (c *Computer) InstalledAgent(id string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	folder, err := os.MkdirTemp(c.Path("user"), id)
-	if err != nil {
-		return "", err
-	}
-	// Hard links, unless the cache is on another disk.
-	if exec.Command("cp", "-al", kept+"/.", folder).Run() != nil {
-		_, err = output(exec.Command("cp", "-a", kept+"/.", folder), nil)
-	}
-	return folder, errors.Join(err, os.Chmod(folder, 0o755))
+	return c.copyOf(kept, id)
 }
 
 func (c *Computer) installAgent(definition agent.Definition, version, path string) (err error) {

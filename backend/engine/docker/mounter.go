@@ -25,7 +25,7 @@ func (e *Engine) Mounter(ctx context.Context, spec engine.Spec) (io.ReadWriteClo
 	config, host := generate(mounter, nil, e.facts.Load())
 	config.Cmd = []string{"mount", strconv.Itoa(target.State.Pid)}
 	config.OpenStdin, config.StdinOnce = true, true
-	host.AutoRemove, host.Init, host.Sysctls = true, new(false), nil
+	host.AutoRemove, host.Sysctls = true, nil
 	// It sees the sandbox, and the sandbox does not see it.
 	host.PidMode, host.CapAdd = "host", engine.MounterCapabilities
 	host.SecurityOpt = append(host.SecurityOpt, "apparmor=unconfined") // the default forbids mounting

@@ -21,7 +21,7 @@ func generate(spec engine.Spec, declared []string, f *facts) (*container.Config,
 		StopTimeout: new(2), Healthcheck: &container.HealthConfig{Test: []string{"NONE"}},
 	}
 	host := &container.HostConfig{
-		Init: new(true), NetworkMode: "none", IpcMode: container.IPCModePrivate, LogConfig: container.LogConfig{Type: "none"},
+		Init: new(false), NetworkMode: "none", IpcMode: container.IPCModePrivate, LogConfig: container.LogConfig{Type: "none"},
 		Sysctls: map[string]string{"net.ipv4.ip_unprivileged_port_start": "0"},
 		CapDrop: []string{"ALL"}, CapAdd: engine.CapabilitiesOf(spec), Resources: resources(spec.Caps, f), ShmSize: spec.SharedMemory,
 		// The daemon's default may forbid new privileges, which sudo needs.

@@ -125,8 +125,6 @@ func TestWhatKeepsAContainerFromStarting(t *testing.T) {
 	c, runner := computerWith("linux", map[string]string{"HOME": "/home/me"}, "podman", "crun", "dnf", "newuidmap")
 	hybrid := failing("crun: cgroups in hybrid mode not supported, drop all controllers from cgroupv2: OCI runtime error")
 	expect(t, check(t, c, hybrid, "runtime"), api.Fail, "install-runc", "crun is missing, or cannot")
-	noInit := failing(`lookup init binary: exec: "catatonit": executable file not found in $PATH`)
-	expect(t, check(t, c, noInit, "engine"), api.Fail, "install-catatonit")
 	expect(t, check(t, c, failing("something new"), "engine"), api.Fail, "restart-podman")
 	absent := outcome{own: true, failure: api.Errorf(api.CodeNoEngine, `default OCI runtime "crun" not found: invalid argument`)}
 	expect(t, check(t, c, absent, "runtime"), api.Fail, "install-runc")

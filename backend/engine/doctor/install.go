@@ -124,8 +124,6 @@ func (c Computer) diagnoseEngine(ctx context.Context, s outcome, check *finding,
 	case !s.own:
 	case errors.Is(s.failure, machine.ErrNoPodman):
 		c.offerPodman(check)
-	case strings.Contains(s.failure.Message, "catatonit") || strings.Contains(s.failure.Message, "init binary"):
-		check.Fix, check.remedy = "Install catatonit, the first process of every sandbox.", c.install("catatonit", "catatonit")
 	case s.setup != nil: // it looks for its helpers only when it starts
 		check.Fix = "Restart Podman if you have installed or changed something since it started. " + check.Fix
 		check.remedy = &remedy{id: "restart-podman", title: "Restart Podman", steps: []step{c.restart()}}

@@ -46,7 +46,7 @@ func (e *Engine) Mounter(ctx context.Context, spec engine.Spec) (io.ReadWriteClo
 func generateMounter(spec engine.Spec, pid int, host *define.HostInfo) *specgen.SpecGenerator {
 	s := generate(engine.MounterSpec(spec), host)
 	s.Command = []string{"mount", strconv.Itoa(pid)}
-	s.Stdin, s.Remove, s.Init, s.ResourceLimits, s.Sysctl = new(true), new(true), new(false), nil, nil
+	s.Stdin, s.Remove, s.ResourceLimits, s.Sysctl = new(true), new(true), nil, nil
 	// It sees the sandbox, and the sandbox does not see it.
 	s.PidNS, s.UserNS = specgen.Namespace{NSMode: specgen.Host}, specgen.Namespace{NSMode: specgen.Host}
 	s.CapAdd = engine.MounterCapabilities

@@ -149,7 +149,7 @@ func beganAs(ctx context.Context, steps Steps, spec engine.Spec, found Container
 }
 
 func fingerprint(spec engine.Spec) string {
-	var lines []string
+	lines := []string{fmt.Sprint(engine.Capabilities)}
 	if spec.SharedMemory > 0 {
 		lines = append(lines, fmt.Sprint("shm ", spec.SharedMemory))
 	}

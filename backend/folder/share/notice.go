@@ -13,7 +13,7 @@ func Notice(private, hide, keptOut []string) string {
 	if len(private) > 0 {
 		text.WriteString("These dependency folders are private to this sandbox and start empty, whatever the user's computer has in them. " +
 			"Install into them before you build or test (`npm ci`, `python3 -m venv .venv`); what you install is kept. " +
-			"Each is a mount point: it can be emptied, but not removed or renamed.\n")
+			"Each is a mount point: `rm -rf` empties it and succeeds, but no other program can remove or rename it.\n")
 		listPaths(&text, private)
 	}
 	if len(keptOut) > 0 {

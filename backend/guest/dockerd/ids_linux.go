@@ -10,7 +10,7 @@ import (
 const (
 	// Images use ids up to that of nobody.
 	lastID = 65534
-	// guestID is left out, so that no container can signal the guest.
+	// guestID is left out, so that no container can pass for the guest or its bridge.
 	guestID = 65533
 )
 

@@ -78,9 +78,12 @@ func (ws Workspace) Exec(ctx context.Context, args api.ExecArgs, live func(text 
 
 // kill ends the tree, and says for the note how that went.
 func kill(tree *process.Tree) string {
-	tree.Kill()
+	all := tree.Kill()
 	select {
 	case <-tree.Done():
+		if !all {
+			return "and its shell was killed, but a program that it started as another user could not be, and is still running"
+		}
 		return "and was killed"
 	case <-time.After(killGrace):
 		return "but could not be killed, and may still be running"

@@ -3,6 +3,7 @@
 package process
 
 import (
+	"errors"
 	"os"
 	"syscall"
 )
@@ -25,7 +26,8 @@ type entry struct {
 // Kill ends every process of the tree, also those that left its session or
 // lost their parent, and also after the root has ended. It misses only a
 // process that did both and cleared its environment too, or that we may not signal.
-func (t *Tree) Kill() {
+// It returns false if one that it found lives on.
+func (t *Tree) Kill() bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.reapedAt == 0 {
@@ -37,6 +39,7 @@ func (t *Tree) Kill() {
 	// after the killing catches a fork that was under way.
 	seen := map[identity]bool{}
 	var stopped []int
+	all := true
 	for range maxSweeps {
 		fresh := t.stopUnseen(seen)
 		stopped = append(stopped, fresh...)
@@ -46,19 +49,24 @@ func (t *Tree) Kill() {
 		if len(stopped) == 0 {
 			break
 		}
-		t.killEach(stopped)
+		all = t.killEach(stopped) && all
 		stopped = nil
 	}
-	t.killEach(stopped)
+	all = t.killEach(stopped) && all
 	if t.reapedAt == 0 {
 		_ = t.send(-t.pid, syscall.SIGKILL) // in case the table could not be read
 	}
+	return all
 }
 
-func (t *Tree) killEach(pids []int) {
+func (t *Tree) killEach(pids []int) (all bool) {
+	all = true
 	for _, pid := range pids {
-		_ = t.send(pid, syscall.SIGKILL)
+		if errors.Is(t.send(pid, syscall.SIGKILL), syscall.EPERM) {
+			all = false
+		}
 	}
+	return all
 }
 
 // stopUnseen stops the members that are not in seen, adds them, and returns
@@ -99,7 +107,7 @@ func (t *Tree) members(table []entry, known map[identity]bool) []entry {
 	for _, e := range table {
 		followers[e.parent] = append(followers[e.parent], e)
 		followers[e.session] = append(followers[e.session], e)
-		if known[e.identity] || (ownsSession && e.session == t.pid) || hasVariable(e.pid, t.marker) {
+		if known[e.identity] || (ownsSession && e.session == t.pid) || t.marks(e.pid) {
 			take(e)
 		}
 	}
@@ -119,7 +127,7 @@ func (t *Tree) ownsSession(table []entry) bool {
 		return true
 	}
 	for _, e := range table {
-		if e.session == t.pid && e.pid != t.pid && (e.started <= t.reapedAt || hasVariable(e.pid, t.marker)) {
+		if e.session == t.pid && e.pid != t.pid && (e.started <= t.reapedAt || t.marks(e.pid)) {
 			return true
 		}
 	}

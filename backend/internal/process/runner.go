@@ -25,6 +25,8 @@ type Runner struct {
 	Credential *syscall.Credential
 	// Signal delivers a signal; nil means syscall.Kill. A negative pid names a group.
 	Signal func(pid int, sig syscall.Signal) error
+	// Environ reads a process's environment on Linux; nil reads it as ourselves.
+	Environ func(pid int) []byte
 	// Started, if set, is called right after each start.
 	Started func(pid int)
 }
@@ -59,7 +61,7 @@ func (r *Runner) Start(spec Spec) (*Tree, error) {
 		return nil, startError(spec, err)
 	}
 
-	tree := &Tree{marker: markerName + "=" + rand.Text(), send: r.Signal, done: make(chan struct{})}
+	tree := &Tree{marker: markerName + "=" + rand.Text(), send: r.Signal, environ: r.Environ, done: make(chan struct{})}
 	if tree.send == nil {
 		tree.send = syscall.Kill
 	}

@@ -52,7 +52,7 @@ func entryOf(info *unix.KinfoProc) entry {
 	}
 }
 
-func hasVariable(pid int, variable string) bool {
+func (t *Tree) marks(pid int) bool {
 	argsAndEnv, err := unix.SysctlRaw("kern.procargs2", pid)
-	return err == nil && bytes.Contains(argsAndEnv, []byte("\x00"+variable+"\x00"))
+	return err == nil && bytes.Contains(argsAndEnv, []byte("\x00"+t.marker+"\x00"))
 }

@@ -56,7 +56,17 @@ func processEntry(pid int) (entry, bool) {
 	return entry{identity: identity{pid: pid, started: stat.Started}, parent: stat.Parent, session: stat.Session}, stat.State != 0
 }
 
-func hasVariable(pid int, variable string) bool {
-	environ, err := os.ReadFile(Dir(pid) + "/environ")
-	return err == nil && bytes.Contains(environ, []byte(variable+"\x00"))
+// marks reports whether a process has the tree's marker.
+func (t *Tree) marks(pid int) bool {
+	read := t.environ
+	if read == nil {
+		read = ReadEnviron
+	}
+	return bytes.Contains(read(pid), []byte(t.marker+"\x00"))
+}
+
+// ReadEnviron returns the environment that a process began with, or nil if that cannot be read.
+func ReadEnviron(pid int) []byte {
+	environ, _ := os.ReadFile(Dir(pid) + "/environ")
+	return environ
 }

@@ -10,9 +10,10 @@ import (
 
 // Tree is a started program, the root, and all that it starts in turn.
 type Tree struct {
-	pid    int
-	marker string // the environment entry that the tree's processes inherit
-	send   func(pid int, sig syscall.Signal) error
+	pid     int
+	marker  string // the environment entry that the tree's processes inherit
+	send    func(pid int, sig syscall.Signal) error
+	environ func(pid int) []byte // may be nil
 
 	done chan struct{}
 	code int // set before done is closed
