@@ -92,6 +92,9 @@ func (v *Supervisor) create(ctx context.Context, request api.CreateSandbox) erro
 	rules := api.RulesFrom(v.Name, request.Allow, request.Deny)
 	err := v.Manager.Approvals.AddRulesWith(rules, func() error { return v.save(func(*store.Sandbox) {}, rules) })
 	if err == nil {
+		err = v.each(func(feature Feature) error { return feature.Install(ctx, request) })
+	}
+	if err == nil {
 		err = v.launch(ctx, func() bool { return true })
 	}
 	if err == nil {

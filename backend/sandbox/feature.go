@@ -17,6 +17,8 @@ type Feature interface {
 	New(request api.CreateSandbox, record *store.Sandbox) error
 	// Fit does the same against the engine of a new container.
 	Fit(ctx context.Context, request api.CreateSandbox, record *store.Sandbox, on Engine) error
+	// Install runs once, between the storing of a new sandbox and its first start. It may take long, and raise cards.
+	Install(ctx context.Context, request api.CreateSandbox) error
 	// Loaded is for a sandbox of an earlier service, before anything is known of its container.
 	Loaded()
 	// Plan checks a change, and adds to it what that takes. It stores nothing.
@@ -54,6 +56,8 @@ type Hooks struct{}
 func (Hooks) New(api.CreateSandbox, *store.Sandbox) error { return nil }
 
 func (Hooks) Fit(context.Context, api.CreateSandbox, *store.Sandbox, Engine) error { return nil }
+
+func (Hooks) Install(context.Context, api.CreateSandbox) error { return nil }
 
 func (Hooks) Loaded()                                     {}
 func (Hooks) Plan(context.Context, *Change) error         { return nil }

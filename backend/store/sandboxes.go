@@ -66,6 +66,9 @@ type Sandbox struct {
 	// The person has let it change what no checkpoint holds: anything, or those paths that Paddock may not read.
 	Unprotected bool     `json:"unprotected,omitempty"`
 	Unreadable  []string `json:"unreadable,omitempty"`
+
+	Toolchains   []api.Toolchain `json:"toolchains,omitempty"` // as they were when it got its image
+	NoToolchains bool            `json:"noToolchains,omitempty"`
 }
 
 // NetMode is the mode of its network.

@@ -7,7 +7,7 @@ import (
 )
 
 // DefaultBaseImage is the public image that set-up downloads unless told otherwise.
-const DefaultBaseImage = "docker.io/library/node:24-bookworm"
+const DefaultBaseImage = "docker.io/library/node:24-trixie"
 
 // The keys of api.Settings.
 const (

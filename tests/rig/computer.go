@@ -89,6 +89,7 @@ func NewComputer(rootless bool) (*Computer, error) {
 	}
 	c.Env = append(passedOn(), "HOME="+c.Path("user"), "XDG_RUNTIME_DIR="+c.Path("run"), home.Variable+"="+c.Path("paddock"),
 		"CONTAINERS_STORAGE_CONF="+c.Path("storage.conf"), "CONTAINERS_REGISTRIES_CONF="+c.Path(registriesConf), "COMPUTER_SECRET="+HostSecret,
+		"PADDOCK_BASE_PACKAGES=",                                   // the fixture has what the tests need
 		"DBUS_SESSION_BUS_ADDRESS=unix:path="+c.Path("run/no-bus")) // or Podman starts a bus and leaves it running
 	return c, errors.Join(err, c.Give(c.Dir))
 }

@@ -43,6 +43,9 @@ func Change(
 	if change.Containers != nil {
 		describe.NoteContainers(c.Out, sandbox)
 	}
+	if change.Image != nil {
+		describe.NoteToolchains(c.Out, sandbox)
+	}
 	if change.Browser != nil {
 		describe.WarnBrowser(c, sandbox)
 	}

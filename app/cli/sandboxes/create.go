@@ -46,11 +46,10 @@ func createCommand(c *session.Session) *cobra.Command {
 
 // Create makes a sandbox, showing its image's download, and says what does not hold.
 func Create(ctx context.Context, c *session.Session, request api.CreateSandbox) (api.Sandbox, error) {
-	stop := func() {}
-	installs := request.Containers || request.Browser || request.Agent != "" && request.Agent != "shell"
-	if request.Image != "" || installs || c.IsRemote() && len(request.Folders) > 0 {
-		stop = progress.ShowDownload(ctx, c, request.Name)
+	if request.Devcontainer != nil { // its build may want a host
+		defer progress.AnnounceApprovals(ctx, c, request.Name, true)()
 	}
+	stop := progress.ShowDownload(ctx, c, request.Name)
 	sandbox, err := c.Create(ctx, request)
 	stop()
 	if err != nil {
@@ -60,6 +59,7 @@ func Create(ctx context.Context, c *session.Session, request api.CreateSandbox) 
 	describe.NoteShares(c.Out, api.Sandbox{}, sandbox)
 	describe.WarnUnprotected(c.Out, sandbox)
 	describe.NoteContainers(c.Out, sandbox)
+	describe.NoteToolchains(c.Out, sandbox)
 	if sandbox.Isolation == api.Host {
 		c.Out.Note("Not isolated: an approved command can do all that you can.")
 	} else {

@@ -51,10 +51,10 @@ func lsCommand(c *session.Session) *cobra.Command {
 		}
 		defer c.NoteElsewhere(cmd.Context(), "ls", func(there api.State) int { return len(there.Sandboxes) })
 		err = output.List(c.Out, sandboxes, "No sandboxes yet. Make one with `paddock run claude .`.",
-			[]string{"NAME", "STATE", "AGENT", "CAPS", "COMMANDS", "FOLDERS", "ENGINE"},
+			[]string{"NAME", "STATE", "AGENT", "CAPS", "COMMANDS", "FOLDERS", "ENGINE", "TOOLCHAINS"},
 			func(s api.Sandbox) []string {
 				return []string{s.Name, string(s.State), describeAgent(s), describeCaps(s), string(s.Approval),
-					describe.Folders(s), cmp.Or(string(s.Engine), "-")}
+					describe.Folders(s), cmp.Or(string(s.Engine), "-"), cmp.Or(describe.Toolchains(s), "-")}
 			})
 		for _, s := range sandboxes {
 			if s.Reason != "" && !c.Out.JSON {
@@ -62,6 +62,7 @@ func lsCommand(c *session.Session) *cobra.Command {
 			}
 			if !c.Out.JSON {
 				describe.WarnContainers(c.Out, s)
+				describe.WarnToolchains(c.Out, s)
 			}
 			describe.NoteStop(c.Out, s)
 			projectsetup.Note(c, s)

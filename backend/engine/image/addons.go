@@ -1,16 +1,21 @@
 package image
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
+	"io"
+	"slices"
 	"strings"
 
 	"paddock/assets/addons"
 	"paddock/backend/agent"
+	"paddock/backend/api"
 	"paddock/backend/engine"
 	"paddock/backend/link"
+	"paddock/backend/network/relay"
 )
 
 // addOnPrefix starts the name, among this data folder's images, of one with an add-on on top. The add-on's id and a hash follow.
@@ -22,6 +27,30 @@ type AddOn struct {
 	// Title fits after "Install".
 	Title   string
 	Install []agent.Step
+
+	// trusted is true if it and all beneath it are Paddock's own steps on a fresh image, so that its registries are read anew.
+	trusted bool
+	// registries are allowed beside those of the image beneath, to its steps and to its sandboxes.
+	registries []string
+	// hosts are allowed to its steps alone, and env is set for them.
+	hosts, env []string
+	// asker, if set, is the sandbox whose rules and cards decide about other hosts.
+	asker func() relay.Grant
+	// input is the first step's standard input.
+	input io.Reader
+}
+
+// The add-ons whose steps depend on the sandbox.
+const (
+	everydayLayer     = "tools"
+	toolchainsLayer   = "toolchains"
+	devcontainerLayer = "devcontainer"
+	agentLayer        = "agent"
+)
+
+var layerTitles = map[string]string{
+	everydayLayer: "the everyday tools", toolchainsLayer: "a project's toolchains",
+	devcontainerLayer: "a devcontainer", agentLayer: "an agent",
 }
 
 // FindAddOn reads one of those in assets/addons.
@@ -40,11 +69,7 @@ func FindAddOn(id string) (AddOn, error) {
 	addOn := AddOn{ID: id, Title: described.Title}
 	for _, step := range described.Install {
 		if step.Script != "" {
-			script, err := addons.Files.ReadFile(step.Script)
-			if err != nil {
-				return AddOn{}, fmt.Errorf("the add-on %q: %w", id, err)
-			}
-			step.Run = strings.ReplaceAll(string(script), "\r\n", "\n") // as a checkout on Windows may have it
+			step.Run = addons.Script(step.Script)
 		}
 		addOn.Install = append(addOn.Install, agent.Step{Title: step.Title, Run: step.Run})
 	}
@@ -53,13 +78,18 @@ func FindAddOn(id string) (AddOn, error) {
 
 // imageName is another for other steps or another base, so that neither finds a stale image.
 func (a AddOn) imageName(baseID string) string {
-	return fmt.Sprintf("%s%s-%.6x", addOnPrefix, a.ID, sha256.Sum256(fmt.Appendf(nil, "%q %q", baseID, a.Install)))
+	// A project has a say in some steps, so the hash is too long to be hit on purpose.
+	return fmt.Sprintf("%s%s-%.16x", addOnPrefix, a.ID, sha256.Sum256(fmt.Appendf(nil, "%q %q %q", baseID, a.Install, a.env)))
 }
 
 // AddOnOf returns the add-on that one of this data folder's images has on top, going by its name.
 func AddOnOf(name string) (addOn AddOn, found bool) {
 	rest, layered := strings.CutPrefix(name, addOnPrefix)
-	addOn, err := FindAddOn(rest[:max(0, strings.LastIndexByte(rest, '-'))])
+	id := rest[:max(0, strings.LastIndexByte(rest, '-'))]
+	if title, composed := layerTitles[id]; composed {
+		return AddOn{ID: id, Title: title}, layered
+	}
+	addOn, err := FindAddOn(id)
 	return addOn, layered && err == nil
 }
 
@@ -69,7 +99,7 @@ func (m *Manager) WithAddOns(ctx context.Context, eng engine.Engine, imageID str
 	for _, id := range ids {
 		addOn, err := FindAddOn(id)
 		if err == nil {
-			imageID, err = m.withAddOn(ctx, eng, imageID, addOn, sandbox)
+			imageID, _, err = m.withAddOn(ctx, eng, imageID, addOn, sandbox)
 		}
 		if err != nil {
 			return "", err
@@ -78,30 +108,38 @@ func (m *Manager) WithAddOns(ctx context.Context, eng engine.Engine, imageID str
 	return imageID, nil
 }
 
-func (m *Manager) withAddOn(ctx context.Context, eng engine.Engine, baseID string, addOn AddOn, sandbox string) (string, error) {
+// withAddOn also returns which of the add-on's steps has failed, or -1.
+func (m *Manager) withAddOn(
+	ctx context.Context, eng engine.Engine, baseID string, addOn AddOn, sandbox string,
+) (id string, failed int, err error) {
 	ref := m.Loader.ImageRef(addOn.imageName(baseID))
-	id, err := eng.ImageID(ctx, ref)
-	if id != "" || err != nil {
-		return id, err
+	if id, err = eng.ImageID(ctx, ref); err != nil {
+		return "", -1, err
+	} else if id != "" {
+		return id, -1, m.passRegistries(baseID, id, addOn) // the service may have been killed before it got to that
 	}
-	what := installation{title: addOn.Title, sandbox: sandbox, target: ref, steps: preparationOf(addOn.Install)}
-	_, err = m.track(ctx, what, func(ctx context.Context, j *job) (err error) {
+	what := installation{title: cmp.Or(addOn.Title, layerTitles[addOn.ID]), sandbox: sandbox, target: ref, steps: preparationOf(addOn.Install)}
+	j, err := m.track(ctx, what, func(ctx context.Context, j *job) (err error) {
 		if id, err = eng.ImageID(ctx, ref); id != "" || err != nil {
 			return err // for another sandbox, while this one waited
 		}
-		return m.layer(ctx, eng, baseID, addOn.Install, ref, j, func(layered string) error {
+		return m.layer(ctx, eng, baseID, addOn, ref, j, func(layered string) error {
 			id = layered
-			return m.passRegistries(baseID, id)
+			return m.passRegistries(baseID, id, addOn)
 		})
 	})
-	return id, err
+	own := j.snapshot().Steps[1:][:len(addOn.Install)] // after the start of the throw-away sandbox
+	return id, slices.IndexFunc(own, func(step api.Step) bool { return step.State == api.JobFailed }), err
 }
 
 // passRegistries spares an image the question. Its base may be a saved sandbox, whose agent must have no say in which hosts are allowed.
-func (m *Manager) passRegistries(baseID, id string) error {
+func (m *Manager) passRegistries(baseID, id string, addOn AddOn) error {
 	var registries []string
-	if err := m.Store.Get(registriesKey(baseID), &registries); err != nil || registries == nil {
+	if err := m.Store.Get(registriesKey(baseID), &registries); err != nil || addOn.trusted {
 		return err
+	}
+	if registries = append(registries, addOn.registries...); registries == nil {
+		return nil
 	}
 	return m.Store.Set(registriesKey(id), registries)
 }

@@ -7,6 +7,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/engine"
 	"paddock/backend/link"
+	"paddock/backend/store"
 )
 
 func versionKey(imageID string) string { return "agentVersion:" + imageID }
@@ -58,7 +59,12 @@ func (m *Manager) noteVersion(definition agent.Definition, imageID string, j *jo
 func (m *Manager) ReadyFor(
 	ctx context.Context, eng engine.Engine, definition agent.Definition, sandbox string,
 ) (ref, id string, err error) {
-	if ref, id, err = m.Ready(ctx, eng, definition); !api.HasCode(err, api.CodeNoImage) || len(definition.Install) == 0 {
+	ref, id, err = m.Ready(ctx, eng, definition)
+	if steps := everydaySteps(ref); err == nil && ref == store.DefaultBaseImage && steps != nil { // no agent's image has brought them
+		id, _, err = m.withAddOn(ctx, eng, id, AddOn{ID: everydayLayer, Install: steps, trusted: true}, sandbox)
+		return ref, id, err
+	}
+	if !api.HasCode(err, api.CodeNoImage) || len(definition.Install) == 0 {
 		return ref, id, err
 	}
 	if _, err := m.prepareAgent(ctx, eng, definition, sandbox); err != nil {
@@ -92,7 +98,8 @@ func (m *Manager) prepareAgent(
 		return api.InstalledAgent{}, err
 	}
 	what := installation{
-		title: definition.Title, agent: definition.ID, sandbox: sandbox, target: "image", steps: preparationOf(definition.Install),
+		title: definition.Title, agent: definition.ID, sandbox: sandbox, target: "image",
+		steps: preparationOf(agentSteps(settings.BaseImage, definition)),
 	}
 	j, err := m.track(ctx, what, func(ctx context.Context, j *job) error {
 		if sandbox != "" {

@@ -41,7 +41,7 @@ func (m *Manager) installIn(ctx context.Context, what installation, steps []agen
 			j.Advance()
 			// As for an image: no shared folder has a say, and root leaves nothing in the agent's home.
 			step.Run = "cd /\n" + step.Run
-			if err := install(ctx, session, step, []string{"HOME=/root", "DEBIAN_FRONTEND=noninteractive"}, j); err != nil {
+			if err := install(ctx, session, step, []string{"HOME=/root", "DEBIAN_FRONTEND=noninteractive"}, nil, j); err != nil {
 				return err
 			}
 		}
@@ -70,7 +70,7 @@ func (m *Manager) track(ctx context.Context, what installation, work func(contex
 	case ended.State == api.JobCancelled:
 		return j, api.Errorf(api.CodeConflict, "The installation of %s was cancelled.", what.title)
 	case err != nil && ended.Log != "": // the job goes, and its log with it
-		lines := strings.Split(strings.TrimSpace(ended.Log), "\n")
+		lines := strings.FieldsFunc(ended.Log[max(0, strings.LastIndex(ended.Log, "\n==> ")):], func(r rune) bool { return r == '\n' })
 		end := visible.Text(strings.Join(lines[max(0, len(lines)-explainedLines):], " · "))
 		return j, api.Errorf(ended.Error.Code, "%s Its log ends: %.1000s", ended.Error.Message, end).Then("Fix that and try again.")
 	}

@@ -2,13 +2,17 @@ package image
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"net"
 	"slices"
 	"strings"
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/engine"
+	"paddock/backend/engine/launch"
 	"paddock/backend/internal/bounded"
 	"paddock/backend/link"
 	"paddock/backend/network/relay"
@@ -26,6 +30,8 @@ exec 2>/dev/null </dev/null
 python3 -I -c 'from pip._internal.models.index import PyPI as p; print(p.simple_url); print("https://" + p.file_storage_domain)'
 { python3 -I -m pip config list | grep index-url
   COREPACK_ENABLE_NETWORK=0 yarn config get registry
+  COREPACK_ENABLE_NETWORK=0 yarn config get npmRegistryServer
+  cat /opt/toolchains/registries
   GOTOOLCHAIN=local go env GOPROXY GOSUMDB | sed '2s|^\([^ +]*\.[^ +]*\).*|https://\1|'
   gem sources
   grep -v '^#' /etc/apk/repositories
@@ -37,30 +43,64 @@ func registriesKey(imageID string) string { return "registries:" + imageID }
 // Packages finds the registries that the computer's and the image's package
 // managers use. No agent may have run in the session's container yet.
 func (m *Manager) Packages(ctx context.Context, session *link.Session, imageID string) (store.Packages, error) {
-	key := registriesKey(imageID)
-	var registries []string
-	if err := m.Store.Get(key, &registries); err != nil {
+	registries, err := m.registries(ctx, session, imageID)
+	if err != nil {
 		return store.Packages{}, err
 	}
-	if registries == nil {
-		go computerMirrors()
-		ctx, cancel := context.WithTimeout(ctx, time.Minute)
-		defer cancel()
-		var output strings.Builder
-		limited := bounded.Writer(&output, 64<<10, errors.New("the image lists too many package registries"))
-		code, err := session.Script(ctx, link.Run{Argv: []string{"sh", "-c", askImage}}, limited)
-		if api.HasCode(err, api.CodeNotFound) {
-			err = api.Errorf(api.CodeInvalid, "This image has no `sh`.").Then("Use a Linux image with a shell.")
-		}
-		registries = strings.Split(output.String(), "\n")
-		if err == nil && code == 0 { // half an answer must not hold for the image's later sandboxes
-			err = m.Store.Set(key, registries)
-		}
-		if err != nil {
-			return store.Packages{}, err
-		}
-	}
 	return merge(registries, computerMirrors()), nil
+}
+
+// registries asks each image once.
+func (m *Manager) registries(ctx context.Context, session *link.Session, imageID string) (registries []string, err error) {
+	if err := m.Store.Get(registriesKey(imageID), &registries); err != nil || registries != nil {
+		return registries, err
+	}
+	go computerMirrors()
+	output, whole, err := askSandbox(ctx, session, askImage, nil)
+	if registries = strings.Split(output, "\n"); whole { // half an answer must not hold for the image's later sandboxes
+		err = m.Store.Set(registriesKey(imageID), registries)
+	}
+	return registries, err
+}
+
+// askSandbox returns what a script prints, and whether it succeeded.
+func askSandbox(ctx context.Context, session *link.Session, script string, env []string) (output string, whole bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	var printed strings.Builder
+	limited := bounded.Writer(&printed, 64<<10, errors.New("the image says too much about itself"))
+	code, err := session.Script(ctx, link.Run{Argv: []string{"sh", "-c", script}, Env: env}, limited)
+	if api.HasCode(err, api.CodeNotFound) {
+		err = api.Errorf(api.CodeInvalid, "This image has no `sh`.").Then("Use a Linux image with a shell.")
+	}
+	return printed.String(), err == nil && code == 0, err
+}
+
+// askOnce is askSandbox in a throw-away sandbox of an image, whose answer is kept. The image's registries are known afterwards.
+func (m *Manager) askOnce(ctx context.Context, eng engine.Engine, imageID, script string, env []string) (string, error) {
+	key := fmt.Sprintf("answer:%s:%.8x", imageID, sha256.Sum256(fmt.Appendf(nil, "%q %q", script, env)))
+	var answer *string
+	if err := m.Store.Get(key, &answer); err != nil {
+		return "", err
+	} else if answer != nil {
+		return *answer, nil
+	}
+	info, err := eng.Info(ctx)
+	if err != nil {
+		return "", err
+	}
+	var output string
+	err = m.Loader.WithThrowaway(ctx, eng, info.Arch, launch.Task{Image: imageID}, func(throwaway launch.Throwaway) (err error) {
+		if _, err := m.registries(ctx, throwaway.Session, imageID); err != nil {
+			return err
+		}
+		var whole bool
+		if output, whole, err = askSandbox(ctx, throwaway.Session, script, env); whole {
+			err = m.Store.Set(key, output)
+		}
+		return err
+	})
+	return output, err
 }
 
 // merge joins the image's registries, npm's first, with the computer's mirrors, which win.

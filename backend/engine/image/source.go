@@ -21,7 +21,7 @@ import (
 	"paddock/backend/folder/share"
 )
 
-// debianPackages go into a base that is built on this computer. Debian 13 is
+// debianPackages go into a base that is built on this computer, with the everyday ones. Debian 13 is
 // the first whose Node is new enough for the agents.
 const debianPackages = "nodejs,npm,git,curl,ca-certificates,sudo,procps,less"
 
@@ -123,7 +123,8 @@ func (m *Manager) buildDebian(ctx context.Context, eng engine.Images, ref string
 	}
 	defer os.Remove(rootfs.Name())
 	defer rootfs.Close()
-	args := []string{"--variant=minbase", "--format=tar", "--include=" + debianPackages, "trixie", "-"}
+	included := append([]string{debianPackages}, everydayPackages()...)
+	args := []string{"--variant=minbase", "--format=tar", "--include=" + strings.Join(included, ","), "trixie", "-"}
 	if mirrors := strings.Fields(ask(ctx, "apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")); len(mirrors) > 0 {
 		args = append(args, mirrors[0])
 	}

@@ -90,7 +90,7 @@ func (a API) pullFailure(ref, text string, begun bool) error {
 		return api.Errorf(api.CodeNoImage, "The image %s does not exist, or needs a login.", ref).
 			Then("Check its name and tag, or fetch it yourself with `%s pull`.", a.program())
 	case says("invalid reference", "must be lowercase"):
-		return api.Errorf(api.CodeInvalid, "%q is not an image's name.", ref).Then("Write one like docker.io/library/node:24-bookworm.")
+		return api.Errorf(api.CodeInvalid, "%q is not an image's name.", ref).Then("Write one like docker.io/library/node:24-trixie.")
 	default:
 		return api.Errorf(api.CodeNoRegistry, "No registry answers for %s (%s).", ref, cause).
 			Then("Check your connection, or use an image from another source.")

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/engine/toolchain"
 )
 
 // hint is a command that suits a folder with all these files. The files are not read.
@@ -76,6 +77,7 @@ func Suggest(folder string) (api.SetupSuggestions, error) {
 			}
 		}
 	}
+	found.Toolchains = toolchain.Detect(root)
 	for _, file := range devcontainerFiles(root) {
 		suggestDevcontainer(root, file, &found)
 	}

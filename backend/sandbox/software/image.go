@@ -1,8 +1,11 @@
-// Package software is what is installed in a sandbox: its image, and the add-ons on top of that.
+// Package software is what is installed in a sandbox: its image, and the add-ons and toolchains on top of that.
 package software
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"sync/atomic"
 	"time"
 
 	"paddock/backend/agent"
@@ -11,6 +14,7 @@ import (
 	"paddock/backend/engine/image"
 	"paddock/backend/engine/launch"
 	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/folders"
 	"paddock/backend/store"
 )
 
@@ -21,21 +25,53 @@ type Image struct {
 	sandbox.Hooks
 	Sandbox *sandbox.Sandbox
 	Images  *image.Manager
+
+	// compared are its toolchains against what its files asked for at its last start.
+	compared atomic.Pointer[[]api.Toolchain]
 }
 
 // New implements sandbox.Feature.
 func (f *Image) New(request api.CreateSandbox, record *store.Sandbox) error {
-	record.Image = request.Image
+	if request.Devcontainer != nil && !f.Sandbox.Can().Images {
+		return api.Errorf(api.CodeInvalid, "With host isolation, Paddock uses no devcontainer.").Then("Use a container.")
+	}
+	record.Image, record.NoToolchains = request.Image, request.NoToolchains
 	return nil
 }
 
-// Fit fetches the image.
-func (f *Image) Fit(ctx context.Context, _ api.CreateSandbox, record *store.Sandbox, on sandbox.Engine) (err error) {
-	if record.Image, record.ImageID, err = f.find(ctx, on.Engine, *record, record.Image); err != nil {
+// Fit fetches the image, unless a devcontainer may bring one.
+func (f *Image) Fit(ctx context.Context, request api.CreateSandbox, record *store.Sandbox, on sandbox.Engine) (err error) {
+	if request.Devcontainer == nil {
+		record.Image, record.ImageID, err = f.find(ctx, on.Engine, *record, record.Image)
+	}
+	return err
+}
+
+// Install puts on the image what the sandbox's switches and its project call for.
+func (f *Image) Install(ctx context.Context, request api.CreateSandbox) error {
+	s := f.Sandbox
+	if !s.Can().Images {
+		return nil
+	}
+	on, err := s.Engine(ctx)
+	if err != nil {
 		return err
 	}
-	record.AddOns = wantedAddOns(*record)
-	record.ImageID, err = f.withAddOns(ctx, on.Engine, *record, record.ImageID)
+	if s.Record().Folders[0].Sent != "" { // its files are nowhere else
+		if err := sandbox.Of[*folders.Copies](s).Prepare(ctx, nil); err != nil {
+			return err
+		}
+	}
+	from := originOf(request.Image)
+	if request.Devcontainer != nil {
+		if from, err = f.useDevcontainer(ctx, on, request); err != nil {
+			return err
+		}
+	}
+	id, chains, err := f.complete(ctx, on, s.Record(), s.Record().ImageID, from)
+	if err == nil { // the end of the creation stores it
+		s.Note(func(r *store.Sandbox) { r.ImageID, r.AddOns, r.Toolchains = id, wantedAddOns(*r), chains })
+	}
 	return err
 }
 
@@ -52,8 +88,15 @@ func (f *Image) find(ctx context.Context, on engine.Engine, record store.Sandbox
 	return f.Images.ReadyFor(ctx, on, definition, record.Name)
 }
 
-func (f *Image) withAddOns(ctx context.Context, on engine.Engine, record store.Sandbox, id string) (string, error) {
-	return f.Images.WithAddOns(ctx, on, id, wantedAddOns(record), record.Name)
+// complete returns the image with the record's add-ons and toolchains. The add-ons lie beneath, where more projects share them.
+func (f *Image) complete(
+	ctx context.Context, on engine.Engine, record store.Sandbox, id string, from origin,
+) (string, []api.Toolchain, error) {
+	id, err := f.Images.WithAddOns(ctx, on, id, wantedAddOns(record), record.Name)
+	if err != nil {
+		return "", nil, err
+	}
+	return f.withToolchains(ctx, on, record, id, from)
 }
 
 // Linked reads the registries of a new sandbox, before any agent has run in it.
@@ -62,7 +105,7 @@ func (f *Image) Linked(ctx context.Context, l *sandbox.Link) error {
 	if record.Phase != store.Creating || !s.Can().Images {
 		return nil
 	}
-	packages, err := f.Images.Packages(ctx, l.Session, record.ImageID)
+	packages, err := f.packages(ctx, l.Session, record)
 	// The end of the creation stores it.
 	if s.Note(func(r *store.Sandbox) { r.Packages = packages }); len(packages.Env) > 0 {
 		s.MarkStale()
@@ -72,7 +115,7 @@ func (f *Image) Linked(ctx context.Context, l *sandbox.Link) error {
 
 // Describe implements sandbox.Feature.
 func (f *Image) Describe(status sandbox.Status, described *api.Sandbox) {
-	described.Image = status.Record.Image
+	described.Image, described.Toolchains = status.Record.Image, *cmp.Or(f.compared.Load(), &status.Record.Toolchains)
 }
 
 // Plan moves a sandbox to another image. Its home, with the agent's login and conversations, stays.
@@ -89,18 +132,24 @@ func (f *Image) Plan(ctx context.Context, c *sandbox.Change) error {
 		return err
 	}
 	ref, id, err := f.find(ctx, on, record, *c.Image)
+	if err != nil {
+		return err
+	}
 	// The add-ons that the change brings go into the container that it has, if the image is otherwise the same.
-	if err == nil && id != record.ImageID {
-		var same string
-		if same, err = f.withAddOns(ctx, on, c.Before.Record, id); same == record.ImageID {
-			id = same
-		} else if err == nil {
-			id, err = f.withAddOns(ctx, on, record, id)
-		}
+	layered := c.Before.Record
+	if id == record.ImageID { // it has installed its own in its container
+		layered.Containers, layered.Browser = false, false
+	}
+	base, from := id, originOf(*c.Image)
+	id, chains, err := f.complete(ctx, on, layered, base, from)
+	if err == nil && id != record.ImageID && !slices.Equal(wantedAddOns(layered), wantedAddOns(record)) {
+		id, chains, err = f.complete(ctx, on, record, base, from)
 	}
 	if err != nil {
 		return err
 	}
+	c.Edit(func(r *store.Sandbox) { r.Toolchains = chains })
+	c.At(sandbox.Stored, func(context.Context) error { f.compared.Store(nil); return nil })
 	if c.Edit(func(r *store.Sandbox) { r.Image, r.ImageID = ref, id }); id != record.ImageID {
 		c.NewContainer = true
 		c.RestartWarning = "With another image, the programs running in " + record.Name + " end, and what was installed outside its home " +
@@ -115,7 +164,7 @@ func (f *Image) try(ctx context.Context, c *sandbox.Change, on engine.Engine) er
 	record := c.Wanted
 	task := launch.Task{Image: record.ImageID}
 	return f.Sandbox.Manager.Loader.WithThrowaway(ctx, on, record.Arch, task, func(trial launch.Throwaway) error {
-		packages, err := f.Images.Packages(ctx, trial.Session, record.ImageID)
+		packages, err := f.packages(ctx, trial.Session, record)
 		c.Edit(func(r *store.Sandbox) { r.Packages, r.AddOns = packages, wantedAddOns(record) })
 		return err
 	})

@@ -6,6 +6,8 @@
   import { tilde } from '../lib/format'
   import { statusOf } from '../lib/status'
   import { Task } from '../lib/task.svelte'
+  import ToolchainProblems from '../project/ToolchainProblems.svelte'
+  import { toolchainList } from '../project/toolchains'
   import MovedFolders from '../shares/MovedFolders.svelte'
   import KeptOut from '../shares/KeptOut.svelte'
   import StopEphemeral from '../storage/StopEphemeral.svelte'
@@ -23,6 +25,7 @@
   let progress = $state('')
   const status = $derived(statusOf(sandbox))
   const folder = $derived(tilde(sandbox.folders[0]?.path ?? sandbox.workdir, service.userHome))
+  const toolchains = $derived(toolchainList(sandbox.toolchains))
   const paused = $derived(sandbox.state === 'paused')
   const away = $derived(service.remote && service.remote.state !== 'connected')
   const idle = $derived(!switching.busy && service.online)
@@ -40,6 +43,7 @@
       {#if sandbox.isolation === 'host'}<NotIsolated />{/if}
       {#if service.remote}<span class="tag">On {service.remote.name}</span>{/if}
       {#if sandbox.engine}<span class="tag" title="Its engine">{engineTitles[sandbox.engine]}</span>{/if}
+      {#if toolchains}<span class="tag" title="Its toolchains">{toolchains}</span>{/if}
       {#if sandbox.ephemeral}<span class="tag warn">Ephemeral</span>{/if}
     </div>
     <div class="row facts dim">
@@ -61,7 +65,7 @@
       {/if}
     </div>
   </div>
-  {#key sandbox.name}<CapAlerts {sandbox} /><KeptOut {sandbox} />{/key}
+  {#key sandbox.name}<CapAlerts {sandbox} /><KeptOut {sandbox} /><ToolchainProblems {sandbox} />{/key}
   {#if sandbox.covers.problem}<p class="note warn" role="alert">
       <Prose text={sandbox.covers.problem} />
     </p>{/if}

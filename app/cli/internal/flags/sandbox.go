@@ -62,6 +62,7 @@ func Sandbox(c *session.Session, cmd *cobra.Command) *api.CreateSandbox {
 	Show(cmd, &request.Show)
 	flags.BoolVar(&request.ShareDeps, "share-deps", false, ShareDepsHelp)
 	Env(c, cmd, request.Env)
+	flags.BoolVar(&request.NoToolchains, "no-toolchains", false, "install none of the toolchains that the first folder's files call for")
 	flags.BoolVar(&request.Browser, "browser", false, BrowserHelp)
 	flags.StringVar(&request.Setup, "setup", "", SetupHelp)
 	Net(cmd, &request.Net)
@@ -84,7 +85,8 @@ func Image(cmd *cobra.Command, image **string) {
 		}
 		return nil
 	})
-	cmd.Flags().BoolFunc("newest-image", "move it to the image that set-up last prepared", func(text string) error {
+	const newest = "move it to the image that set-up last prepared, with the toolchains that its files now call for"
+	cmd.Flags().BoolFunc("newest-image", newest, func(text string) error {
 		on, err := strconv.ParseBool(text)
 		if on {
 			*image = cmp.Or(*image, new(""))
