@@ -106,7 +106,8 @@ type Approval struct {
 	Env       map[string]string `json:"env,omitempty"`
 	Hosts     []string          `json:"hosts,omitempty" doc:"For network: each HOST:PORT that waits."`
 	Detail    string            `json:"detail,omitempty" doc:"More that the person should read first, such as a file's text."`
-	Accept    string            `json:"accept,omitempty" doc:"What to call the answer allow, such as Keep."`
+	Diff      []Hunk            `json:"diff,omitempty" doc:"If detail is a changed text: how it differs from the person's own."`
+	Accept    string            `json:"accept,omitempty" doc:"What to call the answer allow, such as Allow the change."`
 	Refuse    string            `json:"refuse,omitempty" doc:"What to call the answer deny."`
 	Parts     []Part            `json:"parts,omitempty"`
 	Offers    []Offer           `json:"offers,omitempty" doc:"Empty when an answer of always is not possible."`

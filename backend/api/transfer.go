@@ -44,6 +44,7 @@ type Parcel struct {
 	History bool          `json:"history,omitempty" doc:"For first: the repository at the top is in it."`
 	NotSent []Unprotected `json:"notSent,omitempty" maxItems:"1000" doc:"For first."`
 	Notes   []string      `json:"notes,omitempty" maxItems:"20" doc:"For first."`
+	Git     *GitSettings  `json:"git,omitempty" doc:"For first: the device's settings for the folder."`
 	Known   []string      `json:"known,omitempty" doc:"For base: the commits that the device has."`
 }
 

@@ -38,6 +38,7 @@ func TestPlantedGitHooksAreSetAside(t *testing.T) {
 		p.inOwnShell(folder, `git init -qb main; git config user.name A; git config user.email a@example.com; git config core.pager less
 			printf '#!/bin/sh\n' > .git/hooks/pre-push; chmod +x .git/hooks/pre-push; git commit -qm first --allow-empty`)
 		name := p.create(folder)
+		p.inOwnShell(folder, "echo '# mine' >> .git/hooks/pre-push") // before anything has run inside
 		plant := func(path string) string {
 			return `printf '#!/bin/sh\ntouch ` + mark + `\n' > .git/draft; chmod +x .git/draft; mv .git/draft ` + path + "; "
 		}
@@ -53,7 +54,7 @@ func TestPlantedGitHooksAreSetAside(t *testing.T) {
 		equal(t, "it ran", runsOnComputer(), false)
 		equal(t, "the repository", p.inOwnShell(folder, "git status -sb; git config core.pager; ls .git/hooks/pre-push"),
 			"## main...origin/main [ahead 1]\nless\n.git/hooks/pre-push")
-		contains(t, hook.Accept+hook.Detail, "Keep", "touch "+mark)
+		contains(t, hook.Accept+hook.Detail, "Allow the change", "touch "+mark)
 		p.paddock("deny", setting.ID)
 
 		p.sh(name, "mv .git moved; echo 'gitdir: moved' > .git")
@@ -84,7 +85,7 @@ func TestPlantedGitHooksAreSetAside(t *testing.T) {
 
 		p.paddock("approve", p.gitCard(folder+"/.git/hooks/pre-commit").ID)
 		equal(t, "it ran once kept", runsOnComputer(), true)
-		equal(t, "the person's own hook", exists(filepath.Join(folder, ".git/hooks/pre-push")), true)
+		equal(t, "the person's own hook", p.inOwnShell(folder, "tail -1 .git/hooks/pre-push"), "# mine")
 		equal(t, "other cards", slices.ContainsFunc(data[[]api.Approval](p, "approvals"), func(a api.Approval) bool {
 			return a.Sandbox == name
 		}), false)

@@ -36,6 +36,8 @@ type Request struct {
 	OnHost bool
 	// Reason, Detail, Accept and Refuse go on the card of a request that is no command.
 	Reason, Detail, Accept, Refuse string
+	// Diff goes there too, if Detail is a changed text.
+	Diff []api.Hunk
 	// Mode is read again whenever a waiting command is checked anew.
 	Mode func() api.ApprovalMode
 	// Undoable, if set, is read with it. It says whether all that the command can change in shared folders can be brought back.
@@ -151,7 +153,7 @@ func (q *Queue) enter(w *waiting, call *api.CallRef) {
 	w.card = api.Approval{
 		ID: strings.ToLower(rand.Text()[:8]), Sandbox: request.Sandbox, Location: api.Local, Kind: request.Kind,
 		Subject: request.Subject, Requester: request.Requester, Action: request.Action, Cwd: request.Cwd, Env: request.Env,
-		Reason: request.Reason, Detail: request.Detail, Accept: request.Accept, Refuse: request.Refuse,
+		Reason: request.Reason, Detail: request.Detail, Diff: request.Diff, Accept: request.Accept, Refuse: request.Refuse,
 		Call: call, CreatedAt: time.Now().UTC(),
 	}
 	if request.Kind == api.KindCommand {

@@ -107,6 +107,8 @@ type state struct {
 	KeyFiles []string `json:"keyFiles,omitempty"`
 	// Applies are the times of the last ones, oldest first. The base before each is kept.
 	Applies []time.Time `json:"applies,omitempty"`
+	// Git are the settings that arrived with a copy on its server.
+	Git *api.GitSettings `json:"git,omitempty"`
 }
 
 // Of returns a copy, which need not be made yet.

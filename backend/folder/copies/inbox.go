@@ -206,7 +206,7 @@ func (c Copy) plant(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s := state{NotSent: d.Offer.NotSent, Notes: d.Offer.Notes, History: d.Offer.History}
+	s := state{NotSent: d.Offer.NotSent, Notes: d.Offer.Notes, History: d.Offer.History, Git: d.Offer.Git}
 	if s.History {
 		refs, _ := c.ownRefs() // a list of the commits tells
 		s.Known = slices.Compact(slices.Sorted(maps.Values(refs)))

@@ -143,7 +143,8 @@ func (c Copy) Send(ctx context.Context) error {
 		s.NotSent = append(s.NotSent, api.Unprotected{Path: checkpoint.Spell(at), Reason: api.OmitHidden})
 	}
 	if err == nil {
-		_, err = c.upload(ctx, api.Parcel{Purpose: api.OfferFirst, History: s.History, NotSent: s.NotSent, Notes: s.Notes}, tree, entries)
+		first := api.Parcel{Purpose: api.OfferFirst, History: s.History, NotSent: s.NotSent, Notes: s.Notes, Git: c.settingsToSend(ctx)}
+		_, err = c.upload(ctx, first, tree, entries)
 	}
 	return err
 }

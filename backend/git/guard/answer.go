@@ -39,6 +39,7 @@ func (g *Guard) answer(id string, keep bool) error {
 	}
 	r.withdraw = nil // the Approver closes the card itself
 	g.drop(r)
+	g.tellFollowers()
 	g.showCards()
 	return nil
 }
@@ -121,6 +122,10 @@ func (g *Guard) putBack(r *record, d disk, root *os.Root) error {
 	}
 	if err := g.displace(r, root, name); err != nil {
 		return err
+	}
+	if r.Executable {
+		g.state.trust(r.Path, r.Role, r.File.Sum) // on a disk with no modes it reads as it did
+		r.File = wholeFile(withExecute(r.File.Mode), r.File.Content)
 	}
 	if r.File.Whole {
 		return put(root, name, r.File)

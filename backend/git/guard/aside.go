@@ -25,6 +25,9 @@ func (g *Guard) setAside(it *item, movedTo string) bool {
 	r := g.newRecord(idOf(it), it.kind, it.path)
 	r.Role, r.Settings = it.role.name, it.settings
 	root, name, err := g.disk.locate(it.path)
+	if err == nil && g.takeChmod(it, root, name) {
+		return true
+	}
 	if err == nil {
 		err = g.remove(r, it, root, name)
 	}
@@ -48,6 +51,7 @@ func (g *Guard) setAside(it *item, movedTo string) bool {
 	}
 	if earlier != nil && (earlier.Failure == "") == (r.Failure == "") {
 		r.Time, r.withdraw, r.dismissed = earlier.Time, earlier.withdraw, earlier.dismissed
+		r.Executable = r.File.Whole && (r.Executable || earlier.Executable)
 	} else if earlier != nil && earlier.withdraw != nil {
 		earlier.withdraw() // its card says the opposite
 	}
@@ -76,6 +80,8 @@ func (g *Guard) remove(r *record, it *item, root *os.Root, name string) error {
 	r.File, r.Replaced = it.file, hasOwn && own.Sum != it.file.Sum
 	if len(g.records) >= maxCopies {
 		r.File.Content, r.File.Whole = "", false
+	} else {
+		r.Own, r.Executable = own, g.awaitsChmod(it)
 	}
 	// A rename needs no space, and takes exactly what is there, even if that is being rewritten.
 	parked := parkedName(name)

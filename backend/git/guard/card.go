@@ -12,12 +12,15 @@ import (
 
 	"paddock/backend/agent/approval"
 	"paddock/backend/api"
+	"paddock/backend/folder/checkpoint"
 )
 
 const (
 	// A sandbox shows this many cards at once, which leaves room for its other requests.
 	maxCards  = 20
 	maxDetail = 16 << 10
+	// Every client gets each card with each state, so a longer diff gives way to the detail.
+	maxDiffLines = 400
 	// A card that the Approver had no room for is offered again after this long.
 	crowdedPause = 30 * time.Second
 )
@@ -60,12 +63,13 @@ func (g *Guard) ask(ctx context.Context, done context.CancelFunc, id string, req
 
 func (r *record) request() approval.Request {
 	request := approval.Request{
-		Sandbox: r.Sandbox, Requester: "A program", Kind: api.KindFile, Subject: r.Path, Detail: r.detail(), Accept: "Keep", Refuse: "Discard",
+		Sandbox: r.Sandbox, Requester: "A program", Kind: api.KindFile, Subject: r.Path, Detail: r.detail(), Diff: r.diff(),
+		Accept: "Allow the change", Refuse: "Discard the change",
 	}
 	risk, done := "", "Paddock has set it aside"
 	switch {
 	case r.Kind == moved:
-		request.Action, request.Refuse = "move a git repository", "Move it back"
+		request.Action, request.Accept, request.Refuse = "move a git repository", "Allow the move", "Move it back"
 		request.Reason = fmt.Sprintf("Your repository was moved to %s, so git on this computer now uses whatever takes its place. "+
 			"Hooks and settings there are guarded too.", r.MovedTo)
 		return request
@@ -95,7 +99,10 @@ func (r *record) request() approval.Request {
 	case r.Replaced || len(r.Restored) > 0:
 		done += ", and put yours back"
 	}
-	request.Reason = risk + " " + done + ". If you made this change, or want it, keep it."
+	request.Reason = risk + " " + done + ". If you made this change, or want it, allow it."
+	if r.Replaced && r.Own.Whole && r.Own.Content == r.File.Content && r.Own.Mode.Type() == r.File.Mode.Type() {
+		request.Reason += fmt.Sprintf(" Only its mode has changed, from %03o to %03o.", r.Own.Mode.Perm(), r.File.Mode.Perm())
+	}
 	if r.leadsOn() {
 		request.Reason += " That also trusts the files it leads to."
 	}
@@ -136,4 +143,30 @@ func (r *record) detail() string {
 		text = fmt.Sprintf("(Only the first %d of its %d bytes are shown.)\n", maxDetail, len(text)) + text[:maxDetail]
 	}
 	return strings.ToValidUTF8(text, string(utf8.RuneError))
+}
+
+// diff compares the person's own text with the changed one. It is empty unless it can show all that differs.
+func (r *record) diff() []api.Hunk {
+	isText := func(f file) bool { return f.Whole && f.Mode.IsRegular() && !strings.Contains(f.Content, "\x00") }
+	var before, after string
+	switch {
+	case len(r.Restored) > 0:
+		before, after = render(r.Restored), render(r.Settings)
+	case r.Replaced && isText(r.Own) && isText(r.File):
+		before, after = r.Own.Content, r.File.Content
+	default:
+		return nil
+	}
+	hunks, _ := checkpoint.DiffText(before, after)
+	lines, size := 0, 0
+	for _, hunk := range hunks {
+		for i, line := range hunk.Lines {
+			hunk.Lines[i].Text = strings.ToValidUTF8(line.Text, string(utf8.RuneError))
+			lines, size = lines+1, size+len(line.Text)
+		}
+	}
+	if lines > maxDiffLines || size > maxDetail {
+		return nil
+	}
+	return hunks
 }

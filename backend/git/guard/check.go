@@ -27,6 +27,7 @@ type suspicion struct {
 func (g *Guard) check(atOnce bool) {
 	for range maxRounds {
 		acted, reshaped := g.round(atOnce)
+		g.tellFollowers()
 		if atOnce = atOnce || reshaped; !acted || !atOnce {
 			break
 		}
@@ -39,9 +40,10 @@ func (g *Guard) check(atOnce bool) {
 }
 
 func (g *Guard) round(atOnce bool) (acted, reshaped bool) {
-	s := g.takeSurvey(nil)
+	s := g.takeSurvey(g.state.onlyPersons)
 	g.survey, g.surveyed = s, time.Now()
 	g.state.remember(s)
+	g.noteRepositories(s)
 	before, moves := g.suspects, g.findMoves(s)
 	g.suspects = map[string]suspicion{}
 	due := func(key, sum string) bool {
@@ -85,14 +87,6 @@ func (g *Guard) withdrawFixed(s *survey) {
 		movedOn := r.Kind == moved && g.disk.identity(r.MovedTo) != r.Identity
 		if movedOn || r.Failure != "" && r.Kind != moved && (it == nil || it.suspect && idOf(it) != r.ID) {
 			g.drop(r)
-		}
-	}
-}
-
-func (g *Guard) noteRepositories(s *survey, isNew func(string) bool) {
-	for path, identity := range s.gitDirs {
-		if identity != "" && filepath.Base(path) == ".git" && isNew(path) {
-			g.state.Repositories[path] = identities{Own: identity, Parent: g.disk.identity(filepath.Dir(path))}
 		}
 	}
 }

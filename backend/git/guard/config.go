@@ -1,6 +1,10 @@
 package guard
 
-import "strings"
+import (
+	"strings"
+
+	"paddock/backend/git/repo"
+)
 
 // setting is one entry of a git config file. It is read here, and not by a
 // library, since it must be read exactly as git does and cut out to the byte.
@@ -23,13 +27,7 @@ func (s setting) claim() string {
 }
 
 // parts splits a key such as remote.origin.url.
-func (s setting) parts() (section, subsection, name string) {
-	first, last := strings.IndexByte(s.Key, '.'), strings.LastIndexByte(s.Key, '.')
-	if first < 0 {
-		return "", "", s.Key
-	}
-	return s.Key[:first], s.Key[min(first+1, last):last], s.Key[last+1:]
-}
+func (s setting) parts() (section, subsection, name string) { return repo.SplitKey(s.Key) }
 
 type configReader struct {
 	text string

@@ -50,6 +50,9 @@ type Guard struct {
 	surveyed time.Time
 	suspects map[string]suspicion // by path
 	records  map[string]*record   // by id
+
+	followers map[string]func([]string) // by sandbox
+	told      []string                  // to them
 }
 
 // Open takes up what an earlier service left in the data folder: the folders that it watched, and
@@ -72,7 +75,7 @@ func open(ctx context.Context, data string, personal []string, approver Approver
 	}
 	g := &Guard{
 		ctx: ctx, approver: approver, storage: storage, data: data, personal: personal, subscribe: subscribe, wake: make(chan struct{}, 1),
-		state: newState(), disk: disk{}, records: map[string]*record{},
+		state: newState(), disk: disk{}, records: map[string]*record{}, followers: map[string]func([]string){},
 	}
 	if err := storage.read(stateFile, g.state); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		slog.Error("the git guard's state is damaged, so it starts afresh", "error", err)

@@ -17,7 +17,7 @@ func TestThePersonsOwnReturnsToTheByte(t *testing.T) {
 	cards := r.raises(".git/config: core.pager, core.editor, alias.a", ".git/hooks/pre-commit")
 	r.expect("cmp .git/config ~/config; .git/hooks/pre-commit; git status --porcelain; ls -A .git .git/hooks | grep -c paddock || true",
 		"mine\n0")
-	if !strings.Contains(cards[0].Detail, "pager = ./x") || !strings.Contains(cards[1].Detail, "touch") || cards[1].Accept != "Keep" {
+	if !strings.Contains(cards[0].Detail, "pager = ./x") || !strings.Contains(cards[1].Detail, "touch") || len(cards[0].Diff) != 1 {
 		t.Errorf("the cards do not show it: %+v", cards)
 	}
 	r.sh("git remote add later https://example.com/r")

@@ -1,28 +1,13 @@
 package guard
 
 import (
-	_ "embed"
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"paddock/backend/git/repo"
 )
-
-//go:embed harmless.txt
-var harmlessList string
-
-var harmlessKeys = sync.OnceValue(func() map[string]bool {
-	keys := map[string]bool{}
-	for line := range strings.Lines(harmlessList) {
-		if words := strings.Fields(line); len(words) > 0 && words[0] != "#" {
-			for _, name := range words[1:] {
-				keys[words[0]+" "+name] = true
-			}
-		}
-	}
-	return keys
-})
 
 // harmless reports whether a setting is known to run nothing.
 func harmless(s setting) bool {
@@ -44,8 +29,7 @@ func harmless(s setting) bool {
 	case "receive denycurrentbranch":
 		return among("refuse", "warn", "ignore", "true", "false")
 	}
-	keys := harmlessKeys()
-	return keys[general+" "+name] || keys[general+" *"] || keys[section+"."+subsection+" *"]
+	return repo.HarmlessKey(s.Key)
 }
 
 var (

@@ -11,7 +11,7 @@ import (
 )
 
 // Begin guards a sandbox's live folders from now until End, also through restarts
-// of the service. What is in a folder now is the person's, unless a sandbox held it already.
+// of the service. What is in a folder now is the person's, unless another sandbox can have written it.
 func (g *Guard) Begin(id, name string, folders []string) error {
 	return g.hold(id, holder{Name: name, Folders: folders})
 }
@@ -56,16 +56,15 @@ func (g *Guard) hold(id string, h holder) error {
 		return err
 	}
 	g.lastLook(id)
-	isNew := func(path string) bool { return !g.state.held(path) }
 	for folder, t := range fresh {
 		fresh[folder], g.disk[folder] = g.disk[folder], t
 		if fresh[folder] == nil {
 			delete(fresh, folder)
 		}
 	}
-	s := g.takeSurvey(isNew)
+	s := g.takeSurvey(g.state.onlyPersons)
 	g.state.remember(s)
-	g.noteRepositories(s, isNew)
+	g.noteRepositories(s)
 	g.state.Holders[id] = h
 	select {
 	case g.wake <- struct{}{}:
@@ -94,6 +93,7 @@ func (g *Guard) Holds(id string, folders []string) bool {
 func (g *Guard) End(id string) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	delete(g.followers, id)
 	if g.ctx.Err() == nil && g.lastLook(id) {
 		delete(g.state.Holders, id)
 		if err := g.releaseUnused(); err != nil {

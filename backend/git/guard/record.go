@@ -26,6 +26,10 @@ type record struct {
 	Parked string
 	// Replaced says that the person's own version was put back.
 	Replaced bool
+	// Own is that version.
+	Own file
+	// Executable says that File is to be made executable when it is put back.
+	Executable bool
 	// Restored are the person's own settings that took the place of Settings.
 	Settings, Restored []setting
 	// MovedTo is where the person's .git was moved to, and Identity is that folder's.

@@ -136,7 +136,7 @@ func (s *survey) hook(dir, name string, r role) {
 		r.hooks = ""
 	}
 	if it := s.read(hook, path, r); it != nil {
-		s.checkTrust(it, it.file.Sum)
+		s.checkTrustUnless(s.isLFSHook(it), it, it.file.Sum)
 		if s.held += len(it.file.Content); s.held > surveyMemory {
 			it.file.Content, it.file.Whole = "", false
 		}

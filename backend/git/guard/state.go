@@ -44,6 +44,8 @@ type holder struct {
 	Passing bool
 	// Identities are those of the folders when the hold began, by path.
 	Identities map[string]string
+
+	idle bool // nothing has run in the sandbox since the hold began
 }
 
 type identities struct{ Own, Parent string }

@@ -1,4 +1,5 @@
-// Package repo reads what a git repository keeps on disk. It never runs git, which would obey settings that an agent can write.
+// Package repo reads what a git repository keeps on disk, and the person's settings.
+// Of git it runs only `git config`: other commands would obey settings that an agent can write.
 package repo
 
 import (

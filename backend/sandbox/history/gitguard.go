@@ -3,6 +3,8 @@ package history
 import (
 	"context"
 	"log/slog"
+	"slices"
+	"sync"
 
 	"paddock/backend/api"
 	"paddock/backend/engine"
@@ -16,6 +18,9 @@ type GitGuard struct {
 	sandbox.Hooks
 	Sandbox *sandbox.Sandbox
 	Guard   *guard.Guard
+
+	mu   sync.Mutex // holds up all callers of active until the guard knows
+	idle bool
 }
 
 func (g *GitGuard) livePaths() (paths []string) {
@@ -36,8 +41,36 @@ func (g *GitGuard) Loaded() {
 	}
 }
 
-// Prepare implements sandbox.Feature.
-func (g *GitGuard) Prepare(context.Context, *engine.Spec) error { return g.begin() }
+// Prepare leaves changes to the person until something runs in the sandbox.
+func (g *GitGuard) Prepare(context.Context, *engine.Spec) error {
+	if err := g.begin(); err != nil {
+		return err
+	}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.idle = !g.runsUnasked(); g.idle {
+		g.Guard.Idle(g.Sandbox.ID)
+	}
+	return nil
+}
+
+// runsUnasked reports whether programs of the sandbox's can run with no command: its containers, which restart by
+// themselves, its git, which lists a copy's work, and its rmdir, which clears away mount points.
+func (g *GitGuard) runsUnasked() bool {
+	record := g.Sandbox.Record()
+	return record.Containers || len(record.Unshared) > 0 ||
+		slices.ContainsFunc(record.Folders, func(folder api.Folder) bool { return folder.Mode == api.Copy })
+}
+
+// active is called before each command, terminal and tool.
+func (g *GitGuard) active() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.idle {
+		g.Guard.Active(g.Sandbox.ID)
+		g.idle = false
+	}
+}
 
 func (g *GitGuard) begin() error {
 	g.Loaded()

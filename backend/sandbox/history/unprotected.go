@@ -97,6 +97,7 @@ func (f *Feature) Begin(start func(undo.Sandbox) error) error {
 	if err := f.Places.check(); err != nil {
 		return err
 	}
+	f.Git.active()
 	if err := start(f.Work()); err != nil {
 		return err
 	}

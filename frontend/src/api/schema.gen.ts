@@ -1936,7 +1936,7 @@ export interface components {
             id: string;
         };
         Approval: {
-            /** @description What to call the answer allow, such as Keep. */
+            /** @description What to call the answer allow, such as Allow the change. */
             accept?: string;
             /** @description What it wants, such as: run a command. */
             action: string;
@@ -1947,6 +1947,8 @@ export interface components {
             cwd?: string;
             /** @description More that the person should read first, such as a file's text. */
             detail?: string;
+            /** @description If detail is a changed text: how it differs from the person's own. */
+            diff?: components["schemas"]["Hunk"][];
             env?: {
                 [key: string]: string;
             };
@@ -2736,6 +2738,18 @@ export interface components {
             /** @description The arguments are for sh. */
             shell?: boolean;
         };
+        GitSetting: {
+            key: string;
+            value: string;
+        };
+        GitSettings: {
+            /** @description The content of core.attributesFile. */
+            attributes?: string;
+            /** @description The content of core.excludesFile. */
+            ignore?: string;
+            /** @description In git's order: of two with one key, the later holds. */
+            values?: components["schemas"]["GitSetting"][];
+        };
         GiveSecret: {
             /** @description The only sandboxes there that get it. */
             sandboxes?: string[];
@@ -3040,6 +3054,8 @@ export interface components {
             reason: string;
         };
         Parcel: {
+            /** @description For first: the device's settings for the folder. */
+            git?: components["schemas"]["GitSettings"];
             /** @description For first: the repository at the top is in it. */
             history?: boolean;
             /** @description For base: the commits that the device has. */

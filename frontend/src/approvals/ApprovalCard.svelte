@@ -8,6 +8,8 @@
   import NotIsolated from '../ui/NotIsolated.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
+  import CardDiff from './CardDiff.svelte'
+  import { isCollapsed, toggleCollapsed } from './collapsed'
   import { Guard } from './guard.svelte'
   import HostAnswers from './HostAnswers.svelte'
   import HostList from './HostList.svelte'
@@ -29,6 +31,7 @@
   const guard = new Guard()
   const subject = $derived(approval.subject)
   const env = $derived(Object.entries(approval.env ?? {}).map(([name, value]) => `${name}=${value}`))
+  const collapsed = $derived(isCollapsed(approval))
   let card: HTMLElement
 
   // A card that has just appeared, moved or changed takes no answer: the click was meant for what was there before.
@@ -38,6 +41,9 @@
     if (card.querySelector('button:focus')) card.focus()
     return guard.hold()
   })
+
+  // Expanding moves the answers under the pointer, too.
+  $effect(() => (collapsed ? undefined : guard.hold()))
 </script>
 
 <article class="card col" aria-labelledby={id} tabindex="-1" data-approval bind:this={card}>
@@ -53,6 +59,16 @@
     {:else if !showSandbox}
       <span class="place dim">in {approval.sandbox}</span>
     {/if}
+    {#if approval.kind === 'file' && approval.accept}
+      <button
+        type="button"
+        class="small"
+        aria-expanded={!collapsed}
+        onclick={() => toggleCollapsed(approval)}
+      >
+        {collapsed ? 'Expand' : 'Collapse'}
+      </button>
+    {/if}
   </div>
   {#if approval.kind === 'network'}
     <HostList {approval} />
@@ -61,13 +77,21 @@
   {:else}
     <Exact label={subjectLabels[approval.kind]} text={subject} parts={approval.parts} />
   {/if}
+  {#if !collapsed}{@render question()}{/if}
+</article>
+
+{#snippet question()}
   {#if env.length}
     <div class="well col tight" role="group" aria-label="Environment">
       <span class="small dim">Environment</span>
       {#each env as variable (variable)}<Exact label="Variable" text={variable} />{/each}
     </div>
   {/if}
-  {#if approval.detail}<div class="well"><Exact label="Detail" text={approval.detail} /></div>{/if}
+  {#if approval.diff?.length}
+    <CardDiff hunks={approval.diff} />
+  {:else if approval.detail}
+    <div class="well"><Exact label="Detail" text={approval.detail} /></div>
+  {/if}
   <p class="dim"><Visible text={approval.reason} /></p>
   <ProblemNote problem={guard.answering.problem} />
   {#if approval.kind === 'network'}
@@ -77,7 +101,7 @@
   {:else}
     <RuleAnswers {approval} {guard} />
   {/if}
-</article>
+{/snippet}
 
 <style>
   article {

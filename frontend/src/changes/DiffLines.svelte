@@ -5,7 +5,7 @@
   import LineText from './LineText.svelte'
   import { firstRows, hunksOf, type Token } from './rows'
 
-  let { diff }: { diff: Diff } = $props()
+  let { diff }: { diff: Pick<Diff, 'path' | 'type' | 'hunks'> } = $props()
 
   const pageSize = 400
   const signs = { same: '', added: '+', removed: '−' }

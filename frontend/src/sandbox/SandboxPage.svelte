@@ -2,6 +2,7 @@
   import ActivityList from '../activity/ActivityList.svelte'
   import type { Sandbox, State } from '../api/types'
   import ApprovalCard from '../approvals/ApprovalCard.svelte'
+  import { openFirst } from '../approvals/collapsed'
   import Unopened from '../approvals/Unopened.svelte'
   import ChangesTab from '../changes/ChangesTab.svelte'
   import AgentSwitch from '../chat/AgentSwitch.svelte'
@@ -46,7 +47,7 @@
   const job = $derived(jobs.findLast(({ transfer }) => !transfer))
   const transfer = $derived(jobs.find(({ transfer }) => transfer))
   const waiting = $derived(app.approvals.filter((approval) => approval.sandbox === sandbox.name))
-  const apart = $derived(waiting.filter(({ id }) => !requestsInChat.includes(id)))
+  const apart = $derived(openFirst(waiting.filter(({ id }) => !requestsInChat.includes(id))))
 
   function leaveTerminal() {
     const card = document.querySelector<HTMLElement>('[data-approval]')

@@ -217,10 +217,24 @@ test('a page opens on a click alone, and a database’s port is forwarded on one
       `git init -q && printf '#!/bin/sh\\necho "<b>hi</b>\\033"' > ${hook} && chmod +x ${hook}`,
     )
     await expect(card.part('Detail')).toContainText('echo "<b>hi</b>ESC"')
-    await expect(card.root.getByRole('button')).toHaveText(['Keep', 'Discard'])
+    await expect(card.root.getByRole('button')).toHaveText([
+      'Collapse',
+      'Allow the change',
+      'Discard the change',
+    ])
     await app.audit('keep')
-    await card.button('Keep').click()
+    await card.button('Allow the change').click()
     await expect(card.root).toBeHidden()
     expect(await paddock.shell('serving', `cat ${hook}`)).toContain('<b>hi</b>')
+
+    await paddock.shell('serving', `printf '\\necho more\\n' >> ${hook}`)
+    await expect(card.part('Diff').getByRole('row').last()).toHaveText(/\+\s*echo more/)
+    await app.audit('hook-diff')
+    await card.button('Collapse').click()
+    await expect(card.root.getByRole('button')).toHaveText(['Expand'])
+    await app.audit('hook-collapsed')
+    await card.button('Expand').click()
+    await card.button('Discard the change').click()
+    await expect(card.root).toBeHidden()
   })
 })

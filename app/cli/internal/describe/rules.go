@@ -23,8 +23,13 @@ func Card(a api.Approval) string {
 		line("with", name+"="+a.Env[name])
 	}
 	line("why", a.Reason)
-	for detail := range strings.Lines(a.Detail) {
-		line("", strings.TrimRight(detail, "\r\n"))
+	label, details := "", slices.Collect(strings.Lines(a.Detail))
+	if len(a.Diff) > 0 {
+		label, details = "diff", diffLines(a.Diff)
+	}
+	for _, detail := range details {
+		line(label, strings.TrimRight(detail, "\r\n"))
+		label = ""
 	}
 	if a.Accept != "" {
 		line("answers", fmt.Sprintf("approve: %s; deny: %s", a.Accept, cmp.Or(a.Refuse, "Deny")))
@@ -36,6 +41,19 @@ func Card(a api.Approval) string {
 		}
 	}
 	return text
+}
+
+func diffLines(hunks []api.Hunk) (lines []string) {
+	marks := map[api.LineKind]string{api.LineSame: "  ", api.LineAdded: "+ ", api.LineRemoved: "- "}
+	for i, hunk := range hunks {
+		if i > 0 {
+			lines = append(lines, "...")
+		}
+		for _, line := range hunk.Lines {
+			lines = append(lines, marks[line.Kind]+line.Text)
+		}
+	}
+	return lines
 }
 
 // Scope names the sandbox that a rule is for.
