@@ -182,3 +182,20 @@ func TestWaitingHoldsNoThreads(t *testing.T) {
 		t.Errorf("%d new threads for %d children", grown, children)
 	}
 }
+
+func TestKillTellsOfAProcessThatItMayNotSignal(t *testing.T) {
+	refusing := true
+	runner := &Runner{Signal: func(pid int, sig syscall.Signal) error {
+		if refusing {
+			return syscall.EPERM
+		}
+		return syscall.Kill(pid, sig)
+	}}
+	tree := must(runner.Start(Spec{Argv: []string{"sleep", "60"}}))
+	if tree.Kill() {
+		t.Error("it claims to have killed all")
+	}
+	if refusing = false; !tree.Kill() || tree.Wait() != 137 {
+		t.Error("it did not kill")
+	}
+}
