@@ -30,6 +30,9 @@ func run(args []string) error {
 	if len(args) == 2 && args[0] == "mount" {
 		return mounter.Run(args[1], os.Stdin, os.Stdout)
 	}
+	if len(args) == 2 && args[0] == link.ConnectCommand {
+		return net.Connect(args[1], os.Stdin, os.Stdout)
+	}
 	if len(args) > 0 && args[0] == link.DockerCommand {
 		return dockerd.Run(args[1:], os.Stdout, net.ThreadListeners)
 	}
@@ -48,5 +51,5 @@ func run(args []string) error {
 			return hooks.Approve(os.Stdin, os.Stdout)
 		}
 	}
-	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|shim|containers (Paddock starts it for you)")
+	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|shim|connect|containers (Paddock starts it for you)")
 }

@@ -8,6 +8,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -16,6 +17,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/network/secret"
+	"paddock/tests/rig/chatmodel"
 )
 
 // whereServer says where it runs and what it was given, and leaves a file for each name under which it was asked for its tools.
@@ -105,4 +107,46 @@ func TestEachAgentCallsAnMCPServerBesideItsOwn(t *testing.T) {
 			equal(t, "servers", len(data[[]api.MCPServer](p, "mcp-server", "ls", name)), 1)
 		})
 	}
+}
+
+func TestTheBuiltInAgentCallsMCPServers(t *testing.T) {
+	t.Parallel()
+	p, server := on(t, "rootless"), scripted(t)
+	folder := p.folder("shop")
+	p.check(os.WriteFile(filepath.Join(folder, "where.js"), []byte("console.log('Started.')\n"+whereServer), 0o644))
+	name := p.create(folder)
+	port, key := webServer(t)
+	p.storeKey("made-up-web-key", name+"-web", "--env", "WEB_TOKEN", "--host", onComputer(port), "--sandbox", name)
+	t.Cleanup(func() { p.paddock("secret", "rm", name+"-web") })
+	p.paddock("mcp-server", "add", name, "notes", "--env", "GIVEN=${WEB_TOKEN}", "--", "node", "where.js", "added", "word")
+	p.paddock("mcp-server", "add", name, "web", "--url", "http://"+onComputer(port)+"/mcp", "--header", "Authorization: Bearer ${WEB_TOKEN}")
+	p.paddock("mcp-server", "add", name, "broken", "--", "sh", "-c", "echo no database >&2; exit 1")
+	p.paddock("mcp-server", "add", name, "missing", "--", "no-such-program")
+	chat := func(tools ...string) (work string) {
+		var reply chatmodel.Reply
+		for _, tool := range tools {
+			reply.Calls = append(reply.Calls, chatmodel.Call{Tool: tool, Arguments: "{}"})
+		}
+		server.Then(reply, chatmodel.Reply{Text: "Done."})
+		turn := p.start(nil, "paddock", "chat", name, "--provider", "anthropic", "--base-url", server.URL, "-p", "look")
+		equal(t, "exit status", turn.status(), 0)
+		return turn.stderr.String()
+	}
+
+	contains(t, chat("mcp__notes__where", "mcp__web__nothing"),
+		"mcp__notes__where", "broken did not start", "no database", "missing did not start", "no-such-program")
+	where := name + "|word|" + secret.Placeholder("WEB_TOKEN") + "|proxied"
+	contains(t, lastHistory(server), where, "[Empty.]")
+	equal(t, "the key at the web server", fmt.Sprint(key.Load()), "Bearer made-up-web-key")
+	logged := slices.DeleteFunc(data[[]api.Activity](p, "activity", name), func(entry api.Activity) bool { return entry.Kind != api.KindTool })
+	equal(t, "the log", logged[1].Subject+" "+logged[1].Output, "mcp__notes__where {} "+where)
+
+	const find = "pgrep -f '^node where.js' || true"
+	process := p.sh(name, find)
+	chat("mcp__notes__where")
+	equal(t, "the server runs on", process != "" && p.sh(name, find) == process, true)
+	p.paddock("mcp-server", "rm", name, "notes")
+	chat("mcp__notes__where")
+	contains(t, lastHistory(server), "There is no tool named")
+	eventually(t, "the server to end", func() bool { return p.sh(name, find) == "" })
 }
