@@ -76,6 +76,7 @@ func reuse(ctx context.Context, c *session.Session, sandbox api.Sandbox, request
 	if told := len(request.Show) > 0 && sandbox.State == api.Running; err == nil && !told {
 		describe.NoteKeys(c.Out, started)
 	}
+	describe.WarnToolchains(c.Out, started)
 	return started, err
 }
 

@@ -37,6 +37,7 @@ func lifecycleCommands(c *session.Session) []*cobra.Command {
 			sandbox, err := c.Start(ctx, name)
 			projectsetup.Note(c, sandbox)
 			describe.WarnBrowser(c, sandbox)
+			describe.WarnToolchains(c.Out, sandbox)
 			describe.WarnUnprotected(c.Out, sandbox)
 			return sandbox, err
 		}),

@@ -9,18 +9,19 @@ test('a suggested set-up runs once picked, and the agent waits for it @local', a
   const write = (name: string, text: string) => writeFileSync(join(folder, name), text)
   const prepare = 'echo preparing the store; until [ -e go ]; do sleep 0.1; done; cat settings.env'
   paddock.folder('code/store/.devcontainer')
-  write('go.mod', '')
+  write('package.json', '{}')
+  write('.tool-versions', 'terraform 1.9\n')
   write('.devcontainer.json', '{ "image": ')
   write(
     '.devcontainer/devcontainer.json',
-    `\uFEFF{ // ours\n"image": "${stage().image}", "postCreateCommand": "${prepare}", "onCreateCommand": "touch unasked", }`,
+    `\uFEFF{ // ours\n"image": "${stage().image}", "postCreateCommand": "${prepare}", "initializeCommand": "touch unasked", }`,
   )
   await app.open()
   const form = await app.newSandbox()
   await form.addFolder('~/code/store')
   const found = form.root.getByRole('list', { name: 'Found in the folder' })
   const command = form.root.getByRole('textbox', { name: 'Set-up' })
-  await expect(found).toContainText('go mod download')
+  await expect(found).toContainText('npm install')
   await expect(found).toContainText('Passed over .devcontainer.json. It cannot be read: line 2')
   await expect(command).toHaveValue('')
   await form.showMore()
@@ -37,6 +38,8 @@ test('a suggested set-up runs once picked, and the agent waits for it @local', a
   const setup = app.page.getByRole('region', { name: 'Project set-up' })
   await expect(setup.getByRole('log')).toHaveText('preparing the store')
   await expect(state).toHaveText('Setting up')
+  await expect(app.page.getByTitle('Its toolchains')).toHaveText(/^Node 20\./)
+  await expect(app.page.locator('summary', { hasText: '.tool-versions asks for terraform' })).toBeVisible()
   write('go', '')
   await expect(setup.getByRole('alert')).toContainText('It ended with status 1.')
   await expect(setup.getByRole('log')).toContainText('settings.env: No such file')
