@@ -1,5 +1,6 @@
 #!/bin/sh
 # Installs those of $packages that the image lacks and that its distribution offers.
+# shellcheck disable=SC2154
 set -eu
 
 if ! command -v apt-get >/dev/null; then

@@ -1,5 +1,6 @@
 #!/bin/sh
 # What the steps of backend/engine/toolchain call, as root. $tool is its name, and $version is what is pinned, if anything.
+# shellcheck disable=SC2154
 set -eu
 umask 022
 cd /
