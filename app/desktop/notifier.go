@@ -29,12 +29,12 @@ type notifier struct {
 
 	inFront *atomic.Bool
 	began   time.Time
-	needs   map[string]api.AgentState // what each sandbox's agent last needed the person for
+	needs   map[string]turnNews // what each sandbox's agent last needed the person for
 }
 
 func newNotifier(w *window, service *client.Client, inFront *atomic.Bool) *notifier {
 	ctx := w.context()
-	n := &notifier{ctx: ctx, raise: w.raise, service: service, inFront: inFront, began: time.Now(), needs: map[string]api.AgentState{}}
+	n := &notifier{ctx: ctx, raise: w.raise, service: service, inFront: inFront, began: time.Now(), needs: map[string]turnNews{}}
 	err := runtime.InitializeNotifications(ctx)
 	if err == nil {
 		go runtime.RequestNotificationAuthorization(ctx) //nolint:errcheck // macOS asks the person, who may say no

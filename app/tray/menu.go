@@ -70,15 +70,20 @@ func (m *menu) showLost(error) {
 }
 
 func (m *menu) show(state api.State) {
-	running, working, waiting := 0, 0, len(state.Approvals)
+	running, working, failed, waiting := 0, 0, 0, len(state.Approvals)
 	for _, sandbox := range state.Sandboxes {
-		if status := sandbox.AgentStatus; status != nil && status.State == api.AgentWorking {
-			working++
-		} else if status.Busy() && client.NeedsPerson(sandbox, state.Approvals) {
-			waiting++
+		if sandbox.State != api.Running {
+			continue
 		}
-		if sandbox.State == api.Running {
-			running++
+		running++
+		switch status := sandbox.AgentStatus; {
+		case status == nil:
+		case status.State == api.AgentWorking:
+			working++
+		case status.Outcome == api.AgentFailed:
+			failed++
+		case status.Busy() && client.NeedsPerson(sandbox, state.Approvals):
+			waiting++
 		}
 	}
 	icon, status := icons.Idle, "No sandbox is running"
@@ -87,6 +92,9 @@ func (m *menu) show(state api.State) {
 	}
 	if working > 0 {
 		status = fmt.Sprintf("%s, %d working", status, working)
+	}
+	if failed > 0 {
+		status = fmt.Sprintf("%s, %d failed", status, failed)
 	}
 	if waiting > 0 {
 		icon, status = icons.Waiting, fmt.Sprintf("%s, %d waiting for you", status, waiting)
@@ -117,7 +125,10 @@ func (m *menu) showSandboxes(sandboxes []api.Sandbox) {
 		if sandbox.State == api.Running || sandbox.State == api.Preparing || sandbox.State == api.Paused {
 			verb, toggle = "Stop", service.Stop
 		}
-		state := cmp.Or(client.Doing(sandbox), string(sandbox.State))
+		state := string(sandbox.State)
+		if sandbox.State == api.Running {
+			state = cmp.Or(client.Doing(sandbox), state)
+		}
 		if sandbox.Isolation == api.Host {
 			state += ", not isolated"
 		}

@@ -30,6 +30,11 @@ type Definition struct {
 	StartHosts []string `json:"startHosts"`
 	// Resume takes up the last conversation in the working directory, or starts one.
 	Resume []string `json:"resume"`
+	// Conversation are the arguments that take up the conversation {id}, and Prompt those that start it on {prompt}.
+	Conversation []string `json:"conversation"`
+	Prompt       []string `json:"prompt"`
+	// TypeOnResume is for an agent that passes over the second when it is given both.
+	TypeOnResume bool `json:"typeOnResume"`
 	// Notes is the file under /etc whose text reaches the model.
 	Notes string `json:"notes"`
 	// NPM is a package that is installed after the steps of Install.

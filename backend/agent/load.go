@@ -135,6 +135,10 @@ func (d Definition) check() error {
 		return wrong(`%s needs a command, such as "command": ["my-agent"].`, manifest)
 	case d.Resume != nil && len(d.Resume) == 0:
 		return wrong("In %s, resume is empty.", manifest)
+	case d.Prompt != nil && !strings.Contains(strings.Join(d.Prompt, " "), "{prompt}"):
+		return wrong(`In %s, prompt needs the place of the text, as in ["--", "{prompt}"].`, manifest)
+	case d.Conversation != nil && !strings.Contains(strings.Join(d.Conversation, " "), "{id}"):
+		return wrong(`In %s, conversation needs the place of its id, as in ["--resume", "{id}"].`, manifest)
 	case len(d.Title) > 60:
 		return wrong("In %s, the title is over 60 bytes long.", manifest)
 	case d.NPM != "" && !validPackage.MatchString(d.NPM):

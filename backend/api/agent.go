@@ -5,21 +5,43 @@ import "time"
 // AgentState is what a sandbox's agent is doing.
 type AgentState string
 
-// The states of an agent. A turn that is interrupted, or whose model fails, is finished too.
+// The states of an agent. Finished says only that a turn is over; its outcome says how it went.
 const (
 	AgentWorking  AgentState = "working"
 	AgentWaiting  AgentState = "waiting"
 	AgentFinished AgentState = "finished"
 )
 
+// AgentOutcome is how a turn ended.
+type AgentOutcome string
+
+// The outcomes.
+const (
+	AgentDone        AgentOutcome = "done"
+	AgentFailed      AgentOutcome = "failed"
+	AgentInterrupted AgentOutcome = "interrupted"
+)
+
 // AgentStatus is an agent's state, as the agent itself reports it.
 type AgentStatus struct {
 	State AgentState `json:"state" enum:"working,waiting,finished" doc:"Waiting is for the person: an approval, or a question of the agent's."`
 	Since time.Time  `json:"since" doc:"When the turn began or, once it is finished, when it ended."`
+
+	Outcome  AgentOutcome `json:"outcome,omitempty" enum:"done,failed,interrupted" doc:"How a finished turn ended."`
+	Reason   string       `json:"reason,omitempty" doc:"Why it failed, or waits with no card. It may quote the agent, so it is untrusted."`
+	Activity string       `json:"activity,omitempty" doc:"What it is working on, such as: editing theme.css. It is untrusted."`
+	Queued   int          `json:"queued,omitempty" doc:"How many prompts wait. They count as a turn that is under way."`
 }
 
 // Busy says whether a turn is under way. The status may be nil.
-func (s *AgentStatus) Busy() bool { return s != nil && s.State != AgentFinished }
+func (s *AgentStatus) Busy() bool {
+	return s != nil && (s.State == AgentWorking || s.State == AgentWaiting)
+}
+
+// Unfinished says whether the last turn ended before its work did. The status may be nil.
+func (s *AgentStatus) Unfinished() bool {
+	return s != nil && (s.Outcome == AgentFailed || s.Outcome == AgentInterrupted)
+}
 
 // AgentGate says how an agent's shell commands get to the rules.
 type AgentGate string

@@ -15,3 +15,9 @@ type Tell struct {
 type StartAgent struct {
 	Args []string `json:"args,omitempty"`
 }
+
+// UnattendedMode is who decided, in the log, on what would have raised a card in an unattended sandbox.
+const UnattendedMode = "unattended mode"
+
+// UnattendedAdvice follows such a denial, for the agent.
+const UnattendedAdvice = "Do not try it again. Go on without it if you can, and say in your last message what was denied."

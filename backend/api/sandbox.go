@@ -206,7 +206,8 @@ const (
 
 // Attach joins a terminal, and starts it if it has never run.
 type Attach struct {
-	Size    Size `json:"size"`
-	Restart bool `json:"restart,omitempty" doc:"Start it again if its program has ended."`
-	Paced   bool `json:"paced,omitempty" doc:"The client reports on channel 8 what it has drawn, and gets about 256 KB beyond that."`
+	Size    Size     `json:"size"`
+	Args    []string `json:"args,omitempty" doc:"Start the program anew, with these further arguments. It is refused while that runs."`
+	Restart bool     `json:"restart,omitempty" doc:"Start it again if its program has ended."`
+	Paced   bool     `json:"paced,omitempty" doc:"The client reports on channel 8 what it has drawn, and gets about 256 KB beyond that."`
 }

@@ -19,13 +19,15 @@ func (c *Client) InstallAgent(ctx context.Context, id string, request api.Instal
 	return call[api.InstalledAgent](ctx, c, http.MethodPost, local+"/agents/"+segment(id)+"/install", request)
 }
 
-// Doing says what a sandbox's agent is doing, or is empty.
+// Doing says what a sandbox's agent is doing, or how its last turn ended. It is empty if it has had none.
 func Doing(sandbox api.Sandbox) string {
 	switch status := sandbox.AgentStatus; {
-	case status == nil:
+	case status == nil || status.Busy() && sandbox.State == api.Paused:
 		return ""
 	case status.State == api.AgentWaiting:
 		return "waiting for you"
+	case status.Unfinished():
+		return string(status.Outcome)
 	default:
 		return string(status.State)
 	}

@@ -49,6 +49,7 @@ type guest struct {
 	service   *link.Session // the newest link that said hello
 	connected chan struct{} // closed, and replaced, when service changes
 	terminals map[string]*terminal
+	delivery  *delivery // of the latest prompt
 }
 
 func newGuest(platform platform) *guest {
@@ -103,6 +104,8 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 			g.closeTerminal(id)
 			return stream.Reply(nil)
 		})
+	case link.OpPrompt:
+		return link.WithArgs(request, func(prompt link.Prompt) error { return g.prompt(stream, prompt) })
 	case link.OpTool:
 		return link.WithArgs(request, func(call link.ToolCall) error { return g.callTool(stream, call) })
 	case link.OpFiles:

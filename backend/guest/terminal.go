@@ -4,6 +4,7 @@ package guest
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -24,6 +25,13 @@ type terminal struct {
 	display *vt.Display
 	done    chan struct{} // closed once the program has ended and its output is on the display
 	exit    api.Exit      // set before that
+
+	argv  []string
+	began time.Time
+	// pressed is when a viewer last pressed a key, in nanoseconds.
+	pressed atomic.Int64
+	// replaced says that its program was ended for another, which its viewers are to join.
+	replaced atomic.Bool
 
 	sizing sync.Mutex // guards size, and orders its changes
 	size   api.Size
@@ -54,13 +62,21 @@ func (g *guest) join(open link.Terminal) (*terminal, *vt.Viewer, error) {
 		t.resize(open.Attach.Size)
 		return t, t.display.Join(true), nil
 	}
+	return g.startTerminal(open)
+}
+
+// startTerminal returns its first viewer too. The caller holds g.mu.
+func (g *guest) startTerminal(open link.Terminal) (*terminal, *vt.Viewer, error) {
 	spec := process.Spec{Argv: open.Argv, Dir: g.hello.Workdir, Env: environ(g.hello.Env, open.Env)}
-	began := g.kills.look()
+	began, now := g.kills.look(), time.Now()
 	tty, tree, err := startOnTTY(g.runner, spec, open.Attach.Size)
 	if err != nil {
 		return nil, nil, err
 	}
-	t := &terminal{tty: tty, tree: tree, size: open.Attach.Size, done: make(chan struct{})}
+	t := &terminal{tty: tty, tree: tree, size: open.Attach.Size, done: make(chan struct{}), argv: open.Argv, began: now}
+	if turns := g.turns(); turns != nil && !link.IsShell(open.ID) {
+		turns.Adopt(tty.Name())
+	}
 	t.display = vt.NewDisplay(t.size, t.answer)
 	g.terminals[open.ID] = t
 	first := t.display.Join(false)
@@ -82,6 +98,9 @@ func (t *terminal) ended() bool {
 	}
 }
 
+// viewerReports are what a viewer sends with no key pressed: its focus, the mouse's moves and wheel, and answers to questions.
+var viewerReports = regexp.MustCompile(`\x1b(\[([IO]|[?>][\d;]*(\$y|[a-z])|[\d;]+[Rnt]|<(35|6\d);[\d;]+M)|[\]P_].*?(\a|\x1b\\))`)
+
 // keyboard is one viewer's input. Of viewers that differ in size, the one that types has its way.
 type keyboard struct {
 	*terminal
@@ -97,6 +116,9 @@ func (k *keyboard) Write(input []byte) (int, error) {
 	// A viewer sends sequences by itself too, such as a report of its focus.
 	if len(input) > 0 && input[0] != ansi.Escape {
 		k.resize(*k.own.Load())
+	}
+	if len(viewerReports.ReplaceAll(input, nil)) > 0 {
+		k.pressed.Store(time.Now().UnixNano())
 	}
 	return k.tty.Write(input)
 }
@@ -123,6 +145,9 @@ func (t *terminal) show(v *vt.Viewer, stream *link.Stream, left <-chan struct{})
 		ended := t.ended()
 		if _, err := stream.Writer(api.ChannelStdout).Write(t.display.Take(v)); err != nil {
 			return err
+		}
+		if ended && t.replaced.Load() {
+			return api.Errorf(api.CodeLost, "The agent is starting anew, for its next prompt.").Then("Attach again.")
 		}
 		if ended {
 			return stream.SendJSON(api.ChannelExit, t.exit)
@@ -153,7 +178,13 @@ func (g *guest) closeTerminal(id string) {
 	t := g.terminals[id]
 	delete(g.terminals, id)
 	g.mu.Unlock()
-	if t == nil || t.ended() {
+	if t != nil {
+		t.hangUp()
+	}
+}
+
+func (t *terminal) hangUp() {
+	if t.ended() {
 		return
 	}
 	t.tree.Signal(syscall.SIGHUP)
@@ -162,4 +193,36 @@ func (g *guest) closeTerminal(id string) {
 	case <-time.After(2 * time.Second):
 		t.tree.Kill()
 	}
+}
+
+// liveTerminal is nil unless that terminal's program runs.
+func (g *guest) liveTerminal(id string) *terminal {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if t := g.terminals[id]; t != nil && !t.ended() {
+		return t
+	}
+	return nil
+}
+
+// replaceTerminal starts a program with no viewer, in place of the one that a terminal has.
+func (g *guest) replaceTerminal(open link.Terminal) (*terminal, error) {
+	open.Attach.Size = api.Size{Cols: 120, Rows: 40}
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for old := g.terminals[open.ID]; old != nil && !old.replaced.Swap(true); old = g.terminals[open.ID] {
+		g.mu.Unlock()
+		old.sizing.Lock()
+		open.Attach.Size = old.size
+		old.sizing.Unlock()
+		old.hangUp()
+		g.mu.Lock()
+	}
+	t, first, err := g.startTerminal(open)
+	if err != nil {
+		delete(g.terminals, open.ID)
+		return nil, err
+	}
+	t.display.Leave(first)
+	return t, nil
 }

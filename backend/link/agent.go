@@ -13,7 +13,39 @@ const OpAgent Op = "agent"
 type AgentReport struct {
 	State api.AgentState `json:"state"`
 	// Age is how long ago the turn began or ended. The clock of an engine's VM cannot be relied on.
-	Age time.Duration `json:"age"`
+	Age     time.Duration    `json:"age"`
+	Outcome api.AgentOutcome `json:"outcome,omitempty"`
+	Reason  string           `json:"reason,omitempty"`
+
+	Conversation Conversation `json:"conversation"`
+	Delivery     Delivery     `json:"delivery"`
+
+	// Log has the entries that this stream has not had. They are numbered anew by each Guest, which is an id of its run.
+	Log   []api.AgentLogEntry `json:"log,omitempty"`
+	Guest string              `json:"guest,omitempty"`
+	// More says that entries follow, and that the rest of the report is ahead of these.
+	More bool `json:"more,omitempty"`
+}
+
+// Conversation is the one in which an agent last took a prompt.
+type Conversation struct {
+	ID string `json:"id"`
+	// Own is true if that was in the terminal of the sandbox's own agent.
+	Own bool `json:"own"`
+}
+
+// Delivery is how far the latest Prompt has come.
+type Delivery struct {
+	ID      string `json:"id"`
+	Taken   bool   `json:"taken"`
+	Stalled bool   `json:"stalled"`
+}
+
+// Quote finds a text in a transcript of JSON lines.
+type Quote struct {
+	// Line is a part of the lines that have it, and Path names the fields that lead to it, with dots between them.
+	Line string `json:"line"`
+	Path string `json:"path"`
 }
 
 // Signs show what an agent is doing where none of its hooks says it.
@@ -24,6 +56,9 @@ type Signs struct {
 	Endings []string `json:"endings"`
 	// Questions are the tools with which it asks the person.
 	Questions []string `json:"questions"`
+	// Replies are what it says, and Failures are why its model gave no answer.
+	Replies  []Quote `json:"replies"`
+	Failures []Quote `json:"failures"`
 }
 
 // Add joins another agent's signs to these.
@@ -31,6 +66,8 @@ func (s *Signs) Add(other Signs) {
 	s.IdleTitles = append(s.IdleTitles, other.IdleTitles...)
 	s.Endings = append(s.Endings, other.Endings...)
 	s.Questions = append(s.Questions, other.Questions...)
+	s.Replies = append(s.Replies, other.Replies...)
+	s.Failures = append(s.Failures, other.Failures...)
 }
 
 // Agents is the part of a Hello that concerns terminal agents.

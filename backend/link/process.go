@@ -82,24 +82,42 @@ func (p *Process) Receive() (api.Channel, []byte, error) {
 
 // Script runs a process that takes no input, copies all its output to w, and returns its exit code.
 func (s *Session) Script(ctx context.Context, run Run, w io.Writer) (int, error) {
+	return s.Collect(ctx, run, nil, w, w)
+}
+
+// Collect runs a process to its end, and returns its exit code. The input may be nil.
+func (s *Session) Collect(ctx context.Context, run Run, input io.Reader, stdout, stderr io.Writer) (int, error) {
+	run.Stdin = input != nil
 	p, err := s.Start(OpRun, run)
 	if err != nil {
 		return 0, err
 	}
 	defer p.Close()
 	defer context.AfterFunc(ctx, p.Close)()
+	if input != nil {
+		go func() {
+			if data, err := io.ReadAll(input); err != nil {
+				p.Close() // or it would wait for the rest
+			} else if p.Send(api.ChannelStdin, data) == nil {
+				_ = p.Send(api.ChannelEndInput, nil) // Receive reports a broken link
+			}
+		}()
+	}
 	for {
 		channel, payload, err := p.Receive()
-		if err != nil {
-			return 0, cmp.Or(ctx.Err(), err)
-		}
-		if channel == api.ChannelExit {
+		switch {
+		case err != nil:
+		case channel == api.ChannelStdout:
+			_, err = stdout.Write(payload)
+		case channel == api.ChannelStderr:
+			_, err = stderr.Write(payload)
+		default:
 			var exit api.Exit
 			err := json.Unmarshal(payload, &exit)
 			return exit.Code, err
 		}
-		if _, err := w.Write(payload); err != nil {
-			return 0, err
+		if err != nil {
+			return 0, cmp.Or(ctx.Err(), err)
 		}
 	}
 }

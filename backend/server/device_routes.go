@@ -56,7 +56,11 @@ var deviceRoutes = map[string]accessCheck{
 	"DELETE " + inSandbox + "/terminals/{id}": anyDevice,
 	"POST " + inSandbox + "/pasted-images":    anyDevice,
 
-	"POST " + agentPath + "/prompts": anyDevice,
+	"POST " + agentPath + "/prompts":   anyDevice,
+	"DELETE " + agentPath + "/prompts": anyDevice,
+	"POST " + agentPath + "/retry":     anyDevice,
+	"POST " + agentPath + "/start":     anyDevice,
+	"GET " + agentPath + "/log":        anyDevice,
 
 	"GET " + mcpServers:    anyDevice,
 	"PUT " + mcpServers:    reading((*deviceCall).putMCPServer),

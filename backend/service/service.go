@@ -165,7 +165,17 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 		Home: h, Store: db, Loader: loader, Approvals: approvals, Changed: notifier.Changed,
 		Engines: &sandbox.Engines{Open: used.Open, Host: host.Runner{Home: h, Program: program}, Machine: computer.VM},
 	})
-	shared, err := features.Load(sandboxes, features.Parts{Images: images, Relay: relay, Ports: ports, Vault: vault, Access: access})
+	approvals.Unattended = func(name string) bool {
+		s, err := sandboxes.Find(name)
+		return err == nil && s.Record().Unattended
+	}
+	relay.Questions.Unattended = approvals.Unattended
+	builtIn := chat.New(chat.Parts{
+		Store: db, Vault: vault, Sandboxes: features.Tools{Manager: sandboxes}, Transport: relay.Direct, Agents: access.List,
+	})
+	shared, err := features.Load(sandboxes, features.Parts{
+		Images: images, Relay: relay, Ports: ports, Vault: vault, Access: access, Chat: builtIn,
+	})
 	if err != nil {
 		return server.Parts{}, err
 	}
@@ -186,9 +196,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 			Engines: used, Images: images, Loader: loader, Store: db,
 			Sandboxes: features.Holdings{Sandboxes: sandboxes, Checkpoints: shared.Checkpoints},
 		},
-		Chat: chat.New(chat.Parts{
-			Store: db, Vault: vault, Sandboxes: features.Tools{Manager: sandboxes}, Transport: relay.Direct, Agents: access.List,
-		}),
+		Chat:         builtIn,
 		Remotes:      &remote.Registry{Home: h, Release: options.Release, Program: program, Ports: ports, Changed: notifier.Changed},
 		RemoteCopies: folders, Frontend: options.Frontend, WebAddress: web.String(),
 	}, err

@@ -149,6 +149,7 @@ func TestEachAgentWorksUnderTheRules(t *testing.T) {
 					}
 					return !busy
 				})
+				equal(t, "the outcome after Esc", p.sandbox(name).AgentStatus.Outcome, api.AgentInterrupted)
 			}
 
 			ask("run `touch allowed.txt`")
@@ -178,7 +179,7 @@ func TestEachAgentWorksUnderTheRules(t *testing.T) {
 
 			ask("please fail")
 			terminal.shows("scripted-failure")
-			p.awaitAgent(name, api.AgentFinished)
+			p.waits(name, 1, "failed", "scripted-failure")
 
 			p.paddock("share", name, p.folder("more"), "--yes")
 			terminal = p.inTerminal("run", a.id, folder, "--name", name)

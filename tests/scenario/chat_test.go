@@ -71,6 +71,15 @@ func TestTheBuiltInAgentWorksUnderTheRules(t *testing.T) {
 		return c.Kind == api.AtTurnStart && c.Label == "make the files"
 	}), true)
 	p.paddock("undo", name, "--yes")
+	server.Then(chatmodel.Reply{Status: 400, Body: `{"error": {"message": "scripted-failure"}}`})
+	p.tell(name, "/again")
+	p.waits(name, 1, "scripted-failure")
+	server.Then(chatmodel.Reply{Text: "Once more."})
+	p.paddock("retry", name)
+	p.waits(name, 0)
+	contains(t, lastHistory(server), "make the files", `"/again"`)
+	contains(t, p.paddock("logs", name), "> make the files\n  First this.\n* write a.txt\n* exec env\n| ",
+		"no pipes", "> /again\n  Once more.")
 	equal(t, "files left", exists(folder+"/a.txt") || exists(folder+"/yes"), false)
 
 	// Ctrl-C withdraws a request, and kills a command.

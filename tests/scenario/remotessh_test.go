@@ -172,6 +172,10 @@ func TestAnAgentOnAServerGetsOnlyTheKeyThatItIsGiven(t *testing.T) {
 	contains(t, agent.stdout.String(), "The tool said: wrote-42")
 	p.paddock("apply", "far-shop", "--yes")
 	equal(t, "in the original folder", p.hostShell(folder, "cat made.txt"), "hello")
+	p.paddock("set", "far-shop", "--unattended")
+	p.tell("far-shop", "run `rm made.txt`")
+	p.waits("far-shop", 0, "finished")
+	contains(t, p.paddock("logs", "far-shop"), "wrote-42", "Not run: rm made.txt")
 
 	equal(t, "the variables inside", p.sh("far-shop", `echo "$ANTHROPIC_API_KEY[$PRIVATE]"`), secret.Placeholder("ANTHROPIC_API_KEY")+"[]")
 	equal(t, "what holds the key inside",

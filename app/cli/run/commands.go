@@ -1,4 +1,4 @@
-// Package run has the commands that join this terminal to an agent or a program in a sandbox.
+// Package run has the commands that start, steer and follow an agent or a program in a sandbox.
 package run
 
 import (
@@ -9,5 +9,7 @@ import (
 
 // Commands returns the top-level commands of this package.
 func Commands(c *session.Session) []*cobra.Command {
-	return []*cobra.Command{runCommand(c), execCommand(c)}
+	return []*cobra.Command{
+		runCommand(c), attachCommand(c), tellCommand(c), waitCommand(c), retryCommand(c), logsCommand(c), execCommand(c),
+	}
 }

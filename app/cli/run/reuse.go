@@ -15,6 +15,7 @@ import (
 	"paddock/app/cli/send"
 	"paddock/app/cli/setup"
 	"paddock/backend/api"
+	"paddock/backend/text/visible"
 )
 
 // checkEphemeral keeps `run --ephemeral` from dooming the home of a sandbox that was made to last.
@@ -58,6 +59,9 @@ func sandboxFor(
 			found, err = sandboxes.Create(ctx, c, request)
 		}
 	}
+	if err == nil {
+		c.Out.Note("Made the sandbox %s.", found.Name)
+	}
 	return found, err
 }
 
@@ -67,7 +71,16 @@ func reuse(ctx context.Context, c *session.Session, sandbox api.Sandbox, request
 		return sandbox, err
 	}
 	change, shares := changesFor(sandbox, request)
+	c.Out.Note("Using the sandbox %s.", sandbox.Name)
+	var rules []api.Rule
+	if len(change.Allow)+len(change.Deny) > 0 {
+		rules, _ = c.Rules(ctx) // the change reports a failure
+	}
+	before := sandbox
 	sandbox, err := sandboxes.Change(ctx, c, sandbox.Name, change, shares, yes)
+	if changes := changedSettings(before, sandbox, request, rules); err == nil && len(changes) > 0 {
+		c.Out.Note("Its settings have changed, for later runs too: %s.", visible.Text(strings.Join(changes, "; ")))
+	}
 	if err != nil || sandbox.State == api.Paused { // only `start` lets it run above its cap
 		return sandbox, err
 	}
@@ -133,6 +146,9 @@ func changesFor(sandbox api.Sandbox, request api.CreateSandbox) (api.ChangeSandb
 	}
 	if request.Unprotected {
 		change.Unprotected = &request.Unprotected
+	}
+	if request.Unattended {
+		change.Unattended = &request.Unattended
 	}
 	if request.SSHAgent {
 		change.SSHAgent = &request.SSHAgent

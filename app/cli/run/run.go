@@ -1,6 +1,9 @@
 package run
 
 import (
+	"context"
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"paddock/app/cli/agents"
@@ -9,7 +12,6 @@ import (
 	"paddock/app/cli/internal/flags"
 	"paddock/app/cli/internal/progress"
 	"paddock/app/cli/internal/session"
-	"paddock/app/cli/internal/terminal"
 	"paddock/app/cli/projectsetup"
 	"paddock/backend/agent"
 	"paddock/backend/api"
@@ -20,12 +22,13 @@ func runCommand(c *session.Session) *cobra.Command {
 		Use: "run AGENT [FOLDER[:rw|:ro|:copy]...] [-- ARGS...]", Short: "Attach to an agent's sandbox for a folder, creating it if need be",
 		Long: "Attach to the sandbox that runs AGENT (claude, codex, gemini, opencode, shell, or one of your own) on FOLDER, " +
 			"creating it if need be.\n" +
-			"Ctrl-] detaches and leaves the agent running. With ARGS, or without a terminal, the agent runs once and ends with this command.",
+			"Ctrl-] detaches and leaves the agent running. Without a terminal, the agent runs once and ends with this command.",
 		Args: cobra.MinimumNArgs(1), ValidArgsFunction: c.CompleteAgent,
 	}
 	request, yes := flags.Sandbox(c, cmd), flags.Yes(cmd)
 	flags.OnServer(c, cmd)
 	cmd.Flags().StringVar(&request.Name, "name", "", "the `NAME` of a new sandbox; by default its folder's")
+	detach := cmd.Flags().BoolP("detach", "d", false, "start the agent, with its ARGS, and return")
 	kinds := agents.BringFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		ctx, extra := cmd.Context(), []string{}
@@ -40,11 +43,22 @@ func runCommand(c *session.Session) *cobra.Command {
 				return err
 			}
 		}
-		request.Agent = args[0]
+		if request.Agent = args[0]; *detach && request.Agent == agent.Shell && len(extra) > 0 {
+			return exit.Usagef("-d starts an agent, and a shell is none; run the command with `paddock exec`")
+		}
 		if err := kinds.Check(request.Agent); err != nil {
 			return err
 		}
 		sandbox, err := sandboxFor(ctx, c, *request, args[1:], *yes)
+		// With arguments or a pipe it runs once. An agent that the person has talked to is theirs to stop.
+		once := (len(extra) > 0 || !inTerminal(c)) && !*detach
+		if err == nil && request.Ephemeral != nil && *request.Ephemeral {
+			defer func() {
+				if once {
+					endEphemeral(ctx, c, sandbox.Name)
+				}
+			}()
+		}
 		if err == nil {
 			err = agents.Bring(ctx, c, sandbox.Name, request.Agent, *kinds)
 		}
@@ -55,12 +69,38 @@ func runCommand(c *session.Session) *cobra.Command {
 		if err != nil {
 			return exit.NeverRan(err)
 		}
-		interactive := c.In.Interactive && terminal.Is(c.Out.Stdout)
-		if len(extra) == 0 && interactive {
-			return attach(ctx, c, sandbox.Name)
+		if *detach {
+			return startDetached(ctx, c, sandbox, extra)
 		}
-		defer progress.AnnounceApprovals(ctx, c, sandbox.Name, !interactive)()
-		return execute(ctx, c, sandbox.Name, api.Command{Agent: true, Argv: extra, Stdin: true}, interactive)
+		if inTerminal(c) && (len(extra) == 0 || hasFreeTerminal(ctx, c, sandbox)) {
+			detached, err := attach(ctx, c, sandbox.Name, api.Attach{Args: extra, Restart: true})
+			once = once && !detached
+			return err
+		}
+		defer progress.AnnounceApprovals(ctx, c, sandbox.Name, !inTerminal(c))()
+		return execute(ctx, c, sandbox.Name, api.Command{Agent: true, Argv: extra, Stdin: true}, inTerminal(c))
 	}
 	return cmd
+}
+
+// hasFreeTerminal reports whether an agent with arguments can run in the terminal that outlives this command.
+func hasFreeTerminal(ctx context.Context, c *session.Session, sandbox api.Sandbox) bool {
+	if sandbox.Agent == agent.Shell {
+		return false
+	}
+	terminals, _ := c.Terminals(ctx, sandbox.Name) // the run reports a failure
+	if slices.ContainsFunc(terminals, func(t api.Terminal) bool { return t.ID == api.AgentTerminal && !t.Ended }) {
+		c.Out.Note("Its agent is running already, so this is a second one, which ends with this command.")
+		return false
+	}
+	return true
+}
+
+func startDetached(ctx context.Context, c *session.Session, sandbox api.Sandbox, args []string) (err error) {
+	if sandbox.Agent != agent.Shell {
+		if sandbox, err = c.StartAgent(ctx, sandbox.Name, args); err != nil {
+			return exit.NeverRan(err)
+		}
+	}
+	return c.Out.Result(sandbox, "%s is running. Join it with `paddock attach %[1]s`.", sandbox.Name)
 }

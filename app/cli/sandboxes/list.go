@@ -18,7 +18,7 @@ import (
 
 func describeAgent(s api.Sandbox) string {
 	if doing := client.Doing(s); doing != "" {
-		return s.Agent + ", " + doing
+		return strings.TrimSuffix(fmt.Sprintf("%s, %s: %.40s", s.Agent, doing, s.AgentStatus.Activity), ": ")
 	}
 	return s.Agent
 }
@@ -63,6 +63,9 @@ func lsCommand(c *session.Session) *cobra.Command {
 			if !c.Out.JSON {
 				describe.WarnContainers(c.Out, s)
 				describe.WarnToolchains(c.Out, s)
+			}
+			if s.AgentStatus != nil && s.AgentStatus.Reason != "" && !c.Out.JSON {
+				c.Out.Note("%s: its agent: %q", s.Name, s.AgentStatus.Reason)
 			}
 			describe.NoteStop(c.Out, s)
 			projectsetup.Note(c, s)

@@ -46,6 +46,7 @@ func setCommand(c *session.Session) *cobra.Command {
 	flags.Switch(cmd, &shares.ShareDeps, "share-deps", flags.ShareDepsHelp)
 	flags.Switch(cmd, &change.Containers, "containers", strings.TrimSuffix(flags.ContainersHelp, "."))
 	flags.Switch(cmd, &change.Unprotected, "unprotected", flags.UnprotectedHelp)
+	flags.Switch(cmd, &change.Unattended, "unattended", flags.UnattendedHelp)
 	flags.Image(cmd, &change.Image)
 	yes = flags.Yes(cmd)
 	return cmd

@@ -3,6 +3,7 @@
 package approval
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -38,6 +39,8 @@ type Request struct {
 	Reason, Detail, Accept, Refuse string
 	// Diff goes there too, if Detail is a changed text.
 	Diff []api.Hunk
+	// Warning is set if the card tells of a danger that no answer ends. It stays up in an unattended sandbox too.
+	Warning bool
 	// Mode is read again whenever a waiting command is checked anew.
 	Mode func() api.ApprovalMode
 	// Undoable, if set, is read with it. It says whether all that the command can change in shared folders can be brought back.
@@ -61,6 +64,8 @@ type resolution struct {
 	outcome    api.Outcome
 	by, reason string
 	told       string // to the agent
+	// unasked says that nobody has carried out the denial yet.
+	unasked bool
 }
 
 type waiting struct {
@@ -88,6 +93,9 @@ func (q *Queue) basisOf(request Request) basis {
 
 // Queue holds the rules and the waiting requests.
 type Queue struct {
+	// Unattended, if set, says whether nobody answers for a sandbox. Set it before the Queue is used.
+	Unattended func(sandbox string) bool
+
 	store   *store.Store
 	changed func()
 	boards  []CardSource
@@ -129,6 +137,10 @@ func (q *Queue) Decide(ctx context.Context, request Request) (Ruling, error) {
 		result = <-w.decided
 	}
 	entry, err := q.log(request, result)
+	if result.unasked && request.Act != nil {
+		_, failure := request.Act(false)
+		err = cmp.Or(err, failure)
+	}
 	if err == nil {
 		err = ctx.Err()
 	}
@@ -167,7 +179,7 @@ func (q *Queue) enter(w *waiting, call *api.CallRef) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.waiting = append(q.waiting, w)
-	if q.applyRules(w) {
+	if q.applyRules(w) || q.denyUnattended(w) {
 		return
 	}
 	queued, size := 0, 0
@@ -230,7 +242,9 @@ func (q *Queue) resolve(w *waiting, result resolution) bool {
 
 func (q *Queue) reconsider() {
 	for _, w := range slices.Clone(q.waiting) {
-		q.applyRules(w)
+		if !q.applyRules(w) {
+			q.denyUnattended(w)
+		}
 	}
 	q.changed()
 }

@@ -110,6 +110,7 @@ func (u *turn) start(prompt string) error {
 		u.record.State, u.record.Model, u.record.UpdatedAt = api.TurnWorking, u.endpoint.ChatModel, time.Now().UTC()
 		u.record.Turn = u.add(store.ChatItem{ChatItem: api.ChatItem{Kind: api.ItemPrompt, Text: prompt}})
 	})
+	reported := u.report()
 	go func(cause error) {
 		defer leave()
 		defer u.endpoint.close()
@@ -120,6 +121,7 @@ func (u *turn) start(prompt string) error {
 			cause = context.Cause(ctx)
 		}
 		end() // first, so that whoever sees the turn end can undo it
+		reported(cause)
 		u.finish(cause)
 	}(err)
 	return err

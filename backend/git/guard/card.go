@@ -89,7 +89,7 @@ func (r *record) request() approval.Request {
 		request.Action, risk = "add a git hook", "Git would run it on this computer, outside the sandbox."
 	}
 	if r.Failure != "" {
-		request.Refuse = "Dismiss"
+		request.Refuse, request.Warning = "Dismiss", true
 		request.Reason = fmt.Sprintf("%s Paddock could NOT set it aside (%s). Remove it before you run git in this folder.", risk, r.Failure)
 		return request
 	}

@@ -31,6 +31,7 @@ type hookEvent struct {
 	Transcript json.RawMessage `json:"transcript_path"`
 	// A map, since a struct would let the model's "Command" stand in for "command".
 	Input map[string]any `json:"tool_input"`
+	story
 }
 
 func (e *hookEvent) read(in io.Reader) error {

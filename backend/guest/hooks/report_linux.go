@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"paddock/backend/api"
 	"paddock/backend/link"
 )
 
@@ -35,7 +36,14 @@ type turnReport struct {
 	Agent      int    `json:"agent"`    // its process
 	Terminal   string `json:"terminal"` // where that writes
 	Transcript string `json:"transcript"`
+
+	Conversation string           `json:"conversation"`
+	Text         string           `json:"text"`    // for the log
+	Outcome      api.AgentOutcome `json:"outcome"` // with TurnEnds
 }
+
+// outcomes say how a turn has ended, by the name of its last event.
+var outcomes = map[string]api.AgentOutcome{"StopFailure": api.AgentFailed, "Interrupt": api.AgentInterrupted}
 
 // ReportTurn is an agent's hook for the start and the end of a turn and of its tools. It returns
 // once the checkpoint is taken. A tool does not start without one; any other failure is only shown to the person.
@@ -67,6 +75,8 @@ func sendReport(hook hookEvent) error {
 	if event == link.ToolStarts {
 		report.Input = fmt.Sprintf("%.4096v %.4096v %.16384v", hook.Input["file_path"], hook.Input["filePath"], hook.Input["command"])
 	}
+	report.Text, report.Outcome = hook.text(event), outcomes[hook.Event]
+	report.Conversation = head(firstText(hook.Conversation), link.MaxCallID)
 	report.Terminal, _ = os.Readlink(fmt.Sprintf("/proc/%d/fd/1", report.Agent))
 	_ = json.Unmarshal(hook.Transcript, &report.Transcript) // not every agent has one
 	return askGuest(turnTimeout, link.OpTurn, report, nil)

@@ -47,6 +47,9 @@ func (t *Turns) answerHook(hook *link.Stream, request link.Request) error {
 		} else if err != nil {
 			return err
 		}
+		if !ruling.Allow {
+			t.Notice("Not run: " + head(gate.Command, maxSubject) + "\n" + ruling.Reason)
+		}
 		return hook.Reply(ruling)
 	})
 }

@@ -1,7 +1,10 @@
 package hooks
 
 import (
+	"bufio"
 	"bytes"
+	"errors"
+	"io"
 	"os"
 	"syscall"
 	"time"
@@ -11,6 +14,7 @@ const (
 	transcriptChunk = 64 << 10
 	// More than any sign is long, so that one which is cut in two is found.
 	transcriptOverlap = 256
+	maxLine           = 1 << 20
 	chunksAtOnce      = 256
 	dateField         = `"timestamp":"`
 )
@@ -19,6 +23,7 @@ const (
 type transcript struct {
 	path        string
 	start, read int64
+	lined       int64 // the end of the last whole line that was read
 	since       time.Time
 	dated       bool // it has lines with a date
 }
@@ -28,7 +33,7 @@ func transcriptFromNow(path string) transcript {
 	if err != nil {
 		return transcript{path: path, since: time.Now()}
 	}
-	return transcript{path: path, start: info.Size(), read: info.Size(), since: time.Now()}
+	return transcript{path: path, start: info.Size(), read: info.Size(), lined: info.Size(), since: time.Now()}
 }
 
 // gains reads on, and returns those of the texts that it meets.
@@ -54,6 +59,32 @@ func (t *transcript) gains(texts []string) map[string]bool {
 		}
 	}
 	return found
+}
+
+// lines reads on, and hands over each new line of the turn. One that is too long to be a reply is passed over.
+func (t *transcript) lines(see func(line []byte)) {
+	if info, err := os.Stat(t.path); err != nil || info.Size() <= t.lined {
+		return
+	}
+	file, err := os.OpenFile(t.path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return
+	}
+	defer file.Close()
+	var line []byte
+	reader := bufio.NewReaderSize(io.NewSectionReader(file, t.lined, chunksAtOnce*transcriptChunk), transcriptChunk)
+	for {
+		part, err := reader.ReadSlice('\n')
+		if line = append(line, part...); err == nil || len(line) > maxLine {
+			if t.dated = t.dated || bytes.Contains(line, []byte(dateField)); err == nil && t.holds(line, "{") {
+				see(line)
+			}
+			t.lined, line = t.lined+int64(len(line)), line[:0]
+		}
+		if err != nil && !errors.Is(err, bufio.ErrBufferFull) {
+			return
+		}
+	}
 }
 
 // holds passes over lines that are dated before the turn: an agent may write the last one's end only now.

@@ -1,7 +1,9 @@
 package hooks
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"slices"
 	"strings"
 	"sync"
@@ -28,7 +30,26 @@ type Turns struct {
 	open    map[int]*turn // by the agent's process
 	ended   time.Time     // the last one
 	changed chan struct{} // closed, and replaced, when the status changes
+
+	id           string // of this run of the guest
+	last         ending
+	log          journal
+	own          string    // the terminal of the sandbox's own agent
+	prompted     time.Time // when that last took a prompt
+	conversation link.Conversation
+	delivery     link.Delivery
 }
+
+// ending is how a turn has ended.
+type ending struct {
+	outcome api.AgentOutcome
+	reason  string
+}
+
+var (
+	interrupted = ending{api.AgentInterrupted, "The turn was interrupted."}
+	killed      = ending{api.AgentFailed, "The agent was killed, or crashed, in the middle of its turn."}
+)
 
 type turn struct {
 	life  context.Context
@@ -40,10 +61,15 @@ type turn struct {
 	terminal   string
 	transcript transcript
 	tools      map[string]string // the names of those that run, by their calls
+	// unprompted is true of work that the agent does between turns, as when a subagent has outlasted one.
+	unprompted bool
+	said       string // its last reply
+	failure    string // why its model gave no answer, unless it has since
+	ending     ending // once that is known
 }
 
 func newTurns() *Turns {
-	return &Turns{open: map[int]*turn{}, changed: make(chan struct{})}
+	return &Turns{open: map[int]*turn{}, changed: make(chan struct{}), id: rand.Text()}
 }
 
 // SetSigns says how to tell what an agent is doing where no hook says it.
@@ -87,16 +113,16 @@ func (t *Turns) note(report turnReport) bool {
 	question := event != link.TurnStarts && slices.Contains(t.signs.Questions, report.Label)
 	if open == nil && (event == link.TurnStarts || event == link.ToolStarts) {
 		open = &turn{began: time.Now(), resumed: time.Now(), terminal: report.Terminal, transcript: transcriptFromNow(report.Transcript)}
-		open.tools = map[string]string{}
+		open.tools, open.unprompted = map[string]string{}, true
 		open.life, open.end = context.WithCancel(context.Background())
 		t.open[report.Agent] = open
 		go t.watch(report.Agent, open)
-		t.announce()
 	}
 	if open != nil {
+		defer t.announce()
+		t.tell(open, report)
 		if waiting := event == asksUser || question && event == link.ToolStarts; waiting != open.waiting && event != link.TurnEnds {
 			open.waiting, open.resumed = waiting, time.Now()
-			t.announce()
 		}
 		switch {
 		case event == link.TurnStarts:
@@ -113,6 +139,55 @@ func (t *Turns) note(report turnReport) bool {
 	return event != asksUser && !question
 }
 
+// tell adds a report to the log, after what the agent has said before it.
+func (t *Turns) tell(open *turn, report turnReport) {
+	t.listen(open)
+	switch report.Event {
+	case link.TurnStarts:
+		open.unprompted, open.said, open.failure, open.ending = false, "", "", ending{}
+		if own := open.terminal == t.own && t.own != ""; own {
+			t.prompted, t.conversation = time.Now(), link.Conversation{ID: report.Conversation, Own: true}
+		} else if len(t.open) == 1 { // not one that another agent has started
+			t.conversation = link.Conversation{ID: report.Conversation}
+		}
+		t.log.add(api.LogPrompt, "", report.Text)
+	case link.ToolStarts:
+		open.failure = ""
+		t.log.add(api.LogTool, report.Label, report.Text)
+	case link.ToolEnds:
+		if report.Text != "" {
+			t.log.add(api.LogOutput, "", report.Text)
+		}
+	case link.TurnEnds:
+		switch report.Outcome {
+		case api.AgentFailed:
+			open.ending = ending{api.AgentFailed, cmp.Or(plainFailure(report.Text), "The model gave no answer.")}
+		case api.AgentInterrupted:
+			open.ending = interrupted
+		default:
+			open.ending = ending{outcome: api.AgentDone}
+			// The transcript may have its parts already, or may be written later.
+			if report.Text != "" && open.failure == "" && (open.said == "" || !strings.HasSuffix(report.Text, open.said)) {
+				open.said = report.Text
+				t.log.add(api.LogReply, "", report.Text)
+			}
+		}
+	}
+}
+
+// listen takes what an agent has said from its transcript.
+func (t *Turns) listen(open *turn) {
+	open.transcript.lines(func(line []byte) {
+		if failure := quoted(line, t.signs.Failures); failure != "" {
+			open.failure = plainFailure(failure)
+		} else if reply := quoted(line, t.signs.Replies); reply != "" && reply != open.said && open.ending.outcome == "" {
+			open.said, open.failure = reply, ""
+			t.log.add(api.LogReply, "", reply)
+			t.announce()
+		}
+	})
+}
+
 func (t *Turns) announce() {
 	close(t.changed)
 	t.changed = make(chan struct{})
@@ -125,7 +200,13 @@ func (t *Turns) finish(life context.Context, agent int) {
 	if open := t.open[agent]; open != nil && open.life == life {
 		open.end()
 		delete(t.open, agent)
-		t.ended = time.Now()
+		t.ended, t.last = time.Now(), open.ending
+		if open.failure != "" { // Gemini CLI's last hook is the same after a failure
+			t.last = ending{api.AgentFailed, open.failure}
+		}
+		if t.last.reason != "" && !open.unprompted {
+			t.log.add(api.LogNotice, "", t.last.reason)
+		}
 		t.announce()
 	}
 }
@@ -160,11 +241,21 @@ func (t *Turns) look(agent int, open *turn) (ended []link.Turn, over bool) {
 	for call := range open.tools {
 		sought = append(sought, result(call))
 	}
+	alive := process.ReadStat(process.Dir(agent)).Alive() // first, so that its last words are read
 	gained := open.transcript.gains(sought)
+	t.listen(open)
 	title, set := vt.TitleOf(open.terminal)
 	idle := !open.waiting && set.After(open.resumed) && time.Since(set) > titleTimeout && hasAnyPrefix(title, t.signs.IdleTitles)
-	alive := process.ReadStat(process.Dir(agent)).Alive()
 	over = idle || !alive || slices.ContainsFunc(t.signs.Endings, func(ending string) bool { return gained[ending] })
+	switch {
+	case !over || open.ending.outcome != "":
+	case open.unprompted:
+		open.ending = cmp.Or(t.last, ending{outcome: api.AgentDone})
+	case !alive:
+		open.ending = killed
+	default:
+		open.ending = interrupted
+	}
 	for call, name := range open.tools {
 		if over || gained[result(call)] {
 			ended = append(ended, link.Turn{Event: link.ToolEnds, Label: name, Call: call})
@@ -172,38 +263,6 @@ func (t *Turns) look(agent int, open *turn) (ended []link.Turn, over bool) {
 		}
 	}
 	return ended, over
-}
-
-func (t *Turns) status() (report link.AgentReport, changed <-chan struct{}) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if len(t.open) == 0 && !t.ended.IsZero() {
-		report = link.AgentReport{State: api.AgentFinished, Age: time.Since(t.ended)}
-	}
-	for _, open := range t.open {
-		if report.Age = max(report.Age, time.Since(open.began)); open.waiting {
-			report.State = api.AgentWaiting
-		} else if report.State == "" {
-			report.State = api.AgentWorking
-		}
-	}
-	return report, t.changed
-}
-
-// Follow sends the service the status, for as long as it listens.
-func (t *Turns) Follow(stream *link.Stream) error {
-	left := stream.UntilPeerLeaves(context.Background())
-	for {
-		report, changed := t.status()
-		if err := stream.SendJSON(api.ChannelStdout, report); err != nil {
-			return err
-		}
-		select {
-		case <-changed:
-		case <-left.Done():
-			return nil
-		}
-	}
 }
 
 func hasAnyPrefix(text string, prefixes []string) bool {

@@ -72,7 +72,7 @@ func (p *played) is(state api.AgentState, told ...link.TurnEvent) {
 	time.Sleep(5 * time.Second)
 	p.telling.Lock()
 	defer p.telling.Unlock()
-	if report, _ := p.status(); report.State != state || !slices.Equal(p.told, told) {
+	if report, _ := p.status(0); report.State != state || !slices.Equal(p.told, told) {
 		p.t.Errorf("%q after %v, want %q after %v", report.State, p.told, state, told)
 	}
 	p.told = nil

@@ -28,7 +28,11 @@ type question struct {
 
 // Questions are the hosts that wait, and the cards that show them.
 type Questions struct {
-	relay *Relay
+	// Unattended, if set, says whether nobody answers for a sandbox. Set it before the relay is used.
+	Unattended func(sandbox string) bool
+
+	relay   *Relay
+	unasked unasked
 	// Fields, so that tests need not wait.
 	linger time.Duration
 	burst  burst
@@ -39,6 +43,9 @@ type Questions struct {
 
 // wait returns once a rule speaks about a target, or nobody has answered in time.
 func (q *Questions) wait(ctx context.Context, grant func() Grant, target Target) {
+	if q.denyUnattended(grant, target) {
+		return
+	}
 	asked := q.join(grant, target)
 	if asked == nil {
 		return
@@ -126,6 +133,8 @@ func (q *Questions) reconsider() {
 		granted := asked.grant()
 		if d := q.relay.Rules.decide(granted, asked.target); d.verdict != api.Ask {
 			decided[asked] = d
+		} else if q.isUnattended(asked.sandbox) {
+			decided[asked] = decision{verdict: api.Deny, rule: api.UnattendedMode}
 		}
 	}
 	q.resolve(func(asked *question) bool { return decided[asked].verdict != "" }, func(asked *question) {

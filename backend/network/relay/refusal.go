@@ -31,12 +31,16 @@ func (r *Relay) isOwnAPI(target Target) bool {
 // refuse logs a decision that does not allow, and words it.
 func (r *Relay) refuse(grant Grant, target Target, d decision) error {
 	next := fmt.Sprintf(" Ask the user to allow it in Paddock's Activity tab, or with: paddock net allow %s %s", grant.Sandbox, target)
-	if d.verdict == api.Ask {
+	asks := d.verdict == api.Ask
+	if asks {
 		d.rule, d.why = "no answer", "no rule allows it, and no answer came"
 	}
 	switch {
 	case d == ownAPI || d == keyToSandbox:
 		next = ""
+	case asks && r.Questions.isUnattended(grant.Sandbox):
+		d.rule, d.why = api.UnattendedMode, "no rule allows it, and this sandbox is unattended, so nobody can"
+		next = " " + api.UnattendedAdvice
 	case grant.Sandbox == "":
 		next = " While an image is prepared, Paddock cannot ask. Allow it with: paddock net allow --global " + target.String()
 	case grant.Mode == api.NetNone:

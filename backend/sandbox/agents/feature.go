@@ -32,14 +32,25 @@ type Feature struct {
 	// Notes are what other features have to tell the model, in Markdown.
 	Notes []func() string
 
+	// Runs counts the runs of the sandbox's own agent outside its terminal.
+	Runs atomic.Int32
+
 	writing  sync.Mutex // keeps two writers off the same file
 	status   statuses
+	open     sync.Once
+	opened   *agentLog
 	loggedIn atomic.Value // the ids of the agents that were last seen to have a login beside a key
+}
+
+func (f *Feature) log() *agentLog {
+	f.open.Do(func() { f.opened = &agentLog{path: filepath.Join(f.Sandbox.Dir(), "agent-log.jsonl")} })
+	return f.opened
 }
 
 // New implements sandbox.Feature.
 func (f *Feature) New(request api.CreateSandbox, record *store.Sandbox) error {
 	record.Agent, record.BuiltIn = cmp.Or(request.Agent, agent.Shell), request.BuiltIn
+	record.Unattended = request.Unattended
 	if _, err := agent.Find(record.Agent); err != nil {
 		return err
 	}
@@ -47,6 +58,12 @@ func (f *Feature) New(request api.CreateSandbox, record *store.Sandbox) error {
 		return api.Errorf(api.CodeInvalid, "A terminal agent's commands can be checked only in a container.").
 			Then("Use a container, or give the agent this sandbox's tools with `paddock mcp`.")
 	}
+	return nil
+}
+
+// Plan implements sandbox.Feature.
+func (f *Feature) Plan(_ context.Context, c *sandbox.Change) error {
+	c.Edit(func(r *store.Sandbox) { r.Unattended = *cmp.Or(c.Unattended, &r.Unattended) })
 	return nil
 }
 
@@ -196,11 +213,12 @@ func (f *Feature) Greet(hello *link.Hello) error {
 
 // Describe implements sandbox.Feature.
 func (f *Feature) Describe(status sandbox.Status, described *api.Sandbox) {
-	described.Agent, described.BuiltIn = status.Record.Agent, status.Record.BuiltIn
-	if status.State != api.Running {
+	record := status.Record
+	described.Agent, described.BuiltIn, described.Unattended = record.Agent, record.BuiltIn, record.Unattended
+	if record.Status.State == "" || status.State == api.Unreachable {
 		return
 	}
-	if described.AgentStatus = f.status.foremost(); described.AgentStatus.Busy() && f.Sandbox.HasCard() {
+	if described.AgentStatus = &record.Status; record.Status.Busy() && f.Sandbox.HasCard() {
 		described.AgentStatus.State = api.AgentWaiting
 	}
 }

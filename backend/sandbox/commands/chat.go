@@ -7,7 +7,7 @@ import (
 	"paddock/backend/api"
 )
 
-// chatSource stands for all of the built-in agent's conversations in a sandbox's status.
+// chatSource stands for the built-in agent where an agent's id is asked for.
 const chatSource = "chat"
 
 var errTurnCut = api.Errorf(api.CodeLost, "The sandbox stopped, or its connection broke, in the middle of this turn.").
@@ -35,7 +35,6 @@ func (f *Feature) BeginTurn(ctx context.Context, prompt string) (turn context.Co
 	f.chat.mu.Lock()
 	defer f.chat.mu.Unlock()
 	if f.chat.count++; f.chat.count == 1 {
-		f.Agents.Report(chatSource, api.AgentWorking)
 		_ = f.History.Work().TurnStarts(s.Context(), prompt)
 	}
 	return turn, func() {
@@ -45,7 +44,6 @@ func (f *Feature) BeginTurn(ctx context.Context, prompt string) (turn context.Co
 		defer f.chat.mu.Unlock()
 		if f.chat.count--; f.chat.count == 0 && !s.Status().Removed {
 			_ = f.History.Work().TurnEnds(s.Context())
-			f.Agents.Report(chatSource, api.AgentFinished)
 		}
 	}, nil
 }

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"paddock/backend/agent"
 	"paddock/backend/agent/mcptools"
@@ -68,7 +69,8 @@ func (f *Feature) Exec(ctx context.Context, command api.Command) (*link.Process,
 		return nil, err
 	}
 	defer release()
-	if command.Agent {
+	isAgent := command.Agent
+	if isAgent {
 		own := f.Sandbox.Record().Agent
 		definition, err := agent.Find(own)
 		if err != nil {
@@ -85,7 +87,16 @@ func (f *Feature) Exec(ctx context.Context, command api.Command) (*link.Process,
 		return nil, err
 	}
 	awake := f.Sandbox.Awake.Hold()
-	return f.start(l, link.OpRun, link.Run{Argv: command.Argv, Stdin: command.Stdin, TTY: command.TTY}, func() { end(); awake() })
+	if isAgent {
+		f.Agents.Runs.Add(1)
+	}
+	return f.start(l, link.OpRun, link.Run{Argv: command.Argv, Stdin: command.Stdin, TTY: command.TTY}, sync.OnceFunc(func() {
+		end()
+		awake()
+		if isAgent {
+			f.Agents.Runs.Add(-1)
+		}
+	}))
 }
 
 // Attach joins one of the sandbox's terminals, which runs on when it is closed. Only typing in it keeps the sandbox awake.
@@ -107,20 +118,44 @@ func (f *Feature) Attach(ctx context.Context, terminal string, attach api.Attach
 		return nil, err
 	}
 	f.Agents.CheckLogins(ctx, l)
+	if len(attach.Args) > 0 {
+		if err := f.checkFree(ctx, terminal); err != nil {
+			return nil, err
+		}
+	}
 	end, err := f.begin(api.Command{Argv: definition.Command, Agent: definition.Gate != api.GateNone, TTY: &attach.Size})
 	if err != nil {
 		return nil, err
 	}
-	return f.start(l, link.OpTerminal, link.Terminal{ID: id, Argv: f.terminalCommand(definition), Attach: attach}, end)
+	record := f.Sandbox.Record()
+	open := link.Terminal{ID: id, Argv: definition.Command, Attach: attach}
+	if len(attach.Args) > 0 {
+		open.Argv, open.Attach.Args, open.Attach.Restart = slices.Concat(open.Argv, attach.Args), nil, true
+	} else if program != agent.Shell {
+		open.Argv = AgentCommand(record, definition)
+	}
+	if program != agent.Shell && record.Resume {
+		_ = f.Sandbox.Save(func(r *store.Sandbox) { r.Resume = false }) // else it resumes once more
+	}
+	return f.start(l, link.OpTerminal, open, end)
 }
 
-// terminalCommand resumes the agent's conversation, once, after a restart for a change.
-func (f *Feature) terminalCommand(definition agent.Definition) []string {
-	if record := f.Sandbox.Record(); !record.Resume || definition.ID != record.Agent || definition.Resume == nil {
-		return definition.Command
+// AgentCommand starts a sandbox's own agent. The first start after a stop takes up its conversation.
+func AgentCommand(record store.Sandbox, definition agent.Definition) []string {
+	switch args := definition.ConversationArgs(record.Conversation); {
+	case record.Resume && args != nil:
+		return slices.Concat(definition.Command, args)
+	case record.Resume && definition.Resume != nil:
+		return definition.Resume
 	}
-	_ = f.Sandbox.Save(func(r *store.Sandbox) { r.Resume = false }) // else it resumes once more
-	return definition.Resume
+	return definition.Command
+}
+
+// ReadyForAgent makes sure of the masks and the checkpoints, before the sandbox's own agent is started or given a prompt.
+func (f *Feature) ReadyForAgent(l *sandbox.Link) error {
+	f.Agents.CheckLogins(l.Context, l)
+	_, err := f.begin(api.Command{Agent: true})
+	return err
 }
 
 // begin counts what changes while a client follows a process as the sandbox's work.

@@ -1,9 +1,8 @@
 package commands
 
 import (
-	"cmp"
+	"bytes"
 	"context"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
+	"paddock/backend/internal/bounded"
 	"paddock/backend/link"
 	"paddock/backend/store"
 	"paddock/backend/text/visible"
@@ -58,6 +58,16 @@ func (f *Feature) Terminals(ctx context.Context) ([]api.Terminal, error) {
 	return list, nil
 }
 
+// checkFree refuses arguments for a terminal whose program runs.
+func (f *Feature) checkFree(ctx context.Context, terminal string) error {
+	list, err := f.Terminals(ctx)
+	if slices.ContainsFunc(list, func(t api.Terminal) bool { return t.ID == terminal && !t.Ended }) {
+		return api.Errorf(api.CodeConflict, "The %s of %s is running, so it cannot be given arguments.", terminal, f.Sandbox.Name).
+			Then("Attach with none, or end it first.")
+	}
+	return err
+}
+
 // CloseTerminal ends a terminal's program, and drops its output.
 func (f *Feature) CloseTerminal(ctx context.Context, terminal string) error {
 	l, release, err := f.Sandbox.Use(ctx)
@@ -89,32 +99,12 @@ func (f *Feature) PasteImage(ctx context.Context, image []byte) (api.PastedImage
 		return api.PastedImage{}, err
 	}
 	defer release()
-	process, err := l.Start(link.OpRun, link.Run{Argv: []string{"sh", "-c", keepImage, "sh", "image." + kind}, Stdin: true})
-	if err != nil {
-		return api.PastedImage{}, err
-	}
-	defer process.Close()
-	defer context.AfterFunc(ctx, process.Close)()
-	go func() {
-		if process.Send(api.ChannelStdin, image) == nil {
-			_ = process.Send(api.ChannelEndInput, nil) // Receive reports a broken link
-		}
-	}()
-	said := map[api.Channel]string{}
-	for said[api.ChannelExit] == "" {
-		channel, payload, err := process.Receive()
-		if err != nil {
-			return api.PastedImage{}, cmp.Or(ctx.Err(), err)
-		}
-		if len(said[channel])+len(payload) <= 4096 {
-			said[channel] += string(payload)
-		}
-	}
-	var exit api.Exit
-	if json.Unmarshal([]byte(said[api.ChannelExit]), &exit) != nil || exit.Code != 0 {
-		complaint := visible.Text(strings.TrimSpace(said[api.ChannelStderr]))
-		return api.PastedImage{}, api.Errorf(api.CodeConflict, "The image could not be saved in the sandbox: %.200s", complaint).
+	var path, complaint bounded.Head
+	run := link.Run{Argv: []string{"sh", "-c", keepImage, "sh", "image." + kind}}
+	code, err := l.Collect(ctx, run, bytes.NewReader(image), &path, &complaint)
+	if err == nil && code != 0 {
+		err = api.Errorf(api.CodeConflict, "The image could not be saved in the sandbox: %.200s", visible.Text(complaint.String())).
 			Then("Check that /tmp has room there, and paste it again.")
 	}
-	return api.PastedImage{Path: said[api.ChannelStdout]}, nil
+	return api.PastedImage{Path: path.String()}, err
 }

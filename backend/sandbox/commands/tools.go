@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"path"
 	"strings"
 
@@ -102,7 +101,7 @@ func (f *Feature) fileTool(ctx context.Context, tool string, args, result any, a
 		return err
 	}
 	defer release()
-	end, err := f.beginTool(ctx, tool, "", fmt.Sprintf("%s", args))
+	end, err := f.beginTool(ctx, tool, "", writtenPath(args))
 	if err != nil {
 		return err
 	}
@@ -124,6 +123,21 @@ func (f *Feature) fileTool(ctx context.Context, tool string, args, result any, a
 		return api.Errorf(api.CodeConflict, "The path now leads to %s, which is not what was allowed.", reply.Outside).Then("Try again.")
 	}
 	return json.Unmarshal(reply.Result, result)
+}
+
+// writtenPath is the file that a tool's arguments would change. A name in its content is none that it makes.
+func writtenPath(args any) string {
+	switch args := args.(type) {
+	case api.WriteArgs:
+		return args.Path
+	case api.EditArgs:
+		return args.Path
+	case json.RawMessage:
+		var named struct{ Path string }
+		_ = json.Unmarshal(args, &named) // the tool refuses them
+		return named.Path
+	}
+	return ""
 }
 
 // decide waits for a ruling for no longer than the link lasts.

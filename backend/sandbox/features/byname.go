@@ -7,6 +7,7 @@ import (
 	"paddock/backend/engine/cleanup"
 	"paddock/backend/folder/checkpoint"
 	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/agents"
 	"paddock/backend/sandbox/commands"
 	"paddock/backend/sandbox/folders"
 	"paddock/backend/sandbox/history"
@@ -22,6 +23,20 @@ func (t Tools) BeginTurn(ctx context.Context, name, prompt string) (context.Cont
 		return nil, nil, err
 	}
 	return run.BeginTurn(ctx, prompt)
+}
+
+// Logs implements chat.Reporter.
+func (t Tools) Logs(name, conversation string, entry api.AgentLogEntry) {
+	if own, err := sandbox.Find[*agents.Feature](t.Manager, name); err == nil {
+		own.ChatLogs(conversation, entry)
+	}
+}
+
+// Ends implements chat.Reporter.
+func (t Tools) Ends(name, conversation string, outcome api.AgentOutcome, reason string) {
+	if own, err := sandbox.Find[*agents.Feature](t.Manager, name); err == nil {
+		own.ChatEnds(conversation, outcome, reason)
+	}
 }
 
 // WatchExec implements chat.Sandboxes.

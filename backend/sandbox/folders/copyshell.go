@@ -3,7 +3,6 @@ package folders
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -70,43 +69,11 @@ func (f *Copies) scrub(ctx context.Context, path string) error {
 func runIn(session *link.Session, folder string, asRoot bool) transfer.Run {
 	return func(ctx context.Context, input io.Reader, output io.Writer, argv ...string) error {
 		argv = append([]string{"sh", "-c", `cd "$0" && exec "$@"`, folder}, argv...)
-		process, err := session.Start(link.OpRun, link.Run{Argv: argv, Stdin: input != nil, Root: asRoot})
-		if err != nil {
-			return err
+		var complaint bounded.Head
+		code, err := session.Collect(ctx, link.Run{Argv: argv, Root: asRoot}, input, output, &complaint)
+		if err == nil && code != 0 {
+			err = fmt.Errorf("it failed inside: %s", cmp.Or(complaint.String(), fmt.Sprint("status ", code)))
 		}
-		defer process.Close()
-		defer context.AfterFunc(ctx, process.Close)()
-		if input != nil {
-			go func() {
-				// If this fails, so does the process.
-				if data, err := io.ReadAll(input); err == nil && process.Send(api.ChannelStdin, data) == nil {
-					_ = process.Send(api.ChannelEndInput, nil)
-				}
-			}()
-		}
-		return collect(ctx, process, output)
-	}
-}
-
-func collect(ctx context.Context, process *link.Process, output io.Writer) error {
-	var complaint bounded.Head
-	for {
-		channel, payload, err := process.Receive()
-		switch {
-		case err != nil:
-		case channel == api.ChannelStdout:
-			_, err = output.Write(payload)
-		case channel == api.ChannelStderr:
-			_, err = complaint.Write(payload)
-		default:
-			var exit api.Exit
-			if err = json.Unmarshal(payload, &exit); err == nil && exit.Code != 0 {
-				err = fmt.Errorf("it failed inside: %s", cmp.Or(complaint.String(), fmt.Sprint("status ", exit.Code)))
-			}
-			return err
-		}
-		if err != nil {
-			return cmp.Or(ctx.Err(), err)
-		}
+		return err
 	}
 }

@@ -71,6 +71,10 @@ func (f *Feature) carryOut(gap undo.Gap, allowed bool) {
 	var err error
 	switch {
 	case !allowed:
+		if f.Sandbox.Record().Unattended {
+			note := "It is unattended, and was stopped because its work could not be undone. " + gap.Cause().Error()
+			f.Sandbox.Note(func(r *store.Sandbox) { r.StopNote = note })
+		}
 		_, err = f.Sandbox.Stop()
 	case len(gap.Unreadable) > 0:
 		err = f.Sandbox.Save(func(r *store.Sandbox) { r.Unreadable = slices.Concat(r.Unreadable, gap.Unreadable) })

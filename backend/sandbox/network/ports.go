@@ -147,5 +147,8 @@ func (f *Feature) offerPage(address string) error {
 			slog.Info("an address was withdrawn", "sandbox", f.Sandbox.Name, "why", err)
 		}
 	}()
+	if f.Sandbox.Record().Unattended {
+		return api.Errorf(api.CodeForbidden, "Paddock opens no web page for this sandbox: it is unattended.").Then("%s", api.UnattendedAdvice)
+	}
 	return nil
 }

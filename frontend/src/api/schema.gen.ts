@@ -535,6 +535,22 @@ export interface paths {
         patch: operations["changeSandbox"];
         trace?: never;
     };
+    "/v1/local/sandboxes/{name}/agent/log": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getAgentLog"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/sandboxes/{name}/agent/prompts": {
         parameters: {
             query?: never;
@@ -545,6 +561,38 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["tellAgent"];
+        delete: operations["clearPrompts"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/agent/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["retryAgent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/agent/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["startAgent"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1862,7 +1910,35 @@ export interface components {
             /** @description An API key or a subscription token. Empty keeps the stored one for the same host. */
             key?: string;
         };
+        AgentLogEntry: {
+            /** @enum {string} */
+            kind: "prompt" | "reply" | "tool" | "output" | "notice";
+            /**
+             * Format: int64
+             * @description Its place, counted from 1.
+             */
+            seq: number;
+            text: string;
+            /** Format: date-time */
+            time: string;
+            /** @description The agent's own name for the tool. The text is then its command or path. */
+            tool?: string;
+        };
         AgentStatus: {
+            /** @description What it is working on, such as: editing theme.css. It is untrusted. */
+            activity?: string;
+            /**
+             * @description How a finished turn ended.
+             * @enum {string}
+             */
+            outcome?: "done" | "failed" | "interrupted";
+            /**
+             * Format: int64
+             * @description How many prompts wait. They count as a turn that is under way.
+             */
+            queued?: number;
+            /** @description Why it failed, or waits with no card. It may quote the agent, so it is untrusted. */
+            reason?: string;
             /**
              * Format: date-time
              * @description When the turn began or, once it is finished, when it ended.
@@ -1972,6 +2048,8 @@ export interface components {
             subject: string;
         };
         Attach: {
+            /** @description Start the program anew, with these further arguments. It is refused while that runs. */
+            args?: string[];
             /** @description The client reports on channel 8 what it has drawn, and gets about 256 KB beyond that. */
             paced?: boolean;
             /** @description Start it again if its program has ended. */
@@ -3552,6 +3630,9 @@ export interface components {
             /** Format: int32 */
             rows: number;
         };
+        StartAgent: {
+            args?: string[];
+        };
         State: {
             agents: components["schemas"]["Agent"][];
             approvals: components["schemas"]["Approval"][];
@@ -5108,6 +5189,40 @@ export interface operations {
             };
         };
     };
+    getAgentLog: {
+        parameters: {
+            query?: {
+                /** @description The seq of the last entry that the client has. An empty page says that it has all. */
+                after?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AgentLogEntry"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     tellAgent: {
         parameters: {
             query?: never;
@@ -5122,6 +5237,105 @@ export interface operations {
         requestBody: {
             content: {
                 "application/json": components["schemas"]["Tell"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    clearPrompts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    retryAgent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    startAgent: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["StartAgent"];
             };
         };
         responses: {

@@ -16,16 +16,22 @@ const statuses: Record<Sandbox['state'], Status> = {
   failed: { label: 'Failed', tone: 'bad' },
 }
 
-const agentStatuses: Record<NonNullable<Sandbox['agentStatus']>['state'], Status> = {
+type AgentStatus = NonNullable<Sandbox['agentStatus']>
+
+const agentStatuses: Record<AgentStatus['state'] | NonNullable<AgentStatus['outcome']>, Status> = {
   working: { label: 'Working', tone: 'good' },
   waiting: { label: 'Waiting for you', tone: 'warn' },
   finished: { label: 'Finished', tone: 'good' },
+  done: { label: 'Finished', tone: 'good' },
+  failed: { label: 'Agent failed', tone: 'bad' },
+  interrupted: { label: 'Interrupted', tone: 'warn' },
 }
 
 /** What the sandbox's agent is doing, if it has had a turn, and else the sandbox's own state. */
 export function activityOf(sandbox: Sandbox, approvals: Approval[]): Status {
   const waiting = approvals.some((approval) => approval.sandbox === sandbox.name)
-  const state = waiting ? 'waiting' : sandbox.state === 'running' && sandbox.agentStatus?.state
+  const agent = sandbox.state === 'running' ? sandbox.agentStatus : undefined
+  const state = waiting ? 'waiting' : (agent?.outcome ?? agent?.state)
   return state ? agentStatuses[state] : statusOf(sandbox)
 }
 

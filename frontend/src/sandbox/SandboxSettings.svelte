@@ -59,6 +59,14 @@
       mode={sandbox.approval}
       save={(approval) => client.changeSandbox(sandbox.name, { approval })}
     />
+    <SwitchSetting
+      label="Unattended"
+      on={!!sandbox.unattended}
+      save={(unattended) => client.changeSandbox(sandbox.name, { unattended })}
+    >
+      Whatever would wait for your answer is denied at once: a command, a new host, a web page or a change to
+      git’s hooks. The agent is told why, and the Activity tab lists each denial.
+    </SwitchSetting>
   </Section>
   <Rules sandbox={sandbox.name} host={sandbox.isolation === 'host'} />
 {/snippet}

@@ -58,6 +58,9 @@ func Lifetime(sandbox api.Sandbox) (text string) {
 	if sandbox.Ephemeral {
 		text += ", ephemeral"
 	}
+	if sandbox.Unattended {
+		text += ", unattended"
+	}
 	return text
 }
 

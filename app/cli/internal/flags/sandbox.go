@@ -50,6 +50,9 @@ const ShareDepsHelp = "share node_modules and .venv too, rather than keep them p
 // UnprotectedHelp is the flag's help, in create, run and set.
 const UnprotectedHelp = "go on without asking when a checkpoint cannot be stored, although that work cannot be undone"
 
+// UnattendedHelp is the flag's help, in create, run and set.
+const UnattendedHelp = "deny at once whatever would wait for your answer, and tell the agent why"
+
 // Sandbox adds the flags that describe a new sandbox.
 func Sandbox(c *session.Session, cmd *cobra.Command) *api.CreateSandbox {
 	request := &api.CreateSandbox{Endpoint: c.Endpoint(), Env: map[string]string{}}
@@ -69,6 +72,7 @@ func Sandbox(c *session.Session, cmd *cobra.Command) *api.CreateSandbox {
 	flags.BoolVar(&request.SSHAgent, "ssh-agent", false, SSHAgentHelp)
 	flags.BoolVar(&request.Containers, "containers", false, ContainersHelp)
 	flags.BoolVar(&request.Unprotected, "unprotected", false, UnprotectedHelp)
+	flags.BoolVar(&request.Unattended, "unattended", false, UnattendedHelp)
 	flags.StringVar(&request.Project, "project", "", "the `NAME` of the project whose workspace a sandbox with no folder gets")
 	Approval(cmd, &request.Approval)
 	Patterns(cmd, &request.Allow, &request.Deny)

@@ -1,0 +1,3 @@
+package guest
+
+func (c *container) follower() turnFollower { return c.turns }
