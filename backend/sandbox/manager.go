@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"paddock/backend/agent/approval"
+	"paddock/backend/agent/chat"
 	"paddock/backend/api"
 	"paddock/backend/engine/launch"
 	"paddock/backend/home"
@@ -34,6 +35,9 @@ type Parts struct {
 // Manager holds the sandboxes of this computer.
 type Manager struct {
 	Parts
+	// Chat is the built-in agent, which works in these sandboxes. It is set before Load.
+	Chat *chat.Agent
+
 	ctx       context.Context
 	close     context.CancelFunc
 	features  func(*Sandbox) []Feature

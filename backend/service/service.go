@@ -170,12 +170,10 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 		return err == nil && s.Record().Unattended
 	}
 	relay.Questions.Unattended = approvals.Unattended
-	builtIn := chat.New(chat.Parts{
+	sandboxes.Chat = chat.New(chat.Parts{
 		Store: db, Vault: vault, Sandboxes: features.Tools{Manager: sandboxes}, Transport: relay.Direct, Agents: access.List,
 	})
-	shared, err := features.Load(sandboxes, features.Parts{
-		Images: images, Relay: relay, Ports: ports, Vault: vault, Access: access, Chat: builtIn,
-	})
+	shared, err := features.Load(sandboxes, features.Parts{Images: images, Relay: relay, Ports: ports, Vault: vault, Access: access})
 	if err != nil {
 		return server.Parts{}, err
 	}
@@ -196,7 +194,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 			Engines: used, Images: images, Loader: loader, Store: db,
 			Sandboxes: features.Holdings{Sandboxes: sandboxes, Checkpoints: shared.Checkpoints},
 		},
-		Chat:         builtIn,
+		Chat:         sandboxes.Chat,
 		Remotes:      &remote.Registry{Home: h, Release: options.Release, Program: program, Ports: ports, Changed: notifier.Changed},
 		RemoteCopies: folders, Frontend: options.Frontend, WebAddress: web.String(),
 	}, err

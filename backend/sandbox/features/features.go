@@ -6,7 +6,6 @@ import (
 	"runtime"
 
 	"paddock/backend/agent"
-	"paddock/backend/agent/chat"
 	"paddock/backend/engine/image"
 	"paddock/backend/folder/checkpoint"
 	"paddock/backend/folder/copies"
@@ -38,7 +37,6 @@ type Parts struct {
 	Ports  *port.Table
 	Vault  *secret.Vault
 	Access agent.Access
-	Chat   *chat.Agent
 }
 
 // Shared is what they have in common, beyond their Parts.
@@ -96,7 +94,6 @@ func (shared *Shared) of(s *sandbox.Sandbox) []sandbox.Feature {
 	}
 	project := &setup.Feature{Sandbox: s}
 	run := &commands.Feature{Sandbox: s, History: work, Masks: masks, Agents: own, Setup: project}
-	queue := &prompts.Feature{Sandbox: s, Setup: project, Chat: parts.Chat}
 
 	work.Reconsider, masks.Rewrite, masks.Checkpoint = disk.Reconsider, own.Rewrite, work.Record
 	project.Track, project.AwaitProtection = run.Track, work.AwaitProtection
@@ -111,8 +108,8 @@ func (shared *Shared) of(s *sandbox.Sandbox) []sandbox.Feature {
 		&software.Browser{Sandbox: s, AddOns: addOns, Servers: shared.MCPServers},
 		own, addOns, inner,
 		&software.Image{Sandbox: s, Images: parts.Images},
-		run, project, queue,
-		&idle.Feature{Sandbox: s, Busy: []func() bool{run.InTurn, own.Busy, queue.Pending, net.InUse, s.HasCard}},
+		run, project, &prompts.Feature{Sandbox: s},
+		&idle.Feature{Sandbox: s, Busy: []func() bool{run.InTurn, own.Busy, net.InUse, s.HasCard}},
 		&usage.Feature{Sandbox: s, Disk: disk.Used},
 		&folders.Arrivals{Copies: copied},
 	}

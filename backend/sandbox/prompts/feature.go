@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"paddock/backend/agent"
-	"paddock/backend/agent/chat"
 	"paddock/backend/api"
 	"paddock/backend/engine/launch"
 	"paddock/backend/sandbox"
@@ -23,8 +22,6 @@ import (
 type Feature struct {
 	sandbox.Hooks
 	Sandbox *sandbox.Sandbox
-	Setup   *setup.Feature
-	Chat    *chat.Agent
 
 	// handing is held by the goroutine that hands the prompts over, and those that wait for their turn at it.
 	handing sync.Mutex
@@ -76,7 +73,7 @@ func (f *Feature) Tell(ctx context.Context, text string) (api.Sandbox, error) {
 		return api.Sandbox{}, err
 	}
 	if prompt.Chat && !record.BuiltIn {
-		if conversations, err := f.Chat.List(record.Name); len(conversations) == 0 {
+		if conversations, err := f.Sandbox.Manager.Chat.List(record.Name); len(conversations) == 0 {
 			return api.Sandbox{}, cmp.Or(err, errNoAgent(record.Name))
 		}
 	}
@@ -118,7 +115,7 @@ func (f *Feature) Retry(ctx context.Context) (api.Sandbox, error) {
 		prompt.Chat = record.StatusOf != store.Terminals
 		return f.add(ctx, prompt)
 	case setupFailed(record):
-		if _, err := f.Setup.Steer(api.RetrySetup); err != nil {
+		if _, err := sandbox.Of[*setup.Feature](f.Sandbox).Steer(api.RetrySetup); err != nil {
 			return api.Sandbox{}, err
 		}
 	}
@@ -168,12 +165,6 @@ func (f *Feature) Clear(ctx context.Context) (api.Sandbox, error) {
 	}
 	f.withdraw(ctx)
 	return s.Describe(), nil
-}
-
-// Pending is true while a prompt is on its way to the agent.
-func (f *Feature) Pending() bool {
-	record := f.Sandbox.Record()
-	return len(record.Prompts) > 0 && record.Prompts[0].Failure == "" && !record.Prompts[0].Stalled && !setupFailed(record)
 }
 
 // Describe counts a prompt that waits as a turn, so that whoever has given one never sees the end of the turn before.

@@ -52,6 +52,7 @@ func (f *Feature) handOver(l *sandbox.Link, prompt store.Prompt) (over bool) {
 	if prompt.Chat {
 		give = f.toChat
 	}
+	defer s.Awake.Hold()()
 	err := give(l, prompt)
 	if l.Context.Err() != nil || api.HasCode(err, api.CodeLost) || api.HasCode(err, api.CodeUnprotected) {
 		return false
@@ -103,7 +104,7 @@ func (f *Feature) toTerminal(l *sandbox.Link, prompt store.Prompt) error {
 func (f *Feature) toChat(l *sandbox.Link, prompt store.Prompt) error {
 	message := api.ChatMessage{Text: prompt.Text}
 	for {
-		conversations, err := f.Chat.List(f.Sandbox.Name)
+		conversations, err := f.Sandbox.Manager.Chat.List(f.Sandbox.Name)
 		if err != nil {
 			return err
 		}
@@ -116,7 +117,7 @@ func (f *Feature) toChat(l *sandbox.Link, prompt store.Prompt) error {
 		}
 		time.Sleep(lookPause)
 	}
-	_, err := f.Chat.Send(l.Context, f.Sandbox.Name, message)
+	_, err := f.Sandbox.Manager.Chat.Send(l.Context, f.Sandbox.Name, message)
 	return err
 }
 
