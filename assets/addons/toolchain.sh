@@ -15,6 +15,7 @@ offered() { LC_ALL=C apt-cache policy "$1" | grep -q 'Candidate: [0-9]'; }
 
 from_debian() {
 	has apt-get || fail "This image has no apt-get."
+	mkdir -p /usr/share/man/man1 # slim images lack it, and Java's packages fail without it
 	apt-get update -qq
 	apt-get install -y --no-install-recommends --no-remove "$@"
 	apt-get clean

@@ -70,7 +70,8 @@ func (m *Manager) track(ctx context.Context, what installation, work func(contex
 	case ended.State == api.JobCancelled:
 		return j, api.Errorf(api.CodeConflict, "The installation of %s was cancelled.", what.title)
 	case err != nil && ended.Log != "": // the job goes, and its log with it
-		lines := strings.FieldsFunc(ended.Log[max(0, strings.LastIndex(ended.Log, "\n==> ")):], func(r rune) bool { return r == '\n' })
+		ofStep := ended.Log[max(0, strings.LastIndex(ended.Log, "\n==> ")):]
+		lines := strings.FieldsFunc(ofStep, func(r rune) bool { return r == '\n' || r == '\r' })
 		end := visible.Text(strings.Join(lines[max(0, len(lines)-explainedLines):], " · "))
 		return j, api.Errorf(ended.Error.Code, "%s Its log ends: %.1000s", ended.Error.Message, end).Then("Fix that and try again.")
 	}
