@@ -66,6 +66,11 @@ func (p person) engineProxy() *engineProxy {
 }
 
 func (w *engineProxy) holds(request *http.Request) bool {
+	body, _ := io.ReadAll(request.Body)
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	if about := request.URL.String() + string(body); strings.Contains(about, "paddock_mounter_") || strings.Contains(about, "%2Fempty") {
+		return false // the network is set up beside a command, at no step of it
+	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if strings.Contains(request.URL.String(), "paddock-"+halfMade) && request.Method == http.MethodDelete {
