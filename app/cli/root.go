@@ -25,6 +25,7 @@ import (
 	"paddock/app/cli/setup"
 	"paddock/app/cli/shares"
 	"paddock/app/cli/storage"
+	"paddock/app/cli/tasks"
 	"paddock/app/cli/tools"
 	"paddock/backend/api"
 	"paddock/backend/text/visible"
@@ -48,6 +49,7 @@ func newRoot(c *session.Session) *cobra.Command {
 	}
 	group("Set up", setup.Commands(c), agents.Commands(c), secrets.Commands(c))
 	group("Sandboxes", run.Commands(c), chat.Commands(c), sandboxes.Commands(c), projectsetup.Commands(c))
+	group("Tasks", tasks.Commands(c))
 	group("Folders", shares.Commands(c), send.Commands(c), history.Commands(c), files.Commands(c))
 	group("Storage", storage.Commands(c))
 	group("Network", network.Commands(c))

@@ -5,6 +5,7 @@ type PendingChange struct {
 	Change
 	Hash     string `json:"hash,omitempty" doc:"Names the change as it is listed. Apply brings home exactly that."`
 	Conflict bool   `json:"conflict,omitempty" doc:"The computer's file has changed too, so apply keeps both."`
+	Merges   bool   `json:"merges,omitempty" doc:"The computer's file has changed in other places, so apply merges the two."`
 	Refusal  string `json:"refusal,omitempty" doc:"Why it cannot be applied, as a sentence."`
 }
 
@@ -33,6 +34,8 @@ type PendingCommits struct {
 	Source        string   `json:"source,omitempty" doc:"What it is in the copy, such as 'the branch main' or 'staged content'."`
 	Kind          RefKind  `json:"kind,omitempty" enum:"branch,tag,notes" doc:"What they come home as."`
 	Branch        string   `json:"branch" doc:"The name of the new branch, tag or notes."`
+	MovesOn       bool     `json:"movesOn,omitempty" doc:"The branch is not new: an earlier apply made it, and it moves on."`
+	OldTip        string   `json:"oldTip,omitempty" doc:"After an apply: the ref that keeps its last tip, if history was rewritten."`
 	Tip           string   `json:"tip" doc:"The id of the newest commit, or of the tag."`
 	Commits       []Commit `json:"commits" doc:"The newest 1,000, newest first. A tag may have none of its own."`
 	Refusal       string   `json:"refusal,omitempty" doc:"Why they cannot come home, or did not, as a sentence."`
@@ -71,15 +74,20 @@ type Apply struct {
 	Files   []Reviewed        `json:"files,omitempty"`
 	Commits []ReviewedCommits `json:"commits,omitempty"`
 	Drop    []Reviewed        `json:"drop,omitempty" doc:"Changes to give up. They stay in the copy, and are pending again if they change."`
+
+	SkipCommitted bool `json:"skipCommitted,omitempty" doc:"Write no file that a merge of the agent's branch will bring."`
 }
 
 // AppliedFile is what became of one file of an Apply.
 type AppliedFile struct {
-	Folder  string `json:"folder"`
-	Path    string `json:"path"`
-	SavedAs string `json:"savedAs,omitempty" doc:"Where the agent's version lies, when both were kept."`
-	Kept    bool   `json:"kept,omitempty" doc:"The agent deleted it, but it has changed on the computer and stays."`
-	Refusal string `json:"refusal,omitempty" doc:"Why it was not applied, as a sentence."`
+	Folder   string `json:"folder"`
+	Path     string `json:"path"`
+	SavedAs  string `json:"savedAs,omitempty" doc:"Where the agent's version lies, when both were kept."`
+	Kept     bool   `json:"kept,omitempty" doc:"The agent deleted it, but it has changed on the computer and stays."`
+	Merged   bool   `json:"merged,omitempty" doc:"It has both the person's edits and the agent's."`
+	InBranch string `json:"inBranch,omitempty" doc:"It was not written, since a merge of this branch brings it."`
+	Waits    bool   `json:"waits,omitempty" doc:"With inBranch: it has later edits, which stay pending until that merge."`
+	Refusal  string `json:"refusal,omitempty" doc:"Why it was not applied, as a sentence."`
 }
 
 // Applied is what an Apply did.

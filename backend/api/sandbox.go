@@ -116,6 +116,8 @@ type Sandbox struct {
 
 	Toolchains []Toolchain `json:"toolchains,omitempty" doc:"Those that its first folder called for when it got its image."`
 
+	Task *Task `json:"task,omitempty" doc:"Present if it is a task."`
+
 	Moved []MovedFolder `json:"moved,omitempty" doc:"Folders that have moved. Nothing runs until they have new paths, or a start."`
 
 	Unprotected bool `json:"unprotected,omitempty" doc:"It goes on without asking when a checkpoint cannot be stored."`
@@ -158,6 +160,8 @@ type CreateSandbox struct {
 	Prompt     string `json:"prompt,omitempty" doc:"The agent starts on it once the set-up is done. The call does not wait for that."`
 	Unattended bool   `json:"unattended,omitempty" doc:"Deny at once what would raise a card."`
 	ChangeLifetime
+
+	Task *NewTask `json:"task,omitempty" doc:"Make it a task. With an empty name, it is named from the prompt."`
 
 	Devcontainer *DevcontainerChoice `json:"devcontainer,omitempty" doc:"Gives the image, the set-up and variables, where those are left out."`
 	NoToolchains bool                `json:"noToolchains,omitempty" doc:"Install none of the toolchains that the first folder calls for."`

@@ -1,8 +1,8 @@
 package api
 
-// SendEdits asks for what has changed in folders of this computer to reach their copies on a remote.
+// SendEdits asks for what has changed in folders of this computer to reach their copies.
 type SendEdits struct {
-	Folders []string `json:"folders,omitempty" doc:"Left out, each one that this device has sent."`
+	Folders []string `json:"folders,omitempty" doc:"Left out, each copy of a folder of this computer's."`
 }
 
 // EditsSent is what became of one folder's edits.
@@ -11,6 +11,8 @@ type EditsSent struct {
 	Changed int        `json:"changed" doc:"How many files and symlinks the copy took."`
 	Bytes   int64      `json:"bytes" doc:"What travelled."`
 	Kept    []KeptFile `json:"kept" doc:"What stays in the copy as the agent has it."`
+	Branch  string     `json:"branch,omitempty" doc:"The branch that has moved on in the copy, as computer/BRANCH, if one has."`
+	Commits int        `json:"commits,omitempty" doc:"How many of its commits were new there."`
 }
 
 // KeptFile is a path of a copy that an edit did not reach.
@@ -70,6 +72,7 @@ type GitCall struct {
 	// The device could run the same with exec.
 	Shell   bool `json:"shell,omitempty" doc:"The arguments are for sh."`
 	Outside bool `json:"outside,omitempty" doc:"It needs the sandbox's own files too, such as a worktree outside the copy."`
+	Write   bool `json:"write,omitempty" doc:"It writes to the copy."`
 }
 
 // Own returns the folder without what tells of its way to a remote.

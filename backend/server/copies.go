@@ -7,6 +7,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/sandbox/features"
+	"paddock/backend/sandbox/history"
 )
 
 // An apply may name every file of a large change.
@@ -32,12 +33,12 @@ func (s *Server) routeCopies() {
 		return features.Work{Sandboxes: s.Sandboxes, Name: name}
 	})
 	register(s, copyRoute("sendEdits", "POST "+sandboxes+"/{name}/send",
-		"For a sandbox on a remote: brings its copies up to this computer's folders, but for what the agent has changed too."),
-		func(context.Context, *namedWith[api.SendEdits]) ([]api.EditsSent, error) {
-			return nil, api.Errorf(api.CodeInvalid, "Edits are sent only to a sandbox on a remote.").
-				Then("Add --remote NAME. On this computer a live folder needs no sending, " +
-					"and a copy is made anew when you unshare it and share it again.")
-		})
+		"Brings a sandbox's copies up to this computer's folders and commits, but for what the agent has changed too."),
+		on(s, func(ctx context.Context, f *history.Feature, in *namedWith[api.SendEdits]) ([]api.EditsSent, error) {
+			defer reportTask(ctx, localTasks{s}, in.Name, true)
+			return f.SendEdits(ctx, in.Body)
+		}))
+	s.routeTasks()
 }
 
 func routePending(s *Server, workOf func(ctx context.Context, name string) pendingWork) {

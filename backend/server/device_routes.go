@@ -99,6 +99,18 @@ var deviceRoutes = map[string]accessCheck{
 	"POST " + inSandbox + "/apply":              anyDevice,
 	"POST " + inSandbox + "/send":               anyDevice,
 
+	"GET " + local + "/folders/branches": needsFolders,
+	"GET " + taskPath:                    anyDevice,
+	"PUT " + taskPath + "/outcome":       anyDevice,
+	"POST " + taskPath + "/revert":       anyDevice,
+	"POST " + taskPath + "/resolve":      anyDevice,
+	"POST " + taskPath + "/update":       anyDevice,
+	"POST " + taskPath + "/land":         reading((*deviceCall).land),
+	"POST " + taskPath + "/land/undo":    anyDevice,
+	"GET " + reviewPath:                  anyDevice,
+	"GET " + reviewPath + "/file":        anyDevice,
+	"GET " + reviewPath + "/turns":       anyDevice,
+
 	"GET " + local + "/approvals":              anyDevice,
 	"POST " + local + "/approvals/{id}/answer": reading((*deviceCall).answer),
 	"GET " + local + "/activity":               anyDevice,

@@ -23,6 +23,11 @@ func (s *Server) routeCourier() {
 		Force bool   `query:"force"`
 	}
 	handle(s.aimed, "createSandbox", "POST "+sandboxes, func(ctx context.Context, in *body[api.CreateSandbox]) (api.Sandbox, error) {
+		done, err := prepareRemoteTask(ctx, &in.Body)
+		defer done()
+		if err != nil {
+			return api.Sandbox{}, err
+		}
 		if err := s.keepStrict(ctx, &in.Body); err != nil {
 			return api.Sandbox{}, err
 		}
@@ -40,6 +45,7 @@ func (s *Server) routeCourier() {
 		return s.onRemote(ctx, in.Name).Remove(ctx, in.Force)
 	})
 	handle(s.aimed, "sendEdits", "POST "+sandbox+"/send", func(ctx context.Context, in *namedWith[api.SendEdits]) ([]api.EditsSent, error) {
+		defer reportTask(ctx, remoteTasks{s}, in.Name, true)
 		return s.onRemote(ctx, in.Name).SendEdits(ctx, in.Body)
 	})
 	perform(s.aimed, "cancelJob", "POST "+local+"/jobs/{id}/cancel", func(ctx context.Context, in *byID) error {
@@ -50,6 +56,7 @@ func (s *Server) routeCourier() {
 	})
 	routePending(s.aimed, func(ctx context.Context, name string) pendingWork { return s.onRemote(ctx, name) })
 	s.routeApplyHistory()
+	s.routeRemoteTasks()
 }
 
 // routeApplyHistory answers for the checkpoints from before an apply, which lie on this computer.

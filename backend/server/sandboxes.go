@@ -6,6 +6,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/folder/mask"
 	"paddock/backend/sandbox"
+	"paddock/backend/task"
 )
 
 const sandboxes = local + "/sandboxes"
@@ -16,6 +17,11 @@ func (s *Server) routeSandboxes() {
 		return s.Sandboxes.List(), nil
 	})
 	handle(s, "createSandbox", "POST "+sandboxes, func(ctx context.Context, in *body[api.CreateSandbox]) (api.Sandbox, error) {
+		done, err := task.Prepare(ctx, &in.Body, s.Sandboxes.List())
+		defer done()
+		if err != nil {
+			return api.Sandbox{}, err
+		}
 		return s.Sandboxes.Create(ctx, in.Body)
 	})
 	handle(s, "getSandbox", "GET "+sandboxes+"/{name}", func(_ context.Context, in *named) (api.Sandbox, error) {

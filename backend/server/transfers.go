@@ -84,13 +84,17 @@ func (s *Server) routeTransfers() {
 					if err != nil {
 						return err
 					}
-					return c.Inside(ctx, in.Body.Outside, func(run transfer.Run) error {
+					use := func(run transfer.Run) error {
 						program := "git"
 						if in.Body.Shell {
 							program = "sh"
 						}
 						return run(ctx, bytes.NewReader(in.Body.Input), output, append([]string{program}, in.Body.Args...)...)
-					})
+					}
+					if in.Body.Write && c.Alter != nil {
+						return c.Alter(ctx, use)
+					}
+					return c.Inside(ctx, in.Body.Outside, use)
 				})
 			}, nil
 		})

@@ -34,14 +34,16 @@ var folders = map[string][]string{
 	"engine":      {"link", "home"},
 	"engine/host": {"engine", "link", "home", "guest"},
 	// These three put engines to use, where the rest of the folder only drives them.
-	"engine/image":   {"engine", "link", "store", "agent", "network/relay", "folder/share"},
-	"engine/cleanup": {"engine", "store", "agent", "folder/checkpoint"},
-	"engine/doctor":  {"engine", "link", "store", "agent"},
-	"sandbox":        {"link", "home", "store", "engine", "git", "network", "folder", "agent"},
-	"remote":         {"link", "home", "network/port", "network/secret"},
-	"server":         {"link", "store", "engine", "git", "network", "folder", "agent", "sandbox", "remote"},
-	"service":        {"home", "store", "engine", "network", "folder", "agent", "sandbox", "remote", "server"},
-	"client":         {"home", "agent/toolspec"},
+	"engine/image":     {"engine", "link", "store", "agent", "network/relay", "folder/share"},
+	"engine/cleanup":   {"engine", "store", "agent", "folder/checkpoint"},
+	"engine/doctor":    {"engine", "link", "store", "agent"},
+	"sandbox":          {"link", "home", "store", "engine", "git", "network", "folder", "agent"},
+	"sandbox/features": {"link", "home", "store", "engine", "git", "network", "folder", "agent", "sandbox", "task"},
+	"task":             {"store", "git", "folder", "sandbox"},
+	"remote":           {"link", "home", "network/port", "network/secret"},
+	"server":           {"link", "store", "engine", "git", "network", "folder", "agent", "sandbox", "remote", "task"},
+	"service":          {"home", "store", "engine", "network", "folder", "agent", "sandbox", "remote", "server"},
+	"client":           {"home", "agent/toolspec"},
 }
 
 var base = []string{"api", "text", "internal"}

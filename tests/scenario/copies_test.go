@@ -98,7 +98,8 @@ func TestHidingInACopyOfAWorktreeIsAbsolute(t *testing.T) {
 	equal(t, "the commit", p.hostShell(main, "git diff --name-status feature paddock/"+name+"/feature"), "A\tfile")
 	p.paddock("unshare", name, folder.At("live"), "--yes")
 	equal(t, "changes with the inner folder no longer mounted", p.changed(name), "added file")
-	p.paddock("apply", name, "--yes")
+	contains(t, p.paddock("apply", name, "--yes"), "git merge paddock/"+name+"/feature")
+	p.hostShell(string(folder), "git merge -q paddock/"+name+"/feature")
 	equal(t, "in the original folder", folder.Text(".env")+folder.Text("live/file")+folder.Text("file"), "KEY-env\nmine\nagent\n")
 }
 

@@ -33,7 +33,7 @@ type applyRun struct {
 	dropIgnored                       bool
 	dropped                           []api.PendingChange
 	yes, diff, dryRun, files, commits bool
-	unfold                            bool
+	unfold, asEdits                   bool
 }
 
 func applyCommand(c *session.Session) *cobra.Command {
@@ -42,8 +42,8 @@ func applyCommand(c *session.Session) *cobra.Command {
 		Use: "apply NAME [PATH...]", Short: "Bring a copy's changes home, and its commits as a branch",
 		Args: cobra.MinimumNArgs(1), ValidArgsFunction: c.CompleteSandbox,
 		Long: "Lists what waits in a sandbox's copies, asks, and brings home exactly what it listed. A file that you have changed too\n" +
-			"stays, with the agent's version beside it. Commits, stashes, tags and staged content come home as new branches\n" +
-			"and tags; with a PATH, only if you add --commits.\n" +
+			"is merged, or else stays with the agent's version beside it. Commits, stashes, tags and staged content come home as\n" +
+			"branches and tags; with a PATH, only if you add --commits. What is committed comes in the branch alone, for `git merge`.\n" +
 			"It takes a checkpoint first, so it can be undone.",
 	}
 	cmd.Flags().BoolVar(&a.diff, "diff", false, "show the changes line by line before asking")
@@ -53,7 +53,7 @@ func applyCommand(c *session.Session) *cobra.Command {
 	cmd.Flags().BoolVarP(&a.dryRun, "dry-run", "n", false, "only list what it would bring")
 	yes, ignored := flags.Yes(cmd), ignoredFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		a.yes, a.unfold = *yes, *ignored || len(args) > 1
+		a.yes, a.unfold, a.asEdits = *yes, *ignored || len(args) > 1, a.files || len(args) > 1
 		if a.sandbox, err = c.Sandbox(cmd.Context(), args[0]); err != nil {
 			return err
 		}
@@ -125,7 +125,7 @@ func (a *applyRun) run(ctx context.Context, pending api.Pending) error {
 	}
 	a.printPending(out, pending)
 	a.printDropped(out)
-	request := api.Apply{Files: reviewed(pending.Changes), Drop: reviewed(a.dropped)}
+	request := api.Apply{Files: reviewed(pending.Changes), Drop: reviewed(a.dropped), SkipCommitted: !a.asEdits}
 	for _, branch := range pending.Commits {
 		request.Commits = append(request.Commits, api.ReviewedCommits{Folder: branch.Folder, Tip: branch.Tip})
 	}
@@ -158,7 +158,8 @@ func (a *applyRun) run(ctx context.Context, pending api.Pending) error {
 func (a *applyRun) printPending(out io.Writer, pending api.Pending) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	for _, branch := range pending.Commits {
-		fmt.Fprintf(table, "As the new %s, from %s:\n", visible.Text(shownRef(a.sandbox, branch)), visible.Text(branch.Source))
+		how := map[bool]string{false: "As the new", true: "Onto the"}[branch.MovesOn]
+		fmt.Fprintf(table, "%s %s, from %s:\n", how, visible.Text(shownRef(a.sandbox, branch)), visible.Text(branch.Source))
 		if branch.Refusal != "" {
 			fmt.Fprintf(table, "  (refused: %s)\n", visible.Text(branch.Refusal))
 		}
@@ -169,7 +170,9 @@ func (a *applyRun) printPending(out io.Writer, pending api.Pending) {
 			fmt.Fprintf(table, "  and %d more\n", more)
 		}
 	}
-	if len(pending.Changes) > 0 {
+	if len(pending.Changes) > 0 && len(pending.Commits) > 0 && !a.asEdits {
+		fmt.Fprintln(table, "Into your folder, but for those that come with the commits:")
+	} else if len(pending.Changes) > 0 {
 		fmt.Fprintln(table, "Into your folder:")
 	}
 	// What needs the person's eye comes last, next to the question.
@@ -219,11 +222,18 @@ func (a *applyRun) ask(ctx context.Context) error {
 // printOutcome fails if any of the work did not come home.
 func (a *applyRun) printOutcome(applied api.Applied) error {
 	done, refused, summary := 0, 0, ""
+	inBranch := map[string]int{}
 	for _, file := range applied.Files {
 		switch path := visible.Text(patharg.Shown(a.sandbox, file.Folder, file.Path)); {
 		case file.Refusal != "":
 			refused++
 			a.Out.Note("Refused %s: %s", path, visible.Text(file.Refusal))
+		case file.Waits:
+			summary += fmt.Sprintf("%s has edits beyond its last commit. Apply again once you have merged %s.\n", path, visible.Text(file.InBranch))
+		case file.InBranch != "":
+			inBranch[file.InBranch]++
+		case file.Merged:
+			summary, done = summary+fmt.Sprintf("Merged your edits and the agent's in %s.\n", path), done+1
 		case file.Kept:
 			summary += fmt.Sprintf("Kept %s, which you changed and the agent deleted.\n", path)
 		case file.SavedAs != "":
@@ -238,9 +248,15 @@ func (a *applyRun) printOutcome(applied api.Applied) error {
 			refused++
 			a.Out.Note("Refused the commits up to %.8s: %s", branch.Tip, visible.Text(branch.Refusal))
 		} else {
-			summary += fmt.Sprintf("Made the %s, with %s.\n", visible.Text(shownRef(a.sandbox, branch)),
-				output.Counted(len(branch.Commits), "commit"))
+			summary += fmt.Sprintf(map[bool]string{false: "Made the %s, with %s.\n", true: "Moved the %s on by %s.\n"}[branch.MovesOn],
+				visible.Text(shownRef(a.sandbox, branch)), output.Counted(len(branch.Commits), "commit"))
 		}
+		if branch.OldTip != "" {
+			summary += fmt.Sprintf("The agent has rewritten its history, so its last tip is kept as %s.\n", visible.Text(branch.OldTip))
+		}
+	}
+	for _, branch := range slices.Sorted(maps.Keys(inBranch)) {
+		summary += fmt.Sprintf("To get %s: git merge %s\n", output.Counted(inBranch[branch], "committed change"), visible.Text(branch))
 	}
 	if applied.Dropped > 0 {
 		summary += fmt.Sprintf("Gave up %s that git ignores.\n", output.Counted(applied.Dropped, "change"))

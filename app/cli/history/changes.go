@@ -14,27 +14,23 @@ import (
 	"paddock/backend/text/visible"
 )
 
-const sinceHelp = "a checkpoint's `ID`; by default, the start of the last turn that changed a file, and in a copy all that is not applied"
-
 func changesCommand(c *session.Session) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "changes NAME", Short: "List the files that have changed in a sandbox's folders", Args: cobra.ExactArgs(1),
 		ValidArgsFunction: c.CompleteSandbox,
 	}
-	since, ignored := cmd.Flags().String("since", "", sinceHelp), ignoredFlag(cmd)
+	asked := scopeFlags(c, cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := needIDs(cmd, "since"); err != nil {
-			return err
-		}
-		sandbox, err := c.Sandbox(cmd.Context(), args[0])
+		turn, err := asked.open(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}
-		changes, err := changesOf(cmd.Context(), c, sandbox, *since)
+		sandbox := asked.sandbox
+		changes, err := changesOf(cmd.Context(), c, sandbox, turn)
 		if err != nil {
 			return err
 		}
-		changes, folded := foldIgnored(changes, *ignored || c.Out.JSON, foldable)
+		changes, folded := foldIgnored(changes, *asked.ignored || c.Out.JSON, foldable)
 		if folded != "" {
 			defer c.Out.Note("%s", folded)
 		}
@@ -59,16 +55,16 @@ func changeRemark(change api.Change) string {
 	return change.Refs
 }
 
-// changesOf lists what has changed since a checkpoint.
+// changesOf lists what has changed between two checkpoints, or since one.
 // With none, that is the last turn's work in live folders, and all that waits in copies.
-func changesOf(ctx context.Context, c *session.Session, sandbox api.Sandbox, since string) ([]api.PendingChange, error) {
-	changes, copies := []api.PendingChange{}, since == "" && hasCopy(sandbox)
+func changesOf(ctx context.Context, c *session.Session, sandbox api.Sandbox, turn api.Turn) ([]api.PendingChange, error) {
+	changes, copies := []api.PendingChange{}, turn.Since == "" && hasCopy(sandbox)
 	if !copies || hasLive(sandbox) {
-		listed, err := c.Changes(ctx, sandbox.Name, since)
+		listed, err := c.TurnChanges(ctx, sandbox.Name, turn)
 		if err != nil {
 			return nil, err
 		}
-		if describe.WarnUnprotected(c.Out, sandbox); listed.Since != nil && !c.Out.JSON {
+		if describe.WarnUnprotected(c.Out, sandbox); listed.Since != nil && turn.Number == 0 && !c.Out.JSON {
 			c.Out.Note("Since %s:", mention(*listed.Since))
 		}
 		for _, change := range listed.Changes {

@@ -21,20 +21,18 @@ func diffCommand(c *session.Session) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "diff NAME [PATH...]", Short: "Show those changes line by line", Args: cobra.MinimumNArgs(1), ValidArgsFunction: c.CompleteSandbox,
 	}
-	since, ignored := cmd.Flags().String("since", "", sinceHelp), ignoredFlag(cmd)
+	asked := scopeFlags(c, cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := needIDs(cmd, "since"); err != nil {
-			return err
-		}
-		sandbox, err := c.Sandbox(cmd.Context(), args[0])
+		turn, err := asked.open(cmd.Context(), args[0])
 		if err != nil {
 			return err
 		}
+		sandbox := asked.sandbox
 		paths, err := patharg.Files(sandbox, args[1:])
 		if err != nil {
 			return err
 		}
-		shown, err := diffsOf(cmd.Context(), c, sandbox, api.DiffScope{Since: *since, Paths: paths})
+		shown, err := diffsOf(cmd.Context(), c, sandbox, api.DiffScope{Since: turn.Since, Until: turn.Until, Paths: paths})
 		if err != nil {
 			return err
 		}
@@ -47,7 +45,7 @@ func diffCommand(c *session.Session) *cobra.Command {
 		if c.Out.JSON {
 			return c.Out.PrintJSON(shown.Diffs)
 		}
-		diffs, folded := foldIgnored(shown.Diffs, *ignored || namesPaths(paths), func(diff api.Diff) api.Change { return diff.Change })
+		diffs, folded := foldIgnored(shown.Diffs, *asked.ignored || namesPaths(paths), func(diff api.Diff) api.Change { return diff.Change })
 		if folded != "" {
 			defer c.Out.Note("%s", folded)
 		}

@@ -60,6 +60,8 @@ func pendingNote(change api.PendingChange) string {
 		return "refused: " + change.Refusal
 	case change.Conflict && change.Change.Change == api.Deleted:
 		notes = append(notes, "you changed it, so it stays")
+	case change.Merges:
+		notes = append(notes, "you changed it too, so the two are merged")
 	case change.Conflict:
 		notes = append(notes, "you changed it too, so both are kept")
 	}

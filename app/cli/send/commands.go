@@ -1,4 +1,4 @@
-// Package send has the command that sends edits to the copies on a remote.
+// Package send has the command that sends edits and commits to a sandbox's copies.
 package send
 
 import (

@@ -26,10 +26,11 @@ func Shares(c *session.Session, sandbox api.Sandbox, asked api.Folder) bool {
 
 func sendCommand(c *session.Session) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "send NAME [FOLDER...]", Short: "Send your edits to a sandbox's copies on a remote", Args: cobra.MinimumNArgs(1),
+		Use: "send NAME [FOLDER...]", Short: "Send your edits and commits to a sandbox's copies", Args: cobra.MinimumNArgs(1),
 		ValidArgsFunction: c.CompleteSandbox,
 		Long: "Sends what has changed in your folders since they were sent. A file that the agent has changed too stays as it has it,\n" +
-			"and apply then keeps both. Commits are not sent: their files arrive as edits.",
+			"and apply then merges the two. The new commits of your branch arrive as computer/BRANCH, and BRANCH moves on if it can.\n" +
+			"A task gets only the commits of its base, ready for a merge or a rebase.",
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		folders, err := patharg.Folders(args[1:])
@@ -63,7 +64,8 @@ func errNoneSent(sandbox api.Sandbox) error {
 				Then("Send them from there.")
 		}
 	}
-	return api.Errorf(api.CodeConflict, "The sandbox %s has no folder of this computer's.", sandbox.Name).Then("Give it one with `share`.")
+	return api.Errorf(api.CodeConflict, "The sandbox %s has no copy of a folder of this computer's.", sandbox.Name).
+		Then("A live folder needs no sending. Give it a copy with `share`.")
 }
 
 func sendEdits(ctx context.Context, c *session.Session, sandbox string, folders []api.Folder) ([]api.EditsSent, error) {
@@ -83,10 +85,17 @@ func sendEdits(ctx context.Context, c *session.Session, sandbox string, folders 
 }
 
 func describeEdits(sent api.EditsSent) string {
-	if sent.Changed == 0 {
+	var what []string
+	if sent.Changed > 0 {
+		what = append(what, output.Counted(sent.Changed, "edit"))
+	}
+	if sent.Branch != "" {
+		what = append(what, output.Counted(sent.Commits, "new commit")+" of "+visible.Text(sent.Branch))
+	}
+	if len(what) == 0 {
 		return "Nothing new was sent of " + visible.Text(sent.Folder) + "."
 	}
-	return fmt.Sprintf("Sent %s in %s (%s).", output.Counted(sent.Changed, "edit"), visible.Text(sent.Folder), quantity.Size(sent.Bytes))
+	return fmt.Sprintf("Sent %s in %s (%s).", strings.Join(what, " and "), visible.Text(sent.Folder), quantity.Size(sent.Bytes))
 }
 
 // CatchUp sends the edits in those of the folders that a sandbox on a remote has already. It goes on without those that cannot be sent.
@@ -102,7 +111,7 @@ func CatchUp(ctx context.Context, c *session.Session, sandbox api.Sandbox, folde
 		c.Out.Note("No edits were sent. %s", visible.Text(err.Error()))
 	}
 	for _, sent := range results {
-		if sent.Changed > 0 {
+		if sent.Changed+sent.Commits > 0 {
 			c.Out.Note("%s", describeEdits(sent))
 		}
 	}

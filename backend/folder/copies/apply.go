@@ -83,6 +83,9 @@ func (r *review) choose(file api.Reviewed) item {
 func (r *review) plan(it item, writes map[string]checkpoint.Change) {
 	deletes := it.New.Kind == checkpoint.None
 	there := r.inOriginal(it.target)
+	if it.merged.Kind == checkpoint.File {
+		it.New = it.merged
+	}
 	if it.refusal != "" || it.conflict && deletes || same(there, it.New) {
 		return
 	}
@@ -135,6 +138,7 @@ func (r *review) finish(
 		case it.conflict:
 			results[i].SavedAs = checkpoint.Spell(it.target)
 		}
+		results[i].Merged = it.merged.Kind == checkpoint.File
 		done = append(done, it.Change)
 	}
 	if failed == nil {

@@ -17,6 +17,8 @@ type item struct {
 	target   string
 	conflict bool
 	refusal  string
+	// merged is what is written in place of the agent's version, if it is a file: that with the person's edits.
+	merged checkpoint.Entry
 }
 
 const refusedGit = "Apply never writes to a .git, or to a name that can stand for it. Rename it inside the sandbox."
@@ -65,20 +67,25 @@ func (r *review) classify(c checkpoint.Change) item {
 		}
 		break
 	}
-	if result.conflict || !r.untouched(c) {
+	if !result.conflict && r.untouched(c) {
+		return result
+	}
+	if merged, clean := r.merge(c); clean {
+		result.merged = merged
+	} else {
 		result.conflict, result.target = true, r.freePath(result.target, c.New, result.conflict)
 	}
 	return result
 }
 
-// untouched reports whether the computer still has the base's version of a path.
+// untouched reports whether the computer still has the base's version of a path, or has merged the agent's last commit of it.
 func (r *review) untouched(c checkpoint.Change) bool {
 	there := r.inOriginal(c.Path)
 	if there.Kind == checkpoint.None && (c.Old.Kind == checkpoint.Dir) != (c.New.Kind == checkpoint.Dir) {
 		return true // as an apply leaves it that is killed between the two halves of a swap
 	}
 	if there.Kind != checkpoint.Dir || c.Old.Kind != checkpoint.Dir {
-		return same(there, c.Old)
+		return same(there, c.Old) || r.isCommitted(r.original, c.Path, there)
 	}
 	inside, err := checkpoint.Compare(r.work, c.Old.Hash, r.original, there.Hash)
 	r.fail(err)

@@ -73,7 +73,7 @@ func (c Copy) gitWork(ctx context.Context, s state, tree checkpoint.Hash, reposi
 	room := maxTips
 	for _, repo := range repositories {
 		w := gitWork{repository: repo, inventory: c.logs[repo.path], original: c.destination(repo)}
-		inOriginal, names := setOf(slices.Collect(maps.Values(w.original.refs))), w.original.Names(w.original.refs)
+		inOriginal, names := setOf(slices.Collect(maps.Values(w.original.refs))), c.names(w.original.Repository, w.original.refs)
 		listed, covered := map[string]bool{}, map[string]bool{}
 		for _, tip := range w.fresh(s, w.Tips) {
 			isTag := tip.Kind == api.RefTag
@@ -91,7 +91,10 @@ func (c Copy) gitWork(ctx context.Context, s state, tree checkpoint.Hash, reposi
 			}
 			if isTag || len(commits) > 0 {
 				room, listed[tip.ID] = room-1, true
-				w.tips = append(w.tips, pendingTip{w.describe(c.Folder, tip, names.Claim(c.Sandbox, tip), commits), tip})
+				name, from := c.claim(s, w, tip, w.original.refs, names)
+				described := w.describe(c.Folder, tip, name, commits)
+				described.MovesOn = from != ""
+				w.tips = append(w.tips, pendingTip{described, tip})
 			}
 		}
 		list = append(list, w)

@@ -57,6 +57,10 @@ type Subject struct {
 	ShareDeps bool
 	// Inside lets use run programs in the sandbox, or in one like it. With outside they also need its files outside the copy.
 	Inside func(ctx context.Context, outside bool, use func(transfer.Run) error) error
+	// Alter is Inside for programs that write to the copy. It is nil if the sandbox cannot change that.
+	Alter func(ctx context.Context, use func(transfer.Run) error) error
+	// Task is set if the copy is a task's.
+	Task *api.Task
 	// Stop tells one time for which the sandbox is stopped from any other, and is nil while it may run. It may be nil itself.
 	Stop func() <-chan struct{}
 	// Scrub empties a folder as the sandbox's root, whose files the person may be unable to delete.
@@ -109,6 +113,13 @@ type state struct {
 	Applies []time.Time `json:"applies,omitempty"`
 	// Git are the settings that arrived with a copy on its server.
 	Git *api.GitSettings `json:"git,omitempty"`
+	// Branches are those that have come back, by their repository and ref in the copy.
+	Branches map[string]branch `json:"branches,omitempty"`
+	// Committed are the files that those have changed, by their spelled paths.
+	Committed map[string]committed `json:"committed,omitempty"`
+	// Sent has the last commit that was sent of each of the person's branches.
+	Sent map[string]string `json:"sent,omitempty"`
+	Task *TaskRecord       `json:"task,omitempty"`
 }
 
 // Of returns a copy, which need not be made yet.

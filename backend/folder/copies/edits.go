@@ -14,27 +14,43 @@ import (
 // The name under which a mirror keeps the base with edits, until it is known what became of them.
 const offeredName = "offered"
 
-// SendEdits brings the copy on a server up to the folder, but for what the agent has changed too, and for git's own files.
+// SendEdits brings the copy up to the folder, but for what the agent has changed too, and sends the person's new commits.
+// A task gets only the commits of its base.
 func (c Copy) SendEdits(ctx context.Context) (api.EditsSent, error) {
+	if c.Task != nil {
+		return c.SendBranch(ctx, "")
+	}
 	defer c.lock()()
 	sent := api.EditsSent{Folder: c.Folder, Kept: []api.KeptFile{}}
-	s, _, err := c.load()
+	s, err := c.made()
 	if err == nil {
 		err = c.catchUp(ctx, s, nil)
 	}
-	if err == nil {
+	if err == nil && c.isRemote() {
 		err = c.tell(ctx, s)
 	}
-	if err != nil {
-		return sent, err
+	if err == nil {
+		err = c.sendFiles(ctx, s, &sent)
 	}
+	if err == nil {
+		c.sendCurrentBranch(ctx, s, &sent)
+	}
+	return sent, err
+}
+
+func (c Copy) sendFiles(ctx context.Context, s state, sent *api.EditsSent) error {
 	edits, offered, err := c.stageEdits(ctx, s)
 	if err != nil || len(edits) == 0 {
-		return sent, err
+		return err
 	}
-	answer, err := c.upload(ctx, api.Parcel{Purpose: api.OfferEdits}, offered, versions(edits))
+	var answer api.Wanted
+	if c.isRemote() {
+		answer, err = c.upload(ctx, api.Parcel{Purpose: api.OfferEdits}, offered, versions(edits))
+	} else {
+		answer.Kept, err = c.takeEdits(ctx, offered)
+	}
 	if err != nil {
-		return sent, err
+		return err
 	}
 	kept := map[string]string{}
 	for _, file := range answer.Kept {
@@ -45,10 +61,10 @@ func (c Copy) SendEdits(ctx context.Context) (api.EditsSent, error) {
 		if reason, stays := kept[edit.Path]; stays {
 			sent.Kept = append(sent.Kept, api.KeptFile{Path: checkpoint.Spell(edit.Path), Reason: reason})
 		} else if taken = append(taken, edit); edit.Type() != api.EntryFolder {
-			sent.Changed++
+			sent.Changed, sent.Bytes = sent.Changed+1, sent.Bytes+edit.New.Size
 		}
 	}
-	return sent, c.withWork(func(mirror *checkpoint.Folder) error {
+	return c.withWork(func(mirror *checkpoint.Folder) error {
 		if err := c.reviewOf(mirror, s).advance(taken); err != nil {
 			return err
 		}
@@ -99,7 +115,13 @@ func (c Copy) stageEdits(ctx context.Context, s state) (edits []checkpoint.Chang
 	if err != nil {
 		return nil, offered, err
 	}
-	standIns, err := c.standInEdits(ctx, p, mirror, s)
+	var standIns []checkpoint.Change
+	if c.isRemote() {
+		standIns, err = c.standInEdits(ctx, p, mirror, s)
+	} else {
+		err = c.renewStandIns(ctx, p, mirror, s)
+		base, _ = mirror.Kept(baseName)
+	}
 	if edits = append(edits, standIns...); err != nil || len(edits) == 0 {
 		return nil, offered, err
 	}
@@ -141,6 +163,10 @@ func (c Copy) TakeEdits(ctx context.Context, offer api.Parcel) (kept []api.KeptF
 	if err != nil {
 		return nil, err
 	}
+	return c.takeEdits(ctx, offered)
+}
+
+func (c Copy) takeEdits(ctx context.Context, offered checkpoint.Hash) (kept []api.KeptFile, err error) {
 	err = c.withWork(func(work *checkpoint.Folder) error {
 		edits, err := editsIn(work, offered)
 		now, unscanned := work.Scan(ctx, c.Filter())
@@ -185,7 +211,7 @@ func (r *review) write(ctx context.Context, edits []checkpoint.Change) (kept []a
 		}
 		reason := sentence(why)
 		if errors.Is(why, checkpoint.ErrChanged) || errors.Is(why, checkpoint.ErrInTheWay) {
-			reason = "The agent has changed it too. Apply keeps both."
+			reason = "The agent has changed it too. Apply merges the two, or keeps both."
 		} else if errors.Is(why, checkpoint.ErrNotEmpty) {
 			reason = "It is a folder with other files in it."
 		}

@@ -17,8 +17,16 @@ import (
 
 const fetchTimeout = 15 * time.Minute
 
-// Fetch brings back what ends in those tips, each as a new branch, tag or notes. Later commits stay pending.
-func (c Copy) Fetch(ctx context.Context, wanted []string) (results []api.PendingCommits, err error) {
+// Fetch brings back what ends in those tips, each as a branch, a tag or notes. Later commits stay pending.
+func (c Copy) Fetch(ctx context.Context, wanted []string) ([]api.PendingCommits, error) {
+	return c.fetchTips(ctx, wanted, false)
+}
+
+// fetchTips, with existing, passes over all but the tips for repositories that the computer has.
+func (c Copy) fetchTips(ctx context.Context, wanted []string, existing bool) (results []api.PendingCommits, err error) {
+	if len(wanted) == 0 {
+		return nil, nil
+	}
 	defer c.lock()()
 	s, _, err := c.load()
 	if err != nil {
@@ -37,6 +45,9 @@ func (c Copy) Fetch(ctx context.Context, wanted []string) (results []api.Pending
 		return nil, err
 	}
 	chosen, gone := chooseTips(pending, wanted)
+	if existing {
+		chosen, gone = slices.DeleteFunc(chosen, func(w gitWork) bool { return w.original.missing || w.original.refusal != "" }), nil
+	}
 	for _, w := range chosen {
 		if w.original.refusal == "" {
 			if err := c.fetch(ctx, w, &s); err != nil {
@@ -93,12 +104,21 @@ func (c Copy) fetch(ctx context.Context, w gitWork, s *state) error {
 		}
 		// Named again, since the person may have made a branch meanwhile.
 		refs, err := original.Refs()
-		for names := original.Names(refs); err == nil && added < len(w.tips); {
-			t := &w.tips[added]
-			t.Branch = names.Claim(c.Sandbox, t.tip)
-			if err = original.AddRef(ctx, t.Kind, t.Branch, t.Tip); err == nil {
+		if err != nil {
+			return "", err
+		}
+		o, err := original.Open(c.Folder)
+		if err != nil {
+			return "", err
+		}
+		defer o.Close()
+		for names := c.names(original, refs); err == nil && added < len(w.tips); {
+			if err = c.addRef(ctx, o, w, &w.tips[added], s, refs, names); err == nil {
 				added++
 			}
+		}
+		if err == nil && !w.original.missing {
+			err = c.noteCommitted(ctx, w, o, s)
 		}
 		if w.tips[0].Kind == api.RefBranch {
 			branch = w.tips[0].Branch
@@ -122,6 +142,22 @@ func (c Copy) fetch(ctx context.Context, w gitWork, s *state) error {
 		}
 	}
 	return c.save(*s)
+}
+
+func (c Copy) addRef(
+	ctx context.Context, o *transfer.Original, w gitWork, t *pendingTip, s *state, refs map[string]string, names transfer.Names,
+) (err error) {
+	var from string
+	t.Branch, from = c.claim(*s, w, t.tip, refs, names)
+	if t.MovesOn = from != ""; t.MovesOn {
+		t.OldTip, err = o.MoveOn(ctx, t.Branch, from, t.Tip)
+	} else {
+		err = o.AddRef(ctx, t.Kind, t.Branch, t.Tip)
+	}
+	if err == nil && t.tip.IsBranch() {
+		s.noteBranch(branchKey(w.path, t.tip.Ref), branch{t.Branch, t.Tip})
+	}
+	return err
 }
 
 // create makes a repository on the computer. A submodule's needs the one that holds it, even if that has no commit yet.

@@ -137,13 +137,7 @@ func (c Copy) stageStandIns(ctx context.Context, p payload, mirror *checkpoint.F
 	if len(p.keyFiles) == 0 {
 		return nil, nil
 	}
-	defer func() {
-		emptied := removeAll(c.work())
-		if emptied == nil {
-			emptied = os.Mkdir(c.work(), 0o700)
-		}
-		err = cmp.Or(err, emptied)
-	}()
+	defer func() { err = cmp.Or(err, c.emptyMirror()) }()
 	if err := c.writeStandIns(p.keyFiles); err != nil {
 		return nil, err
 	}
@@ -162,6 +156,39 @@ func (c Copy) standInEdits(ctx context.Context, p payload, mirror *checkpoint.Fo
 		}
 	}
 	return edits, err
+}
+
+// renewStandIns gives a copy on this computer the stand-ins that it never had, and the current form of those that it has left alone.
+func (c Copy) renewStandIns(ctx context.Context, p payload, work *checkpoint.Folder, s state) error {
+	now, err := work.Scan(ctx, c.Filter())
+	if err != nil {
+		return err
+	}
+	r := c.reviewOf(work, s)
+	r.now = now.Tree
+	maps.DeleteFunc(p.keyFiles, func(at string, file *mask.File) bool {
+		there := r.inCopy(at)
+		current := !file.HasStandIn() || smallText(work, there) == string(c.standIn(at, file))
+		return current || inGit(at) || !same(there, r.inBase(at)) || there.Kind != checkpoint.None && !holdsPlaceholder(work, there)
+	})
+	if len(p.keyFiles) == 0 || r.err != nil {
+		return r.err
+	}
+	s.KeyFiles = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(s.KeyFiles, maps.Keys(p.keyFiles)))))
+	if err := c.save(s); err != nil {
+		return err
+	}
+	if err := c.writeStandIns(p.keyFiles); err != nil {
+		return err
+	}
+	if now, err = work.Scan(ctx, c.Filter()); err != nil {
+		return err
+	}
+	var written []checkpoint.Change
+	for at := range p.keyFiles {
+		written = append(written, checkpoint.Change{Path: at, New: r.lookup(work, now.Tree, at)})
+	}
+	return r.advance(written)
 }
 
 func inGit(at string) bool {

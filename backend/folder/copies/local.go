@@ -90,7 +90,7 @@ func (c Copy) fill(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
-	p, err := c.pack(ctx, original)
+	p, err := c.packFirst(ctx, original)
 	if err != nil {
 		return err
 	}
@@ -178,6 +178,11 @@ func (c Copy) unpackHistory(ctx context.Context, p payload, s *state) error {
 			return err
 		}
 	}
+	if c.Task != nil {
+		if err := c.beginTask(ctx, p, s); err != nil {
+			return err
+		}
+	}
 	if len(p.left) > 0 || c.Hidden != nil {
 		absent := func(at string) bool { return secret(at) || p.leftOut(at) != "" }
 		if err := (transfer.Repository{Own: target, Common: target}).Spare(ctx, c.temporary(), absent); err != nil &&
@@ -193,6 +198,9 @@ func (c Copy) unpackHistory(ctx context.Context, p payload, s *state) error {
 // Drop deletes the copy with its checkpoints. No sandbox may be running on it.
 func (c Copy) Drop(ctx context.Context) error {
 	defer c.lock()()
+	if c.Task != nil {
+		c.deleteLandedBranch(ctx)
+	}
 	if c.exists() {
 		// On a full disk this fails, and deleting is what makes room.
 		if unmarked := c.save(state{Unfinished: true}); unmarked != nil {

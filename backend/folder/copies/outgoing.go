@@ -22,7 +22,7 @@ func (c Copy) stage(ctx context.Context) error {
 		return err
 	}
 	defer unlock()
-	p, err := c.pack(ctx, original)
+	p, err := c.packFirst(ctx, original)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func take(into, from *checkpoint.Folder, tree checkpoint.Hash, entries []checkpo
 // stageHistory makes the copy's .git on this computer, so that no hidden content leaves it, and returns what that changes in the payload.
 func (c Copy) stageHistory(ctx context.Context, p payload, mirror *checkpoint.Folder, s *state) (changes []checkpoint.Change, err error) {
 	git := filepath.Join(c.work(), ".git")
-	defer removeAll(git) //nolint:errcheck // it goes with the copy at the latest
+	defer c.emptyMirror() //nolint:errcheck // it goes with the copy at the latest
 	if !p.rebuilt {
 		var facts []checkpoint.Change
 		err := mirror.Walk(p.tree, func(at string, entry checkpoint.Entry) {
@@ -102,8 +102,16 @@ func (c Copy) stageHistory(ctx context.Context, p payload, mirror *checkpoint.Fo
 		return nil, err
 	}
 	return scanAsNew(ctx, mirror, func(at string, entry checkpoint.Entry) bool {
-		return !entry.Omitted() && (p.rebuilt || at == ".git/index")
+		return !entry.Omitted() && (p.rebuilt || c.Task != nil || at == ".git/index")
 	})
+}
+
+// emptyMirror deletes what was put into a mirror's folder to be stored.
+func (c Copy) emptyMirror() error {
+	if err := removeAll(c.work()); err != nil {
+		return err
+	}
+	return os.Mkdir(c.work(), 0o700)
 }
 
 // scanAsNew stores what lies in the mirror's folder, and returns the wanted entries as new ones.

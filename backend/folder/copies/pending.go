@@ -51,7 +51,7 @@ func (c Copy) List(ctx context.Context, lines bool, pending *api.Pending) (err e
 	ignored, counted := r.work.IgnoredBetween(r.base, r.now), 0
 	for _, it := range r.items {
 		described := api.PendingChange{Change: r.describe(it.Change), Hash: seal(it.Change), Conflict: it.conflict, Refusal: it.refusal}
-		described.Ignored = ignored(it.Change)
+		described.Ignored, described.Merges = ignored(it.Change), it.merged.Kind == checkpoint.File
 		if lines && !described.Ignored && counted < maxCounted && described.Type == api.EntryFile &&
 			max(it.Old.Size, it.New.Size) <= maxCountedSize {
 			diff, _ := checkpoint.Diff(c.Folder, it.Change, r.work, r.work) // whoever opens it is told

@@ -93,6 +93,9 @@ func (r *review) look(ctx context.Context) error {
 			r.fail(r.advance(agreed))
 			changes = r.changes()
 		}
+		if r.isRemote() {
+			r.fetchMergeable(ctx, changes)
+		}
 	}
 	known := setOf(r.state.Known)
 	for i, change := range changes {

@@ -31,6 +31,9 @@ type payload struct {
 	// With history, the repository at the top is sent: in the tree, or else rebuilt.
 	history, rebuilt bool
 	notes            []string
+	// For a task: how it is put on its branch, and the uncommitted work that it takes along.
+	begin    transfer.Beginning
+	included map[string]string
 }
 
 // originalRepository is the one that the computer's folder is a checkout of.
@@ -39,6 +42,15 @@ func (c Copy) originalRepository() (transfer.Repository, bool) {
 		return transfer.Repository{Own: c.temporary(), Common: c.temporary()}, false // its folder is on another computer
 	}
 	return transfer.Find(c.Folder, repo.MainGit(c.Folder))
+}
+
+// packFirst decides what a new copy is made of.
+func (c Copy) packFirst(ctx context.Context, original *checkpoint.Folder) (payload, error) {
+	p, err := c.pack(ctx, original)
+	if err == nil && c.Task != nil {
+		err = c.packTask(ctx, &p, original)
+	}
+	return p, err
 }
 
 // pack scans the computer's folder, and decides what of it is sent.

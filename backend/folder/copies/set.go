@@ -105,6 +105,27 @@ func (s Set) Apply(ctx context.Context, request api.Apply) (api.Applied, error) 
 			return applied, c.errElsewhere()
 		}
 	}
+	var inBranches []api.AppliedFile
+	// First, so that no file comes both as an edit and in a branch. A repository that is yet to be made follows its files.
+	for _, c := range s.Copies {
+		results, err := c.fetchTips(ctx, tips[c.Folder], true)
+		applied.Branches = append(applied.Branches, results...)
+		tips[c.Folder] = slices.DeleteFunc(tips[c.Folder], func(tip string) bool {
+			at := slices.IndexFunc(results, func(result api.PendingCommits) bool { return result.Tip == tip })
+			if at >= 0 {
+				results = slices.Delete(results, at, at+1) // another repository may have the same commit
+			}
+			return at >= 0
+		})
+		if err == nil && request.SkipCommitted {
+			var left []api.AppliedFile
+			files[c.Folder], left, err = c.leaveToBranches(ctx, files[c.Folder])
+			inBranches = append(inBranches, left...)
+		}
+		if err != nil {
+			return applied, err
+		}
+	}
 	err := s.Originals.Apply(ctx, folders, func(first string, checkpointed time.Time) error {
 		applied.Before = first
 		for _, c := range s.Copies {
@@ -118,6 +139,7 @@ func (s Set) Apply(ctx context.Context, request api.Apply) (api.Applied, error) 
 		}
 		return nil
 	})
+	applied.Files = append(applied.Files, inBranches...)
 	// Outside that turn, which would take in what the person edits while a large pack is made.
 	for _, c := range s.Copies {
 		if err == nil && len(tips[c.Folder]) > 0 {

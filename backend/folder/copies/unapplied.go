@@ -19,11 +19,23 @@ const maxNamed = 8
 func (s Set) CheckApplied(ctx context.Context) error {
 	var pending api.Pending
 	var unknown error
-	var sandbox, where string
+	var sandbox, where, task string
 	for _, c := range s.Copies {
 		if unknown, sandbox = cmp.Or(unknown, c.List(ctx, false, &pending)), c.Sandbox; c.arrived() {
 			where = c.From
 		}
+		if c.Task != nil {
+			task = c.Folder
+		}
+		// Once a task has landed, what git ignores goes with it, as with a worktree.
+		if c.Task != nil && (c.Task.Landed != nil || c.Task.Pushed != nil) {
+			pending.Changes = slices.DeleteFunc(pending.Changes, func(it api.PendingChange) bool { return it.Ignored && it.Folder == task })
+		}
+	}
+	if task != "" && len(pending.Changes)+len(pending.Commits) > 0 {
+		return api.Errorf(api.CodeUnapplied, "The task %s holds work that has not landed: %s.", sandbox, visible.Text(nameWork(pending))).
+			Then("Land it with `paddock land %s`. What is not on its branch, such as a stash, `paddock apply %[1]s` brings back. "+
+				"Or add --force to lose it.", sandbox)
 	}
 	if len(pending.Changes)+len(pending.Commits) > 0 {
 		return api.Errorf(api.CodeUnapplied, "The sandbox %s holds work that is not applied: %s.", sandbox, visible.Text(nameWork(pending))).

@@ -73,6 +73,12 @@ func (h holder) inside(_ context.Context, outside bool, use func(transfer.Run) e
 	})
 }
 
+func (h holder) alter(_ context.Context, use func(transfer.Run) error) error {
+	return use(func(ctx context.Context, input io.Reader, output io.Writer, argv ...string) error {
+		return h.run(ctx, api.GitCall{Args: argv[1:], Shell: argv[0] == "sh", Write: true}, input, output)
+	})
+}
+
 func (h holder) run(ctx context.Context, call api.GitCall, input io.Reader, output io.Writer) (err error) {
 	if input != nil {
 		if call.Input, err = io.ReadAll(input); err != nil {

@@ -112,7 +112,9 @@ func (v view) copyOf(e entry, t *transferJob) copies.Copy {
 	subject := copies.Subject{
 		SandboxID: e.ID, Sandbox: e.Sandbox, Folder: e.Folder, ShareDeps: e.ShareDeps, Holder: line, Inside: line.inside, Meter: t.meter(),
 	}
-	subject.Place = e.Place
+	if subject.Place, subject.Task = e.Place, e.Task; !e.ReadOnly {
+		subject.Alter = line.alter
+	}
 	var beside []api.Folder
 	for _, path := range e.Beside {
 		beside = append(beside, api.Folder{Path: path})

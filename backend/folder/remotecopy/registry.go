@@ -26,6 +26,8 @@ type entry struct {
 	ShareDeps bool     `json:"shareDeps,omitempty"`
 	// Place is the path that the folder was sent from, once it has been moved.
 	Place string `json:"place,omitempty"`
+	// Task is the task as it began, if the copy is one's.
+	Task *api.Task `json:"task,omitempty"`
 	// Beside are the folders that the sandbox had from this device when this one was sent.
 	Beside []string  `json:"beside,omitempty"`
 	Time   time.Time `json:"time"`

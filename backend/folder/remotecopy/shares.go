@@ -32,6 +32,9 @@ func (s Sandbox) Create(ctx context.Context, request api.CreateSandbox) (created
 	}
 	v := view{Sandbox: s}
 	fresh := v.enter(own, request.Hide, show, request.ShareDeps)
+	if request.Task != nil && len(folders) > 0 && !folders[0].OnServer {
+		fresh[0].Task = request.Task.Resolved
+	}
 	request.Folders = v.mark(folders, fresh)
 	if err = v.deliver(ctx, fresh, func() error { return s.server.Call(ctx, http.MethodPost, sandboxes, request, &created) }); err != nil {
 		return created, err
@@ -173,6 +176,11 @@ func (s Sandbox) changeShares(ctx context.Context, change *api.ChangeShares, rou
 		shareDeps = *change.ShareDeps
 	}
 	fresh := v.enter(own, hide, show, shareDeps)
+	for i, e := range fresh {
+		if at := slices.IndexFunc(v.sent, func(old entry) bool { return old.Folder == e.Folder }); at >= 0 {
+			fresh[i].Task = v.sent[at].Task
+		}
+	}
 	if change.Share = v.mark(folders, fresh); len(change.Share)+len(change.Unshare) > 0 && !change.Force {
 		if err := syncApplied(ctx, before); err != nil {
 			return changed, err

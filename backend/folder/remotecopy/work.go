@@ -85,7 +85,8 @@ func (s Sandbox) Apply(ctx context.Context, request api.Apply) (applied api.Appl
 	if err != nil {
 		return applied, err
 	}
-	var own, others api.Apply
+	own := api.Apply{SkipCommitted: request.SkipCommitted}
+	others := own
 	own.Files, others.Files = sortOut(v, request.Files, folderOf)
 	own.Drop, others.Drop = sortOut(v, request.Drop, folderOf)
 	own.Commits, others.Commits = sortOut(v, request.Commits, func(it api.ReviewedCommits) string { return it.Folder })
@@ -155,7 +156,10 @@ func (s Sandbox) SendEdits(ctx context.Context, request api.SendEdits) ([]api.Ed
 	results := []api.EditsSent{}
 	err = v.each(ctx, chosen, "Sending your edits in %s to %s", func(ctx context.Context, c copies.Copy, t *transferJob) error {
 		sent, err := c.SendEdits(ctx)
-		if sent.Bytes = t.moved.Load(); err == nil {
+		if sent.Commits == 0 {
+			sent.Bytes = t.moved.Load()
+		}
+		if err == nil {
 			results = append(results, sent)
 		}
 		return err

@@ -19,11 +19,15 @@ var (
 )
 
 // Names hands out names that no branch, tag or notes of a repository have, in any letter case.
-type Names struct{ taken, folders map[string]bool }
+type Names struct {
+	taken, folders map[string]bool
+	// checkedOut has refs. With a reftable it is nil, since they are not in plain files.
+	checkedOut map[string]bool
+}
 
 // Names takes the repository's refs. A branch that is checked out and has no commit yet is taken too.
 func (r Repository) Names(refs map[string]string) Names {
-	n := Names{map[string]bool{}, map[string]bool{}}
+	n := Names{taken: map[string]bool{}, folders: map[string]bool{}, checkedOut: map[string]bool{}}
 	for name := range refs {
 		n.take(name)
 	}
@@ -37,9 +41,19 @@ func (r Repository) Names(refs map[string]string) Names {
 	}
 	for _, checkout := range checkouts {
 		current, _ := read(r.Common, checkout, maxRefFile) // one that cannot be read is on no branch
-		n.take(strings.TrimSpace(strings.TrimPrefix(string(current), "ref:")))
+		ref := strings.TrimSpace(strings.TrimPrefix(string(current), "ref:"))
+		n.take(ref)
+		n.checkedOut[ref] = true
+	}
+	if r.hasReftable() {
+		n.checkedOut = nil
 	}
 	return n
+}
+
+// MayBeCheckedOut reports whether a branch is, in any worktree, or whether that cannot be told.
+func (n Names) MayBeCheckedOut(branch string) bool {
+	return n.checkedOut == nil || n.checkedOut[heads+branch]
 }
 
 // take keeps one set for all kinds, since git reads a name that is both a tag and a branch as the tag.
@@ -54,6 +68,20 @@ func (n Names) take(ref string) {
 			}
 		}
 	}
+}
+
+// Reserve keeps a branch's name from being handed out, or used as a folder.
+func (n Names) Reserve(branch string) { n.take(heads + branch) }
+
+// Free reports whether a branch of that name could be made.
+func (n Names) Free(branch string) bool {
+	branch = strings.ToLower(branch)
+	for i := range branch {
+		if branch[i] == '/' && n.taken[branch[:i]] {
+			return false
+		}
+	}
+	return !n.taken[branch] && !n.folders[branch]
 }
 
 // Claim returns paddock/SANDBOX/NAME, or the nearest name that is free.

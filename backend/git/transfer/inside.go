@@ -24,17 +24,21 @@ const (
 //go:embed inside.sh
 var script string
 
+//go:embed send.sh
+var sendScript string
+
 // Run runs a program inside the sandbox, in the copy. All that it writes is the agent's word.
 type Run func(ctx context.Context, input io.Reader, output io.Writer, argv ...string) error
 
-func (run Run) script(ctx context.Context, input io.Reader, output io.Writer, args ...string) error {
+// Script runs a shell script with those arguments.
+func (run Run) Script(ctx context.Context, script string, input io.Reader, output io.Writer, args ...string) error {
 	// A checkout on Windows may have given it other line ends.
 	return run(ctx, input, output, append([]string{"sh", "-c", strings.ReplaceAll(script, "\r", ""), "sh"}, args...)...)
 }
 
 func (run Run) lines(ctx context.Context, input io.Reader, args ...string) ([]string, error) {
 	var text bytes.Buffer
-	err := run.script(ctx, input, bounded.Writer(&text, maxList, errors.New("their list is over 64 MB")), args...)
+	err := run.Script(ctx, script, input, bounded.Writer(&text, maxList, errors.New("their list is over 64 MB")), args...)
 	return strings.Split(strings.ToValidUTF8(text.String(), "?"), "\n"), err
 }
 
@@ -139,5 +143,6 @@ func (l Log) Of(tip Tip, seen map[string]bool) []api.Commit {
 }
 
 func (run Run) pack(ctx context.Context, gitFolder string, wanted, known []string, to io.Writer) error {
-	return run.script(ctx, revisions(wanted, known), bounded.Writer(to, maxPack, errors.New("they take over 20 GB")), "pack", gitFolder)
+	to = bounded.Writer(to, maxPack, errors.New("they take over 20 GB"))
+	return run.Script(ctx, script, revisions(wanted, known), to, "pack", gitFolder)
 }

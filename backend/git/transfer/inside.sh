@@ -125,6 +125,9 @@ log)
 pack)
 	revisions >"$temporary/revisions"
 	checkouts >/dev/null </dev/null
-	git pack-objects -q --revs --thin --stdout <"$temporary/revisions"
+	# A thin pack would be made against the last version of a file, which is missing if that is hidden.
+	thin=--thin
+	if git config extensions.partialclone >/dev/null; then thin=--no-thin; fi
+	git pack-objects -q --revs "$thin" --stdout <"$temporary/revisions"
 	;;
 esac

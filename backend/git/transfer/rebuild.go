@@ -49,7 +49,8 @@ func (r Repository) Rebuild(ctx context.Context, temporary, target string, hidde
 	if err != nil {
 		return false, err
 	}
-	return len(secret) > 0, s.pack(ctx, filepath.Join(target, "objects", "pack", "pack"), tips, secret, partial)
+	prefix := filepath.Join(target, "objects", "pack", "pack")
+	return len(secret) > 0, s.pack(ctx, prefix, revisions(tips, nil), secret, partial, "--indexed-objects")
 }
 
 // writeLayout writes all of a .git but its objects, and reports whether it is a partial clone.
@@ -92,7 +93,6 @@ func (r Repository) writeLayout(
 
 // hiddenContent returns the id of all content that has ever been at a hidden path, unless it is in plain sight under another name.
 func (s scratch) hiddenContent(ctx context.Context, tips []string, hidden func(string) bool) (map[string]bool, error) {
-	const submodule = "160000"
 	secret, hiddenPaths := map[string]bool{}, map[string]bool{}
 	note := func(path, mode, id string) (isHidden bool) {
 		isHidden, known := hiddenPaths[path]
@@ -139,18 +139,18 @@ func (s scratch) hiddenContent(ctx context.Context, tips []string, hidden func(s
 	return secret, nil
 }
 
-func (s scratch) pack(ctx context.Context, prefix string, tips []string, secret map[string]bool, partial bool) error {
+func (s scratch) pack(ctx context.Context, prefix string, wanted io.Reader, secret map[string]bool, partial bool, options ...string) error {
 	list, err := os.Create(filepath.Join(s.dir, "list"))
 	if err != nil {
 		return err
 	}
 	defer list.Close()
 	out := bufio.NewWriter(list)
-	err = s.each(ctx, revisions(tips, nil), '\n', func(line string) {
+	err = s.each(ctx, wanted, '\n', func(line string) {
 		if id, _, _ := strings.Cut(line, " "); !secret[id] {
 			_, _ = out.WriteString(line + "\n") // Flush reports it
 		}
-	}, "rev-list", "--objects", "--indexed-objects", "--missing=allow-any", "--stdin")
+	}, append([]string{"rev-list", "--objects", "--missing=allow-any", "--stdin"}, options...)...)
 	if err == nil {
 		err = out.Flush()
 	}

@@ -1,6 +1,6 @@
 // Package transfer takes a git repository into a private copy, and the commits made
 // there back. On the computer git runs only in a scratch repository of Paddock's
-// own, which borrows objects: it reads no settings and no hooks of any other.
+// own, which borrows objects: it runs no hook, and reads only the settings that it is handed.
 package transfer
 
 import (

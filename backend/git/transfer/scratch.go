@@ -108,8 +108,7 @@ func (s scratch) run(ctx context.Context, input io.Reader, output io.Writer, arg
 // runGit runs git with no hooks, and no settings but those of the repository that the variables name.
 func runGit(ctx context.Context, dir string, variables []string, input io.Reader, output io.Writer, args ...string) error {
 	git := exec.CommandContext(ctx, "git", append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
-	isGits := func(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "GIT_") }
-	git.Env = append(slices.DeleteFunc(os.Environ(), isGits),
+	git.Env = append(withoutGitVariables(),
 		"HOME="+dir, "XDG_CONFIG_HOME="+dir, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=", "LC_ALL=C")
 	git.Env = append(git.Env, variables...)
 	complaint := &bounded.Head{}
@@ -118,6 +117,10 @@ func runGit(ctx context.Context, dir string, variables []string, input io.Reader
 		return cmp.Or(ctx.Err(), fmt.Errorf("git %s: %s", args[0], cmp.Or(complaint.String(), err.Error())))
 	}
 	return nil
+}
+
+func withoutGitVariables() []string {
+	return slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(strings.ToUpper(variable), "GIT_") })
 }
 
 // each runs git, and visits the records of its output, which end in that byte.

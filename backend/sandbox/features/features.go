@@ -28,6 +28,7 @@ import (
 	"paddock/backend/sandbox/setup"
 	"paddock/backend/sandbox/software"
 	"paddock/backend/sandbox/usage"
+	"paddock/backend/task"
 )
 
 // Parts are what the features of all sandboxes use.
@@ -110,6 +111,7 @@ func (shared *Shared) of(s *sandbox.Sandbox) []sandbox.Feature {
 		&software.Image{Sandbox: s, Images: parts.Images},
 		run, project, &prompts.Feature{Sandbox: s},
 		&idle.Feature{Sandbox: s, Busy: []func() bool{run.InTurn, own.Busy, net.InUse, s.HasCard}},
+		&task.Feature{Sandbox: s, History: work},
 		&usage.Feature{Sandbox: s, Disk: disk.Used},
 		&folders.Arrivals{Copies: copied},
 	}

@@ -44,9 +44,14 @@ func (f *Copies) Of(folders ...api.Folder) (list []copies.Copy) {
 			SandboxID: record.ID, Sandbox: record.Name, Folder: folder.Path, Place: record.CopyPlace(folder.Path),
 			ShareDeps: record.ShareDeps, Sent: folder.Sent, From: folder.From, HiddenKey: fmt.Sprintf("%q", record.Hide), Show: record.Show,
 			Inside: func(ctx context.Context, outside bool, use func(transfer.Run) error) error {
-				return f.inside(ctx, folder, outside, use)
+				return f.inside(ctx, folder, outside, false, use)
 			},
-			Stop: f.currentStop, Scrub: f.scrub,
+			Stop: f.currentStop, Scrub: f.scrub, Task: record.TaskIn(folder),
+		}
+		if !folder.ReadOnly {
+			subject.Alter = func(ctx context.Context, use func(transfer.Run) error) error {
+				return f.inside(ctx, folder, false, true, use)
+			}
 		}
 		subject.Nest(record.Folders, share.Hider(record.Hide))
 		list = append(list, f.Manager.Of(subject))

@@ -13,6 +13,7 @@ import (
 	"paddock/backend/git/transfer"
 	"paddock/backend/internal/bounded"
 	"paddock/backend/link"
+	"paddock/backend/sandbox"
 	"paddock/backend/sandbox/caps"
 )
 
@@ -23,7 +24,8 @@ var errNoGitInImage = errors.New("the sandbox's image has no git")
 
 // inside runs programs on a copy, never on the computer: in the sandbox or, while that does not run, in a throw-away container.
 // With outside, that container has the sandbox's own files too, which takes longer.
-func (f *Copies) inside(ctx context.Context, folder api.Folder, outside bool, use func(transfer.Run) error) error {
+// Only with write can it change the copy.
+func (f *Copies) inside(ctx context.Context, folder api.Folder, outside, write bool, use func(transfer.Run) error) error {
 	s, status := f.Sandbox, f.Sandbox.Status()
 	at, record, loader := s.Inside(folder.Path), status.Record, s.Manager.Loader
 	if status.Running() {
@@ -34,7 +36,7 @@ func (f *Copies) inside(ctx context.Context, folder api.Folder, outside bool, us
 		return err
 	}
 	// Only this copy: another folder would come without its masks.
-	mount := engine.Mount{Source: f.Source(folder), Target: at, ReadOnly: true}
+	mount := engine.Mount{Source: f.Source(folder), Target: at, ReadOnly: !write}
 	task := launch.Task{Image: record.ImageID, Caps: caps.Of(record), Mounts: []engine.Mount{mount}}
 	if !outside {
 		err := loader.WithThrowaway(ctx, on, record.Arch, task, func(container launch.Throwaway) error {
@@ -51,6 +53,13 @@ func (f *Copies) inside(ctx context.Context, folder api.Folder, outside bool, us
 	return loader.WithFilesOf(ctx, on, record.Arch, s.Container(), task, func(container launch.Throwaway) error {
 		return use(runIn(container.Session, at, false))
 	})
+}
+
+// AlterOver is a copy's Alter for a link that nobody else can use yet.
+func (f *Copies) AlterOver(l *sandbox.Link, folder string) func(context.Context, func(transfer.Run) error) error {
+	return func(_ context.Context, use func(transfer.Run) error) error {
+		return use(runIn(l.Session, f.Sandbox.Inside(folder), false))
+	}
 }
 
 // scrub empties a folder as root inside. With a rootless engine, what the agent made with sudo is not the person's to delete.

@@ -295,6 +295,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/folders/branches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listBranches"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/folders/facts": {
         parameters: {
             query?: never;
@@ -1136,6 +1152,57 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/sandboxes/{name}/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The files of a whole task against its base, committed or not, or of one turn. */
+        get: operations["getReview"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/review/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description One file of a review, whole, before and after. */
+        get: operations["getReviewedFile"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/review/turns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description The turns that can be reviewed alone, oldest first. */
+        get: operations["listTurns"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/sandboxes/{name}/send": {
         parameters: {
             query?: never;
@@ -1145,7 +1212,7 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** @description For a sandbox on a remote: brings its copies up to this computer's folders, but for what the agent has changed too. */
+        /** @description Brings a sandbox's copies up to this computer's folders and commits, but for what the agent has changed too. */
         post: operations["sendEdits"];
         delete?: never;
         options?: never;
@@ -1227,6 +1294,123 @@ export interface paths {
         get?: never;
         put?: never;
         post: operations["stopSandbox"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/task": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** @description Measures a task against its base as both are now. */
+        get: operations["getTask"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/task/land": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Commits a task's work, and merges or pushes its branch. */
+        post: operations["landTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/task/land/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Takes a task's last landing back. */
+        post: operations["undoLanding"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/task/outcome": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put: operations["noteTaskOutcome"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/task/resolve": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Asks the agent to resolve the conflicts that an update has left. */
+        post: operations["resolveTask"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/task/revert": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["revertTaskFile"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/task/update": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** @description Sends the base's new commits, and merges them inside. */
+        post: operations["updateTask"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1991,19 +2175,27 @@ export interface components {
         };
         AppliedFile: {
             folder: string;
+            /** @description It was not written, since a merge of this branch brings it. */
+            inBranch?: string;
             /** @description The agent deleted it, but it has changed on the computer and stays. */
             kept?: boolean;
+            /** @description It has both the person's edits and the agent's. */
+            merged?: boolean;
             path: string;
             /** @description Why it was not applied, as a sentence. */
             refusal?: string;
             /** @description Where the agent's version lies, when both were kept. */
             savedAs?: string;
+            /** @description With inBranch: it has later edits, which stay pending until that merge. */
+            waits?: boolean;
         };
         Apply: {
             commits?: components["schemas"]["ReviewedCommits"][];
             /** @description Changes to give up. They stay in the copy, and are pending again if they change. */
             drop?: components["schemas"]["Reviewed"][];
             files?: components["schemas"]["Reviewed"][];
+            /** @description Write no file that a merge of the agent's branch will bring. */
+            skipCommitted?: boolean;
         };
         ApplyRemedy: {
             /** @description That of the remedy which the person agreed to. */
@@ -2055,6 +2247,14 @@ export interface components {
             /** @description Start it again if its program has ended. */
             restart?: boolean;
             size: components["schemas"]["Size"];
+        };
+        Branches: {
+            /** @description Up to 1,000, the one with the newest commit first. */
+            branches: string[];
+            /** @description Empty if HEAD is on none. */
+            current: string;
+            /** @description The top of the repository. */
+            folder: string;
         };
         BringDotfiles: {
             agent: string;
@@ -2459,6 +2659,8 @@ export interface components {
             /** @description Globs or full paths of files with keys to let in. */
             show?: string[];
             sshAgent?: boolean;
+            /** @description Make it a task. With an empty name, it is named from the prompt. */
+            task?: components["schemas"]["NewTask"];
             /** @description Deny at once what would raise a card. */
             unattended?: boolean;
             /** @description Go on without asking when a checkpoint cannot be stored. */
@@ -2654,6 +2856,8 @@ export interface components {
             replace_all?: boolean;
         };
         EditsSent: {
+            /** @description The branch that has moved on in the copy, as computer/BRANCH, if one has. */
+            branch?: string;
             /**
              * Format: int64
              * @description What travelled.
@@ -2664,6 +2868,11 @@ export interface components {
              * @description How many files and symlinks the copy took.
              */
             changed: number;
+            /**
+             * Format: int64
+             * @description How many of its commits were new there.
+             */
+            commits?: number;
             folder: string;
             /** @description What stays in the copy as the agent has it. */
             kept: components["schemas"]["KeptFile"][];
@@ -2759,6 +2968,22 @@ export interface components {
             /** @description As it was listed. */
             path: string;
         };
+        FileSide: {
+            image?: string;
+            /** @description Of the image. */
+            mediaType?: string;
+            /** Format: int64 */
+            size: number;
+            /** @description A symlink's is its target. */
+            text?: string;
+        };
+        FileSides: {
+            after?: components["schemas"]["FileSide"];
+            /** @description Missing where there is no file. */
+            before?: components["schemas"]["FileSide"];
+            /** @description If both sides are text, or missing. */
+            hunks: components["schemas"]["Hunk"][];
+        };
         FileVersion: {
             /** @description It was written while a sandbox was at work. */
             bySandbox: boolean;
@@ -2815,6 +3040,8 @@ export interface components {
             outside?: boolean;
             /** @description The arguments are for sh. */
             shell?: boolean;
+            /** @description It writes to the copy. */
+            write?: boolean;
         };
         GitSetting: {
             key: string;
@@ -3029,6 +3256,48 @@ export interface components {
             /** @description Where values are kept, and why, in a sentence or two. */
             where: string;
         };
+        Land: {
+            /** @description The branch to merge into, or a pull request's base. Defaults to the task's. */
+            into?: string;
+            /** @description For the commits that are made, and the pull request. */
+            message?: string;
+            /** @description Push the branch, and open a pull request with gh. */
+            pr?: boolean;
+            /** @description Push the branch, and merge nothing. */
+            push?: boolean;
+            /** @description Merge as one commit. */
+            squash?: boolean;
+            /** @description As it was reviewed. The call is refused if the files have changed since. */
+            tree?: string;
+        };
+        Landed: {
+            branch: string;
+            /** @description The files that both sides have changed in the same place. */
+            conflicts?: string[];
+            into?: string;
+            landing?: components["schemas"]["Landing"];
+            /** @description The work that is still only in the sandbox, such as a stash. May quote an agent. */
+            left?: string;
+            /** @description The branch had all of the task's work already. */
+            nothing?: boolean;
+            /** @description The ref that keeps the branch's last tip, since the agent rewrote its history. */
+            oldTip?: string;
+            push?: components["schemas"]["Push"];
+        };
+        Landing: {
+            /** @description The commit that it was moved to. */
+            after: string;
+            /** @description The commit that the branch was at. */
+            before: string;
+            into: string;
+            squash?: boolean;
+            /** Format: date-time */
+            time: string;
+            /** @description The task's newest commit. */
+            tip: string;
+            /** @description The task's tree. */
+            tree: string;
+        };
         Layer: {
             /** Format: int64 */
             bytes: number;
@@ -3121,6 +3390,14 @@ export interface components {
         NewFolder: {
             path: string;
         };
+        NewTask: {
+            /** @description Take the folder's uncommitted work along. */
+            dirty?: boolean;
+            /** @description A branch, tag or commit. Defaults to HEAD. */
+            from?: string;
+            /** @description Set by the device that has the folder, for a server. */
+            resolved?: components["schemas"]["Task"];
+        };
         Offer: {
             /** @description From the narrowest to the widest; any one of them will do. */
             choices: components["schemas"]["Rule"][];
@@ -3184,6 +3461,8 @@ export interface components {
             ignored?: boolean;
             /** @description For the first 200 small text files, when asked for. */
             lines?: components["schemas"]["LineCount"];
+            /** @description The computer's file has changed in other places, so apply merges the two. */
+            merges?: boolean;
             /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
             path: string;
             /** @description For a .git, what happened to its branches, tags and stashes. May quote an agent. */
@@ -3210,8 +3489,12 @@ export interface components {
              * @enum {string}
              */
             kind?: "branch" | "tag" | "notes";
+            /** @description The branch is not new: an earlier apply made it, and it moves on. */
+            movesOn?: boolean;
             /** @description The computer has no such repository, so apply makes it. */
             newRepository?: boolean;
+            /** @description After an apply: the ref that keeps its last tip, if history was rewritten. */
+            oldTip?: string;
             /** @description Why they cannot come home, or did not, as a sentence. */
             refusal?: string;
             /** @description The git folder, relative to the folder, unless it is the .git at its top. */
@@ -3291,6 +3574,16 @@ export interface components {
              */
             used: number;
         };
+        Push: {
+            /** @description Its web address. */
+            pullRequest?: string;
+            /** @description The git remote's name, such as origin. */
+            remote: string;
+            /** Format: date-time */
+            time: string;
+            tip: string;
+            tree: string;
+        };
         ReadArgs: {
             /**
              * Format: int64
@@ -3357,6 +3650,24 @@ export interface components {
         Report: {
             text: string;
         };
+        RevertFile: {
+            /** @description As it was listed. */
+            from?: string;
+            path: string;
+        };
+        Review: {
+            /** @description Of a whole task: the newest 1,000, newest first. */
+            commits: components["schemas"]["Commit"][];
+            /** @description The first 5,000, by path. */
+            files: components["schemas"]["ReviewedFile"][];
+            /**
+             * Format: int64
+             * @description How many more there are.
+             */
+            more: number;
+            /** @description Of a whole task: give it to land, to land just this. */
+            tree?: string;
+        };
         Reviewed: {
             folder: string;
             hash: string;
@@ -3365,6 +3676,39 @@ export interface components {
         ReviewedCommits: {
             folder: string;
             tip: string;
+        };
+        ReviewedFile: {
+            /**
+             * @description Who changed it, unless the sandbox alone did. An undo keeps your save.
+             * @enum {string}
+             */
+            by?: "you" | "both";
+            /** @enum {string} */
+            change: "added" | "modified" | "deleted";
+            /** @description The shared folder's path on the computer. */
+            folder: string;
+            /** @description Its path before, if it was moved. Its change is then modified. */
+            from?: string;
+            /** @description Differs whenever either side does, so a mark of having seen it can hang on that. */
+            hash: string;
+            /** @description A .git is gone, replaced or has lost commits. An undo restores it unasked. */
+            historyLost?: boolean;
+            /** @description Git ignores it, so lists fold it away. It is protected like any other. */
+            ignored?: boolean;
+            /** @description For the first 200 small text files, when asked for. */
+            lines?: components["schemas"]["LineCount"];
+            /** @description Relative to the folder, with slashes. A byte that is not UTF-8 is written \xNN. */
+            path: string;
+            /** @description For a .git, what happened to its branches, tags and stashes. May quote an agent. */
+            refs?: string;
+            /** @description How, as a sentence. */
+            risk?: string;
+            /** @description The file can make the computer run code. */
+            risky: boolean;
+            /** @enum {string} */
+            type: "file" | "link" | "folder" | "git";
+            /** @description No checkpoint holds one side of it, so it cannot be undone. */
+            unprotected?: boolean;
         };
         Revisions: {
             /** Format: int64 */
@@ -3468,6 +3812,8 @@ export interface components {
             state: "preparing" | "running" | "paused" | "stopped" | "unreachable" | "failed";
             /** @description While it is stopped: that it was idle, or why an ephemeral one is still here. */
             stopNote?: string;
+            /** @description Present if it is a task. */
+            task?: components["schemas"]["Task"];
             /** @description Those that its first folder called for when it got its image. */
             toolchains?: components["schemas"]["Toolchain"][];
             /** @description What would raise a card is denied at once. */
@@ -3523,7 +3869,7 @@ export interface components {
             title: string;
         };
         SendEdits: {
-            /** @description Left out, each one that this device has sent. */
+            /** @description Left out, each copy of a folder of this computer's. */
             folders?: string[];
         };
         Service: {
@@ -3705,6 +4051,66 @@ export interface components {
         TakeCheckpoint: {
             label?: string;
         };
+        Task: {
+            /**
+             * Format: int64
+             * @description Its commits that the base lacks.
+             */
+            ahead: number;
+            /** @description The branch that it began from. Empty if it began from a tag or a commit. */
+            base: string;
+            /**
+             * Format: int64
+             * @description The base's commits that it lacks, including the unsent.
+             */
+            behind: number;
+            /** @description paddock/NAME, in the copy and once landed or pushed in the project. */
+            branch: string;
+            /** @description The first 100 files that an unfinished merge has left in conflict. */
+            conflicts?: string[];
+            /** @description It began with the folder's uncommitted work. */
+            dirty?: boolean;
+            /**
+             * Format: int64
+             * @description Changed files, committed or not.
+             */
+            files: number;
+            /** @description The project: the top of the repository, on the computer that has it. */
+            folder: string;
+            /** @description The last landing. */
+            landed?: components["schemas"]["Landing"];
+            lines: components["schemas"]["LineCount"];
+            /** @description The first 2,000 characters of the first one. */
+            prompt: string;
+            /** @description The last push. */
+            pushed?: components["schemas"]["Push"];
+            /** @description The commit that it began from. */
+            start: string;
+            /** @description Names the content of all its files. */
+            tree?: string;
+            /** @description Some of that is not committed. */
+            uncommitted?: boolean;
+            /** @description It has work that is neither landed nor pushed. */
+            unlanded: boolean;
+            /**
+             * Format: int64
+             * @description The base's new commits that have not been sent to it.
+             */
+            unsent?: number;
+        };
+        TaskOutcome: {
+            /** @description The branch that it began from. Empty if it began from a tag or a commit. */
+            base: string;
+            /** @description The last landing. */
+            landed?: components["schemas"]["Landing"];
+            /** @description The last push. */
+            pushed?: components["schemas"]["Push"];
+            /**
+             * Format: int64
+             * @description The base's new commits that have not been sent to it.
+             */
+            unsent?: number;
+        };
         Tell: {
             /** @description Up to 100 KB. It reaches the model as text, and never as a command of the agent's. */
             text: string;
@@ -3781,6 +4187,21 @@ export interface components {
             /** @description Empty to try the global rules alone, as allowlist mode would. */
             sandbox?: string;
         };
+        Turn: {
+            /**
+             * Format: int64
+             * @description From 1, among those that checkpoints still hold.
+             */
+            number: number;
+            /** @description Its start. */
+            prompt: string;
+            /** @description The checkpoint before it. */
+            since: string;
+            /** Format: date-time */
+            time: string;
+            /** @description The checkpoint after it; missing while it lasts. */
+            until?: string;
+        };
         Undo: {
             /** @description Conflicts to undo all the same; the path . stands for all. */
             overwrite?: components["schemas"]["FileRef"][];
@@ -3833,6 +4254,20 @@ export interface components {
             path: string;
             /** @enum {string} */
             reason: "hidden" | "large" | "ignored" | "unreadable" | "special";
+        };
+        UpdateTask: {
+            /** @description Defaults to its base. Another branch becomes its base. */
+            from?: string;
+        };
+        Updated: {
+            base: string;
+            /** @description The merge is left unfinished inside, with markers in these files. */
+            conflicts?: string[];
+            /**
+             * Format: int64
+             * @description How many of the base's commits the task lacked.
+             */
+            merged: number;
         };
         Usage: {
             /**
@@ -4451,6 +4886,38 @@ export interface operations {
                 };
                 content: {
                     "application/json": string[];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listBranches: {
+        parameters: {
+            query: {
+                /** @description The repository, or a folder in it. */
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Branches"];
                 };
             };
             /** @description Error */
@@ -6447,6 +6914,110 @@ export interface operations {
             };
         };
     };
+    getReview: {
+        parameters: {
+            query?: {
+                /** @description A turn's number, in any sandbox. Left out, the whole task. */
+                turn?: number;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getReviewedFile: {
+        parameters: {
+            query: {
+                /** @description As for the review. */
+                turn?: number;
+                /** @description For a turn. Left out, any of them. */
+                folder?: string;
+                path: string;
+                /** @description As it was listed. */
+                from?: string;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileSides"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listTurns: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Turn"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
     sendEdits: {
         parameters: {
             query?: never;
@@ -6641,6 +7212,243 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Sandbox"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    landTask: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Land"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Landed"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    undoLanding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Landing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    noteTaskOutcome: {
+        parameters: {
+            query?: {
+                recount?: boolean;
+            };
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TaskOutcome"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    resolveTask: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sandbox"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    revertTaskFile: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RevertFile"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    updateTask: {
+        parameters: {
+            query?: never;
+            header?: {
+                "X-Paddock-Client"?: string;
+            };
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpdateTask"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Updated"];
                 };
             };
             /** @description Error */

@@ -1,0 +1,66 @@
+package scenario
+
+import (
+	"fmt"
+	"testing"
+
+	"paddock/backend/api"
+	"paddock/tests/foldertest"
+)
+
+// startTask makes one with no agent, which is removed when the test ends, whatever it holds.
+func (p person) startTask(folder foldertest.Folder, args ...string) string {
+	p.t.Helper()
+	name := fmt.Sprint("task", serial.Add(1))
+	p.paddock(append([]string{"task", name, folder.At("src"), "--agent", "shell"}, args...)...)
+	p.t.Cleanup(func() { _, _ = p.Output("paddock", "rm", "--force", name) }) // it is gone unless the test has failed
+	return name
+}
+
+func TestTasksLandOneAfterTheOther(t *testing.T) {
+	t.Parallel()
+	landTwoTasks(t, on(t, "rootless"))
+}
+
+func TestTasksLandFromARemote(t *testing.T) {
+	t.Parallel()
+	landTwoTasks(t, paired(t).person)
+}
+
+func landTwoTasks(t *testing.T, p person) {
+	folder := p.project("shop")
+	home := func(script string) string { return p.hostShell(string(folder), script) }
+	awaitTask := func(name, what string, arrived func(api.Task) bool) {
+		eventually(t, what, func() bool { return arrived(*p.sandbox(name).Task) })
+	}
+	home("git branch -M main; echo edit >> .gitignore; echo API_KEY=sk-ant-made-up-0123456789abcdefghij > .env")
+	p.fails(1, []string{"task", "lost", string(folder), "--from", "nowhere"}, `"nowhere"`, "git branch")
+	one, two := p.startTask(folder, "-p", "Add four"), p.startTask(folder)
+	p.fails(1, []string{"task", one, string(folder)}, one, "already")
+	equal(t, "inside", p.sh(one, "git branch --show-current; git status --short; cat .gitignore notes.local; "+
+		"cut -c1-8 .env; grep -c made-up .env; test ! -e draft.md"), "paddock/"+one+"\n*.local\nignored\nAPI_KEY=\n0")
+
+	p.sh(one, "echo four >> src/cart.ts; mv package.json moved.json; echo built > built.local")
+	awaitTask(one, "its figures", func(task api.Task) bool { return task.Unlanded && task.Files == 2 && task.Lines.Added == 1 })
+	contains(t, p.paddock("diff", one, "--turn", "-1"), "+four")
+	p.fails(1, []string{"changes", one, "--turn", "9"}, "no turn 9")
+	p.fails(1, []string{"rm", one}, "has not landed", " land "+one)
+	p.fails(1, []string{"land", one}, "package.json -> moved.json", "--yes")
+	p.paddock("stop", one)
+	contains(t, p.paddock("land", one, "--yes"), "Landed paddock/"+one+" on main", "--undo")
+	equal(t, "the folder", home("git log -1 --format=%s; tail -1 src/cart.ts; git diff HEAD --name-only"), "Add four\nfour\n.gitignore")
+
+	p.sh(two, "echo five >> src/cart.ts")
+	awaitTask(two, "it to be behind", func(task api.Task) bool { return task.Behind == 1 })
+	p.fails(1, []string{"land", two, "--yes"}, "conflicts with main in src/cart.ts", "update "+two+" --resolve")
+	p.fails(1, []string{"update", two}, "conflicts in src/cart.ts")
+	equal(t, "its conflicts", fmt.Sprint(p.sandbox(two).Task.Conflicts), "[src/cart.ts]")
+	p.sh(two, "sed -i '/^[<=>]/d' src/cart.ts; git add src")
+	p.paddock("land", two, "--yes", "--squash", "-m", "Add five")
+	equal(t, "both", home("git log --format=%s | xargs; tail -2 src/cart.ts"), "Add five Add four first\nfive\nfour")
+	contains(t, p.paddock("send", one), "1 new commit of main")
+	contains(t, p.paddock("tasks"), "landed on main")
+
+	p.paddock("rm", one, two)
+	equal(t, "the refs that are left", home("git for-each-ref --format='%(refname)'"), "refs/heads/main")
+}
