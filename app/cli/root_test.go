@@ -82,6 +82,7 @@ func TestStatusAndOutputWithNoService(t *testing.T) {
 		{"policy check --deny rm -- rm", "", 0, "deny\n", ""},
 		{"--json policy check --allow ls -- ls", "", 0, `{"verdict":"allow"`, ""},
 		{"ls", "", 1, "", "paddock: Paddock's service did not start"},
+		{"wait a", "", 1, "", "paddock: Paddock's service did not start"},
 		{"exec a -- true", "", 125, "", "paddock: Paddock's service did not start"},
 		{"run shell --env-file missing.env", "", 125, "", "paddock: missing.env cannot be read"},
 		{"create a --env-file missing.env", "", 1, "", "paddock: missing.env cannot be read"},

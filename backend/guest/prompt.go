@@ -102,6 +102,9 @@ func (d *delivery) run(ctx context.Context) error {
 	if d.ID == "" {
 		return nil // it only takes back the one before
 	}
+	if err := d.awaitIdle(ctx); err != nil {
+		return err
+	}
 	command, resume := d.Command, d.Resume
 	if t := d.guest.liveTerminal(d.Terminal); t != nil {
 		switch prompted := d.turns.Prompted(t.tty.Name()).After(t.began); {
@@ -113,10 +116,8 @@ func (d *delivery) run(ctx context.Context) error {
 			return nil
 		}
 	}
-	for !await(ctx, time.Hour, func() bool { return !d.turns.InTurn() }) {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
+	if err := d.awaitIdle(ctx); err != nil { // the person may have begun a turn meanwhile
+		return err
 	}
 	t, err := d.start(ctx, command, resume)
 	if err != nil && t != nil && len(resume) > 0 && t.ended() && t.exit.Code < 128 {
@@ -126,6 +127,11 @@ func (d *delivery) run(ctx context.Context) error {
 		}
 	}
 	return err
+}
+
+func (d *delivery) awaitIdle(ctx context.Context) error {
+	await(ctx, math.MaxInt64, func() bool { return !d.turns.InTurn() })
+	return ctx.Err()
 }
 
 // typeInto pastes the prompt, but only into an input box that is known to be empty. Once the person

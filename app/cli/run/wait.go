@@ -71,7 +71,8 @@ func waitCommand(c *session.Session) *cobra.Command {
 // untilDone has look ask the service at each piece of news, also across its restart or a remote's absence.
 // The news itself is not used: a remote's may be older than the answer to an earlier command.
 func untilDone(ctx context.Context, c *session.Session, look func() (done bool, err error)) error {
-	if done, err := look(); done || err != nil && !passes(err) {
+	// A service here that does not start now will not later.
+	if done, err := look(); done || err != nil && !passes(err) || api.HasCode(err, api.CodeUnavailable) && !c.IsRemote() {
 		return err
 	}
 	following, stop := context.WithCancel(ctx)

@@ -122,7 +122,7 @@ func (f *Feature) Loaded() {
 
 // Stopped has the agent's next start take up its conversation.
 func (f *Feature) Stopped(bool) {
-	f.Sandbox.Note(func(r *store.Sandbox) { r.Resume = r.Resume || r.Conversation != "" })
+	f.Sandbox.Note(func(r *store.Sandbox) { r.Resume = r.Resume || r.Conversation != "" || r.StatusOf == store.Terminals })
 	f.cutOff()
 }
 
