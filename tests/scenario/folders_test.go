@@ -69,7 +69,7 @@ func TestFoldersComeAndGo(t *testing.T) {
 	p.fails(1, []string{"exec", name, "--", "touch", readOnly + "/no"}, "Read-only file system")
 
 	// The terminal that was attached carries on, and a new one is shown the conversation by the new agent.
-	eventually(t, "the agent to resume", func() bool { return p.sh(name, "pgrep -cf 'claude --continu[e]' || true") != "0" })
+	eventually(t, "the agent to resume", func() bool { return p.sh(name, "pgrep -cf 'claude --resum[e]' || true") != "0" })
 	terminal.press("\x1d")
 	p.check(<-terminal.ended)
 	p.inTerminal("run", "claude", first).shows("The tool said: said-42")
