@@ -28,6 +28,8 @@ func TestAFolderIsACopyOnARemote(t *testing.T) {
 	p.hostShell(string(folder),
 		"echo KEY-env > .env; git add .env; "+agentGit+"commit -qm key; mkdir node_modules; echo host > node_modules/built")
 	p.saves(docs, "guide", "one")
+	p.hostShell(string(folder),
+		"git config --global user.email device@example.com; mkdir -p ~/.config/git; echo '*.mine' > ~/.config/git/ignore")
 	before := folder.State(t)
 	name := fmt.Sprint("box", serial.Add(1))
 	creating := p.start(nil, "paddock", "create", name, string(folder), string(docs)+":ro", "--hide", ".env")
@@ -38,6 +40,8 @@ func TestAFolderIsACopyOnARemote(t *testing.T) {
 	equal(t, "inside", p.sh(name, "pwd; cat draft.md "+docs.At("guide")+"; ls -d .env node_modules 2>/dev/null; "+
 		"git cat-file --batch-all-objects --batch | grep -ac KEY-; sudo touch "+docs.At("x")+" 2>/dev/null || echo read-only"),
 		string(folder)+"\nuntracked\none0\nread-only")
+
+	equal(t, "the device's git settings", p.sh(name, "git config user.email; git check-ignore a.mine"), "device@example.com\na.mine")
 
 	// The server takes checkpoints and undoes by itself.
 	p.sh(name, "rm -r src")

@@ -190,9 +190,6 @@ func (f *Feature) Greet(hello *link.Hello) error {
 	if err := f.write(mounted); err != nil { // as on a full disk, which must not cost the link
 		slog.Warn("an agent's settings are out of date", "sandbox", f.Sandbox.Name, "error", err)
 	}
-	if identity := agent.GitIdentity(); identity != "" {
-		hello.Seeds[".gitconfig"] = identity
-	}
 	hello.Agents.Settings = map[string]string{}
 	for folder, files := range written {
 		for name, text := range files {

@@ -21,6 +21,7 @@ import (
 	"paddock/backend/sandbox/diskcap"
 	"paddock/backend/sandbox/docker"
 	"paddock/backend/sandbox/folders"
+	"paddock/backend/sandbox/gitconfig"
 	"paddock/backend/sandbox/history"
 	"paddock/backend/sandbox/idle"
 	"paddock/backend/sandbox/network"
@@ -88,7 +89,8 @@ func (shared *Shared) of(s *sandbox.Sandbox) []sandbox.Feature {
 	disk := &diskcap.Feature{Sandbox: s, Source: copied.Source, Exposed: work.MustPause}
 	addOns := &software.AddOns{Sandbox: s, Images: parts.Images}
 	inner := &docker.Feature{Sandbox: s, AddOns: addOns, Mounter: masks.OpenMounter}
-	own := &agents.Feature{Sandbox: s, Access: parts.Access, Notes: []func() string{masks.Notice, inner.Notice}}
+	gitConfig := &gitconfig.Feature{Sandbox: s, Copies: copied, Guard: shared.git}
+	own := &agents.Feature{Sandbox: s, Access: parts.Access, Notes: []func() string{masks.Notice, inner.Notice, gitConfig.Notice}}
 	net := &network.Feature{
 		Sandbox: s, Relay: parts.Relay, Ports: parts.Ports, Vault: parts.Vault, Access: parts.Access,
 		AgentBusy: own.Busy, AddFileKeys: masks.AddKeys,
@@ -107,7 +109,7 @@ func (shared *Shared) of(s *sandbox.Sandbox) []sandbox.Feature {
 		&caps.Feature{Sandbox: s, SetDisk: disk.SetCap},
 		shares, work.Places, masks, copied, git, work, disk, net,
 		&software.Browser{Sandbox: s, AddOns: addOns, Servers: shared.MCPServers},
-		own, addOns, inner,
+		own, gitConfig, addOns, inner,
 		&software.Image{Sandbox: s, Images: parts.Images},
 		run, project, &prompts.Feature{Sandbox: s},
 		&idle.Feature{Sandbox: s, Busy: []func() bool{run.InTurn, own.Busy, net.InUse, s.HasCard}},
