@@ -168,7 +168,7 @@ print(json.load(web.urlopen(sys.argv[1] + "config.json", timeout=20))["dl"])' "$
 note_maven_repository() {
 	mkdir -p /opt/toolchains
 	python3 -I -c 'import re, sys, zipfile
-for jar in map(zipfile.ZipFile, sys.argv[1:]):
+for jar in map(zipfile.ZipFile, filter(zipfile.is_zipfile, sys.argv[1:])):
     for pom in (name for name in jar.namelist() if re.search(r"/pom-4[0-9.]*xml$", name)):
         print(*re.findall(r"<url>(https://[^<]+)", jar.read(pom).decode()), sep="\n")
 ' "$(dirname "$(readlink -f "$(command -v mvn)")")"/../lib/maven-*.jar >>/opt/toolchains/registries || echo "Maven's POM could not be read."

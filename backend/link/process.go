@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"sync"
 
@@ -96,10 +97,18 @@ func (s *Session) Collect(ctx context.Context, run Run, input io.Reader, stdout,
 	defer context.AfterFunc(ctx, p.Close)()
 	if input != nil {
 		go func() {
-			if data, err := io.ReadAll(input); err != nil {
-				p.Close() // or it would wait for the rest
-			} else if p.Send(api.ChannelStdin, data) == nil {
-				_ = p.Send(api.ChannelEndInput, nil) // Receive reports a broken link
+			for data := make([]byte, inputFrameSize); ; {
+				size, err := input.Read(data)
+				switch {
+				case p.Send(api.ChannelStdin, data[:size]) != nil: // Receive reports a broken link
+				case err == nil:
+					continue
+				case errors.Is(err, io.EOF):
+					_ = p.Send(api.ChannelEndInput, nil)
+				default:
+					p.Close() // or it would wait for the rest
+				}
+				return
 			}
 		}()
 	}

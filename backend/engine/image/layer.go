@@ -111,7 +111,7 @@ func (m *Manager) runSteps(ctx context.Context, session *link.Session, baseID st
 
 func install(ctx context.Context, session *link.Session, step agent.Step, env []string, input io.Reader, j *job) error {
 	fmt.Fprintf(j, "==> %s\n", step.Title)
-	code, err := session.ScriptWithInput(ctx, link.Run{Argv: []string{"sh", "-c", step.Run}, Env: env, Root: true}, input, j)
+	code, err := session.Collect(ctx, link.Run{Argv: []string{"sh", "-c", step.Run}, Env: env, Root: true}, input, j, j)
 	if err == nil && code != 0 {
 		err = api.Errorf(api.CodeUnavailable, "The step “%s” failed with status %d.", step.Title, code).
 			Then("Read the end of its log, and try again.")
