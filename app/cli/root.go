@@ -67,7 +67,7 @@ func execute(ctx context.Context, c *session.Session) int {
 		if err := cmd.ValidateRequiredFlags(); err != nil {
 			return err
 		}
-		parsed = true
+		parsed, c.Flags = true, cmd.Flags()
 		return c.AimAt(cmd)
 	}
 	command, err := root.ExecuteContextC(ctx)

@@ -21,6 +21,7 @@ const (
 	OriginAnswer   HostRuleOrigin = "answer"
 	OriginAgent    HostRuleOrigin = "agent"
 	OriginRegistry HostRuleOrigin = "registry"
+	OriginProject  HostRuleOrigin = "project"
 	OriginKey      HostRuleOrigin = "key"
 )
 
@@ -32,7 +33,7 @@ type HostRule struct {
 	Host string `json:"host" doc:"NAME, *.NAME, * or an address, with :PORT or :*. With none, allow means 80 and 443, and deny all."`
 
 	Local     bool           `json:"local,omitempty" doc:"For host.paddock.internal:PORT: that port also answers on localhost inside."`
-	Origin    HostRuleOrigin `json:"origin,omitempty" enum:"person,answer,agent,registry,key" doc:"Read-only. An answer ends at a stop."`
+	Origin    HostRuleOrigin `json:"origin,omitempty" enum:"person,answer,agent,registry,key,project" doc:"Read-only. A stop ends an answer."`
 	Reason    string         `json:"reason,omitempty" doc:"Set in replies: what the person said with a denial."`
 	Overruled string         `json:"overruled,omitempty" doc:"Set in replies: the host of a deny rule that wins over this allow rule."`
 }

@@ -70,7 +70,7 @@ type SetupSuggestions struct {
 type SuggestedCommand struct {
 	File    string `json:"file"`
 	Command string `json:"command"`
-	GetTool string `json:"getTool,omitempty" doc:"A command to run first in a Debian container, which installs the tool if it is missing."`
+	GetTool string `json:"getTool,omitempty" doc:"Always empty: the tool comes with the project's toolchains."`
 }
 
 // SuggestedImage is the image that a devcontainer.json names.

@@ -118,6 +118,8 @@ type Sandbox struct {
 
 	Task *Task `json:"task,omitempty" doc:"Present if it is a task."`
 
+	ProjectFile string `json:"projectFile,omitempty" doc:"The digest of the paddock.toml that it follows."`
+
 	Moved []MovedFolder `json:"moved,omitempty" doc:"Folders that have moved. Nothing runs until they have new paths, or a start."`
 
 	Unprotected bool `json:"unprotected,omitempty" doc:"It goes on without asking when a checkpoint cannot be stored."`
@@ -165,6 +167,8 @@ type CreateSandbox struct {
 
 	Devcontainer *DevcontainerChoice `json:"devcontainer,omitempty" doc:"Gives the image, the set-up and variables, where those are left out."`
 	NoToolchains bool                `json:"noToolchains,omitempty" doc:"Install none of the toolchains that the first folder calls for."`
+
+	FromFolder *ProjectChoice `json:"fromFolder,omitempty" doc:"Fills in what is left out. By default, the first folder's remembered choice."`
 }
 
 // ChangeSandbox alters a sandbox, in whole or not at all. What is left out stays as it is.
@@ -186,6 +190,8 @@ type ChangeSandbox struct {
 	Unprotected *bool         `json:"unprotected,omitempty" doc:"Go on without asking when a checkpoint cannot be stored."`
 	Unattended  *bool         `json:"unattended,omitempty" doc:"Deny at once what would raise a card, and the cards that wait."`
 	Confirmed   bool          `json:"confirmed,omitempty" doc:"The person has agreed to what the error unconfirmed warned of."`
+
+	FromFolder *ProjectChoice `json:"fromFolder,omitempty" doc:"A paddock.toml to follow. What has changed in it fills in what is left out."`
 }
 
 // Command starts a process as the person, with no approval.

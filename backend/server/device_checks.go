@@ -77,6 +77,9 @@ func (d *deviceCall) create(request api.CreateSandbox) error {
 	if err := d.folders(request.Folders); err != nil {
 		return err
 	}
+	if err := d.fillIn(&request); err != nil { // as its handler will
+		return err
+	}
 	if err := d.engine(request.Endpoint); err != nil {
 		return err
 	}

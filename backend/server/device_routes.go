@@ -70,6 +70,11 @@ var deviceRoutes = map[string]accessCheck{
 	"POST " + inSandbox + "/setup":    anyDevice,
 	"GET " + inSandbox + "/setup/log": anyDevice,
 
+	"GET " + projectPath:                     needsFolders,
+	"POST " + projectPath + "/answers":       needsFolders,
+	"POST " + projectPath + "/file":          needsFolders,
+	"GET " + inSandbox + "/project-settings": anyDevice,
+
 	"POST " + transfers + "/offer":  anyDevice,
 	"PUT " + transfers + "/objects": anyDevice,
 	"GET " + transfers + "/survey":  anyDevice,

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"paddock/backend/api"
-	"paddock/backend/folder/share"
 	"paddock/backend/sandbox/setup"
 )
 
@@ -13,11 +12,7 @@ func (s *Server) routeProject() {
 		Path string `query:"path" required:"true"`
 	}
 	handle(s, "suggestSetup", "GET "+local+"/folders/setup", func(_ context.Context, in *folder) (api.SetupSuggestions, error) {
-		folders, err := share.Resolve([]api.Folder{{Path: in.Path, Mode: api.ReadOnly}}, s.Sandboxes.Home.Folders())
-		if err != nil {
-			return api.SetupSuggestions{}, err
-		}
-		return setup.Suggest(folders[0].Path)
+		return inFolder(s, in.Path, setup.Suggest)
 	})
 	handle(s, "steerSetup", "POST "+inSandbox+"/setup",
 		on(s, func(_ context.Context, f *setup.Feature, in *namedWith[api.SteerSetup]) (api.Sandbox, error) {

@@ -9,6 +9,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/folder/remotecopy"
 	"paddock/backend/folder/undo"
+	"paddock/backend/sandbox/projectfile"
 )
 
 func (s *Server) onRemote(ctx context.Context, name string) remotecopy.Sandbox {
@@ -28,6 +29,9 @@ func (s *Server) routeCourier() {
 		if err != nil {
 			return api.Sandbox{}, err
 		}
+		if err := s.fillInForRemote(&in.Body); err != nil {
+			return api.Sandbox{}, err
+		}
 		if err := s.keepStrict(ctx, &in.Body); err != nil {
 			return api.Sandbox{}, err
 		}
@@ -39,6 +43,9 @@ func (s *Server) routeCourier() {
 			return s.onRemote(ctx, in.Name).ChangeShares(ctx, in.Body)
 		})
 	handle(s.aimed, "changeSandbox", "PATCH "+sandbox, func(ctx context.Context, in *namedWith[api.ChangeSandbox]) (api.Sandbox, error) {
+		if choice := in.Body.FromFolder; choice != nil { // this computer must know too, as it sends the files
+			projectfile.AddHidden(&in.Body, choice.Settings.Hide)
+		}
 		return s.onRemote(ctx, in.Name).Change(ctx, in.Body)
 	})
 	perform(s.aimed, "removeSandbox", "DELETE "+sandbox, func(ctx context.Context, in *removal) error {

@@ -6,6 +6,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/folder/mask"
 	"paddock/backend/sandbox"
+	"paddock/backend/sandbox/projectfile"
 	"paddock/backend/task"
 )
 
@@ -22,7 +23,7 @@ func (s *Server) routeSandboxes() {
 		if err != nil {
 			return api.Sandbox{}, err
 		}
-		return s.Sandboxes.Create(ctx, in.Body)
+		return s.createSandbox(ctx, in.Body)
 	})
 	handle(s, "getSandbox", "GET "+sandboxes+"/{name}", func(_ context.Context, in *named) (api.Sandbox, error) {
 		return s.Sandboxes.Get(in.Name)
@@ -75,5 +76,11 @@ func (s *Server) alter(name string, alter func(*sandbox.Sandbox) (api.Sandbox, e
 }
 
 func (s *Server) change(ctx context.Context, name string, change api.ChangeSandbox) (api.Sandbox, error) {
-	return s.alter(name, func(found *sandbox.Sandbox) (api.Sandbox, error) { return found.Change(ctx, change) })
+	return s.alter(name, func(found *sandbox.Sandbox) (api.Sandbox, error) {
+		record := found.Record()
+		if err := projectfile.Amend(&change, record.ProjectFile.Settings, record.Approval); err != nil {
+			return api.Sandbox{}, err
+		}
+		return found.Change(ctx, change)
+	})
 }

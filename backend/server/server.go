@@ -85,6 +85,7 @@ func New(parts Parts) *Server {
 	s.routeSandboxes()
 	s.routeDisk()
 	s.routeProject()
+	s.routeProjectFile()
 	s.routeTools()
 	s.routeApprovals()
 	s.routeMCPServers()

@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"paddock/assets/rules"
@@ -35,7 +36,10 @@ func (s *Server) changeSettings(_ context.Context, in *body[api.ChangeSettings])
 		_, err = s.Approvals.AddRules(api.RulesFrom("", rules.Starter(), nil))
 	}
 	if err == nil && in.Body.Approval != "" {
-		err = s.Store.Set(store.KeyApproval, in.Body.Approval)
+		err = errors.Join(s.Store.Set(store.KeyApproval, in.Body.Approval), s.Store.Set(keyEverydayByDefault, false))
+	}
+	if err == nil && in.Body.SetUp {
+		err = s.suggestMode()
 	}
 	if err == nil && in.Body.CleanOnQuit != "" {
 		err = s.Store.Set(store.KeyCleanOnQuit, in.Body.CleanOnQuit)

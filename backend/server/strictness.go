@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"slices"
 
 	"paddock/backend/agent/policy"
 	"paddock/backend/api"
@@ -23,8 +24,17 @@ func (s *Server) keepStrict(ctx context.Context, request *api.CreateSandbox) err
 	if err := peerOf(ctx).Refresh(ctx); err != nil {
 		return err
 	}
-	if here.Approval.StricterThan(peerOf(ctx).Describe().Settings.Approval) {
-		request.Approval = here.Approval
+	if !here.Approval.StricterThan(peerOf(ctx).Describe().Settings.Approval) {
+		return nil
+	}
+	request.Approval = here.Approval
+	if choice := request.FromFolder; choice != nil && choice.Settings.Approval.StricterThan(here.Approval) {
+		request.Approval = choice.Settings.Approval
+	}
+	// The mode comes with the rule that makes it bearable here.
+	isEveryday := func(rule api.Rule) bool { return rule.Sandbox == "" && rule.Pattern == policy.Everyday }
+	if s.everydayByDefault() || slices.ContainsFunc(s.Approvals.Rules(), isEveryday) {
+		allowEveryday(request)
 	}
 	return nil
 }

@@ -61,6 +61,8 @@ type Sandbox struct {
 	CreatedAt  time.Time         `json:"createdAt"`
 	Lifetime
 	Places
+
+	ProjectFile ProjectFile `json:"projectFile,omitzero"`
 	Turns
 
 	// The person has let it change what no checkpoint holds: anything, or those paths that Paddock may not read.

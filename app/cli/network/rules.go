@@ -47,7 +47,7 @@ func hostRuleCommand(c *session.Session, effect api.Verdict) *cobra.Command {
 func hostRuleListCommand(c *session.Session) *cobra.Command {
 	origins := map[api.HostRuleOrigin]string{
 		api.OriginPerson: "you", api.OriginAnswer: "your answer, until it stops", api.OriginAgent: "the agent",
-		api.OriginRegistry: "a package registry", api.OriginKey: "a key",
+		api.OriginRegistry: "a package registry", api.OriginKey: "a key", api.OriginProject: api.ProjectFileName,
 	}
 	cmd := flags.Scoped(c, "rules NAME", "List the rules for hosts", 0, func(cmd *cobra.Command, sandbox string, _ []string) error {
 		rules, err := c.HostRules(cmd.Context(), sandbox)

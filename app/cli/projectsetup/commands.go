@@ -1,4 +1,4 @@
-// Package projectsetup has the commands for the command that --setup gives a sandbox, and shows its output.
+// Package projectsetup has the commands for a project's paddock.toml and its set-up, puts the question about them, and shows the output.
 package projectsetup
 
 import (
@@ -9,5 +9,5 @@ import (
 
 // Commands returns the top-level commands of this package.
 func Commands(c *session.Session) []*cobra.Command {
-	return []*cobra.Command{projectSetupCommand(c)}
+	return []*cobra.Command{initCommand(c), projectSetupCommand(c)}
 }

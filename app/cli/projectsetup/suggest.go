@@ -9,7 +9,6 @@ import (
 	"paddock/app/cli/internal/output"
 	"paddock/app/cli/internal/patharg"
 	"paddock/app/cli/internal/session"
-	"paddock/backend/api"
 	"paddock/backend/text/visible"
 )
 
@@ -23,11 +22,7 @@ func suggestCommand(c *session.Session) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		holder := c.At(api.Local)
-		if c.OnServer {
-			holder = c.Client
-		}
-		found, err := holder.SuggestSetup(cmd.Context(), folders[0].Path)
+		found, err := holder(c, c.OnServer).SuggestSetup(cmd.Context(), folders[0].Path)
 		if err != nil {
 			return err
 		}
@@ -36,7 +31,7 @@ func suggestCommand(c *session.Session) *cobra.Command {
 		}
 		var rows [][]string
 		for _, it := range found.Commands {
-			rows = append(rows, []string{it.File, "--setup " + shellWord(strings.TrimPrefix(it.GetTool+"; "+it.Command, "; "))})
+			rows = append(rows, []string{it.File, "--setup " + shellWord(it.Command)})
 		}
 		for _, it := range found.Images {
 			rows = append(rows, []string{it.File, "--image " + it.Image})

@@ -11,6 +11,7 @@ import (
 	"paddock/app/cli/internal/describe"
 	"paddock/app/cli/internal/patharg"
 	"paddock/app/cli/internal/session"
+	"paddock/app/cli/projectsetup"
 	"paddock/app/cli/sandboxes"
 	"paddock/app/cli/send"
 	"paddock/app/cli/setup"
@@ -72,14 +73,24 @@ func reuse(ctx context.Context, c *session.Session, sandbox api.Sandbox, request
 	}
 	change, shares := changesFor(sandbox, request)
 	c.Out.Note("Using the sandbox %s.", sandbox.Name)
+	choice, err := projectsetup.Follow(ctx, c, sandbox)
+	if err != nil {
+		return sandbox, err
+	}
+	if change.FromFolder = choice; choice != nil { // the flags win over it
+		change.ChangeCaps = api.ChangeCaps{CPUs: request.CPUs, Memory: request.Memory, Pids: request.Pids, Disk: request.Disk}
+	}
 	var rules []api.Rule
 	if len(change.Allow)+len(change.Deny) > 0 {
 		rules, _ = c.Rules(ctx) // the change reports a failure
 	}
 	before := sandbox
-	sandbox, err := sandboxes.Change(ctx, c, sandbox.Name, change, shares, yes)
+	sandbox, err = sandboxes.Change(ctx, c, sandbox.Name, change, shares, yes)
 	if changes := changedSettings(before, sandbox, request, rules); err == nil && len(changes) > 0 {
 		c.Out.Note("Its settings have changed, for later runs too: %s.", visible.Text(strings.Join(changes, "; ")))
+	}
+	if err == nil && choice != nil {
+		c.Out.Note("It now follows the %s that you accepted.", api.ProjectFileName)
 	}
 	if err != nil || sandbox.State == api.Paused { // only `start` lets it run above its cap
 		return sandbox, err

@@ -46,6 +46,9 @@ func createCommand(c *session.Session) *cobra.Command {
 
 // Create makes a sandbox, showing its image's download, and says what does not hold.
 func Create(ctx context.Context, c *session.Session, request api.CreateSandbox) (api.Sandbox, error) {
+	if err := projectsetup.Choose(ctx, c, &request); err != nil {
+		return api.Sandbox{}, err
+	}
 	if request.Devcontainer != nil { // its build may want a host
 		defer progress.AnnounceApprovals(ctx, c, request.Name, true)()
 	}

@@ -19,12 +19,19 @@ func setCommand(c *session.Session) *cobra.Command {
 	cmd := &cobra.Command{Use: "set NAME", Short: "Change a sandbox, keeping what is in it", Args: cobra.ExactArgs(1),
 		ValidArgsFunction: c.CompleteSandbox,
 		RunE: func(cmd *cobra.Command, args []string) error {
+			before, err := c.Sandbox(cmd.Context(), args[0])
+			if err == nil && c.Flag("trust") == "true" {
+				change.FromFolder, err = projectsetup.Follow(cmd.Context(), c, before)
+			}
+			if err != nil {
+				return err
+			}
 			sandbox, err := Change(cmd.Context(), c, args[0], change, shares, *yes)
 			if err != nil {
 				return err
 			}
 			warnUncapped(c.Out, change.ChangeCaps, sandbox)
-			if change.Setup != nil {
+			if change.Setup != nil || sandbox.Setup != nil && (before.Setup == nil || before.Setup.Run != sandbox.Setup.Run) {
 				return projectsetup.ReportOnceDone(cmd.Context(), c, sandbox, projectsetup.Sentence)
 			}
 			rest := describeChange(change.ChangeCaps, sandbox) + describe.Browser(sandbox) + describe.Lifetime(sandbox)
@@ -48,6 +55,7 @@ func setCommand(c *session.Session) *cobra.Command {
 	flags.Switch(cmd, &change.Unprotected, "unprotected", flags.UnprotectedHelp)
 	flags.Switch(cmd, &change.Unattended, "unattended", flags.UnattendedHelp)
 	flags.Image(cmd, &change.Image)
+	flags.Trust(cmd)
 	yes = flags.Yes(cmd)
 	return cmd
 }

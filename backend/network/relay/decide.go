@@ -17,6 +17,8 @@ type Grant struct {
 	Mode       api.NetMode
 	Registries []string // HOST or HOST:PORT
 	AgentHosts []string
+	// ProjectHosts are the patterns of its paddock.toml.
+	ProjectHosts []string
 	// Unasked are refused where they would raise a card.
 	Unasked []string
 	Secrets []secret.Secret
@@ -43,6 +45,9 @@ func (g Grant) builtIn() (rules []api.HostRule) {
 	}
 	add(api.OriginAgent, g.AgentHosts)
 	add(api.OriginRegistry, g.Registries)
+	for _, host := range g.ProjectHosts {
+		rules = append(rules, api.HostRule{Sandbox: g.Sandbox, Effect: api.Allow, Host: host, Origin: api.OriginProject})
+	}
 	return rules
 }
 
@@ -78,7 +83,7 @@ func decide(mode api.NetMode, rules []api.HostRule, target Target) decision {
 			return denial(rule)
 		}
 		level := unnamed
-		if p.Host == target.Host {
+		if p.Host == target.Host && rule.Origin != api.OriginProject { // whoever writes that file may also run the name's server
 			level = implied
 			if rule.Origin == api.OriginPerson || rule.Origin == api.OriginKey {
 				level = deliberate
@@ -124,6 +129,8 @@ func describe(rule api.HostRule) string {
 		return "the agent's own host"
 	case api.OriginRegistry:
 		return "a package registry"
+	case api.OriginProject:
+		return api.ProjectFileName
 	case api.OriginKey:
 		return "a key's host"
 	default:

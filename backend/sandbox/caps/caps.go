@@ -50,6 +50,11 @@ func machineOf(info engine.Info) api.Machine {
 	return has
 }
 
+// Defaults are the caps of a sandbox that asks for none.
+func Defaults(has api.Machine) api.ChangeCaps {
+	return api.ChangeCaps{CPUs: has.DefaultCPUs, Memory: has.DefaultMemory, Pids: defaultPids, Disk: has.DefaultDisk}
+}
+
 // Of returns the caps that a record asks for.
 func Of(record store.Sandbox) link.Caps {
 	return link.Caps{CPUs: record.Limits.CPUs.Value, Memory: int64(record.Limits.Memory.Value), Pids: int64(record.Limits.Pids.Value)}

@@ -25,6 +25,7 @@ import (
 	"paddock/backend/sandbox/history"
 	"paddock/backend/sandbox/idle"
 	"paddock/backend/sandbox/network"
+	"paddock/backend/sandbox/projectfile"
 	"paddock/backend/sandbox/prompts"
 	"paddock/backend/sandbox/setup"
 	"paddock/backend/sandbox/software"
@@ -46,6 +47,7 @@ type Shared struct {
 	Checkpoints *checkpoint.Store
 	HostRules   network.HostRules
 	MCPServers  *agents.MCPServers
+	Projects    *projectfile.Offers
 	Receiver    history.Receiver
 	Usage       *usage.Sampler
 
@@ -64,6 +66,7 @@ func Load(m *sandbox.Manager, parts Parts) (*Shared, error) {
 	shared := &Shared{
 		Checkpoints: checkpoint.Open(filepath.Join(m.Home.Data, "checkpoints")), HostRules: network.HostRules{Sandboxes: m, Relay: parts.Relay},
 		MCPServers: &agents.MCPServers{Sandboxes: m}, Usage: &usage.Sampler{Sandboxes: m}, parts: parts,
+		Projects: &projectfile.Offers{Store: m.Store},
 	}
 	shared.undo = &undo.Manager{Store: shared.Checkpoints, Changed: m.Changed, Exists: func(id string) bool { return history.Exists(m, id) }}
 	shared.copies = &copies.Manager{
@@ -106,6 +109,7 @@ func (shared *Shared) of(s *sandbox.Sandbox) []sandbox.Feature {
 	// A start makes the folders ready, takes their checkpoint, and then sets up what runs on them. A removal goes backwards.
 	return []sandbox.Feature{
 		&network.Keys{Sandbox: s, Vault: parts.Vault},
+		&projectfile.Feature{Sandbox: s, Relay: parts.Relay},
 		&caps.Feature{Sandbox: s, SetDisk: disk.SetCap},
 		shares, work.Places, masks, copied, git, work, disk, net,
 		&software.Browser{Sandbox: s, AddOns: addOns, Servers: shared.MCPServers},

@@ -82,6 +82,7 @@ func (f *Feature) grant() relay.Grant {
 	grant := relay.Grant{
 		Sandbox: record.Name, Requester: "A program", Mode: record.NetMode(),
 		Registries: record.Packages.Hosts, AgentHosts: definition.Hosts, Secrets: f.Vault.For(record.Name),
+		ProjectHosts: record.ProjectFile.Settings.Hosts,
 	}
 	if f.AddFileKeys(&grant); !f.AgentBusy() {
 		grant.Unasked = definition.StartHosts

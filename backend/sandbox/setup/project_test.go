@@ -41,41 +41,6 @@ func suggested(t *testing.T, folder string) api.SetupSuggestions {
 	return found
 }
 
-func TestEachLanguageSuggestsItsBestCommand(t *testing.T) {
-	for files, want := range map[string]string{
-		"README.md":                                    "",
-		"go.mod/file":                                  "",
-		"package.json":                                 "npm install",
-		"package.json package-lock.json":               "npm ci",
-		"package.json yarn.lock":                       "yarn install --frozen-lockfile",
-		"package.json yarn.lock .yarnrc.yml":           "corepack yarn install --immutable",
-		"pyproject.toml":                               "python3 -m venv .venv && .venv/bin/pip install -e .",
-		"go.mod pnpm-lock.yaml pyproject.toml uv.lock": "pnpm install --frozen-lockfile|uv sync --frozen|go mod download",
-	} {
-		empty := map[string]string{}
-		for file := range strings.FieldsSeq(files) {
-			empty[file] = ""
-		}
-		var commands []string
-		for _, it := range suggested(t, folderOf(t, empty)).Commands {
-			commands = append(commands, it.Command)
-		}
-		if got := strings.Join(commands, "|"); got != want {
-			t.Errorf("%s: got %q, want %q", files, got, want)
-		}
-	}
-}
-
-func TestEveryHintIsValidShell(t *testing.T) {
-	for _, language := range hints {
-		for _, hint := range language {
-			if output, err := exec.Command("sh", "-n", "-c", hint.getTool+"\n"+hint.command).CombinedOutput(); err != nil {
-				t.Errorf("%s: %s", hint.files, output)
-			}
-		}
-	}
-}
-
 func TestADevcontainerIsReadAsEditorsSaveIt(t *testing.T) {
 	const text = "// Für alle\n{\n\t/* the \"image\": \"no\" */\n\t\"name\": \"a // b\",\n" +
 		"\t\"image\": \"node:22\", // pinned\n\t\"forwardPorts\": [3000,],\n} // the end"

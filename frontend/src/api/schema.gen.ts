@@ -327,6 +327,54 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/folders/project": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getProjectOffer"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/folders/project/answers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["answerProject"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/folders/project/file": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["initProject"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/folders/setup": {
         parameters: {
             query?: never;
@@ -1111,6 +1159,22 @@ export interface paths {
                 };
             };
         };
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/project-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["getProjectSettings"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2156,6 +2220,10 @@ export interface components {
             /** @enum {string} */
             verdict: "allow" | "deny";
         };
+        AnswerProject: {
+            answers: components["schemas"]["ProjectAnswer"][];
+            path: string;
+        };
         Answered: {
             added: components["schemas"]["Rule"][];
             hosts?: components["schemas"]["HostRule"][];
@@ -2342,6 +2410,8 @@ export interface components {
                 [key: string]: string;
             };
             ephemeral?: boolean;
+            /** @description A paddock.toml to follow. What has changed in it fills in what is left out. */
+            fromFolder?: components["schemas"]["ProjectChoice"];
             /** @description As people type it: 30m, 1h30, "2 hours", or off. */
             idle?: string;
             /** @description Another image. Empty is the newest one prepared for its agent. */
@@ -2629,6 +2699,8 @@ export interface components {
             };
             ephemeral?: boolean;
             folders?: components["schemas"]["Folder"][];
+            /** @description Fills in what is left out. By default, the first folder's remembered choice. */
+            fromFolder?: components["schemas"]["ProjectChoice"];
             /** @description Globs of files to hide. One with no slash matches at any depth. */
             hide?: string[];
             /** @description As people type it: 30m, 1h30, "2 hours", or off. */
@@ -3134,10 +3206,10 @@ export interface components {
             /** @description For host.paddock.internal:PORT: that port also answers on localhost inside. */
             local?: boolean;
             /**
-             * @description Read-only. An answer ends at a stop.
+             * @description Read-only. A stop ends an answer.
              * @enum {string}
              */
-            origin?: "person" | "answer" | "agent" | "registry" | "key";
+            origin?: "person" | "answer" | "agent" | "registry" | "key" | "project";
             /** @description Set in replies: the host of a deny rule that wins over this allow rule. */
             overruled?: string;
             /** @description Set in replies: what the person said with a denial. */
@@ -3168,6 +3240,13 @@ export interface components {
             id?: string;
             /** @enum {string} */
             outcome: "stored" | "unchanged" | "differs" | "needs-hosts" | "unusable";
+        };
+        InitProject: {
+            /** @description Replace one that is there. */
+            force?: boolean;
+            path: string;
+            /** @description By default, the set-up that is detected. */
+            settings?: components["schemas"]["ProjectSettings"];
         };
         InnerEngine: {
             /** @description What was tried, while it runs. */
@@ -3519,6 +3598,82 @@ export interface components {
             /** @description Empty while it is not forwarded. */
             url: string;
         };
+        ProjectAnswer: {
+            accept: boolean;
+            /** @description One that has changed since is refused. */
+            digest: string;
+            /** @enum {string} */
+            kind: "file" | "devcontainer" | "setup";
+        };
+        ProjectChoice: {
+            devcontainer?: components["schemas"]["DevcontainerChoice"];
+            /** @description Of the accepted paddock.toml. */
+            digest?: string;
+            /** @description With no digest: the restrictions of one that was accepted earlier. */
+            settings?: components["schemas"]["ProjectSettings"];
+            /** @description The detected set-up command. */
+            setup?: string;
+        };
+        ProjectFile: {
+            content: string;
+            path: string;
+        };
+        ProjectItem: {
+            label: string;
+            lines: string[];
+        };
+        ProjectOffer: {
+            /** @description What a new sandbox on the folder gets, by the answers so far. */
+            choice: components["schemas"]["ProjectChoice"];
+            parts: components["schemas"]["ProjectPart"][];
+            passedOver?: components["schemas"]["PassedOver"][];
+            /** @description These need no yes. */
+            toolchains?: components["schemas"]["Toolchain"][];
+        };
+        ProjectPart: {
+            /** @description The answer for exactly this content, if there is one. */
+            accepted?: boolean;
+            /** @description There is an answer, but for other content. */
+            changed?: boolean;
+            digest: string;
+            /** @description All of it, to show. Hidden characters are spelled out. */
+            items: components["schemas"]["ProjectItem"][];
+            /** @enum {string} */
+            kind: "file" | "devcontainer" | "setup";
+            /** @description The mistake that keeps it from being accepted, with its line. */
+            problem?: components["schemas"]["Error"];
+            title: string;
+        };
+        ProjectSettings: {
+            allow?: string[];
+            /**
+             * @description Counts only where it asks more.
+             * @enum {string}
+             */
+            approval?: "allowlist" | "approval-always";
+            browser?: boolean;
+            /** Format: double */
+            cpus?: number;
+            deny?: string[];
+            /** Format: int64 */
+            disk?: number;
+            env?: {
+                [key: string]: string;
+            };
+            hide?: string[];
+            /** @description Allowed as long as they lead to public addresses. */
+            hosts?: string[];
+            idle?: string;
+            image?: string;
+            /** Format: int64 */
+            memory?: number;
+            /** @enum {string} */
+            net?: "none" | "ask";
+            /** Format: int64 */
+            pids?: number;
+            setup?: string;
+            unattended?: boolean;
+        };
         ProjectSetup: {
             command: string;
             /** Format: date-time */
@@ -3794,6 +3949,8 @@ export interface components {
             pausedBy?: "cap" | "full" | "unprotected";
             ports: components["schemas"]["Port"][];
             project: string;
+            /** @description The digest of the paddock.toml that it follows. */
+            projectFile?: string;
             /** @description The start of the first prompt that Paddock was given for its agent. */
             prompt?: string;
             /** @description Why it is paused, unreachable or failed, and the next step. */
@@ -4029,7 +4186,7 @@ export interface components {
         SuggestedCommand: {
             command: string;
             file: string;
-            /** @description A command to run first in a Debian container, which installs the tool if it is missing. */
+            /** @description Always empty: the tool comes with the project's toolchains. */
             getTool?: string;
         };
         SuggestedImage: {
@@ -4949,6 +5106,103 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["FolderFacts"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getProjectOffer: {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectOffer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    answerProject: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AnswerProject"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectOffer"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    initProject: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["InitProject"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectFile"];
                 };
             };
             /** @description Error */
@@ -6835,6 +7089,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Port"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    getProjectSettings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                name: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProjectSettings"];
                 };
             };
             /** @description Error */

@@ -17,6 +17,8 @@
   import { Loaded, Task } from '../lib/task.svelte'
   import { netHints, netModes } from '../network/modes'
   import BrowserField from '../project/BrowserField.svelte'
+  import { projectApi, type ProjectChoice } from '../project/calls'
+  import ProjectQuestion from '../project/ProjectQuestion.svelte'
   import SetupField from '../project/SetupField.svelte'
   import JobProgress from '../setup/JobProgress.svelte'
   import LifetimeFields from '../storage/LifetimeFields.svelte'
@@ -56,10 +58,9 @@
   untrack(() => draft.moveTo(client))
 
   let isolation = $state(untrack(() => initialIsolation))
-  let net = $state<Sandbox['net']>('ask')
   let shareDeps = $state(false)
   let containers = $state(false)
-  let browser = $state(false)
+  let choice = $state<ProjectChoice>()
   let typedName = $state<string>()
   let brought = $state<DotfileKind[]>([])
   let image = $state('')
@@ -71,6 +72,7 @@
 
   const host = $derived(isolation === 'host')
   const folders = $derived(draft.folders)
+  const asked = $derived(host ? undefined : choice?.settings)
   const taken = $derived(app.sandboxes.map(({ name }) => name).filter((name) => name !== sentName))
   const name = $derived(typedName ?? suggestName(folders[0]?.path ?? draft.typedFolder.trim(), taken))
   const fault = $derived(nameFault(name, taken))
@@ -80,13 +82,34 @@
   // Each of these follows its default until the person overrides it.
   const defaultAgent = $derived((agents.find(({ id }) => id !== 'shell') ?? agents[0])?.id ?? 'shell')
   const defaultMode = $derived(
-    host ? 'approval-always' : stricter(app.settings.approval, service.whole?.settings.approval),
+    host
+      ? 'approval-always'
+      : stricter(stricter(app.settings.approval, service.whole?.settings.approval), asked?.approval),
   )
   let agentID = $derived(setUp.builtIn ? builtIn.id : defaultAgent)
   let approval = $derived(defaultMode)
-  let cpus = $derived(machine.value ? cpuRange(machine.value).initial : 0)
-  let disk = $derived(machine.value ? diskRange(machine.value).initial : 0)
-  let memory = $derived(machine.value ? memoryRange(machine.value).initial : 0)
+  const defaults = $derived({
+    cpus: machine.value ? Math.min(asked?.cpus ?? cpuRange(machine.value).initial, machine.value.cpus) : 0,
+    disk: machine.value ? (asked?.disk ?? diskRange(machine.value).initial) : 0,
+    memory: machine.value
+      ? Math.min(asked?.memory ?? memoryRange(machine.value).initial, machine.value.memory)
+      : 0,
+    net: asked?.net ?? ('ask' as Sandbox['net']),
+    browser: asked?.browser ?? false,
+  })
+  // One by one, so that a default which stays the same does not undo a choice.
+  const {
+    cpus: usualCpus,
+    disk: usualDisk,
+    memory: usualMemory,
+    net: usualNet,
+    browser: usualBrowser,
+  } = $derived(defaults)
+  let cpus = $derived(usualCpus)
+  let disk = $derived(usualDisk)
+  let memory = $derived(usualMemory)
+  let net = $derived(usualNet)
+  let browser = $derived(usualBrowser)
 
   const agent = $derived(agents.find(({ id }) => id === agentID))
   const hasSetUp = $derived(!!agent && agent.id !== 'shell')
@@ -103,6 +126,13 @@
     if (!host && service.online && !untrack(() => machine.value)) void measure()
   })
 
+  async function hasQuestion() {
+    const offer = await projectApi(draft.projectHolder)
+      .offer(draft.projectPath ?? '')
+      .catch(() => undefined)
+    return offer?.parts.some(({ accepted }) => accepted === undefined)
+  }
+
   function submit(event: SubmitEvent) {
     event.preventDefault()
     return creating.run(async () => {
@@ -111,6 +141,7 @@
       // What a folder brings with it must be seen before it is shared.
       const facts = await draft.addTyped()
       if (facts?.mainGit || (host && facts?.keyFiles?.length)) return
+      if (facts && !host && (await hasQuestion())) return
       sentName = name
       const container = host
         ? {}
@@ -126,13 +157,14 @@
             shareDeps,
             containers,
             browser,
+            fromFolder: choice && { ...choice, settings: { ...choice.settings, browser } },
           }
       const sandbox = await client.createSandbox({
         name,
         ...(agentID === builtIn.id ? { builtIn: true } : { agent: agentID }),
         isolation,
         folders,
-        approval,
+        approval: approval === defaultMode ? undefined : approval,
         setup,
         ...container,
         ...lifetime,
@@ -157,6 +189,7 @@
   {#if host}<p class="note bad"><b>Not isolated.</b> {hostCost}</p>{/if}
   <fieldset class="col" disabled={creating.busy}>
     <Folders {draft} {host} {shareDeps} />
+    {#if !host}<ProjectQuestion holder={draft.projectHolder} path={draft.projectPath} bind:choice />{/if}
     <Field label="Name" control="name">
       <input
         id="name"
@@ -234,6 +267,7 @@
       {draft}
       {host}
       agent={agent?.id === 'shell' ? undefined : agent?.title}
+      choice={host ? undefined : choice}
       bind:command={setup}
       bind:image
     />

@@ -24,6 +24,16 @@ export class Draft {
     return onServer ? this.#client : localClient
   }
 
+  /** The real path of the first folder, once it is known that it can be shared. */
+  get projectPath(): string | undefined {
+    const facts = this.facts.get(this.folders[0]?.path ?? '')
+    return facts?.refusal ? undefined : facts?.path
+  }
+
+  get projectHolder(): Client {
+    return this.clientFor(this.folders[0]?.onServer)
+  }
+
   /** The files with keys in its folders. */
   get keyFiles(): string[] {
     const seen = this.folders.flatMap(({ path }) => this.facts.get(path)?.keyFiles ?? [])

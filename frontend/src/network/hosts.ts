@@ -15,6 +15,7 @@ const origins = {
   agent: 'The agent’s own',
   registry: 'Package registry',
   key: 'For a key',
+  project: 'From paddock.toml',
 }
 
 export const originOf = (rule: HostRule) => (rule.sandbox ? origins[rule.origin ?? 'person'] : 'Global')

@@ -1,5 +1,10 @@
 <script lang="ts">
-  let { id, command = $bindable() }: { id: string; command: string } = $props()
+  interface Props {
+    id: string
+    command: string
+    placeholder?: string
+  }
+  let { id, command = $bindable(), placeholder = 'None. Or a command, such as npm ci' }: Props = $props()
 
   // About as many characters fit a line in the smallest window.
   const columns = 55
@@ -12,7 +17,7 @@
   {id}
   class="mono"
   rows={Math.min(10, rows)}
-  placeholder="None. Or a command, such as npm ci"
+  {placeholder}
   autocapitalize="off"
   spellcheck="false"
   bind:value={command}></textarea>

@@ -4,27 +4,29 @@
   import { Loaded } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
   import Visible from '../ui/Visible.svelte'
-  import { projectApi, type Suggestions } from './calls'
+  import { projectApi, type ProjectChoice, type Suggestions } from './calls'
   import CommandInput from './CommandInput.svelte'
-  import { holds, linesOf, withLines } from './setup'
+  import { holds, withLines } from './setup'
 
   interface Props {
     draft: Draft
     host: boolean
     /** The title of a terminal agent, which another image would lack. */
     agent?: string
+    /** What the person has accepted of the project's own offer. */
+    choice?: ProjectChoice
     command: string
     image: string
   }
-  let { draft, host, agent, command = $bindable(), image = $bindable() }: Props = $props()
+  let { draft, host, agent, choice, command = $bindable(), image = $bindable() }: Props = $props()
 
   const found = new Loaded<Suggestions>()
-  const commands = $derived(found.value?.commands ?? [])
-  const images = $derived(host ? [] : (found.value?.images ?? []))
+  const given = $derived(!!(choice?.setup ?? choice?.settings?.setup ?? choice?.devcontainer))
+  const commands = $derived(given ? [] : (found.value?.commands ?? []))
+  const images = $derived(host || choice?.devcontainer ? [] : (found.value?.images ?? []))
   const passedOver = $derived(found.value?.passedOver ?? [])
-  const facts = $derived(draft.facts.get(draft.folders[0]?.path ?? ''))
-  const path = $derived(facts?.refusal ? undefined : facts?.path)
-  const holder = $derived(draft.clientFor(draft.folders[0]?.onServer))
+  const path = $derived(draft.projectPath)
+  const holder = $derived(draft.projectHolder)
 
   $effect(() => {
     const [wanted, client] = [path, holder]
@@ -34,7 +36,11 @@
 </script>
 
 <Field label="Set-up" control="setup">
-  <CommandInput id="setup" bind:command />
+  <CommandInput
+    id="setup"
+    placeholder={given ? 'The project’s own. Or a command in its place' : undefined}
+    bind:command
+  />
   <p class="dim">
     {#if host}Runs once, with no isolation. So do the project’s own scripts that it calls.
     {:else}Runs once, inside, before the agent starts. What it installs stays.{/if}
@@ -42,7 +48,7 @@
   {#if commands.length + images.length + passedOver.length}
     <ul class="card col" aria-label="Found in the folder">
       {#each commands as suggestion (suggestion.file)}
-        {const lines = $derived(linesOf(suggestion, host))}
+        {const lines = $derived(suggestion.command)}
         {const added = $derived(holds(command, lines))}
         <li class="row">
           <div class="grow">

@@ -5,6 +5,7 @@
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
   import CommandInput from './CommandInput.svelte'
+  import ProjectFile from './ProjectFile.svelte'
   import SetupRun from './SetupRun.svelte'
 
   let { sandbox }: { sandbox: Sandbox } = $props()
@@ -36,4 +37,5 @@
   </form>
   <ProblemNote problem={saving.problem} />
   {#if sandbox.setup}<SetupRun {sandbox} setup={sandbox.setup} />{/if}
+  {#if sandbox.isolation !== 'host'}<ProjectFile {sandbox} />{/if}
 </Section>

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { extend, linesOf, longestLog, noLog, withLines } from './setup'
+import { extend, longestLog, noLog, withLines } from './setup'
 
 test('a log grows within a run, and starts anew with the next', () => {
   const first = extend(noLog, { run: 'a', log: 'one\n', partial: 'tw', next: 4 })
@@ -15,10 +15,8 @@ test('a long log keeps its end, and says so from then on', () => {
   expect(extend(gap, { run: 'a', log: '', next: 2 })).toMatchObject({ log: 'later\n', cut: true })
 })
 
-test('a suggestion is added once, and installs its tool only in a container', () => {
-  const go = { file: 'go.mod', command: 'go mod download', getTool: 'sudo apt-get install golang-go' }
-  expect(withLines('', linesOf(go, true))).toBe('go mod download')
-  const both = withLines('npm ci\n', linesOf(go, false))
-  expect(both).toBe('npm ci\nsudo apt-get install golang-go\ngo mod download')
-  expect(withLines(both, linesOf(go, false))).toBe(both)
+test('a suggestion is added once', () => {
+  const both = withLines('npm ci\n', 'go mod download')
+  expect(both).toBe('npm ci\ngo mod download')
+  expect(withLines(both, 'go mod download')).toBe(both)
 })

@@ -1,4 +1,4 @@
-import type { ProjectSetup, SetupLog, SuggestedCommand } from './calls'
+import type { ProjectSetup, SetupLog } from './calls'
 
 /** More would make every redraw slow. The command line prints all that is kept. */
 export const longestLog = 60_000
@@ -18,10 +18,6 @@ export function extend(shown: SetupLog, next: SetupLog): SetupLog {
   const cut = next.cut || (follows && shown.cut) || whole.length > longestLog
   return { ...next, cut, log: whole.slice(-longestLog), partial: next.partial?.slice(-1000) }
 }
-
-/** Nothing is ever installed on the computer itself. */
-export const linesOf = ({ getTool, command }: SuggestedCommand, host: boolean) =>
-  getTool && !host ? `${getTool}\n${command}` : command
 
 export const holds = (script: string, lines: string) => `\n${script}\n`.includes(`\n${lines}\n`)
 

@@ -38,7 +38,8 @@
 <Section title={sandbox ? 'Rules' : 'Global rules'}>
   <p class="dim">
     A pattern is matched against each command of a line: <code>*</code> is any text, all else is literal. Deny
-    rules win in every mode. What a script runs is not inspected.
+    rules win in every mode. What a script runs is not inspected. Allow <code>@everyday</code> to be asked
+    only before publishing, pushing and discarding work.
     {#if !sandbox || host}Global allow rules hold only in containers, never without isolation.{/if}
     {#if sandbox && globals}Also in force: <a href={pageHref('settings')}>
         {count(globals, 'global rule')}

@@ -105,7 +105,7 @@ export class Paddock {
   }
 
   skipWizard() {
-    return this.changeSettings({ setUp: true })
+    return this.changeSettings({ setUp: true, approval: 'allow-always' })
   }
 
   sandboxes() {

@@ -29,6 +29,11 @@ func Force(cmd *cobra.Command, force *bool) {
 // Yes adds --yes.
 func Yes(cmd *cobra.Command) *bool { return cmd.Flags().BoolP("yes", "y", false, "ask nothing") }
 
+// Trust adds --trust, which the question about a project reads from the session.
+func Trust(cmd *cobra.Command) {
+	cmd.Flags().Bool("trust", false, "accept the first folder's paddock.toml and devcontainer as they are now; --trust=false uses neither")
+}
+
 // OnServer adds --on-server.
 func OnServer(c *session.Session, cmd *cobra.Command) {
 	cmd.Flags().BoolVar(&c.OnServer, "on-server", false,

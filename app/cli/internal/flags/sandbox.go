@@ -77,6 +77,7 @@ func Sandbox(c *session.Session, cmd *cobra.Command) *api.CreateSandbox {
 	Approval(cmd, &request.Approval)
 	Patterns(cmd, &request.Allow, &request.Deny)
 	Lifetime(cmd, &request.ChangeLifetime)
+	Trust(cmd)
 	return request
 }
 

@@ -5,6 +5,8 @@ import (
 	"io"
 	"os"
 
+	"github.com/spf13/pflag"
+
 	"paddock/app/cli/internal/output"
 	"paddock/app/cli/internal/prompt"
 	"paddock/backend/api"
@@ -21,6 +23,8 @@ type Session struct {
 	Args    []string
 	Version string
 
+	// Flags are those of the command that runs.
+	Flags *pflag.FlagSet
 	// Remote and Engine are the values of --remote and --engine.
 	Remote string
 	Engine api.Engine
