@@ -2,7 +2,7 @@ import { existsSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { SandboxPage } from '../pages/sandbox'
 import { stage } from '../support/stage'
-import { expect, test } from '../support/test'
+import { expect, refusedRequest, test } from '../support/test'
 
 test('a suggested set-up runs once picked, and the agent waits for it @local', async ({ app, paddock }) => {
   const folder = paddock.folder('code/store')
@@ -67,7 +67,11 @@ test('a suggested set-up runs once picked, and the agent waits for it @local', a
   expect(await paddock.run('mcp-server', 'ls', 'store')).toContain('paddock-browser')
 })
 
-test('one yes takes a project’s file and its set-up, until the file changes', async ({ app, paddock }) => {
+test('one yes takes a project’s file and its set-up, until the file changes', async ({
+  app,
+  paddock,
+  expectedErrors,
+}) => {
   const folder = paddock.folder('code/team')
   const write = (name: string, text: string) => writeFileSync(join(folder, name), text)
   write('package.json', '{}')
@@ -98,6 +102,7 @@ test('one yes takes a project’s file and its set-up, until the file changes', 
   await apply.click()
   await expect(apply).toBeHidden()
   expect(await paddock.shell('team', 'echo $TEAM')).toContain('red')
+  expectedErrors.push(refusedRequest)
   await app.page.getByRole('button', { name: 'Write paddock.toml' }).click()
   await app.page.getByRole('button', { name: 'Replace it' }).click()
   await expect(question).toContainText(/npm install.*768m/s)
