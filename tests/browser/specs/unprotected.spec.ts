@@ -26,4 +26,7 @@ test('a sandbox waits while a checkpoint cannot hold a folder, and goes on when 
   await sandbox.show('Settings')
   await sandbox.panel.getByRole('switch', { name: 'Go on without undo' }).check()
   await expect.poll(paddock.sandboxes.bind(paddock)).toMatchObject([{ unprotected: true }])
+  await sandbox.panel.getByRole('switch', { name: 'Unattended' }).check()
+  await expect.poll(paddock.sandboxes.bind(paddock)).toMatchObject([{ unattended: true }])
+  await app.audit('unattended')
 })
