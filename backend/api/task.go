@@ -6,6 +6,7 @@ import "time"
 type NewTask struct {
 	From  string `json:"from,omitempty" maxLength:"1000" doc:"A branch, tag or commit. Defaults to HEAD."`
 	Dirty bool   `json:"dirty,omitempty" doc:"Take the folder's uncommitted work along."`
+	Hold  bool   `json:"hold,omitempty" doc:"The prompt names and describes it, and the caller gives it to the agent later."`
 
 	Resolved *Task `json:"resolved,omitempty" doc:"Set by the device that has the folder, for a server."`
 }

@@ -29,9 +29,10 @@ func (c *Client) DeleteCheckpoint(ctx context.Context, name, id string) error {
 	return c.do(ctx, http.MethodDelete, sandboxPath(name)+"/checkpoints/"+segment(id), nil, nil)
 }
 
-// Changes lists what has changed since a checkpoint; "" is the start of the last turn.
-func (c *Client) Changes(ctx context.Context, name, since string) (api.Changes, error) {
-	return call[api.Changes](ctx, c, http.MethodGet, sandboxPath(name)+"/changes?since="+url.QueryEscape(since), nil)
+// Changes lists what differs between two checkpoints. Left empty, they are the start of the last turn and now.
+func (c *Client) Changes(ctx context.Context, name, since, until string) (api.Changes, error) {
+	query := url.Values{"since": {since}, "until": {until}}
+	return call[api.Changes](ctx, c, http.MethodGet, sandboxPath(name)+"/changes?"+query.Encode(), nil)
 }
 
 // Diffs shows changes line by line.

@@ -3,7 +3,6 @@ package client
 import (
 	"context"
 	"net/http"
-	"net/url"
 
 	"paddock/backend/api"
 )
@@ -21,12 +20,6 @@ func (c *Client) ReviewTask(ctx context.Context, name string) (api.Review, error
 // Turns lists a sandbox's turns, oldest first.
 func (c *Client) Turns(ctx context.Context, name string) ([]api.Turn, error) {
 	return call[[]api.Turn](ctx, c, http.MethodGet, sandboxPath(name)+"/review/turns", nil)
-}
-
-// TurnChanges lists what one turn changed.
-func (c *Client) TurnChanges(ctx context.Context, name string, turn api.Turn) (api.Changes, error) {
-	query := url.Values{"since": {turn.Since}, "until": {turn.Until}}
-	return call[api.Changes](ctx, c, http.MethodGet, sandboxPath(name)+"/changes?"+query.Encode(), nil)
 }
 
 // Land commits a task's work, and merges or pushes it.

@@ -123,6 +123,10 @@ func (p *Peer) place(thing any) (usable bool) {
 			return describePage(it)
 		}
 		return plainName.MatchString(it.ID) && plainName.MatchString(it.Sandbox)
+	case *api.Push:
+		if !strings.HasPrefix(it.PullRequest, "https://") && !strings.HasPrefix(it.PullRequest, "http://") {
+			it.PullRequest = "" // a client makes a link of it
+		}
 	case *api.Offer:
 		return len(it.Choices) > 0
 	case *api.Job:

@@ -18,6 +18,9 @@ func Prepare(ctx context.Context, request *api.CreateSandbox, taken []api.Sandbo
 	}
 	w := wish{*request.Task, request.Folders[0].Path, request.Name, request.Prompt}
 	task, done, err := w.plan(ctx, taken)
+	if w.Hold {
+		request.Prompt = ""
+	}
 	request.Name, request.Task = w.name, &api.NewTask{Resolved: &task}
 	request.Folders = slices.Concat([]api.Folder{{Path: task.Folder, Mode: api.Copy}}, request.Folders[1:])
 	return done, err

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"net/http"
 	"testing"
 
 	"paddock/backend/api"
@@ -63,4 +64,26 @@ func landTwoTasks(t *testing.T, p person) {
 
 	p.paddock("rm", one, two)
 	equal(t, "the refs that are left", home("git for-each-ref --format='%(refname)'"), "refs/heads/main")
+}
+
+func TestATasksAgentWorksInTurnsAndIsAskedToResolve(t *testing.T) {
+	t.Parallel()
+	p := on(t, "rootless")
+	folder := p.project("shop")
+	const prompt = "Overdue coupons, motto-task: run `echo four >> src/cart.ts`"
+	name := data[api.Sandbox](p, "task", "", string(folder), "-p", prompt, "--approval", "allow-always").Name
+	t.Cleanup(func() { p.paddock("rm", "--force", name) })
+	equal(t, "its name", name, "overdue-coupons-motto")
+	p.waits(name, 0)
+	p.tell(name, "run `mv package.json moved.json`")
+	p.waits(name, 0)
+	equal(t, "the first turn", p.changed(name, "--turn", "1"), "modified src/cart.ts")
+	review := "/v1/local/sandboxes/" + name + "/review"
+	contains(t, p.callAt(http.MethodGet, review+"?turn=2", nil), `"from":"package.json"`)
+	contains(t, p.callAt(http.MethodGet, review+"/file?path=src/cart.ts", nil), `"text":"one\ntwo\nthree\n"`, `three\nfour\n"`)
+
+	p.hostShell(string(folder), "echo five >> src/cart.ts; "+agentGit+"commit -qam five")
+	contains(t, p.paddock("update", name, "--resolve"), "src/cart.ts")
+	p.waits(name, 0)
+	contains(t, p.paddock("logs", name), "has stopped at conflicts", `"src/cart.ts"`)
 }

@@ -60,7 +60,7 @@ func changeRemark(change api.Change) string {
 func changesOf(ctx context.Context, c *session.Session, sandbox api.Sandbox, turn api.Turn) ([]api.PendingChange, error) {
 	changes, copies := []api.PendingChange{}, turn.Since == "" && hasCopy(sandbox)
 	if !copies || hasLive(sandbox) {
-		listed, err := c.TurnChanges(ctx, sandbox.Name, turn)
+		listed, err := c.Changes(ctx, sandbox.Name, turn.Since, turn.Until)
 		if err != nil {
 			return nil, err
 		}

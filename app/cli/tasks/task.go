@@ -1,7 +1,6 @@
 package tasks
 
 import (
-	"io"
 	"os"
 	"slices"
 
@@ -50,9 +49,17 @@ func taskCommand(c *session.Session) *cobra.Command {
 		if err := kinds.Check(request.Agent); err != nil {
 			return err
 		}
+		task.Hold = len(*kinds) > 0 && request.Prompt != "" // the agent must find the person's set-up
 		sandbox, err := sandboxes.Create(cmd.Context(), c, *request)
 		if err == nil {
 			err = agents.Bring(cmd.Context(), c, sandbox.Name, request.Agent, *kinds)
+		}
+		if err == nil && task.Hold {
+			sandbox, err = c.Tell(cmd.Context(), sandbox.Name, request.Prompt)
+		}
+		if err == nil && sandbox.Task == nil {
+			err = api.Errorf(api.CodeUnavailable, "%s was made, but not as a task.", sandbox.Name).
+				Then("Remove it, and check that both machines run the same version of Paddock.")
 		}
 		if err != nil {
 			return err
@@ -69,7 +76,7 @@ func taskCommand(c *session.Session) *cobra.Command {
 
 func fillIn(cmd *cobra.Command, c *session.Session, request *api.CreateSandbox, args []string) (err error) {
 	if request.Prompt == "-" {
-		text, err := io.ReadAll(io.LimitReader(cmd.InOrStdin(), api.MaxPrompt+1))
+		text, err := c.In.Text(cmd.Context(), api.MaxPrompt)
 		if request.Prompt = string(text); err != nil {
 			return err
 		}

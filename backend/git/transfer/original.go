@@ -94,27 +94,24 @@ func (o *Original) setting(key string) (value string) {
 
 // variables gives git the settings that match, and the extra ones.
 func (o *Original) variables(wanted *regexp.Regexp, extra ...setting) []string {
-	settings := []setting{{"user.name", "Paddock"}, {"user.email", "paddock@localhost"}, {"lfs.storage", filepath.Join(o.Common, "lfs")}}
+	settings := []setting{{"user.name", "Paddock"}, {"user.email", "paddock@localhost"}}
 	for _, s := range o.settings {
 		if wanted.MatchString(s.key) {
 			settings = append(settings, s)
 		}
 	}
 	settings = append(settings, extra...)
-	variables := append(ownVariables("GIT_AUTHOR_", "GIT_COMMITTER_"),
-		"GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_DIR="+o.scratch.dir, "GIT_OBJECT_DIRECTORY="+filepath.Join(o.Common, "objects"),
-		"GIT_WORK_TREE="+o.emptyTree(), fmt.Sprint("GIT_CONFIG_COUNT=", len(settings)))
+	variables := append(ownVariables("GIT_AUTHOR_", "GIT_COMMITTER_"), "GIT_CONFIG_GLOBAL="+os.DevNull,
+		"GIT_OBJECT_DIRECTORY="+filepath.Join(o.Common, "objects"), fmt.Sprint("GIT_CONFIG_COUNT=", len(settings)))
 	for i, s := range settings {
 		variables = append(variables, fmt.Sprintf("GIT_CONFIG_KEY_%d=%s", i, s.key), fmt.Sprintf("GIT_CONFIG_VALUE_%d=%s", i, s.value))
 	}
 	return variables
 }
 
-func (o *Original) emptyTree() string { return filepath.Join(o.scratch.dir, "tree") }
-
 // git runs a command on the objects alone, and returns its output, also when it fails.
 func (o *Original) git(ctx context.Context, input io.Reader, args ...string) (string, error) {
-	return files{o, o.emptyTree(), filepath.Join(o.scratch.dir, "index")}.git(ctx, input, args...)
+	return files{o, filepath.Join(o.scratch.dir, "tree"), filepath.Join(o.scratch.dir, "index")}.git(ctx, input, args...)
 }
 
 // files is a folder with an index.
@@ -131,7 +128,7 @@ func (f files) git(ctx context.Context, input io.Reader, args ...string) (string
 			setting{"lfs.url", "file:///nonexistent"}, setting{"lfs.skipdownloaderrors", "true"})
 	}
 	variables := append(f.variables(checkoutSetting, extra...),
-		"GIT_WORK_TREE="+f.folder, "GIT_INDEX_FILE="+f.index, "GIT_LITERAL_PATHSPECS=1")
+		"GIT_DIR="+f.scratch.dir, "GIT_WORK_TREE="+f.folder, "GIT_INDEX_FILE="+f.index, "GIT_LITERAL_PATHSPECS=1")
 	var output strings.Builder
 	err := runGit(ctx, f.folder, variables, input, &output, args...)
 	return strings.TrimSuffix(output.String(), "\n"), err

@@ -71,7 +71,8 @@ func (o *Original) online(ctx context.Context, program string, args ...string) (
 		ownVariables("GIT_SSH", "GIT_ASKPASS", "GIT_SSL_", "GIT_PROXY_"),
 		[]string{"GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0", "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1"})
 	var out, errs bounded.Head
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = o.emptyTree(), &out, &errs, waitDelay
+	// No variable names the repository, since one on this computer that is pushed to would be taken for it.
+	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = o.scratch.dir, &out, &errs, waitDelay
 	if err = cmd.Run(); errors.Is(err, exec.ErrWaitDelay) {
 		err = nil
 	} else if err != nil {
@@ -89,8 +90,7 @@ func (o *Original) Push(ctx context.Context, remote, branch, tip, last string) e
 	var complaint string
 	var err error
 	if exists(o.Common, "lfs/objects") && o.setting("filter.lfs.process") != "" {
-		// What Git LFS's own hook would do.
-		_, complaint, err = o.online(ctx, "git", "lfs", "push", remote, tip)
+		complaint, err = o.pushLFS(ctx, remote, branch, tip)
 	}
 	if err == nil {
 		_, complaint, err = o.online(ctx, "git", append(args, "--", remote, tip+":"+heads+branch)...)
@@ -101,6 +101,22 @@ func (o *Original) Push(ctx context.Context, remote, branch, tip, last string) e
 	}
 	_, _ = o.own(ctx, "update-ref", "refs/remotes/"+remote+"/"+branch, tip) // else the next fetch does
 	return nil
+}
+
+// pushLFS does what Git LFS's own hook would. That goes by refs, to tell what the remote has.
+func (o *Original) pushLFS(ctx context.Context, remote, branch, tip string) (complaint string, err error) {
+	refs, _ := o.Refs() // without them, it offers more than it must
+	written := map[string]string{heads + branch: tip + "\n"}
+	for ref, id := range refs {
+		if strings.HasPrefix(ref, "refs/remotes/"+remote+"/") {
+			written["packed-refs"] += id + " " + ref + "\n"
+		}
+	}
+	if err := writeFiles(o.scratch.dir, written); err != nil {
+		return err.Error(), err
+	}
+	_, complaint, err = o.online(ctx, "git", "lfs", "push", remote, branch)
+	return complaint, err
 }
 
 // CheckGitHubCLI fails unless a pull request can be opened from this computer.

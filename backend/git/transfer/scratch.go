@@ -39,8 +39,9 @@ func (r Repository) borrow(dir string) (scratch, error) {
 	if usesSHA256.Match(theirs) {
 		config += "[extensions]\nobjectformat = sha256\n"
 	}
-	quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(filepath.ToSlash(filepath.Join(r.Common, "objects")))
-	files := map[string]string{head: "ref: refs/heads/none\n", "config": config, "objects/info/alternates": `"` + quoted + "\"\n"}
+	common := `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`).Replace(filepath.ToSlash(r.Common))
+	config += "[lfs]\nstorage = " + common + "/lfs\"\n"
+	files := map[string]string{head: "ref: refs/heads/none\n", "config": config, "objects/info/alternates": common + "/objects\"\n"}
 	if err := os.RemoveAll(dir); err != nil {
 		return scratch{dir}, err
 	}
