@@ -9,9 +9,6 @@ import (
 
 // Places is what tells whether a sandbox's folders are still at their paths. Its JSON is a stored format: only add to it.
 type Places struct {
-	// Task has the path that its project was first at, and a count of commits behind that leaves out the unsent.
-	Task *api.Task `json:"task,omitempty"`
-
 	// Identities are those of the shared folders at its last start, by path.
 	Identities map[string]string `json:"identities,omitempty"`
 	// InUse is set from a start until the stop is recorded.

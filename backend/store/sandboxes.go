@@ -65,6 +65,9 @@ type Sandbox struct {
 	ProjectFile ProjectFile `json:"projectFile,omitzero"`
 	Turns
 
+	// Task has the path that its project was first at, and a count of commits behind that leaves out the unsent.
+	Task *api.Task `json:"task,omitempty"`
+
 	// The person has let it change what no checkpoint holds: anything, or those paths that Paddock may not read.
 	Unprotected bool     `json:"unprotected,omitempty"`
 	Unreadable  []string `json:"unreadable,omitempty"`

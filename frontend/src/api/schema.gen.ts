@@ -3474,6 +3474,8 @@ export interface components {
             dirty?: boolean;
             /** @description A branch, tag or commit. Defaults to HEAD. */
             from?: string;
+            /** @description The prompt names and describes it, and the caller gives it to the agent later. */
+            hold?: boolean;
             /** @description Set by the device that has the folder, for a server. */
             resolved?: components["schemas"]["Task"];
         };
