@@ -197,3 +197,18 @@ func TestFlagsWinOverTheFile(t *testing.T) {
 	same(t, "error", Amend(&change, wholeSettings, api.Allowlist), nil)
 	same(t, "a change", change, api.ChangeSandbox{ChangeCaps: api.ChangeCaps{CPUs: 2, Pids: 200}, FromFolder: change.FromFolder})
 }
+
+func TestADevcontainerIsOfferedInPlaceOfTheDetectedSetUp(t *testing.T) {
+	p := newProject(t)
+	p.write("package.json", "{}")
+	offer := p.write(".devcontainer.json", `{"image": "node:24", "onCreateCommand": "make deps", "features": {"a": {}}}`)
+	for _, want := range []string{"docker.io/library/node:24", "make deps", "Not used [features"} {
+		if len(offer.Parts) != 1 || !strings.Contains(fmt.Sprint(offer.Parts[0].Items), want) {
+			t.Errorf("no %q in %+v", want, offer.Parts)
+		}
+	}
+	must(p.answer(offer, true))
+	request := api.CreateSandbox{Folders: []api.Folder{{Path: p.folder}}}
+	same(t, "errors", []error{p.Choose(&request), Fill(&request, api.Allowlist)}, []error{nil, nil})
+	same(t, "a later sandbox's", request.Devcontainer, &api.DevcontainerChoice{File: ".devcontainer.json", Digest: offer.Parts[0].Digest})
+}
