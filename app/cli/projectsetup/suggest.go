@@ -1,6 +1,7 @@
 package projectsetup
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -35,6 +36,18 @@ func suggestCommand(c *session.Session) *cobra.Command {
 		}
 		for _, it := range found.Images {
 			rows = append(rows, []string{it.File, "--image " + it.Image})
+		}
+		for _, it := range found.Toolchains {
+			wanted := strings.TrimSpace(it.Title + " " + it.Pin)
+			c.Out.Note("%s", visible.Text(cmp.Or(it.Problem, it.File+" calls for "+wanted+", which a new sandbox gets.")))
+		}
+		for _, it := range found.Devcontainers {
+			if it.Dockerfile != "" {
+				rows = append(rows, []string{it.Dockerfile, "--trust"})
+			}
+			if it.Unused != nil {
+				c.Out.Note("Of %s, Paddock does not use %s.", visible.Text(it.File), visible.Text(strings.Join(it.Unused, ", ")))
+			}
 		}
 		for _, it := range found.PassedOver {
 			c.Out.Note("Passed over %s. %s", visible.Text(it.File), visible.Text(it.Reason))

@@ -7,6 +7,7 @@
   import { projectApi, type ProjectChoice, type Suggestions } from './calls'
   import CommandInput from './CommandInput.svelte'
   import { holds, withLines } from './setup'
+  import { wantedList } from './toolchains'
 
   interface Props {
     draft: Draft
@@ -25,6 +26,7 @@
   const commands = $derived(given ? [] : (found.value?.commands ?? []))
   const images = $derived(host || choice?.devcontainer ? [] : (found.value?.images ?? []))
   const passedOver = $derived(found.value?.passedOver ?? [])
+  const toolchains = $derived(host || image ? '' : wantedList(found.value?.toolchains))
   const path = $derived(draft.projectPath)
   const holder = $derived(draft.projectHolder)
 
@@ -44,6 +46,7 @@
   <p class="dim">
     {#if host}Runs once, with no isolation. So do the project’s own scripts that it calls.
     {:else}Runs once, inside, before the agent starts. What it installs stays.{/if}
+    {#if toolchains}The project’s files call for {toolchains}, which Paddock installs first.{/if}
   </p>
   {#if commands.length + images.length + passedOver.length}
     <ul class="card col" aria-label="Found in the folder">

@@ -43,13 +43,13 @@
       {#if sandbox.isolation === 'host'}<NotIsolated />{/if}
       {#if service.remote}<span class="tag">On {service.remote.name}</span>{/if}
       {#if sandbox.engine}<span class="tag" title="Its engine">{engineTitles[sandbox.engine]}</span>{/if}
-      {#if toolchains}<span class="tag" title="Its toolchains">{toolchains}</span>{/if}
       {#if sandbox.ephemeral}<span class="tag warn">Ephemeral</span>{/if}
     </div>
     <div class="row facts dim">
       <Dot tone={status.tone} />
       <p class="clip" title={folder}>
         <span role="status" aria-label="State">{switching.busy ? progress : status.label}</span> · {agent} · {folder}
+        {#if toolchains}· <span title="Its toolchains">{toolchains}</span>{/if}
       </p>
     </div>
     <div class="row controls">
