@@ -6,7 +6,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -95,24 +94,19 @@ func buildDevcontainer(p person, port string) {
 	service, created := p.client(), make(chan error, 1)
 	suggested, err := service.SuggestSetup(t.Context(), folder)
 	p.check(err)
-	create := func(name string) {
+	go func() {
 		_, err := service.Create(t.Context(), api.CreateSandbox{
-			Name: name, Folders: []api.Folder{{Path: folder, Mode: api.Live}}, Hide: []string{"private"},
+			Name: "built", Folders: []api.Folder{{Path: folder, Mode: api.Live}}, Hide: []string{"private"},
 			Devcontainer: &suggested.Devcontainers[0].DevcontainerChoice,
 		})
 		created <- err
-	}
-	go create("built")
+	}()
 	card := p.awaitApproval("built")
 	equal(t, "the card", card.Requester+" "+card.Subject, "The devcontainer's build host.paddock.internal:"+port)
 	p.paddock("approve", card.ID)
 	p.check(<-created)
 
-	create("cached") // or it would wait for a card of its own
-	p.check(<-created)
-	p.await("its create command", func(state api.State) bool {
-		return !slices.ContainsFunc(state.Sandboxes, func(s api.Sandbox) bool { return s.Setup.Pending() })
-	})
+	p.paddock("create", "cached", folder, "--hide", "private", "--trust") // another build would wait for a card of its own
 	equal(t, "inside", p.sh("cached", "cat /tmp/created /opt/devs/made; grep -c v22 /opt/fetched; ls -A /opt/project"),
 		"hello\nby dev /home/dev\n1\n.devcontainer\nseen")
 	if rules := p.paddock("net", "rules", "cached"); strings.Contains(rules, "planted") || !strings.Contains(rules, "debian") {
