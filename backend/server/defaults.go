@@ -2,53 +2,16 @@ package server
 
 import (
 	"context"
-	"slices"
 
-	"paddock/backend/agent/policy"
 	"paddock/backend/api"
 	"paddock/backend/sandbox/projectfile"
-	"paddock/backend/store"
 )
-
-// keyEverydayByDefault is stored as true for as long as nobody has chosen the default mode.
-const keyEverydayByDefault = "everydayByDefault"
-
-// suggestMode gives a first set-up that chose no mode what the wizard suggests. The everyday rule then comes with the default
-// mode and is not global, so a script that names `allowlist` gets only the rules that it names.
-func (s *Server) suggestMode() error {
-	var chosen api.ApprovalMode
-	settings, err := s.Store.Settings()
-	if err == nil {
-		err = s.Store.Get(store.KeyApproval, &chosen)
-	}
-	if err != nil || settings.SetUp || chosen != "" {
-		return err
-	}
-	if err := s.Store.Set(keyEverydayByDefault, true); err != nil {
-		return err
-	}
-	return s.Store.Set(store.KeyApproval, api.Allowlist)
-}
-
-// everydayByDefault reports whether a container that takes the default mode gets the everyday rule as its own.
-func (s *Server) everydayByDefault() (on bool) {
-	return s.Store.Get(keyEverydayByDefault, &on) == nil && on
-}
-
-func allowEveryday(request *api.CreateSandbox) {
-	if request.Isolation != api.Host && !slices.Contains(request.Allow, policy.Everyday) {
-		request.Allow = append(request.Allow, policy.Everyday)
-	}
-}
 
 // fillIn adds to a request for a sandbox on this computer what it leaves to the project, and to the defaults.
 func (s *Server) fillIn(request *api.CreateSandbox) error {
 	settings, err := s.Store.Settings()
 	if err != nil {
 		return err
-	}
-	if request.Approval == "" && settings.Approval == api.Allowlist && s.everydayByDefault() {
-		allowEveryday(request)
 	}
 	if err := s.Features.Projects.Choose(request); err != nil {
 		return err

@@ -2,7 +2,6 @@ package server
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"paddock/assets/rules"
@@ -36,10 +35,7 @@ func (s *Server) changeSettings(_ context.Context, in *body[api.ChangeSettings])
 		_, err = s.Approvals.AddRules(api.RulesFrom("", rules.Starter(), nil))
 	}
 	if err == nil && in.Body.Approval != "" {
-		err = errors.Join(s.Store.Set(store.KeyApproval, in.Body.Approval), s.Store.Set(keyEverydayByDefault, false))
-	}
-	if err == nil && in.Body.SetUp {
-		err = s.suggestMode()
+		err = s.Store.Set(store.KeyApproval, in.Body.Approval)
 	}
 	if err == nil && in.Body.CleanOnQuit != "" {
 		err = s.Store.Set(store.KeyCleanOnQuit, in.Body.CleanOnQuit)

@@ -33,8 +33,8 @@ func (s *Server) keepStrict(ctx context.Context, request *api.CreateSandbox) err
 	}
 	// The mode comes with the rule that makes it bearable here.
 	isEveryday := func(rule api.Rule) bool { return rule.Sandbox == "" && rule.Pattern == policy.Everyday }
-	if s.everydayByDefault() || slices.ContainsFunc(s.Approvals.Rules(), isEveryday) {
-		allowEveryday(request)
+	if slices.ContainsFunc(s.Approvals.Rules(), isEveryday) && !slices.Contains(request.Allow, policy.Everyday) {
+		request.Allow = append(request.Allow, policy.Everyday)
 	}
 	return nil
 }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"paddock/backend/api"
@@ -45,22 +44,6 @@ func TestMigrationKeepsData(t *testing.T) {
 		t.Errorf("got %+v", got)
 	}
 	must(s.AddRules(api.RulesFrom("shop", []string{"ls *"}, nil)))
-}
-
-func TestWhoTookTheStarterRulesGetsTheEverydayOne(t *testing.T) {
-	const reading = `('sha256sum *'), ('date +*'), ('readlink *')`
-	for patterns, want := range map[string]bool{reading + `, ('go test *'), ('mine')`: true, reading: false, `('go test *')`: false} {
-		var script string
-		for _, file := range must(migrations.ReadDir("migrations"))[:5] {
-			script += string(must(migrations.ReadFile("migrations/" + file.Name())))
-		}
-		rules := must(open(t, written(t, script+`PRAGMA user_version = 5;
-			INSERT INTO rules (effect, pattern, exact) SELECT 'allow', column1, 0 FROM (VALUES `+patterns+`)`)).Rules())
-		own := slices.DeleteFunc(slices.Clone(rules), func(rule api.Rule) bool { return rule.Pattern == "@everyday" })
-		if len(own) != strings.Count(patterns, "(") || len(rules) > len(own) != want {
-			t.Errorf("%s became %+v", patterns, rules)
-		}
-	}
 }
 
 func TestNewerOrDamagedDatabaseIsRefusedUntouched(t *testing.T) {

@@ -52,8 +52,7 @@ func setUp(rootless bool) (*rig.Computer, error) {
 	if err := errors.Join(computer.AllowRegistry(registry.Address), computer.Prepare()); err != nil {
 		return nil, err
 	}
-	_, err = computer.Feed(strings.NewReader(rig.ModelKey+"\r\n"), "paddock", "setup", "--yes", "--key-stdin", "--base-url", model.URL,
-		"--approval", "allow-always")
+	_, err = computer.Feed(strings.NewReader(rig.ModelKey+"\r\n"), "paddock", "setup", "--yes", "--key-stdin", "--base-url", model.URL)
 	return computer, errors.Join(err, computer.DenyAgentHosts())
 }
 

@@ -105,7 +105,7 @@ export class Paddock {
   }
 
   skipWizard() {
-    return this.changeSettings({ setUp: true, approval: 'allow-always' })
+    return this.changeSettings({ setUp: true })
   }
 
   sandboxes() {
