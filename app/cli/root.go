@@ -10,6 +10,7 @@ import (
 	"paddock/app/cli/agents"
 	"paddock/app/cli/approvals"
 	"paddock/app/cli/chat"
+	"paddock/app/cli/editors"
 	"paddock/app/cli/files"
 	"paddock/app/cli/history"
 	"paddock/app/cli/internal/exit"
@@ -50,6 +51,7 @@ func newRoot(c *session.Session) *cobra.Command {
 	group("Set up", setup.Commands(c), agents.Commands(c), secrets.Commands(c))
 	group("Sandboxes", run.Commands(c), chat.Commands(c), sandboxes.Commands(c), projectsetup.Commands(c))
 	group("Tasks", tasks.Commands(c))
+	group("Editors and SSH", editors.Commands(c))
 	group("Folders", shares.Commands(c), send.Commands(c), history.Commands(c), files.Commands(c))
 	group("Storage", storage.Commands(c))
 	group("Network", network.Commands(c))

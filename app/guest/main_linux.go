@@ -12,6 +12,7 @@ import (
 	"paddock/backend/guest/hooks"
 	"paddock/backend/guest/mounter"
 	"paddock/backend/guest/net"
+	"paddock/backend/guest/sftp"
 	"paddock/backend/guest/shim"
 	"paddock/backend/link"
 )
@@ -45,11 +46,13 @@ func run(args []string) error {
 			return guest.ServeContainer()
 		case "bridge":
 			return guest.Bridge()
+		case link.SFTPCommand:
+			return sftp.Serve()
 		case "turn":
 			return hooks.ReportTurn(os.Stdin)
 		case "hook":
 			return hooks.Approve(os.Stdin, os.Stdout)
 		}
 	}
-	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|shim|connect|containers (Paddock starts it for you)")
+	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|shim|connect|sftp-server|containers (Paddock starts it for you)")
 }

@@ -12,9 +12,14 @@ const (
 	ChannelExit     Channel = 3 // an Exit, as JSON; the last message
 	ChannelResize   Channel = 4 // a Size, as JSON
 	ChannelEndInput Channel = 5 // empty: standard input is at its end
-	ChannelOpen     Channel = 6 // a Command or an Attach, as JSON
+	ChannelOpen     Channel = 6 // a Command, an Attach or a Login, as JSON
 	ChannelError    Channel = 7 // an Error, as JSON; the last message
 	ChannelShown    Channel = 8 // from a paced client: how many more bytes it has drawn, in decimal
+
+	// Only a Login has these.
+	ChannelStarted   Channel = 16 // empty: the program runs, or the connection is made; the first message
+	ChannelEndOutput Channel = 17 // empty: a connection's other end sends no more
+	ChannelSignal    Channel = 18 // from the client: a signal's name, such as TERM
 )
 
 // MaxMessage is the size of the largest message on such a WebSocket.

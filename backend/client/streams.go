@@ -140,6 +140,10 @@ func (p *Process) Wait(stdout, stderr io.Writer) (int, error) {
 			_, err = stdout.Write(payload)
 		case api.ChannelStderr:
 			_, err = stderr.Write(payload)
+		case api.ChannelEndOutput:
+			if half, can := stdout.(interface{ CloseWrite() error }); can {
+				err = half.CloseWrite()
+			}
 		case api.ChannelExit:
 			var exit api.Exit
 			err = json.Unmarshal(payload, &exit)

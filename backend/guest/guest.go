@@ -97,6 +97,8 @@ func (g *guest) handle(session *link.Session, stream *link.Stream, request link.
 		return link.WithArgs(request, func(run link.Run) error { return g.run(stream, run) })
 	case link.OpTerminal:
 		return link.WithArgs(request, func(open link.Terminal) error { return g.attach(stream, open) })
+	case link.OpLogin:
+		return link.WithArgs(request, func(login api.Login) error { return g.login(stream, login) })
 	case link.OpTerminals:
 		return stream.Reply(g.listTerminals())
 	case link.OpCloseTerminal:

@@ -17,8 +17,9 @@ const (
 	inputFrameSize = 32 << 10
 )
 
-// Process is the service's end of an OpRun or OpTerminal stream.
+// Process is the service's end of an OpRun, OpTerminal or OpLogin stream.
 type Process struct {
+	op      Op
 	stream  *Stream
 	pending chan struct{}
 	closed  chan struct{}
@@ -35,7 +36,7 @@ func (s *Session) Start(op Op, args any) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Process{stream: stream, pending: make(chan struct{}, inputFrames), closed: make(chan struct{})}, nil
+	return &Process{op: op, stream: stream, pending: make(chan struct{}, inputFrames), closed: make(chan struct{})}, nil
 }
 
 // Send passes on input, its end, or a new size. Input waits for the process to
@@ -69,7 +70,8 @@ func (p *Process) Receive() (api.Channel, []byte, error) {
 		if err == nil && channel == api.ChannelExit && p.Ended != nil {
 			p.Ended()
 		}
-		if err != nil || channel == api.ChannelStdout || channel == api.ChannelStderr || channel == api.ChannelExit {
+		if err != nil || channel == api.ChannelStdout || channel == api.ChannelStderr || channel == api.ChannelExit ||
+			p.op == OpLogin && (channel == api.ChannelStarted || channel == api.ChannelEndOutput) {
 			return channel, payload, err
 		}
 		if channel == ChannelTaken {
@@ -143,6 +145,11 @@ func (p *Process) Close() {
 // Feed is the guest's end of a process's input: it writes input frames to
 // stdin, and returns when the service leaves.
 func Feed(stream *Stream, stdin io.Writer, endInput func(), resize func(api.Size)) {
+	FeedWithSignals(stream, stdin, endInput, resize, func(string) {})
+}
+
+// FeedWithSignals is Feed for a process that its caller may signal.
+func FeedWithSignals(stream *Stream, stdin io.Writer, endInput func(), resize func(api.Size), signal func(name string)) {
 	queue := make(chan []byte, inputFrames+1)
 	defer close(queue)
 	go func() {
@@ -167,6 +174,8 @@ func Feed(stream *Stream, stdin io.Writer, endInput func(), resize func(api.Size
 			queue <- nil
 		case channel == api.ChannelResize && json.Unmarshal(payload, &size) == nil:
 			resize(size)
+		case channel == api.ChannelSignal:
+			signal(string(payload))
 		}
 	}
 }

@@ -44,6 +44,7 @@ var deviceRoutes = map[string]accessCheck{
 	"POST " + inSandbox + "/disk/free":     anyDevice,
 	"POST " + inSandbox + "/stop":          anyDevice,
 	"GET " + inSandbox + "/exec":           anyDevice,
+	"GET " + inSandbox + "/login":          anyDevice,
 	"GET " + inSandbox + "/terminals/{id}": anyDevice,
 	"POST " + inSandbox + "/tools/exec":    anyDevice,
 	"POST " + inSandbox + "/tools/read":    anyDevice,

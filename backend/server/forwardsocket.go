@@ -31,7 +31,7 @@ func firstMessage(request *http.Request, conn *websocket.Conn) ([]byte, error) {
 }
 
 func forwardSocket(w http.ResponseWriter, request *http.Request, route string) {
-	if strings.HasSuffix(route, "/exec") || strings.HasSuffix(route, "/terminals/{id}") {
+	if strings.HasSuffix(route, "/exec") || strings.HasSuffix(route, "/login") || strings.HasSuffix(route, "/terminals/{id}") {
 		socket(forwardProcess)(w, request)
 		return
 	}

@@ -98,6 +98,7 @@ func New(parts Parts) *Server {
 	s.routeStorage()
 	s.routeStreams()
 	s.routeTerminals()
+	s.routeEditors()
 	s.routeRemotes()
 	s.routeDotfiles()
 	s.mux.HandleFunc("/", func(w http.ResponseWriter, request *http.Request) {

@@ -24,6 +24,14 @@ func (s *Server) routeStreams() {
 			}
 			return f.Exec(request.Context(), command)
 		}))
+	s.stream(sandboxes+"/{name}/login", []any{api.Login{}, api.Exit{}},
+		processSocket(func(request *http.Request, login api.Login) (*link.Process, error) {
+			f, err := sandbox.Find[*commands.Feature](s.Sandboxes, request.PathValue("name"))
+			if err != nil {
+				return nil, err
+			}
+			return f.Login(request.Context(), login)
+		}))
 	s.stream(sandboxes+"/{name}/terminals/{id}", []any{api.Attach{}, api.Exit{}},
 		processSocket(func(request *http.Request, attach api.Attach) (*link.Process, error) {
 			f, err := sandbox.Find[*commands.Feature](s.Sandboxes, request.PathValue("name"))

@@ -41,8 +41,9 @@ var folders = map[string][]string{
 	"sandbox/features": {"link", "home", "store", "engine", "git", "network", "folder", "agent", "sandbox", "task"},
 	"task":             {"store", "git", "folder", "sandbox"},
 	"remote":           {"link", "home", "network/port", "network/secret"},
-	"server":           {"link", "store", "engine", "git", "network", "folder", "agent", "sandbox", "remote", "task"},
+	"server":           {"link", "store", "engine", "git", "network", "folder", "agent", "sandbox", "remote", "task", "editor"},
 	"service":          {"home", "store", "engine", "network", "folder", "agent", "sandbox", "remote", "server"},
+	"editor":           {"home", "engine/command"},
 	"client":           {"home", "agent/toolspec"},
 }
 

@@ -37,20 +37,10 @@ func execute(ctx context.Context, c *session.Session, name string, command api.C
 	if err != nil {
 		return exit.NeverRan(err)
 	}
-	defer process.Close()
 	defer progress.AnnouncePause(ctx, c, name)()
-	if tty {
-		defer terminal.OnResize(func() { _ = process.Resize(terminal.Size()) })()
-		_ = process.Resize(terminal.Size()) // it may have changed meanwhile
-		if command.Stdin {
-			defer terminal.Raw()()
-		}
-	}
+	var stdin io.Reader
 	if command.Stdin {
-		go func() {
-			_, _ = io.Copy(process, c.In.Stdin) // Wait reports a lost connection
-			_ = process.EndInput()
-		}()
+		stdin = c.In.Stdin
 	}
-	return exit.PassOn(process.Wait(c.Out.Stdout, c.Out.Stderr))
+	return exit.PassOn(terminal.Join(process, tty, stdin, c.Out.Stdout, c.Out.Stderr))
 }

@@ -6,6 +6,8 @@ import (
 	"paddock/app/cli/internal/session"
 	"paddock/backend/engine/host"
 	"paddock/backend/guest"
+	"paddock/backend/guest/sftp"
+	"paddock/backend/link"
 	"paddock/backend/sandbox/diskcap"
 )
 
@@ -20,4 +22,11 @@ func hostGuestCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			return guest.ServeHost(cmd.Context(), args[0])
 		}}
+}
+
+// sftpCommand is for a guest with host isolation, which is this program.
+func sftpCommand() *cobra.Command {
+	return &cobra.Command{Use: link.SFTPCommand, Hidden: true, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
+		return sftp.Serve()
+	}}
 }
