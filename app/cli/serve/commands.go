@@ -9,5 +9,7 @@ import (
 
 // Commands returns the top-level commands of this package.
 func Commands(c *session.Session) []*cobra.Command {
-	return []*cobra.Command{uiCommand(c), serveCommand(c), quitCommand(c), versionCommand(c), hostGuestCommand(), sftpCommand(), diskGaugeCommand(c)}
+	return []*cobra.Command{
+		uiCommand(c), serveCommand(c), quitCommand(c), versionCommand(c), hostGuestCommand(), sftpCommand(), diskGaugeCommand(c),
+	}
 }

@@ -52,6 +52,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/editors": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listEditors"];
+        put?: never;
+        post: operations["openEditor"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/events": {
         parameters: {
             query?: never;
@@ -1024,6 +1040,43 @@ export interface paths {
         get?: never;
         put: operations["changeImage"];
         post: operations["saveImage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/local/sandboxes/{name}/login": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: {
+            parameters: {
+                query?: never;
+                header?: never;
+                path: {
+                    name: string;
+                };
+                cookie?: never;
+            };
+            requestBody?: never;
+            responses: {
+                /** @description A WebSocket */
+                101: {
+                    headers: {
+                        [name: string]: unknown;
+                    };
+                    content: {
+                        "application/json": components["schemas"]["Login"] | components["schemas"]["Exit"];
+                    };
+                };
+            };
+        };
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -2927,6 +2980,21 @@ export interface components {
             /** @description Replace every occurrence. */
             replace_all?: boolean;
         };
+        Editor: {
+            id: string;
+            title: string;
+        };
+        Editors: {
+            /** @description The line that it needs at its top. */
+            include: string;
+            included: boolean;
+            /** @description The first is the default. */
+            installed: components["schemas"]["Editor"][];
+            /** @description What to tell the person before the line is added. */
+            risk: string;
+            /** @description The path of the user's SSH config. */
+            sshConfig: string;
+        };
         EditsSent: {
             /** @description The branch that has moved on in the copy, as computer/BRANCH, if one has. */
             branch?: string;
@@ -3411,6 +3479,17 @@ export interface components {
             /** Format: int64 */
             removed: number;
         };
+        Login: {
+            /** @description HOST:PORT or a socket's path, as the sandbox sees it. */
+            address?: string;
+            /** @description A line for the shell. Without one it is a login shell. */
+            command?: string;
+            /** @enum {string} */
+            kind: "hold" | "shell" | "sftp" | "tcp" | "unix";
+            tty?: components["schemas"]["Size"];
+            /** @description Start in the sandbox's working folder, and not in its home. */
+            workdir?: boolean;
+        };
         MCPServer: {
             /** @description What an agent starts inside, and speaks to over stdio. */
             command?: string[];
@@ -3488,6 +3567,20 @@ export interface components {
             kind: "instructions" | "skills" | "settings";
             path: string;
             reason: string;
+        };
+        OpenEditor: {
+            /** @description The person agrees to the line in their SSH config, should it be missing. */
+            addInclude?: boolean;
+            /** @description Defaults to the first that is installed. */
+            editor?: string;
+            /** @description Defaults to local. */
+            location?: string;
+            sandbox: string;
+        };
+        OpenedEditor: {
+            editor: components["schemas"]["Editor"];
+            folder: string;
+            host: string;
         };
         Parcel: {
             /** @description For first: the device's settings for the folder. */
@@ -4563,6 +4656,68 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    listEditors: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Editors"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    openEditor: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OpenEditor"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OpenedEditor"];
+                };
             };
             /** @description Error */
             default: {
