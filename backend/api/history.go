@@ -40,6 +40,8 @@ type Checkpoint struct {
 	Changed int            `json:"changed" doc:"Files that differ from the checkpoint before it."`
 	Pinned  bool           `json:"pinned" doc:"A mass deletion followed it, so it is never pruned."`
 	Folded  int            `json:"folded,omitempty" doc:"In a folded list, how many older ones it stands for too. Changed includes theirs."`
+
+	Original bool `json:"original,omitempty" doc:"It is of the folder that a copy was made from, so an undo from it changes that folder."`
 }
 
 // TakeCheckpoint asks for a checkpoint now.
@@ -120,6 +122,9 @@ type Diff struct {
 	NewSize int64  `json:"newSize"`
 	Note    string `json:"note,omitempty" doc:"A sentence on what the hunks do not show: a binary or large file, a folder, .git."`
 	Hunks   []Hunk `json:"hunks" doc:"With three lines of context. A symlink's text is its target."`
+
+	Before *FileSide `json:"before,omitempty" doc:"The whole file, if no other diff was asked for."`
+	After  *FileSide `json:"after,omitempty"`
 }
 
 // DiffScope asks for many diffs at once.

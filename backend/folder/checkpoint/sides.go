@@ -35,6 +35,17 @@ func (f *Folder) Side(name string, entry Entry) (*api.FileSide, error) {
 	return SideOf(name, entry.Size, content.Bytes()), nil
 }
 
+// AddSides gives the diff of a change its file whole, for a view of an image or of the lines between the hunks.
+func (f *Folder) AddSides(diff *api.Diff, change Change) (err error) {
+	if diff.Unprotected || diff.Type != api.EntryFile {
+		return nil
+	}
+	if diff.Before, err = f.Side(change.Path, change.Old); err == nil {
+		diff.After, err = f.Side(change.Path, change.New)
+	}
+	return err
+}
+
 // SideOf tells text from an image. It needs no content of a file over MaxDiffSize.
 func SideOf(name string, size int64, content []byte) *api.FileSide {
 	side := &api.FileSide{Size: size}

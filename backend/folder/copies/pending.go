@@ -170,6 +170,9 @@ func (c Copy) Diffs(ctx context.Context, files []api.Reviewed, shown *api.Diffs)
 			continue
 		}
 		diff, err := checkpoint.Diff(c.Folder, it.Change, r.work, r.work)
+		if err == nil && len(files) == 1 && max(diff.OldSize, diff.NewSize) <= checkpoint.MaxDiffSize { // a remote's larger file is not here
+			err = r.work.AddSides(&diff, it.Change)
+		}
 		if err != nil && c.isRemote() && r.neverApplied(it.Change) != "" {
 			diff.Note, err = it.refusal, nil // so it was never fetched
 		}

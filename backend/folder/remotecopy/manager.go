@@ -130,7 +130,8 @@ func (v view) copyOf(e entry, t *transferJob) copies.Copy {
 // set is the copies that the sandbox can change. The job may be nil.
 func (v view) set(t *transferJob) copies.Set {
 	var set copies.Set
-	subject := undo.Subject{ID: fmt.Sprintf("%.8x-sent", sha256.Sum256([]byte(strings.ToLower(v.remote+"/"+v.name)))), Name: v.name}
+	id := fmt.Sprintf("%.8x-sent", sha256.Sum256([]byte(strings.ToLower(v.remote+"/"+v.name))))
+	subject := undo.Subject{ID: id, Name: v.name, Original: true}
 	for _, e := range v.sent {
 		if !e.ReadOnly {
 			set.Copies = append(set.Copies, v.copyOf(e, t))

@@ -11,8 +11,8 @@ import (
 // save is the last version of a path that the person saved.
 type save struct {
 	version checkpoint.Entry
-	// onWork says that a sandbox had changed the path before.
-	onWork bool
+	// worked says that a sandbox has changed the path too, and onWork that it did so before the save.
+	worked, onWork bool
 }
 
 // version is a path in one state.
@@ -53,7 +53,7 @@ func (s span) saves() (map[string]save, error) {
 	for i, change := range others {
 		if !made[version{change.Path, change.New}] && !checkpoint.IsGit(change.Path) {
 			first, worked := firstWork[change.Path]
-			saves[change.Path] = save{change.New, worked && first.Before(times[i])}
+			saves[change.Path] = save{change.New, worked, worked && first.Before(times[i])}
 		}
 	}
 	return saves, err
@@ -103,7 +103,8 @@ func (s span) list() (listing, error) {
 		was, _ := s.Lookup(s.before, path) // Compare has read both
 		is, _ := s.Lookup(s.after, path)
 		lost := checkpoint.Change{Path: path, Old: saved.version, New: is}
-		if checkpoint.Alike(path, was, is) && !checkpoint.Alike(path, lost.Old, is) && lost.Old.Kind != checkpoint.Dir && lost.Worth() {
+		if saved.worked && checkpoint.Alike(path, was, is) && !checkpoint.Alike(path, lost.Old, is) &&
+			lost.Old.Kind != checkpoint.Dir && lost.Worth() {
 			l.changes = append(l.changes, lost)
 		}
 	}
@@ -114,7 +115,8 @@ func (s span) list() (listing, error) {
 // mark adds who made a change, and whether git ignores it.
 func (l listing) mark(described *api.Change, change checkpoint.Change) {
 	if saved, found := l.saves[change.Path]; found {
-		if described.By = api.ByBoth; !saved.onWork && checkpoint.Alike(change.Path, saved.version, change.New) {
+		// Where no sandbox has worked, only an undo of the person's can have replaced the save.
+		if described.By = api.ByBoth; !saved.worked || !saved.onWork && checkpoint.Alike(change.Path, saved.version, change.New) {
 			described.By = api.ByYou
 		}
 	}
@@ -125,5 +127,13 @@ func (l listing) mark(described *api.Change, change checkpoint.Change) {
 func (l listing) diff(change checkpoint.Change) (api.Diff, error) {
 	diff, err := checkpoint.Diff(l.shared, change, l.Folder, l.Folder)
 	l.mark(&diff.Change, change)
+	return diff, err
+}
+
+func (l listing) wholeDiff(change checkpoint.Change) (api.Diff, error) {
+	diff, err := l.diff(change)
+	if err == nil {
+		err = l.AddSides(&diff, change)
+	}
 	return diff, err
 }

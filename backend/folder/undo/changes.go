@@ -174,7 +174,7 @@ func (s Sandbox) Diff(ctx context.Context, r Range, file api.FileRef) (api.Diff,
 		}
 		change := checkpoint.Change{Path: checkpoint.Unspell(file.Path)}
 		if listed := slices.IndexFunc(l.changes, func(c checkpoint.Change) bool { return c.Path == change.Path }); listed >= 0 {
-			return l.diff(l.changes[listed])
+			return l.wholeDiff(l.changes[listed])
 		}
 		// Such as a file in a .git, which is listed as a whole.
 		if change.Old, err = l.Lookup(l.before, change.Path); err == nil {
@@ -184,7 +184,7 @@ func (s Sandbox) Diff(ctx context.Context, r Range, file api.FileRef) (api.Diff,
 			return api.Diff{}, err
 		}
 		if !checkpoint.Alike(change.Path, change.Old, change.New) {
-			return l.diff(change)
+			return l.wholeDiff(change)
 		}
 	}
 	return api.Diff{}, api.Errorf(api.CodeNotFound, "%.200q has not changed.", file.Path).Then("List the changes again.")

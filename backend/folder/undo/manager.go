@@ -35,6 +35,8 @@ type Folder struct {
 type Subject struct {
 	ID, Name string
 	Folders  []Folder
+	// Original says that the folders are those of which the sandbox has copies.
+	Original bool
 	// Filter says what to leave out of a folder, as of now. It may be nil.
 	Filter func(shared string) *checkpoint.Filter
 	// Refuse says why a folder is not to be scanned now, as when another has taken its path. It may be nil.

@@ -199,3 +199,16 @@ func TestWhatCannotBeReadNeedsAYesUnlessTheWorkMadeIt(t *testing.T) {
 	b.follow(t)
 	must(t, b.Check(ctx))
 }
+
+func TestASaveThatWasPutBackIsNotTheSandboxesToo(t *testing.T) {
+	b := started(t, "notes", "first", "code", "first")
+	start := b.checkpoint()
+	b.turn(b.writes("code", "second"))
+	b.Write(t, "notes", "second")
+	saved := b.checkpoint()
+	b.Write(t, "notes", "third")
+	b.undo(api.UndoScope{To: saved})
+	b.listed("modified code, modified notes (you)")
+	b.undo(api.UndoScope{To: start, Paths: only("notes").Paths})
+	b.listed("modified code")
+}

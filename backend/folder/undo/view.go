@@ -19,9 +19,10 @@ type view struct {
 
 type folder struct {
 	*checkpoint.Folder
-	shared  string
-	records []checkpoint.Record // the folder's, and after look a draft of the work under way
-	now     checkpoint.Snapshot
+	shared   string
+	original bool
+	records  []checkpoint.Record // the folder's, and after look a draft of the work under way
+	now      checkpoint.Snapshot
 	// For an undo: the paths that were unreadable, and each mode that was changed to read them.
 	unlocked []string
 	opened   checkpoint.Unlocked
@@ -37,7 +38,7 @@ func (s Sandbox) open() (*view, error) {
 	locked, unlock, err := s.manager.Store.Lock(sources...)
 	v := &view{close: unlock}
 	for i, f := range locked {
-		v.folders = append(v.folders, &folder{Folder: f, shared: s.Folders[i].Shared, records: f.Records()})
+		v.folders = append(v.folders, &folder{Folder: f, shared: s.Folders[i].Shared, original: s.Original, records: f.Records()})
 	}
 	return v, err
 }
@@ -109,6 +110,7 @@ func (v *view) own(sandbox string) (records []checkpoint.Record) {
 func merge(into *api.Checkpoint, f *folder, r checkpoint.Record) {
 	into.ID, into.Time, into.Kind, into.Label, into.Sandbox = r.ID, r.Time, r.Kind, r.Label, r.Sandbox
 	into.Turn, into.Folders, into.Pinned = cmp.Or(into.Turn, r.Turn), append(into.Folders, f.shared), into.Pinned || r.Pinned
+	into.Original = f.original
 	into.Files += r.Files
 	into.Changed += r.Changed
 }

@@ -56,7 +56,7 @@ func (f *Feature) Work() undo.Sandbox {
 // originals is the history of the computer's own folders of which the sandbox has copies.
 func (f *Feature) originals() undo.Sandbox {
 	s := f.Sandbox
-	subject := undo.Subject{ID: s.ID + originalSuffix, Name: s.Name, Filter: f.Masks.OriginalFilter}
+	subject := undo.Subject{ID: s.ID + originalSuffix, Name: s.Name, Filter: f.Masks.OriginalFilter, Original: true}
 	for _, folder := range s.Record().Folders {
 		if folder.Mode == api.Copy && folder.Sent == "" {
 			subject.Folders = append(subject.Folders, undo.Folder{Shared: folder.Path, Source: folder.Path})

@@ -2625,6 +2625,8 @@ export interface components {
             kind: "start" | "stop" | "turn-start" | "turn-end" | "before-step" | "step" | "manual" | "before-undo" | "after-undo" | "before-apply";
             /** @description The start of the prompt or the command, or the person's own note. May be empty. */
             label: string;
+            /** @description It is of the folder that a copy was made from, so an undo from it changes that folder. */
+            original?: boolean;
             /** @description A mass deletion followed it, so it is never pruned. */
             pinned: boolean;
             /** @description The sandbox that took it. It may be another on the same folder, or one that is removed. */
@@ -2837,6 +2839,9 @@ export interface components {
             pairedAt: string;
         };
         Diff: {
+            after?: components["schemas"]["FileSide"];
+            /** @description The whole file, if no other diff was asked for. */
+            before?: components["schemas"]["FileSide"];
             /**
              * @description Who changed it, unless the sandbox alone did. An undo keeps your save.
              * @enum {string}
