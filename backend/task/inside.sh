@@ -18,6 +18,7 @@ temporary=$(mktemp -d)
 trap 'rm -rf "$temporary"' EXIT
 
 # snapshot sets tree to all files as they are now, and fork to the newest commit of the base that the task has.
+# Given a path, it need get only that one right, which spares it from reading thousands of new files.
 snapshot() {
 	fork=$(git merge-base HEAD "$base" "$start") || fork=$start
 	# The files of an unfinished merge have the base's changes already.
@@ -27,8 +28,12 @@ snapshot() {
 	echo "$temporary/borrowed" >"$temporary/objects/info/alternates"
 	if [ -f "$GIT_DIR/index" ]; then cp -p "$GIT_DIR/index" "$temporary/index"; fi
 	export GIT_OBJECT_DIRECTORY="$temporary/objects"
-	GIT_INDEX_FILE="$temporary/index" git add --all
-	tree=$(GIT_INDEX_FILE="$temporary/index" git write-tree --missing-ok)
+	if [ $# = 0 ] || ! tree=$(tree_with "$1" 2>/dev/null); then tree=$(tree_with); fi
+}
+
+tree_with() {
+	export GIT_INDEX_FILE="$temporary/index"
+	git add --all -- "$@" >&2 && git write-tree --missing-ok
 }
 
 # conflicts ends the script with the files that are in conflict, if there are any.
@@ -80,12 +85,12 @@ look)
 	git diff-tree -r -z --raw --numstat --no-abbrev --find-renames "$fork" "$tree"
 	;;
 sides)
-	snapshot
+	snapshot "$2"
 	side "$fork:$1" "$3"
 	side "$tree:$2" "$3"
 	;;
 revert)
-	fork=$(snapshot && echo "$fork")
+	fork=$(snapshot "$1" && echo "$fork")
 	for path; do
 		if git cat-file -e "$fork:$path" 2>/dev/null; then
 			git checkout --quiet "$fork" -- "$path"
