@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -34,7 +35,7 @@ func Globs(typed []string, folders []api.Folder) ([]string, error) {
 		}
 		glob = filepath.ToSlash(glob)
 		switch steps := strings.Split(glob, "/"); {
-		case len(glob) > maxGlob || strings.Count(glob, "{") > 4:
+		case utf8.RuneCountInString(glob) > maxGlob || strings.Count(glob, "{") > 4:
 			return nil, api.Errorf(api.CodeTooLarge, "A glob can have %d characters and 4 pairs of braces at most.", maxGlob).
 				Then("Split it into several.")
 		case strings.Trim(glob, "./") == "" || slices.Contains(steps, "..") || !doublestar.ValidatePattern(glob):

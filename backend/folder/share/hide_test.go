@@ -22,6 +22,9 @@ func TestGlobsAsPeopleTypeThem(t *testing.T) {
 			t.Errorf("%q: got %q, %v", typed, globs, err)
 		}
 	}
+	if _, err := Globs([]string{strings.Repeat("日", maxGlob)}, folders); err != nil {
+		t.Errorf("the limit counts bytes: %v", err)
+	}
 	for _, refused := range []string{"", ".", "/", "../.env", "[a", "{a", strings.Repeat("a", maxGlob+1), strings.Repeat("{a,b}", 5)} {
 		if globs, err := Globs([]string{refused}, folders); err == nil {
 			t.Errorf("%q gave %q", refused, globs)

@@ -103,11 +103,11 @@ func check(secret Secret) error {
 
 func checkValue(value string) error {
 	switch {
+	case strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsControl(r) }):
+		return api.Errorf(api.CodeInvalid, "The key holds a line break or a character that no header can carry.").Then("Paste the key alone.")
 	case len(value) < minValue || len(value) > MaxValue:
 		return api.Errorf(api.CodeInvalid, "A key has between %d and %d characters; this one has %d.", minValue, MaxValue, len(value)).
 			Then("Paste the whole key.")
-	case strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || unicode.IsControl(r) }):
-		return api.Errorf(api.CodeInvalid, "The key holds a line break or a character that no header can carry.").Then("Paste the key alone.")
 	case strings.Contains(value, placeholderStart):
 		return api.Errorf(api.CodeInvalid, "That is a sandbox's placeholder.").Then("Paste the key itself.")
 	}

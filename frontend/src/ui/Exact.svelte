@@ -28,7 +28,7 @@
   </div>
   {#if overflows}
     <p class="note warn">
-      {text.length} characters in all: scroll to read them. It ends with
+      {[...text].length} characters in all: scroll to read them. It ends with
       <code>…<Visible text={tail(text, 80)} /></code>
     </p>
   {/if}
