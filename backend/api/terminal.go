@@ -11,6 +11,7 @@ type Terminal struct {
 	ID    string `json:"id"`
 	Ended bool   `json:"ended"`
 	Busy  bool   `json:"busy" doc:"Its shell has a program in the foreground."`
+	Jobs  bool   `json:"jobs,omitempty" doc:"Other programs than its shell run in it, in the foreground or the background."`
 }
 
 // PastedImage is where an image lies inside a sandbox.

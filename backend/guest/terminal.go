@@ -167,7 +167,7 @@ func (g *guest) listTerminals() []api.Terminal {
 	var list []api.Terminal
 	for _, id := range slices.Sorted(maps.Keys(g.terminals)) {
 		t := g.terminals[id]
-		list = append(list, api.Terminal{ID: id, Ended: t.ended(), Busy: t.tty.hasJob()})
+		list = append(list, api.Terminal{ID: id, Ended: t.ended(), Busy: t.tty.hasJob(), Jobs: t.tree.HasJobs()})
 	}
 	return list
 }

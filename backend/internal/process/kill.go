@@ -5,6 +5,7 @@ package process
 import (
 	"errors"
 	"os"
+	"slices"
 	"syscall"
 )
 
@@ -132,6 +133,13 @@ func (t *Tree) ownsSession(table []entry) bool {
 		}
 	}
 	return false
+}
+
+// HasJobs reports whether the root still runs, and has other processes in its session.
+func (t *Tree) HasJobs() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.reapedAt == 0 && slices.ContainsFunc(processTable(), func(e entry) bool { return e.session == t.pid && e.pid != t.pid })
 }
 
 // KillMarked ends every process whose environment holds entry, a NAME=VALUE, and all that those started.

@@ -52,7 +52,9 @@ func (f *Feature) Terminals(ctx context.Context) ([]api.Terminal, error) {
 	for _, terminal := range names {
 		_, id, _ := terminalOf(f.Sandbox.Record(), terminal)
 		if at := slices.IndexFunc(reported, func(t api.Terminal) bool { return t.ID == id }); at >= 0 {
-			list = append(list, api.Terminal{ID: terminal, Ended: reported[at].Ended, Busy: reported[at].Busy})
+			found := reported[at]
+			found.ID = terminal
+			list = append(list, found)
 		}
 	}
 	return list, nil

@@ -4377,6 +4377,8 @@ export interface components {
             busy: boolean;
             ended: boolean;
             id: string;
+            /** @description Other programs than its shell run in it, in the foreground or the background. */
+            jobs?: boolean;
         };
         Ticket: {
             ticket: string;
