@@ -27,7 +27,6 @@
   const id = $derived(agent)
   $effect(() => {
     found.clear()
-    kinds = []
     void found.load(() => agentsApi(client).dotfiles(id))
   })
 

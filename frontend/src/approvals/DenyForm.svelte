@@ -1,13 +1,18 @@
 <!-- @component Asks for the reason of a denial. -->
 <script lang="ts">
   interface Props {
+    reason: string
     held: boolean
     offerAlways?: boolean
-    deny: (event: MouseEvent, reason: string, always: boolean) => void
+    deny: (reason: string, always: boolean) => void
   }
-  let { held, offerAlways = false, deny }: Props = $props()
+  let { reason = $bindable(), held, offerAlways = false, deny }: Props = $props()
 
-  let reason = $state('')
+  // A card that is drawn anew takes the keyboard back, but not from a terminal.
+  function takeFocus(input: HTMLElement) {
+    const active = document.activeElement
+    if (active === document.body || input.closest('article')?.contains(active)) input.focus()
+  }
 </script>
 
 <!-- Enter in the field clicks the first button. -->
@@ -17,13 +22,11 @@
     aria-label="Reason"
     placeholder="What should it do instead? The agent is told this."
     bind:value={reason}
-    {@attach (input) => input.focus()}
+    {@attach takeFocus}
   />
-  <button class="danger" aria-disabled={held} onclick={(event) => deny(event, reason.trim(), false)}>
-    Deny
-  </button>
+  <button class="danger" aria-disabled={held} onclick={() => deny(reason.trim(), false)}> Deny </button>
   {#if offerAlways}
-    <button class="danger" aria-disabled={held} onclick={(event) => deny(event, reason.trim(), true)}>
+    <button class="danger" aria-disabled={held} onclick={() => deny(reason.trim(), true)}>
       Always deny
     </button>
   {/if}

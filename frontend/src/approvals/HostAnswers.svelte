@@ -4,21 +4,23 @@
   import { service } from '../api/service.svelte'
   import type { Answer, Approval } from '../api/types'
   import DenyForm from './DenyForm.svelte'
+  import { draftOf } from './draft'
   import type { Guard } from './guard.svelte'
   import { chooseHost, chosenHosts } from './left-out'
 
   let { approval, guard }: { approval: Approval; guard: Guard } = $props()
 
-  let denying = $state(false)
+  const draft = $derived(draftOf(approval))
+  const denying = $derived(draft.open === 'reason')
   const chosen = $derived(chosenHosts(approval))
   const all = $derived(approval.hosts?.length ?? 0)
   const held = $derived(guard.held || !chosen.length)
 
-  function answer(event: MouseEvent, body: Answer) {
-    const [card, hosts] = [approval, chosen]
+  function answer(body: Answer) {
+    const [card, hosts, typed] = [approval, chosen, draft]
     // To the service, no hosts would mean all of them.
     if (!hosts.length) return
-    guard.send(event, async () => {
+    guard.send(async () => {
       await clientOf(card.location).answer(card.id, { ...body, hosts })
       await service.until(card.location, ({ approvals }) =>
         approvals.every(
@@ -27,28 +29,32 @@
       )
       // Those that were left out are the next question.
       card.hosts?.forEach((host) => chooseHost(card, host, true))
-      denying = false
+      if (body.verdict === 'deny') typed.reason = ''
+      if (!typed.reason) typed.open = undefined
     })
   }
 </script>
 
 <div class="row wrap">
-  <button class="primary" aria-disabled={held} onclick={(event) => answer(event, { verdict: 'allow' })}>
+  <button class="primary" aria-disabled={held} onclick={() => answer({ verdict: 'allow' })}>
     Allow until it stops
   </button>
-  <button aria-disabled={held} onclick={(event) => answer(event, { verdict: 'allow', always: true })}>
+  <button aria-disabled={held} onclick={() => answer({ verdict: 'allow', always: true })}>
     Always allow
   </button>
   <span class="grow dim" role="status">
     {#if chosen.length < all}For {chosen.length} of {all}; the rest keep waiting.{/if}
   </span>
-  <button aria-expanded={denying} onclick={() => (denying = !denying)}>Deny, and say why…</button>
+  <button aria-expanded={denying} onclick={() => (draft.open = denying ? undefined : 'reason')}>
+    Deny, and say why…
+  </button>
 </div>
 {#if denying}
   <DenyForm
+    bind:reason={draft.reason}
     {held}
     offerAlways
-    deny={(event, reason, always) => answer(event, { verdict: 'deny', reason, always })}
+    deny={(reason, always) => answer({ verdict: 'deny', reason, always })}
   />
   <p class="small dim">Deny lasts until the sandbox stops. Always deny stores a rule.</p>
 {/if}

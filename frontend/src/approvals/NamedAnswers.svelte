@@ -18,11 +18,11 @@
   <button
     class={{ primary: approval.kind === 'url' }}
     aria-disabled={guard.held}
-    onclick={(event) => guard.send(event, accept)}
+    onclick={() => guard.send(accept)}
   >
     {approval.accept}
   </button>
-  <button aria-disabled={guard.held} onclick={(event) => guard.send(event, refuse)}>
+  <button aria-disabled={guard.held} onclick={() => guard.send(refuse)}>
     {approval.refuse ?? 'Deny'}
   </button>
 </div>

@@ -4,31 +4,32 @@
   import type { Answer, Approval } from '../api/types'
   import Visible from '../ui/Visible.svelte'
   import DenyForm from './DenyForm.svelte'
+  import { draftOf } from './draft'
   import type { Guard } from './guard.svelte'
   import RuleChoices from './RuleChoices.svelte'
 
   let { approval, guard }: { approval: Approval; guard: Guard } = $props()
 
-  let open = $state<'rules' | 'reason'>()
+  const draft = $derived(draftOf(approval))
+  const open = $derived(draft.open)
   let picks = $state<Record<number, number>>({})
 
   const offers = $derived(approval.offers ?? [])
   const rules = $derived(offers.flatMap((offer, index) => offer.choices[picks[index] ?? 0] ?? []))
 
-  const answer = (event: MouseEvent, body: Answer) =>
-    guard.send(event, () => clientOf(approval.location).answer(approval.id, body))
-  const toggle = (panel: typeof open) => (open = open === panel ? undefined : panel)
+  const answer = (body: Answer) => guard.send(() => clientOf(approval.location).answer(approval.id, body))
+  const toggle = (panel: typeof open) => (draft.open = open === panel ? undefined : panel)
 </script>
 
 <div class="row wrap">
-  <button class="primary" aria-disabled={guard.held} onclick={(event) => answer(event, { verdict: 'allow' })}>
+  <button class="primary" aria-disabled={guard.held} onclick={() => answer({ verdict: 'allow' })}>
     Allow once
   </button>
   {#if rules.length}
     <button
       class="always"
       aria-disabled={guard.held}
-      onclick={(event) => answer(event, { verdict: 'allow', always: true, rules })}
+      onclick={() => answer({ verdict: 'allow', always: true, rules })}
     >
       Always allow
       {#each rules as rule, index (index)}
@@ -46,7 +47,11 @@
 {#if open === 'rules'}
   <RuleChoices {offers} bind:picks />
 {:else if open === 'reason'}
-  <DenyForm held={guard.held} deny={(event, reason) => answer(event, { verdict: 'deny', reason })} />
+  <DenyForm
+    bind:reason={draft.reason}
+    held={guard.held}
+    deny={(reason) => answer({ verdict: 'deny', reason })}
+  />
 {/if}
 
 <style>

@@ -16,8 +16,7 @@ export class Guard {
     return () => clearTimeout(timer)
   }
 
-  send(event: MouseEvent, answer: () => Promise<unknown>) {
-    // The later clicks of a burst belong to whatever took the first.
-    if (!this.held && event.detail <= 1) void this.answering.run(answer)
+  send(answer: () => Promise<unknown>) {
+    if (!this.held) void this.answering.run(answer)
   }
 }

@@ -1,16 +1,18 @@
-import { perSandbox } from '../lib/remember'
+import { perSandbox, remember, sandboxKey } from '../lib/remember'
 import type { Applied, Undone } from './calls'
 
-/** What the tab keeps of a sandbox while another one is shown. */
-class Memory {
-  view = $state<'apply' | 'history'>()
-  /** The pending changes that are ticked, each in the version that was listed. */
-  ticked = $state.raw<ReadonlySet<string>>(new Set())
-  lastApply = $state.raw<{ applied: Applied; undone?: Undone }>()
-  lastUndo = $state.raw<{ undone: Undone; takenBack: boolean }>()
+/** What the tab keeps of a sandbox while another one is shown, and over a reload. */
+interface Memory {
+  view?: 'apply' | 'history'
+  /** The pending changes that are ticked, each in the version that was listed. A reload drops them. */
+  ticked: ReadonlySet<string>
+  lastApply?: { applied: Applied; undone?: Undone }
+  lastUndo?: { undone: Undone; takenBack: boolean }
 }
 
-export const memoryOf = perSandbox(() => new Memory())
+export const memoryOf = perSandbox((sandbox) =>
+  remember<Memory>(`${sandboxKey(sandbox)} changes`, { ticked: new Set() }, ['ticked']),
+)
 
 const dismissal = (checkpoint: string) => `deletion-meant-${checkpoint}`
 

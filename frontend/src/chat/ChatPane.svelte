@@ -3,6 +3,7 @@
   import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Approval, Sandbox } from '../api/types'
+  import { forget } from '../lib/remember'
   import { Loaded, Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
@@ -11,7 +12,7 @@
   import Composer from './Composer.svelte'
   import ConversationBar from './ConversationBar.svelte'
   import { Feed } from './feed.svelte'
-  import type { ChatMemory } from './memory.svelte'
+  import { modelFormKey, type ChatMemory } from './memory.svelte'
   import ModelForm from './ModelForm.svelte'
   import Transcript from './Transcript.svelte'
   import { tokenLine } from './words'
@@ -88,6 +89,11 @@
     await loadList()
   }
 
+  function keepModel() {
+    choosing = false
+    forget(modelFormKey(client.location, name))
+  }
+
   async function useModel(chosen: Model) {
     await loadAccess()
     memory.model = id ? { ...chosen, model: access.value?.model.model } : undefined
@@ -111,7 +117,7 @@
           </p>{/if}
         <ModelForm access={access.value} sandbox={name} saved={useModel}>
           {#snippet actions()}
-            {#if !lacking}<button type="button" onclick={() => (choosing = false)}>Cancel</button>{/if}
+            {#if !lacking}<button type="button" onclick={keepModel}>Cancel</button>{/if}
           {/snippet}
         </ModelForm>
       </Section>

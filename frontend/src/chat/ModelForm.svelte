@@ -5,11 +5,13 @@
   import { service } from '../api/service.svelte'
   import { audience } from '../keys/keys'
   import { count } from '../lib/format'
+  import { forget, remember } from '../lib/remember'
   import { Loaded, Task } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Segmented from '../ui/Segmented.svelte'
   import { chatApi, type Access, type Model } from './calls'
+  import { modelFormKey } from './memory.svelte'
 
   interface Props {
     access: Access
@@ -32,56 +34,60 @@
   const first = untrack(() => access.model)
   const firstServer: Server =
     first.provider === 'anthropic' ? 'anthropic' : first.baseUrl === servers.openai.url ? 'openai' : 'other'
-  let server = $state<Server>(firstServer)
-  let baseUrl = $state(first.baseUrl ?? '')
-  let name = $state(first.model ?? '')
-  let key = $state('')
+  const formKey = untrack(() => modelFormKey(client.location, sandbox))
+  const form = remember<{ server: Server; baseUrl: string; name: string; key: string }>(
+    formKey,
+    { server: firstServer, baseUrl: first.baseUrl ?? '', name: first.model ?? '', key: '' },
+    ['key'],
+  )
   const models = new Loaded<string[]>()
   const saving = new Task()
 
   const model = $derived({
-    provider: servers[server].provider,
-    baseUrl: baseUrl.trim() || servers[server].url,
-    model: name.trim(),
+    provider: servers[form.server].provider,
+    baseUrl: form.baseUrl.trim() || servers[form.server].url,
+    model: form.name.trim(),
   })
   const stored = $derived(model.baseUrl === access.model.baseUrl ? access.key : undefined)
   const replaced = $derived(service.state?.keys.secrets.find((key) => key.id === stored))
 
   function choose(chosen: Server) {
-    server = chosen
-    baseUrl = (chosen === firstServer && first.baseUrl) || servers[chosen].url
-    name = (chosen === firstServer && first.model) || ''
-    key = ''
+    form.server = chosen
+    form.baseUrl = (chosen === firstServer && first.baseUrl) || servers[chosen].url
+    form.name = (chosen === firstServer && first.model) || ''
+    form.key = ''
     models.clear()
   }
 
   async function list() {
-    await models.load(() => chatApi(client).models({ sandbox, model, key: key.trim() }))
-    if (models.value?.length === 1) name ||= models.value[0] ?? ''
+    await models.load(() => chatApi(client).models({ sandbox, model, key: form.key.trim() }))
+    if (models.value?.length === 1) form.name ||= models.value[0] ?? ''
   }
 
   function save(event: SubmitEvent) {
     event.preventDefault()
     return saving.run(async () => {
-      await chatApi(client).setModel({ model, key: key.trim() }, sandbox)
-      key = ''
+      await chatApi(client).setModel({ model, key: form.key.trim() }, sandbox)
       await saved(model)
+      forget(formKey)
     })
   }
 </script>
 
 <form class="col" aria-label="Model" onsubmit={save}>
-  <Field label="Provider"><Segmented label="Provider" {options} bind:value={() => server, choose} /></Field>
+  <Field label="Provider">
+    <Segmented label="Provider" {options} bind:value={() => form.server, choose} />
+  </Field>
   <Field label="Base URL" control="{id}-url">
     <input
       id="{id}-url"
       inputmode="url"
       autocomplete="off"
       spellcheck="false"
-      bind:value={baseUrl}
+      bind:value={form.baseUrl}
       oninput={() => models.clear()}
     />
-    {#if server === 'other'}<p class="dim">
+    {#if form.server === 'other'}<p class="dim">
         Ollama, llama.cpp, LM Studio, vLLM or any server with OpenAI’s API.
       </p>{/if}
   </Field>
@@ -92,10 +98,10 @@
       autocomplete="off"
       placeholder={stored
         ? `The key “${stored}” is used. Type here to replace it.`
-        : server === 'other'
+        : form.server === 'other'
           ? 'A local server needs none'
           : 'Leave empty if one is stored'}
-      bind:value={key}
+      bind:value={form.key}
     />
     <p class="dim">
       It is kept under Keys, goes to {replaced?.hosts.join(', ') ?? 'this host alone'}, and never enters a
@@ -110,15 +116,15 @@
         autocomplete="off"
         spellcheck="false"
         maxlength="200"
-        bind:value={name}
+        bind:value={form.name}
       />
       <button type="button" disabled={models.loading || !service.online} onclick={list}>List models</button>
     </div>
     {#if models.value?.length}
       <select
         aria-label="The server’s models"
-        value={models.value.includes(name) ? name : ''}
-        onchange={(event) => (name = event.currentTarget.value)}
+        value={models.value.includes(form.name) ? form.name : ''}
+        onchange={(event) => (form.name = event.currentTarget.value)}
       >
         <option value="">Choose among {count(models.value.length, 'model')}…</option>
         {#each models.value as listed, index (index)}<option>{listed}</option>{/each}

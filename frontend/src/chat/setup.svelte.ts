@@ -1,13 +1,14 @@
 import { service } from '../api/service.svelte'
+import { remember } from '../lib/remember'
 
-let ticked = $state(false)
+const wizard = remember('wizard', { builtIn: false })
 
 /** Whether the wizard is setting up for the built-in agent, which needs the base image and nothing installed in it. */
 export const setUp = {
   get builtIn() {
-    return ticked && !service.state?.settings.setUp
+    return wizard.builtIn && !service.state?.settings.setUp
   },
   set builtIn(wanted) {
-    ticked = wanted
+    wizard.builtIn = wanted
   },
 }

@@ -34,17 +34,17 @@
       list="completions"
       autocomplete="off"
       spellcheck="false"
-      bind:value={draft.typedFolder}
+      bind:value={draft.typed.folder}
       {onkeydown}
       oninput={({ currentTarget }) =>
         completions.load(() => draft.clientFor(draft.onServer).folders(currentTarget.value))}
     />
     <datalist id="completions">
       {#each completions.value ?? [] as path (path)}<option
-          value={draft.typedFolder.startsWith('~') ? tilde(path, home) : path}
+          value={draft.typed.folder.startsWith('~') ? tilde(path, home) : path}
         ></option>{/each}
     </datalist>
-    <button type="button" disabled={!draft.typedFolder.trim()} onclick={() => draft.addTyped()}>
+    <button type="button" disabled={!draft.typed.folder.trim()} onclick={() => draft.addTyped()}>
       Add folder
     </button>
   {/if}

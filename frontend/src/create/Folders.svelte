@@ -1,8 +1,6 @@
 <!-- @component The form's fields for what the sandbox sees. -->
 <script lang="ts">
   import { shownMachine } from '../api/shown.svelte'
-  import Globs from '../shares/Globs.svelte'
-  import HidingStrength from '../shares/HidingStrength.svelte'
   import Field from '../ui/Field.svelte'
   import type { Draft } from './draft.svelte'
   import DraftFolder from './DraftFolder.svelte'
@@ -32,14 +30,3 @@
       Everything else stays invisible.{/if}
   </p>
 </Field>
-{#if !host && folders.length}
-  <Field label="Hidden files">
-    <Globs
-      globs={draft.hide}
-      bind:typed={draft.typedGlob}
-      add={(glob) => draft.addGlob(glob)}
-      remove={(glob) => draft.removeGlob(glob)}
-    />
-    {#if draft.hide.length}<HidingStrength {folders} drafted />{/if}
-  </Field>
-{/if}

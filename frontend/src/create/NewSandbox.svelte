@@ -5,7 +5,7 @@
   import { getClient } from '../api/context'
   import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
-  import type { Isolation, Machine, Sandbox, State } from '../api/types'
+  import type { ApprovalMode, Isolation, Machine, Sandbox, State } from '../api/types'
   import { builtIn } from '../chat/calls'
   import { setUp } from '../chat/setup.svelte'
   import ContainersField from '../containers/ContainersField.svelte'
@@ -14,6 +14,7 @@
   import EngineField from '../engine/EngineField.svelte'
   import { bytes, bytesOf, count } from '../lib/format'
   import { hostCost, modeHints, modes, stricter } from '../lib/modes'
+  import { forget, remember } from '../lib/remember'
   import { Loaded, Task } from '../lib/task.svelte'
   import { netHints, netModes } from '../network/modes'
   import BrowserField from '../project/BrowserField.svelte'
@@ -21,6 +22,8 @@
   import ProjectQuestion from '../project/ProjectQuestion.svelte'
   import SetupField from '../project/SetupField.svelte'
   import JobProgress from '../setup/JobProgress.svelte'
+  import Globs from '../shares/Globs.svelte'
+  import HidingStrength from '../shares/HidingStrength.svelte'
   import LifetimeFields from '../storage/LifetimeFields.svelte'
   import SavedImages from '../storage/SavedImages.svelte'
   import Actions from '../ui/Actions.svelte'
@@ -30,23 +33,37 @@
   import Segmented from '../ui/Segmented.svelte'
   import { Draft } from './draft.svelte'
   import Folders from './Folders.svelte'
-  import { cpuRange, diskRange, memoryRange, nameFault, suggestName } from './form'
+  import { cpuRange, diskRange, formKey, memoryRange, nameFault, suggestName } from './form'
   import Slider from './Slider.svelte'
 
   interface Props {
     app: State
     isolation?: Isolation
-    draft?: Draft
     created: (name: string, at: string) => unknown
     actions: Snippet
   }
-  let {
-    app,
-    isolation: initialIsolation = 'container',
-    draft = new Draft(),
-    created,
-    actions,
-  }: Props = $props()
+  let { app, isolation: initialIsolation = 'container', created, actions }: Props = $props()
+
+  /** What the person has chosen. A field that they have left alone follows its default. */
+  interface Chosen {
+    name?: string
+    agent?: string
+    isolation?: Isolation
+    cpus?: number
+    memory?: number
+    disk?: number
+    approval?: ApprovalMode
+    /** Apart, so that a mode that was chosen for a container never holds without one. */
+    hostApproval?: ApprovalMode
+    net?: Sandbox['net']
+    browser?: boolean
+    shareDeps: boolean
+    containers: boolean
+    image: string
+    setup: string
+    /** The name of the sandbox that is being made from all this. */
+    sent?: string
+  }
 
   const client = getClient()
   const isolations: { value: Isolation; label: string }[] = [
@@ -55,69 +72,80 @@
   ]
   const machine = new Loaded<Machine>()
   const creating = new Task()
-  untrack(() => draft.moveTo(client))
+  const draft = new Draft(`${formKey} shares`)
+  const form = remember<Chosen>(formKey, { shareDeps: false, containers: false, image: '', setup: '' })
+  const onMachine = remember<{ engine?: Engine }>(`${formKey} on ${client.location}`, {})
+  const ofAgent = remember(() => `${formKey} for ${agentID}`, { brought: [] as DotfileKind[] })
+  const lifetime = remember(`${formKey} lifetime`, { ephemeral: false, idle: '' })
+  untrack(() => {
+    // The person left while it was being made, and is back for another.
+    if (service.whole?.sandboxes.some(({ name }) => name === form.sent)) forget(formKey)
+    draft.moveTo(client)
+  })
 
-  let isolation = $state(untrack(() => initialIsolation))
-  let shareDeps = $state(false)
-  let containers = $state(false)
   let choice = $state<ProjectChoice>()
-  let typedName = $state<string>()
-  let brought = $state<DotfileKind[]>([])
-  let image = $state('')
-  let setup = $state('')
-  let engine = $state<Engine>()
-  let lifetime = $state({ ephemeral: false, idle: '' })
   // Once sent, the name is among the taken ones, and must neither move on nor read as a clash.
   let sentName = $state<string>()
 
+  const { shareDeps, containers, image, setup } = $derived(form)
+  const engine = $derived(onMachine.engine)
+  const isolation = $derived(app.service.hostIsolation ? (form.isolation ?? initialIsolation) : 'container')
   const host = $derived(isolation === 'host')
   const folders = $derived(draft.folders)
   const asked = $derived(host ? undefined : choice?.settings)
   const taken = $derived(app.sandboxes.map(({ name }) => name).filter((name) => name !== sentName))
-  const name = $derived(typedName ?? suggestName(folders[0]?.path ?? draft.typedFolder.trim(), taken))
+  const name = $derived(form.name ?? suggestName(folders[0]?.path ?? draft.typed.folder.trim(), taken))
   const fault = $derived(nameFault(name, taken))
   const agents = $derived(app.agents.filter(({ id }) => !host || id === 'shell'))
   const job = $derived(app.jobs.findLast((job) => job.sandbox === name && job.state === 'running'))
 
-  // Each of these follows its default until the person overrides it.
   const defaultAgent = $derived((agents.find(({ id }) => id !== 'shell') ?? agents[0])?.id ?? 'shell')
   const defaultMode = $derived(
     host
       ? 'approval-always'
       : stricter(stricter(app.settings.approval, service.whole?.settings.approval), asked?.approval),
   )
-  let agentID = $derived(setUp.builtIn ? builtIn.id : defaultAgent)
-  let approval = $derived(defaultMode)
-  const defaults = $derived({
-    cpus: machine.value ? Math.min(asked?.cpus ?? cpuRange(machine.value).initial, machine.value.cpus) : 0,
-    disk: machine.value ? (asked?.disk ?? diskRange(machine.value).initial) : 0,
-    memory: machine.value
-      ? Math.min(asked?.memory ?? memoryRange(machine.value).initial, machine.value.memory)
-      : 0,
-    net: asked?.net ?? ('ask' as Sandbox['net']),
-    browser: asked?.browser ?? false,
+  const agentOptions = $derived([...agents, builtIn].map(({ id, title }) => ({ value: id, label: title })))
+  const agentID: string = $derived(
+    agentOptions.find(({ value }) => value === form.agent)?.value ??
+      (setUp.builtIn ? builtIn.id : defaultAgent),
+  )
+  const modeField = $derived(host ? 'hostApproval' : 'approval')
+  const approval = $derived(form[modeField] ?? defaultMode)
+  const net = $derived(form.net ?? asked?.net ?? 'ask')
+  const browser = $derived(form.browser ?? asked?.browser ?? false)
+  // A cap that was chosen on a larger machine is cut to this one.
+  const { cpus, memory, disk } = $derived.by(() => {
+    const room = machine.value
+    if (!room) return { cpus: form.cpus ?? 0, memory: form.memory ?? 0, disk: form.disk ?? 0 }
+    return {
+      cpus: Math.min(form.cpus ?? asked?.cpus ?? cpuRange(room).initial, room.cpus),
+      memory: Math.min(form.memory ?? asked?.memory ?? memoryRange(room).initial, room.memory),
+      disk: form.disk ? Math.min(form.disk, diskRange(room).max) : (asked?.disk ?? diskRange(room).initial),
+    }
   })
-  // One by one, so that a default which stays the same does not undo a choice.
-  const {
-    cpus: usualCpus,
-    disk: usualDisk,
-    memory: usualMemory,
-    net: usualNet,
-    browser: usualBrowser,
-  } = $derived(defaults)
-  let cpus = $derived(usualCpus)
-  let disk = $derived(usualDisk)
-  let memory = $derived(usualMemory)
-  let net = $derived(usualNet)
-  let browser = $derived(usualBrowser)
 
   const agent = $derived(agents.find(({ id }) => id === agentID))
   const hasSetUp = $derived(!!agent && agent.id !== 'shell')
 
+  // What was chosen on an earlier visit must not hold unseen.
+  const hasMore = untrack(
+    () =>
+      !!(
+        form.isolation ||
+        image ||
+        shareDeps ||
+        containers ||
+        form.browser ||
+        lifetime.ephemeral ||
+        lifetime.idle
+      ),
+  )
+
   const measure = () => machine.load(() => client.machine('container', engine))
 
   function pickEngine(picked?: Engine) {
-    engine = picked
+    onMachine.engine = picked
     machine.clear()
     void measure()
   }
@@ -133,16 +161,17 @@
     return offer?.parts.some(({ accepted }) => accepted === undefined)
   }
 
-  function submit(event: SubmitEvent) {
+  async function submit(event: SubmitEvent) {
     event.preventDefault()
-    return creating.run(async () => {
-      draft.addGlob(draft.typedGlob.trim())
-      draft.typedGlob = ''
+    await creating.run(async () => {
+      draft.addGlob(draft.typed.glob.trim())
+      draft.typed.glob = ''
       // What a folder brings with it must be seen before it is shared.
       const facts = await draft.addTyped()
       if (facts?.mainGit || (host && facts?.keyFiles?.length)) return
       if (facts && !host && (await hasQuestion())) return
-      sentName = name
+      sentName = form.sent = name
+      const brought = hasSetUp ? ofAgent.brought : []
       const container = host
         ? {}
         : {
@@ -169,12 +198,14 @@
         ...container,
         ...lifetime,
       })
-      if (hasSetUp && brought.length) await bringAtStart(client, sandbox, brought)
+      if (brought.length) await bringAtStart(client, sandbox, brought)
       await service.until(client.location, ({ sandboxes }) =>
         sandboxes.some((other) => other.name === sandbox.name),
       )
       await created(sandbox.name, client.location)
+      if (form.sent === sandbox.name) forget(formKey)
     })
+    if (creating.problem) form.sent = undefined
   }
 
   // Also as it grows, or its news would go under the buttons.
@@ -189,7 +220,6 @@
   {#if host}<p class="note bad"><b>Not isolated.</b> {hostCost}</p>{/if}
   <fieldset class="col" disabled={creating.busy}>
     <Folders {draft} {host} {shareDeps} />
-    {#if !host}<ProjectQuestion holder={draft.projectHolder} path={draft.projectPath} bind:choice />{/if}
     <Field label="Name" control="name">
       <input
         id="name"
@@ -197,50 +227,48 @@
         spellcheck="false"
         aria-invalid={!!fault}
         aria-describedby={fault && 'name-fault'}
-        bind:value={() => name, (text) => (typedName = text)}
+        bind:value={() => name, (text) => (form.name = text)}
       />
       {#if fault}<p id="name-fault" class="danger" role="alert">{fault}</p>{/if}
     </Field>
     <Field label="Agent">
-      <Segmented
-        label="Agent"
-        options={[...agents, builtIn].map(({ id, title }) => ({ value: id, label: title }))}
-        bind:value={agentID}
-      />
+      <Segmented label="Agent" options={agentOptions} bind:value={() => agentID, (id) => (form.agent = id)} />
       {#if agent?.keyName && !agent.hasKey}<p class="dim">
           {#if shownMachine.remote}{agent.title} has no API key on {shownMachine.remote} yet. You can give it one
             under Keys.
           {:else}{agent.title} has no API key yet. You can add one in Settings.{/if}
         </p>{/if}
     </Field>
-    {#if hasSetUp}<BringChoices agent={agentID} bind:kinds={brought} />{/if}
     {#if !host}
-      <EngineField bind:engine={() => engine, pickEngine} />
-      <SavedImages bind:image {engine} />
       {#if machine.value}
-        <Slider
-          label="CPU"
-          range={cpuRange(machine.value)}
-          text="{cpus} of {count(machine.value.cpus, 'core')}"
-          bind:value={cpus}
-        />
-        <Slider
-          label="Memory"
-          range={memoryRange(machine.value)}
-          text={bytesOf(memory, machine.value.memory)}
-          bind:value={memory}
-        />
-        <Slider
-          label="Disk"
-          range={diskRange(machine.value)}
-          text={disk <= machine.value.disk ? bytesOf(disk, machine.value.disk) : bytes(disk)}
-          bind:value={disk}
-        />
-        {#if machine.value.uncapped}
-          <Field label="">
+        <Field label="Caps">
+          <div class="caps">
+            <Slider
+              stacked
+              label="CPU"
+              range={cpuRange(machine.value)}
+              text="{cpus} of {count(machine.value.cpus, 'core')}"
+              bind:value={() => cpus, (value) => (form.cpus = value)}
+            />
+            <Slider
+              stacked
+              label="Memory"
+              range={memoryRange(machine.value)}
+              text={bytesOf(memory, machine.value.memory)}
+              bind:value={() => memory, (value) => (form.memory = value)}
+            />
+            <Slider
+              stacked
+              label="Disk"
+              range={diskRange(machine.value)}
+              text={disk <= machine.value.disk ? bytesOf(disk, machine.value.disk) : bytes(disk)}
+              bind:value={() => disk, (value) => (form.disk = value)}
+            />
+          </div>
+          {#if machine.value.uncapped}
             <p class="dim">The CPU and memory caps will not be enforced. {machine.value.uncapped}</p>
-          </Field>
-        {/if}
+          {/if}
+        </Field>
       {:else if machine.problem}
         <ProblemNote problem={machine.problem} retry={measure} />
       {:else}
@@ -252,14 +280,20 @@
           </p>
         </Field>
       {/if}
+      <ProjectQuestion holder={draft.projectHolder} path={draft.projectPath} bind:choice />
     {/if}
+    <hr />
     <Field label="Commands">
-      <Segmented label="Commands" options={modes} bind:value={approval} />
+      <Segmented
+        label="Commands"
+        options={modes}
+        bind:value={() => approval, (mode) => (form[modeField] = mode)}
+      />
       <p class="dim">{modeHints[approval]}</p>
     </Field>
     {#if !host}
       <Field label="Network">
-        <Segmented label="Network" options={netModes} bind:value={net} />
+        <Segmented label="Network" options={netModes} bind:value={() => net, (mode) => (form.net = mode)} />
         <p class="dim">{netHints[net]}</p>
       </Field>
     {/if}
@@ -268,15 +302,35 @@
       {host}
       agent={agent?.id === 'shell' ? undefined : agent?.title}
       choice={host ? undefined : choice}
-      bind:command={setup}
-      bind:image
+      bind:command={form.setup}
+      bind:image={form.image}
     />
-    <details>
+    {#if !host && folders.length}
+      <Field label="Hidden files">
+        <Globs
+          globs={draft.hide}
+          bind:typed={draft.typed.glob}
+          add={(glob) => draft.addGlob(glob)}
+          remove={(glob) => draft.removeGlob(glob)}
+        />
+        {#if draft.hide.length}<HidingStrength {folders} drafted />{/if}
+      </Field>
+    {/if}
+    {#if hasSetUp}<BringChoices agent={agentID} bind:kinds={ofAgent.brought} />{/if}
+    {#if !host}
+      <EngineField bind:engine={() => engine, pickEngine} />
+      <SavedImages bind:image={form.image} {engine} />
+    {/if}
+    <details open={hasMore}>
       <summary>More options</summary>
       <div class="col more">
         {#if app.service.hostIsolation}
           <Field label="Isolation">
-            <Segmented label="Isolation" options={isolations} bind:value={isolation} />
+            <Segmented
+              label="Isolation"
+              options={isolations}
+              bind:value={() => isolation, (chosen) => (form.isolation = chosen)}
+            />
           </Field>
         {/if}
         {#if !host}
@@ -286,13 +340,13 @@
               class="mono"
               placeholder="The image from set-up"
               spellcheck="false"
-              bind:value={image}
+              bind:value={form.image}
             />
             <p class="dim">An image named here is used as it is, and downloaded only if missing.</p>
           </Field>
           <Field label="">
             <label class="row tight">
-              <input type="checkbox" bind:checked={shareDeps} />
+              <input type="checkbox" bind:checked={form.shareDeps} />
               Share node_modules and .venv too
             </label>
             <p class="dim">
@@ -301,10 +355,10 @@
                 : 'Packages that are installed inside then replace this computer’s own.'}
             </p>
           </Field>
-          <ContainersField bind:containers />
-          <BrowserField bind:browser />
+          <ContainersField bind:containers={form.containers} />
+          <BrowserField bind:browser={() => browser, (wanted) => (form.browser = wanted)} />
         {/if}
-        <LifetimeFields bind:lifetime />
+        <LifetimeFields bind:lifetime={() => lifetime, (chosen) => Object.assign(lifetime, chosen)} />
       </div>
     </details>
   </fieldset>
@@ -330,10 +384,20 @@
 </form>
 
 <style>
-  /* As high as the three sliders that take its place. */
+  .caps {
+    display: grid;
+    grid-template-columns: repeat(3, minmax(0, 1fr));
+    gap: 20px;
+  }
+  /* The one takes the other's place, and nothing below moves. */
+  .caps,
   .asking {
-    height: 114px;
+    min-height: 49px;
     padding-top: 6px;
+  }
+  hr {
+    border: 0;
+    border-top: 1px solid var(--line);
   }
   .more {
     padding-top: 12px;

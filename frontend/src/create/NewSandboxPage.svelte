@@ -3,18 +3,17 @@
   import { shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
+  import { forget } from '../lib/remember'
   import { pageHref, sandboxHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
   import MachineChoice from '../remotes/MachineChoice.svelte'
   import RemoteNotes from '../remotes/RemoteNotes.svelte'
   import ServerReadiness from '../remotes/ServerReadiness.svelte'
-  import { Draft } from './draft.svelte'
+  import { formKey } from './form'
   import NewSandbox from './NewSandbox.svelte'
 
   let { app }: { app: State } = $props()
 
-  // Outside the form, so that the folders outlast a change of machine.
-  const draft = new Draft()
   let adding = $state(false)
   let fresh = $state<string>()
 
@@ -33,8 +32,10 @@
         <RemoteNotes remote={service.remote} />
         <ServerReadiness {app} fresh={fresh === shownMachine.location} />
       {/if}
-      <NewSandbox {app} {draft} {created}>
-        {#snippet actions()}<a class="button" href={pageHref()}>Cancel</a>{/snippet}
+      <NewSandbox {app} {created}>
+        {#snippet actions()}<a class="button" href={pageHref()} onclick={() => forget(formKey)}>
+            Cancel
+          </a>{/snippet}
       </NewSandbox>
     </OnMachine>
   {/key}

@@ -6,32 +6,52 @@
     label,
     range,
     text,
+    stacked = false,
     value = $bindable(),
-  }: { label: string; range: Range; text: string; value: number } = $props()
+  }: { label: string; range: Range; text: string; stacked?: boolean; value: number } = $props()
   const id = $props.id()
   const filled = $derived(range.max > range.min ? (value - range.min) / (range.max - range.min) : 1)
 </script>
 
-<Field {label} control={id}>
-  <div class="row">
-    <input
-      {id}
-      type="range"
-      class="grow"
-      min={range.min}
-      max={range.max}
-      step={range.step}
-      aria-valuetext={text}
-      style:--filled="{filled * 100}%"
-      bind:value
-    />
-    <span class="small">{text}</span>
+{#snippet slider()}
+  <input
+    {id}
+    type="range"
+    class={{ grow: !stacked }}
+    min={range.min}
+    max={range.max}
+    step={range.step}
+    aria-valuetext={text}
+    style:--filled="{filled * 100}%"
+    bind:value
+  />
+{/snippet}
+
+{#if stacked}
+  <div class="stacked">
+    <label for={id}>{label}</label><span class="small dim clip">{text}</span>{@render slider()}
   </div>
-</Field>
+{:else}
+  <Field {label} control={id}>
+    <div class="row">{@render slider()}<span class="small beside">{text}</span></div>
+  </Field>
+{/if}
 
 <style>
-  span {
+  .beside {
     width: 104px;
+  }
+  .stacked {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr);
+    gap: 0 8px;
+    align-items: baseline;
+    text-align: right;
+  }
+  .stacked input {
+    grid-column: span 2;
+    width: 100%;
+    height: 24px;
   }
   input {
     height: 30px;

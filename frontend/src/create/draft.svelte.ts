@@ -2,22 +2,45 @@ import { SvelteMap } from 'svelte/reactivity'
 import { localClient, type Client } from '../api/client'
 import { local } from '../api/shown.svelte'
 import type { Folder } from '../api/types'
+import { remember } from '../lib/remember'
 import { sharesApi, type FolderFacts } from '../shares/calls'
+
+/** A folder as the person asked for it, with the remote that holds it, if one does. */
+type Wanted = Pick<Folder, 'path' | 'mode'> & { server?: string }
+
+const blank = () => ({
+  folders: [] as Wanted[],
+  hide: [] as string[],
+  letIn: [] as string[],
+  /** What stands in the fields, and has not been added yet. */
+  folder: '',
+  glob: '',
+})
 
 /** Folders that are about to be shared, what is known of them, and what is to be hidden. */
 export class Draft {
-  folders = $state<Folder[]>([])
-  hide = $state<string[]>([])
-  /** What stands in the fields, and has not been added yet. */
-  typedFolder = $state('')
-  typedGlob = $state('')
+  readonly typed: ReturnType<typeof blank>
   /** Whether the typed path is one of the remote's own. */
   onServer = $state(false)
   readonly facts = new SvelteMap<string, FolderFacts>()
 
-  #letIn = $state<string[]>([])
   /** Of the machine that the sandbox is on, or is to be on. */
-  #client = localClient
+  #client = $state.raw(localClient)
+
+  /** With a key, it is remembered. */
+  constructor(key?: string) {
+    const own = $state(blank())
+    this.typed = key ? remember(key, blank()) : own
+  }
+
+  /** Those that fit the machine. A remote gets copies, and one server's folders are not the next one's. */
+  readonly folders: Folder[] = $derived.by(() =>
+    this.typed.folders.flatMap(({ path, mode, server }): Folder[] => {
+      if (server) return server === this.#client.location ? [{ path, mode, onServer: true }] : []
+      return [{ path, mode: mode === 'rw' && this.#client.location !== local ? 'copy' : mode }]
+    }),
+  )
+  readonly hide = $derived.by(() => this.typed.hide)
 
   /** The client of the machine that holds a folder. */
   clientFor(onServer?: boolean): Client {
@@ -25,14 +48,11 @@ export class Draft {
   }
 
   /** The real path of the first folder, once it is known that it can be shared. */
-  get projectPath(): string | undefined {
+  readonly projectPath = $derived.by(() => {
     const facts = this.facts.get(this.folders[0]?.path ?? '')
     return facts?.refusal ? undefined : facts?.path
-  }
-
-  get projectHolder(): Client {
-    return this.clientFor(this.folders[0]?.onServer)
-  }
+  })
+  readonly projectHolder = $derived(this.clientFor(this.folders[0]?.onServer))
 
   /** The files with keys in its folders. */
   get keyFiles(): string[] {
@@ -42,20 +62,25 @@ export class Draft {
 
   /** Those of them that are let in. */
   get show(): string[] {
-    return this.keyFiles.filter((path) => this.#letIn.includes(path))
+    return this.keyFiles.filter((path) => this.typed.letIn.includes(path))
   }
 
   setShown(path: string, shown: boolean) {
-    this.#letIn = [...this.#letIn.filter((other) => other !== path), ...(shown ? [path] : [])]
+    this.typed.letIn = [...this.typed.letIn.filter((other) => other !== path), ...(shown ? [path] : [])]
   }
 
   async add(path = '', onServer = false): Promise<FolderFacts | undefined> {
     if (!path || this.folders.some((folder) => folder.path === path)) return
-    this.folders.push(
-      onServer
-        ? { path, mode: 'rw', onServer }
-        : { path, mode: this.#client.location === local ? 'rw' : 'copy' },
-    )
+    const at = this.#client.location
+    const wanted: Wanted = onServer
+      ? { path, mode: 'rw', server: at }
+      : { path, mode: at === local ? 'rw' : 'copy' }
+    this.remove(path)
+    this.typed.folders = [...this.typed.folders, wanted]
+    return this.#examine(path, onServer)
+  }
+
+  async #examine(path: string, onServer?: boolean): Promise<FolderFacts | undefined> {
     this.facts.delete(path)
     // Without the facts a folder can still be shared, and the service checks it then.
     const facts = await sharesApi(this.clientFor(onServer))
@@ -66,42 +91,38 @@ export class Draft {
   }
 
   addTyped() {
-    const path = this.typedFolder.trim().replace(/(?<=[^/])\/+$/, '')
-    this.typedFolder = ''
+    const path = this.typed.folder.trim().replace(/(?<=[^/])\/+$/, '')
+    this.typed.folder = ''
     return this.add(path, this.onServer)
   }
 
   setMode(path: string, mode: Folder['mode']) {
-    this.folders = this.folders.map((folder) => (folder.path === path ? { ...folder, mode } : folder))
+    this.typed.folders = this.typed.folders.map((folder) =>
+      folder.path === path ? { ...folder, mode } : folder,
+    )
   }
 
-  /** Fits the folders to another machine. A remote gets copies, and one server's folders are not the next one's. */
   moveTo(client: Client) {
     this.#client = client
     this.onServer = false
-    this.folders = this.folders
-      .filter(({ onServer }) => !onServer)
-      .map((folder) =>
-        client.location !== local && folder.mode === 'rw' ? { ...folder, mode: 'copy' } : folder,
-      )
+    for (const { path, onServer } of this.folders)
+      if (!this.facts.has(path)) void this.#examine(path, onServer)
   }
 
   remove(path: string) {
-    this.folders = this.folders.filter((folder) => folder.path !== path)
+    this.typed.folders = this.typed.folders.filter((folder) => folder.path !== path)
   }
 
   addGlob(glob: string) {
-    if (glob && !this.hide.includes(glob)) this.hide.push(glob)
+    if (glob && !this.hide.includes(glob)) this.typed.hide = [...this.hide, glob]
     return true
   }
 
   removeGlob(glob: string) {
-    this.hide = this.hide.filter((other) => other !== glob)
+    this.typed.hide = this.hide.filter((other) => other !== glob)
   }
 
   clear() {
-    this.folders = []
-    this.hide = []
-    this.#letIn = []
+    Object.assign(this.typed, { folders: [], hide: [], letIn: [] })
   }
 }

@@ -1,6 +1,9 @@
 import type { Machine } from '../api/types'
 import { GB, MB } from '../lib/format'
 
+/** What the form is remembered by, on every machine, until it is sent or cancelled. */
+export const formKey = 'new-sandbox'
+
 const longestName = 63
 
 /** A free, valid name after the folder's own. */

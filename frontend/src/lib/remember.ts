@@ -1,7 +1,61 @@
+import { SvelteMap } from 'svelte/reactivity'
 import type { Sandbox } from '../api/types'
 
-/** Keeps one value for each sandbox while the page lasts. A later namesake starts afresh. */
+/** Names a sandbox apart from a later namesake. */
+export const sandboxKey = ({ location, name, createdAt }: Sandbox) => `${location} ${name} ${createdAt}`
+
+/** Keeps one value for each sandbox while the page lasts. */
 export function perSandbox<T>(make: (sandbox: Sandbox) => T): (sandbox: Sandbox) => T {
   const kept: Record<string, T> = {}
-  return (sandbox) => (kept[`${sandbox.location} ${sandbox.name} ${sandbox.createdAt}`] ??= make(sandbox))
+  return (sandbox) => (kept[sandboxKey(sandbox)] ??= make(sandbox))
+}
+
+// The tab's storage, not the origin's: another program may get this port later.
+const storage = globalThis.sessionStorage as Storage | undefined
+const prefix = 'paddock.draft '
+const largestStored = 1 << 20
+const values = new SvelteMap<string, unknown>(
+  Object.entries<string>(storage ?? {})
+    .filter(([name]) => name.startsWith(prefix))
+    .map(([name, json]) => [name, JSON.parse(json)]),
+)
+
+function store(name: string, value: unknown) {
+  storage?.removeItem(name)
+  if (value === undefined) return
+  const json = JSON.stringify(value)
+  try {
+    if (json.length <= largestStored) storage?.setItem(name, json)
+  } catch {
+    // The storage is full, so the value lasts only as long as the page.
+  }
+}
+
+/**
+ * Reactive fields that outlast their component and a reload, shared by all who name the same key.
+ * A field holds plain JSON and is assigned whole. Unstored fields, which every secret must be, stay in memory.
+ */
+export function remember<T extends object>(
+  key: string | (() => string),
+  initial: T,
+  unstored: (keyof T)[] | 'all' = [],
+): T {
+  const nameOf = (field: string | symbol) =>
+    `${prefix}${typeof key === 'string' ? key : key()} ${String(field)}`
+  return new Proxy(initial, {
+    get: (_, field) => values.get(nameOf(field)) ?? initial[field as keyof T],
+    set(_, field, value) {
+      values.set(nameOf(field), value)
+      if (unstored !== 'all' && !unstored.includes(field as keyof T)) store(nameOf(field), value)
+      return true
+    },
+  })
+}
+
+/** Puts back the initial values under a key, and under the keys that go on from it after a space. */
+export function forget(key: string) {
+  for (const name of [...values.keys()].filter((name) => name.startsWith(`${prefix}${key} `))) {
+    values.delete(name)
+    storage?.removeItem(name)
+  }
 }

@@ -1,25 +1,20 @@
 <script lang="ts">
-  import { untrack } from 'svelte'
   import { pageHref } from '../lib/route'
   import { Task } from '../lib/task.svelte'
   import Field from '../ui/Field.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { fromSnippet, isAddress, type Form } from './form'
+  import { fromSnippet, isAddress, type Form, type FormDraft } from './form'
 
   interface Props {
-    /** With a name, it is a server that exists. */
-    start: Form
+    form: FormDraft
     save: (form: Form, editing: boolean) => Promise<void>
-    close: () => void
   }
-  let { start, save, close }: Props = $props()
+  let { form, save }: Props = $props()
 
   const id = $props.id()
   const saving = new Task()
-  let form = $state(untrack(() => ({ ...start })))
-  // Each of several pasted servers is shown before it is saved.
-  let following = $state.raw<Form[]>([])
-  let editing = $state(untrack(() => !!start.name))
+  const { following, editing } = $derived(form)
+  const close = () => (form.open = false)
   const address = $derived(isAddress(form.target))
 
   function submit(event: SubmitEvent) {
@@ -33,9 +28,7 @@
   function next() {
     const [first, ...rest] = following
     if (!first) return close()
-    form = { ...first }
-    following = rest
-    editing = false
+    Object.assign(form, first, { following: rest, editing: false })
     saving.problem = undefined
   }
 
@@ -43,8 +36,8 @@
     const [snippet, ...rest] = fromSnippet(event.clipboardData?.getData('text/plain') ?? '')
     if (!snippet) return
     event.preventDefault()
-    form = { ...snippet, name: ((editing || !rest.length) && form.name) || snippet.name }
-    following = rest
+    const name = ((editing || !rest.length) && form.name) || snippet.name
+    Object.assign(form, snippet, { name, following: rest })
   }
 </script>
 

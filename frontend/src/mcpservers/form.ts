@@ -97,3 +97,12 @@ export function fromSnippet(text: string): Form[] {
     return []
   }
 }
+
+/** A form that is being filled in. */
+export interface FormDraft extends Form {
+  open: boolean
+  /** Whether it is of a server that exists. */
+  editing: boolean
+  /** Each of several pasted servers is shown before it is saved. */
+  following: Form[]
+}

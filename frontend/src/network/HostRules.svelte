@@ -3,9 +3,12 @@
   import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
+  import { Removals } from '../lib/removals.svelte'
+  import { scopeKey } from '../lib/scope'
   import { Loaded, Task } from '../lib/task.svelte'
   import AddRule from '../rules/AddRule.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
+  import Removed from '../ui/Removed.svelte'
   import { networkApi } from './calls'
   import HostRuleRow from './HostRuleRow.svelte'
   import { inReadingOrder, removable, type HostRule } from './hosts'
@@ -18,6 +21,19 @@
 
   const list = $derived(sandbox?.name ?? '')
   const preparing = $derived(sandbox?.state === 'preparing')
+  const key = $derived(`${scopeKey(client.location, list)} hosts`)
+  const removals = new Removals<HostRule>({
+    key: () => key,
+    nameOf: ({ host }) => host,
+    holds: (rule) =>
+      rules.value?.some(
+        ({ sandbox = '', host, origin }) =>
+          sandbox === list && host === rule.host && (origin === 'person' || origin === rule.origin),
+      ) ?? true,
+    remove: (rule) => networkApi(client).removeRule(rule),
+    restore: ({ effect, host, local }) => networkApi(client).putRule({ sandbox: list, effect, host, local }),
+    verbOf: ({ origin, effect }) => (origin === 'person' ? undefined : `Always ${effect} it`),
+  })
   const load = () => rules.load(() => networkApi(client).rules(list))
 
   $effect(() => {
@@ -33,6 +49,7 @@
   port, allow applies to 80 and 443, and deny to all. Deny wins, and changes apply at once.
 </p>
 <AddRule
+  {key}
   label="Host"
   placeholder="example.com"
   verb="Add host"
@@ -47,15 +64,14 @@
       <HostRuleRow
         {rule}
         {list}
-        remove={removable(rule, rules.value, list)
-          ? () => changing.run(() => networkApi(client).removeRule(rule))
-          : undefined}
+        remove={removable(rule, rules.value, list) ? () => removals.remove(rule) : undefined}
       />
     {/each}
   </ul>
 {:else if !rules.problem}
   <p class="dim">{rules.value ? 'No rules for hosts yet.' : 'Loading rules…'}</p>
 {/if}
+<Removed {removals} />
 
 <style>
   ul {

@@ -23,12 +23,10 @@
     stored ? stored.effect === 'allow' : entry.decision === 'allowed' && rule?.effect !== 'deny',
   )
 
-  function put({ detail }: MouseEvent, effect: HostRule['effect'], local = false) {
-    // The second click of a pair would meet the opposite button.
-    if (detail <= 1)
-      void changing.run(() =>
-        networkApi(client).putRule({ sandbox: entry.sandbox, host: target, effect, local }),
-      )
+  function put(effect: HostRule['effect'], local = false) {
+    void changing.run(() =>
+      networkApi(client).putRule({ sandbox: entry.sandbox, host: target, effect, local }),
+    )
   }
 </script>
 
@@ -42,17 +40,13 @@
     </div>
     {#if !fixed}
       {#if onComputer && !stored?.local}
-        <button aria-label="Put on localhost inside: {target}" onclick={(event) => put(event, 'allow', true)}>
+        <button aria-label="Put on localhost inside: {target}" onclick={() => put('allow', true)}>
           Put on localhost inside
         </button>
       {/if}
-      {#if !allowed}<button aria-label="Allow {target}" onclick={(event) => put(event, 'allow')}>
-          Allow
-        </button>{/if}
+      {#if !allowed}<button aria-label="Allow {target}" onclick={() => put('allow')}> Allow </button>{/if}
       {#if stored?.effect !== 'deny'}
-        <button class="danger" aria-label="Block {target}" onclick={(event) => put(event, 'deny')}>
-          Block
-        </button>
+        <button class="danger" aria-label="Block {target}" onclick={() => put('deny')}> Block </button>
       {/if}
     {/if}
   </div>

@@ -14,11 +14,9 @@
   const working = new Task()
   const verb = $derived(port.url ? 'Stop forwarding' : 'Forward')
 
-  function toggle({ detail }: MouseEvent) {
+  function toggle() {
     const request = { params: { path: { name: sandbox, port: port.port } }, body: { forward: !port.url } }
-    // A double click would undo itself.
-    if (detail <= 1)
-      void working.run(() => call(client.http().PATCH('/v1/local/sandboxes/{name}/ports/{port}', request)))
+    void working.run(() => call(client.http().PATCH('/v1/local/sandboxes/{name}/ports/{port}', request)))
   }
 </script>
 

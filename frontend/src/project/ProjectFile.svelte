@@ -51,7 +51,7 @@
     {:else if written}Wrote {written}. Read it, and commit it.
     {:else}Give your team this sandbox’s set-up, caps, rules, hosts, hidden files and variables.{/if}
   </p>
-  <button aria-disabled={writing.busy} onclick={(event) => event.detail < 2 && write(exists)}>
+  <button aria-disabled={writing.busy} onclick={() => write(exists)}>
     {exists ? 'Replace it' : 'Write paddock.toml'}
   </button>
 </div>

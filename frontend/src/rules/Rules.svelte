@@ -5,9 +5,12 @@
   import type { Rule } from '../api/types'
   import { count } from '../lib/format'
   import { pageHref } from '../lib/route'
+  import { Removals } from '../lib/removals.svelte'
+  import { scopeKey } from '../lib/scope'
   import { Loaded, Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
+  import Removed from '../ui/Removed.svelte'
   import Section from '../ui/Section.svelte'
   import AddRule from './AddRule.svelte'
   import RemoveRule from './RemoveRule.svelte'
@@ -27,6 +30,15 @@
   const globals = $derived(
     all.value?.filter((rule) => !rule.sandbox && (!host || rule.effect === 'deny')).length ?? 0,
   )
+  const key = $derived(`${scopeKey(client.location, sandbox)} rules`)
+  const removals = new Removals<Rule>({
+    key: () => key,
+    nameOf: ({ pattern }) => pattern,
+    holds: (rule) =>
+      own?.some(({ effect, pattern }) => effect === rule.effect && pattern === rule.pattern) ?? true,
+    remove: ({ id }) => client.removeRule(id ?? 0),
+    restore: ({ effect, pattern, exact }) => client.addRule({ sandbox, effect, pattern, exact }),
+  })
   const load = () => all.load(client.rules)
 
   $effect(() => {
@@ -46,6 +58,7 @@
       </a>.{/if}
   </p>
   <AddRule
+    {key}
     label="Pattern"
     placeholder="npm test *"
     verb="Add rule"
@@ -66,16 +79,14 @@
               <p class="dim"><Prose text="{rule.problem.message} {rule.problem.next}" /></p>
             {/if}
           </div>
-          <RemoveRule
-            rule={rule.pattern}
-            remove={() => changing.run(() => client.removeRule(rule.id ?? 0))}
-          />
+          <RemoveRule rule={rule.pattern} remove={() => removals.remove(rule)} />
         </li>
       {/each}
     </ul>
   {:else if !all.problem}
     <p class="dim">{own ? 'No rules yet.' : 'Loading rules…'}</p>
   {/if}
+  <Removed {removals} />
   <CommandTester {sandbox} />
 </Section>
 

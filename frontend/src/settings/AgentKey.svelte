@@ -4,6 +4,7 @@
   import type { Agent } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import KeyFields from '../setup/KeyFields.svelte'
+  import Confirm from '../ui/Confirm.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
 
@@ -22,18 +23,19 @@
   const saving = new Task()
   const changed = $derived(key.trim() !== '' || baseUrl.trim() !== savedUrl)
 
-  function change(work: () => Promise<unknown>, done: string) {
-    result = ''
-    return saving.run(async () => {
-      await work()
-      key = ''
-      result = done
-    })
+  async function remove() {
+    await client.removeKey(id)
+    result = 'The key is removed.'
   }
 
   function save(event: SubmitEvent) {
     event.preventDefault()
-    return change(() => client.setKey(id, { key: key.trim(), baseUrl: baseUrl.trim() }), 'Saved.')
+    result = ''
+    return saving.run(async () => {
+      await client.setKey(id, { key: key.trim(), baseUrl: baseUrl.trim() })
+      key = ''
+      result = 'Saved.'
+    })
   }
 </script>
 
@@ -51,13 +53,9 @@
         {#each borrowers as { id, title } (id)}{title} uses these API keys too.{/each}
       </span>
       {#if agent?.hasKey}
-        <button
-          type="button"
-          disabled={saving.busy}
-          onclick={() => change(() => client.removeKey(id), 'The key is removed.')}
-        >
-          Remove key
-        </button>
+        <Confirm opener="Remove key…" title="Remove the key of {agent.title}?" verb="Remove" action={remove}>
+          <p>Every sandbox loses it at once. Paddock cannot bring it back.</p>
+        </Confirm>
       {/if}
       <button class="primary" disabled={saving.busy || !changed}>Save</button>
     </div>

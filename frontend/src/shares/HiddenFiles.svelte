@@ -1,7 +1,10 @@
 <script lang="ts">
   import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
+  import { sandboxKey } from '../lib/remember'
+  import { Removals } from '../lib/removals.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
+  import Removed from '../ui/Removed.svelte'
   import Section from '../ui/Section.svelte'
   import Visible from '../ui/Visible.svelte'
   import { SharesChange } from './change.svelte'
@@ -19,11 +22,19 @@
   const tracked = $derived(sandbox.covers.tracked?.map(short) ?? [])
 
   const hide = (glob: string) => change.make({ hide: [glob] })
+  const removals = new Removals<string>({
+    key: () => `${sandboxKey(sandbox)} hidden`,
+    nameOf: (glob) => glob,
+    holds: (glob) => sandbox.hide.includes(glob),
+    remove: (glob) => change.make({ unhide: [glob] }),
+    restore: hide,
+  })
 </script>
 
 <Section title="Hidden files">
   <fieldset class="col" disabled={change.busy}>
-    <Globs globs={sandbox.hide} add={hide} remove={(glob) => change.make({ unhide: [glob] })} />
+    <Globs globs={sandbox.hide} add={hide} remove={(glob) => removals.remove(glob)} />
+    <Removed {removals} />
   </fieldset>
   {#if masked.length}
     <p>

@@ -7,8 +7,11 @@
   import DraftKeys from '../create/DraftKeys.svelte'
   import FolderPicker from '../create/FolderPicker.svelte'
   import { tilde } from '../lib/format'
+  import { sandboxKey } from '../lib/remember'
+  import { Removals } from '../lib/removals.svelte'
   import SendAgain from '../remotes/SendAgain.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
+  import Removed from '../ui/Removed.svelte'
   import Section from '../ui/Section.svelte'
   import Visible from '../ui/Visible.svelte'
   import { SharesChange } from './change.svelte'
@@ -38,6 +41,15 @@
 
   const setMode = ({ path, sent }: Folder, mode: Folder['mode']) =>
     change.make({ share: [{ path, mode, onServer: (shownMachine.remote && !sent) || undefined }] })
+  const unshare = ({ path }: Folder) => change.make({ unshare: [path] })
+  const removals = new Removals<Folder>({
+    key: () => `${sandboxKey(sandbox)} folders`,
+    nameOf: ({ path }) => shown(path),
+    holds: ({ path }) => sandbox.folders.some((folder) => folder.path === path),
+    remove: unshare,
+    restore: (folder) => setMode(folder, folder.mode),
+    verbOf: () => 'Share it again',
+  })
 </script>
 
 <Section title="Folders">
@@ -50,7 +62,7 @@
         shown={shown(folder.path)}
         setMode={(mode) => setMode(folder, mode)}
         move={() => (moving = folder)}
-        remove={() => change.make({ unshare: [folder.path] })}
+        remove={() => (folder.sent || folder.gitOf ? unshare(folder) : removals.remove(folder))}
       />
       {#if folder.gitOf}
         <p class="small dim about">
@@ -58,6 +70,7 @@
         </p>
       {/if}
     {/each}
+    <Removed {removals} />
     {#if draft.folders.length}
       <div class="card col" role="group" aria-label="Folders to add">
         {#each draft.folders as folder (folder.path)}

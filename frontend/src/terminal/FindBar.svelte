@@ -62,8 +62,8 @@
     onkeydown={key}
   />
   <span class="small dim" role="status">{summary}</span>
-  <button class="quiet" aria-label="Earlier match" onclick={() => earlier()}>↑</button>
-  <button class="quiet" aria-label="Later match" onclick={later}>↓</button>
+  <button class="quiet" aria-label="Earlier match" data-repeats onclick={() => earlier()}>↑</button>
+  <button class="quiet" aria-label="Later match" data-repeats onclick={later}>↓</button>
   <button class="quiet" aria-label="Close the search" onclick={close}>✕</button>
 </div>
 

@@ -1,15 +1,10 @@
 <!-- @component A sandbox's shells, one in view at a time. They live in the sandbox, so every window has the same. -->
-<script lang="ts" module>
-  import { getClient } from '../api/context'
-  import { perSandbox } from '../lib/remember'
-
-  const memoryOf = perSandbox(() => ({ lastShown: 1 }))
-</script>
-
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
+  import { remember, sandboxKey } from '../lib/remember'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import { terminalApi } from './calls'
@@ -21,12 +16,12 @@
   const client = getClient()
   const numbers = [1, 2, 3, 4, 5, 6, 7, 8, 9]
   const idOf = (number: number) => (number === 1 ? 'shell' : `shell-${number}`)
-  const memory = untrack(() => memoryOf(sandbox))
+  const memory = remember(() => `${sandboxKey(sandbox)} shells`, { lastShown: 1 })
   const changing = new Task()
   let open = $state([1])
   let shown = $state<number>()
   let added = $state<number>()
-  let inDoubt = $state<number>()
+  let inDoubt = $state.raw<{ number: number; busy: boolean }>()
   let view = $state<TerminalView>()
 
   const reachable = $derived(sandbox.state === 'running' && service.online)
@@ -61,7 +56,8 @@
   function close(number: number, sure = false) {
     return changing.run(async () => {
       const started = sure ? [] : await terminalApi(client).list(sandbox.name)
-      inDoubt = started.some(({ id, busy }) => busy && id === idOf(number)) ? number : undefined
+      const shell = started.find(({ id }) => id === idOf(number))
+      inDoubt = shell?.busy || shell?.jobs ? { number, busy: shell.busy } : undefined
       if (inDoubt) return
       await terminalApi(client).close(sandbox.name, idOf(number))
       open = open.filter((other) => other !== number)
@@ -89,15 +85,27 @@
       {/if}
     </span>
   {/each}
-  <button aria-label="New shell" title="Ctrl+Shift+T" disabled={!free || !reachable} onclick={add}>+</button>
+  <button
+    aria-label="New shell"
+    title="Ctrl+Shift+T"
+    data-repeats
+    disabled={!free || !reachable}
+    onclick={add}
+  >
+    +
+  </button>
   <span class="grow"></span>
   <button title="Ctrl+Shift+F" onclick={() => view?.find()}>Find</button>
 </div>
 {#if inDoubt}
   <div class="above row well" role="alert">
-    <span class="grow">A program is running in shell {inDoubt}. Closing the shell ends it.</span>
+    <span class="grow">
+      {#if inDoubt.busy}A program is running in shell {inDoubt.number}. Closing the shell ends it.
+      {:else}Shell {inDoubt.number} has jobs in the background. Closing the shell ends them, unless they were started
+        with nohup.{/if}
+    </span>
     <button onclick={() => (inDoubt = undefined)}>Keep it</button>
-    <button class="danger" onclick={() => inDoubt && close(inDoubt, true)}>Close anyway</button>
+    <button class="danger" onclick={() => inDoubt && close(inDoubt.number, true)}>Close anyway</button>
   </div>
 {:else if changing.problem}
   <div class="above"><ProblemNote problem={changing.problem} /></div>

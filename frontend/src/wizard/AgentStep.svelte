@@ -4,6 +4,7 @@
   import { service } from '../api/service.svelte'
   import type { Isolation, State } from '../api/types'
   import { setUp } from '../chat/setup.svelte'
+  import { remember } from '../lib/remember'
   import { Task } from '../lib/task.svelte'
   import GiveKeys from '../remotes/GiveKeys.svelte'
   import KeyFields from '../setup/KeyFields.svelte'
@@ -22,18 +23,21 @@
 
   const client = getClient()
   const keyed = $derived(app.agents.filter(({ keyName }) => keyName))
-  let id = $state('claude')
-  const agent = $derived(keyed.find((agent) => agent.id === id))
-  const savedUrl = $derived(agent?.baseUrl ?? '')
-  // What was typed for one agent is never saved for another.
-  let key: string = $derived(id && '')
-  let baseUrl = $derived(id && savedUrl)
+  const chosen = remember('wizard', { agent: 'claude' })
+  const agent = $derived(keyed.find(({ id }) => id === chosen.agent))
+  // What was typed for one agent or machine is never saved for another.
+  const typed = $derived(
+    remember(`wizard key ${client.location} ${chosen.agent}`, { key: '', baseUrl: agent?.baseUrl ?? '' }, [
+      'key',
+    ]),
+  )
   const saving = new Task()
 
   function save(event: SubmitEvent) {
     event.preventDefault()
     return saving.run(async () => {
-      if (agent) await client.setKey(agent.id, { key: key.trim(), baseUrl: baseUrl.trim() })
+      if (agent) await client.setKey(agent.id, { key: typed.key.trim(), baseUrl: typed.baseUrl.trim() })
+      typed.key = ''
       next()
     })
   }
@@ -45,13 +49,15 @@
 </Heading>
 {#if service.remote}<GiveKeys remote={service.remote} />{/if}
 <form class="col grow" onsubmit={save}>
-  <AgentPicker agents={keyed} bind:id />
+  <AgentPicker agents={keyed} bind:id={chosen.agent} />
   {#if agent}
     {#if isolation === 'host'}<p class="note warn">
         {agent.title} runs only in a container. Until you have one, you can skip this.
       </p>{/if}
     {#if agent.keyFirst}
-      <Section title="Store a key"><KeyFields {agent} bind:key bind:baseUrl /></Section>
+      <Section title="Store a key">
+        <KeyFields {agent} bind:key={typed.key} bind:baseUrl={typed.baseUrl} />
+      </Section>
     {/if}
     <Section title={agent.keyFirst ? 'Or log in' : 'Log in with a subscription'}>
       <div class="row">
@@ -64,7 +70,9 @@
       </div>
     </Section>
     {#if !agent.keyFirst}
-      <Section title="Or store a key"><KeyFields {agent} bind:key bind:baseUrl /></Section>
+      <Section title="Or store a key">
+        <KeyFields {agent} bind:key={typed.key} bind:baseUrl={typed.baseUrl} />
+      </Section>
     {/if}
   {/if}
   <ProblemNote problem={saving.problem} />
@@ -73,6 +81,6 @@
     <button type="button" class="quiet" onclick={() => (setUp.builtIn = true)}>Use the built-in agent</button>
     <span class="grow"></span>
     <button type="button" onclick={next}>Skip</button>
-    <button class="primary" disabled={saving.busy || !(key.trim() || agent?.hasKey)}>Continue</button>
+    <button class="primary" disabled={saving.busy || !(typed.key.trim() || agent?.hasKey)}>Continue</button>
   </Actions>
 </form>

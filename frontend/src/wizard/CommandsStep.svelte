@@ -4,6 +4,7 @@
   import { shownMachine } from '../api/shown.svelte'
   import type { ApprovalMode, Isolation, State } from '../api/types'
   import { modeHints, modes } from '../lib/modes'
+  import { remember } from '../lib/remember'
   import { Task } from '../lib/task.svelte'
   import Actions from '../ui/Actions.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -20,10 +21,14 @@
   const client = getClient()
   const suggested: ApprovalMode = 'allowlist'
   // Only a stricter mode than the suggested one is surely a choice, made earlier or on another device.
-  let approval = $state<ApprovalMode>(
-    untrack(() => (app.settings.approval === 'approval-always' ? 'approval-always' : suggested)),
+  const chosen = remember<{ approval: ApprovalMode; starterRules: boolean }>(
+    `wizard commands ${client.location}`,
+    {
+      approval: untrack(() => (app.settings.approval === 'approval-always' ? 'approval-always' : suggested)),
+      starterRules: true,
+    },
   )
-  let starterRules = $state(true)
+  const { approval, starterRules } = $derived(chosen)
   const saving = new Task()
 
   function save() {
@@ -51,7 +56,7 @@
         {value}
         aria-label={label}
         aria-describedby="hint-{value}"
-        bind:group={approval}
+        bind:group={chosen.approval}
       />
       <span class="col tight grow">
         <b>{label}</b><span id="hint-{value}" class="dim">{modeHints[value]}</span>
@@ -62,8 +67,8 @@
 </div>
 {#if approval === 'allowlist'}
   <label class="row starter">
-    <input type="checkbox" bind:checked={starterRules} />Add starter rules for everyday commands. You can edit
-    them in Settings.
+    <input type="checkbox" bind:checked={chosen.starterRules} />Add starter rules for everyday commands. You
+    can edit them in Settings.
   </label>
 {/if}
 <ProblemNote problem={saving.problem} />

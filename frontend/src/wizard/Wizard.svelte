@@ -1,7 +1,7 @@
 <script lang="ts">
   import { localClient } from '../api/client'
   import OnMachine from '../api/OnMachine.svelte'
-  import { shownMachine } from '../api/shown.svelte'
+  import { local, shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { Isolation, State } from '../api/types'
   import BuiltInStep from '../chat/BuiltInStep.svelte'
@@ -9,6 +9,7 @@
   import NewSandbox from '../create/NewSandbox.svelte'
   import Side from '../frame/Side.svelte'
   import { count } from '../lib/format'
+  import { forget, remember } from '../lib/remember'
   import { pageHref, sandboxHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
   import { Task } from '../lib/task.svelte'
@@ -29,21 +30,25 @@
     'Commands',
     'First folder',
   ])
-  let step = $state(0)
-  let isolation = $state<Isolation>('container')
+  const wizard = remember('wizard', { step: 0, isolation: 'container' as Isolation })
+  const { step, isolation } = $derived(wizard)
   const finishing = new Task()
 
-  const back = () => step--
-  const next = () => step++
+  const back = () => wizard.step--
+  const next = () => wizard.step++
 
   function leaveComputer(chosen: Isolation) {
-    isolation = chosen
+    wizard.isolation = chosen
     next()
   }
 
   function finish(href: string) {
     router.replace(href)
-    return finishing.run(() => localClient.changeSettings({ setUp: true }))
+    return finishing.run(async () => {
+      await localClient.changeSettings({ setUp: true })
+      await service.until(local, ({ settings }) => settings.setUp)
+      forget('wizard')
+    })
   }
 </script>
 
