@@ -14,12 +14,15 @@ import (
 	"paddock/backend/api"
 )
 
-const maxDropped = 10_000
+const (
+	maxDropped = 10_000
+	unreadable = "It cannot be read."
+)
 
 // No page learns where a dropped folder is, and WebKitGTK gives a page no dropped files at all.
 var dropOptions = &options.DragAndDrop{EnableFileDrop: true}
 
-// drops holds what the person has dropped. The page can upload that, and no other file of the computer.
+// drops holds what the person has dropped or picked. The page can upload that, and no other file of the computer.
 type drops struct {
 	mu      sync.Mutex // guards all below
 	last    []string
@@ -32,6 +35,7 @@ type DroppedFile struct {
 	ID       string `json:"id"` // empty for a folder
 	Relative string `json:"relative"`
 	Size     int64  `json:"size"`
+	Skipped  string `json:"skipped,omitempty"` // why it cannot be uploaded
 }
 
 func (d *drops) listen(ctx context.Context) {
@@ -61,19 +65,35 @@ func (b *Bridge) OfferDropped() bool {
 	return len(folders) > 0
 }
 
-// Dropped lists the last drop, each folder before its entries. Symlinks within a folder are left out.
+// Dropped lists the last drop, each folder before its entries.
 func (b *Bridge) Dropped() ([]DroppedFile, error) {
-	d := &b.drops
+	b.drops.mu.Lock()
+	last := b.drops.last
+	b.drops.mu.Unlock()
+	return b.drops.list(last)
+}
+
+// PickUpload shows the system's folder picker, and lists the choice as if it had been dropped. WebKitGTK gives a page no such picker.
+func (b *Bridge) PickUpload() ([]DroppedFile, error) {
+	folder, err := runtime.OpenDirectoryDialog(b.window(), runtime.OpenDialogOptions{Title: "Upload a folder", DefaultDirectory: userHome()})
+	if err != nil {
+		return nil, err
+	}
+	return b.drops.list([]string{folder})
+}
+
+func (d *drops) list(paths []string) ([]DroppedFile, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	found := []DroppedFile{}
-	for _, top := range d.last {
+	for _, top := range paths {
 		if top == "" {
-			continue // an address, not a file
+			continue // a dropped address, or a cancelled picker
 		}
 		resolved, err := filepath.EvalSymlinks(top)
 		if err != nil {
-			return nil, err
+			found = append(found, DroppedFile{Relative: filepath.Base(top), Skipped: unreadable})
+			continue
 		}
 		err = filepath.Walk(resolved, func(source string, info fs.FileInfo, err error) error {
 			if len(found) >= maxDropped {
@@ -83,12 +103,14 @@ func (b *Bridge) Dropped() ([]DroppedFile, error) {
 			relative := filepath.Base(top) + filepath.ToSlash(source[len(resolved):])
 			switch {
 			case err != nil:
-				return err
+				found = append(found, DroppedFile{Relative: relative, Skipped: unreadable})
 			case info.IsDir():
 				found = append(found, DroppedFile{Relative: relative})
 			case info.Mode().IsRegular():
 				found = append(found, DroppedFile{ID: strconv.Itoa(len(d.sources)), Relative: relative, Size: info.Size()})
 				d.sources = append(d.sources, source)
+			default:
+				found = append(found, DroppedFile{Relative: relative, Skipped: "It is a link, or no ordinary file."})
 			}
 			return nil
 		})

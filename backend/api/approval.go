@@ -150,17 +150,18 @@ const (
 
 // Activity is one entry of the log of requests and decisions.
 type Activity struct {
-	ID        int64       `json:"id"`
-	Time      time.Time   `json:"time"`
-	Sandbox   string      `json:"sandbox"`
-	Kind      RequestKind `json:"kind" enum:"command,file,network,url,tool"`
-	Subject   string      `json:"subject"`
-	Cwd       string      `json:"cwd,omitempty"`
-	Requester string      `json:"requester"`
-	Outcome   Outcome     `json:"outcome" enum:"allowed,denied,withdrawn"`
-	DecidedBy string      `json:"decidedBy" doc:"The person and where they answered, a rule, or the mode."`
-	Reason    string      `json:"reason,omitempty"`
-	Running   bool        `json:"running,omitempty"`
-	ExitCode  *int        `json:"exitCode,omitempty" doc:"Known for commands that the exec tool ran."`
-	Output    string      `json:"output,omitempty" doc:"The end of its output; grows while it runs."`
+	ID          int64       `json:"id"`
+	Time        time.Time   `json:"time"`
+	Sandbox     string      `json:"sandbox"`
+	Kind        RequestKind `json:"kind" enum:"command,file,network,url,tool"`
+	Subject     string      `json:"subject"`
+	Cwd         string      `json:"cwd,omitempty"`
+	Requester   string      `json:"requester"`
+	Outcome     Outcome     `json:"outcome" enum:"allowed,denied,withdrawn"`
+	DecidedBy   string      `json:"decidedBy" doc:"The person and where they answered, a rule, or the mode."`
+	Reason      string      `json:"reason,omitempty"`
+	Running     bool        `json:"running,omitempty"`
+	Interrupted bool        `json:"interrupted,omitempty" doc:"The exec tool did not see the command end. The output says why."`
+	ExitCode    *int        `json:"exitCode,omitempty" doc:"Known for commands that the exec tool ran."`
+	Output      string      `json:"output,omitempty" doc:"The end of its output; grows while it runs."`
 }

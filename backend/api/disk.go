@@ -10,11 +10,13 @@ const (
 	DiskCopy    DiskKind = "copy"
 	DiskShared  DiskKind = "shared"
 	DiskDeleted DiskKind = "deleted"
+	// DiskCarried is what it wrote outside its home in an earlier container.
+	DiskCarried DiskKind = "carried"
 )
 
 // DiskItem is a part of what a sandbox takes on disk.
 type DiskItem struct {
-	Kind      DiskKind `json:"kind" enum:"root,home,copy,shared,deleted" doc:"deleted: deleted files that a program still has open."`
+	Kind      DiskKind `json:"kind" enum:"root,home,copy,shared,deleted,carried" doc:"deleted: yet still open. carried: from an earlier container."`
 	Path      string   `json:"path,omitempty" doc:"As it is inside. Empty where only a total is known."`
 	Bytes     int64    `json:"bytes"`
 	Deletable bool     `json:"deletable" doc:"Whether Paddock can delete it, also while the sandbox is paused."`

@@ -30,13 +30,20 @@ type FileEntry struct {
 
 // FileListing is a folder as the agent sees it, without what is hidden.
 type FileListing struct {
-	Path      string      `json:"path" doc:"The folder's real path inside the sandbox."`
-	Parent    string      `json:"parent,omitempty" doc:"Empty where there is none that can be listed."`
-	Entries   []FileEntry `json:"entries" doc:"Folders first, by name."`
-	Single    bool        `json:"single,omitempty" doc:"The path that was asked for is no folder, and is the one entry."`
-	Truncated bool        `json:"truncated,omitempty"`
-	Writable  bool        `json:"writable"`
-	Roots     []Folder    `json:"roots" doc:"The shared folders, by their paths inside."`
+	Path      string        `json:"path" doc:"The folder's real path inside the sandbox."`
+	Parent    string        `json:"parent,omitempty" doc:"Empty where there is none that can be listed."`
+	Entries   []FileEntry   `json:"entries" doc:"Folders first, by name."`
+	Single    bool          `json:"single,omitempty" doc:"The path that was asked for is no folder, and is the one entry."`
+	Truncated bool          `json:"truncated,omitempty"`
+	Writable  bool          `json:"writable"`
+	Roots     []Folder      `json:"roots" doc:"The shared folders, by their paths inside."`
+	Omitted   []OmittedFile `json:"omitted,omitempty" doc:"If asked for: what a download of the folder leaves out, at any depth."`
+}
+
+// OmittedFile is an entry that the download of a folder leaves out.
+type OmittedFile struct {
+	Path   string `json:"path" doc:"From that folder."`
+	Reason string `json:"reason"`
 }
 
 // FileUpload describes a file that is sent into a sandbox.

@@ -45,6 +45,7 @@ type Traffic struct {
 	Port     int       `json:"port"`
 	Decision Outcome   `json:"decision" enum:"allowed,denied,withdrawn" doc:"The latest."`
 	Rule     string    `json:"rule" doc:"What made the latest decision."`
+	InForce  Verdict   `json:"inForce,omitempty" enum:"allow,deny,ask" doc:"What the mode and the rules say of it now."`
 	Allowed  int64     `json:"allowed" doc:"Connections that were let through."`
 	Denied   int64     `json:"denied"`
 	Sent     int64     `json:"sent" doc:"Bytes."`

@@ -120,6 +120,8 @@ type Sandbox struct {
 
 	ProjectFile string `json:"projectFile,omitempty" doc:"The digest of the paddock.toml that it follows."`
 
+	NetProblem string `json:"netProblem,omitempty" doc:"Why, until its next start, only programs that use HTTPS_PROXY reach any host."`
+
 	Moved []MovedFolder `json:"moved,omitempty" doc:"Folders that have moved. Nothing runs until they have new paths, or a start."`
 
 	Unprotected bool `json:"unprotected,omitempty" doc:"It goes on without asking when a checkpoint cannot be stored."`

@@ -62,6 +62,14 @@ const (
 
 // Event is one message of the event stream. The first is always the state.
 type Event struct {
-	Type  EventType `json:"type" enum:"state,quit"`
-	State *State    `json:"state,omitempty"`
+	Type  EventType   `json:"type" enum:"state,quit"`
+	State *State      `json:"state,omitempty"`
+	Quit  *QuitResult `json:"quit,omitempty"`
+}
+
+// QuitResult is what a quit has done to the sandboxes of the service's own machine.
+type QuitResult struct {
+	Removed []string `json:"removed,omitempty" doc:"The sandboxes that were removed with their homes."`
+	Kept    []string `json:"kept,omitempty"`
+	Problem *Error   `json:"problem,omitempty" doc:"Why something was not stopped or not removed."`
 }

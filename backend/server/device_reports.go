@@ -30,7 +30,7 @@ func (s *Server) streamReports(ctx context.Context, conn *websocket.Conn, allows
 		})
 	}()
 	for {
-		report := remote.Report{Answers: int(requested.Load()), Allows: allows, Quit: s.Notifier.quitting()}
+		report := remote.Report{Answers: int(requested.Load()), Allows: allows, Quit: s.Notifier.quitResult() != nil}
 		var err error
 		if report.State, err = s.state(); err != nil {
 			return

@@ -34,8 +34,8 @@ func (s *Server) streamEvents(request *http.Request, conn *websocket.Conn) {
 		case <-ctx.Done():
 			return
 		}
-		event := api.Event{Type: api.EventQuit}
-		if !s.Notifier.quitting() {
+		event := api.Event{Type: api.EventQuit, Quit: s.Notifier.quitResult()}
+		if event.Quit == nil {
 			state, err := s.stateAt(location)
 			if err != nil {
 				return

@@ -25,6 +25,12 @@ type filePath struct {
 	Path string `query:"path" doc:"Inside the sandbox: absolute, under ~, or relative to the working directory."`
 }
 
+type fileList struct {
+	Name    string `path:"name"`
+	Path    string `query:"path" doc:"Inside the sandbox: absolute, under ~, or relative to the working directory."`
+	Omitted bool   `query:"omitted" doc:"Also walk the folder, for what a download of it leaves out."`
+}
+
 type fileStart struct {
 	Name  string `path:"name"`
 	Path  string `query:"path" required:"true"`
@@ -53,13 +59,7 @@ func (in *fileUpload) Resolve(ctx huma.Context) []error {
 }
 
 func (s *Server) routeFiles() {
-	handle(s, "listFiles", "GET "+filesPath, func(ctx context.Context, in *filePath) (api.FileListing, error) {
-		remote, err := s.files(ctx, in.Name)
-		if err != nil {
-			return api.FileListing{}, err
-		}
-		return remote.List(ctx, in.Path)
-	})
+	handle(s, "listFiles", "GET "+filesPath, s.listFiles)
 	perform(s, "makeFolder", "POST "+filesPath+"/folders", func(ctx context.Context, in *namedWith[api.NewFolder]) error {
 		remote, err := s.files(ctx, in.Name)
 		if err != nil {
@@ -71,6 +71,20 @@ func (s *Server) routeFiles() {
 	s.api.OpenAPI().Paths[filesPath+"/content"].Put.RequestBody = &huma.RequestBody{Required: true, Content: binaryContent()}
 	download(s, "downloadFile", "GET "+filesPath+"/content", s.downloadFile)
 	download(s, "downloadFolder", "GET "+filesPath+"/zip", s.downloadFolder)
+}
+
+func (s *Server) listFiles(ctx context.Context, in *fileList) (api.FileListing, error) {
+	remote, err := s.files(ctx, in.Name)
+	if err != nil {
+		return api.FileListing{}, err
+	}
+	listing, err := remote.List(ctx, in.Path)
+	if err != nil || !in.Omitted {
+		return listing, err
+	}
+	all, err := browse.Walk(ctx, remote.List, listing)
+	listing.Omitted = browse.Omitted(all)
+	return listing, err
 }
 
 func (s *Server) downloadFile(ctx context.Context, in *fileStart) (func(huma.Context) error, error) {

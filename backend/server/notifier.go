@@ -3,13 +3,15 @@ package server
 import (
 	"slices"
 	"sync"
+
+	"paddock/backend/api"
 )
 
 // Notifier wakes the clients that follow the event stream. Its zero value is ready.
 type Notifier struct {
 	mu       sync.Mutex // guards all below
 	watchers []*watcher
-	quit     bool
+	quit     *api.QuitResult
 }
 
 type watcher struct {
@@ -30,14 +32,15 @@ func (n *Notifier) Changed() {
 }
 
 // Quit tells every watcher that the service ends on purpose.
-func (n *Notifier) Quit() {
+func (n *Notifier) Quit(result api.QuitResult) {
 	n.mu.Lock()
-	n.quit = true
+	n.quit = &result
 	n.mu.Unlock()
 	n.Changed()
 }
 
-func (n *Notifier) quitting() bool {
+// quitResult is nil until Quit.
+func (n *Notifier) quitResult() *api.QuitResult {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return n.quit

@@ -100,13 +100,15 @@ func Run(ctx context.Context, options Options) error {
 	parts.Quit = sync.OnceValue(func() error {
 		defer end()
 		parts.Images.Close()
+		before := parts.Sandboxes.All()
 		err := errors.Join(parts.Sandboxes.StopAll(), parts.Storage.CleanOnQuit())
+		result := quitResult(before, err)
 		parts.Sandboxes.Close()
 		parts.Checker.Close()
 		parts.Checker.Loader.Close()
 		engines.StopOwnServices()
 		err = errors.Join(err, releaseMachine(parts.Checker.Computer.VM))
-		dismiss(parts.Notifier)
+		dismiss(parts.Notifier, result)
 		return err
 	})
 
@@ -200,9 +202,24 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	}, err
 }
 
+// quitResult says what has become of the sandboxes that a quit found.
+func quitResult(found []*sandbox.Sandbox, err error) (result api.QuitResult) {
+	for _, s := range found {
+		if s.Status().Removed {
+			result.Removed = append(result.Removed, s.Name)
+		} else {
+			result.Kept = append(result.Kept, s.Name)
+		}
+	}
+	if err != nil {
+		result.Problem = api.AsError(err)
+	}
+	return result
+}
+
 // dismiss tells the watchers not to revive the service, and gives them a moment to hear it.
-func dismiss(notifier *server.Notifier) {
-	notifier.Quit()
+func dismiss(notifier *server.Notifier, result api.QuitResult) {
+	notifier.Quit(result)
 	for deadline := time.Now().Add(2 * time.Second); len(notifier.Watchers()) > 0 && time.Now().Before(deadline); {
 		time.Sleep(5 * time.Millisecond)
 	}

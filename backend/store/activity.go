@@ -29,8 +29,8 @@ type ActivityQuery struct {
 }
 
 func (s *Store) prepareActivity() (err error) {
-	s.addActivity, err = s.db.Prepare(`INSERT INTO activity (time, sandbox, kind, subject, cwd, requester, outcome, decided_by, reason)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+	s.addActivity, err = s.db.Prepare(`INSERT INTO activity (time, sandbox, kind, subject, cwd, requester, outcome, decided_by, reason, output)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
 	if err == nil {
 		s.finishActivity, err = s.db.Prepare("UPDATE activity SET exit_code = ?, output = ? WHERE id = ?")
 	}
@@ -40,7 +40,7 @@ func (s *Store) prepareActivity() (err error) {
 // AddActivity logs a decision and returns the entry's id.
 func (s *Store) AddActivity(entry api.Activity) (int64, error) {
 	result, err := s.addActivity.Exec(entry.Time.UnixMilli(), entry.Sandbox, entry.Kind, entry.Subject, entry.Cwd,
-		entry.Requester, entry.Outcome, entry.DecidedBy, entry.Reason)
+		entry.Requester, entry.Outcome, entry.DecidedBy, entry.Reason, entry.Output)
 	if err != nil {
 		return 0, err
 	}

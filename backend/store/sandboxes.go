@@ -62,6 +62,8 @@ type Sandbox struct {
 	Lifetime
 	Places
 
+	NetProblem string `json:"netProblem,omitempty"` // why the connections of its running guest are not redirected
+
 	ProjectFile ProjectFile `json:"projectFile,omitzero"`
 	Turns
 

@@ -28,6 +28,8 @@ func activityCommand(c *session.Session) *cobra.Command {
 			code := ""
 			if e.ExitCode != nil {
 				code = strconv.Itoa(*e.ExitCode)
+			} else if e.Interrupted {
+				code = "interrupted"
 			}
 			return []string{e.Time.Local().Format(time.DateTime), e.Sandbox, string(e.Outcome), e.DecidedBy, code, e.Subject}
 		})

@@ -21,11 +21,11 @@ func trafficCommand(c *session.Session) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			header := []string{"HOST", "DECISION", "BY", "ALLOWED", "REFUSED", "SENT", "RECEIVED"}
+			header := []string{"HOST", "NOW", "LAST", "BY", "ALLOWED", "REFUSED", "SENT", "RECEIVED"}
 			return output.List(c.Out, traffic, "No connections yet.", header, func(t api.Traffic) []string {
 				return []string{
-					net.JoinHostPort(t.Host, strconv.Itoa(t.Port)), string(t.Decision), t.Rule, fmt.Sprint(t.Allowed), fmt.Sprint(t.Denied),
-					quantity.Size(t.Sent), quantity.Size(t.Received),
+					net.JoinHostPort(t.Host, strconv.Itoa(t.Port)), string(t.InForce), string(t.Decision), t.Rule,
+					fmt.Sprint(t.Allowed), fmt.Sprint(t.Denied), quantity.Size(t.Sent), quantity.Size(t.Received),
 				}
 			})
 		}}

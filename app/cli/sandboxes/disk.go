@@ -20,6 +20,7 @@ import (
 var diskKinds = map[api.DiskKind]string{
 	api.DiskRoot: "its own files", api.DiskHome: "its home", api.DiskCopy: "a copy",
 	api.DiskShared: "a shared folder; delete it on the computer", api.DiskDeleted: "deleted but still open; stopping frees it",
+	api.DiskCarried: "kept from before its container was made anew; another image frees it",
 }
 
 func diskCommand(c *session.Session) *cobra.Command {

@@ -61,12 +61,16 @@ func tail(text string, size int) string {
 
 // Activity lists entries of the log, newest first.
 func (q *Queue) Activity(query store.ActivityQuery) ([]api.Activity, error) {
-	entries, err := q.store.Activity(query)
+	// Before the log is read, or a command that ends in between would pass for interrupted.
 	q.mu.Lock()
-	defer q.mu.Unlock()
-	for i := range entries {
-		if output, running := q.output[entries[i].ID]; running {
+	outputs := maps.Clone(q.output)
+	q.mu.Unlock()
+	entries, err := q.store.Activity(query)
+	for i, entry := range entries {
+		if output, running := outputs[entry.ID]; running {
 			entries[i].Running, entries[i].Output = true, output
+		} else {
+			entries[i].Interrupted = entry.Kind == api.KindCommand && entry.ExitCode == nil && entry.Output != ""
 		}
 	}
 	return entries, err

@@ -12,6 +12,7 @@ import (
 	"github.com/containers/podman/v5/libpod/define"
 	"github.com/containers/podman/v5/pkg/bindings/system"
 	"github.com/containers/podman/v5/pkg/errorhandling"
+	"github.com/shirou/gopsutil/v4/disk"
 
 	"paddock/backend/engine"
 	"paddock/backend/engine/freeze"
@@ -69,6 +70,10 @@ func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
 	}
 	if info.InVM = inVM(facts.Host); !info.InVM {
 		info.Storage = facts.Store.GraphRoot
+		// Podman's own figure counts the blocks that the file system holds back.
+		if usage, err := disk.UsageWithContext(ctx, info.Storage); err == nil {
+			info.FreeDisk = int64(usage.Free)
+		}
 	}
 	asked := resources(link.Caps{CPUs: 1, Memory: 1}, facts.Host)
 	info.IgnoresCaps = asked == nil || asked.CPU == nil || asked.Memory == nil

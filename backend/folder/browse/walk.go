@@ -55,12 +55,22 @@ func Walk(ctx context.Context, list Lister, top api.FileListing) (all []Found, e
 	return all, err
 }
 
+// Omitted lists what a walk leaves out.
+func Omitted(all []Found) (omitted []api.OmittedFile) {
+	for _, found := range all {
+		if found.Skipped != "" {
+			omitted = append(omitted, api.OmittedFile{Path: found.Relative, Reason: found.Skipped})
+		}
+	}
+	return omitted
+}
+
 func objection(entry api.FileEntry) string {
 	switch {
 	case entry.Link != "":
 		return "it is a link"
 	case entry.Kind != api.PlainFile && entry.Kind != api.FolderFile:
-		return "it is no ordinary file"
+		return "it is no ordinary file, or its name is not UTF-8"
 	case !isOneName(entry.Name) || strings.Contains(entry.Name, `\`):
 		return "its name would be read as a path"
 	case strings.EqualFold(strings.TrimRight(entry.Name, ". "), ".git") || strings.EqualFold(entry.Name, "git~1"):

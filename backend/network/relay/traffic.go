@@ -103,6 +103,19 @@ func (l *TrafficLog) List(sandbox string) ([]api.Traffic, error) {
 	return l.store.Traffic(sandbox)
 }
 
+// Hosts is a sandbox's traffic, with what its rules now say of each host.
+func (r *Relay) Hosts(grant Grant) ([]api.Traffic, error) {
+	hosts, err := r.Traffic.List(grant.Sandbox)
+	rules := r.Rules.For(grant)
+	for i, host := range hosts {
+		target := Target{host.Host, strconv.Itoa(host.Port)}
+		if hosts[i].InForce = decide(grant.Mode, rules, target).verdict; r.isOwnAPI(target) {
+			hosts[i].InForce = api.Deny
+		}
+	}
+	return hosts, err
+}
+
 // metered is a connection to a host whose bytes are counted.
 type metered struct {
 	net.Conn

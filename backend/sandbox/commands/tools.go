@@ -49,16 +49,22 @@ func (f *Feature) ExecTool(ctx context.Context, requester string, args api.ExecA
 	if err != nil || !ruling.Allowed {
 		return api.ExecResult{ExitCode: -1, Stderr: ruling.Reason}, err
 	}
+	approvals.Output(ruling.Entry, "")
+	interrupted := func(why error) error {
+		approvals.Output(ruling.Entry, "\n"+why.Error())
+		approvals.Finish(ruling.Entry, nil)
+		return why
+	}
 	end, err := f.beginTool(ctx, "exec", args.Command, args.Command)
 	if err != nil {
-		return result, err
+		return result, interrupted(err)
 	}
 	defer end()
 	show := func(text []byte) {
 		approvals.Output(ruling.Entry, string(text))
 		live(string(text))
 	}
-	show(nil)
+	live("")
 	ctx, stop := s.UntilPaused(ctx) // its timeout would stand still too
 	defer stop()
 	reply, err := callTool(ctx, l, link.ToolCall{Tool: "exec"}, args, show)
@@ -66,9 +72,7 @@ func (f *Feature) ExecTool(ctx context.Context, requester string, args api.ExecA
 		err = json.Unmarshal(reply.Result, &result)
 	}
 	if err != nil {
-		approvals.Output(ruling.Entry, "\n"+err.Error())
-		approvals.Finish(ruling.Entry, nil)
-		return result, err
+		return result, interrupted(err)
 	}
 	go approvals.Finish(ruling.Entry, new(result.ExitCode)) // the caller need not wait for the disk
 	return result, nil

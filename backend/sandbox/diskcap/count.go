@@ -125,13 +125,16 @@ func (w *Watch) count(ctx context.Context, routine bool, remove []string) (recen
 	}
 	t := &w.total
 	t.At, t.Writes, t.Starts, t.Own, t.Deleted = began.UnixNano(), found.After, w.activity.Starts, found.Own, found.Deleted
-	t.Used = found.Deleted + w.attribution.blamed()
+	t.Used = w.site.Carried + found.Deleted + w.attribution.blamed()
 	for _, bytes := range found.Own {
 		t.Used += bytes
 	}
 	w.largest = slices.Concat(found.Largest, w.attribution.items(w.site.Places))
 	if found.Deleted >= large {
 		w.largest = append(w.largest, api.DiskItem{Kind: api.DiskDeleted, Bytes: found.Deleted})
+	}
+	if w.site.Carried >= large {
+		w.largest = append(w.largest, api.DiskItem{Kind: api.DiskCarried, Bytes: w.site.Carried})
 	}
 	if t.Used != before {
 		w.save()

@@ -4,11 +4,13 @@ import (
 	"context"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"sync/atomic"
 	"time"
 
 	"paddock/backend/api"
 	"paddock/backend/engine"
+	"paddock/backend/engine/recreate"
 	"paddock/backend/link"
 	"paddock/backend/sandbox"
 	"paddock/backend/text/quantity"
@@ -128,6 +130,9 @@ func (f *Feature) site(ctx context.Context) (Site, error) {
 	site := Site{First: at.First, Elsewhere: at.Home, Places: []Place{
 		{Kind: api.DiskRoot, Path: at.Root, Inside: "/"}, {Kind: api.DiskHome, Path: at.Home, Inside: link.HomeDir},
 	}}
+	if err == nil {
+		site.Carried, err = f.carried(ctx)
+	}
 	if at.Home == "" {
 		site.Elsewhere = s.Manager.Home.Data // a VM keeps its disk in the user's home too
 	}
@@ -141,6 +146,27 @@ func (f *Feature) site(ctx context.Context) (Site, error) {
 		}
 	}
 	return site, err
+}
+
+// carried is what the image that was saved of its last container holds beyond the one that it began as.
+func (f *Feature) carried(ctx context.Context) (int64, error) {
+	s := f.Sandbox
+	on, err := s.Engine(ctx)
+	inventory, keepsImages := on.(engine.Inventory)
+	if err != nil || !keepsImages {
+		return 0, err
+	}
+	own, err := inventory.ListImages(ctx, map[string]string{recreate.LabelContainer: s.Container()})
+	saved := slices.IndexFunc(own, func(image engine.Object) bool { return slices.Contains(image.Names, recreate.SavedRef(s.Container())) })
+	if saved < 0 {
+		return 0, err
+	}
+	all, err := inventory.ListImages(ctx, nil)
+	origin := slices.IndexFunc(all, func(image engine.Object) bool { return image.ID == s.Record().ImageID })
+	if origin < 0 {
+		return 0, err
+	}
+	return max(0, own[saved].Size-all[origin].Size), nil
 }
 
 // Used is the bytes that count against the cap, as last counted.

@@ -26,6 +26,8 @@ type Site struct {
 	Mounts []string
 	// Elsewhere is a folder on the disk that holds the places with no Path.
 	Elsewhere string
+	// Carried is what it wrote in earlier containers, which now lies in its image.
+	Carried int64
 }
 
 // ReportedUsage is what the guest says of its processes, where the computer cannot see them.

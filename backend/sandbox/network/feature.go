@@ -151,6 +151,7 @@ func (f *Feature) Apply(ctx context.Context, l *sandbox.Link) error {
 // Stopped implements sandbox.Feature.
 func (f *Feature) Stopped(bool) {
 	f.awaitRedirect()
+	f.noteRedirect(nil)
 	f.taken.Store(nil)
 	f.ports.Load().Close()
 	f.Relay.End(f.Sandbox.Name)
@@ -177,6 +178,7 @@ func (k *Keys) Removed(context.Context) error { return k.Vault.Revoke(k.Sandbox.
 // Describe implements sandbox.Feature.
 func (f *Feature) Describe(status sandbox.Status, described *api.Sandbox) {
 	described.Net, described.SSHAgent, described.Ports = status.Record.NetMode(), status.Record.SSHAgent, f.ports.Load().List()
+	described.NetProblem = status.Record.NetProblem
 }
 
 // Traffic lists the hosts that the sandbox has wanted, the latest first.
@@ -184,5 +186,5 @@ func (f *Feature) Traffic() ([]api.Traffic, error) {
 	if !f.Sandbox.Can().Relay {
 		return nil, errHost
 	}
-	return f.Relay.Traffic.List(f.Sandbox.Name)
+	return f.Relay.Hosts(f.grant())
 }

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -56,15 +57,18 @@ func (f *Feature) New(request api.CreateSandbox, record *store.Sandbox) (err err
 	return err
 }
 
-// Plan runs a new command, now or at the next start. The command that it has already is not run again.
+// Plan runs a new command, now or at the next start. The command that it has already is run again only on another image.
 func (f *Feature) Plan(_ context.Context, c *sandbox.Change) error {
-	if c.Setup == nil {
-		return nil
-	}
-	next, err := requeued(*c.Setup, c.Before)
-	switch before := c.Before.Record.Setup; {
-	case err != nil || next.Command == before.Command:
+	before := c.Before.Record.Setup
+	next, err := requeued(*cmp.Or(c.Setup, &before.Command), c.Before)
+	switch {
+	case err != nil:
 		return err
+	case c.Wanted.ImageID != c.Before.Record.ImageID && next.Command != "":
+		next.HoldsAgent = true // what it installed is gone, and no agent outlives the change
+		c.RestartWarning += " Its set-up command runs again."
+	case next.Command == before.Command:
+		return nil
 	case c.Before.Pause != nil:
 		return c.Before.Pause.Reason
 	case before.State == api.SetupRunning:

@@ -34,6 +34,8 @@
     </div>
     {#if entry.running}
       <span class="tag warn">Running</span>
+    {:else if entry.interrupted}
+      <span class="tag warn">Interrupted</span>
     {:else if entry.exitCode !== undefined}
       <span class={['small', { dim: !entry.exitCode, danger: entry.exitCode }]}>
         exit {entry.exitCode}

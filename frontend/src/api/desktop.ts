@@ -12,6 +12,14 @@ export interface Habits {
   hasTray: boolean
 }
 
+/** A file of the computer that the window holds for an upload, or with no id a folder. */
+export interface DroppedFile {
+  id: string
+  relative: string
+  size: number
+  skipped?: string
+}
+
 export interface Bridge {
   Connect(): Promise<WebDoor>
   OpenPage(address: string): Promise<void>
@@ -21,7 +29,8 @@ export interface Bridge {
   PickFolder(): Promise<string>
   PickFile(): Promise<string>
   SaveFile(location: string, sandbox: string, path: string, zip: boolean): Promise<string>
-  Dropped(): Promise<{ id: string; relative: string; size: number }[]>
+  Dropped(): Promise<DroppedFile[]>
+  PickUpload(): Promise<DroppedFile[]>
   UploadDropped(
     id: string,
     location: string,

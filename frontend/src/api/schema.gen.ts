@@ -2150,6 +2150,8 @@ export interface components {
             exitCode?: number;
             /** Format: int64 */
             id: number;
+            /** @description The exec tool did not see the command end. The output says why. */
+            interrupted?: boolean;
             /** @enum {string} */
             kind: "command" | "file" | "network" | "url" | "tool";
             /** @enum {string} */
@@ -2920,10 +2922,10 @@ export interface components {
             /** @description Whether Paddock can delete it, also while the sandbox is paused. */
             deletable: boolean;
             /**
-             * @description deleted: deleted files that a program still has open.
+             * @description deleted: yet still open. carried: from an earlier container.
              * @enum {string}
              */
-            kind: "root" | "home" | "copy" | "shared" | "deleted";
+            kind: "root" | "home" | "copy" | "shared" | "deleted" | "carried";
             /** @description As it is inside. Empty where only a total is known. */
             path?: string;
         };
@@ -3044,6 +3046,7 @@ export interface components {
             next?: string;
         };
         Event: {
+            quit?: components["schemas"]["QuitResult"];
             state?: components["schemas"]["State"];
             /** @enum {string} */
             type: "state" | "quit";
@@ -3096,6 +3099,8 @@ export interface components {
         FileListing: {
             /** @description Folders first, by name. */
             entries: components["schemas"]["FileEntry"][];
+            /** @description If asked for: what a download of the folder leaves out, at any depth. */
+            omitted?: components["schemas"]["OmittedFile"][];
             /** @description Empty where there is none that can be listed. */
             parent?: string;
             /** @description The folder's real path inside the sandbox. */
@@ -3573,6 +3578,11 @@ export interface components {
             path: string;
             reason: string;
         };
+        OmittedFile: {
+            /** @description From that folder. */
+            path: string;
+            reason: string;
+        };
         OpenEditor: {
             /** @description The person agrees to the line in their SSH config, should it be missing. */
             addInclude?: boolean;
@@ -3839,6 +3849,13 @@ export interface components {
             tip: string;
             tree: string;
         };
+        QuitResult: {
+            kept?: string[];
+            /** @description Why something was not stopped or not removed. */
+            problem?: components["schemas"]["Error"];
+            /** @description The sandboxes that were removed with their homes. */
+            removed?: string[];
+        };
         ReadArgs: {
             /**
              * Format: int64
@@ -4042,6 +4059,8 @@ export interface components {
             name: string;
             /** @enum {string} */
             net: "none" | "ask" | "open";
+            /** @description Why, until its next start, only programs that use HTTPS_PROXY reach any host. */
+            netProblem?: string;
             /**
              * @description Its disk cap, a full disk, or history.unprotected.
              * @enum {string}
@@ -4411,6 +4430,11 @@ export interface components {
             /** Format: int64 */
             denied: number;
             host: string;
+            /**
+             * @description What the mode and the rules say of it now.
+             * @enum {string}
+             */
+            inForce?: "allow" | "deny" | "ask";
             /** Format: date-time */
             last: string;
             /** Format: int64 */
@@ -6806,6 +6830,8 @@ export interface operations {
             query?: {
                 /** @description Inside the sandbox: absolute, under ~, or relative to the working directory. */
                 path?: string;
+                /** @description Also walk the folder, for what a download of it leaves out. */
+                omitted?: boolean;
             };
             header?: never;
             path: {

@@ -20,6 +20,7 @@ class Connection {
   whole = $state.raw<State>()
   status = $state<'connecting' | 'online' | 'offline' | 'quit'>('connecting')
   problem = $state.raw<Problem>()
+  quit = $state.raw<ServiceEvent['quit']>()
   /** Counts connections, since revisions start anew with each service. */
   epoch = $state(0)
 
@@ -94,6 +95,7 @@ class Connection {
     if (event.type === 'quit') {
       this.#disconnect()
       this.status = 'quit'
+      this.quit = event.quit
     } else if (event.type === 'state' && event.state) {
       const wasOnline = this.online
       this.whole = event.state

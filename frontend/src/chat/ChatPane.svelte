@@ -4,6 +4,7 @@
   import { service } from '../api/service.svelte'
   import type { Approval, Sandbox } from '../api/types'
   import { forget } from '../lib/remember'
+  import { whyNotRunning } from '../lib/status'
   import { Loaded, Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
@@ -169,7 +170,7 @@
           Model: {model?.model || 'the server’s own'}
         </button>
         <span class="grow">
-          {sandbox.state === 'running' ? '' : 'The sandbox is not running. Start it to carry on.'}
+          {whyNotRunning(sandbox, 'carry on')}
         </span>
         {#if conversation}<span>{tokenLine(conversation.tokens)}</span>{/if}
       </div>

@@ -30,5 +30,6 @@ test('sliders stay inside the machine', () => {
   }
   expect(cpuRange(machine)).toMatchObject({ min: 0.5, max: 2, initial: 2 })
   expect(diskRange(machine)).toMatchObject({ min: GB, max: 80 * GB, initial: 20 * GB })
+  expect(diskRange({ ...machine, disk: 9.5 * GB })).toMatchObject({ max: 9 * GB, initial: 9 * GB })
   expect(memoryRange(machine)).toMatchObject({ min: 512 * MB, max: 3.75 * GB, initial: 3.75 * GB })
 })

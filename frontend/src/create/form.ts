@@ -48,6 +48,6 @@ function range(least: number, most: number, wanted: number, step: number): Range
 export const cpuRange = (machine: Machine) => range(0, machine.cpus, machine.defaultCpus, 0.5)
 export const memoryRange = (machine: Machine) =>
   range(machine.minMemory, machine.memory, machine.defaultMemory, 256 * MB)
-/** A cap may be above what is free: Paddock also steps in before the disk fills. */
+/** Up to what is free, if that is known. A cap that a sandbox has already stays within reach. */
 export const diskRange = (machine: Machine, current = 0) =>
-  range(GB, Math.max(machine.disk, 2 * machine.defaultDisk, current), machine.defaultDisk, GB)
+  range(GB, Math.max(machine.disk || 2 * machine.defaultDisk, current, GB), machine.defaultDisk, GB)

@@ -19,7 +19,7 @@
   }
 </script>
 
-<Dialog {title} close={closed} status={quitting.busy ? 'Quitting…' : ''}>
+<Dialog {title} close={closed} working={quitting.busy ? 'Quitting…' : ''}>
   {#if how === 'close'}
     <p>
       This desktop shows no tray icon. Paddock can run on without its window: agents keep working and
@@ -40,7 +40,9 @@
       Quit
     </button>
     {#if how === 'close'}
-      <button type="button" class="primary" data-autofocus onclick={keepRunning}>Keep running</button>
+      <button type="button" class="primary" data-autofocus disabled={quitting.busy} onclick={keepRunning}>
+        Keep running
+      </button>
     {/if}
   {/snippet}
 </Dialog>

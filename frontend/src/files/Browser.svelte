@@ -1,14 +1,25 @@
 <script lang="ts">
   import { untrack } from 'svelte'
   import { getClient } from '../api/context'
+  import { bridge } from '../api/desktop'
   import { toProblem } from '../api/problem'
-  import type { Sandbox } from '../api/types'
+  import type { Sandbox, Schemas } from '../api/types'
+  import { count } from '../lib/format'
   import { Loaded, Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
-  import { list, save, type Entry, type Listing } from './calls'
-  import { dropped, holdsFiles, onWindowDrop, windowTakesDrops, type Outgoing } from './dropped'
+  import { list, omittedFrom, save, type Entry, type Listing } from './calls'
+  import {
+    dropped,
+    fromWindow,
+    holdsFiles,
+    onWindowDrop,
+    picked,
+    windowTakesDrops,
+    type Outgoing,
+  } from './dropped'
   import EntryList from './EntryList.svelte'
+  import LeftOut from './LeftOut.svelte'
   import Location from './Location.svelte'
   import { memoryOf } from './memory'
   import { join } from './paths'
@@ -26,7 +37,9 @@
   let chosenPath = $state('')
   let saved = $state('')
   let hovering = $state(false)
+  let omitted = $state.raw<Schemas['OmittedFile'][]>([])
   let picker = $state<HTMLInputElement>()
+  let folderPicker = $state<HTMLInputElement>()
 
   const listing = $derived(folder.value)
   const chosen = $derived(
@@ -52,13 +65,22 @@
 
   function download(path: string, size?: number) {
     saved = ''
-    void saving.run(async () => (saved = await save(client, name, path, size)))
+    omitted = []
+    void saving.run(async () => {
+      const lacking = size === undefined ? await omittedFrom(client, name, path) : []
+      saved = await save(client, name, path, size)
+      if (saved || !bridge) omitted = lacking // else the window's dialog was cancelled
+    })
   }
 
-  function pick() {
-    const files = [...(picker?.files ?? [])].map((file) => ({ relative: file.name, file }))
-    if (listing) uploads.add(listing.path, files)
-    if (picker) picker.value = ''
+  function pick({ currentTarget: input }: { currentTarget: HTMLInputElement }) {
+    take(Promise.resolve([...(input.files ?? [])]).then(picked))
+    input.value = ''
+  }
+
+  function chooseFolder() {
+    if (bridge) take(bridge.PickUpload().then(fromWindow))
+    else folderPicker?.click()
   }
 
   function hover(event: DragEvent) {
@@ -92,7 +114,7 @@
   {@attach (section) => onWindowDrop(section, take)}
 >
   {#if listing}
-    <div class="row">
+    <div class="row wrap">
       <Location {listing} {userHome} container={sandbox.isolation === 'container'} {go} />
       <button type="button" class="quiet" onclick={() => go(listing.path)}>Refresh</button>
       <button
@@ -106,6 +128,8 @@
       {#if listing.writable}
         <button type="button" onclick={() => picker?.click()}>Upload…</button>
         <input type="file" multiple hidden bind:this={picker} onchange={pick} />
+        <button type="button" onclick={chooseFolder}>Upload folder…</button>
+        <input type="file" webkitdirectory hidden bind:this={folderPicker} onchange={pick} />
       {:else}
         <span class="tag warn">read-only</span>
       {/if}
@@ -118,6 +142,11 @@
     <p class="dim" role="status">
       {#if saved}Saved as <Visible text={saved} />{:else}Downloading…{/if}
     </p>
+  {/if}
+  {#if omitted.length}
+    <LeftOut title="The archive leaves out {count(omitted.length, 'entry', 'entries')}." entries={omitted}>
+      <button type="button" onclick={() => (omitted = [])}>Dismiss</button>
+    </LeftOut>
   {/if}
   {#if listing}
     <div class="panes">

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Sandbox, State } from '../api/types'
+  import { whyNotRunning } from '../lib/status'
   import Browser from './Browser.svelte'
 
   let { app, sandbox }: { app: State; sandbox: Sandbox } = $props()
@@ -11,10 +12,6 @@
   {#key name}<Browser {sandbox} userHome={app.service.userHome} />{/key}
 {:else}
   <div class="empty">
-    <p class="dim">
-      {sandbox.state === 'preparing'
-        ? 'Getting the sandbox ready…'
-        : 'This sandbox is not running. Start it to browse its files.'}
-    </p>
+    <p class="dim">{whyNotRunning(sandbox, 'browse its files')}</p>
   </div>
 {/if}

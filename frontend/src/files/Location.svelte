@@ -53,6 +53,7 @@
     display: flex;
     flex-wrap: wrap;
     align-items: center;
+    min-width: 120px;
     max-height: 64px;
     overflow-y: auto;
   }

@@ -3,6 +3,7 @@
   import Bar from '../ui/Bar.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
+  import LeftOut from './LeftOut.svelte'
   import type { Uploads } from './uploads.svelte'
 
   let { uploads }: { uploads: Uploads } = $props()
@@ -21,25 +22,26 @@
     </div>
     <button type="button" onclick={() => uploads.cancel()}>Cancel</button>
   </div>
-{:else if uploads.taken.length}
-  <div class="note warn row" role="alert">
-    <div class="grow">
-      <b>{count(uploads.taken.length, 'file exists', 'files exist')} already.</b>
-      <!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
-      <ul class="mono" tabindex="0">
-        {#each uploads.taken as { path }, index (index)}<li><Visible text={path} /></li>{/each}
-      </ul>
-    </div>
-    <button type="button" onclick={() => uploads.skip()}>Skip</button>
-    <button type="button" class="danger" onclick={() => uploads.replace()}>Replace</button>
-  </div>
-{:else if uploads.done}
-  <p class="dim" role="status">Uploaded {count(uploads.done, 'file')}.</p>
+{:else}
+  {#if uploads.taken.length}
+    <LeftOut
+      title="{count(uploads.taken.length, 'file exists', 'files exist')} already."
+      entries={uploads.taken}
+    >
+      <button type="button" onclick={() => uploads.skip()}>Skip</button>
+      <button type="button" class="danger" onclick={() => uploads.replace()}>Replace</button>
+    </LeftOut>
+  {/if}
+  {#if uploads.failed.length}
+    <LeftOut
+      title="{count(uploads.failed.length, 'entry was', 'entries were')} not uploaded."
+      entries={uploads.failed}
+    >
+      <button type="button" onclick={() => (uploads.failed = [])}>Dismiss</button>
+      {#if uploads.failed.some(({ skipped }) => !skipped)}
+        <button type="button" onclick={() => uploads.retry()}>Try again</button>
+      {/if}
+    </LeftOut>
+  {/if}
+  {#if uploads.done}<p class="dim" role="status">Uploaded {count(uploads.done, 'file')}.</p>{/if}
 {/if}
-
-<style>
-  ul {
-    max-height: 80px;
-    overflow-y: auto;
-  }
-</style>

@@ -14,6 +14,12 @@ const at = (name: string, path: string) => ({ params: { path: { name }, query: {
 export const list = ({ http }: Client, name: string, path: string) =>
   call(http().GET('/v1/local/sandboxes/{name}/files', at(name, path)))
 
+/** What a download of the folder leaves out. */
+export async function omittedFrom({ http }: Client, name: string, path: string) {
+  const params = { path: { name }, query: { path, omitted: true } }
+  return (await call(http().GET('/v1/local/sandboxes/{name}/files', { params }))).omitted ?? []
+}
+
 export const makeFolder = ({ http }: Client, name: string, path: string) =>
   call(http().POST('/v1/local/sandboxes/{name}/files/folders', { ...named(name), body: { path } }))
 

@@ -1,4 +1,4 @@
-import { bridge } from '../api/desktop'
+import { bridge, type DroppedFile } from '../api/desktop'
 import type { Problem } from '../api/types'
 import type { Source } from './calls'
 
@@ -6,6 +6,24 @@ import type { Source } from './calls'
 export interface Outgoing {
   relative: string
   file?: Source
+  /** Why it cannot be uploaded. */
+  skipped?: string
+}
+
+export const fromWindow = (all: DroppedFile[]): Outgoing[] =>
+  all.map((one) => ({ relative: one.relative, file: one.id ? one : undefined, skipped: one.skipped }))
+
+/** What a browser's picker gave, each folder before its entries. Of a folder it names only the files. */
+export function picked(files: File[]): Outgoing[] {
+  if (files.length > mostAtOnce) throw tooMany
+  const found = new Map<string, Outgoing>()
+  for (const file of files) {
+    const relative = file.webkitRelativePath || file.name
+    for (const { index } of relative.matchAll(/\//g))
+      found.set(relative.slice(0, index), { relative: relative.slice(0, index) })
+    found.set(relative, { relative, file })
+  }
+  return [...found.values()]
 }
 
 /** WebKitGTK shows a page only the addresses of dragged files. */
@@ -26,11 +44,7 @@ export function onWindowDrop(over: Element, take: (outgoing: Promise<Outgoing[]>
   uploadAreas.add(over)
   const stop = window.runtime?.EventsOn('dropped', (x, y) => {
     if (!bridge || !windowTakesDrops || !over.contains(document.elementFromPoint(x, y))) return
-    take(
-      bridge
-        .Dropped()
-        .then((all) => all.map((one) => ({ relative: one.relative, file: one.id ? one : undefined }))),
-    )
+    take(bridge.Dropped().then(fromWindow))
   })
   return () => {
     uploadAreas.delete(over)
@@ -39,6 +53,11 @@ export function onWindowDrop(over: Element, take: (outgoing: Promise<Outgoing[]>
 }
 
 const mostAtOnce = 10_000
+const tooMany: Problem = {
+  code: 'too_large',
+  message: `One upload can hold ${mostAtOnce} files at most.`,
+  next: 'Share the folder, or use `paddock files put`.',
+}
 
 /** What was dropped, each folder before its entries. It must be called within the event. */
 export async function dropped(transfer: DataTransfer): Promise<Outgoing[]> {
@@ -54,26 +73,21 @@ export async function dropped(transfer: DataTransfer): Promise<Outgoing[]> {
 }
 
 async function descend(entry: FileSystemEntry, relative: string, found: Outgoing[]): Promise<void> {
-  if (found.length >= mostAtOnce) {
-    throw {
-      code: 'too_large',
-      message: `One upload can hold ${mostAtOnce} files at most.`,
-      next: 'Share the folder, or use `paddock files put`.',
-    } satisfies Problem
-  }
+  if (found.length >= mostAtOnce) throw tooMany
+  const unreadable = () => void found.push({ relative, skipped: 'It cannot be read.' })
   if (!entry.isDirectory) {
     const file = await new Promise<File>((resolve, reject) =>
       (entry as FileSystemFileEntry).file(resolve, reject),
-    )
-    return void found.push({ relative, file })
+    ).catch(unreadable)
+    return void (file && found.push({ relative, file }))
   }
   found.push({ relative })
   const reader = (entry as FileSystemDirectoryEntry).createReader()
   for (;;) {
     const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
       reader.readEntries(resolve, reject),
-    )
-    if (!batch.length) return
+    ).catch(unreadable)
+    if (!batch?.length) return
     for (const inner of batch) await descend(inner, `${relative}/${inner.name}`, found)
   }
 }

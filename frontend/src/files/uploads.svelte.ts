@@ -9,6 +9,12 @@ interface Item {
   path: string
   file?: Source
   replace: boolean
+  /** Why it cannot be uploaded, however often that is tried. */
+  skipped?: string
+}
+
+interface Failure extends Item {
+  reason: string
 }
 
 /** One sandbox's uploads, which go on while the person looks at something else. */
@@ -21,6 +27,8 @@ export class Uploads {
   revision = $state(0)
   /** Files whose names are taken. They wait for the person's word. */
   taken = $state.raw<Item[]>([])
+  /** Entries that did not arrive. The others go on without them. */
+  failed = $state.raw<Failure[]>([])
   problem = $state.raw<Problem>()
   #queue: Item[] = []
   #cancel = new AbortController()
@@ -31,9 +39,16 @@ export class Uploads {
   ) {}
 
   add(folder: string, outgoing: Outgoing[]) {
+    if (!outgoing.length) return
     this.#start(
-      outgoing.map(({ relative, file }) => ({ path: join(folder, relative), file, replace: false })),
+      outgoing.map(({ relative, ...rest }) => ({ ...rest, path: join(folder, relative), replace: false })),
     )
+  }
+
+  retry() {
+    const items = this.failed.map(({ path, file, replace, skipped }) => ({ path, file, replace, skipped }))
+    this.failed = []
+    this.#start(items)
   }
 
   replace() {
@@ -65,8 +80,14 @@ export class Uploads {
   async #run(signal: AbortSignal) {
     // Shown only at the end, so that an answer includes no file that the person has not seen.
     const taken: Item[] = []
-    for (let item; !signal.aborted && !this.problem && (item = this.#queue.shift());) {
-      const { path, file, replace } = item
+    const failed: Failure[] = []
+    const cancelled = 'The upload was cancelled.'
+    for (let item; (item = this.#queue.shift());) {
+      const { path, file, replace, skipped } = item
+      if (skipped || signal.aborted) {
+        failed.push({ ...item, reason: skipped ?? cancelled })
+        continue
+      }
       const before = this.sent
       this.current = path
       try {
@@ -83,11 +104,11 @@ export class Uploads {
       } catch (thrown) {
         const problem = toProblem(thrown)
         if (problem.code === 'conflict' && file && !replace) taken.push(item)
-        else if (!signal.aborted) this.problem = problem
+        else failed.push({ ...item, reason: signal.aborted ? cancelled : problem.message })
       }
       this.sent = before + (file?.size ?? 0)
     }
-    this.#queue = []
+    this.failed = [...this.failed, ...failed]
     this.taken = [...this.taken, ...taken]
     this.current = undefined
     this.revision++

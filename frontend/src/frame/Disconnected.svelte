@@ -4,12 +4,18 @@
   import { service } from '../api/service.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
+
+  const { removed, kept, problem } = $derived(service.quit ?? {})
 </script>
 
 <main class="empty">
   {#if service.status === 'quit'}
     <h1>Paddock has quit</h1>
-    <p class="dim">Its sandboxes are stopped, and their files are kept.</p>
+    {#if removed}<p class="dim">Removed, with their home folders: <b>{removed.join(', ')}</b>.</p>{/if}
+    {#if kept}
+      <p class="dim">{problem ? 'Still there' : 'Stopped'}, with their files: <b>{kept.join(', ')}</b>.</p>
+    {/if}
+    <ProblemNote {problem} />
     {#if !bridge}<p class="dim">Need it again? <Prose text={runUI} /></p>{/if}
   {:else if service.problem}
     <h1>Not connected</h1>

@@ -41,3 +41,16 @@ export function statusOf({ state, setup }: Sandbox): Status {
     ? { label: 'Set-up failed', tone: 'bad' }
     : { label: 'Setting up', tone: 'warn' }
 }
+
+/** Why a sandbox cannot be used just now, and what would help. The aim follows "to", as in "browse its files". */
+export function whyNotRunning({ state }: Sandbox, aim: string): string {
+  const stopped = `This sandbox is not running. Start it to ${aim}.`
+  return {
+    running: '',
+    preparing: 'Getting the sandbox ready…',
+    paused: `This sandbox is paused. You can ${aim} once it goes on.`,
+    unreachable: `This sandbox cannot be reached just now. You can ${aim} once it is back.`,
+    stopped,
+    failed: stopped,
+  }[state]
+}

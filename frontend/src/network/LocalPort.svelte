@@ -1,30 +1,20 @@
 <!-- @component Makes a port of this computer answer on localhost inside a sandbox. -->
 <script lang="ts">
-  import { getClient } from '../api/context'
   import { shownMachine } from '../api/shown.svelte'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
-  import { networkApi } from './calls'
-  import { computerHost } from './hosts'
+  import PutOnLocalhost from './PutOnLocalhost.svelte'
 
   let { sandbox }: { sandbox: string } = $props()
 
-  const client = getClient()
   const id = $props.id()
   const adding = new Task()
+  let putting = $state<PutOnLocalhost>()
   let port = $state<number | null>(null)
 
   function add(event: SubmitEvent) {
     event.preventDefault()
-    return adding.run(async () => {
-      await networkApi(client).putRule({
-        sandbox,
-        effect: 'allow',
-        host: `${computerHost}:${port}`,
-        local: true,
-      })
-      port = null
-    })
+    if (port !== null) void putting?.put(port)
   }
 </script>
 
@@ -36,6 +26,7 @@
   <input {id} class="mono" type="number" min="1" max="65535" placeholder="5432" bind:value={port} />
   <button disabled={port === null || adding.busy}>Put on localhost inside</button>
 </form>
+<PutOnLocalhost bind:this={putting} {sandbox} task={adding} done={() => (port = null)} />
 <ProblemNote problem={adding.problem} />
 
 <style>

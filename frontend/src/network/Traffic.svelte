@@ -21,6 +21,7 @@
   let order = $state.raw<string[]>([])
   let mounted = true
 
+  const mode = $derived(sandbox.net)
   const [traffic, rules] = $derived(listing.value ?? [[], []])
   const found = $derived(
     inOrderOf(
@@ -39,7 +40,7 @@
   }, 500)
 
   $effect(() => {
-    void [service.trafficRevision, service.hostRulesRevision]
+    void [service.trafficRevision, service.hostRulesRevision, mode]
     untrack(refresh)
   })
   onDestroy(() => (mounted = false))

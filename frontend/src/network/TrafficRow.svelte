@@ -6,27 +6,26 @@
   import ProblemNote from '../ui/ProblemNote.svelte'
   import { networkApi } from './calls'
   import { computerHost, targetOf, type HostRule, type Traffic } from './hosts'
+  import PutOnLocalhost from './PutOnLocalhost.svelte'
 
   /** The rule is the person's own for just this host and port. It may be newer than the last connection. */
   let { entry, rule }: { entry: Traffic; rule?: HostRule } = $props()
 
   const client = getClient()
-  const decisions = { allowed: 'Allowed', denied: 'Blocked', withdrawn: 'Unanswered' }
+  const decisions = { allowed: 'allowed', denied: 'blocked', withdrawn: 'unanswered' }
+  const verdicts = { allow: 'Allowed', deny: 'Blocked', ask: 'Asks first' }
   const changing = new Task()
+  let putting = $state<PutOnLocalhost>()
 
   const target = $derived(targetOf(entry))
   const onComputer = $derived(entry.host === computerHost)
   // No rule opens Paddock's own API.
   const fixed = $derived(onComputer && String(entry.port) === new URL(client.address().url).port)
   const stored = $derived(rule?.origin === 'person' ? rule : undefined)
-  const allowed = $derived(
-    stored ? stored.effect === 'allow' : entry.decision === 'allowed' && rule?.effect !== 'deny',
-  )
+  const allowed = $derived(stored ? stored.effect === 'allow' : entry.inForce === 'allow')
 
-  function put(effect: HostRule['effect'], local = false) {
-    void changing.run(() =>
-      networkApi(client).putRule({ sandbox: entry.sandbox, host: target, effect, local }),
-    )
+  function put(effect: HostRule['effect']) {
+    void changing.run(() => networkApi(client).putRule({ sandbox: entry.sandbox, host: target, effect }))
   }
 </script>
 
@@ -34,13 +33,15 @@
   <div class="row">
     <div class="grow">
       <code>{target}</code>
-      <span class={['tag', { bad: entry.decision === 'denied', warn: entry.decision === 'withdrawn' }]}>
-        {decisions[entry.decision]}
-      </span>
+      {#if entry.inForce}
+        <span class={['tag', { bad: entry.inForce === 'deny', warn: entry.inForce === 'ask' }]}>
+          {verdicts[entry.inForce]}
+        </span>
+      {/if}
     </div>
     {#if !fixed}
       {#if onComputer && !stored?.local}
-        <button aria-label="Put on localhost inside: {target}" onclick={() => put('allow', true)}>
+        <button aria-label="Put on localhost inside: {target}" onclick={() => putting?.put(entry.port)}>
           Put on localhost inside
         </button>
       {/if}
@@ -51,7 +52,7 @@
     {/if}
   </div>
   <p class="dim">
-    <time datetime={entry.last}>{moment(entry.last)}</time>
+    Last {decisions[entry.decision]} <time datetime={entry.last}>{moment(entry.last)}</time>
     · {entry.rule} · {entry.allowed} allowed, {entry.denied} refused
     {#if entry.allowed}· {fileSize(entry.sent)} sent, {fileSize(entry.received)} received{/if}
   </p>
@@ -65,6 +66,7 @@
         inside{/if}.
     </p>
   {/if}
+  {#if onComputer}<PutOnLocalhost bind:this={putting} sandbox={entry.sandbox} task={changing} />{/if}
   <ProblemNote problem={changing.problem} />
 </li>
 

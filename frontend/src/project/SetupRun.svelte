@@ -9,15 +9,22 @@
   import Log from '../ui/Log.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import { projectApi, type ProjectSetup, type SetupAction } from './calls'
-  import { extend, isNews, noLog, pending } from './setup'
+  import { extend, isNews, noLog, pending, stageOf } from './setup'
 
   interface Props {
     sandbox: Sandbox
     setup: ProjectSetup
     /** Whether the person expects an agent here. */
     forAgent?: boolean
+    /** Another command is shown beside it, so running this one again would mislead. */
+    superseded?: boolean
   }
-  let { sandbox, setup, forAgent = sandbox.agent !== 'shell' || !!sandbox.builtIn }: Props = $props()
+  let {
+    sandbox,
+    setup,
+    superseded = false,
+    forAgent = sandbox.agent !== 'shell' || !!sandbox.builtIn,
+  }: Props = $props()
 
   const client = getClient()
   const titles: Record<ProjectSetup['state'], string> = {
@@ -30,6 +37,7 @@
   const failed = $derived(setup.state === 'failed')
   const idle = $derived(!acting.busy && service.online)
   const holding = $derived(setup.holdsAgent && forAgent)
+  const stage = $derived(stageOf(setup))
   const progress = $derived(`${setup.run} ${setup.state} ${setup.logBytes}`)
 
   let shown = $state.raw(noLog)
@@ -50,6 +58,10 @@
   $effect(() => {
     if (progress && service.online) untrack(read)
   })
+  $effect(() => {
+    void stage
+    acting.problem = undefined
+  })
   $effect(() => () => (gone = true))
 
   const act = (action: SetupAction) => acting.run(() => projectApi(client).act(sandbox.name, action))
@@ -61,6 +73,7 @@
     {setup.reason}
     {#if failed && sandbox.state === 'running'}The sandbox can be used.{/if}
     {#if holding}The agent waits for it.{/if}
+    {#if superseded}The command above is not saved yet.{/if}
   </p>
   {#if isNews(setup) && (holding || failed)}
     <button disabled={!idle} onclick={() => act('skip')}>
@@ -69,7 +82,7 @@
   {/if}
   {#if pending(setup)}
     <button disabled={!idle} onclick={() => act('cancel')}>Cancel</button>
-  {:else}
+  {:else if !superseded}
     <button class={{ primary: failed }} disabled={!idle} onclick={() => act('retry')}>
       {failed ? 'Try again' : 'Run again'}
     </button>

@@ -6,6 +6,7 @@
   import Section from '../ui/Section.svelte'
   import CommandInput from './CommandInput.svelte'
   import ProjectFile from './ProjectFile.svelte'
+  import { stageOf } from './setup'
   import SetupRun from './SetupRun.svelte'
 
   let { sandbox }: { sandbox: Sandbox } = $props()
@@ -15,6 +16,12 @@
   const saved = $derived(sandbox.setup?.command ?? '')
   let command = $derived(saved)
   const changed = $derived(command.trim() !== saved)
+  const stage = $derived(stageOf(sandbox.setup))
+
+  $effect(() => {
+    void stage
+    saving.problem = undefined
+  })
 
   function save(event: SubmitEvent) {
     event.preventDefault()
@@ -36,6 +43,6 @@
     </div>
   </form>
   <ProblemNote problem={saving.problem} />
-  {#if sandbox.setup}<SetupRun {sandbox} setup={sandbox.setup} />{/if}
+  {#if sandbox.setup}<SetupRun {sandbox} setup={sandbox.setup} superseded={changed} />{/if}
   {#if sandbox.isolation !== 'host'}<ProjectFile {sandbox} />{/if}
 </Section>

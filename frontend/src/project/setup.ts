@@ -23,3 +23,6 @@ export const holds = (script: string, lines: string) => `\n${script}\n`.includes
 
 export const withLines = (script: string, lines: string) =>
   holds(script, lines) ? script : [script.trimEnd(), lines].filter(Boolean).join('\n')
+
+/** Changes when a run begins or ends, after which an earlier refusal, such as "still running", is no longer true. */
+export const stageOf = (setup?: ProjectSetup) => `${setup?.run} ${setup?.state}`

@@ -21,6 +21,7 @@
     copy: 'A copy: delete it inside',
     shared: 'A shared folder: delete it on the computer',
     deleted: 'Deleted but still open: stopping frees it',
+    carried: 'Kept from before its container was made anew: another image frees it',
   }
   const report = new Loaded<DiskReport>()
   const name = $derived(sandbox.name)

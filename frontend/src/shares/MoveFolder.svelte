@@ -40,6 +40,7 @@
   title="Where is the folder now?"
   close={closed}
   {submit}
+  locked={moving.busy}
   status={moving.busy ? 'Changing the sandbox…' : ''}
 >
   <p>

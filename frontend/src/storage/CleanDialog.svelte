@@ -49,11 +49,12 @@
     look()
   }
 
-  function clean(agreed: Stored[]) {
-    return cleaning.run(async () => {
+  async function clean(agreed: Stored[]) {
+    await cleaning.run(async () => {
       result = await storageApi(client).clean({ ...request, listed: agreed.map(({ id }) => id) })
       await cleaned()
     })
+    if (cleaning.problem || result?.problems.length) open = true
   }
 </script>
 
@@ -80,7 +81,8 @@
     title="Clean up"
     width={520}
     close={() => (open = false)}
-    closeLabel={result || cleaning.busy ? 'Close' : 'Cancel'}
+    closeLabel={result && 'Close'}
+    working={cleaning.busy ? status : ''}
     {status}
   >
     {#if !result}

@@ -19,6 +19,7 @@
 
   function show() {
     open = true
+    if (saving.busy) return
     name = sandbox.toLowerCase()
     saving.problem = takenName = undefined
   }
@@ -29,6 +30,7 @@
       await saved()
       open = false
     })
+    if (saving.problem) open = true
     if (saving.problem?.code === 'unconfirmed') takenName = name
   }
 </script>
@@ -39,9 +41,8 @@
     title="Save {sandbox} as an image"
     width={520}
     close={() => (open = false)}
-    closeLabel={saving.busy ? 'Close' : 'Cancel'}
     {submit}
-    status={saving.busy ? 'Saving…' : ''}
+    working={saving.busy ? 'Saving…' : ''}
   >
     <Field label="Name" control={id}>
       <input {id} required autocomplete="off" spellcheck="false" bind:value={name} />

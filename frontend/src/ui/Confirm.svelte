@@ -17,11 +17,13 @@
   let open = $state(false)
   const task = new Task()
 
-  function confirm() {
-    return task.run(async () => {
+  async function confirm() {
+    await task.run(async () => {
       await action()
       close()
     })
+    // It may have been closed meanwhile, and silence would read as success.
+    if (task.problem) open = true
   }
 
   function close() {
@@ -32,7 +34,7 @@
 
 <button type="button" class="danger" onclick={() => (open = true)}>{opener}</button>
 {#if open}
-  <Dialog {title} {close} closeLabel={task.busy ? 'Close' : 'Cancel'} status={task.busy ? 'One moment…' : ''}>
+  <Dialog {title} {close} working={task.busy ? 'Under way…' : ''}>
     {@render children()}
     <ProblemNote problem={task.problem} />
     {#snippet actions()}

@@ -13,6 +13,8 @@ The focus goes to what has data-autofocus, or else to the first field or to Canc
     submit?: () => unknown
     /** Work is under way that closing would not stop, so it stays open. */
     locked?: boolean
+    /** Names long work that goes on if it is closed. It then offers no Cancel, and says so. */
+    working?: string
     /** By default Cancel beside other buttons, and Close alone. */
     closeLabel?: string
     width?: number
@@ -29,6 +31,7 @@ The focus goes to what has data-autofocus, or else to the first field or to Canc
     close,
     submit,
     locked = false,
+    working,
     closeLabel,
     width = 440,
     below,
@@ -60,11 +63,11 @@ The focus goes to what has data-autofocus, or else to the first field or to Canc
   <h2>{title}</h2>
   {@render children()}
   <div class="row">
-    <p class={['grow', { dim: typeof status === 'string' }]} role="status">
-      {#if typeof status === 'string'}{status}{:else}{@render status?.()}{/if}
+    <p class={['grow', { dim: working || typeof status === 'string' }]} role="status">
+      {#if working}{working} Closing does not stop it.{:else if typeof status === 'string'}{status}{:else}{@render status?.()}{/if}
     </p>
     <button type="button" data-close disabled={locked} onclick={() => close()}>
-      {closeLabel ?? (actions ? 'Cancel' : 'Close')}
+      {closeLabel ?? (actions && !working ? 'Cancel' : 'Close')}
     </button>
     {@render actions?.()}
   </div>

@@ -1,4 +1,5 @@
-import { expect, test } from '../support/test'
+import type { Route } from '@playwright/test'
+import { expect, refusedRequest, test } from '../support/test'
 
 const MB = 1024 ** 2
 
@@ -6,6 +7,7 @@ test('a sandbox at its caps says so, and is freed and changed in the window', as
   app,
   paddock,
   openSandbox,
+  expectedErrors,
 }) => {
   const sandbox = await openSandbox('tight', '--disk', '32m', '--memory', '96m')
   const alert = sandbox.header.getByRole('alert')
@@ -18,8 +20,24 @@ test('a sandbox at its caps says so, and is freed and changed in the window', as
   const largest = sandbox.panel.getByRole('list', { name: 'Largest' })
   await expect(largest).toContainText('/tmp/big')
   await app.audit('paused')
+  await app.page.getByRole('tab', { name: 'Files' }).click()
+  await expect(sandbox.panel).toContainText('This sandbox is paused.')
+  await app.page.getByRole('tab', { name: 'Terminal' }).click()
+
+  // A confirmed action offers no Cancel, and its failure shows although the dialog was closed.
+  const dialog = app.page.getByRole('dialog')
   await largest.getByRole('button', { name: 'Delete…' }).click()
-  await app.page.getByRole('dialog').getByRole('button', { name: 'Delete' }).click()
+  const held: Route[] = []
+  await app.page.route(/\/disk/, (route) => void held.push(route), { times: 1 })
+  await dialog.getByRole('button', { name: 'Delete' }).click()
+  await expect(dialog).toContainText('Closing does not stop it.')
+  await expect(dialog.getByRole('button', { name: 'Cancel' })).toBeHidden()
+  await dialog.getByRole('button', { name: 'Close' }).click()
+  expectedErrors.push(refusedRequest)
+  await expect.poll(() => held.length).toBe(1)
+  await held[0]?.fulfill({ status: 409, json: { code: 'conflict', message: 'Not now.' } })
+  await expect(dialog).toContainText('Not now.')
+  await dialog.getByRole('button', { name: 'Delete' }).click()
   await expect(sandbox.state).toHaveText('Running')
   await expect(sandbox.screen).toContainText('kept-42')
 

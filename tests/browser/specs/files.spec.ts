@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, refusedRequest, test } from '../support/test'
 
@@ -18,6 +18,8 @@ test('Files shows, uploads and downloads, and runs nothing @remote', async ({
   symlinkSync(secret, join(folder, 'way-out'))
   mkdirSync(join(folder, 'My App'))
   put('My App/项目é #1.txt', Buffer.from('\ufeffone\r\nzwei ü\r\n', 'utf16le'))
+  symlinkSync('../empty', join(folder, 'My App/shortcut'))
+  put('My App/back\\slash', '')
   put('russian.txt', Buffer.from([0xef, 0xf0, 0xe8, 0xe2, 0xe5, 0xf2]))
   put('page.html', `<h1>Hello</h1>${script}`)
   put(
@@ -72,6 +74,11 @@ test('Files shows, uploads and downloads, and runs nothing @remote', async ({
     await entry('项目é #1.txt').click()
     await expect(text.locator('pre')).toHaveText(['1\n2', 'one\nzwei ü'])
     expect((await download('Download folder')).name).toBe('My App.zip')
+    await expect(page.getByRole('alert')).toContainText(
+      /leaves out 2 entries.*back.slash.*shortcut: it is a link/s,
+    )
+    await app.audit('files-left-out')
+    await page.getByRole('button', { name: 'Dismiss' }).click()
     expect(await page.evaluate(() => sessionStorage.getItem('ran'))).toBeNull()
   })
 
@@ -99,6 +106,21 @@ test('Files shows, uploads and downloads, and runs nothing @remote', async ({
       await input.send('Input.dispatchDragEvent', { type, x: 600, y: 400, data })
     await expect(entry('pack')).toBeVisible()
     expect(readFileSync(inApp('pack/inner/deep.txt'), 'utf8')).toBe('dropped')
+
+    // A file is in the way of one folder. The rest arrives, and so does that one later.
+    for (const name of ['a', 'z']) writeFileSync(join(paddock.folder(`Desktop/more/${name}`), 'note'), name)
+    await paddock.shell('shelf', 'mkdir "My App/more" && touch "My App/more/a"')
+    const choosingFolder = page.waitForEvent('filechooser')
+    await page.getByRole('button', { name: 'Upload folder…' }).click()
+    await (await choosingFolder).setFiles(paddock.folder('Desktop/more'))
+    await expect(page.getByRole('alert').filter({ hasText: 'not uploaded' })).toContainText('more/a/note')
+    expect(await paddock.shell('shelf', 'cat "My App/more/z/note" && rm "My App/more/a"')).toBe('z')
+    await app.audit('files-not-uploaded')
+    await page.getByRole('button', { name: 'Try again' }).click()
+    await expect.poll(() => existsSync(inApp('more/a/note'))).toBe(true)
+
+    await page.reload()
+    await expect(entry('pack')).toBeVisible()
   })
 
   await test.step('the rest of the sandbox', async () => {

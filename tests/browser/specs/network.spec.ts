@@ -45,9 +45,13 @@ test('hosts are answered on cards, and changed in Activity and Settings', async 
     await app.audit('hosts')
 
     await network.traffic(second.host).getByRole('button', { name: 'Put on localhost inside' }).click()
+    await expect(page.getByRole('dialog')).toContainText('Replace your deny rule?')
+    await page.getByRole('dialog').getByRole('button', { name: 'Allow it' }).click()
+    await expect(network.traffic(second.host).getByText('Allowed', { exact: true })).toBeVisible()
     await expect(network.traffic(second.host)).toContainText(`also as localhost:${second.port}`)
     await network.traffic(first.host).getByRole('button', { name: 'Block' }).click()
     await expect(network.traffic(first.host)).toContainText('Your rule blocks it')
+    await expect(network.traffic(first.host)).toContainText(/Blocked.*Last allowed/s)
     expect(await curl(first.host)).toContain('Paddock blocked')
     await expect(network.traffic(first.host)).toContainText('1 allowed, 1 refused')
     await network.traffic(first.host).getByRole('button', { name: 'Allow' }).click()

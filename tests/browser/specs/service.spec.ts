@@ -39,6 +39,7 @@ test('Quit names the sandboxes that it stops @local', async ({
   // The page may still be loading Settings when the service goes.
   expectedErrors.push(/net::ERR_/)
   await openSandbox('last')
+  await openSandbox('passing', '--ephemeral')
   await app.go('Settings')
   await app.page.getByRole('button', { name: 'Quit Paddock' }).click()
   const dialog = app.page.getByRole('dialog')
@@ -46,5 +47,9 @@ test('Quit names the sandboxes that it stops @local', async ({
   await app.audit('quit')
   await dialog.getByRole('button', { name: 'Quit' }).click()
   await expect(app.page.getByRole('heading', { name: 'Paddock has quit' })).toBeVisible()
+  await expect(app.page.getByRole('main')).toContainText(
+    /Removed, with.*: passing\..*Stopped, with their files: last\./s,
+  )
+  await app.audit('has-quit')
   await expect.poll(() => paddock.podman('ps', '--quiet')).toBe('')
 })
