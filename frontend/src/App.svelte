@@ -6,6 +6,7 @@
   import Main from './frame/Main.svelte'
   import OfflineBanner from './frame/OfflineBanner.svelte'
   import RecoveryBanner from './frame/RecoveryBanner.svelte'
+  import Palette from './palette/Palette.svelte'
   import Wizard from './wizard/Wizard.svelte'
 
   const app = $derived(service.state)
@@ -25,6 +26,7 @@
         whole={service.whole}
       />{/if}
   </div>
+  {#if service.whole.settings.setUp}<Palette whole={service.whole} />{/if}
 {/if}
 {#if bridge}<Desktop {bridge} />{/if}
 

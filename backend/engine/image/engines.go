@@ -16,11 +16,11 @@ func (m *Manager) notPrepared(ctx context.Context, images engine.Images) error {
 		info, err := eng.Info(ctx)
 		if kind := engine.Kind(info.Endpoint); err == nil && (kind == engine.Docker || chosen == engine.Docker) {
 			return api.Errorf(api.CodeNoImage, "The sandbox image is not prepared yet on %s.", info.Name).
-				Then("Run `paddock setup --engine %s`, or download it under Settings in the window, with %s as the engine.", kind, info.Name)
+				Then("Prepare it for %s with `paddock setup --engine %s`.", info.Name, kind)
 		}
 	}
 	return api.Errorf(api.CodeNoImage, "The sandbox image is not prepared yet.").
-		Then("Run `paddock setup`, or download it under Settings in the window.")
+		Then("Prepare it with `paddock setup`.")
 }
 
 // checkPullable refuses to look for a base of Paddock's own in a registry.

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Sandbox, State } from '../api/types'
-  import { sandboxHref } from '../lib/route'
+  import { sandboxSettingsHref } from '../settings/address'
   import SendAgain from '../remotes/SendAgain.svelte'
   import Segmented from '../ui/Segmented.svelte'
   import type { SharedPath } from './calls'
@@ -60,7 +60,7 @@
     <h2>Nothing to undo</h2>
     <p class="dim">
       This sandbox can write to none of your folders. Share one as Live or Copy in its
-      <a href={sandboxHref(sandbox.name, 'settings')}>settings</a>.
+      <a href={sandboxSettingsHref(sandbox.name, 'Folders')}>settings</a>.
     </p>
   </div>
 {/if}

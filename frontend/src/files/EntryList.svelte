@@ -1,6 +1,8 @@
 <script lang="ts">
+  import CornerLeftUp from '@lucide/svelte/icons/corner-left-up'
   import Visible from '../ui/Visible.svelte'
   import type { Entry, Listing } from './calls'
+  import { iconOf } from './icons'
   import { fileSize } from './size'
 
   interface Props {
@@ -48,12 +50,13 @@
     <ul aria-label="Entries" {@attach inheritFocus}>
       {#if listing.parent}
         <li>
-          <button type="button" class="dim" onkeydown={step} onclick={() => go(listing.parent ?? '')}>
-            ↑ Up one folder
+          <button type="button" class="dim row" onkeydown={step} onclick={() => go(listing.parent ?? '')}>
+            <CornerLeftUp size={15} />Up one folder
           </button>
         </li>
       {/if}
       {#each matching.slice(0, shown) as entry, index (index)}
+        {const Icon = $derived(iconOf(entry))}
         <li>
           <button
             type="button"
@@ -64,6 +67,7 @@
             onkeydown={step}
             onclick={() => entry.kind !== 'other' && open(entry)}
           >
+            <Icon size={15} color="var(--{entry.kind === 'folder' ? 'accent' : 'dim'})" />
             <span class={['grow clip', { folder: entry.kind === 'folder' }]}>
               <Visible text={entry.name} />{entry.kind === 'folder' ? '/' : ''}
             </span>

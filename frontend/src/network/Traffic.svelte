@@ -5,7 +5,7 @@
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
   import { coalesce } from '../lib/coalesce'
-  import { sandboxHref } from '../lib/route'
+  import { sandboxSettingsHref } from '../settings/address'
   import { Loaded } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import { networkApi } from './calls'
@@ -58,7 +58,7 @@
     {#if sandbox.net === 'none'}
       <p class="note warn">
         The network is off, so no rule lets anything through. Turn it on in
-        <a href={sandboxHref(sandbox.name, 'settings')}>this sandbox’s settings</a>.
+        <a href={sandboxSettingsHref(sandbox.name, 'Network')}>this sandbox’s settings</a>.
       </p>
     {/if}
     <ul class="card">

@@ -1,7 +1,7 @@
 <!-- @component A set-up that is under way or has failed, above a terminal or in the place of the agent. -->
 <script lang="ts">
   import type { Sandbox } from '../api/types'
-  import { sandboxHref } from '../lib/route'
+  import { sandboxSettingsHref } from '../settings/address'
   import { tail } from '../lib/visible'
   import Visible from '../ui/Visible.svelte'
   import type { ProjectSetup } from './calls'
@@ -13,7 +13,9 @@
 <section class={['card col', { alone }]} aria-label="Project set-up">
   <div class="row">
     <code class="grow clip"><Visible text={tail(setup.command, 400)} /></code>
-    {#if setup.state === 'failed'}<a href={sandboxHref(sandbox.name, 'settings')}>Change the command</a>{/if}
+    {#if setup.state === 'failed'}<a href={sandboxSettingsHref(sandbox.name, 'Software', 'setup')}>
+        Change the command
+      </a>{/if}
   </div>
   <SetupRun {sandbox} {setup} forAgent={alone || undefined} />
 </section>

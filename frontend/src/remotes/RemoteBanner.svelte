@@ -2,7 +2,7 @@
 <script lang="ts">
   import { service } from '../api/service.svelte'
   import type { Remote } from '../api/types'
-  import { pageHref } from '../lib/route'
+  import { settingsHref } from '../settings/address'
   import Prose from '../ui/Prose.svelte'
   import TryNow from './TryNow.svelte'
 
@@ -19,7 +19,7 @@
   <section class={['row', remote.state === 'refused' ? 'bad' : 'warn']} aria-label="Remote">
     <p class="grow" role="alert"><b>{headlines[remote.state]}</b> <Prose text={remote.reason ?? ''} /></p>
     {#if remote.state === 'refused' && service.whole?.settings.setUp}
-      <a class="button" href={pageHref('settings')}>Fix in Settings</a>
+      <a class="button" href={settingsHref('Remotes')}>Fix in Settings</a>
     {:else}
       <TryNow {remote} />
     {/if}

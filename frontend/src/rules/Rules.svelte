@@ -4,9 +4,9 @@
   import { service } from '../api/service.svelte'
   import type { Rule } from '../api/types'
   import { count } from '../lib/format'
-  import { pageHref } from '../lib/route'
   import { Removals } from '../lib/removals.svelte'
   import { scopeKey } from '../lib/scope'
+  import { settingsHref } from '../settings/address'
   import { Loaded, Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
@@ -53,7 +53,7 @@
     rules win in every mode. What a script runs is not inspected. Allow <code>@everyday</code> to be asked
     only before publishing, pushing and discarding work.
     {#if !sandbox || host}Global allow rules hold only in containers, never without isolation.{/if}
-    {#if sandbox && globals}Also in force: <a href={pageHref('settings')}>
+    {#if sandbox && globals}Also in force: <a href={settingsHref('Commands')}>
         {count(globals, 'global rule')}
       </a>.{/if}
   </p>

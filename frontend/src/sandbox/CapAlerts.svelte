@@ -5,6 +5,7 @@
   import type { Sandbox } from '../api/types'
   import { bytes, bytesOf, count } from '../lib/format'
   import { sandboxHref } from '../lib/route'
+  import { sandboxSettingsHref } from '../settings/address'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Prose from '../ui/Prose.svelte'
@@ -71,7 +72,7 @@
       <b>Out of memory.</b>
       {count(kills - seen, 'program was', 'programs were')} killed at the memory cap. The sandbox runs on.
     </p>
-    <a class="button" href={sandboxHref(name, 'settings')}>Change caps</a>
+    <a class="button" href={sandboxSettingsHref(name, 'Resources')}>Change caps</a>
     <button onclick={markSeen}>Dismiss</button>
   </div>
 {/if}
@@ -80,6 +81,6 @@
     <p class="grow">
       <b>At its cap of {limits.pids.value} processes.</b> No program can start. Stop ends them all.
     </p>
-    <a class="button" href={sandboxHref(name, 'settings')}>Change caps</a>
+    <a class="button" href={sandboxSettingsHref(name, 'Resources')}>Change caps</a>
   </div>
 {/if}

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Tab } from '../lib/route'
+  import { tabLooks } from './tabLooks'
 
   interface Props {
     tabs: Tab[]
@@ -10,15 +11,6 @@
   }
   let { tabs, current, counts, hint, choose }: Props = $props()
 
-  const titles: Record<Tab, string> = {
-    agent: 'Agent',
-    terminal: 'Terminal',
-    changes: 'Changes',
-    files: 'Files',
-    ports: 'Ports',
-    activity: 'Activity',
-    settings: 'Settings',
-  }
   const buttons: Partial<Record<Tab, HTMLElement>> = $state({})
 
   export function focus() {
@@ -36,9 +28,11 @@
 </script>
 
 <div class="bar row">
-  <div class="row grow" role="tablist" aria-label="Sandbox">
+  <div class="row" role="tablist" aria-label="Sandbox">
     {#each tabs as tab, index (tab)}
+      {const { title, icon: Icon } = tabLooks[tab]}
       <button
+        class="row"
         role="tab"
         id="tab-{tab}"
         aria-controls="panel"
@@ -48,12 +42,12 @@
         onclick={() => choose(tab)}
         onkeydown={(event) => move(event, index)}
       >
-        {titles[tab]}
+        <Icon size={15} />{title}
         {#if counts[tab]}<span class="tag">{counts[tab]}</span>{/if}
       </button>
     {/each}
   </div>
-  {#if hint}<span class="small dim">
+  {#if hint}<span class="small dim clip" title={hint}>
       {hint}
     </span>{/if}
 </div>
@@ -64,9 +58,11 @@
     border-bottom: 1px solid var(--line);
   }
   [role='tablist'] {
-    gap: 20px;
+    flex: 1 0 auto;
+    gap: 18px;
   }
   button {
+    gap: 6px;
     padding: 8px 0;
     border: 0;
     border-radius: 0;
@@ -78,5 +74,13 @@
     box-shadow: inset 0 -2px var(--accent);
     color: var(--text);
     font-weight: 600;
+  }
+  @media (max-width: 1040px) {
+    [role='tablist'] {
+      gap: 14px;
+    }
+    button {
+      gap: 4px;
+    }
   }
 </style>

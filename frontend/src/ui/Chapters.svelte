@@ -1,28 +1,52 @@
-<!-- @component A long page in parts, under a bar that stays in view and leads to each. -->
+<!-- @component A Settings page in sections, under a bar that stays in view and leads to each. Each has an address. -->
 <script lang="ts">
-  import type { Snippet } from 'svelte'
+  import { untrack, type Snippet } from 'svelte'
   import { on } from 'svelte/events'
+  import { router } from '../lib/router.svelte'
+  import { parseSection, sectionHref } from '../settings/address'
+  import { sections, type SectionTitle } from '../settings/sections'
 
-  /** By title. One that is false is left out. */
-  let { chapters }: { chapters: Record<string, Snippet | false> } = $props()
+  /** One that is false is left out. */
+  let { chapters }: { chapters: Partial<Record<SectionTitle, Snippet | false>> } = $props()
 
   const shown = $derived(
-    Object.entries(chapters).flatMap(([title, content]) => (content ? [{ title, content }] : [])),
+    Object.entries(chapters).flatMap(([title, content]) =>
+      content ? [{ title: title as SectionTitle, content }] : [],
+    ),
   )
   const parts: HTMLElement[] = $state([])
   let current = $state(0)
-  // Parts grow as they load, so the one that was asked for is kept in place until the person moves on.
-  let held: HTMLElement | undefined
+  // Parts grow as they load, so what was asked for is kept in place until the person moves on.
+  let hold: (() => void) | undefined
 
-  function jump(index: number) {
-    parts[index]?.focus({ preventScroll: true })
-    held = parts[index]
-    held?.scrollIntoView()
+  $effect(() => {
+    void router.route
+    const { section, field } = parseSection(location.hash)
+    untrack(() => {
+      const index = shown.findIndex(({ title }) => title.toLowerCase() === section)
+      if (index >= 0) jump(index, field)
+    })
+  })
+
+  function jump(index: number, field?: string) {
+    const control = field ? parts[index]?.querySelector<HTMLElement>(`[id="${field}"]`) : undefined
+    const target = control ?? parts[index]
+    target?.focus({ preventScroll: true })
+    hold = () => target?.scrollIntoView({ block: control ? 'center' : 'start' })
+    hold()
+    mark(index)
+  }
+
+  /** The address follows, so that a reload or a copied link comes back here. */
+  function mark(index: number) {
+    const { page } = parseSection(location.hash)
+    const title = shown[index]?.title
+    if (page && title) history.replaceState(null, '', sectionHref(page, title))
     current = index
   }
 
   function watchSize(part: HTMLElement) {
-    const observer = new ResizeObserver(() => held?.scrollIntoView())
+    const observer = new ResizeObserver(() => hold?.())
     observer.observe(part)
     return () => observer.disconnect()
   }
@@ -30,18 +54,18 @@
   function follow(bar: HTMLElement) {
     const page = bar.closest('.scroll')
     if (!page) return
-    const mark = () => {
-      if (held) return
+    const scrolled = () => {
+      if (hold) return
       // The last part may be too short to reach the top.
       const atEnd = page.scrollTop + page.clientHeight >= page.scrollHeight - 1
       const line = atEnd ? Infinity : bar.getBoundingClientRect().bottom + 40
-      const reached = shown.findLastIndex((_, at) => (parts[at]?.getBoundingClientRect().top ?? 0) < line)
-      current = Math.max(reached, 0)
+      const last = shown.findLastIndex((_, at) => (parts[at]?.getBoundingClientRect().top ?? 0) < line)
+      if (Math.max(last, 0) !== current) mark(Math.max(last, 0))
     }
     const moves = ['wheel', 'pointerdown', 'keydown', 'focusout']
     const stops = [
-      on(page, 'scroll', mark),
-      ...moves.map((move) => on(page, move, () => (held = undefined), { passive: true })),
+      on(page, 'scroll', scrolled),
+      ...moves.map((move) => on(page, move, () => (hold = undefined), { passive: true })),
     ]
     return () => stops.forEach((stop) => stop())
   }
@@ -49,11 +73,16 @@
 
 <div class="bar row wrap" role="group" aria-label="Jump to" {@attach follow}>
   {#each shown as { title }, index (title)}
-    <button class="quiet" aria-current={index === current} onclick={() => jump(index)}>{title}</button>
+    {const Icon = $derived(sections[title].icon)}
+    <button class="quiet row" aria-current={index === current} onclick={() => jump(index)}>
+      <Icon size={14} />{title}
+    </button>
   {/each}
 </div>
 {#each shown as { title, content }, index (title)}
-  <div class="part col" tabindex="-1" bind:this={parts[index]} {@attach watchSize}>{@render content()}</div>
+  <div class="part col" data-title={title} tabindex="-1" bind:this={parts[index]} {@attach watchSize}>
+    {@render content()}
+  </div>
 {/each}
 
 <style>
@@ -67,7 +96,8 @@
     background: var(--bg);
   }
   button {
-    padding: 3px 10px;
+    gap: 5px;
+    padding: 3px 7px;
     outline-offset: 0;
   }
   [aria-current='true'] {
@@ -76,6 +106,15 @@
   }
   .part {
     outline: none;
+  }
+  .part + .part::before {
+    content: attr(data-title);
+    margin: 10px 2px -4px;
+    color: var(--dim);
+    font-size: 11px;
+    font-weight: 600;
+    letter-spacing: 0.06em;
+    text-transform: uppercase;
   }
   :global(.scroll):has(.bar) {
     scroll-padding-top: 47px;

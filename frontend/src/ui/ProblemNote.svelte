@@ -1,4 +1,5 @@
 <script lang="ts">
+  import CircleAlert from '@lucide/svelte/icons/circle-alert'
   import type { Problem } from '../api/types'
   import Prose from './Prose.svelte'
 
@@ -7,6 +8,7 @@
 
 {#if problem}
   <div class="note bad row" role="alert">
+    <CircleAlert size={16} />
     <div class="grow">
       <p><b><Prose text={problem.message} /></b></p>
       {#if problem.next}<p><Prose text={problem.next} /></p>{/if}

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { SandboxPage } from '../pages/sandbox'
 import { newLaptop } from '../support/laptop'
 import type { Paddock } from '../support/paddock'
 import { test as base, expect } from '../support/test'
@@ -79,6 +80,35 @@ test('long names, 50 sandboxes and 100,000 activity rows stay usable @local', as
       .evaluateAll((all) => all.filter((it) => it.scrollWidth > it.clientWidth).length)
     expect(await tooWide).toBe(0)
     await app.audit('crowd')
+    await page.reload()
+    await expect(page.getByRole('region', { name: 'When it ends' })).toBeInViewport()
+  })
+
+  await test.step('the palette finds a section, an action and a tab, and leaves Ctrl+K to a terminal', async () => {
+    const palette = page.getByRole('dialog', { name: 'Command palette' })
+    async function choose(keys: string, typed: string) {
+      await page.keyboard.press(keys)
+      await palette.getByRole('combobox').fill(typed)
+      await page.keyboard.press('Enter')
+      await expect(palette).toBeHidden()
+    }
+    await choose('Control+k', 'task-17 hidden')
+    await expect(page).toHaveURL(/task-17\/settings\/folders$/)
+    await expect(page.getByRole('region', { name: 'Folders', exact: true })).toBeInViewport()
+    await choose('Control+k', 'stop task-18')
+    await expect(app.entry('task-18')).toContainText('Stopped')
+    await choose('Control+k', 'trmnl')
+    const sandbox = new SandboxPage(page, 'task-17')
+    await sandbox.type('cat -v')
+    await page.keyboard.press('Control+k')
+    await page.keyboard.press('Enter')
+    await expect(sandbox.screen).toContainText('^K')
+    await page.keyboard.press('Control+Shift+P')
+    await page.keyboard.press('ArrowDown')
+    await expect(palette.getByRole('option', { selected: true })).toBeInViewport()
+    await app.audit('palette')
+    await page.keyboard.press('Escape')
+    await expect(page.getByRole('textbox', { name: 'Terminal input' })).toBeFocused()
   })
 })
 

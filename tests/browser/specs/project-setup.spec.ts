@@ -46,6 +46,10 @@ test('a suggested set-up runs once picked, and the agent waits for it @local', a
   await expect(setup.getByRole('button', { name: 'Start the agent anyway' })).toBeVisible()
   await expect(app.page.locator('.xterm')).toHaveCount(0)
   await app.audit('set-up-failed')
+  await setup.getByRole('link', { name: 'Change the command' }).click()
+  await expect(app.page.locator('#setup')).toBeFocused()
+  await expect(app.page.locator('#setup')).toBeInViewport({ ratio: 1 })
+  await app.page.goBack()
 
   write('settings.env', 'all is set\n')
   await setup.getByRole('button', { name: 'Try again' }).click()

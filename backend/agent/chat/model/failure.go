@@ -110,10 +110,10 @@ func refusal(status int, header http.Header, body string) *Failure {
 		word(api.CodeTooLarge, "The request does not fit in the model's context.", "Send less at once, or choose a model with a larger context.")
 	case f.mentions(api.WorkspaceHeader):
 		word(api.CodeInvalid, "This key needs the id of a workspace, which the Claude Console shows under Settings.",
-			"Store the key again with that id, under Keys or with `paddock secret set anthropic --workspace ID`.")
+			"Store the key again, giving that id, with `paddock secret set anthropic --workspace ID`.")
 	case status == 401 || status == 403:
 		word(api.CodeForbidden, "The model's server did not accept the key, or wants one.",
-			"Store a key for its host under Keys, or with `paddock secret set`.")
+			"Store a key for its host with `paddock secret set`.")
 	case status == 404:
 		word(api.CodeNotFound, "The server has no such model or address.",
 			"Check the model's name and the base URL; an OpenAI-compatible one mostly ends in /v1.")

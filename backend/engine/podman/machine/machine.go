@@ -22,9 +22,9 @@ import (
 // Why there is no machine to talk to.
 var (
 	ErrNoPodman = api.Errorf(api.CodeNoEngine, "Podman is not installed.").
-			Then("Run `paddock setup`, or install it under Settings in the window.")
+			Then("Install it with `paddock setup`.")
 	ErrMissing = api.Errorf(api.CodeNoEngine, "Podman has no machine yet, the virtual machine that runs its containers.").
-			Then("Run `paddock setup`, or create it under Settings in the window.")
+			Then("Create it with `paddock setup`.")
 	ErrStopped = api.Errorf(api.CodeNoEngine, "The Podman machine is not running.").
 			Then("Start a sandbox, which starts it too, or run `podman machine start`.")
 )
