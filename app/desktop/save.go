@@ -21,13 +21,24 @@ func (b *Bridge) SaveFile(location, sandbox, inside string, zip bool) (string, e
 	if zip {
 		name, download = name+".zip", there.DownloadZip
 	}
+	return b.saveAs("Save from "+sandbox, name, func(to io.Writer) error { return download(b.window(), sandbox, inside, to) })
+}
+
+// SaveWorkspace is SaveFile for a workspace on the Storage page.
+func (b *Bridge) SaveWorkspace(location, id, name string) (string, error) {
+	return b.saveAs("Save a workspace", suggestedName(name)+".zip", func(to io.Writer) error {
+		return b.service.At(location).DownloadWorkspace(b.window(), id, to)
+	})
+}
+
+func (b *Bridge) saveAs(title, name string, write func(io.Writer) error) (string, error) {
 	target, err := runtime.SaveFileDialog(b.window(), runtime.SaveDialogOptions{
-		Title: "Save from " + sandbox, DefaultDirectory: downloads(), DefaultFilename: name, CanCreateDirectories: true,
+		Title: title, DefaultDirectory: downloads(), DefaultFilename: name, CanCreateDirectories: true,
 	})
 	if err != nil || target == "" {
 		return "", err
 	}
-	return target, client.SaveFile(target, 0o666, func(to io.Writer) error { return download(b.window(), sandbox, inside, to) })
+	return target, client.SaveFile(target, 0o666, write)
 }
 
 // suggestedName keeps an agent's name for a file from reading as a path, or as another name.

@@ -27,6 +27,7 @@ type Covers struct {
 type ChangeShares struct {
 	Share     []Folder `json:"share,omitempty" doc:"Folders to add, or to give another mode."`
 	Unshare   []string `json:"unshare,omitempty" doc:"Folders to remove."`
+	Workdir   string   `json:"workdir,omitempty" doc:"The folder to put first, which makes it the working directory."`
 	Hide      []string `json:"hide,omitempty" doc:"Globs to add."`
 	Unhide    []string `json:"unhide,omitempty" doc:"Globs to remove."`
 	Show      []string `json:"show,omitempty" doc:"Globs or full paths of files with keys to let in."`

@@ -4,9 +4,10 @@ package api
 type StoredKind string
 
 // The kinds. A leftover is a container or a volume that belongs to no sandbox,
-// and an engine is listed only while it does not answer.
+// a workspace is listed once no sandbox shares it, and an engine only while it does not answer.
 const (
 	StoredSandbox     StoredKind = "sandbox"
+	StoredWorkspace   StoredKind = "workspace"
 	StoredLeftover    StoredKind = "leftover"
 	StoredImage       StoredKind = "image"
 	StoredCheckpoints StoredKind = "checkpoints"
@@ -16,8 +17,8 @@ const (
 // Stored is one thing that takes space.
 type Stored struct {
 	ID     string     `json:"id"`
-	Kind   StoredKind `json:"kind" enum:"sandbox,leftover,image,checkpoints,engine"`
-	Name   string     `json:"name" doc:"For checkpoints, their folder."`
+	Kind   StoredKind `json:"kind" enum:"sandbox,workspace,leftover,image,checkpoints,engine"`
+	Name   string     `json:"name" doc:"For checkpoints, their folder. For a workspace, PROJECT/SANDBOX."`
 	Detail string     `json:"detail"`
 	Size   int64      `json:"size" doc:"Bytes. An image leaves out what it shares with a listed image that it builds on."`
 	Engine string     `json:"engine,omitempty"`

@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"net/url"
 
@@ -21,6 +22,11 @@ func (c *Client) Clean(ctx context.Context, request api.Clean) (api.Cleaned, err
 // RemoveStored deletes one thing that Storage lists.
 func (c *Client) RemoveStored(ctx context.Context, request api.RemoveStored) error {
 	return c.do(ctx, http.MethodPost, local+"/storage/remove", request, nil)
+}
+
+// DownloadWorkspace writes a workspace that Storage lists to a writer, as a ZIP archive.
+func (c *Client) DownloadWorkspace(ctx context.Context, id string, to io.Writer) error {
+	return c.transfer(ctx, http.MethodGet, local+"/storage/workspaces/"+url.PathEscape(id)+"/zip", nil, 0, to)
 }
 
 // SaveImage stores a sandbox's system files as an image for new ones.

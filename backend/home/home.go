@@ -72,6 +72,15 @@ func (h Home) Create() error {
 // Database is the path of the service's database.
 func (h Home) Database() string { return filepath.Join(h.Data, "paddock.db") }
 
+// Workspaces is the real path of the folder that holds PROJECT/SANDBOX for each sandbox that was given no folder.
+func (h Home) Workspaces() string {
+	data := h.Data
+	if resolved, err := filepath.EvalSymlinks(data); err == nil {
+		data = resolved
+	}
+	return filepath.Join(data, "workspaces")
+}
+
 // Log is the path of the named program's log.
 func (h Home) Log(program string) string { return filepath.Join(h.State, program+".log") }
 

@@ -26,6 +26,7 @@ var deviceRoutes = map[string]accessCheck{
 	"GET " + local + "/storage":           anyDevice,
 	"POST " + local + "/storage/clean":    reading((*deviceCall).clean),
 	"POST " + local + "/storage/remove":   reading((*deviceCall).removeStored),
+	"GET " + workspaceZip:                 needsFolders, // its sandbox may have had the server's own
 	"GET " + local + "/saved-images":      anyDevice,
 	"POST " + inSandbox + "/image":        anyDevice,
 	"PUT " + inSandbox + "/image":         reading((*deviceCall).changeImage),

@@ -3,9 +3,13 @@ package server
 import (
 	"context"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"paddock/backend/api"
 	"paddock/backend/sandbox/software"
 )
+
+const workspaceZip = local + "/storage/workspaces/{id}/zip"
 
 func (s *Server) routeStorage() {
 	type engineQuery struct {
@@ -21,6 +25,10 @@ func (s *Server) routeStorage() {
 	})
 	perform(s, "removeStored", "POST "+local+"/storage/remove", func(ctx context.Context, in *body[api.RemoveStored]) error {
 		return s.Storage.Remove(ctx, in.Body)
+	})
+	download(s, "downloadWorkspace", "GET "+workspaceZip, func(ctx context.Context, in *byID) (func(huma.Context) error, error) {
+		write, err := s.Storage.Archive(ctx, in.ID)
+		return func(response huma.Context) error { return write(response.BodyWriter()) }, err
 	})
 	handle(s, "listSavedImages", "GET "+local+"/saved-images", func(ctx context.Context, in *engineQuery) ([]api.SavedImage, error) {
 		return s.Images.Saved(ctx, in.Endpoint)

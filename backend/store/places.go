@@ -19,6 +19,8 @@ type Places struct {
 	Unrecorded bool `json:"unrecorded,omitempty"`
 	// CopyPlaces has, by a folder's path, the path that its copy is filed under if that is another.
 	CopyPlaces map[string]string `json:"copyPlaces,omitempty"`
+	// Workspace names the folder of its workspace, if an earlier sandbox has left one under its own name.
+	Workspace string `json:"workspace,omitempty"`
 }
 
 // CopyPlace is the path that a folder's copy is filed under.

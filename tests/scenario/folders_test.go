@@ -76,10 +76,15 @@ func TestFoldersComeAndGo(t *testing.T) {
 
 	// A stopped sandbox has nothing to warn of.
 	p.paddock("stop", name)
-	p.paddock("unshare", name, gone, symlink)
+	p.fails(1, []string{"set", name, "--workdir", p.folder("links")}, "not one of this sandbox's folders", "paddock share")
+	equal(t, "the chosen working directory", data[api.Sandbox](p, "set", name, "--workdir", symlink).Workdir, added[6])
+	p.fails(0, []string{"unshare", name, gone, symlink}, "Commands now start in "+first, "--workdir")
+	p.paddock("set", name, "--workdir", added[0])
 	equal(t, "state", p.sandbox(name).State, api.Stopped)
 	p.paddock("start", name)
 	equal(t, "after two changes", p.sh(name, kept), want)
+	equal(t, "where commands start", p.sh(name, "pwd"), added[0])
+	p.fails(1, []string{"set", name, "--workdir", first}, "working directory moves to "+first, "--yes")
 	equal(t, "inside", p.sh(name, "test -e "+gone+" || test -e "+added[6]+" || echo gone"), "gone")
 	equal(t, "on the computer", p.hostShell(gone, "cat note"), "mine")
 

@@ -59,6 +59,20 @@ func TestExec(t *testing.T) {
 	eventually(t, "the command to start", func() bool { return r.stdout.String() != "" })
 	p.check(r.Process.Signal(syscall.SIGKILL))
 	eventually(t, "the command to end with its caller", func() bool { return p.sh(name, "pgrep -cx sleep || true") == "0" })
+
+	p.sh(name, "echo work > notes; sudo mkdir made; sudo touch made/by-root")
+	left := p.sandbox(name).Workdir
+	p.paddock("rm", name)
+	p.paddock("create", name)
+	equal(t, "the workspace of a new sandbox with that name", p.sh(name, "ls -A"), "")
+	archive := filepath.Join(p.folder("saved"), name+".zip")
+	p.paddock("storage", "save", "default/"+name, filepath.Dir(archive))
+	p.fails(1, []string{"storage", "save", "default/" + name, archive}, "exists already", "--force")
+	saved, err := os.ReadFile(archive)
+	p.check(err)
+	contains(t, string(saved), "notes", "made/by-root")
+	p.paddock("storage", "rm", "default/"+name, "--yes")
+	equal(t, "the earlier workspace, with what root made", exists(left), false)
 }
 
 func TestContainerIsClosed(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"paddock/app/cli/internal/describe"
 	"paddock/app/cli/internal/flags"
+	"paddock/app/cli/internal/patharg"
 	"paddock/app/cli/internal/session"
 	"paddock/app/cli/projectsetup"
 	"paddock/backend/api"
@@ -25,6 +26,11 @@ func setCommand(c *session.Session) *cobra.Command {
 			}
 			if err != nil {
 				return err
+			}
+			if cmd.Flags().Changed("workdir") {
+				if shares.Workdir, err = patharg.Shared(shares.Workdir, c.OnServer); err != nil {
+					return err
+				}
 			}
 			sandbox, err := Change(cmd.Context(), c, args[0], change, shares, *yes)
 			if err != nil {
@@ -46,6 +52,8 @@ func setCommand(c *session.Session) *cobra.Command {
 	flags.Net(cmd, &change.Net)
 	flags.Lifetime(cmd, &change.ChangeLifetime)
 	flags.Switch(cmd, &change.SSHAgent, "ssh-agent", flags.SSHAgentHelp)
+	cmd.Flags().StringVar(&shares.Workdir, "workdir", "", "start commands, shells and the agent in `FOLDER`, which is one of its own")
+	flags.OnServer(c, cmd)
 	flags.Hide(cmd, &shares.Hide)
 	flags.Show(cmd, &shares.Show)
 	cmd.Flags().StringArrayVar(&shares.Unshow, "unshow", nil, "take back a --show `GLOB`; may be repeated")

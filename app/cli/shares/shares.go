@@ -31,14 +31,11 @@ func unshareCommand(c *session.Session) *cobra.Command {
 // pathsToUnshare reads folders that need not exist any more.
 func pathsToUnshare(args []string, onServer bool) (paths []string, err error) {
 	for _, arg := range args {
-		folder, err := patharg.Folder(arg)
+		path, err := patharg.Shared(arg, onServer)
 		if err != nil {
 			return nil, err
 		}
-		if onServer {
-			folder = patharg.CutMode(arg)
-		}
-		paths = append(paths, folder.Path)
+		paths = append(paths, path)
 	}
 	return paths, nil
 }

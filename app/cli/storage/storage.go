@@ -17,7 +17,7 @@ import (
 )
 
 func storageCommand(c *session.Session) *cobra.Command {
-	list := &cobra.Command{Use: "storage", Short: "List sandboxes, images and checkpoints with their sizes", Args: cobra.NoArgs,
+	list := &cobra.Command{Use: "storage", Short: "List what Paddock keeps on disk, with sizes", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			storage, err := c.Storage(cmd.Context(), c.Endpoint())
 			if err != nil {
@@ -31,7 +31,7 @@ func storageCommand(c *session.Session) *cobra.Command {
 			noteProblems(c.Out, storage.Problems)
 			return err
 		}}
-	list.AddCommand(removeStoredCommand(c))
+	list.AddCommand(removeStoredCommand(c), saveWorkspaceCommand(c))
 	return list
 }
 
@@ -43,7 +43,7 @@ func noteProblems(out *output.Printer, problems []api.Error) {
 
 func removeStoredCommand(c *session.Session) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "rm ID|NAME", Short: "Remove an image, a folder's checkpoints or anything else that nothing uses", Args: cobra.ExactArgs(1),
+		Use: "rm ID|NAME", Short: "Remove an image, a workspace, checkpoints or anything else that nothing uses", Args: cobra.ExactArgs(1),
 	}
 	request, yes := api.RemoveStored{Endpoint: c.Endpoint()}, flags.Yes(cmd)
 	flags.Force(cmd, &request.Force)

@@ -71,6 +71,8 @@ func sweep(s *survey, request api.Clean, take func(*item) error) api.Cleaned {
 // exemption says why a request does not reach an item.
 func exemption(it *item, request api.Clean) string {
 	switch {
+	case it.Kind == api.StoredWorkspace:
+		return "A workspace is your work, and goes only when you remove it by itself."
 	case it.Kind == api.StoredCheckpoints && !request.Checkpoints:
 		return "Checkpoints are your history, and go only when you ask for that."
 	case it.wanted != "" && !request.All:

@@ -27,10 +27,16 @@ type held struct {
 	item *item
 }
 
-var kindOrder = []api.StoredKind{api.StoredSandbox, api.StoredLeftover, api.StoredImage, api.StoredCheckpoints, api.StoredEngine}
+var kindOrder = []api.StoredKind{
+	api.StoredSandbox, api.StoredWorkspace, api.StoredLeftover, api.StoredImage, api.StoredCheckpoints, api.StoredEngine,
+}
+
+func idOf(kind api.StoredKind, identity string) string {
+	return fmt.Sprintf("%.6x", sha256.Sum256([]byte(string(kind)+" "+identity)))
+}
 
 func (s *survey) add(kind api.StoredKind, identity string, it *item) *item {
-	it.Kind, it.ID = kind, fmt.Sprintf("%.6x", sha256.Sum256([]byte(string(kind)+" "+identity)))
+	it.Kind, it.ID = kind, idOf(kind, identity)
 	s.items = append(s.items, it)
 	return it
 }
@@ -57,6 +63,7 @@ func (c *Cleaner) survey(ctx context.Context, endpoint string) (*survey, error) 
 	for _, at := range s.sites {
 		c.sortImages(ctx, s, at, c.sortContainers(s, at), fetched, settings.BaseImage)
 	}
+	c.sortWorkspaces(s)
 	if err := c.sortCheckpoints(s); err != nil {
 		s.problems = append(s.problems, *api.AsError(err))
 	}

@@ -58,6 +58,9 @@ func NewLoader(h home.Home) (*Loader, error) {
 // NewID returns a random id that suits the name of any engine object.
 func NewID() string { return strings.ToLower(rand.Text()[:8]) }
 
+// Home is the installation that it serves.
+func (l *Loader) Home() home.Home { return l.home }
+
 // Labels are those of this data folder's objects in that role.
 func (l *Loader) Labels(role string) map[string]string {
 	return map[string]string{engine.LabelHome: l.ID, engine.LabelRole: role}

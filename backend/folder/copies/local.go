@@ -19,6 +19,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
 	"paddock/backend/git/transfer"
+	"paddock/backend/internal/removeall"
 )
 
 func (m *Manager) place(sandboxID, folder string) string {
@@ -219,10 +220,10 @@ func (c Copy) wipe(ctx context.Context) error {
 	if err := c.store().Forget(c.work()); err != nil {
 		return err
 	}
-	err := removeAll(c.work())
+	err := removeall.Folder(c.work())
 	if errors.Is(err, fs.ErrPermission) && c.Scrub != nil {
 		if err = c.Scrub(ctx, c.work()); err == nil {
-			err = removeAll(c.work())
+			err = removeall.Folder(c.work())
 		}
 	}
 	if err != nil {
@@ -230,18 +231,4 @@ func (c Copy) wipe(ctx context.Context) error {
 	}
 	defer os.Remove(filepath.Dir(c.dir)) // fails, as it should, while the sandbox has another copy
 	return os.RemoveAll(c.dir)
-}
-
-// removeAll also deletes folders that are read-only.
-func removeAll(path string) error {
-	if err := os.RemoveAll(path); !errors.Is(err, fs.ErrPermission) {
-		return err
-	}
-	_ = filepath.WalkDir(path, func(at string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(at, 0o700) // RemoveAll reports what that leaves
-		}
-		return nil
-	})
-	return os.RemoveAll(path)
 }

@@ -9,6 +9,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
+	"paddock/backend/internal/removeall"
 	"paddock/backend/internal/subpath"
 )
 
@@ -108,7 +109,7 @@ func (c Copy) stageHistory(ctx context.Context, p payload, mirror *checkpoint.Fo
 
 // emptyMirror deletes what was put into a mirror's folder to be stored.
 func (c Copy) emptyMirror() error {
-	if err := removeAll(c.work()); err != nil {
+	if err := removeall.Folder(c.work()); err != nil {
 		return err
 	}
 	return os.Mkdir(c.work(), 0o700)

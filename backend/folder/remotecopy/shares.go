@@ -153,6 +153,9 @@ func (s Sandbox) changeShares(ctx context.Context, change *api.ChangeShares, rou
 	}
 	before := v.set(nil)
 	change.Unshare = v.unshare(change.Unshare)
+	if change.Workdir != "" {
+		change.Workdir = v.spell(change.Workdir)
+	}
 	hide, err := v.amendGlobs(change, own)
 	if err != nil {
 		return changed, err
@@ -199,13 +202,18 @@ func (v view) sharesDeps() bool {
 	return v.described.ShareDeps
 }
 
+// spell gives a folder's path as the server has it.
+func (v view) spell(path string) string {
+	if resolved, err := share.Locate(path); err == nil && !v.hasSent(path) && v.hasSent(resolved) {
+		return resolved
+	}
+	return path
+}
+
 // unshare takes folders out of the view, and returns their paths as the server has them.
 func (v *view) unshare(paths []string) (known []string) {
 	for _, path := range paths {
-		if resolved, err := share.Locate(path); err == nil && !v.hasSent(path) && v.hasSent(resolved) {
-			path = resolved
-		}
-		known = append(known, path)
+		known = append(known, v.spell(path))
 	}
 	v.sent = slices.DeleteFunc(slices.Clone(v.sent), func(e entry) bool { return slices.Contains(known, e.Folder) })
 	return known

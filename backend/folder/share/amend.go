@@ -17,12 +17,9 @@ func Amend(folders, add []api.Folder, remove, private []string) ([]api.Folder, e
 	}
 	amended := slices.Clone(folders)
 	for _, path := range remove {
-		at := position(amended, filepath.Clean(Expand(path))) // it may be gone, or a symlink by now
-		if at < 0 {
-			at = position(amended, RealPath(Expand(path)))
-		}
-		if at < 0 {
-			return nil, api.Errorf(api.CodeNotFound, "%.300s is not one of this sandbox's folders.", path).Then("List them with `paddock ls`.")
+		at, err := find(amended, path)
+		if err != nil {
+			return nil, err
 		}
 		amended = slices.Delete(amended, at, at+1)
 	}
@@ -51,6 +48,28 @@ func Amend(folders, add []api.Folder, remove, private []string) ([]api.Folder, e
 		}
 	}
 	return WithMainGits(amended, changed, private)
+}
+
+// PutFirst makes one of a sandbox's folders the first, which is its working directory.
+func PutFirst(folders []api.Folder, path string) ([]api.Folder, error) {
+	at, err := find(folders, path)
+	if err != nil {
+		return nil, api.AsError(err).Then("The working directory is one of them. Add it first with `paddock share`.")
+	}
+	if folders[at].GitOf != "" {
+		return nil, api.Errorf(api.CodeInvalid, "%s holds only git's own files.", folders[at].Path).Then("Choose its worktree.")
+	}
+	return slices.Concat(folders[at:at+1], folders[:at], folders[at+1:]), nil
+}
+
+// find takes a path as the person gave it. The folder may be gone, or a symlink by now.
+func find(folders []api.Folder, path string) (int, error) {
+	for _, spelling := range []string{path, filepath.Clean(Expand(path)), RealPath(Expand(path))} {
+		if at := position(folders, spelling); at >= 0 {
+			return at, nil
+		}
+	}
+	return 0, api.Errorf(api.CodeNotFound, "%.300s is not one of this sandbox's folders.", path).Then("List them with `paddock ls`.")
 }
 
 func position(folders []api.Folder, path string) int {

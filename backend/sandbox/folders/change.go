@@ -48,6 +48,9 @@ func (f *Shares) Plan(ctx context.Context, c *sandbox.Change) error {
 	if c.NewContainer = true; len(obsolete) > 0 {
 		c.Warnings = append(c.Warnings, dropsCopy)
 	}
+	if first := next.Folders[0].Path; first != old.Folders[0].Path && c.Restarts() {
+		c.Warnings = append(c.Warnings, "Its working directory moves to "+first+".")
+	}
 	// After the warnings, so that a device uploads only for a request that would be granted.
 	c.At(sandbox.Trial, func(context.Context) error { return f.Copies.checkArrived(without(next.Folders, old.Folders)) })
 	c.At(sandbox.BeforeStore, func(ctx context.Context) error {
@@ -58,7 +61,7 @@ func (f *Shares) Plan(ctx context.Context, c *sandbox.Change) error {
 				return &refusal
 			}
 		}
-		if err := f.makeWorkspace(next.Folders); err != nil {
+		if err := f.makeWorkspace(next); err != nil {
 			return err
 		}
 		return f.Copies.drop(ctx, obsolete) // first, so that no kill leaves a copy with files that are meant to be hidden
@@ -105,7 +108,16 @@ func (f *Shares) Amend(ctx context.Context, record store.Sandbox, change api.Cha
 	if err != nil {
 		return record, err
 	}
-	if record.Folders = f.orWorkspace(folders); change.ShareDeps != nil {
+	if change.Workdir != "" {
+		if folders, err = share.PutFirst(folders, change.Workdir); err != nil {
+			return record, err
+		}
+		if record.Task != nil && folders[0].Path != old.Folders[0].Path {
+			return record, api.Errorf(api.CodeConflict, "%s is a task, which works in its project's folder.", s.Name).
+				Then("Tell its agent to change into the other folder.")
+		}
+	}
+	if record.Folders = f.orWorkspace(record, folders); change.ShareDeps != nil {
 		record.ShareDeps = *change.ShareDeps
 	}
 	if record.Hide, err = share.AmendGlobs(record.Hide, change.Hide, change.Unhide, record.Folders); err != nil {

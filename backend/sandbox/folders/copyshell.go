@@ -17,9 +17,6 @@ import (
 	"paddock/backend/sandbox/caps"
 )
 
-// Where a throw-away container has a folder that it empties.
-const scrubMount = "/mnt/copy"
-
 var errNoGitInImage = errors.New("the sandbox's image has no git")
 
 // inside runs programs on a copy, never on the computer: in the sandbox or, while that does not run, in a throw-away container.
@@ -62,17 +59,13 @@ func (f *Copies) AlterOver(l *sandbox.Link, folder string) func(context.Context,
 	}
 }
 
-// scrub empties a folder as root inside. With a rootless engine, what the agent made with sudo is not the person's to delete.
 func (f *Copies) scrub(ctx context.Context, path string) error {
 	s, record := f.Sandbox, f.Sandbox.Record()
 	on, err := s.Engine(ctx)
 	if err != nil {
 		return err
 	}
-	task := launch.Task{Image: record.ImageID, Caps: caps.Of(record), Mounts: []engine.Mount{{Source: path, Target: scrubMount}}}
-	return s.Manager.Loader.WithThrowaway(ctx, on, record.Arch, task, func(container launch.Throwaway) error {
-		return runIn(container.Session, scrubMount, true)(ctx, nil, io.Discard, "sh", "-c", "rm -rf ./* ./.[!.]* ./..?*")
-	})
+	return s.Manager.Loader.Scrub(ctx, on, record.Arch, launch.Task{Image: record.ImageID, Caps: caps.Of(record)}, path)
 }
 
 func runIn(session *link.Session, folder string, asRoot bool) transfer.Run {

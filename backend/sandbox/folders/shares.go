@@ -4,8 +4,6 @@ package folders
 import (
 	"context"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -35,33 +33,11 @@ func without[T comparable](items, others []T) []T {
 // differing returns the items that only one of two lists has.
 func differing[T comparable](a, b []T) []T { return append(without(a, b), without(b, a)...) }
 
-// workspace is the folder of a sandbox that was given none.
-func (f *Shares) workspace() string {
-	data := f.Sandbox.Manager.Home.Data
-	if resolved, err := filepath.EvalSymlinks(data); err == nil {
-		data = resolved
-	}
-	return filepath.Join(data, "workspaces", f.Sandbox.Record().Project, f.Sandbox.Name)
-}
-
-func (f *Shares) orWorkspace(folders []api.Folder) []api.Folder {
-	if len(folders) == 0 {
-		return []api.Folder{{Path: f.workspace(), Mode: api.Live}}
-	}
-	return folders
-}
-
-func (f *Shares) makeWorkspace(folders []api.Folder) error {
-	if workspace := f.workspace(); folders[0].Path == workspace {
-		return os.MkdirAll(workspace, 0o755)
-	}
-	return nil
-}
-
 // HasOwn reports whether the sandbox has a folder of this computer's, beyond its workspace.
 func (f *Shares) HasOwn() bool {
-	return slices.ContainsFunc(f.Sandbox.Record().Folders, func(folder api.Folder) bool {
-		return folder.Sent == "" && folder.Path != f.workspace()
+	record := f.Sandbox.Record()
+	return slices.ContainsFunc(record.Folders, func(folder api.Folder) bool {
+		return folder.Sent == "" && folder.Path != f.workspace(record)
 	})
 }
 
@@ -81,7 +57,8 @@ func (f *Shares) New(request api.CreateSandbox, record *store.Sandbox) error {
 	if record.Show, err = share.AmendShown(nil, request.Show, nil, folders); err != nil {
 		return err
 	}
-	record.Folders, record.ShareDeps = f.orWorkspace(folders), request.ShareDeps
+	f.nameWorkspace(record)
+	record.Folders, record.ShareDeps = f.orWorkspace(*record, folders), request.ShareDeps
 	return f.checkMountable(*record)
 }
 
@@ -126,7 +103,7 @@ func (f *Shares) Prepare(_ context.Context, spec *engine.Spec) error {
 		})
 	}
 	if record.Phase == store.Creating {
-		return f.makeWorkspace(record.Folders)
+		return f.makeWorkspace(record)
 	}
 	return nil
 }
@@ -157,12 +134,6 @@ func (f *Shares) Linked(ctx context.Context, l *sandbox.Link) error {
 		_, _ = l.Script(ctx, link.Run{Argv: append([]string{"rmdir", "--"}, points...), Root: true}, io.Discard) // an empty folder does no harm
 	}
 	return s.Save(func(r *store.Sandbox) { r.Unshared = nil })
-}
-
-// Removed leaves a workspace that holds anything.
-func (f *Shares) Removed(context.Context) error {
-	_ = os.Remove(f.workspace()) // fails, as it should, unless it is empty
-	return nil
 }
 
 // Describe implements sandbox.Feature.

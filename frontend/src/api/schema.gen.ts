@@ -1879,6 +1879,22 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/local/storage/workspaces/{id}/zip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["downloadWorkspace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/local/transfers/{name}/fetch": {
         parameters: {
             query?: never;
@@ -2514,6 +2530,8 @@ export interface components {
             unshare?: string[];
             /** @description Entries of show to remove. */
             unshow?: string[];
+            /** @description The folder to put first, which makes it the working directory. */
+            workdir?: string;
         };
         Changes: {
             changes: components["schemas"]["Change"][];
@@ -4293,8 +4311,8 @@ export interface components {
             /** @description Why it is not removed; empty if it can be. */
             kept?: string;
             /** @enum {string} */
-            kind: "sandbox" | "leftover" | "image" | "checkpoints" | "engine";
-            /** @description For checkpoints, their folder. */
+            kind: "sandbox" | "workspace" | "leftover" | "image" | "checkpoints" | "engine";
+            /** @description For checkpoints, their folder. For a workspace, PROJECT/SANDBOX. */
             name: string;
             /**
              * Format: int64
@@ -8693,6 +8711,37 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    downloadWorkspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
             };
             /** @description Error */
             default: {

@@ -18,6 +18,7 @@
   const groups: { kind: Stored['kind']; title: string; empty?: string }[] = [
     { kind: 'engine', title: 'Engines that do not answer' },
     { kind: 'sandbox', title: 'Sandboxes', empty: 'No sandboxes.' },
+    { kind: 'workspace', title: 'Workspaces that no sandbox uses' },
     { kind: 'leftover', title: 'Leftovers' },
     { kind: 'image', title: 'Images', empty: 'No images. Prepare one under Settings.' },
     { kind: 'checkpoints', title: 'Checkpoints', empty: 'No folder has checkpoints yet.' },

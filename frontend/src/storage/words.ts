@@ -9,6 +9,8 @@ export const idleHint =
 export const losses: Record<Stored['kind'], string> = {
   sandbox:
     'Its programs end, and its home folder and all that was installed in it are deleted. Shared folders and their checkpoints stay.',
+  workspace:
+    'All files in it are deleted, with its checkpoints. This cannot be undone, so save what you want to keep.',
   leftover: 'All files in it are deleted.',
   image: 'Before a new sandbox can start from it, it must be downloaded, prepared or saved again.',
   checkpoints: 'The folder stays as it is, and can no longer be put back to an earlier state.',

@@ -18,6 +18,10 @@ func NoteShares(out *output.Printer, before, now api.Sandbox) {
 			out.Note("%s is a git worktree, so %s is shared too.", visible.Text(folder.GitOf), visible.Text(folder.Path))
 		}
 	}
+	if before.Name != "" && before.Workdir != now.Workdir {
+		out.Note("Commands now start in %s. To choose another of its folders: paddock set %s --workdir FOLDER",
+			visible.Text(now.Workdir), now.Name)
+	}
 	var private []string
 	for _, path := range now.Covers.Private {
 		if !slices.Contains(before.Covers.Private, path) {

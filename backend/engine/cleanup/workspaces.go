@@ -1,0 +1,72 @@
+package cleanup
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"paddock/backend/agent"
+	"paddock/backend/api"
+	"paddock/backend/engine/launch"
+	"paddock/backend/internal/removeall"
+)
+
+// workspace is the folder of a sandbox that was given none. It outlives that sandbox if it holds anything.
+type workspace struct {
+	// name is PROJECT/SANDBOX.
+	name, path string
+}
+
+// unusedWorkspaces lists those that no sandbox shares.
+func (c *Cleaner) unusedWorkspaces() (unused []workspace) {
+	top := c.Loader.Home().Workspaces()
+	names, _ := fs.Glob(os.DirFS(top), "*/*") // only a bad pattern fails
+	// After the folders, so that the workspace of a sandbox that is made meanwhile does not pass for unused.
+	sandboxes := c.Sandboxes.Holdings()
+	for _, name := range names {
+		folder := filepath.Join(top, filepath.FromSlash(name))
+		shared := slices.ContainsFunc(sandboxes, func(sandbox Sandbox) bool { return slices.Contains(sandbox.Folders, folder) })
+		if info, err := os.Lstat(folder); err == nil && info.IsDir() && !shared {
+			unused = append(unused, workspace{name, folder})
+		}
+	}
+	return unused
+}
+
+func (c *Cleaner) sortWorkspaces(s *survey) {
+	for _, w := range c.unusedWorkspaces() {
+		it := &item{precious: true, remove: func(ctx context.Context, _ bool) error { return c.removeWorkspace(ctx, s.sites, w) }}
+		it.Name, it.Size, it.Detail = w.name, sizeOf(w.path), "at "+w.path
+		s.add(api.StoredWorkspace, w.name, it)
+	}
+}
+
+// removeWorkspace takes its checkpoints too: they hold the same files, and would show in the next workspace at that path.
+func (c *Cleaner) removeWorkspace(ctx context.Context, sites []*contents, w workspace) error {
+	err := removeall.Folder(w.path)
+	for _, at := range sites {
+		if errors.Is(err, fs.ErrPermission) && c.scrub(ctx, at, w.path) == nil {
+			err = removeall.Folder(w.path)
+		}
+	}
+	if err != nil {
+		return api.Errorf(api.CodeConflict, "Not all of the workspace %s could be deleted: %v.", w.name, err).
+			Then("What was made with sudo takes a running engine with the sandbox image. Or delete %s as an administrator.", w.path)
+	}
+	return c.Sandboxes.CheckpointStore().Forget(w.path)
+}
+
+func (c *Cleaner) scrub(ctx context.Context, at *contents, folder string) error {
+	info, err := at.Info(ctx)
+	if err != nil {
+		return err
+	}
+	_, image, err := c.Images.Ready(ctx, at.Engine, agent.Definition{})
+	if err != nil {
+		return err
+	}
+	return c.Loader.Scrub(ctx, at.Engine, info.Arch, launch.Task{Image: image}, folder)
+}
