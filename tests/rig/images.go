@@ -58,7 +58,8 @@ func (c *Computer) Prepare() error {
 		}
 		return errors.Join(os.WriteFile(filepath.Join(c.Home().Data, "id"), []byte("7e577e57"), 0o600), c.Give(c.Path("paddock")))
 	}
-	return errors.Join(fixID(c), c.fillStorage("prepared", fmt.Sprint(version, definition.Install), func(maker *Computer) error {
+	recipe := fmt.Sprint(store.DefaultBaseImage, version, definition.Install)
+	return errors.Join(fixID(c), c.fillStorage("prepared", recipe, func(maker *Computer) error {
 		if err := errors.Join(fixID(maker), maker.ImportFixture(store.DefaultBaseImage)); err != nil {
 			return err
 		}
