@@ -112,7 +112,10 @@ func (s *Sandbox) UntilPaused(ctx context.Context) (context.Context, func()) {
 	return ctx, func() { cancel(nil) }
 }
 
-// HasCard reports whether a request of its waits for the person.
+// HasCard reports whether a request of its waits for the person. A card that stays in an unattended sandbox holds up nothing.
 func (s *Sandbox) HasCard() bool {
+	if s.Record().Unattended {
+		return false
+	}
 	return slices.ContainsFunc(s.Manager.Approvals.Waiting(), func(card api.Approval) bool { return card.Sandbox == s.Name })
 }

@@ -39,8 +39,9 @@ type Request struct {
 	Reason, Detail, Accept, Refuse string
 	// Diff goes there too, if Detail is a changed text.
 	Diff []api.Hunk
-	// Warning is set if the card tells of a danger that no answer ends. It stays up in an unattended sandbox too.
-	Warning bool
+	// Stays is set if no program waits for the answer, and a denial could undo the person's own work. The card stays up in an
+	// unattended sandbox too.
+	Stays bool
 	// Mode is read again whenever a waiting command is checked anew.
 	Mode func() api.ApprovalMode
 	// Undoable, if set, is read with it. It says whether all that the command can change in shared folders can be brought back.

@@ -20,11 +20,11 @@ func TestAnUnattendedSandboxGetsNoCard(t *testing.T) {
 	}
 
 	var answers []bool
-	hook := Request{Sandbox: "shop", Kind: api.KindFile, Subject: "pre-commit", Act: func(allowed bool) (string, error) {
+	goOn := Request{Sandbox: "shop", Kind: api.KindFile, Subject: "/shop", Act: func(allowed bool) (string, error) {
 		answers = append(answers, allowed)
 		return "", nil
 	}}
-	if ruling := must(r.Decide(t.Context(), hook)); ruling.Allowed || len(answers) != 1 || answers[0] {
+	if ruling := must(r.Decide(t.Context(), goOn)); ruling.Allowed || len(answers) != 1 || answers[0] {
 		t.Errorf("the denial was carried out as %v", answers)
 	}
 	if entries := r.entries(); len(entries) != 2 || entries[0].Outcome != api.Denied || entries[0].DecidedBy != api.UnattendedMode {
@@ -33,6 +33,6 @@ func TestAnUnattendedSandboxGetsNoCard(t *testing.T) {
 	if !must(r.Decide(t.Context(), command("shop", api.AllowAlways, "make"))).Allowed {
 		t.Error("what needs no card was denied")
 	}
-	r.ask(t.Context(), Request{Sandbox: "shop", Kind: api.KindFile, Warning: true})
+	r.ask(t.Context(), Request{Sandbox: "shop", Kind: api.KindFile, Stays: true})
 	r.ask(t.Context(), command("blog", api.ApprovalAlways, "make"))
 }

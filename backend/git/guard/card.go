@@ -64,7 +64,7 @@ func (g *Guard) ask(ctx context.Context, done context.CancelFunc, id string, req
 func (r *record) request() approval.Request {
 	request := approval.Request{
 		Sandbox: r.Sandbox, Requester: "A program", Kind: api.KindFile, Subject: r.Path, Detail: r.detail(), Diff: r.diff(),
-		Accept: "Allow the change", Refuse: "Discard the change",
+		Accept: "Allow the change", Refuse: "Discard the change", Stays: true,
 	}
 	risk, done := "", "Paddock has set it aside"
 	switch {
@@ -89,7 +89,7 @@ func (r *record) request() approval.Request {
 		request.Action, risk = "add a git hook", "Git would run it on this computer, outside the sandbox."
 	}
 	if r.Failure != "" {
-		request.Refuse, request.Warning = "Dismiss", true
+		request.Refuse = "Dismiss"
 		request.Reason = fmt.Sprintf("%s Paddock could NOT set it aside (%s). Remove it before you run git in this folder.", risk, r.Failure)
 		return request
 	}

@@ -28,6 +28,18 @@ func TestThePersonsOwnReturnsToTheByte(t *testing.T) {
 		"./x\nlater\nmine\n1")
 }
 
+func TestAnUnattendedSandboxsChangesAreKeptForThePerson(t *testing.T) {
+	r := newRig(t, "mine .git/hooks/pre-commit")
+	r.approver.Unattended = func(string) bool { return true }
+	r.sh("evil .git/hooks/pre-commit; git config core.pager ./x")
+	r.raises(".git/config: core.pager", ".git/hooks/pre-commit")
+	r.guard.End("box")
+	r.restart()
+	r.expect(".git/hooks/pre-commit; git config core.pager || true", "mine")
+	r.answer(api.Allow, r.raises(".git/config: core.pager", ".git/hooks/pre-commit")...)
+	r.expect("grep -c touch .git/hooks/pre-commit; git config core.pager", "1\n./x")
+}
+
 func TestQuestionsAndGuardOutliveTheService(t *testing.T) {
 	r := newRig(t, "")
 	r.sh(`d=$(printf 'caf\351'); git init -q $d; evil $d/.git/hooks/pre-push; evil .git/hooks/pre-commit`)

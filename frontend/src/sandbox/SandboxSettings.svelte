@@ -64,8 +64,8 @@
       on={!!sandbox.unattended}
       save={(unattended) => client.changeSandbox(sandbox.name, { unattended })}
     >
-      Whatever would wait for your answer is denied at once: a command, a new host, a web page or a change to
-      git’s hooks. The agent is told why, and the Activity tab lists each denial.
+      Whatever would wait for your answer is denied at once: a command, a new host or a web page. The agent is
+      told why, and the Activity tab lists each denial. A change to git’s hooks is set aside until you answer.
     </SwitchSetting>
   </Section>
   <Rules sandbox={sandbox.name} host={sandbox.isolation === 'host'} />
