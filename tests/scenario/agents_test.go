@@ -169,7 +169,7 @@ func TestEachAgentWorksUnderTheRules(t *testing.T) {
 			p.awaitAgent(name, api.AgentFinished)
 
 			ask("run `rm -f allowed.txt`")
-			p.awaitApproval(name)
+			terminal.putsOff(p.awaitApproval(name))
 			interrupt()
 			eventually(t, "the card to be withdrawn", func() bool { return len(p.cards(name)) == 0 })
 

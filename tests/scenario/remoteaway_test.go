@@ -86,8 +86,8 @@ func TestWorkGoesOnWhileTheDeviceIsAway(t *testing.T) {
 	p.owner.awaitApproval(name)
 	p.wire.Restore()
 	card := p.local.awaitApproval(name)
-	terminal.shows("meanwhile-42")
-	p.local.paddock("approve", card.ID)
+	terminal.answers(card, "y")
+	terminal.showsNow("meanwhile-42", true)
 	equal(t, "the tool's output", result[api.ExecResult](t, tool).Stdout, "approved\n")
 
 	terminal.press("\x1d")

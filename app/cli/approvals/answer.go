@@ -5,11 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"paddock/app/cli/internal/card"
 	"paddock/app/cli/internal/describe"
 	"paddock/app/cli/internal/session"
 	"paddock/backend/api"
-	"paddock/backend/client"
-	"paddock/backend/text/visible"
 )
 
 func approvalsCommand(c *session.Session) *cobra.Command {
@@ -30,27 +29,14 @@ func approvalsCommand(c *session.Session) *cobra.Command {
 		}}
 }
 
-func answerCommand(c *session.Session, use, short, done string, answer *api.Answer) *cobra.Command {
-	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.ExactArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
-		answered, err := c.HolderOf(cmd, args[0]).Answer(cmd.Context(), args[0], *answer)
+func answerCommand(c *session.Session, use, short string, answer *api.Answer) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.MaximumNArgs(1), RunE: func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return askAboutEach(cmd.Context(), c, *answer)
+		}
+		answered, done, err := card.Send(cmd.Context(), c.HolderOf(cmd, args[0]), args[0], *answer)
 		if err != nil {
 			return err
-		}
-		for _, rule := range answered.Added {
-			done += "\nAdded the rule: " + visible.Text(rule.Pattern)
-		}
-		for _, rule := range answered.Hosts {
-			lasts := "from now on"
-			if rule.Origin == api.OriginAnswer {
-				lasts = "until the sandbox stops"
-			}
-			done += "\n" + rule.Host + ": " + lasts
-		}
-		if answered.Open != "" {
-			done = "Open this address in a browser on this computer:\n" + answered.Open
-			if client.OpenBrowser(answered.Open) == nil {
-				done = "Opening your browser. If nothing happens, use this address:\n" + answered.Open
-			}
 		}
 		return c.Out.Result(answered, "%s", done)
 	}}
@@ -60,7 +46,7 @@ func answerCommand(c *session.Session, use, short, done string, answer *api.Answ
 
 func approveCommand(c *session.Session) *cobra.Command {
 	answer := &api.Answer{Verdict: api.Allow}
-	cmd := answerCommand(c, "approve ID", "Allow a request", "Allowed.", answer)
+	cmd := answerCommand(c, "approve [ID]", "Allow a request; with no ID, ask about each that waits", answer)
 	cmd.Flags().BoolVar(&answer.Always, "always", false, "also add the narrowest rules that allow this command, or these hosts")
 	cmd.Flags().Func("rule", "as --always, but add the wider `PATTERN`, such as 'git push *'; may be repeated", func(pattern string) error {
 		answer.Always, answer.Rules = true, append(answer.Rules, api.Rule{Effect: api.Allow, Pattern: pattern})
@@ -71,7 +57,7 @@ func approveCommand(c *session.Session) *cobra.Command {
 
 func denyCommand(c *session.Session) *cobra.Command {
 	answer := &api.Answer{Verdict: api.Deny}
-	cmd := answerCommand(c, "deny ID", "Deny a request", "Denied.", answer)
+	cmd := answerCommand(c, "deny [ID]", "Deny a request; with no ID, ask about each that waits", answer)
 	cmd.Flags().StringVar(&answer.Reason, "reason", "", "tell the agent this `TEXT`")
 	cmd.Flags().BoolVar(&answer.Always, "always", false, "also add rules that deny these hosts")
 	return cmd

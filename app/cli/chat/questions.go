@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"paddock/app/cli/internal/card"
 	"paddock/app/cli/internal/describe"
 	"paddock/backend/api"
 	"paddock/backend/text/visible"
@@ -17,7 +18,7 @@ type questions struct {
 	waiting []api.Approval
 	told    map[string]bool
 
-	open    api.Approval
+	open    card.Question
 	replies chan typed // nil unless a question is open
 	cancel  func()
 }
@@ -62,13 +63,10 @@ func (q *questions) askNext(ctx context.Context) {
 }
 
 func (q *questions) ask(ctx context.Context, approval api.Approval) {
-	question := "Allow? y(es), n(o) [reason]: "
-	if len(approval.Offers) > 0 || approval.Kind == api.KindNetwork {
-		question = "Allow? y(es), a(lways), n(o) [reason]: "
-	}
 	replies := make(chan typed, 1)
 	ctx, q.cancel = context.WithCancel(ctx)
-	q.open, q.replies = approval, replies
+	q.open, q.replies = card.Question{Approval: approval}, replies
+	question := q.open.Prompt() + " "
 	go func() {
 		line, err := q.keyboard.ask(ctx, question)
 		replies <- typed{line, err}
@@ -81,35 +79,23 @@ func (q *questions) answer(ctx context.Context, reply typed) bool {
 	if q.replies = nil; reply.err != nil {
 		return false
 	}
-	answer, understood := parseAnswer(reply.line)
+	answer, understood := q.open.Parse(reply.line)
+	if q.open.Widen(reply.line) {
+		q.shown.aside("%s", strings.TrimSuffix(describe.Card(q.open.Approval), "\n"))
+	}
 	if !understood {
-		q.ask(ctx, q.open)
+		q.ask(ctx, q.open.Approval)
 		return true
 	}
-	answer.Hosts = q.open.Hosts
 	answered, err := q.Answer(ctx, q.open.ID, answer)
 	if err != nil {
 		q.Out.Note("%s", visible.Text(err.Error()))
 	}
 	if err != nil && !api.HasCode(err, api.CodeNotFound) {
-		q.ask(ctx, q.open)
+		q.ask(ctx, q.open.Approval)
 	}
 	if answered.Open != "" {
 		q.Out.Note("Open this address in a browser: %s", visible.Text(answered.Open))
 	}
 	return true
-}
-
-// parseAnswer allows only on a word that stands alone: "a better way is…" is no yes.
-func parseAnswer(line string) (answer api.Answer, understood bool) {
-	word, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
-	switch strings.ToLower(strings.TrimRight(word, ",.:")) {
-	case "y", "yes":
-		return api.Answer{Verdict: api.Allow}, rest == ""
-	case "a", "always":
-		return api.Answer{Verdict: api.Allow, Always: true}, rest == ""
-	case "n", "no":
-		return api.Answer{Verdict: api.Deny, Reason: strings.TrimSpace(rest)}, true
-	}
-	return answer, false
 }

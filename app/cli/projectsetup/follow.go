@@ -65,7 +65,7 @@ func ReadyForAgent(ctx context.Context, c *session.Session, sandbox api.Sandbox,
 // followSetup prints a set-up's output until it ends, also across a restart of the service. Ctrl-C leaves it running.
 func followSetup(ctx context.Context, c *session.Session, sandbox api.Sandbox, printer *setupPrinter) (api.Sandbox, error) {
 	name := sandbox.Name
-	defer progress.AnnounceApprovals(ctx, c, name, true)()
+	defer progress.AnnounceApprovals(ctx, c, name)()
 	defer progress.AnnouncePause(ctx, c, name)()
 	following, stop := context.WithCancel(ctx)
 	defer stop()

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"paddock/app/cli/internal/card"
 	"paddock/app/cli/internal/exit"
 	"paddock/app/cli/internal/flags"
 	"paddock/app/cli/internal/progress"
@@ -25,11 +26,6 @@ import (
 
 // Ctrl-], plain and as the two keyboard protocols that agents switch on report it.
 var detachKeys = [][]byte{{0x1d}, []byte("\x1b[93;5u"), []byte("\x1b[27;5;93~")}
-
-// resetModes undoes what a full-screen program may have left switched on.
-const resetModes = "\x1b[<u\x1b[>4m\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l" +
-	"\x1b[?2031l\x1b[?1047l\x1b[?25h\x1b[0m\x1b[?1l\x1b>\x1b[4l\x1b[?7h\x1b[?2026l\x1b[0 q\x1b(B\x0f" +
-	"\x1b7\x1b[r\x1b8\x1b[<u" // the margins move the cursor, and each screen has its own keyboard flags
 
 const reattachPatience = 30 * time.Second
 
@@ -72,10 +68,10 @@ func attach(ctx context.Context, c *session.Session, name string, first api.Atta
 			_ = process.Resize(terminal.Size())
 		}
 	})()
-	defer progress.AnnounceApprovals(ctx, c, name, false)()
+	screen := card.Over(ctx, c, name)
 	defer progress.AnnouncePause(ctx, c, name)()
 	// Until there is a process, what is typed waits in the terminal.
-	readKeys := sync.OnceFunc(func() { go forwardKeys(c.In.Stdin, &current, detach) })
+	readKeys := sync.OnceFunc(func() { go forwardKeys(screen, &current, detach) })
 	early := time.AfterFunc(2*time.Second, readKeys) // Ctrl-] must work even if none comes
 	defer early.Stop()
 
@@ -90,9 +86,9 @@ func attach(ctx context.Context, c *session.Session, name string, first api.Atta
 		readKeys()
 		_ = process.Resize(terminal.Size()) // it may have changed meanwhile
 		if len(open.Args) == 0 {
-			fmt.Fprint(c.Out.Stdout, resetModes, "\x1b[H\x1b[2J") // a redraw takes a plain and empty screen
+			screen.Clear()
 		}
-		return process.Wait(c.Out.Stdout, c.Out.Stderr)
+		return process.Wait(screen, screen)
 	}
 	code, err := show(first)
 	passing := func() bool {
@@ -112,7 +108,8 @@ func attach(ctx context.Context, c *session.Session, name string, first api.Atta
 			lost = time.Now()
 		}
 	}
-	fmt.Fprint(c.Out.Stdout, resetModes)
+	screen.Close()
+	fmt.Fprint(c.Out.Stdout, terminal.ResetModes)
 	restore()
 	if ctx.Err() != nil {
 		fmt.Fprintf(c.Out.Stdout, "\x1b[%dH\n", terminal.Size().Rows)

@@ -7,11 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"paddock/app/cli/agents"
+	"paddock/app/cli/internal/card"
 	"paddock/app/cli/internal/describe"
 	"paddock/app/cli/internal/exit"
 	"paddock/app/cli/internal/flags"
 	"paddock/app/cli/internal/progress"
 	"paddock/app/cli/internal/session"
+	"paddock/app/cli/internal/terminal"
 	"paddock/app/cli/projectsetup"
 	"paddock/backend/agent"
 	"paddock/backend/api"
@@ -77,10 +79,27 @@ func runCommand(c *session.Session) *cobra.Command {
 			once = once && !detached
 			return err
 		}
-		defer progress.AnnounceApprovals(ctx, c, sandbox.Name, !inTerminal(c))()
-		return execute(ctx, c, sandbox.Name, api.Command{Agent: true, Argv: extra, Stdin: true}, inTerminal(c))
+		return runOnce(ctx, c, sandbox.Name, extra)
 	}
 	return cmd
+}
+
+// runOnce runs an agent that ends with this command.
+func runOnce(ctx context.Context, c *session.Session, name string, args []string) error {
+	command := api.Command{Agent: true, Argv: args, Stdin: true}
+	if !inTerminal(c) {
+		defer progress.AnnounceApprovals(ctx, c, name)()
+		return execute(ctx, c, name, command, false)
+	}
+	command.TTY = new(terminal.Size())
+	process, err := c.Exec(ctx, name, command)
+	if err != nil {
+		return exit.NeverRan(err)
+	}
+	defer progress.AnnouncePause(ctx, c, name)()
+	screen := card.Over(ctx, c, name)
+	defer screen.Close()
+	return exit.PassOn(terminal.Join(process, true, screen, screen, screen))
 }
 
 // hasFreeTerminal reports whether an agent with arguments can run in the terminal that outlives this command.

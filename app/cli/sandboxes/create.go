@@ -50,7 +50,7 @@ func Create(ctx context.Context, c *session.Session, request api.CreateSandbox) 
 		return api.Sandbox{}, err
 	}
 	if request.Devcontainer != nil { // its build may want a host
-		defer progress.AnnounceApprovals(ctx, c, request.Name, true)()
+		defer progress.AnnounceApprovals(ctx, c, request.Name)()
 	}
 	stop := progress.ShowDownload(ctx, c, request.Name)
 	sandbox, err := c.Create(ctx, request)

@@ -13,8 +13,8 @@ import (
 
 // Card shows a waiting request. None of its text can steer the terminal.
 func Card(a api.Approval) string {
-	text := fmt.Sprintf("%s  %s: %s wants to %s\n", a.ID, a.Sandbox, a.Requester, a.Action)
-	line := func(label, value string) { text += fmt.Sprintf("  %-8s%s\n", label, visible.Text(value)) }
+	text := visible.Text(fmt.Sprintf("%s  %s: %s wants to %s", a.ID, a.Sandbox, a.Requester, a.Action)) + "\n"
+	line := func(label, value string) { text += fmt.Sprintf("  %-8s%s\n", visible.Text(label), visible.Text(value)) }
 	line(string(a.Kind), a.Subject)
 	if a.Cwd != "" {
 		line("in", a.Cwd)
@@ -37,7 +37,7 @@ func Card(a api.Approval) string {
 	for _, offer := range a.Offers {
 		line("always", "adds the rule: "+offer.Choices[0].Pattern)
 		for _, wider := range offer.Choices[1:] {
-			line("", "or, with --rule: "+wider.Pattern)
+			line("", "or, if widened: "+wider.Pattern)
 		}
 	}
 	return text

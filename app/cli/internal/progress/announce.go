@@ -12,27 +12,16 @@ import (
 	"paddock/backend/api"
 )
 
-// AnnounceApprovals tells the person about a sandbox's requests while its agent
-// has the terminal: in print, or else by the bell and the terminal's title.
-func AnnounceApprovals(ctx context.Context, c *session.Session, name string, inPrint bool) (stop func()) {
+// AnnounceApprovals prints a sandbox's requests as they come, and how to answer them.
+func AnnounceApprovals(ctx context.Context, c *session.Session, name string) (stop func()) {
 	ctx, stop = context.WithCancel(ctx)
-	told, titled := map[string]bool{}, false
+	told := map[string]bool{}
 	go c.Follow(ctx, func(state api.State) {
-		waiting := slices.DeleteFunc(state.Approvals, func(a api.Approval) bool { return a.Sandbox != name })
-		for _, approval := range waiting {
-			switch {
-			case told[approval.ID]:
-			case inPrint:
+		for _, approval := range state.Approvals {
+			if approval.Sandbox == name && !told[approval.ID] {
+				told[approval.ID] = true
 				c.Out.Note("%sAnswer with `paddock approve %s` or `paddock deny %[2]s`.", describe.Card(approval), approval.ID)
-			default:
-				fmt.Fprintf(c.Out.Stderr, "\a\x1b]2;Waiting for you: paddock approve %s\a", approval.ID)
-				titled = true
 			}
-			told[approval.ID] = true
-		}
-		if titled && len(waiting) == 0 {
-			fmt.Fprintf(c.Out.Stderr, "\x1b]2;%s\a", name)
-			titled = false
 		}
 	}, func(error) {})
 	return stop

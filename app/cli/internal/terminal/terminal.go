@@ -9,6 +9,11 @@ import (
 	"paddock/backend/api"
 )
 
+// ResetModes undoes what a full-screen program may have left switched on.
+const ResetModes = "\x1b[<u\x1b[>4m\x1b[?1000l\x1b[?1002l\x1b[?1003l\x1b[?1006l\x1b[?1004l\x1b[?2004l" +
+	"\x1b[?2031l\x1b[?1047l\x1b[?25h\x1b[0m\x1b[?1l\x1b>\x1b[4l\x1b[?7h\x1b[?2026l\x1b[0 q\x1b(B\x0f" +
+	"\x1b7\x1b[r\x1b8\x1b[<u" // the margins move the cursor, and each screen has its own keyboard flags
+
 // Size is that of the terminal, or 80 by 24 if there is none.
 func Size() api.Size {
 	for _, file := range []*os.File{os.Stdout, os.Stderr, os.Stdin} { // output may go through a pipe
