@@ -47,7 +47,7 @@ func run(args []string) error {
 		case "bridge":
 			return guest.Bridge()
 		case link.SFTPCommand:
-			return sftp.Serve()
+			return sftp.Serve(os.Stdin, os.Stdout)
 		case "turn":
 			return hooks.ReportTurn(os.Stdin)
 		case "hook":

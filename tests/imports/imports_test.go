@@ -134,7 +134,8 @@ func TestImportsRunOneWay(t *testing.T) {
 func TestOnlyTheServiceLinksAnEngine(t *testing.T) {
 	for program, linked := range list(t, "linux", "Deps", ".", "./app/tray", "./app/guest") {
 		for _, dependency := range linked {
-			if hasAnyPrefix(dependency, engineLibraries...) || program == "paddock/app/guest" && dependency == "net/http" {
+			heavy := dependency == "net/http" || dependency == "golang.org/x/crypto/ssh"
+			if hasAnyPrefix(dependency, engineLibraries...) || program == "paddock/app/guest" && heavy {
 				t.Errorf("%s links %s", program, dependency)
 			}
 		}

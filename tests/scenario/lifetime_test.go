@@ -56,6 +56,12 @@ func TestAnIdleSandboxStopsButNeverWhileInUse(t *testing.T) {
 			eventually(t, "the command", func() bool { return command.stdout.String() != "" })
 			return func() { keys.Close(); input.Close() }
 		},
+		"an SSH connection with no session": func(name string) func() {
+			u := p.withSSH()
+			login := u.begin(nil, "ssh", "-N", name+".paddock")
+			eventually(t, "the login", func() bool { return login.stderr.String() != "" }) // it tells of the refused reverse port
+			return func() { p.check(login.Process.Kill()) }
+		},
 		"a connection to a port": func(name string) func() {
 			p.sh(name, "setsid python3 -m http.server 18745 >/dev/null 2>&1 &")
 			var ports []api.Port

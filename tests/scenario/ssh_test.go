@@ -83,6 +83,10 @@ func TestSSHIntoASandbox(t *testing.T) {
 
 	u.copiesBothWays(host, folder)
 	here := p.folder("got")
+	p.hostShell(here, "mkdir -p tree/deep; echo leaf > tree/deep/file")
+	u.run("", "scp", "-r", here+"/tree", host+":~/copied")
+	contains(t, u.run("ls -l copied\nget -r copied "+here+"/back", "sftp", "-b-", host), "drwxr-xr-x", " deep")
+	equal(t, "a folder, there and back", p.hostShell(here, "cat back/deep/file"), "leaf")
 	u.run("lcd "+here+"\ncd "+folder+"\nget .env\n-get hidden.txt\nln -s sent.bin link\nrm notes\n-put .env /etc/planted", "sftp", "-b-", host)
 	equal(t, "what SFTP sees", p.hostShell(here, "cat .env; cat hidden.txt 2>/dev/null; true"), p.sh(name, "cat .env"))
 	equal(t, "the key stays out", strings.Contains(p.hostShell(here, "cat .env"), "madeupmadeup"), false)

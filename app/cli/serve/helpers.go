@@ -1,6 +1,8 @@
 package serve
 
 import (
+	"os"
+
 	"github.com/spf13/cobra"
 
 	"paddock/app/cli/internal/session"
@@ -27,6 +29,6 @@ func hostGuestCommand() *cobra.Command {
 // sftpCommand is for a guest with host isolation, which is this program.
 func sftpCommand() *cobra.Command {
 	return &cobra.Command{Use: link.SFTPCommand, Hidden: true, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
-		return sftp.Serve()
+		return sftp.Serve(os.Stdin, os.Stdout)
 	}}
 }
