@@ -2,6 +2,7 @@
   import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
+  import OpenInEditor from '../editor/OpenInEditor.svelte'
   import { engineTitles } from '../engine/calls'
   import { tilde } from '../lib/format'
   import { statusOf } from '../lib/status'
@@ -54,6 +55,7 @@
     </div>
     <div class="row controls">
       {#if service.online}<Meters {sandbox} />{/if}
+      {#key sandbox.name}<OpenInEditor {sandbox} />{/key}
       {#if paused}
         <button disabled={!idle} onclick={() => turn('start')}>Resume</button>
       {:else if sandbox.state !== 'running' && sandbox.state !== 'preparing'}
