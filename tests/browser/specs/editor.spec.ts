@@ -26,6 +26,7 @@ test('Open in editor asks once before it changes the SSH config @local', async (
   const opened = () => (existsSync(inHome('opened')) ? readFileSync(inHome('opened'), 'utf8') : '')
   const folder = computer.folder('code/edited')
   await computer.run('create', 'edited', folder, '--isolation', 'host')
+  await computer.skipWizard()
   await app.open(computer)
   const button = (await app.showSandbox('edited')).header.getByRole('button', { name: 'Open in editor' })
   const dialog = app.page.getByRole('dialog')
