@@ -61,6 +61,7 @@ func TestSSHIntoASandbox(t *testing.T) {
 	t.Parallel()
 	p := on(t, "rootless")
 	folder := p.folder("shop")
+	p.hostShell(folder, "git init -q")
 	p.hostShell(folder, "echo STRIPE_KEY=sk_live_madeupmadeupmadeupmadeup > .env; echo private > hidden.txt; echo mine > notes")
 	name := p.create(folder, "--env", "COLOUR=green", "--hide", "hidden.txt")
 	u, host := p.withSSH(), name+".paddock"
@@ -103,6 +104,12 @@ func TestSSHIntoASandbox(t *testing.T) {
 	eventually(t, "the login", func() bool { return open.stdout.String() == "in\n" })
 	p.paddock("stop", name)
 	equal(t, "ssh fails with its sandbox", open.status() != 0, true)
+
+	hook := filepath.Join(folder, ".git/hooks/pre-commit")
+	p.hostShell(here, "echo true > hook; chmod +x hook")
+	u.begin(nil, "scp", here+"/hook", host+":"+hook).status() // the guard may take it from under scp
+	p.awaitApproval(name)
+	eventually(t, "the hook of the first use to be set aside", func() bool { return !exists(hook) })
 }
 
 func (u sshUser) usesATerminal(host, folder string) {

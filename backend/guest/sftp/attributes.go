@@ -78,7 +78,7 @@ func (a attributes) apply(path string, file *os.File) error {
 func (r reply) attributes(info fs.FileInfo) reply {
 	stat, modified := info.Sys().(*syscall.Stat_t), uint32(info.ModTime().Unix())
 	return r.uint32(hasSize|hasOwner|hasMode|hasTimes).uint64(uint64(info.Size())).
-		uint32(stat.Uid, stat.Gid, uint32(stat.Mode), modified, modified)
+		uint32(stat.Uid, stat.Gid, uint32(stat.Mode), modified, modified) //nolint:unconvert // macOS has 16 bits
 }
 
 func described(info fs.FileInfo, err error) reply {
