@@ -52,6 +52,8 @@ test('long names, 50 sandboxes and 100,000 activity rows stay usable @local', as
   await test.step('the keyboard gets past the list', async () => {
     await sidebar.getByRole('button', { name: 'Go to the page' }).press('Enter')
     await page.keyboard.press('Tab')
+    await expect(page.getByRole('button', { name: 'Open in editor' })).toBeFocused()
+    await page.keyboard.press('Tab')
     const stop = page.getByRole('button', { name: 'Stop' })
     await expect(stop).toBeFocused()
     await expect(stop).toBeInViewport({ ratio: 1 })
