@@ -37,7 +37,7 @@ func Card(a api.Approval) string {
 	for _, offer := range a.Offers {
 		line("always", "adds the rule: "+offer.Choices[0].Pattern)
 		for _, wider := range offer.Choices[1:] {
-			line("", "or, if widened: "+wider.Pattern)
+			line("", "or instead: "+wider.Pattern)
 		}
 	}
 	return text
