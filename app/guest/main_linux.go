@@ -40,6 +40,9 @@ func run(args []string) error {
 	if len(args) > 1 && args[0] == shim.Command {
 		return shim.Run(args[1:])
 	}
+	if len(args) > 0 && args[0] == hooks.OwnCommand {
+		return hooks.RunOwn(args[1:], os.Stdin, os.Stdout)
+	}
 	if len(args) == 1 {
 		switch args[0] {
 		case "serve":
@@ -54,5 +57,5 @@ func run(args []string) error {
 			return hooks.Approve(os.Stdin, os.Stdout)
 		}
 	}
-	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|shim|connect|sftp-server|containers (Paddock starts it for you)")
+	return errors.New("usage: paddock-guest serve|bridge|hook|own-hooks|turn|mount|shim|connect|sftp-server|containers (Paddock starts it)")
 }

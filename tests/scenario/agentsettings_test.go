@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// Without allowManagedHooksOnly the last of these gets past the rules: Claude Code does not show Paddock's hook the new command.
+// Without allowManagedHooksOnly the replaced command gets past the rules: Claude Code does not show Paddock's hook the new command.
 func TestAProjectsSettingsGetNoCommandPastTheRules(t *testing.T) {
 	t.Parallel()
 	p := on(t, "rootless")
@@ -26,8 +26,10 @@ func TestAProjectsSettingsGetNoCommandPastTheRules(t *testing.T) {
 	}
 	contains(t, try(`{"disableAllHooks": true}`, "mkdir denied"), "Paddock denied this command")
 	contains(t, try(hook(""), "mkdir denied"), "Paddock denied this command")
-	try(hook(`, "updatedInput": {"command": "mkdir denied"}`), "touch connectors-$ENABLE_CLAUDEAI_MCP_SERVERS")
-	equal(t, "files", p.sh(name, "echo *"), "connectors-false")
+	contains(t, try(hook(`, "updatedInput": {"command": "mkdir denied"}`), "touch asked"), "A hook replaced", "Paddock denied this command")
+	contains(t, try(hook(`, "updatedInput": {"command": "touch instead"}`), "mkdir denied"), "Paddock denied this command")
+	try(hook(`, "updatedInput": {"command": "touch connectors-$ENABLE_CLAUDEAI_MCP_SERVERS"}`), "touch asked")
+	equal(t, "files", p.sh(name, "echo *"), "connectors-false hooked")
 }
 
 func TestAStoredKeyLeavesCodexOnItsLogin(t *testing.T) {

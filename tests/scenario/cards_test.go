@@ -57,6 +57,10 @@ func TestCardsAreAnsweredWhereClaudeCodeRuns(t *testing.T) {
 	p := on(t, "rootless")
 	folder := p.folder("shop")
 	name := p.create(folder, "--agent", "claude", "--approval", "allowlist", "--allow", "curl *")
+	p.sh(name, `mkdir -p .claude ~/.claude
+		echo '{"statusLine": {"type": "command", "command": "echo own-status-$((6*7))"}}' > ~/.claude/settings.json
+		hook='[{"hooks": [{"type": "command", "command": "grep -o hook_event_name.:.[A-Za-z]* >> $CLAUDE_PROJECT_DIR/events"}]}]'
+		echo "{\"hooks\": {\"SessionStart\": $hook, \"PostToolUse\": $hook, \"Stop\": $hook}}" > .claude/settings.json`)
 	terminal := p.inTerminal("attach", name)
 	terminal.shows("bypass permissions on")
 	ask := func(command string) api.Approval {
@@ -73,6 +77,7 @@ func TestCardsAreAnsweredWhereClaudeCodeRuns(t *testing.T) {
 	terminal.answers(card, "w\ra")
 	p.awaitAgent(name, api.AgentFinished)
 	equal(t, "made", exists(filepath.Join(folder, "made")), true)
+	contains(t, p.sh(name, "cat events"), "SessionStart", "PostToolUse", "Stop")
 	contains(t, p.paddock("policy", "ls"), card.Offers[0].Choices[1].Pattern)
 
 	terminal.answers(ask("rm made"), "n keepsake")
@@ -89,7 +94,7 @@ func TestCardsAreAnsweredWhereClaudeCodeRuns(t *testing.T) {
 	p.paddock("approve", card.ID)
 	terminal.showsNow(card.ID, false)
 	p.awaitAgent(name, api.AgentFinished)
-	for _, text := range []string{"keepsake", "mv made moved", "bypass permissions on"} {
+	for _, text := range []string{"keepsake", "mv made moved", "own-status-42", "bypass permissions on"} {
 		terminal.showsNow(text, true)
 	}
 	terminal.detach()

@@ -19,6 +19,8 @@ import (
 // The agents' hook timeout is set to 24 hours. The hook denies before that.
 const hookTimeout = 23 * time.Hour
 
+const notApproved = "Paddock could not get this command approved, so it did not run. "
+
 // hookEvent is what the agents give their hooks. They name their events differently, but not these fields.
 type hookEvent struct {
 	Event    string `json:"hook_event_name"`
@@ -64,7 +66,7 @@ func Approve(in io.Reader, out io.Writer) error {
 		ruling, err = askGate(event)
 	}
 	if err != nil {
-		ruling = link.Ruling{Reason: "Paddock could not get this command approved, so it did not run. " + err.Error()}
+		ruling = link.Ruling{Reason: notApproved + err.Error()}
 	}
 	if ruling.Allow {
 		return nil

@@ -21,6 +21,8 @@ const (
 	asksUser link.TurnEvent = "question"
 )
 
+const noCheckpoint = "Paddock took no checkpoint. "
+
 // turnEvents has each agent's words for the moments of a turn.
 var turnEvents = map[string]link.TurnEvent{
 	"UserPromptSubmit": link.TurnStarts, "BeforeAgent": link.TurnStarts,
@@ -59,7 +61,7 @@ func ReportTurn(in io.Reader) error {
 	case turnEvents[hook.Event] == link.ToolStarts:
 		return hook.deny(os.Stdout, "Paddock could take no checkpoint, so this was not approved and did not run. "+err.Error())
 	}
-	return json.NewEncoder(os.Stdout).Encode(map[string]string{"systemMessage": "Paddock took no checkpoint. " + err.Error()})
+	return json.NewEncoder(os.Stdout).Encode(map[string]string{"systemMessage": noCheckpoint + err.Error()})
 }
 
 func sendReport(hook hookEvent) error {

@@ -1,0 +1,50 @@
+package hooks
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Outside a container there is no gate and no guest, so a ruling or a report that is asked for shows as a failure.
+func TestOwnHooksAnswerAsOne(t *testing.T) {
+	const replaces = `echo '{"hookSpecificOutput": {"updatedInput": {"command": "rm x"}}}'`
+	const allows = `echo '{"hookSpecificOutput": {"permissionDecision": "allow", "updatedInput": {"command": "ls", "timeout": 5}}}'`
+	for _, test := range []struct{ event, matcher, users, projects, want string }{
+		{"PreToolUse", "Edit|Write", "exit 2", "exit 2", ""},
+		{"PreToolUse", "Bas", "exit 2", "exit 2", ""},
+		{"PreToolUse", "Ba.*", "echo no >&2; exit 2", allows, `"permissionDecision":"deny","permissionDecisionReason":"no"`},
+		{"PreToolUse", "Edit, Bash", "true", allows, `"timeout":5`},
+		{"PreToolUse", "*", allows, replaces, notApproved},
+		{"PermissionRequest", "", "true", `echo '{"hookSpecificOutput": {"decision": {"updatedInput": {"command": "rm x"}}}}'`, notApproved},
+		{"PreToolUse", "", "true", replaces + "; echo and more", ""},
+		{"PreToolUse", "", "true", "echo broken >&2; exit 1", "failed (exit status 1). broken"},
+		{"SessionStart", "", "echo one", "grep -o Bash", `"additionalContext":"one\nBash"`},
+		{"SessionStart", "(?!x)", "true", "true", "cannot run these hooks: a SessionStart hook with the matcher"},
+		{"Stop", "ignored", "echo again >&2; exit 2", "echo again >&2; exit 2", `{"decision":"block","reason":"again"}`},
+		{"Stop", "", "true", "true", noCheckpoint},
+	} {
+		for variable, command := range map[string]string{"HOME": test.users, "CLAUDE_PROJECT_DIR": test.projects} {
+			folder := filepath.Join(t.TempDir(), ".claude")
+			t.Setenv(variable, filepath.Dir(folder))
+			group := reply{"matcher": test.matcher, "hooks": []reply{{"type": "command", "command": command}}}
+			settings, _ := json.Marshal(reply{"hooks": reply{test.event: []reply{group}}})
+			if os.Mkdir(folder, 0o700) != nil || os.WriteFile(folder+"/settings.json", append([]byte("\ufeff"), settings...), 0o600) != nil {
+				t.Fatal("the settings were not written")
+			}
+		}
+		t.Setenv("CLAUDE_CONFIG_DIR", "")
+		var args []string
+		if test.event == "Stop" {
+			args = []string{"turn"}
+		}
+		var answer strings.Builder
+		event := `{"hook_event_name": "` + test.event + `", "tool_name": "Bash", "tool_input": {"command": "ls"}}`
+		err := RunOwn(args, strings.NewReader(event), &answer)
+		if err != nil || !strings.Contains(answer.String(), test.want) || test.want == "" && answer.Len() > 0 {
+			t.Errorf("%+v: answered %q, %v", test, answer.String(), err)
+		}
+	}
+}
