@@ -17,6 +17,7 @@
   import NotCopied from './NotCopied.svelte'
   import OpenPending from './OpenPending.svelte'
   import Panes from './Panes.svelte'
+  import Places from './Places.svelte'
   import { keepFresh, unlessSame } from './refresh.svelte'
   import { Selection } from './selection.svelte'
 
@@ -138,7 +139,7 @@
     {/if}
   </Panes>
   <div class="row">
-    <p class="grow dim">{chosen.length ? '' : 'Tick what you want to apply.'}</p>
+    <p class="grow dim">{chosen.length ? '' : 'Tick what to apply. Your folder changes only then.'}</p>
     {#if deletions}<span class="tag bad">{count(deletions, 'deletion')}</span>{/if}
     {#if risky}<span class="tag warn">{figure(risky)} can run code</span>{/if}
     {#if ignored.length}
@@ -148,9 +149,10 @@
         verb="Give up"
         action={async () => void (await apply([], [], ignored))}
       >
+        <Places lead="They are in" folders={ignored.map(({ folder }) => folder)} />
         <p>
-          They stay in the copy, are no longer listed, and are deleted with the sandbox. One that changes
-          again is listed again.
+          They stay there, are no longer listed, and are deleted with the sandbox. One that changes again is
+          listed again.
         </p>
         <p>To keep one, tick it first.</p>
       </Confirm>

@@ -1,65 +1,185 @@
+<!-- @component The lines of any diff, of any length. In the Changes tab, they can be selected and commented on. -->
 <script lang="ts">
-  import { count } from '../lib/format'
-  import type { Diff, DiffLine } from './calls'
-  import { grammarFor } from './languages'
-  import LineText from './LineText.svelte'
-  import { firstRows, hunksOf, type Token } from './rows'
+  import { tick, untrack } from 'svelte'
+  import { SvelteSet } from 'svelte/reactivity'
+  import { keyOf, type Diff, type DiffLine, type SharedPath } from './calls'
+  import CommentCard from './CommentCard.svelte'
+  import { anchorOf, locate, startOf, type Comment } from './comments'
+  import { getTab } from './context'
+  import DiffRows, { type Picking } from './DiffRows.svelte'
+  import { onKeys } from './keys'
+  import { pairsOf } from './pairs'
+  import { gapsOf, hunksOf, linesIn, type Gap, type Row } from './rows'
 
-  let { diff }: { diff: Pick<Diff, 'path' | 'type' | 'hunks'> } = $props()
+  interface Props {
+    diff: Pick<Diff, 'path' | 'type' | 'hunks'>
+    /** The new file's text, from which the lines between the hunks can be shown. */
+    whole?: string
+    sideBySide?: boolean
+    /** The file that comments are about. */
+    file?: SharedPath
+  }
+  let { diff, whole, sideBySide = false, file }: Props = $props()
 
-  const pageSize = 400
-  const signs = { same: '', added: '+', removed: '−' }
-  let rows = $state(pageSize)
-  let colours = $state.raw<Map<DiffLine, Token[]>>()
-  const hunks = $derived(hunksOf(diff))
-  const shown = $derived(firstRows(hunks, rows))
-  const left = $derived(hunks.flat().length - shown.flat().length)
+  const rowsPerPart = 100
+  const tab = untrack(() => file && getTab())
+  const asked = new SvelteSet<number>()
+  let scroller = $state<HTMLElement>()
+  let dragging = false
 
-  $effect(() => {
-    const [path, lines] = [diff.path, shown]
-    if (diff.type !== 'file' || !grammarFor(path)) return
-    let wanted = true
-    import('./highlight')
-      .then(({ highlight }) => (wanted ? highlight(path, lines) : undefined))
-      .then((coloured) => wanted && (colours = coloured))
-      .catch(() => undefined) // the text is whole without its colours
-    return () => (wanted = false)
+  const comments = $derived(tab?.drafts.all.filter((comment) => file && keyOf(comment) === keyOf(file)) ?? [])
+  const wholeLines = $derived(whole?.match(/[^\n]*\n|[^\n]+/g) ?? [])
+  // A list that is read again brings a new diff with the same hunks.
+  const given = $derived(diff.hunks)
+  const gaps = $derived(gapsOf({ hunks: given }, wholeLines.length))
+  const holds = (gap: Gap, { end: { new: at = 0, text } }: Comment) =>
+    at >= gap.new && at < gap.new + gap.count && startOf(wholeLines[at - 1] ?? '') === text
+  // As text, so that typing a comment does not lay the rows out again.
+  const opened = $derived(
+    gaps
+      .map((gap) => Number(!!whole && (asked.has(gap.new) || comments.some((one) => holds(gap, one)))))
+      .join(''),
+  )
+  // Each gap, empty while it is closed, and then the hunk after it.
+  const runs = $derived(
+    hunksOf({
+      hunks: gaps.flatMap((gap, at) => [
+        { lines: opened[at] === '1' ? linesIn(gap, wholeLines) : [] },
+        given[at] ?? { lines: [] },
+      ]),
+    }),
+  )
+  const lines = $derived(runs.flat())
+  const places = $derived(new Map(lines.map((line, at) => [line, at])))
+  const pairs = $derived(runs.map(pairsOf))
+  const partners = $derived(
+    new Map(
+      pairs
+        .flat()
+        .flatMap(([old, now]) =>
+          old && now && old !== now ? [[old, now] as const, [now, old] as const] : [],
+        ),
+    ),
+  )
+  const parts = $derived.by(() => {
+    const rows = runs.flatMap((run, at): Row[] => {
+      const gap = at % 2 || run.length ? undefined : gaps[at / 2]
+      if (gap) return gap.count > 0 && (at || whole) ? [gap] : []
+      return sideBySide ? (pairs[at] ?? []) : run.map((line) => [line])
+    })
+    return Array.from({ length: Math.ceil(rows.length / rowsPerPart) }, (_, at) =>
+      rows.slice(at * rowsPerPart, (at + 1) * rowsPerPart),
+    )
   })
+  const digits = $derived(
+    String(lines.reduce((most, line) => Math.max(most, line.old ?? 0, line.new ?? 0), 0)).length,
+  )
+  const placed = $derived(comments.map((comment) => ({ comment, line: locate(comment, lines) })))
 
-  const first = (hunk?: DiffLine[]) => hunk?.find((line) => line.old)?.old ?? 0
-  const last = (hunk?: DiffLine[]) => hunk?.findLast((line) => line.old)?.old ?? 0
+  /** Where the selection began, and where it has got to. It is for these very lines. */
+  let selected = $derived<{ from: number; to: number } | undefined>(void lines)
+  const [first, last] = $derived(
+    selected ? [Math.min(selected.from, selected.to), Math.max(selected.from, selected.to)] : [-1, -1],
+  )
+  const cursor = $derived(selected && lines[selected.to])
+  const partOf = (line?: DiffLine) =>
+    line ? parts.findIndex((rows) => rows.some((row) => Array.isArray(row) && row.includes(line))) : NaN
+  const cursorPart = $derived(partOf(cursor))
+
+  function select(to: number, extend: boolean) {
+    selected = { from: extend && selected ? selected.from : to, to }
+  }
+
+  async function go(to: number, extend: boolean, block: ScrollLogicalPosition) {
+    if (!lines[to]) return
+    select(to, extend)
+    scroller?.focus({ preventScroll: true })
+    await tick()
+    scroller?.querySelector('[data-cursor]')?.scrollIntoView({ block })
+  }
+
+  function goToChange(step: 1 | -1) {
+    const begins = (at: number) => lines[at]?.kind !== 'same' && (lines[at - 1]?.kind ?? 'same') === 'same'
+    let at = (selected?.to ?? -1) + step
+    while (lines[at] && !begins(at)) at += step
+    return go(at, false, 'center')
+  }
+
+  async function comment() {
+    if (!selected) await goToChange(1)
+    if (file && selected) tab?.drafts.begin(file, anchorOf(lines.slice(first, last + 1)), tab.turn)
+  }
+
+  function onkeydown(event: KeyboardEvent) {
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key]
+    if (!file || !step || event.target !== scroller) return
+    event.preventDefault()
+    void go(selected ? selected.to + step : firstInView(), event.shiftKey, 'nearest')
+  }
+
+  function firstInView(): number {
+    const top = scroller?.getBoundingClientRect().top ?? 0
+    const drawn = [...(scroller?.querySelectorAll<HTMLElement>('[data-place]') ?? [])]
+    return Number(drawn.find((cell) => cell.getBoundingClientRect().top >= top)?.dataset.place ?? 0)
+  }
+
+  const picking: Picking = {
+    placeOf: (line) => places.get(line) ?? 0,
+    has: (place) => place >= first && place <= last,
+    isCursor: (line) => line === cursor,
+    press: (place, extend) => ((dragging = true), select(place, extend)),
+    enter: (place) => dragging && select(place, true),
+    choose: (place) => (select(place, false), comment()),
+  }
+
+  function release() {
+    if (dragging) void comment()
+    dragging = false
+  }
+
+  const shortcuts = onKeys({ n: () => goToChange(1), p: () => goToChange(-1), c: comment })
+  const leave = () => scroller?.focus({ preventScroll: true })
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_tabindex (the keyboard must be able to scroll it) -->
-<div class="scroll" role="group" aria-label="Diff" tabindex="0">
-  <table>
-    {#each shown as hunk, index (index)}
-      <tbody>
-        {#if index}
-          <tr class="gap small dim">
-            <td colspan="3">{count(first(hunk) - last(shown[index - 1]) - 1, 'unchanged line')}</td>
-          </tr>
-        {/if}
-        {#each hunk as line, at (at)}
-          <tr class={line.kind}>
-            <td class="margin mono dim">{line.new ?? line.old}</td>
-            <td class="margin sign mono">{signs[line.kind]}</td>
-            <td class="text">
-              <LineText text={line.text} tokens={colours?.get(line)} />
-              {#if line.noNewline && diff.type !== 'link' && line.kind !== 'same'}
-                <span class="margin small dim">No line break at the end</span>
-              {/if}
-            </td>
-          </tr>
-        {/each}
-      </tbody>
-    {/each}
-  </table>
-  {#if left}
-    <button type="button" onclick={() => (rows += 2 * pageSize)}>
-      Show more ({count(left, 'line')} left)
-    </button>
-  {/if}
+<svelte:window
+  onkeydown={file && shortcuts}
+  onpointerup={release}
+  onpointercancel={() => (dragging = false)}
+/>
+
+{#snippet below(row: (DiffLine | undefined)[])}
+  {#each placed.filter(({ line }) => line && row.includes(line)) as { comment } (comment.id)}
+    <tr><td colspan={3 * row.length}><div class="comment"><CommentCard {comment} {leave} /></div></td></tr>
+  {/each}
+{/snippet}
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions (the keyboard moves in it) -->
+<div
+  class="scroll"
+  role="group"
+  aria-label="Diff"
+  tabindex="0"
+  style:--digits={digits}
+  bind:this={scroller}
+  {onkeydown}
+>
+  {#each placed.filter(({ line }) => !line) as { comment } (comment.id)}
+    <div class="comment"><CommentCard {comment} {leave} apart="its line is not in this diff" /></div>
+  {/each}
+  {#each parts as rows, at (at)}
+    <DiffRows
+      {rows}
+      {partners}
+      {sideBySide}
+      {scroller}
+      {below}
+      path={diff.path}
+      type={diff.type}
+      wanted={at === 0 || Math.abs(at - cursorPart) <= 1}
+      picking={file && picking}
+      open={whole ? (gap) => asked.add(gap.new) : undefined}
+    />
+  {/each}
 </div>
 
 <style>
@@ -67,42 +187,10 @@
     padding: 8px 0;
     outline-offset: -2px;
   }
-  table {
-    width: 100%;
-    border-collapse: collapse;
-  }
   td {
     padding: 0;
-    vertical-align: top;
   }
-  .margin {
-    padding-left: 14px;
-    text-align: right;
-    white-space: nowrap;
-    -webkit-user-select: none;
-    user-select: none;
-  }
-  .sign {
-    padding: 0 8px;
-  }
-  .text {
-    width: 100%;
-    padding-right: 12px;
-  }
-  span.margin {
-    padding: 0;
-  }
-  .added {
-    background: var(--soft);
-  }
-  .removed {
-    background: var(--bad-bg);
-  }
-  .gap td {
-    padding: 3px 14px;
-    background: var(--side);
-  }
-  button {
-    margin: 8px 14px;
+  .comment {
+    padding: 6px 10px;
   }
 </style>

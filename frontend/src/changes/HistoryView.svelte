@@ -136,6 +136,11 @@
     </button>
   {/if}
 </div>
+{#if since?.original}
+  <p class="note warn">
+    This checkpoint is of your own folder, not of the copy. An undo from it changes your files.
+  </p>
+{/if}
 {#if loss}
   {const { from } = $derived(loss)}
   <RestoreDeleted sandbox={name} {loss} done={report} {review} dismiss={() => dismiss(from)} />

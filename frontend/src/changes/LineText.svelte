@@ -2,16 +2,21 @@
 <script lang="ts">
   import { count } from '../lib/format'
   import Visible from '../ui/Visible.svelte'
+  import type { DiffLine } from './calls'
+  import { changedWords, markTokens } from './pairs'
   import { lineStart, type Token } from './rows'
 
-  let { text, tokens }: { text: string; tokens?: Token[] } = $props()
+  /** The partner is the line that this one replaced, or was replaced by. */
+  let { line, partner, tokens }: { line: DiffLine; partner?: DiffLine; tokens?: Token[] } = $props()
 
   let room = $state(lineStart)
-  const shown = $derived(tokens ?? [{ text: text.slice(0, room) }])
+  const { text } = $derived(line)
+  const changed = $derived(changedWords(line, partner))
+  const shown = $derived(markTokens(tokens ?? [{ text: text.slice(0, room) }], changed))
 </script>
 
 <code>
-  {#each shown as token, index (index)}<span data-scope={token.scope}>
+  {#each shown as token, index (index)}<span data-scope={token.scope} class={{ changed: token.changed }}>
       <Visible text={token.text} kind="output" />
     </span>{/each}
 </code>
@@ -72,7 +77,12 @@
   [data-scope='quote'] {
     color: var(--dim);
   }
+  .changed {
+    background: var(--word);
+    color: var(--text);
+  }
   button {
+    white-space: normal;
     margin: 2px 0 4px;
     padding: 2px 8px;
   }

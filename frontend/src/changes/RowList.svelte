@@ -1,4 +1,4 @@
-<!-- @component A list box of any length: only the rows in view are in the page. -->
+<!-- @component A list box, or a tree, of any length: only the rows in view are in the page. -->
 <script lang="ts" generics="Item">
   import type { Snippet } from 'svelte'
 
@@ -14,9 +14,11 @@
     /** Undefined for a row that has no tick box. */
     ticked?: (item: Item) => boolean | undefined
     tick?: (item: Item) => void
+    /** Makes it a tree. Only a row that can be opened, which press does, says whether it is. */
+    node?: (item: Item) => { level: number; expanded?: boolean }
     row: Snippet<[Item]>
   }
-  let { label, items, at = $bindable(0), height = 30, move, press, ticked, tick, row }: Props = $props()
+  let { label, items, at = $bindable(0), height = 30, move, press, ticked, tick, node, row }: Props = $props()
 
   const id = $props.id()
   const spare = 6
@@ -55,7 +57,9 @@
     const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: page, PageUp: -page, End: Infinity, Home: -Infinity }
     const step = steps[event.key as keyof typeof steps] as number | undefined
     if (item === undefined) return
+    const expanded = node?.(item).expanded
     if (step) go(current + step)
+    else if (expanded !== undefined && event.key === (expanded ? 'ArrowLeft' : 'ArrowRight')) press?.(item)
     else if (event.key === ' ' && ticked?.(item) !== undefined) tick?.(item)
     else if (event.key === 'Enter' || event.key === ' ') press?.(item)
     else return
@@ -63,7 +67,7 @@
   }
 
   function onclick({ target }: MouseEvent) {
-    const index = Number((target as Element).closest('[role=option]')?.getAttribute('aria-posinset')) - 1
+    const index = Number((target as Element).closest('[data-index]')?.getAttribute('data-index'))
     const item = items[index]
     if (item === undefined) return
     go(index)
@@ -72,9 +76,10 @@
   }
 </script>
 
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (both roles are interactive) -->
 <div
   class="list"
-  role="listbox"
+  role={node ? 'tree' : 'listbox'}
   aria-label={label}
   aria-activedescendant={current < 0 ? undefined : `${id}-${current}`}
   tabindex="0"
@@ -88,15 +93,19 @@
     {#each drawn as index (index)}
       {const item = $derived(items[index])}
       {#if item !== undefined}
+        {const place = $derived(node?.(item))}
         {const checked = $derived(ticked?.(item))}
         <div
           id="{id}-{index}"
           class={['row', { chosen: move && index === current, active: move || press }]}
-          role="option"
+          role={node ? 'treeitem' : 'option'}
+          data-index={index}
+          aria-level={place?.level}
+          aria-expanded={place?.expanded}
           aria-selected={index === current}
           aria-checked={checked}
-          aria-posinset={index + 1}
-          aria-setsize={items.length}
+          aria-posinset={node ? undefined : index + 1}
+          aria-setsize={node ? undefined : items.length}
           style:top="{index * height}px"
           style:height="{height}px"
         >

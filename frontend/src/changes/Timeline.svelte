@@ -9,6 +9,7 @@
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Visible from '../ui/Visible.svelte'
   import { historyApi, type Checkpoint } from './calls'
+  import Places from './Places.svelte'
   import RowList from './RowList.svelte'
   import TakeCheckpoint from './TakeCheckpoint.svelte'
   import { clock, timeline, type Moment } from './timeline'
@@ -95,6 +96,7 @@
             <p class={['clip', { strong: moment.key === current?.key }]}><Visible text={moment.title} /></p>
             <p class="small dim clip">{exactTime(moment.time)} · {detail(moment)}</p>
           </div>
+          {#if moment.checkpoint.original}<span class="tag warn">your folder</span>{/if}
           {#if moment.checkpoint.pinned}
             <span class="tag warn" title="It is never pruned.">before a mass deletion</span>
           {/if}
@@ -106,7 +108,7 @@
         <input type="checkbox" bind:checked={everyStep} onchange={loadAll} />Show every step and save
       </label>
       {#if current}
-        {const { id, time } = $derived(current.checkpoint)}
+        {const { id, time, folders, original } = $derived(current.checkpoint)}
         <Confirm
           opener="Delete the checkpoint of {clock(time)}…"
           title="Delete the checkpoint of {exactTime(time)}?"
@@ -116,9 +118,8 @@
               .forget(sandbox, id)
               .then(() => pick())}
         >
-          <p>
-            Your folder stays as it is. Versions of files that only this checkpoint holds are gone for good.
-          </p>
+          <Places lead="It is a checkpoint of" {folders} {original} />
+          <p>No file there changes. Versions of files that only this checkpoint holds are gone for good.</p>
         </Confirm>
       {/if}
     </div>

@@ -14,6 +14,7 @@
   import { clock } from './timeline'
   import Unfold from './Unfold.svelte'
   import PathResults from './PathResults.svelte'
+  import Places from './Places.svelte'
   import { tally, willDo, withRefs, type PathResult } from './words'
 
   interface Props {
@@ -128,6 +129,11 @@
         {exact ? 'It is as it was then.' : 'None of this is the sandbox’s work, so an undo leaves it alone.'}
       </p>
     {/if}
+    {#if steps.length}<Places
+        lead="This changes"
+        folders={steps.map(({ folder }) => folder)}
+        original={plan.value.since?.original}
+      />{/if}
     {#if plan.value.notes.length}
       <div class="col tight dim">
         {#each plan.value.notes as note (note)}<p><Prose text={note} /></p>{/each}

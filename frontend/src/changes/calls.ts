@@ -7,18 +7,28 @@ export type Changes = Schemas['Changes']
 export type Checkpoint = Schemas['Checkpoint']
 export type Diff = Schemas['Diff']
 export type DiffLine = Schemas['DiffLine']
+export type FileSide = Schemas['FileSide']
 export type FileVersion = Schemas['FileVersion']
 export type Pending = Schemas['Pending']
 export type PendingChange = Schemas['PendingChange']
 export type PendingCommits = Schemas['PendingCommits']
 export type Protection = Schemas['Protection']
+export type Review = Schemas['Review']
+export type ReviewedFile = Schemas['ReviewedFile']
+export type Turn = Schemas['Turn']
 export type UndoPlan = Schemas['UndoPlan']
 export type UndoScope = Schemas['UndoScope']
 export type UndoStep = Schemas['UndoStep']
 export type Undone = Schemas['Undone']
 
-/** A change in a live folder, or one that waits in a copy. */
-export type Listed = Change & Pick<Partial<PendingChange>, 'conflict' | 'refusal'>
+/** A change in a live folder, in a task or a turn, or one that waits in a copy. */
+export type Listed = Change &
+  Pick<Partial<PendingChange>, 'conflict' | 'refusal'> &
+  Pick<ReviewedFile, 'from'>
+
+/** What is shown of one file, whichever list it is in. */
+export type Shown = Schemas['FileSides'] &
+  Partial<Pick<Diff, 'note' | 'oldMode' | 'newMode' | 'oldSize' | 'newSize'>>
 
 /** A path in a shared folder. */
 export interface SharedPath {
@@ -56,6 +66,18 @@ export const historyApi = ({ http }: Client) => ({
     call(http().POST(`${sandbox}/undo/plan`, { ...named(name), body })),
   undo: (name: string, plan: string, overwrite: SharedPath[] = []) =>
     call(http().POST(`${sandbox}/undo`, { ...named(name), body: { plan, overwrite } })),
+})
+
+/** With no turn, these are about the whole task. */
+export const reviewApi = ({ http }: Client) => ({
+  turns: (name: string) => call(http().GET(`${sandbox}/review/turns`, named(name))),
+  files: (name: string, turn?: number) => call(http().GET(`${sandbox}/review`, asking(name, { turn }))),
+  sides: (name: string, { folder, path, from }: ReviewedFile, turn?: number) =>
+    call(http().GET(`${sandbox}/review/file`, asking(name, { turn, folder, path, from }))),
+  revert: (name: string, { path, from }: ReviewedFile) =>
+    call(http().POST(`${sandbox}/task/revert`, { ...named(name), body: { path, from } })),
+  tell: (name: string, text: string) =>
+    call(http().POST(`${sandbox}/agent/prompts`, { ...named(name), body: { text } })),
 })
 
 const reviewed = ({ folder, path, hash = '' }: PendingChange) => ({ folder, path, hash })

@@ -1,9 +1,11 @@
 import { perSandbox, remember, sandboxKey } from '../lib/remember'
 import type { Applied, Undone } from './calls'
+import { Stored } from './stored.svelte'
 
 /** What the tab keeps of a sandbox while another one is shown, and over a reload. */
 interface Memory {
-  view?: 'apply' | 'history'
+  /** The name of a view, or the checkpoint before a turn, since a turn's number can change. */
+  view?: string
   /** The pending changes that are ticked, each in the version that was listed. A reload drops them. */
   ticked: ReadonlySet<string>
   lastApply?: { applied: Applied; undone?: Undone }
@@ -13,6 +15,8 @@ interface Memory {
 export const memoryOf = perSandbox((sandbox) =>
   remember<Memory>(`${sandboxKey(sandbox)} changes`, { ticked: new Set() }, ['ticked']),
 )
+
+export const layout = new Stored<'unified' | 'split'>('diff-layout', 'unified')
 
 const dismissal = (checkpoint: string) => `deletion-meant-${checkpoint}`
 

@@ -1,6 +1,10 @@
+import { bridge } from '../api/desktop'
 import type { Sandbox } from '../api/types'
 
-/** A value that outlasts a reload, and is the same in every tab. */
+// The window's origin is its own. In a browser, another program may get the port later, and read what was left.
+const storage = bridge ? localStorage : sessionStorage
+
+/** A value that outlasts a reload and, unlike what is only remembered, the closing of the window. */
 export class Stored<T> {
   #value: T
   /** The browser had no room for the last value, which then lasts only as long as the page. */
@@ -10,15 +14,7 @@ export class Stored<T> {
     private readonly key: string,
     empty: T,
   ) {
-    const read = (): T => {
-      try {
-        return JSON.parse(localStorage.getItem(key) ?? 'null') ?? empty
-      } catch {
-        return empty
-      }
-    }
-    this.#value = $state.raw(read())
-    window.addEventListener('storage', (event) => event.key === key && (this.#value = read()))
+    this.#value = $state.raw(JSON.parse(storage.getItem(key) ?? 'null') ?? empty)
   }
 
   get value() {
@@ -28,7 +24,7 @@ export class Stored<T> {
   set value(value) {
     this.#value = value
     try {
-      localStorage.setItem(this.key, JSON.stringify(value))
+      storage.setItem(this.key, JSON.stringify(value))
       this.unsaved = false
     } catch {
       this.unsaved = true
@@ -47,6 +43,6 @@ export function forgetAllBut(sandboxes: Sandbox[]) {
   if (!sandboxes[0]) return
   const machine = machineKey(sandboxes[0].location)
   const alive = sandboxes.map(sandboxKey)
-  for (const key of Object.keys(localStorage))
-    if (key.startsWith(machine) && !alive.some((start) => key.startsWith(start))) localStorage.removeItem(key)
+  for (const key of Object.keys(storage))
+    if (key.startsWith(machine) && !alive.some((start) => key.startsWith(start))) storage.removeItem(key)
 }

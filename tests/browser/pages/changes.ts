@@ -5,7 +5,7 @@ export class ChangesTab {
   readonly tab: Locator
   readonly panel: Locator
   readonly list: Locator
-  /** The list's rows that are in the page. */
+  /** The tree's files that are in the page. */
   readonly files: Locator
   readonly filter: Locator
   readonly change: Locator
@@ -13,18 +13,36 @@ export class ChangesTab {
   readonly dialog: Locator
   readonly outcome: Locator
   readonly rescue: Locator
+  readonly editor: Locator
+  readonly note: Locator
 
   constructor(page: Page) {
     this.tab = page.getByRole('tab', { name: 'Changes' })
     this.panel = page.getByRole('tabpanel')
-    this.list = page.getByRole('listbox', { name: 'Changed files' })
-    this.files = this.list.getByRole('option')
+    this.list = page.getByRole('tree', { name: 'Changed files' })
+    this.files = this.list.locator('[role=treeitem]:not([aria-expanded])')
     this.filter = page.getByRole('searchbox', { name: 'Filter by path' })
     this.change = page.getByRole('article', { name: 'Change' })
     this.diff = page.getByRole('group', { name: 'Diff' })
     this.dialog = page.getByRole('dialog')
     this.outcome = page.getByRole('region', { name: 'Outcome' })
     this.rescue = page.getByRole('region', { name: 'Deleted files' })
+    this.editor = this.diff.getByRole('textbox', { name: 'Comment' })
+    this.note = page.getByRole('textbox', { name: 'Note for the agent' })
+  }
+
+  /** Chooses a view, a turn or a layout. */
+  choose(name: string) {
+    return this.panel.getByRole('radio', { name, exact: true }).check()
+  }
+
+  /** The number of a line, such as "removed line 3". */
+  line(which: string) {
+    return this.diff.locator(`button[aria-label="Comment on ${which}"]`)
+  }
+
+  comment(lines: string) {
+    return this.diff.getByRole('group', { name: `Comment on ${lines}`, exact: true })
   }
 
   file(path: string) {

@@ -84,7 +84,11 @@ test('Changes shows what the sandbox did, and undoes it', async ({
     project.write('notes.txt', 'new')
     await expect(changes.file('notes.txt')).toContainText(/yours\s*new/)
     await expect(changes.file('cart.ts')).toContainText('yours too')
+    const name = changes.file('package.json').locator('.name')
+    await expect(changes.file('package.json')).toContainText(/yours too\s*can run code/)
+    expect(await name.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0)
     await changes.press('Undo all')
+    await expect(changes.dialog).toContainText(/This changes (your own|the) folder \S+code\/market/)
     await expect(changes.dialog).toContainText('2 conflicts')
     await expect(changes.listed('.git')).toContainText(/branch \w+ moved/)
     await expect(changes.listed('dist/app.js')).toBeHidden()
@@ -130,6 +134,8 @@ test('Changes shows what the sandbox did, and undoes it', async ({
     await changes.dialog.getByRole('option').nth(1).click()
     await changes.confirm('Put back')
     expect(project.read('notes.txt')).toBe('better draft')
+    await expect(changes.diff).toContainText('better draft')
+    await expect(changes.change).toContainText('Your save.')
   })
 
   await test.step('what is left out is listed, beside the space', async () => {
@@ -185,7 +191,7 @@ test('Changes shows what the sandbox did, and undoes it', async ({
   })
 
   await test.step('10,000 changed files take few rows', async () => {
-    const rows = () => app.page.getByRole('option').count()
+    const rows = () => app.page.locator('[role=option], [role=treeitem]').count()
     await changes.press('Last turn')
     await paddock.shell('later', 'mkdir many && cd many && seq -w 10000 | xargs touch')
     await expect(changes.panel).toContainText('10,000 changes')

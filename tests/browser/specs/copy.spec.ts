@@ -47,6 +47,7 @@ test('a copy’s work is applied as it was reviewed @remote', async ({ app, padd
 
   await test.step('the apply is taken back, and the files are pending again', async () => {
     await changes.press('Take it back…')
+    await expect(changes.dialog).toContainText('This changes your own folder ~/code/diary.')
     await changes.confirm('Undo')
     await expect(changes.outcome).toContainText('The apply is taken back.')
     await expect(changes.files).toHaveCount(3)
@@ -55,6 +56,23 @@ test('a copy’s work is applied as it was reviewed @remote', async ({ app, padd
       'mine\n',
       undefined,
     ])
+  })
+
+  await test.step('a checkpoint of the real folder says that it is one', async () => {
+    project.write('later.txt', 'mine\n')
+    await changes.choose('History')
+    await changes.press('Put back…')
+    await expect(changes.dialog).toContainText('This changes the sandbox’s copy of ~/code/diary')
+    await changes.dialog.press('Escape')
+    await changes.press(/^Since/)
+    await changes.listed('before an apply').click()
+    await expect(changes.panel).toContainText('This checkpoint is of your own folder')
+    await changes.press('Put back…')
+    await expect(changes.dialog).toContainText('This changes your own folder ~/code/diary.')
+    await app.audit('put-back-original')
+    await changes.confirm('Put back')
+    expect(project.read('later.txt')).toBeUndefined()
+    await changes.choose('To apply')
   })
 
   await changes.press('Apply as a branch')
