@@ -78,7 +78,7 @@
         class="number"
         tabindex="-1"
         title="Comment"
-        aria-label="Comment on {line.new ? '' : 'removed '}line {number}"
+        aria-label="Comment on {line.new ? '' : 'removed '}line {line.new ?? line.old}"
         data-place={place}
         data-cursor={picking.isCursor(line) || undefined}
         onpointerdown={({ button, shiftKey }) => button === 0 && picking.press(place, shiftKey)}

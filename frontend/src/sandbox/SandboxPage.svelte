@@ -61,7 +61,7 @@
   bind:this={tabList}
   {tabs}
   current={tab}
-  counts={{ changes: sandbox.history.changed, ports: sandbox.ports.length }}
+  counts={{ changes: sandbox.task?.files ?? sandbox.history.changed, ports: sandbox.ports.length }}
   hint={inTerminal ? 'F6 leaves the terminal' : ''}
   choose={(tab) => router.replace(sandboxHref(sandbox.name, tab))}
 />

@@ -38,7 +38,7 @@ export class ChangesTab {
 
   /** The number of a line, such as "removed line 3". */
   line(which: string) {
-    return this.diff.locator(`button[aria-label="Comment on ${which}"]`)
+    return this.diff.locator(`button[aria-label="Comment on ${which}"]`).first()
   }
 
   comment(lines: string) {
