@@ -26,6 +26,7 @@ export interface Bridge {
   SetInFront(inFront: boolean): Promise<void>
   /** On Linux alone. A PNG in base64, or empty. */
   ClipboardImage?(): Promise<string | null>
+  SaveWorkspace(location: string, id: string, name: string): Promise<string>
   PickFolder(): Promise<string>
   PickFile(): Promise<string>
   SaveFile(location: string, sandbox: string, path: string, zip: boolean): Promise<string>

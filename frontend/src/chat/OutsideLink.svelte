@@ -3,6 +3,7 @@
   import type { Snippet } from 'svelte'
   import { Task } from '../lib/task.svelte'
   import { openOutside } from '../ports/outside'
+  import Prose from '../ui/Prose.svelte'
 
   let { address, bare, children }: { address: string; bare: boolean; children: Snippet } = $props()
 
@@ -30,7 +31,7 @@
     role="alert"
   >
     {opening.problem.message}
-    {opening.problem.next}
+    <Prose text={opening.problem.next ?? ''} />
   </span>{/if}
 
 <style>

@@ -7,7 +7,7 @@ export type Entry = Schemas['FileEntry']
 export type Listing = Schemas['FileListing']
 
 /** A browser holds a download until it is whole. The window and the command line stream it. */
-const mostInBrowser = 2 * GB
+export const mostInBrowser = 2 * GB
 
 const at = (name: string, path: string) => ({ params: { path: { name }, query: { path } } })
 
@@ -54,13 +54,18 @@ export async function save(
   }
   const route = zip ? '/v1/local/sandboxes/{name}/files/zip' : '/v1/local/sandboxes/{name}/files/content'
   const content = await call<Blob | undefined>(http().GET(route, { ...at(name, path), parseAs: 'blob' }))
+  offerDownload(content, (path.split('/').at(-1) || name) + (zip ? '.zip' : ''))
+  return ''
+}
+
+/** Has the browser save it. */
+export function offerDownload(content: Blob | undefined, fileName: string) {
   const link = document.createElement('a')
   // The address has the app's origin, so the type must be one that is never shown as a page.
   link.href = URL.createObjectURL(new Blob(content ? [content] : [], { type: 'application/octet-stream' }))
-  link.download = (path.split('/').at(-1) || name) + (zip ? '.zip' : '')
+  link.download = fileName
   link.click()
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000)
-  return ''
 }
 
 /** A file that the page holds, or one that the window does. */

@@ -3,6 +3,7 @@
   import type { Problem } from '../api/types'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
+  import Prose from '../ui/Prose.svelte'
 
   let { report }: { report: Problem } = $props()
 
@@ -10,7 +11,7 @@
 </script>
 
 <section class="warn row" aria-label="Database">
-  <p class="grow" role="alert"><b>{report.message}</b> {report.next}</p>
+  <p class="grow" role="alert"><b>{report.message}</b> <Prose text={report.next ?? ''} /></p>
   <ProblemNote problem={task.problem} />
   <button type="button" onclick={() => task.run(() => call(localClient.http().DELETE('/v1/recovery')))}>
     Dismiss

@@ -21,6 +21,10 @@ test.each([
   ],
   ['Try again, or run `paddock doctor`.', 'Try again, or go to [Settings › Computer](#/settings/computer).'],
   ['No. `paddock start api` starts it again.', 'No. [The Start button](#/sandboxes/api) starts it again.'],
+  [
+    'Free space with `paddock disk api`, or raise the cap with `paddock set api --disk SIZE`.',
+    'Free space under [api’s Settings › Resources](#/sandboxes/api/settings/resources), or raise the cap there.',
+  ],
   ['List them with `paddock ls`.', 'List them in the sidebar.'],
   ['Run `paddock pair` there, or `git status`.', 'Run `paddock pair` there, or `git status`.'],
 ])('%s', (text, want) => expect(worded(text)).toBe(want))

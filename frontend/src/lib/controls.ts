@@ -95,12 +95,16 @@ export type Stretch = { kind: 'text' | 'code'; text: string } | { kind: 'link'; 
 export function pointToControls(text: string, scope?: Scope): Stretch[] {
   const stretches: Stretch[] = []
   let before = ''
+  let last: string | undefined
   text.split(/`([^`]+)`/).forEach((part, index) => {
     if (index % 2 === 0) return void (before += part)
     const control = scope && controlFor(part, scope)
     if (!control) {
       stretches.push({ kind: 'text', text: before }, { kind: 'code', text: part })
+    } else if (control.href && control.href === last && before.endsWith(' with ')) {
+      stretches.push({ kind: 'text', text: before.replace(/with $/, 'there') })
     } else {
+      last = control.href
       const lead = before
         .replace(/\bwith $/, `${control.preposition} `)
         .replace(/\b([Rr])un $/, (_, first) => (first === 'R' ? 'Go to ' : 'go to '))

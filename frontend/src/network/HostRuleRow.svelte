@@ -1,6 +1,7 @@
 <script lang="ts">
   import { pageHref } from '../lib/route'
   import RemoveRule from '../rules/RemoveRule.svelte'
+  import { settingsHref } from '../settings/address'
   import Visible from '../ui/Visible.svelte'
   import { originOf, type HostRule } from './hosts'
 
@@ -27,7 +28,7 @@
     {:else if rule.origin === 'key'}
       <a href={pageHref('keys')}>Keys</a>
     {:else if !rule.sandbox}
-      <a href={pageHref('settings')}>Settings</a>
+      <a href={settingsHref('Network')}>Settings</a>
     {/if}
   </span>
 </li>

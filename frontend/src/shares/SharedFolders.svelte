@@ -21,6 +21,7 @@
   import MoveFolder from './MoveFolder.svelte'
   import PrivateFolders from './PrivateFolders.svelte'
   import SharedFolder from './SharedFolder.svelte'
+  import Workdir from './Workdir.svelte'
 
   let { app, sandbox }: { app: State; sandbox: Sandbox } = $props()
 
@@ -71,6 +72,7 @@
       {/if}
     {/each}
     <Removed {removals} />
+    <Workdir {sandbox} {change} {shown} />
     {#if draft.folders.length}
       <div class="card col" role="group" aria-label="Folders to add">
         {#each draft.folders as folder (folder.path)}

@@ -7,6 +7,7 @@
   import Visible from '../ui/Visible.svelte'
   import { storageApi, type Stored } from './calls'
   import SaveImage from './SaveImage.svelte'
+  import SaveWorkspace from './SaveWorkspace.svelte'
   import { losses, nameOf } from './words'
 
   interface Props {
@@ -41,6 +42,7 @@
     {#if item.kept}<p class="dim">{item.kept}</p>{/if}
   </div>
   {#if item.kind === 'sandbox' && item.engine}<SaveImage sandbox={item.name} {saved} />{/if}
+  {#if item.kind === 'workspace'}<SaveWorkspace {item} />{/if}
   {#if !item.kept}
     <div onclosecapture={() => (unapplied = discard = false)}>
       <Confirm

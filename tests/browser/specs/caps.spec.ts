@@ -20,6 +20,21 @@ test('a sandbox at its caps says so, and is freed and changed in the window', as
   const largest = sandbox.panel.getByRole('list', { name: 'Largest' })
   await expect(largest).toContainText('/tmp/big')
   await app.audit('paused')
+
+  // The service's refusal names commands, and the window their control.
+  expectedErrors.push(refusedRequest)
+  await sandbox.show('Settings')
+  const hidden = sandbox.panel.getByRole('region', { name: 'Hidden files' })
+  await hidden.getByRole('textbox').fill('*.db')
+  await hidden.getByRole('button', { name: 'Hide', exact: true }).click()
+  const control = hidden.getByRole('link', { name: 'Settings › Resources' }).first()
+  await expect(control).toBeVisible()
+  await expect(hidden.getByRole('alert')).not.toContainText('paddock')
+  await app.audit('error-with-control')
+  await control.click()
+  await expect(sandbox.panel.getByRole('region', { name: 'Caps' })).toBeInViewport()
+  await sandbox.show('Terminal')
+
   await app.page.getByRole('tab', { name: 'Files' }).click()
   await expect(sandbox.panel).toContainText('This sandbox is paused.')
   await app.page.getByRole('tab', { name: 'Terminal' }).click()

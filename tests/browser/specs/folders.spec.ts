@@ -105,8 +105,16 @@ test('folders and hidden files are changed in Settings', async ({
   expect(await paddock.shell('store', `touch '${docs}/made' && cat /opt/package .env`)).toBe('kept\n')
   expect(existsSync(join(docs, 'made'))).toBe(true)
 
-  await folders.getByRole('button', { name: 'Remove ~/notes/My Docs' }).click()
+  await folders.getByRole('combobox', { name: 'Working directory' }).selectOption('~/notes/My Docs')
   await dialog.getByRole('button', { name: 'Go on' }).click()
+  await expect(folders).toContainText('now start in ~/notes/My Docs')
+  expect(await paddock.shell('store', 'pwd')).toBe(`${docs}\n`)
+  await app.audit('working-directory')
+
+  await folders.getByRole('button', { name: 'Remove ~/notes/My Docs' }).click()
+  await expect(dialog).toContainText(`Its working directory moves to ${store}.`)
+  await dialog.getByRole('button', { name: 'Go on' }).click()
+  await expect(folders).toContainText('now start in ~/code/store')
   await expect(folders).not.toContainText('My Docs')
   await expect(sandbox.state).toHaveText('Running')
   await expect(paddock.shell('store', `ls '${docs}'`)).rejects.toThrow('No such file')

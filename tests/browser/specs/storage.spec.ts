@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs'
 import { expect, refusedRequest, test } from '../support/test'
 
 test('a sandbox is saved as an image, an ephemeral one starts from it, and both are cleaned away', async ({
@@ -13,7 +14,20 @@ test('a sandbox is saved as an image, an ephemeral one starts from it, and both 
   const row = (section: string, name: string) =>
     page.getByRole('region', { name: section }).getByRole('group', { name, exact: true })
 
+  await paddock.run('create', 'scratch')
+  await paddock.shell('scratch', 'echo work > notes.txt')
+  await paddock.run('rm', 'scratch')
+
   await app.go('Storage')
+  const workspace = row('Workspaces that no sandbox uses', 'default/scratch')
+  const download = page.waitForEvent('download')
+  await workspace.getByRole('button', { name: 'Save as ZIP' }).click()
+  expect(readFileSync(await (await download).path(), 'latin1')).toContain('notes.txt')
+  await app.audit('workspace')
+  await workspace.getByRole('button', { name: 'Remove…' }).click()
+  await dialog.getByRole('button', { name: 'Remove', exact: true }).click()
+  await expect(workspace).toHaveCount(0)
+
   await expect(row('Checkpoints', '~/code/kit')).toContainText('In use by kit.')
   await row('Sandboxes', 'kit').getByRole('button', { name: 'Save as image' }).click()
   await expect(dialog).toContainText('Not in it: the home folder')
