@@ -72,6 +72,7 @@ test('Changes shows what the sandbox did, and undoes it', async ({
     await expect(changes.outcome).toContainText('Reverted 1 file.')
     await expect(changes.file('cart.ts')).toBeHidden()
     expect([project.read('src/cart.ts'), project.read('docs/old.md')]).toEqual([cart, undefined])
+    await app.page.reload()
     await changes.press('Take it back')
     await expect(changes.outcome).toContainText('The undo is taken back.')
     await expect(changes.outcome).toBeFocused()

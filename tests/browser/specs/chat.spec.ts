@@ -105,6 +105,9 @@ test('the built-in agent streams, asks in line, stops, and keeps what it says as
   await expect(talk).toBeHidden()
   await page.getByLabel('Conversations').selectOption({ index: 1 })
   await expect(talk).toContainText('the total ignores coupons')
+  await message.fill('not sent yet')
+  await page.reload()
+  await expect(message).toHaveValue('not sent yet')
 })
 
 test('beside a terminal agent the built-in one is a switch away', async ({ app }) => {

@@ -27,6 +27,11 @@ test('a sandbox gets the folders, caps and mode of the form', async ({ app, padd
   await form.root.getByRole('slider', { name: 'Disk' }).fill(String(3072 * MB))
   await form.option('Agent', 'Shell').check()
   await form.option('Commands', 'Always ask').check()
+  await app.page.reload()
+  // The size that the window first opens at, less its title bar.
+  await app.page.setViewportSize({ width: 1100, height: 690 })
+  for (const part of [form.option('Access to ~/code/blog', 'Live'), form.option('Agent', 'Shell'), form.cpu])
+    await expect(part).toBeInViewport({ ratio: 1 })
   await app.audit('new-sandbox')
   await form.start.click()
 
@@ -45,6 +50,8 @@ test('a sandbox gets the folders, caps and mode of the form', async ({ app, padd
   expect(await paddock.shell('blog', `touch post.md && cat ${readOnly}/plan.txt`)).toBe('the plan')
   expect(existsSync(join(live, 'post.md'))).toBe(true)
   await expect(paddock.shell('blog', `touch ${readOnly}/no`)).rejects.toThrow('Read-only file system')
+  await app.newSandbox()
+  await expect(form.name).toHaveValue('sandbox')
 })
 
 test('bad input is explained, and leaves no sandbox', async ({ app, paddock, expectedErrors }) => {

@@ -77,6 +77,22 @@ test('a laptop with no engine works on a server over SSH @local', async ({
     await expect(app.sidebar.getByRole('list', { name: tower })).toContainText('voyage')
   })
 
+  await test.step('New sandbox keeps its fields from one machine to the other', async () => {
+    const form = await app.newSandbox()
+    const access = (mode: string) => form.option('Access to ~/code/voyage', mode)
+    const setup = form.root.getByRole('textbox', { name: 'Set-up' })
+    await page.getByRole('radio', { name: 'Local' }).check()
+    await form.addFolder('~/code/voyage')
+    await form.name.fill('second')
+    await setup.fill('make deps')
+    await page.getByRole('radio', { name: 'Remote' }).check()
+    await expect(access('Copy')).toBeChecked()
+    await page.getByRole('radio', { name: 'Local' }).check()
+    await expect(access('Live')).toBeChecked()
+    await expect(form.name).toHaveValue('second')
+    await expect(setup).toHaveValue('make deps')
+  })
+
   await test.step('a namesake on this computer is another sandbox', async () => {
     await home.run('create', 'voyage', '--isolation', 'host')
     await app.sidebar.getByRole('list', { name: 'Local' }).getByRole('link').click()
