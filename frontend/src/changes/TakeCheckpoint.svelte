@@ -1,5 +1,7 @@
 <script lang="ts">
   import { getClient } from '../api/context'
+  import { remember } from '../lib/remember'
+  import { scopeKey } from '../lib/scope'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import { historyApi } from './calls'
@@ -8,13 +10,13 @@
 
   const client = getClient()
   const task = new Task()
-  let note = $state('')
+  const typed = remember(() => `${scopeKey(client.location, sandbox)} checkpoint`, { note: '' })
 
   function take(event: SubmitEvent) {
     event.preventDefault()
     return task.run(async () => {
-      await historyApi(client).take(sandbox, note.trim())
-      note = ''
+      await historyApi(client).take(sandbox, typed.note.trim())
+      typed.note = ''
       taken()
     })
   }
@@ -26,7 +28,7 @@
     aria-label="Note for the checkpoint"
     placeholder="A note, if you like"
     maxlength="200"
-    bind:value={note}
+    bind:value={typed.note}
   />
   <button aria-disabled={task.busy}>{task.busy ? 'Taking it…' : 'Take a checkpoint'}</button>
 </form>
