@@ -46,7 +46,6 @@
     grid-template-columns: auto minmax(0, 1fr);
     gap: 0 8px;
     align-items: baseline;
-    text-align: right;
   }
   .stacked input {
     grid-column: span 2;
