@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"paddock/backend/agent/policy"
 	"paddock/backend/api"
@@ -267,7 +268,7 @@ func (q *Queue) Waiting() []api.Approval {
 
 // Answer decides a request. The first answer counts; client says where it was given.
 func (q *Queue) Answer(id string, answer api.Answer, client string) (api.Answered, error) {
-	if len(answer.Reason) > maxReason {
+	if utf8.RuneCountInString(answer.Reason) > maxReason {
 		return api.Answered{}, api.Errorf(api.CodeTooLarge, "A reason can hold %d characters at most.", maxReason).Then("Shorten it.")
 	}
 	by := "you (" + client + ")"

@@ -1,6 +1,7 @@
 <script lang="ts">
   import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
+  import { remember, sandboxKey } from '../lib/remember'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'
@@ -14,7 +15,8 @@
   const client = getClient()
   const saving = new Task()
   const saved = $derived(sandbox.setup?.command ?? '')
-  let command = $derived(saved)
+  const typed = remember<{ command?: string }>(() => `${sandboxKey(sandbox)} set-up`, {})
+  const command = $derived(typed.command ?? saved)
   const changed = $derived(command.trim() !== saved)
   const stage = $derived(stageOf(sandbox.setup))
 
@@ -23,9 +25,18 @@
     saving.problem = undefined
   })
 
+  // Once it is saved, the box follows the sandbox again.
+  $effect(() => {
+    if (typed.command === saved) typed.command = undefined
+  })
+
   function save(event: SubmitEvent) {
     event.preventDefault()
-    if (changed) void saving.run(() => client.changeSandbox(sandbox.name, { setup: command }))
+    if (!changed) return
+    void saving.run(async () => {
+      const { setup } = await client.changeSandbox(sandbox.name, { setup: command })
+      typed.command = setup?.command ?? ''
+    })
   }
 </script>
 
@@ -36,7 +47,9 @@
       It stops at the first line that fails.
     </label>
     <div class="row">
-      <div class="grow col"><CommandInput id="setup" bind:command /></div>
+      <div class="grow col">
+        <CommandInput id="setup" bind:command={() => command, (text) => (typed.command = text)} />
+      </div>
       <button aria-disabled={!changed || saving.busy}>
         {saved && !command.trim() ? 'Clear' : 'Save and run'}
       </button>

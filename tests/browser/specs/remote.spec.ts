@@ -53,6 +53,8 @@ test('a laptop with no engine works on a server over SSH @local', async ({
     await wizard.button('Skip').click()
     await expect(page.getByRole('radio', { name: 'Always ask' })).toBeChecked()
     await page.getByRole('radio', { name: 'Ask unless allowed' }).check()
+    // They would allow the commands that are to ask below.
+    await page.getByRole('checkbox', { name: 'starter rules' }).uncheck()
     await wizard.button('Continue').click()
   })
 
