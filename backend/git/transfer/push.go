@@ -123,7 +123,7 @@ func (o *Original) pushLFS(ctx context.Context, remote, branch, tip string) (com
 func CheckGitHubCLI() error {
 	if _, err := exec.LookPath("gh"); err != nil {
 		return api.Errorf(api.CodeUnavailable, "A pull request takes the GitHub CLI, gh, which is not installed on this computer.").
-			Then("Install it and run `gh auth login`, or use --push and open the pull request yourself.")
+			Then("Install it and run `gh auth login`, or only push the branch (--push) and open the pull request yourself.")
 	}
 	return nil
 }

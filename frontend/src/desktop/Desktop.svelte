@@ -6,6 +6,7 @@
   import { service } from '../api/service.svelte'
   import { pageHref, sandboxHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
+  import { opened } from '../tasks/opened'
   import FolderDrop from './FolderDrop.svelte'
   import QuitDialog from './QuitDialog.svelte'
   import { neighbour } from './neighbour'
@@ -23,7 +24,7 @@
   function step(by: 1 | -1) {
     const { route } = router
     const shown = route.page === 'sandbox' ? { name: route.name, location: shownMachine.location } : undefined
-    const next = service.whole && neighbour(service.whole, shown, by)
+    const next = service.whole && neighbour(service.whole, shown, by, opened.all)
     if (next) router.go(sandboxHref(next.name, undefined, next.location))
   }
 

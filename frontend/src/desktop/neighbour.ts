@@ -1,5 +1,5 @@
 import type { State } from '../api/types'
-import { byName } from '../lib/format'
+import { arrange, type Project } from '../tasks/projects'
 
 interface Named {
   name: string
@@ -7,10 +7,14 @@ interface Named {
 }
 
 /** The sandbox above or below one in the sidebar, round the ends. From none, it is the first or the last. */
-export function neighbour(whole: Pick<State, 'sandboxes' | 'remotes'>, from: Named | undefined, by: 1 | -1) {
-  // This computer is no remote, and so comes first.
-  const rank = ({ location }: Named) => (whole.remotes ?? []).findIndex(({ name }) => name === location)
-  const listed = whole.sandboxes.toSorted((a, b) => rank(a) - rank(b) || byName(a, b))
+export function neighbour(
+  whole: Pick<State, 'sandboxes' | 'remotes'>,
+  from: Named | undefined,
+  by: 1 | -1,
+  opened: Project[] = [],
+) {
+  const { projects, rest } = arrange(whole, opened)
+  const listed = [...projects.flatMap(({ sandboxes }) => sandboxes), ...rest]
   const at = listed.findIndex(({ name, location }) => name === from?.name && location === from.location)
   return listed.at((at < 0 ? Math.min(by, 0) : at + by) % listed.length)
 }

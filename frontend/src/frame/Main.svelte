@@ -7,13 +7,17 @@
   import ApprovalsPage from '../approvals/ApprovalsPage.svelte'
   import NewSandboxPage from '../create/NewSandboxPage.svelte'
   import KeysPage from '../keys/KeysPage.svelte'
-  import { pageHref, sandboxHref } from '../lib/route'
+  import { pageHref, projectHref, sandboxHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
   import MachineSwitch from '../remotes/MachineSwitch.svelte'
   import RemoteBanner from '../remotes/RemoteBanner.svelte'
   import SandboxPage from '../sandbox/SandboxPage.svelte'
   import SettingsPage from '../settings/SettingsPage.svelte'
   import StoragePage from '../storage/StoragePage.svelte'
+  import { opened } from '../tasks/opened'
+  import OpenProject from '../tasks/OpenProject.svelte'
+  import ProjectPage from '../tasks/ProjectPage.svelte'
+  import { projectOf } from '../tasks/projects'
   import Sidebar from './Sidebar.svelte'
 
   let { app, whole }: { app: State; whole: State } = $props()
@@ -27,10 +31,17 @@
     const [asking] = whole.approvals
     const first =
       app.sandboxes.find(({ state }) => state === 'running') ?? app.sandboxes[0] ?? whole.sandboxes[0]
+    const project = first ? first.task && projectOf(first) : opened.all.at(-1)
     if (asking) router.replace(sandboxHref(asking.sandbox, undefined, asking.location))
+    else if (project) router.replace(projectHref(project.folder, project.holder))
     else if (first) router.replace(sandboxHref(first.name, undefined, first.location))
     // With no sandbox anywhere, someone who has a remote may well have no engine here.
     else if (!shownMachine.remote && service.remotes[0]) router.replace(pageHref('', service.remotes[0].name))
+  })
+
+  // So that a project outlasts its last task, wherever that was started.
+  $effect(() => {
+    for (const sandbox of whole.sandboxes) if (sandbox.task) opened.add(projectOf(sandbox))
   })
 
   // Were it always focusable, a click on the page would take the arrow keys from what scrolls in it.
@@ -62,6 +73,10 @@
         <p class="dim">It may have been removed. Pick another at the left, or make a new one.</p>
       </div>
     {/if}
+  {:else if route.page === 'project' && route.folder}
+    {#key `${shownMachine.location} ${route.folder}`}
+      <OnMachine location={shownMachine.location}><ProjectPage {whole} folder={route.folder} /></OnMachine>
+    {/key}
   {:else if route.page === 'start'}
     <div class="empty">
       <h1>No sandboxes yet</h1>
@@ -70,6 +85,7 @@
         sight.
       </p>
       <a class="button primary" href={pageHref('new')}>Make your first sandbox</a>
+      <a href={pageHref('projects')}>Or open a project, and start tasks from prompts</a>
     </div>
   {:else}
     {#key route.page === 'new' || `${shownMachine.location} ${route.page}`}
@@ -79,6 +95,8 @@
             <NewSandboxPage {app} />
           {:else if route.page === 'approvals'}
             <ApprovalsPage app={whole} />
+          {:else if route.page === 'project'}
+            <OnMachine location={shownMachine.location}><OpenProject /></OnMachine>
           {:else}
             <MachineSwitch page={route.page} />
             <OnMachine location={shownMachine.location}>

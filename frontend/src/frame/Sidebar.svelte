@@ -1,11 +1,15 @@
 <script lang="ts">
-  import { narrow } from '../api/narrow'
+  import FolderOpen from '@lucide/svelte/icons/folder-open'
+  import Inbox from '@lucide/svelte/icons/inbox'
   import { local } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
   import { count } from '../lib/format'
   import { pageHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
+  import { opened } from '../tasks/opened'
+  import { arrange, keyOf } from '../tasks/projects'
+  import ProjectGroup from './ProjectGroup.svelte'
   import SandboxGroup from './SandboxGroup.svelte'
   import Side from './Side.svelte'
 
@@ -15,14 +19,17 @@
   let list = $state<HTMLElement>()
 
   const route = $derived(router.route)
-  const own = $derived(narrow(whole, local))
+  const { approvals } = $derived(whole)
+  const { projects, rest } = $derived(arrange(whole, opened.all))
+  const on = (machine: string) => rest.filter(({ location }) => location === machine)
   const waiting = $derived(whole.approvals.length)
   const many = $derived(whole.sandboxes.length > 8)
   const search = $derived(many ? typed.trim().toLowerCase() : '')
   const current = (here: boolean) => (here ? 'page' : undefined)
 
   function openFirst({ key }: KeyboardEvent) {
-    if (key === 'Enter' && search) list?.querySelector('a')?.click()
+    if (key === 'Enter' && search)
+      (list?.querySelector<HTMLElement>('li a') ?? list?.querySelector('a'))?.click()
   }
 </script>
 
@@ -30,8 +37,17 @@
   <button class="skip" onclick={skip}>Go to the page</button>
   <a class="button primary" href={pageHref('new')}>New sandbox</a>
   <a class="item row" href={pageHref('approvals')} aria-current={current(route.page === 'approvals')}>
+    <Inbox size={14} aria-hidden="true" />
     <span class="grow">Approvals</span>
     {#if waiting}<span class="tag warn">{waiting}</span>{/if}
+  </a>
+  <a
+    class="item row"
+    href={pageHref('projects')}
+    aria-current={current(route.page === 'project' && !route.folder)}
+  >
+    <FolderOpen size={14} aria-hidden="true" />
+    Open a project
   </a>
   <span class="unseen" role="status">{waiting ? `${count(waiting, 'request')} to answer` : ''}</span>
   {#if many}
@@ -46,11 +62,16 @@
     />
   {/if}
   <div class="scroll" role="group" aria-label="All sandboxes" bind:this={list}>
-    {#if own.sandboxes.length || !service.remotes.length}
-      <SandboxGroup app={own} title={service.remotes.length ? 'Local' : 'Sandboxes'} {search} />
+    {#each projects as project (keyOf(project))}<ProjectGroup {project} {approvals} {search} />{/each}
+    {#if on(local).length || !(service.remotes.length || projects.length)}
+      {const title = $derived(service.remotes.length ? 'Local' : 'Sandboxes')}
+      <SandboxGroup sandboxes={on(local)} {approvals} {title} {search} none="None yet" />
     {/if}
     {#each service.remotes as remote (remote.name)}
-      <SandboxGroup app={narrow(whole, remote.name)} title={remote.name} {remote} {search} />
+      {const none = $derived(
+        whole.sandboxes.some((it) => it.location === remote.name) ? 'No others' : 'None yet',
+      )}
+      <SandboxGroup sandboxes={on(remote.name)} {approvals} title={remote.name} {remote} {search} {none} />
     {/each}
   </div>
   <div class="pages">

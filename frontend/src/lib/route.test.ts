@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { parseCredential, parseLocation, parseRoute, sandboxHref } from './route'
+import { parseCredential, parseLocation, parseRoute, projectHref, sandboxHref } from './route'
 
 test('a sandbox’s address leads back to it', () => {
   expect(parseRoute(sandboxHref('a.b', 'activity'))).toEqual({
@@ -9,6 +9,14 @@ test('a sandbox’s address leads back to it', () => {
   })
   expect(parseRoute('#/sandboxes/new/nonsense')).toEqual({ page: 'sandbox', name: 'new' })
 })
+
+test.each(['/home/me/a b/#1 100%?', 'C:\\code\\café'])(
+  'the address of the project %s leads back to it',
+  (folder) => {
+    expect(parseRoute(projectHref(folder, 'box'))).toEqual({ page: 'project', folder })
+    expect(parseRoute('#/projects/%E0%A')).toEqual({ page: 'project' })
+  },
+)
 
 test('an address names its remote', () => {
   const href = sandboxHref('shop', 'files', 'build-box.lan')

@@ -5,6 +5,7 @@ export type Tab = (typeof tabs)[number]
 
 export type Route =
   | { page: 'start' | 'new' | 'approvals' | 'activity' | 'keys' | 'storage' | 'settings' }
+  | { page: 'project'; folder?: string }
   | { page: 'sandbox'; name: string; tab?: Tab }
 
 const onRemote = /^#\/on\/([\w.-]+)/
@@ -23,8 +24,17 @@ export function parseRoute(hash: string): Route {
     page === 'settings'
   )
     return { page }
+  if (page === 'projects') return { page: 'project', folder: unescaped(name) }
   if (page === 'sandboxes' && name) return { page: 'sandbox', name, tab: tabs.find((known) => known === tab) }
   return { page: 'start' }
+}
+
+function unescaped(text = ''): string | undefined {
+  try {
+    return decodeURIComponent(text) || undefined
+  } catch {
+    return undefined
+  }
 }
 
 /** The address of a page, such as keys, by default on the machine that is shown. */
@@ -35,6 +45,10 @@ export const pageHref = (page = '', at = shownMachine.location) =>
 export function sandboxHref(name: string, tab?: Tab, at?: string): string {
   return pageHref(`sandboxes/${name}${tab ? `/${tab}` : ''}`, at)
 }
+
+/** A project's page is on the machine that holds its folder. */
+export const projectHref = (folder: string, at?: string) =>
+  pageHref(`projects/${encodeURIComponent(folder)}`, at)
 
 export function parseCredential(hash: string): { kind: string; value: string } | undefined {
   const [, kind, value] = /^#(token|ticket)=([\w.~-]+)$/.exec(hash) ?? []

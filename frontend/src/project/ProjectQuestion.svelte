@@ -11,14 +11,29 @@
     path?: string
     /** For a sandbox that exists, only the file counts. */
     fileOnly?: boolean
+    /** Leaves out what has been answered. */
+    openOnly?: boolean
+    /** All that the folder asks for, once that is known. */
+    offered?: ProjectOffer
     /** What the answers so far give. */
     choice?: ProjectChoice
   }
-  let { holder, path, fileOnly = false, choice = $bindable() }: Props = $props()
+  let {
+    holder,
+    path,
+    fileOnly = false,
+    openOnly = false,
+    offered = $bindable(),
+    choice = $bindable(),
+  }: Props = $props()
 
   const offer = new Loaded<ProjectOffer>()
   const answering = new Task()
-  const parts = $derived(offer.value?.parts.filter(({ kind }) => !fileOnly || kind === 'file') ?? [])
+  const parts = $derived(
+    (offer.value?.parts ?? []).filter(
+      ({ kind, accepted }) => (!fileOnly || kind === 'file') && (!openOnly || accepted === undefined),
+    ),
+  )
   const open = $derived(parts.filter(({ accepted, problem }) => accepted === undefined && !problem))
 
   export async function reload() {
@@ -45,6 +60,7 @@
     void reload()
   })
   $effect(() => {
+    offered = offer.value
     choice = offer.value?.choice
   })
 </script>

@@ -15,7 +15,7 @@ export const projectApi = ({ http }: Client) => ({
   answer: (path: string, answers: Schemas['ProjectAnswer'][]) =>
     call(http().POST('/v1/local/folders/project/answers', { body: { path, answers } })),
   settings: (name: string) => call(http().GET('/v1/local/sandboxes/{name}/project-settings', named(name))),
-  write: (path: string, settings: Schemas['ProjectSettings'], force: boolean) =>
+  write: (path: string, settings: Schemas['ProjectSettings'] | undefined, force: boolean) =>
     call(http().POST('/v1/local/folders/project/file', { body: { path, settings, force } })),
   act: (name: string, action: SetupAction) =>
     call(http().POST('/v1/local/sandboxes/{name}/setup', { ...named(name), body: { action } })),

@@ -12,6 +12,8 @@
   import MovedFolders from '../shares/MovedFolders.svelte'
   import KeptOut from '../shares/KeptOut.svelte'
   import StopEphemeral from '../storage/StopEphemeral.svelte'
+  import { isTask } from '../tasks/calls'
+  import TaskBar from '../tasks/TaskBar.svelte'
   import Dot from '../ui/Dot.svelte'
   import NotIsolated from '../ui/NotIsolated.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
@@ -67,6 +69,7 @@
       {/if}
     </div>
   </div>
+  {#if isTask(sandbox)}<TaskBar {sandbox} {agent} />{/if}
   {#key sandbox.name}<CapAlerts {sandbox} /><KeptOut {sandbox} /><ToolchainProblems {sandbox} />{/key}
   {#if sandbox.covers.problem}<p class="note warn" role="alert">
       <Prose text={sandbox.covers.problem} />

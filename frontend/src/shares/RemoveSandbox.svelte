@@ -3,8 +3,9 @@
   import { toProblem } from '../api/problem'
   import { service } from '../api/service.svelte'
   import type { Sandbox } from '../api/types'
-  import { pageHref, sandboxHref } from '../lib/route'
+  import { pageHref, projectHref, sandboxHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
+  import { projectOf } from '../tasks/projects'
   import Confirm from '../ui/Confirm.svelte'
   import { sharesApi } from './calls'
 
@@ -17,7 +18,8 @@
   let discard = $state(false)
 
   async function remove() {
-    const { name } = sandbox
+    const { name, task } = sandbox
+    const { folder, holder } = projectOf(sandbox)
     try {
       await sharesApi(client).removeSandbox(name, discard)
     } catch (thrown) {
@@ -28,7 +30,7 @@
       throw unapplied || engineAway ? { ...problem, next: undefined } : thrown
     }
     await service.until(client.location, ({ sandboxes }) => sandboxes.every((other) => other.name !== name))
-    router.replace(pageHref())
+    router.replace(task ? projectHref(folder, holder) : pageHref())
   }
 </script>
 

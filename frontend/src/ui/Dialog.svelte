@@ -77,7 +77,7 @@ The focus goes to what has data-autofocus, or else to the first field or to Canc
   class={['card', anchor ? 'anchored' : 'centred col']}
   aria-label={title}
   style:width="{width}px"
-  style:left={anchor && `${anchor.left}px`}
+  style:left={anchor && `min(${anchor.left}px, 100vw - ${width + 16}px)`}
   style:--top={anchor && `${anchor.bottom + 4}px`}
   onclose={() => close()}
   oncancel={(event) => locked && event.preventDefault()}
