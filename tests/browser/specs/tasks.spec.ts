@@ -8,8 +8,8 @@ import { expect, refusedRequest, test } from '../support/test'
 const cart = 'run `sh resolve`'
 const files = {
   [cart]: 'total\n',
-  edit: 'until [ -e /tmp/go ]; do sleep 0.1; done; echo "$1" > run*\n',
-  resolve: 'echo both > run*; git add -A; git commit --no-edit\n',
+  edit: 'until [ -e /tmp/go ]; do sleep 0.1; done; echo "$1" | tee run*\n',
+  resolve: 'echo both | tee run*; git add -A; git commit --no-edit\n',
   'paddock.toml': 'allow = ["sh edit coupons", "sh resolve"]\n',
 }
 
@@ -111,7 +111,8 @@ test('three prompts become tasks that are answered, landed, pushed and removed',
   })
 
   await test.step('Try again gives the failed prompt anew', async () => {
-    const failedAt = async () => (await paddock.sandboxes()).find(({ name }) => name === vite)?.agentStatus?.since
+    const failedAt = async () =>
+      (await paddock.sandboxes()).find(({ name }) => name === vite)?.agentStatus?.since
     const before = await failedAt()
     await button('Try again', row(vite)).click()
     await expect.poll(failedAt).not.toBe(before)
