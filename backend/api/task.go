@@ -21,6 +21,7 @@ type Task struct {
 	TaskCounts
 	TaskOutcome
 	Unlanded bool `json:"unlanded" doc:"It has work that is neither landed nor pushed."`
+	Counting bool `json:"counting,omitempty" doc:"Its files may have changed since these figures, and new ones are on their way."`
 }
 
 // TaskCounts measure a task against its base, as of its newest checkpoint.

@@ -100,6 +100,7 @@ func (f *Feature) Describe(status sandbox.Status, described *api.Sandbox) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	stale := status.Running() && f.revision != described.History.Revision+1
+	described.Task.Counting = stale
 	if wait := time.Until(f.looked.Add(recountPause)); !f.catching && (stale || wait < 0) {
 		f.catching = true
 		time.AfterFunc(wait, f.catchUp)
@@ -141,8 +142,8 @@ func (f *Feature) catchUp() {
 	f.mu.Lock()
 	f.catching, f.looked, f.revision, f.baseTip = false, time.Now(), revision, baseTip
 	f.mu.Unlock()
-	if measured && f.History.Manager.Summary(f.Sandbox.ID).Revision+1 != revision {
-		f.Sandbox.Announce() // it has moved on meanwhile
+	if measured {
+		f.Sandbox.Announce() // it is no longer counting, or has moved on meanwhile
 	}
 }
 

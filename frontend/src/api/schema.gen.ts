@@ -4362,6 +4362,8 @@ export interface components {
             branch: string;
             /** @description The first 100 files that an unfinished merge has left in conflict. */
             conflicts?: string[];
+            /** @description Its files may have changed since these figures, and new ones are on their way. */
+            counting?: boolean;
             /** @description It began with the folder's uncommitted work. */
             dirty?: boolean;
             /**

@@ -1,4 +1,5 @@
 import Box from '@lucide/svelte/icons/box'
+import FolderOpen from '@lucide/svelte/icons/folder-open'
 import HardDrive from '@lucide/svelte/icons/hard-drive'
 import Inbox from '@lucide/svelte/icons/inbox'
 import KeyRound from '@lucide/svelte/icons/key-round'
@@ -9,11 +10,13 @@ import { clientOf } from '../api/client'
 import { local, shownMachine } from '../api/shown.svelte'
 import type { Sandbox, State } from '../api/types'
 import { tilde } from '../lib/format'
-import { pageHref, sandboxHref, tabs } from '../lib/route'
+import { pageHref, projectHref, sandboxHref, tabs } from '../lib/route'
 import { statusOf } from '../lib/status'
 import { tabLooks } from '../sandbox/tabLooks'
 import { machineSections, sandboxSections, sectionHref, settingsHref } from '../settings/address'
 import { sections, type Icon } from '../settings/sections'
+import { opened } from '../tasks/opened'
+import { arrange } from '../tasks/projects'
 
 /** A place to go to, or something to do. */
 export type Entry = { title: string; about: string; icon: Icon } & (
@@ -47,6 +50,7 @@ function inSandbox(sandbox: Sandbox): Entry[] {
 
 const pages = (): Entry[] => [
   { title: 'New sandbox', about: 'create', icon: Plus, href: pageHref('new') },
+  { title: 'Open a project', about: 'tasks, prompts', icon: FolderOpen, href: pageHref('projects') },
   { title: 'Approvals', about: 'requests that wait', icon: Inbox, href: pageHref('approvals') },
   { title: 'All activity', about: 'log', icon: tabLooks.activity.icon, href: pageHref('activity') },
   { title: 'Keys', about: 'secrets, tokens, .env', icon: KeyRound, href: pageHref('keys') },
@@ -65,6 +69,12 @@ export function entriesOf(whole: State, shown: string | undefined, searching: bo
     icon: Box,
     href: sandboxHref(it.name, undefined, locationOf(it)),
   }))
+  const projects = arrange(whole, opened.all).projects.map(({ name, folder, holder }) => ({
+    title: name,
+    about: `Project · ${tilde(folder, whole.service.userHome)}`,
+    icon: FolderOpen,
+    href: projectHref(folder, holder),
+  }))
   const settings = machineSections(shownMachine.location).map((title) => ({
     title,
     about: `Settings · ${sections[title].holds}`,
@@ -73,6 +83,7 @@ export function entriesOf(whole: State, shown: string | undefined, searching: bo
   }))
   return [
     ...sandboxes,
+    ...projects,
     ...here.flatMap(inSandbox),
     ...pages(),
     ...settings,

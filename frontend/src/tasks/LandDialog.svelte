@@ -12,7 +12,10 @@
 <script lang="ts">
   import { onMount } from 'svelte'
   import { getClient } from '../api/context'
+  import { reviewedTree } from '../changes/reviewed'
   import { count } from '../lib/format'
+  import { remember, sandboxKey } from '../lib/remember'
+  import { sandboxHref } from '../lib/route'
   import { Loaded, Task } from '../lib/task.svelte'
   import Dialog from '../ui/Dialog.svelte'
   import Field from '../ui/Field.svelte'
@@ -25,21 +28,22 @@
   interface Props {
     sandbox: TaskSandbox
     way: Way
-    /** It outlasts the dialog, so that a refusal loses no text. */
-    message: string
     close: (landed?: Landed) => void
   }
-  let { sandbox, way, message = $bindable(), close }: Props = $props()
+  let { sandbox, way, close }: Props = $props()
 
   const tasks = tasksApi(getClient())
   const review = new Loaded<Review>()
   const landing = new Task()
+  const draft = remember(() => `land ${sandboxKey(sandbox)}`, { message: '' })
   let into = $state('')
   let conflicts = $state.raw<string[]>([])
 
   const { name, task } = $derived(sandbox)
   const pushes = $derived(way === 'push' || way === 'pr')
   const ready = $derived(!!review.value && !review.loading && !landing.busy && (way === 'push' || !!into))
+  const reviewed = $derived(reviewedTree(sandbox).value)
+  const unseen = $derived(!!reviewed && !!review.value && reviewed !== review.value.tree)
   const list = () => review.load(() => tasks.review(name))
 
   const land = () =>
@@ -50,12 +54,16 @@
         pr: way === 'pr',
         into: way === 'push' ? '' : into,
       }
-      const landed = await tasks.land(name, { ...how, message, tree: review.value?.tree }).catch((thrown) => {
-        void list() // the files may have changed
-        throw thrown
-      })
+      const landed = await tasks
+        .land(name, { ...how, message: draft.message, tree: review.value?.tree })
+        .catch((thrown) => {
+          void list() // the files may have changed
+          throw thrown
+        })
       conflicts = landed.conflicts ?? []
-      if (!conflicts.length) close(landed)
+      if (conflicts.length) return
+      draft.message = ''
+      close(landed)
     })
 
   const resolve = () =>
@@ -96,6 +104,13 @@
     <p class="dim">Listing the work…</p>
   {/if}
   <ProblemNote problem={review.problem} retry={list} />
+  {#if unseen}
+    <p class="note warn" role="status">
+      The files have changed since you reviewed them.
+      <a href={sandboxHref(name, 'changes')} onclick={() => close()}>Review them again</a>, or land them as
+      they are now.
+    </p>
+  {/if}
   {#if atWork(sandbox)}<p class="note warn">The agent is still at work, so this may be half done.</p>{/if}
   {#if way !== 'push'}
     <BranchField
@@ -110,7 +125,7 @@
       rows="2"
       maxlength="20000"
       placeholder={way === 'pr' ? 'The first line is the title. Optional.' : 'Optional'}
-      bind:value={message}></textarea>
+      bind:value={draft.message}></textarea>
   </Field>
   <p class="dim">
     {pushes

@@ -24,7 +24,7 @@
   const withEdits = ':dirty'
   let field = $state<HTMLElement>()
 
-  const draft = $derived(desk.draft.value)
+  const draft = $derived(desk.draft)
   const prompt = $derived(draft.prompt ?? '')
   const machines = $derived(holder === local ? [local, ...service.remotes.map(({ name }) => name)] : [holder])
   const at = $derived(machines.find((name) => name === draft.at) ?? holder)

@@ -13,7 +13,7 @@
       <StateIcon phase={start.problem ? 'failed' : 'working'} tone={start.problem ? 'bad' : 'good'} />
       <p class="grow clip" title={start.prompt}>{start.prompt}</p>
       {#if start.problem}
-        <button onclick={({ detail }) => detail < 2 && desk.retry(start)}>Try again</button>
+        <button onclick={() => desk.retry(start)}>Try again</button>
         <button
           onclick={() => {
             desk.edit(start)

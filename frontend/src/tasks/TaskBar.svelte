@@ -29,7 +29,6 @@
   let opener = $state<HTMLElement>()
   let shown = $state<Way | 'menu' | 'source'>()
   let source = $state('')
-  let message = $state('')
   let news = $state('')
 
   const { name, task } = $derived(sandbox)
@@ -72,7 +71,6 @@
   function landed(result?: Landed) {
     shown = acting.problem = undefined
     if (!result) return
-    message = ''
     news = [
       result.nothing && `${result.into} had all of this work already.`,
       result.oldTip && `The agent rewrote its history. The branch’s last tip is kept as ${result.oldTip}.`,
@@ -162,7 +160,7 @@
     {#snippet actions()}<button class="primary" disabled={!source}>Update</button>{/snippet}
   </Dialog>
 {:else if shown}
-  <LandDialog {sandbox} way={shown} bind:message close={landed} />
+  <LandDialog {sandbox} way={shown} close={landed} />
 {/if}
 
 <style>

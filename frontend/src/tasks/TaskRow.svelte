@@ -36,9 +36,8 @@
   }
 </script>
 
-<!-- The second click of a double one would be for the row that has taken this one's place. -->
 {#snippet action(text: string, work: () => Promise<unknown>)}
-  <button aria-disabled={acting.busy} onclick={(event) => event.detail < 2 && acting.run(work)}>
+  <button aria-disabled={acting.busy} onclick={() => acting.run(work)}>
     {text}
   </button>
 {/snippet}

@@ -3,8 +3,8 @@ import { toProblem } from '../api/problem'
 import { service } from '../api/service.svelte'
 import type { Problem, Sandbox } from '../api/types'
 import { builtIn } from '../chat/calls'
+import { remember, sandboxKey } from '../lib/remember'
 import { keyOf, projectOf, type Project } from './projects'
-import { Stored } from './stored.svelte'
 
 /** What the prompt box asks for. */
 export interface Order {
@@ -27,24 +27,24 @@ export interface Start extends Order {
 
 const cutOff: Problem = {
   code: 'unavailable',
-  message: 'The page was closed or reloaded before this task had started.',
+  message: 'The page was reloaded before this task had started.',
   next: 'Try again.',
 }
 
-const idOf = ({ location, name, createdAt }: Sandbox) => `${location} ${name} ${createdAt}`
-
 /** A project's prompts, which it keeps until the service has them. */
 class Desk {
-  /** What stands in the box. A choice that is left out follows its default. */
-  readonly draft: Stored<Partial<Order>>
-  readonly #starts: Stored<Start[]>
+  readonly #kept: { draft: Partial<Order>; starts: Start[] }
   readonly #project: Project
   #sending = $state.raw<string[]>([])
 
   constructor(project: Project) {
     this.#project = project
-    this.draft = new Stored(`prompt ${keyOf(project)}`, {})
-    this.#starts = new Stored<Start[]>(`starts ${keyOf(project)}`, [])
+    this.#kept = remember(`project ${keyOf(project)}`, { draft: {}, starts: [] })
+  }
+
+  /** What stands in the box. A choice that is left out follows its default. */
+  get draft() {
+    return this.#kept.draft
   }
 
   get sandboxes(): Sandbox[] {
@@ -53,34 +53,34 @@ class Desk {
 
   /** Those that have failed, or that no sandbox stands for yet. */
   get starts(): Start[] {
-    return this.#starts.value
+    return this.#kept.starts
       .filter((start) => start.problem || !this.#taskOf(start))
       .map((start) => (this.#sending.includes(start.id) ? start : { problem: cutOff, ...start }))
   }
 
   #taskOf({ prompt, before }: Start) {
     return this.sandboxes.find(
-      (it) => it.task?.prompt && prompt.startsWith(it.task.prompt) && !before.includes(idOf(it)),
+      (it) => it.task?.prompt && prompt.startsWith(it.task.prompt) && !before.includes(sandboxKey(it)),
     )
   }
 
   /** Lets go of those that did start, though the page that sent them never heard. */
   forgetStarted() {
-    for (const start of this.#starts.value)
+    for (const start of this.#kept.starts)
       if (!start.problem && !this.#sending.includes(start.id) && this.#taskOf(start)?.state === 'running')
         this.discard(start)
   }
 
   amend(change: Partial<Order>) {
-    this.draft.value = { ...this.draft.value, ...change }
+    this.#kept.draft = { ...this.draft, ...change }
   }
 
   async start({ prompt, agent, from, dirty, at }: Order) {
     const { folder, holder } = this.#project
     const id = `${Date.now()} ${Math.random()}`
-    const start: Start = { prompt, agent, from, dirty, at, id, before: this.sandboxes.map(idOf) }
+    const start: Start = { prompt, agent, from, dirty, at, id, before: this.sandboxes.map(sandboxKey) }
     this.#sending = [...this.#sending, id]
-    this.#starts.value = [...this.#starts.value, start]
+    this.#kept.starts = [...this.#kept.starts, start]
     try {
       await clientOf(at).createSandbox({
         name: '',
@@ -93,7 +93,7 @@ class Desk {
     } catch (thrown) {
       // A reload breaks the call too, and then the service may have got further than this says.
       const problem = leaving ? undefined : toProblem(thrown)
-      this.#starts.value = this.#starts.value.map((it) => (it.id === id ? { ...it, problem } : it))
+      this.#kept.starts = this.#kept.starts.map((it) => (it.id === id ? { ...it, problem } : it))
     } finally {
       this.#sending = this.#sending.filter((other) => other !== id)
     }
@@ -106,12 +106,12 @@ class Desk {
 
   /** Puts its prompt back in the box, after whatever stands there. */
   edit(start: Start) {
-    this.amend({ prompt: [this.draft.value.prompt?.trim(), start.prompt].filter(Boolean).join('\n\n') })
+    this.amend({ prompt: [this.draft.prompt?.trim(), start.prompt].filter(Boolean).join('\n\n') })
     this.discard(start)
   }
 
   discard({ id }: Start) {
-    this.#starts.value = this.#starts.value.filter((it) => it.id !== id)
+    this.#kept.starts = this.#kept.starts.filter((it) => it.id !== id)
   }
 }
 

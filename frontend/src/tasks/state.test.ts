@@ -34,6 +34,7 @@ test.each([
     'Pushed to origin',
     made({ landed: { ...landed, tree: 'a' }, pushed: { remote: 'origin', tree: 'b', time: late } }),
   ],
+  ['Counting changes', made({ counting: true }, { agentStatus: { state: 'finished', outcome: 'done' } })],
   ['Finished with no changes', made({}, { agentStatus: { state: 'finished', outcome: 'done' } })],
 ])('a task reads %s', (label, sandbox) => expect(stateOf(sandbox, []).label).toBe(label))
 

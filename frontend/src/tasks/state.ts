@@ -78,6 +78,8 @@ function outcomeOf(sandbox: TaskSandbox): TaskState {
     const detail = task.ahead ? count(task.ahead, 'commit') : count(task.files, 'file')
     return { phase: 'ready', label: 'Ready to review', tone: 'good', detail }
   }
+  if (task.counting && agent && !delivery)
+    return { phase: 'working', label: 'Counting changes', tone: 'good' }
   const label = agent?.outcome ? 'Finished with no changes' : statusOf(sandbox).label
   return delivery ?? { phase: 'idle', label, tone: 'off' }
 }
