@@ -2,8 +2,9 @@ import { clientOf } from '../api/client'
 import { toProblem } from '../api/problem'
 import { service } from '../api/service.svelte'
 import type { Problem, Sandbox } from '../api/types'
+import { Stored } from '../changes/stored.svelte'
 import { builtIn } from '../chat/calls'
-import { remember, sandboxKey } from '../lib/remember'
+import { sandboxKey } from '../lib/remember'
 import { keyOf, projectOf, type Project } from './projects'
 
 /** What the prompt box asks for. */
@@ -27,24 +28,26 @@ export interface Start extends Order {
 
 const cutOff: Problem = {
   code: 'unavailable',
-  message: 'The page was reloaded before this task had started.',
+  message: 'The page was closed or reloaded before this task had started.',
   next: 'Try again.',
 }
 
 /** A project's prompts, which it keeps until the service has them. */
 class Desk {
-  readonly #kept: { draft: Partial<Order>; starts: Start[] }
+  readonly #draft: Stored<Partial<Order>>
+  readonly #starts: Stored<Start[]>
   readonly #project: Project
   #sending = $state.raw<string[]>([])
 
   constructor(project: Project) {
     this.#project = project
-    this.#kept = remember(`project ${keyOf(project)}`, { draft: {}, starts: [] })
+    this.#draft = new Stored(`prompt ${keyOf(project)}`, {})
+    this.#starts = new Stored<Start[]>(`starts ${keyOf(project)}`, [])
   }
 
   /** What stands in the box. A choice that is left out follows its default. */
   get draft() {
-    return this.#kept.draft
+    return this.#draft.value
   }
 
   get sandboxes(): Sandbox[] {
@@ -53,7 +56,7 @@ class Desk {
 
   /** Those that have failed, or that no sandbox stands for yet. */
   get starts(): Start[] {
-    return this.#kept.starts
+    return this.#starts.value
       .filter((start) => start.problem || !this.#taskOf(start))
       .map((start) => (this.#sending.includes(start.id) ? start : { problem: cutOff, ...start }))
   }
@@ -66,13 +69,13 @@ class Desk {
 
   /** Lets go of those that did start, though the page that sent them never heard. */
   forgetStarted() {
-    for (const start of this.#kept.starts)
+    for (const start of this.#starts.value)
       if (!start.problem && !this.#sending.includes(start.id) && this.#taskOf(start)?.state === 'running')
         this.discard(start)
   }
 
   amend(change: Partial<Order>) {
-    this.#kept.draft = { ...this.draft, ...change }
+    this.#draft.value = { ...this.draft, ...change }
   }
 
   async start({ prompt, agent, from, dirty, at }: Order) {
@@ -80,7 +83,7 @@ class Desk {
     const id = `${Date.now()} ${Math.random()}`
     const start: Start = { prompt, agent, from, dirty, at, id, before: this.sandboxes.map(sandboxKey) }
     this.#sending = [...this.#sending, id]
-    this.#kept.starts = [...this.#kept.starts, start]
+    this.#starts.value = [...this.#starts.value, start]
     try {
       await clientOf(at).createSandbox({
         name: '',
@@ -93,7 +96,7 @@ class Desk {
     } catch (thrown) {
       // A reload breaks the call too, and then the service may have got further than this says.
       const problem = leaving ? undefined : toProblem(thrown)
-      this.#kept.starts = this.#kept.starts.map((it) => (it.id === id ? { ...it, problem } : it))
+      this.#starts.value = this.#starts.value.map((it) => (it.id === id ? { ...it, problem } : it))
     } finally {
       this.#sending = this.#sending.filter((other) => other !== id)
     }
@@ -111,7 +114,7 @@ class Desk {
   }
 
   discard({ id }: Start) {
-    this.#kept.starts = this.#kept.starts.filter((it) => it.id !== id)
+    this.#starts.value = this.#starts.value.filter((it) => it.id !== id)
   }
 }
 

@@ -1,5 +1,5 @@
+import { Stored } from '../changes/stored.svelte'
 import { keyOf, type Project } from './projects'
-import { Stored } from './stored.svelte'
 
 const list = new Stored<Project[]>('projects', [])
 const folded = new Stored<string[]>('folded projects', [])
