@@ -19,7 +19,7 @@
   async function open(path: string, onServer?: boolean) {
     draft.clear()
     // It stays in the field, to be corrected.
-    draft.typedFolder = path
+    draft.typed.folder = path
     const { folder } = await tasksApi(onServer ? client : localClient).branches(path)
     if (router.route.page === 'project')
       router.go(projectHref(folder, onServer ? shownMachine.location : local))
