@@ -161,7 +161,7 @@ test('three prompts become tasks that are answered, landed, pushed and removed',
     await button('Push and open', dialog).click()
     await expect(dialog.getByRole('alert')).toContainText('git remote add origin')
     const origin = paddock.folder('code/tasks/origin.git')
-    shop.git('init', '--bare', origin)
+    shop.git('init', '--bare', '--initial-branch=main', origin)
     shop.git('remote', 'add', 'origin', origin)
     await button('Push and open', dialog).click()
     await expect(button('View the pull request')).toHaveAttribute('title', /pull\/7$/)
