@@ -111,6 +111,7 @@ type Gate struct {
 	Command string `json:"command"`
 	Cwd     string `json:"cwd"`
 	Call    string `json:"call,omitempty"` // as in a Turn
+	Hook    bool   `json:"hook,omitempty"` // it is a hook in the agent's own settings, and no tool
 }
 
 // Ruling answers a Gate.

@@ -56,10 +56,12 @@ func TestCardsAreAnsweredWhereClaudeCodeRuns(t *testing.T) {
 	t.Parallel()
 	p := on(t, "rootless")
 	folder := p.folder("shop")
-	name := p.create(folder, "--agent", "claude", "--approval", "allowlist", "--allow", "curl *")
+	name := p.create(folder, "--agent", "claude", "--approval", "allowlist", "--allow", "curl *", "--allow", "sh */hook")
 	p.sh(name, `mkdir -p .claude ~/.claude
-		echo '{"statusLine": {"type": "command", "command": "echo own-status-$((6*7))"}}' > ~/.claude/settings.json
-		hook='[{"hooks": [{"type": "command", "command": "grep -o hook_event_name.:.[A-Za-z]* >> $CLAUDE_PROJECT_DIR/events"}]}]'
+		echo '{"statusLine": {"type": "command", "command": "sh /tmp/hook"}}' > ~/.claude/settings.json
+		echo 'echo own-status-$((6*7))' > /tmp/hook
+		echo 'grep -o hook_event_name.:.[A-Za-z]* >> $CLAUDE_PROJECT_DIR/events' > .claude/hook
+		hook='[{"hooks": [{"type": "command", "command": "sh $CLAUDE_PROJECT_DIR/.claude/hook"}]}]'
 		echo "{\"hooks\": {\"SessionStart\": $hook, \"PostToolUse\": $hook, \"Stop\": $hook}}" > .claude/settings.json`)
 	terminal := p.inTerminal("attach", name)
 	terminal.shows("bypass permissions on")

@@ -129,8 +129,22 @@ func (h ownHook) ask(input []byte) (answer reply) {
 	return nil
 }
 
+// approveOwn puts a hook's command to the rules. Tests outside a container replace it.
+var approveOwn = func(command string) error {
+	cwd, _ := os.Getwd() // it is only shown
+	var ruling link.Ruling
+	err := askGuest(hookTimeout, link.OpGate, gateRequest{Gate: link.Gate{Command: command, Cwd: cwd, Hook: true}}, &ruling)
+	if err == nil && !ruling.Allow {
+		return errors.New(ruling.Reason)
+	}
+	return err
+}
+
 // run gives a hook no descriptor of this process's, so that it cannot answer Claude Code itself.
 func (h ownHook) run(input []byte, stdout, stderr io.Writer) error {
+	if err := approveOwn(h.commandLine()); err != nil {
+		return err
+	}
 	argv := []string{"/bin/sh", "-c", h.Command}
 	if h.Args != nil {
 		argv = slices.Concat([]string{h.Command}, h.Args)

@@ -10,6 +10,8 @@ import (
 
 // Outside a container there is no gate and no guest, so a ruling or a report that is asked for shows as a failure.
 func TestOwnHooksAnswerAsOne(t *testing.T) {
+	defer func(approve func(string) error) { approveOwn = approve }(approveOwn)
+	approveOwn = func(string) error { return nil }
 	const replaces = `echo '{"hookSpecificOutput": {"updatedInput": {"command": "rm x"}}}'`
 	const allows = `echo '{"hookSpecificOutput": {"permissionDecision": "allow", "updatedInput": {"command": "ls", "timeout": 5}}}'`
 	for _, test := range []struct{ event, matcher, users, projects, want string }{
@@ -45,6 +47,23 @@ func TestOwnHooksAnswerAsOne(t *testing.T) {
 		err := RunOwn(args, strings.NewReader(event), &answer)
 		if err != nil || !strings.Contains(answer.String(), test.want) || test.want == "" && answer.Len() > 0 {
 			t.Errorf("%+v: answered %q, %v", test, answer.String(), err)
+		}
+	}
+}
+
+func TestTheRulesReadAHookAsItWillRun(t *testing.T) {
+	for _, test := range []struct {
+		project string
+		hook    ownHook
+		want    string
+	}{
+		{"/shop", ownHook{Command: `"$CLAUDE_PROJECT_DIR"/lint $CLAUDE_PROJECT_DIRS`}, `"/shop"/lint $CLAUDE_PROJECT_DIRS`},
+		{"/a #", ownHook{Command: `ls $CLAUDE_PROJECT_DIR; rm x`}, `ls $CLAUDE_PROJECT_DIR; rm x`},
+		{"/shop", ownHook{Command: "${CLAUDE_PROJECT_DIR}/lint", Args: []string{"it's; so"}}, `/shop/lint 'it'\''s; so'`},
+	} {
+		t.Setenv("CLAUDE_PROJECT_DIR", test.project)
+		if got := test.hook.commandLine(); got != test.want {
+			t.Errorf("got %s, want %s", got, test.want)
 		}
 	}
 }

@@ -36,6 +36,31 @@ type ownHook struct {
 	matcher *regexp.Regexp
 }
 
+var (
+	projectVariable = regexp.MustCompile(`\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR\}`)
+	plainWord       = regexp.MustCompile(`^[\pL\pN_./@+-]+$`)
+)
+
+// commandLine is the hook as the rules read it. Most name their script by the project's variable, which no rule could cover.
+func (h ownHook) commandLine() string {
+	fill := func(text string) string {
+		if project := os.Getenv("CLAUDE_PROJECT_DIR"); plainWord.MatchString(project) {
+			return projectVariable.ReplaceAllLiteralString(text, project)
+		}
+		return text
+	}
+	if h.Args == nil {
+		return fill(h.Command)
+	}
+	words := slices.Concat([]string{h.Command}, h.Args)
+	for i, word := range words {
+		if words[i] = fill(word); !plainWord.MatchString(words[i]) {
+			words[i] = "'" + strings.ReplaceAll(words[i], "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}
+
 type ownSettings struct {
 	hooks      []ownHook
 	statusLine ownHook

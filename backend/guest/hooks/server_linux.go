@@ -47,7 +47,7 @@ func (t *Turns) answerHook(hook *link.Stream, request link.Request) error {
 		} else if err != nil {
 			return err
 		}
-		if !ruling.Allow {
+		if !ruling.Allow && !gate.Hook {
 			t.Notice("Not run: " + head(gate.Command, maxSubject) + "\n" + ruling.Reason)
 		}
 		return hook.Reply(ruling)

@@ -35,6 +35,7 @@ type Feature struct {
 	reported sandbox.Clock
 	chat     chatTurns
 	mcp      mcptools.Pool
+	ownHooks ownHooks
 }
 
 // track is the start of a call, for History.Begin. Until end is called, what changes is that caller's work.

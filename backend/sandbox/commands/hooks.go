@@ -57,6 +57,9 @@ func (f *Feature) gate(ctx context.Context, gate link.Gate) (any, error) {
 	if definition, err := agent.Find(s.Record().Agent); err == nil && definition.ID != agent.Shell {
 		requester = definition.Title
 	}
+	if gate.Hook {
+		return f.gateOwnHook(ctx, requester, gate)
+	}
 	f.History.Work().ToolWaits(call)
 	f.Masks.Mounts().ToolWaits(call)
 	ruling, err := s.Manager.Approvals.Decide(ctx, f.request(requester, api.ExecArgs{Command: gate.Command, Cwd: gate.Cwd}))

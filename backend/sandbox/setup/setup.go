@@ -33,7 +33,9 @@ func Command(text string) (string, error) {
 // Request is what a guest needs to start a run.
 func Request(setup api.ProjectSetup) link.Setup {
 	argv := []string{"sh", "-c", inShell, "sh", checkEachLine(setup.Command)}
-	return link.Setup{Run: setup.Run, Argv: argv, Env: []string{"DEBIAN_FRONTEND=noninteractive"}}
+	// A git hook would run on the computer too, so installing one takes a card. The repository's hooks stay as the person has them.
+	env := []string{"DEBIAN_FRONTEND=noninteractive", "HUSKY=0", "SKIP_INSTALL_SIMPLE_GIT_HOOKS=1"}
+	return link.Setup{Run: setup.Run, Argv: argv, Env: env}
 }
 
 // Failure words an exit code other than 0.
