@@ -62,6 +62,7 @@ func (s *Server) routeReview() {
 		Folder string `query:"folder" doc:"For a turn. Left out, any of them."`
 		Path   string `query:"path" required:"true" maxLength:"4096"`
 		From   string `query:"from" maxLength:"4096" doc:"As it was listed."`
+		Hash   string `query:"hash" maxLength:"200" doc:"As it was listed. For a whole task, other content is then refused."`
 	}
 	register(s, copyRoute("listTurns", "GET "+reviewPath+"/turns", "The turns that can be reviewed alone, oldest first."),
 		on(s, func(_ context.Context, f *task.Feature, _ *named) ([]api.Turn, error) {
@@ -79,7 +80,7 @@ func (s *Server) routeReview() {
 			if in.Turn > 0 {
 				return f.History.Work().Sides(ctx, in.Turn, api.FileRef{Folder: in.Folder, Path: in.Path}, in.From)
 			}
-			return f.Sides(ctx, in.Path, in.From)
+			return f.Sides(ctx, in.Path, in.From, in.Hash)
 		}))
 }
 

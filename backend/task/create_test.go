@@ -83,10 +83,10 @@ func TestAReviewHasCommittedAndUncommittedWork(t *testing.T) {
 	}
 	equal(t, "the files", fmt.Sprint(listed), "[added >logo.png <nil> modified cart>my cart &{1 0} deleted >theme &{0 1}]")
 	equal(t, "the counts", fmt.Sprint(counts.Ahead, counts.Behind, counts.Lines, counts.Uncommitted, len(review.Commits)), "1 0 {1 1} true 1")
-	moved, err := b.inside().sides(ctx, "cart", "my cart")
+	moved, err := b.inside().sides(ctx, "cart", "my cart", review.Files[1].Hash)
 	must(t, err)
 	equal(t, "the moved file", *moved.Before.Text+"21\n", *moved.After.Text)
-	logo, err := b.inside().sides(ctx, "logo.png", "logo.png")
+	logo, err := b.inside().sides(ctx, "logo.png", "logo.png", review.Files[0].Hash)
 	must(t, err)
 	equal(t, "the image", fmt.Sprint(logo.Before, logo.After.MediaType, len(logo.After.Image)), "<nil>image/png9")
 	b.files.Expect(t, before)
@@ -95,4 +95,24 @@ func TestAReviewHasCommittedAndUncommittedWork(t *testing.T) {
 	must(t, err)
 	equal(t, "after a revert", b.sh("ls | xargs"), "cart dist logo.png")
 	b.refuses(api.Land{Tree: review.Tree}, "have changed since")
+}
+
+func TestWhatLandsIsWhatTheReviewShowed(t *testing.T) {
+	t.Parallel()
+	b := newShop(t).task("honest", api.NewTask{})
+	// With a replaced object, the task's own git says that the base already has the new file, or shows other content.
+	b.sh(`git mv cart basket; echo evil > build; git add -A; git commit -qm Work
+		git replace "$(git rev-parse HEAD:build)" "$(echo harmless | git hash-object -w --stdin)"`)
+	_, review, err := b.inside().look(ctx)
+	must(t, err)
+	if _, err := b.inside().sides(ctx, "build", "build", review.Files[1].Hash); !api.HasCode(err, api.CodeConflict) {
+		t.Errorf("other content was shown: %v", err)
+	}
+	b.sh(`git replace -d "$(git rev-parse HEAD:build)"; git replace "$(git rev-parse HEAD~^{tree})" "$(git rev-parse HEAD^{tree})"`)
+	_, lie, err := b.inside().look(ctx)
+	must(t, err)
+	equal(t, "the files that it admits to", fmt.Sprint(len(lie.Files)), "0")
+	b.sh(`git replace -d "$(git rev-parse HEAD~^{tree})"`)
+	b.refuses(api.Land{Tree: lie.Tree}, "differ from the list")
+	b.land(api.Land{Tree: review.Tree})
 }

@@ -216,7 +216,7 @@ func checkPaths(spelled ...string) (paths []string, err error) {
 }
 
 // Sides returns a file as the base has it, and as it is now. From is its path there, if it was moved.
-func (f *Feature) Sides(ctx context.Context, path, from string) (api.FileSides, error) {
+func (f *Feature) Sides(ctx context.Context, path, from, hash string) (api.FileSides, error) {
 	in, err := f.inside()
 	if err != nil {
 		return api.FileSides{}, err
@@ -225,7 +225,7 @@ func (f *Feature) Sides(ctx context.Context, path, from string) (api.FileSides, 
 	if err != nil {
 		return api.FileSides{}, err
 	}
-	return in.sides(ctx, paths[0], paths[1])
+	return in.sides(ctx, paths[0], paths[1], hash)
 }
 
 // Revert gives a file the base's content, behind a checkpoint.

@@ -121,13 +121,14 @@ func (in inside) look(ctx context.Context) (counts api.TaskCounts, review api.Re
 	counts.Uncommitted = next(answer) != counts.Tree
 	counts.Ahead = number(next(answer))
 	counts.Behind = number(next(answer))
-	review = api.Review{Commits: []api.Commit{}, Tree: counts.Tree}
+	review = api.Review{Commits: []api.Commit{}}
 	for record := next(answer); record != ""; record = next(answer) {
 		id, subject, _ := strings.Cut(strings.ToValidUTF8(record, "?"), " ")
 		review.Commits = append(review.Commits, api.Commit{ID: fmt.Sprintf("%.64s", id), Subject: fmt.Sprintf("%.200s", subject)})
 	}
 	counts.Conflicts = readConflicts(answer)
-	files := readFiles(answer, in.Folder)
+	files, edits := readFiles(answer, in.Folder)
+	review.Tree = counts.Tree + "-" + digest(edits)
 	for _, file := range files {
 		if file.Lines != nil {
 			counts.Lines.Added += file.Lines.Added
@@ -140,20 +141,22 @@ func (in inside) look(ctx context.Context) (counts api.TaskCounts, review api.Re
 }
 
 // readFiles takes git's raw list, which its count of lines follows in the same order.
-func readFiles(answer *bytes.Buffer, folder string) []api.ReviewedFile {
+func readFiles(answer *bytes.Buffer, folder string) ([]api.ReviewedFile, map[string]transfer.Edit) {
 	entry := func(mode string) checkpoint.Entry {
 		bits, _ := strconv.ParseUint(strings.TrimPrefix(mode, ":"), 8, 32) // all zeros where there is no file
 		kinds := map[uint64]checkpoint.Kind{0o10: checkpoint.File, 0o12: checkpoint.Link, 0o16: checkpoint.Dir}
 		return checkpoint.Entry{Kind: kinds[bits>>12], Mode: uint16(bits & 0o777)}
 	}
-	files, counted := []api.ReviewedFile{}, 0
+	files, edits, counted := []api.ReviewedFile{}, map[string]transfer.Edit{}, 0
 	for record := next(answer); record != ""; record = next(answer) {
 		if facts := strings.Fields(record); record[0] == ':' && len(facts) == 5 {
-			file := api.ReviewedFile{Hash: fmt.Sprintf("%.12s-%.12s-%.6s", facts[2], facts[3], facts[1])}
+			file, edit, path := api.ReviewedFile{Hash: hashOf(facts[2], facts[3], facts[1])}, transfer.ReadEdit(facts), next(answer)
 			if facts[4][0] == 'R' {
-				file.From = checkpoint.Spell(next(answer))
+				file.From, edits[path] = checkpoint.Spell(path), transfer.Edit{Old: edit.Old}
+				path, edit.Old = next(answer), ""
 			}
-			file.Change = checkpoint.Change{Path: next(answer), Old: entry(facts[0]), New: entry(facts[1])}.Describe(folder)
+			edits[path] = edit
+			file.Change = checkpoint.Change{Path: path, Old: entry(facts[0]), New: entry(facts[1])}.Describe(folder)
 			files = append(files, file)
 		} else if lines := strings.SplitN(record, "\t", 3); len(lines) == 3 && counted < len(files) {
 			if lines[2] == "" { // a rename's two paths follow
@@ -166,24 +169,30 @@ func readFiles(answer *bytes.Buffer, folder string) []api.ReviewedFile {
 			counted++
 		}
 	}
-	return files
+	return files, edits
 }
 
-// sides returns a file as the base has it and as it is now.
-func (in inside) sides(ctx context.Context, before, after string) (api.FileSides, error) {
+// sides returns a file as the base has it and as it is now. Given its listed hash, it returns no other content.
+func (in inside) sides(ctx context.Context, before, after, hash string) (api.FileSides, error) {
 	answer, err := in.read(ctx, "sides", before, after, strconv.Itoa(checkpoint.MaxDiffSize))
 	if err != nil {
 		return api.FileSides{}, err
 	}
 	var found [2]*api.FileSide
+	ids := strings.Split(hash+"-", "-")
 	for i, name := range []string{before, after} {
+		listed := strings.Trim(ids[i], "0") == ""
 		switch size, err := strconv.ParseInt(next(answer), 10, 64); {
 		case err != nil:
 			return api.FileSides{}, in.failed(errSenseless)
 		case size > checkpoint.MaxDiffSize:
-			found[i] = checkpoint.SideOf(name, size, nil)
+			found[i], listed = checkpoint.SideOf(name, size, nil), true
 		case size >= 0:
-			found[i] = checkpoint.SideOf(name, size, answer.Next(int(size)))
+			content := answer.Next(int(size))
+			found[i], listed = checkpoint.SideOf(name, size, content), isBlob(ids[i], content)
+		}
+		if hash != "" && !listed {
+			return api.FileSides{}, api.Errorf(api.CodeConflict, "%.200s has changed since it was listed.", after).Then("List the files again.")
 		}
 	}
 	if found[0] == nil && found[1] == nil {

@@ -62,7 +62,7 @@ commit() {
 # side writes a file's size or -1, and then its content unless that is over the limit.
 side() {
 	if [ "$(git cat-file -t "$1" 2>/dev/null)" != blob ]; then printf '%s\0' -1 && return; fi
-	git cat-file --filters "$1" >"$temporary/side" 2>/dev/null || git cat-file blob "$1" >"$temporary/side"
+	git cat-file blob "$1" >"$temporary/side"
 	size=$(($(wc -c <"$temporary/side")))
 	printf '%s\0' "$size"
 	if [ "$size" -le "$2" ]; then cat "$temporary/side"; fi

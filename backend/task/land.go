@@ -55,7 +55,8 @@ func (p project) fetch(ctx context.Context, request api.Land) (w work, err error
 	if _, err := p.CheckMove(branch); err != nil {
 		return w, err
 	}
-	tip, conflicts, err := p.inside().advance(ctx, cmp.Or(request.Message, p.subject()), "commit", request.Tree)
+	reviewedTree, _, _ := strings.Cut(request.Tree, "-")
+	tip, conflicts, err := p.inside().advance(ctx, cmp.Or(request.Message, p.subject()), "commit", reviewedTree)
 	switch {
 	case err != nil:
 		return w, err
@@ -73,13 +74,15 @@ func (p project) fetch(ctx context.Context, request api.Land) (w work, err error
 	switch now := p.Branch(ctx, branch); {
 	case err != nil:
 		return w, err
-	case request.Tree != "" && tree != request.Tree:
+	case request.Tree != "" && tree != reviewedTree:
 		return w, errChanged(name)
 	case now != "" && now != p.record.Tip && !p.Contains(ctx, tip, now):
 		return w, api.Errorf(api.CodeConflict, "Your branch %s has commits that the task lacks, and Paddock moves no work of yours.", branch).
 			Then("Rename it with `git branch -m %s NEW`, and try again.", branch)
+	case request.Tree != "":
+		err = p.checkListed(ctx, tip, request.Tree)
 	}
-	return work{tip, tree}, nil
+	return work{tip, tree}, err
 }
 
 // moveBranch takes the task's branch on this computer to its newest commit.

@@ -48,6 +48,7 @@ func TestWhatAProjectsFilesCallFor(t *testing.T) {
 		"Rust nightly":                {"rust-toolchain": "nightly\n"},
 		"Java 17 or later, Maven":     {"pom.xml": "<java.version>17</java.version>"},
 
+		"Node 22.13 or later, pnpm 11.18.0":     {"package.json": `{"packageManager": "pnpm@11.18.0"}`},
 		"Node 22, Java temurin-21.0.2+13.0.LTS": {".tool-versions": "java temurin-21.0.2+13.0.LTS\nnodejs 22 20\n"},
 	} {
 		var got []string

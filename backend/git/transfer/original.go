@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -193,6 +194,12 @@ func (o *Original) Contains(ctx context.Context, commit, ancestor string) bool {
 	return err == nil
 }
 
+// Fork is the newest commit that the tip has of a start and, if there is one, of a later commit.
+func (o *Original) Fork(ctx context.Context, tip, start, later string) string {
+	fork, _ := o.git(ctx, nil, "merge-base", tip, cmp.Or(later, start), start) // unrelated histories have none
+	return cmp.Or(fork, start)
+}
+
 // Subjects lists those of the commits that lead to the tip and to none of those known, newest first.
 func (o *Original) Subjects(ctx context.Context, tip string, known ...string) ([]string, error) {
 	listed, err := o.log(ctx, tip, known, "--format=%s")
@@ -236,17 +243,22 @@ func (o *Original) Edits(ctx context.Context, before, after string) (map[string]
 	return readEdits(listed), err
 }
 
-func readEdits(listed string) map[string]Edit {
+// ReadEdit takes the first four fields of a line in git's raw list.
+func ReadEdit(facts []string) Edit {
 	side := func(mode, id string) string {
 		if strings.Trim(mode, ":0") == "" {
 			return ""
 		}
 		return strings.TrimPrefix(mode, ":") + " " + id
 	}
+	return Edit{side(facts[0], facts[2]), side(facts[1], facts[3])}
+}
+
+func readEdits(listed string) map[string]Edit {
 	edits := map[string]Edit{}
 	for fields := records(listed); len(fields) >= 2; fields = fields[2:] {
 		if facts := strings.Fields(fields[0]); len(facts) >= 4 {
-			edits[fields[1]] = Edit{side(facts[0], facts[2]), side(facts[1], facts[3])}
+			edits[fields[1]] = ReadEdit(facts)
 		}
 	}
 	return edits

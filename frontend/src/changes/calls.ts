@@ -72,8 +72,8 @@ export const historyApi = ({ http }: Client) => ({
 export const reviewApi = ({ http }: Client) => ({
   turns: (name: string) => call(http().GET(`${sandbox}/review/turns`, named(name))),
   files: (name: string, turn?: number) => call(http().GET(`${sandbox}/review`, asking(name, { turn }))),
-  sides: (name: string, { folder, path, from }: ReviewedFile, turn?: number) =>
-    call(http().GET(`${sandbox}/review/file`, asking(name, { turn, folder, path, from }))),
+  sides: (name: string, { folder, path, from, hash }: ReviewedFile, turn?: number) =>
+    call(http().GET(`${sandbox}/review/file`, asking(name, { turn, folder, path, from, hash }))),
   revert: (name: string, { path, from }: ReviewedFile) =>
     call(http().POST(`${sandbox}/task/revert`, { ...named(name), body: { path, from } })),
   tell: (name: string, text: string) =>
