@@ -3955,7 +3955,7 @@ export interface components {
              * @description How many more there are.
              */
             more: number;
-            /** @description Of a whole task: give it to land, to land just this. */
+            /** @description Of a whole task: names its files and this list. Give it to land, to land just this. */
             tree?: string;
         };
         Reviewed: {
@@ -7453,6 +7453,8 @@ export interface operations {
                 path: string;
                 /** @description As it was listed. */
                 from?: string;
+                /** @description As it was listed. For a whole task, other content is then refused. */
+                hash?: string;
             };
             header?: never;
             path: {
