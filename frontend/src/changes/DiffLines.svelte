@@ -8,7 +8,7 @@
   import { getTab } from './context'
   import DiffRows, { type Picking } from './DiffRows.svelte'
   import { onKeys } from './keys'
-  import { pairsOf } from './pairs'
+  import { pairsOf, partnersIn } from './pairs'
   import { gapsOf, hunksOf, linesIn, type Gap, type Row } from './rows'
 
   interface Props {
@@ -52,15 +52,7 @@
   const lines = $derived(runs.flat())
   const places = $derived(new Map(lines.map((line, at) => [line, at])))
   const pairs = $derived(runs.map(pairsOf))
-  const partners = $derived(
-    new Map(
-      pairs
-        .flat()
-        .flatMap(([old, now]) =>
-          old && now && old !== now ? [[old, now] as const, [now, old] as const] : [],
-        ),
-    ),
-  )
+  const partners = $derived(partnersIn(pairs))
   const parts = $derived.by(() => {
     const rows = runs.flatMap((run, at): Row[] => {
       const gap = at % 2 || run.length ? undefined : gaps[at / 2]

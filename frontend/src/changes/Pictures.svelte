@@ -39,10 +39,13 @@
 <style>
   .pictures {
     display: flex;
-    flex: 1;
     gap: 14px;
     min-height: 0;
     padding: 10px 14px;
+  }
+  /* An SVG's text follows. */
+  .pictures:not(:last-child) {
+    max-height: 45%;
   }
   img {
     align-self: start;

@@ -12,8 +12,10 @@ interface Memory {
   lastUndo?: { undone: Undone; takenBack: boolean }
 }
 
+const none: ReadonlySet<string> = new Set()
+
 export const memoryOf = perSandbox((sandbox) =>
-  remember<Memory>(`${sandboxKey(sandbox)} changes`, { ticked: new Set() }, ['ticked']),
+  remember<Memory>(`${sandboxKey(sandbox)} changes`, { ticked: none }, ['ticked']),
 )
 
 export const layout = new Stored<'unified' | 'split'>('diff-layout', 'unified')

@@ -50,6 +50,14 @@ export function pairsOf(hunk: DiffLine[]): Pair[] {
   return [...pairs, align(run.removed, run.added)].flat()
 }
 
+/** For each line that replaced another, or was replaced, that other. */
+export function partnersIn(hunks: Pair[][]): Map<DiffLine, DiffLine> {
+  const partners = new Map<DiffLine, DiffLine>()
+  for (const pairs of hunks)
+    for (const [old, now] of pairs) if (old && now && old !== now) partners.set(old, now).set(now, old)
+  return partners
+}
+
 type Range = [start: number, end: number]
 
 const wordsOf = (text: string) => text.match(/[\p{L}\p{M}\p{N}_]+|\s+|./gsu) ?? []

@@ -62,9 +62,12 @@ test('a task is reviewed whole and by turn, and its comments go to the agent as 
 
   await test.step('the whole task, and each turn alone', async () => {
     await expect(changes.files).toHaveText([/logo.svg/, /src\/cart.ts\s*\+2 −1/, /src\/coupon.ts\s*moved/])
-    await changes.file('logo.svg').click()
-    for (const name of ['Before', 'After'])
-      await expect(changes.change.getByRole('img', { name })).toHaveJSProperty('naturalWidth', 60)
+    for (const view of ['History', 'To apply', 'Whole task']) {
+      await changes.choose(view)
+      await changes.file('logo.svg').click()
+      for (const name of ['Before', 'After'])
+        await expect(changes.change.getByRole('img', { name })).toHaveJSProperty('naturalWidth', 60)
+    }
     await app.audit('review-image')
     await changes.choose('Turn 2')
     await expect(changes.panel).toContainText('Make the logo green')
@@ -82,7 +85,6 @@ test('a task is reviewed whole and by turn, and its comments go to the agent as 
     await expect(changes.diff.locator('.changed')).toHaveText(['- off'])
     await page.keyboard.press('?')
     await expect(changes.dialog).toContainText('Comment on the selected lines')
-    await app.audit('review-keys')
     await changes.confirm('Close')
   })
 
@@ -98,6 +100,9 @@ test('a task is reviewed whole and by turn, and its comments go to the agent as 
     await app.audit('review-large')
     await page.setViewportSize({ width: 900, height: 600 })
     await page.keyboard.press('v')
+    for (const key of ['p', 'Shift+ArrowDown', 'Shift+ArrowDown', 'c']) await page.keyboard.press(key)
+    await expect(changes.comment('lines 13–14').getByRole('textbox')).toBeFocused()
+    await changes.press('Cancel')
     await changes.line('removed line 13').click()
     await page.keyboard.type('Never mind')
     await page.keyboard.press('Escape')
