@@ -55,8 +55,10 @@
         {#if toolchains}· <span title="Its toolchains">{toolchains}</span>{/if}
       </p>
     </div>
-    <div class="row controls">
+    <div class="meters">
       {#if service.online}<Meters {sandbox} />{/if}
+    </div>
+    <div class="row controls">
       {#key sandbox.name}<OpenInEditor {sandbox} />{/key}
       {#if paused}
         <button disabled={!idle} onclick={() => turn('start')}>Resume</button>
@@ -92,16 +94,22 @@
   }
   .top {
     display: grid;
-    grid-template: 'name controls' 'facts controls' / minmax(0, 1fr) auto;
+    grid-template: 'name meters controls' 'facts meters controls' / minmax(0, 1fr) auto auto;
+    align-items: center;
     column-gap: 16px;
   }
-  @media (max-width: 1040px) {
+  @media (max-width: 1180px) {
     .top {
-      grid-template: 'name controls' minmax(38px, auto) 'facts facts' / minmax(0, 1fr) auto;
-      margin: -3px 0 -4px;
+      grid-template: 'name name controls' 'facts meters meters' / minmax(0, 1fr) auto auto;
+      margin: -8px 0 -6px;
     }
   }
+  .meters {
+    grid-area: meters;
+    justify-self: end;
+  }
   .controls {
+    justify-self: end;
     grid-area: controls;
     gap: 16px;
   }

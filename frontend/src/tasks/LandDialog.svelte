@@ -61,7 +61,7 @@
           throw thrown
         })
       conflicts = landed.conflicts ?? []
-      if (conflicts.length) return
+      if (conflicts.length) return list()
       draft.message = ''
       close(landed)
     })

@@ -36,6 +36,8 @@
   const home = $derived(projectHref(project.folder, project.holder))
   const working = $derived(atWork(sandbox))
   const delivery = $derived(working ? undefined : deliveryOf(sandbox))
+  // The figures are against the base as the task last got it, which is from before the landing.
+  const facts = $derived(delivery?.phase === 'landed' ? task.branch : `${task.branch} · ${standing(sandbox)}`)
   const pullRequest = $derived(task.pushed?.pullRequest)
   const live = $derived(sandbox.state === 'running' && service.online)
   const idle = $derived(!acting.busy && service.online && sandbox.state !== 'preparing')
@@ -93,7 +95,7 @@
   <p class="row grow dim branch">
     <a href={home}>{nameOf(project)}</a>
     <GitBranch size={14} aria-hidden="true" />
-    <span class="clip" title="{task.branch} · {standing(sandbox)}">{task.branch} · {standing(sandbox)}</span>
+    <span class="clip" title={facts}>{facts}</span>
   </p>
   <button
     class="clip update"
