@@ -166,6 +166,9 @@
 {/if}
 
 <style>
+  [role='group'] {
+    margin-top: 6px;
+  }
   .branch {
     gap: 6px;
     white-space: nowrap;
