@@ -14,6 +14,7 @@ import (
 	"paddock/backend/guest/net"
 	"paddock/backend/guest/sftp"
 	"paddock/backend/guest/shim"
+	"paddock/backend/guest/snapshot"
 	"paddock/backend/link"
 )
 
@@ -43,6 +44,9 @@ func run(args []string) error {
 	if len(args) > 0 && args[0] == hooks.OwnCommand {
 		return hooks.RunOwn(args[1:], os.Stdin, os.Stdout)
 	}
+	if len(args) > 1 && args[0] == link.SnapshotCommand {
+		return snapshot.Run(args[1:], os.Stdin, os.Stdout)
+	}
 	if len(args) == 1 {
 		switch args[0] {
 		case "serve":
@@ -57,5 +61,6 @@ func run(args []string) error {
 			return hooks.Approve(os.Stdin, os.Stdout)
 		}
 	}
-	return errors.New("usage: paddock-guest serve|bridge|hook|own-hooks|turn|mount|shim|connect|sftp-server|containers (Paddock starts it)")
+	return errors.New("usage: paddock-guest serve|bridge|hook|own-hooks|turn|mount|shim|snapshot|connect|sftp-server|containers " +
+		"(Paddock starts it)")
 }

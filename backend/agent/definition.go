@@ -47,6 +47,8 @@ type Definition struct {
 	KeysOf []string `json:"keysOf"`
 	// Login tells a person how to log in with a subscription.
 	Login string `json:"login"`
+	// SharedLogin is empty for an agent that logs in anew in each task.
+	SharedLogin SharedLogin `json:"sharedLogin"`
 	// Gate is how firmly its settings put its commands before the rules.
 	Gate api.AgentGate `json:"gate"`
 	// RootOwned is for an agent that passes over settings which root does not own. A mount's are the person's.
@@ -69,6 +71,14 @@ func (d Definition) ReportsTools() bool {
 		}
 	}
 	return d.Folder == ""
+}
+
+// SharedLogin says how an agent's login, and nothing else of its own, gets into the folder that a project's tasks share.
+type SharedLogin struct {
+	// Env is a variable that tells it the folder.
+	Env string `json:"env"`
+	// File is the login's path in the home, for an agent that has no such variable.
+	File string `json:"file"`
 }
 
 // Step is a shell script that runs as root when the agent is installed.

@@ -116,6 +116,9 @@ func (d Definition) check() error {
 	if d.Key != nil {
 		variables, hosts = append(variables, d.Key.Env, cmp.Or(d.Key.BaseURLEnv, d.Key.Env)), append(hosts, d.Key.Host)
 	}
+	if d.SharedLogin.Env != "" {
+		variables = append(variables, d.SharedLogin.Env)
+	}
 	for _, variable := range variables {
 		if !validVariable.MatchString(variable) {
 			return wrong("In %s, %.40q is not the name of a variable.", manifest, variable)
@@ -139,6 +142,8 @@ func (d Definition) check() error {
 		return wrong(`In %s, prompt needs the place of the text, as in ["--", "{prompt}"].`, manifest)
 	case d.Conversation != nil && !strings.Contains(strings.Join(d.Conversation, " "), "{id}"):
 		return wrong(`In %s, conversation needs the place of its id, as in ["--resume", "{id}"].`, manifest)
+	case d.SharedLogin.File != "" && (!fs.ValidPath(d.SharedLogin.File) || d.SharedLogin.File == "."):
+		return wrong("In %s, the file of sharedLogin must be a path in the home, such as .my-agent/auth.json.", manifest)
 	case len(d.Title) > 60:
 		return wrong("In %s, the title is over 60 bytes long.", manifest)
 	case d.NPM != "" && !validPackage.MatchString(d.NPM):

@@ -25,6 +25,16 @@ type ProjectSetup struct {
 	LogBytes   int64      `json:"logBytes" doc:"Grows with its output."`
 	StartedAt  time.Time  `json:"startedAt,omitzero"`
 	EndedAt    time.Time  `json:"endedAt,omitzero"`
+
+	Reused *ReusedSetup `json:"reused,omitempty" doc:"Present if the command is not run, and an earlier task's result is copied."`
+	Note   string       `json:"note,omitempty" doc:"Which task it waits for, or whether its result is kept for later tasks."`
+}
+
+// ReusedSetup is the result of another task's set-up.
+type ReusedSetup struct {
+	ID     string    `json:"id"`
+	Task   string    `json:"task" doc:"The one that ran the command. It may be gone."`
+	MadeAt time.Time `json:"madeAt"`
 }
 
 // Pending is true until the run has ended. It is false where there is no set-up.

@@ -11,14 +11,16 @@ const (
 	StoredLeftover    StoredKind = "leftover"
 	StoredImage       StoredKind = "image"
 	StoredCheckpoints StoredKind = "checkpoints"
+	StoredSetup       StoredKind = "set-up"
+	StoredLogin       StoredKind = "login"
 	StoredEngine      StoredKind = "engine"
 )
 
 // Stored is one thing that takes space.
 type Stored struct {
 	ID     string     `json:"id"`
-	Kind   StoredKind `json:"kind" enum:"sandbox,workspace,leftover,image,checkpoints,engine"`
-	Name   string     `json:"name" doc:"For checkpoints, their folder. For a workspace, PROJECT/SANDBOX."`
+	Kind   StoredKind `json:"kind" enum:"sandbox,workspace,leftover,image,checkpoints,engine,set-up,login"`
+	Name   string     `json:"name" doc:"For checkpoints, a set-up or a login, the folder. For a workspace, PROJECT/SANDBOX."`
 	Detail string     `json:"detail"`
 	Size   int64      `json:"size" doc:"Bytes. An image leaves out what it shares with a listed image that it builds on."`
 	Engine string     `json:"engine,omitempty"`

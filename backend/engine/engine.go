@@ -14,6 +14,13 @@ const (
 	LabelRole = "paddock.role"
 )
 
+// The volume that holds a login has that role, and these labels: its project's folder and its agent's title.
+const (
+	RoleLogin    = "login"
+	LabelProject = "paddock.project"
+	LabelAgent   = "paddock.agent"
+)
+
 // Info describes an engine and the machine under it.
 type Info struct {
 	// Endpoint reaches this same engine again, whatever the default becomes.
@@ -44,6 +51,12 @@ type Mount struct {
 	ReadOnly       bool
 }
 
+// Volume is a folder in the engine that several containers share, and that outlives them. The first one makes it.
+type Volume struct {
+	Name, Target string
+	Labels       map[string]string
+}
+
 // Spec describes a container whose main process is the guest. It never has a network.
 type Spec struct {
 	Name     string
@@ -51,6 +64,7 @@ type Spec struct {
 	Hostname string
 	Labels   map[string]string
 	Mounts   []Mount
+	Volumes  []Volume
 	// Keep puts the agent's home on a volume that has the container's name, and
 	// carries all other files over when other mounts call for a new container.
 	Keep bool

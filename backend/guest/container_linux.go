@@ -5,11 +5,13 @@ import (
 	"io"
 	"net"
 	"os"
+	"path/filepath"
 	"runtime"
 	"sync"
 
 	"paddock/backend/guest/hooks"
 	"paddock/backend/guest/internal/unixsock"
+	"paddock/backend/guest/login"
 	guestnet "paddock/backend/guest/net"
 	"paddock/backend/guest/shim"
 	"paddock/backend/guest/trust"
@@ -87,6 +89,10 @@ func (c *container) prepare(hello link.Hello) (*process.Runner, link.Caps, error
 		}
 		trust.NameJavaStore()
 		guestnet.InstallOpener()
+		if os.Chown(link.LoginVolume, hello.UID, hello.GID) == nil { // only a task has it
+			_ = os.Mkdir(link.LoginDir, 0o700) // another may have made it
+			_ = os.Lchown(link.LoginDir, hello.UID, hello.GID)
+		}
 		if hello.Computer != nil {
 			shim.Install()
 		}
@@ -96,6 +102,9 @@ func (c *container) prepare(hello link.Hello) (*process.Runner, link.Caps, error
 		}
 		c.runner = runner
 		seedHome(hello.Seeds)
+		if file := hello.Agents.LoginFile; file != "" {
+			_, _ = login.Share(filepath.Join(link.HomeDir, file), link.LoginDir) // else the agent asks for a login of its own
+		}
 	}
 	c.network.Greeted()
 	if hello.Computer != nil {

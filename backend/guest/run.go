@@ -17,9 +17,7 @@ import (
 func (g *guest) run(stream *link.Stream, run link.Run) error {
 	hello, runner := g.current()
 	if run.Root {
-		asRoot := *runner
-		asRoot.Credential = &syscall.Credential{}
-		runner = &asRoot
+		runner = asRootRunner(runner)
 		if hello.Computer != nil && hello.Computer.Umask != link.UsualUmask { // what root installs is for the agent to use
 			run.Argv = append([]string{"sh", "-c", `umask 022 && exec "$@"`, "sh"}, run.Argv...)
 		}
@@ -56,6 +54,12 @@ func (g *guest) run(stream *link.Stream, run link.Run) error {
 	stdout.Finish()
 	stderr.Finish()
 	return stream.SendJSON(api.ChannelExit, g.kills.exit(began, code, stream.Writer(api.ChannelStderr), "\n"))
+}
+
+func asRootRunner(runner *process.Runner) *process.Runner {
+	root := *runner
+	root.Credential = &syscall.Credential{}
+	return &root
 }
 
 func startWithInput(runner *process.Runner, spec process.Spec) (*process.Tree, *os.File, error) {

@@ -68,6 +68,9 @@ func (g *guest) serveSetup(stream *link.Stream, request link.Request) error {
 // startSetup gives the command no terminal and no input, so that a question fails and does not wait for ever.
 func (g *guest) startSetup(setup link.Setup) error {
 	hello, runner := g.current()
+	if setup.Root {
+		runner = asRootRunner(runner)
+	}
 	output, err := process.NewOutput()
 	if err != nil {
 		return err

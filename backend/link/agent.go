@@ -75,4 +75,13 @@ type Agents struct {
 	// Settings are files for /etc, by their paths there, which root is to own.
 	Settings map[string]string `json:"settings"`
 	Signs    Signs             `json:"signs"`
+	// LoginFile is a path in the home that is to lead into LoginDir.
+	LoginFile string `json:"loginFile,omitempty"`
 }
+
+// LoginDir is where a task has the login that it shares with the others of its project. It is not the top of its volume,
+// since Claude Code takes a lock beside it.
+const (
+	LoginVolume = "/var/lib/paddock-login"
+	LoginDir    = LoginVolume + "/agent"
+)

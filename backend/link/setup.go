@@ -14,6 +14,7 @@ type Setup struct {
 	Run  string   `json:"run"`
 	Argv []string `json:"argv"`
 	Env  []string `json:"env,omitempty"`
+	Root bool     `json:"root,omitempty"` // for unpacking an earlier result
 }
 
 // MaxTail is how much of its output a Tail hands on.

@@ -27,6 +27,7 @@ type Sandbox struct {
 	handlers   map[link.Op]link.Handler
 	supervisor *Supervisor
 	creating   atomic.Bool
+	used       atomic.Bool
 	saving     sync.Mutex // is held while the record is written, so that no edit is lost
 
 	mu      sync.Mutex // guards the rest; nothing is called with it held

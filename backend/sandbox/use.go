@@ -16,8 +16,12 @@ func (s *Sandbox) Use(ctx context.Context) (l *Link, release func(), err error) 
 		release()
 		return nil, nil, err
 	}
+	s.used.Store(true)
 	return l, release, nil
 }
+
+// Used reports whether there has been a Use since this service made or loaded it.
+func (s *Sandbox) Used() bool { return s.used.Load() }
 
 // Look is Use for what a window asks by itself, and so must not keep a sandbox awake.
 func (s *Sandbox) Look(ctx context.Context) (*Link, error) {

@@ -193,7 +193,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 			Computer: computer, Logs: []string{h.Log("service"), h.Log("podman")}, Changed: notifier.Changed,
 		},
 		Storage: &cleanup.Cleaner{
-			Engines: used, Images: images, Loader: loader, Store: db,
+			Engines: used, Images: images, Loader: loader, Store: db, Setups: shared.Setups,
 			Sandboxes: features.Holdings{Sandboxes: sandboxes, Checkpoints: shared.Checkpoints},
 		},
 		Chat:         sandboxes.Chat,

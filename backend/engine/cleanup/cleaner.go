@@ -21,6 +21,8 @@ type Sandbox struct {
 	Container, Endpoint, ImageID string
 	// Folders are shared with it, and Copies are its private copies of some of them.
 	Folders, Copies []string
+	// Volumes are those that it shares with other sandboxes.
+	Volumes []string
 }
 
 // Sandboxes is the owner of the sandboxes.
@@ -39,6 +41,7 @@ type Cleaner struct {
 	Images    *image.Manager
 	Loader    *launch.Loader
 	Store     *store.Store
+	Setups    Setups
 
 	cleaning sync.Mutex // lets one removal run at a time
 }

@@ -116,7 +116,11 @@ func (c *Cleaner) sortContainers(s *survey, at *contents) (users map[string][]*i
 		users[container.Image] = append(users[container.Image], it)
 	}
 	for _, volume := range at.volumes {
-		place(volume, "A volume that belongs to no sandbox", at.inventory.RemoveVolume)
+		if volume.Labels[engine.LabelRole] == engine.RoleLogin {
+			s.addLogin(at, volume)
+		} else {
+			place(volume, "A volume that belongs to no sandbox", at.inventory.RemoveVolume)
+		}
 	}
 	return users
 }

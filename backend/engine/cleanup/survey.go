@@ -28,7 +28,8 @@ type held struct {
 }
 
 var kindOrder = []api.StoredKind{
-	api.StoredSandbox, api.StoredWorkspace, api.StoredLeftover, api.StoredImage, api.StoredCheckpoints, api.StoredEngine,
+	api.StoredSandbox, api.StoredWorkspace, api.StoredLeftover, api.StoredImage, api.StoredSetup, api.StoredLogin,
+	api.StoredCheckpoints, api.StoredEngine,
 }
 
 func idOf(kind api.StoredKind, identity string) string {
@@ -64,6 +65,7 @@ func (c *Cleaner) survey(ctx context.Context, endpoint string) (*survey, error) 
 		c.sortImages(ctx, s, at, c.sortContainers(s, at), fetched, settings.BaseImage)
 	}
 	c.sortWorkspaces(s)
+	c.sortSetups(s)
 	if err := c.sortCheckpoints(s); err != nil {
 		s.problems = append(s.problems, *api.AsError(err))
 	}

@@ -44,6 +44,11 @@ func generate(spec engine.Spec, declared []string, f *facts) (*container.Config,
 			Type: mount.TypeBind, Source: m.Source, Target: m.Target, ReadOnly: m.ReadOnly, BindOptions: &mount.BindOptions{NonRecursive: true},
 		})
 	}
+	for _, shared := range spec.Volumes {
+		host.Mounts = append(host.Mounts, mount.Mount{
+			Type: mount.TypeVolume, Source: shared.Name, Target: shared.Target, VolumeOptions: &mount.VolumeOptions{Labels: shared.Labels},
+		})
+	}
 	if spec.Keep {
 		host.Mounts = withVolumes(host.Mounts, spec, declared)
 	} else if spec.HomeOf != "" {

@@ -89,8 +89,8 @@ func (e *Engine) createAndStart(ctx context.Context, spec engine.Spec) error {
 	if err != nil {
 		return err
 	}
-	if err := e.ensureHome(ctx, spec); err != nil {
-		return e.explain(ctx, "create the home volume", err)
+	if err := e.ensureVolumes(ctx, spec); err != nil {
+		return e.explain(ctx, "create a volume", err)
 	}
 	if spec, err = recreate.Successor(ctx, steps{e}, spec); err != nil {
 		return err
@@ -143,15 +143,22 @@ func (e *Engine) create(ctx context.Context, spec *specgen.SpecGenerator, runtim
 	})
 }
 
-func (e *Engine) ensureHome(ctx context.Context, spec engine.Spec) error {
+func (e *Engine) ensureVolumes(ctx context.Context, spec engine.Spec) error {
 	if !spec.Keep {
 		return nil
 	}
-	exists, err := volumes.Exists(e.with(ctx), spec.Name, nil)
-	if err == nil && !exists {
-		_, err = volumes.Create(e.with(ctx), types.VolumeCreateOptions{Name: spec.Name, Labels: spec.Labels}, nil)
+	for _, volume := range append([]engine.Volume{{Name: spec.Name, Labels: spec.Labels}}, spec.Volumes...) {
+		exists, err := volumes.Exists(e.with(ctx), volume.Name, nil)
+		if err == nil && !exists {
+			_, err = volumes.Create(e.with(ctx), types.VolumeCreateOptions{Name: volume.Name, Labels: volume.Labels}, nil)
+		}
+		if err != nil {
+			if made, _ := volumes.Exists(e.with(ctx), volume.Name, nil); !made { // as it is by another sandbox that starts just now
+				return err
+			}
+		}
 	}
-	return err
+	return nil
 }
 
 // Running reports whether the container runs or is paused.

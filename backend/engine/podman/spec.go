@@ -52,6 +52,9 @@ func generate(spec engine.Spec, host *define.HostInfo) *specgen.SpecGenerator {
 	} else if spec.HomeOf != "" {
 		s.Volumes = []*specgen.NamedVolume{{Name: spec.HomeOf, Dest: link.HomeDir}}
 	}
+	for _, volume := range spec.Volumes {
+		s.Volumes = append(s.Volumes, &specgen.NamedVolume{Name: volume.Name, Dest: volume.Target})
+	}
 	return s
 }
 

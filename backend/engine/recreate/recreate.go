@@ -159,6 +159,9 @@ func fingerprint(spec engine.Spec) string {
 	for _, mount := range spec.Mounts {
 		lines = append(lines, fmt.Sprintf("%q %q %t", mount.Source, mount.Target, mount.ReadOnly))
 	}
+	for _, volume := range spec.Volumes {
+		lines = append(lines, fmt.Sprintf("volume %q %q", volume.Name, volume.Target))
+	}
 	slices.Sort(lines)
 	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Append(nil, lines)))
 }

@@ -31,6 +31,8 @@ type Feature struct {
 	Access  agent.Access
 	// Notes are what other features have to tell the model, in Markdown.
 	Notes []func() string
+	// Brings is told of each path inside to which a file of the person's set-up goes.
+	Brings func(path string)
 
 	// Runs counts the runs of the sandbox's own agent outside its terminal.
 	Runs atomic.Int32

@@ -2,6 +2,7 @@ package agents
 
 import (
 	"context"
+	"path"
 
 	"paddock/backend/agent"
 	"paddock/backend/agent/dotfiles"
@@ -49,14 +50,17 @@ func Install(
 
 // PlaceDotfiles copies a person's set-up of an agent into the sandbox's home.
 func (f *Feature) PlaceDotfiles(ctx context.Context, set api.Dotfiles) (api.Dotfiles, error) {
-	l, release, err := f.Sandbox.Use(ctx)
+	defer f.Sandbox.Awake.Hold()()
+	l, err := f.Sandbox.Look(ctx) // no Use, after which a set-up's result would not be kept
 	if err != nil {
 		return api.Dotfiles{}, err
 	}
-	defer release()
 	if !f.Sandbox.Can().Contain {
 		return api.Dotfiles{}, api.Errorf(api.CodeInvalid, "%s is not isolated, so it has no home of its own to copy into.", f.Sandbox.Name).
 			Then("Use a container.")
+	}
+	for _, file := range set.Files {
+		f.Brings(path.Join(link.HomeDir, file.Path))
 	}
 	return dotfiles.Place(ctx, browse.Remote{Session: l.Session}, link.HomeDir, set)
 }

@@ -11,6 +11,7 @@ import (
 	"paddock/backend/sandbox/commands"
 	"paddock/backend/sandbox/folders"
 	"paddock/backend/sandbox/history"
+	"paddock/backend/sandbox/logins"
 )
 
 // Tools gives the built-in agent the sandboxes, by their names. It is a chat.Sandboxes.
@@ -79,6 +80,9 @@ func (h Holdings) Holdings() (list []cleanup.Sandbox) {
 		held := cleanup.Sandbox{ID: s.ID, Name: s.Name, State: status.State}
 		if s.Can().Contain {
 			held.Container, held.Endpoint, held.ImageID = s.Container(), status.Record.Endpoint, status.Record.ImageID
+		}
+		for _, volume := range sandbox.Of[*logins.Feature](s).Volumes() {
+			held.Volumes = append(held.Volumes, volume.Name)
 		}
 		for _, folder := range status.Record.Folders {
 			if held.Folders = append(held.Folders, folder.Path); folder.Mode == api.Copy {

@@ -24,10 +24,12 @@ import (
 	"paddock/backend/sandbox/gitconfig"
 	"paddock/backend/sandbox/history"
 	"paddock/backend/sandbox/idle"
+	"paddock/backend/sandbox/logins"
 	"paddock/backend/sandbox/network"
 	"paddock/backend/sandbox/projectfile"
 	"paddock/backend/sandbox/prompts"
 	"paddock/backend/sandbox/setup"
+	"paddock/backend/sandbox/setupcache"
 	"paddock/backend/sandbox/software"
 	"paddock/backend/sandbox/usage"
 	"paddock/backend/task"
@@ -49,6 +51,7 @@ type Shared struct {
 	MCPServers  *agents.MCPServers
 	Projects    *projectfile.Offers
 	Receiver    history.Receiver
+	Setups      *setupcache.Store
 	Usage       *usage.Sampler
 
 	parts  Parts
@@ -66,7 +69,7 @@ func Load(m *sandbox.Manager, parts Parts) (*Shared, error) {
 	shared := &Shared{
 		Checkpoints: checkpoint.Open(filepath.Join(m.Home.Data, "checkpoints")), HostRules: network.HostRules{Sandboxes: m, Relay: parts.Relay},
 		MCPServers: &agents.MCPServers{Sandboxes: m}, Usage: &usage.Sampler{Sandboxes: m}, parts: parts,
-		Projects: &projectfile.Offers{Store: m.Store},
+		Projects: &projectfile.Offers{Store: m.Store}, Setups: setupcache.Open(filepath.Join(data, "set-ups")),
 	}
 	shared.undo = &undo.Manager{Store: shared.Checkpoints, Changed: m.Changed, Exists: func(id string) bool { return history.Exists(m, id) }}
 	shared.copies = &copies.Manager{
@@ -98,11 +101,13 @@ func (shared *Shared) of(s *sandbox.Sandbox) []sandbox.Feature {
 		Sandbox: s, Relay: parts.Relay, Ports: parts.Ports, Vault: parts.Vault, Access: parts.Access,
 		AgentBusy: own.Busy, AddFileKeys: masks.AddKeys,
 	}
-	project := &setup.Feature{Sandbox: s}
+	cache := &setupcache.Feature{Sandbox: s, Store: shared.Setups, Source: copied.Source, Traffic: net.Traffic}
+	project := &setup.Feature{Sandbox: s, Cache: cache}
 	run := &commands.Feature{Sandbox: s, History: work, Masks: masks, Agents: own, Setup: project}
 
 	work.Reconsider, masks.Rewrite, masks.Checkpoint = disk.Reconsider, own.Rewrite, work.Record
 	project.Track, project.AwaitProtection = run.Track, work.AwaitProtection
+	own.Brings = cache.Bring
 	net.Serve()
 	run.Serve()
 
@@ -115,7 +120,7 @@ func (shared *Shared) of(s *sandbox.Sandbox) []sandbox.Feature {
 		&software.Browser{Sandbox: s, AddOns: addOns, Servers: shared.MCPServers},
 		own, gitConfig, addOns, inner,
 		&software.Image{Sandbox: s, Images: parts.Images},
-		run, project, &prompts.Feature{Sandbox: s},
+		&logins.Feature{Sandbox: s}, run, cache, project, &prompts.Feature{Sandbox: s},
 		&idle.Feature{Sandbox: s, Busy: []func() bool{run.InTurn, own.Busy, net.InUse, s.HasCard}},
 		&task.Feature{Sandbox: s, History: work},
 		&usage.Feature{Sandbox: s, Disk: disk.Used},

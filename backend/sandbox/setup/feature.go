@@ -24,9 +24,11 @@ type Feature struct {
 	// and AwaitProtection waits for the end of that.
 	Track           func(label, command string) (end func(), err error)
 	AwaitProtection func(context.Context) error
+	Cache           Cache
 
-	open   sync.Once
-	opened *Log
+	planning planning // only the Supervisor uses it
+	open     sync.Once
+	opened   *Log
 }
 
 // log is read from disk when it is first wanted.
@@ -94,7 +96,7 @@ func (f *Feature) Linked(_ context.Context, l *sandbox.Link) error {
 			if err != nil {
 				end = f.Sandbox.Awake.Hold() // it runs already, and is paused like any other work
 			}
-			f.follow(l, setup.Run, end)
+			f.follow(l, setup.Run, Plan{}, end)
 		}()
 	}
 	return nil
@@ -113,12 +115,28 @@ func (f *Feature) track() (end func(), err error) {
 	}, nil
 }
 
-// Apply starts a set-up that waits. It stores that the command runs before it does, so that no later service starts it again.
+// Apply starts a set-up that waits.
 func (f *Feature) Apply(_ context.Context, l *sandbox.Link) error {
-	s := f.Sandbox
-	if f.current().State != api.SetupWaiting {
-		return nil
+	switch setup := f.current(); {
+	case setup.State != api.SetupWaiting || f.planning == planning{setup.Run, l}:
+	case f.Cache.Claim():
+		f.planning = planning{setup.Run, l}
+		go f.startWithCache(l, setup)
+	default:
+		return f.start(l, Plan{Request: Request(setup)})
 	}
+	return nil
+}
+
+// start stores that the command runs before it does, so that no later service starts it again.
+func (f *Feature) start(l *sandbox.Link, plan Plan) error {
+	s, followed := f.Sandbox, false
+	defer func() {
+		if !followed {
+			plan.end(false)
+			f.Cache.Release()
+		}
+	}()
 	end, err := f.track()
 	if api.HasCode(err, api.CodeUnprotected) {
 		go func() {
@@ -130,38 +148,51 @@ func (f *Feature) Apply(_ context.Context, l *sandbox.Link) error {
 	} else if err != nil {
 		return err
 	}
-	if err := s.Save(func(r *store.Sandbox) { r.Setup.State, r.Setup.StartedAt = api.SetupRunning, time.Now().UTC() }); err != nil {
+	err = s.Save(func(r *store.Sandbox) {
+		r.Setup.State, r.Setup.StartedAt, r.Setup.Reused, r.Setup.Note = api.SetupRunning, time.Now().UTC(), plan.Reused, ""
+	})
+	if err != nil {
 		end()
 		return err
 	}
-	setup := f.current()
 	ctx, cancel := context.WithTimeout(s.Context(), time.Minute)
 	defer cancel()
 	// If no answer came it may have started all the same, and following it will tell.
-	if err := l.Call(ctx, link.OpStartSetup, Request(setup), nil); err != nil && ctx.Err() == nil && !api.HasCode(err, api.CodeLost) {
+	if err := l.Call(ctx, link.OpStartSetup, plan.Request, nil); err != nil && ctx.Err() == nil && !api.HasCode(err, api.CodeLost) {
 		end()
 		return f.finish(nil, api.AsError(err).Error())
 	}
-	go f.follow(l, setup.Run, end)
+	followed = true
+	go f.follow(l, plan.Request.Run, plan, end)
 	return nil
 }
 
 // follow keeps a run's output and its result. If the link breaks, the next one takes over.
-func (f *Feature) follow(l *sandbox.Link, run string, end func()) {
+func (f *Feature) follow(l *sandbox.Link, run string, plan Plan, end func()) {
 	s, log := f.Sandbox, f.log()
 	log.Begin(run)
 	var exit api.Exit
+	var size int64
+	add := func(frame []byte) {
+		size = log.Add(run, frame)
+		s.Note(func(r *store.Sandbox) {
+			if r.Setup.Run == run {
+				r.Setup.LogBytes = size
+			}
+		})
+	}
 	stream, err := l.Open(link.OpFollowSetup, run)
 	if err == nil {
-		err = stream.Await(s.Context(), &exit, func(frame []byte) {
-			size := log.Add(run, frame)
-			s.Note(func(r *store.Sandbox) {
-				if r.Setup.Run == run {
-					r.Setup.LogBytes = size
-				}
-			})
-		})
+		err = stream.Await(s.Context(), &exit, add)
 		stream.Close()
+	}
+	if note := plan.end(err == nil && exit.Code == 0); note != "" {
+		line := link.Tail{Start: size, Bytes: []byte(note + "\n")}
+		if last := log.Read(api.ProjectSetup{Run: run}, max(size-1, 0)).Log; size > 0 && last != "\n" {
+			line.Bytes = append([]byte("\n"), line.Bytes...)
+		}
+		add(line.Frame())
+		f.note(run, note)
 	}
 	log.Flush()
 	if end(); s.Context().Err() != nil || api.HasCode(err, api.CodeLost) {
@@ -187,6 +218,7 @@ func (f *Feature) follow(l *sandbox.Link, run string, end func()) {
 
 // finish stores a run's result. One with no reason has succeeded.
 func (f *Feature) finish(code *int, reason string) error {
+	f.Cache.Release()
 	return f.Sandbox.Save(func(r *store.Sandbox) {
 		setup := &r.Setup
 		setup.State, setup.Reason, setup.ExitCode, setup.EndedAt = api.SetupFailed, reason, code, time.Now().UTC()

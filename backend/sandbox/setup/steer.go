@@ -58,6 +58,9 @@ func (f *Feature) retry(status sandbox.Status) error {
 	if err != nil {
 		return err
 	}
+	if reused := status.Record.Setup.Reused; reused != nil { // so the next task does not get it either
+		f.Cache.Forget(reused.ID)
+	}
 	if f.log().Discard(); !status.Running() {
 		f.Sandbox.MarkStale()
 		return nil

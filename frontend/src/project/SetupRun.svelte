@@ -69,8 +69,10 @@
 
 <div class={['row wrap', failed && 'note bad']}>
   <p class="grow" role={failed ? 'alert' : 'status'}>
-    <b>{titles[setup.state]}</b>
+    <b>{titles[setup.note && pending(setup) ? 'running' : setup.state]}</b>
     {setup.reason}
+    {#if setup.reused && !failed}It is a copy of the one in the task {setup.reused.task}.{/if}
+    {#if setup.state === 'waiting'}{setup.note}{/if}
     {#if failed && sandbox.state === 'running'}The sandbox can be used.{/if}
     {#if holding}The agent waits for it.{/if}
     {#if superseded}The command above is not saved yet.{/if}

@@ -21,6 +21,8 @@
     { kind: 'workspace', title: 'Workspaces that no sandbox uses' },
     { kind: 'leftover', title: 'Leftovers' },
     { kind: 'image', title: 'Images', empty: 'No images. Prepare one under Settings.' },
+    { kind: 'set-up', title: 'Results of set-ups' },
+    { kind: 'login', title: 'Logins of tasks' },
     { kind: 'checkpoints', title: 'Checkpoints', empty: 'No folder has checkpoints yet.' },
   ]
   const storage = new Loaded<Storage>()

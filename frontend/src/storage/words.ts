@@ -14,11 +14,13 @@ export const losses: Record<Stored['kind'], string> = {
   leftover: 'All files in it are deleted.',
   image: 'Before a new sandbox can start from it, it must be downloaded, prepared or saved again.',
   checkpoints: 'The folder stays as it is, and can no longer be put back to an earlier state.',
+  'set-up': 'The next task of this project runs its set-up again. The tasks that are there keep their files.',
+  login: 'The agent asks for a login in the next task of this project.',
   engine: 'Paddock stops looking for it. Whatever it left there stays.',
 }
 
 export function nameOf(item: Stored, home: string): string {
-  return item.kind === 'checkpoints' ? tilde(item.name, home) : item.name
+  return ['checkpoints', 'set-up', 'login'].includes(item.kind) ? tilde(item.name, home) : item.name
 }
 
 export function total(items: Stored[]): number {
