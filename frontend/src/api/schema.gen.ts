@@ -3818,8 +3818,12 @@ export interface components {
              * @description Grows with its output.
              */
             logBytes: number;
+            /** @description Which task it waits for, or whether its result is kept for later tasks. */
+            note?: string;
             /** @description Why it failed. */
             reason?: string;
+            /** @description Present if the command is not run, and an earlier task's result is copied. */
+            reused?: components["schemas"]["ReusedSetup"];
             /** @description An id that is new for each try. */
             run: string;
             /** @description The person chose to go on without this run. */
@@ -3939,6 +3943,13 @@ export interface components {
         };
         Report: {
             text: string;
+        };
+        ReusedSetup: {
+            id: string;
+            /** Format: date-time */
+            madeAt: string;
+            /** @description The one that ran the command. It may be gone. */
+            task: string;
         };
         RevertFile: {
             /** @description As it was listed. */
@@ -4311,8 +4322,8 @@ export interface components {
             /** @description Why it is not removed; empty if it can be. */
             kept?: string;
             /** @enum {string} */
-            kind: "sandbox" | "workspace" | "leftover" | "image" | "checkpoints" | "engine";
-            /** @description For checkpoints, their folder. For a workspace, PROJECT/SANDBOX. */
+            kind: "sandbox" | "workspace" | "leftover" | "image" | "checkpoints" | "engine" | "set-up" | "login";
+            /** @description For checkpoints, a set-up or a login, the folder. For a workspace, PROJECT/SANDBOX. */
             name: string;
             /**
              * Format: int64
