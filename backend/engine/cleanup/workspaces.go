@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
+	"paddock/backend/engine"
 	"paddock/backend/engine/launch"
 	"paddock/backend/internal/removeall"
 )
@@ -48,9 +50,13 @@ func (c *Cleaner) sortWorkspaces(s *survey) {
 func (c *Cleaner) removeWorkspace(ctx context.Context, sites []*contents, w workspace) error {
 	err := removeall.Folder(w.path)
 	for _, at := range sites {
-		if errors.Is(err, fs.ErrPermission) && c.scrub(ctx, at, w.path) == nil {
-			err = removeall.Folder(w.path)
+		if !errors.Is(err, fs.ErrPermission) {
+			break
 		}
+		if failure := c.scrub(ctx, at, w.path); failure != nil {
+			slog.Warn("a workspace could not be emptied as root", "engine", at.title, "error", failure)
+		}
+		err = removeall.Folder(w.path)
 	}
 	if err != nil {
 		return api.Errorf(api.CodeConflict, "Not all of the workspace %s could be deleted: %v.", w.name, err).
@@ -59,12 +65,18 @@ func (c *Cleaner) removeWorkspace(ctx context.Context, sites []*contents, w work
 	return c.Sandboxes.CheckpointStore().Forget(w.path)
 }
 
+// scrub needs an image with a shell: the prepared one, or else one that a sandbox runs on.
 func (c *Cleaner) scrub(ctx context.Context, at *contents, folder string) error {
 	info, err := at.Info(ctx)
 	if err != nil {
 		return err
 	}
 	_, image, err := c.Images.Ready(ctx, at.Engine, agent.Definition{})
+	for _, sandbox := range c.Sandboxes.Holdings() {
+		if err != nil && slices.ContainsFunc(at.images, func(object engine.Object) bool { return object.ID == sandbox.ImageID }) {
+			image, err = sandbox.ImageID, nil
+		}
+	}
 	if err != nil {
 		return err
 	}
