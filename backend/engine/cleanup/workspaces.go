@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"slices"
@@ -49,18 +48,21 @@ func (c *Cleaner) sortWorkspaces(s *survey) {
 // removeWorkspace takes its checkpoints too: they hold the same files, and would show in the next workspace at that path.
 func (c *Cleaner) removeWorkspace(ctx context.Context, sites []*contents, w workspace) error {
 	err := removeall.Folder(w.path)
+	why := "No engine answers."
 	for _, at := range sites {
 		if !errors.Is(err, fs.ErrPermission) {
 			break
 		}
 		if failure := c.scrub(ctx, at, w.path); failure != nil {
-			slog.Warn("a workspace could not be emptied as root", "engine", at.title, "error", failure)
+			why = api.AsError(failure).Message
 		}
 		err = removeall.Folder(w.path)
 	}
-	if err != nil {
-		return api.Errorf(api.CodeConflict, "Not all of the workspace %s could be deleted: %v.", w.name, err).
-			Then("What was made with sudo takes a running engine with the sandbox image. Or delete %s as an administrator.", w.path)
+	if errors.Is(err, fs.ErrPermission) {
+		return api.Errorf(api.CodeConflict, "The workspace %s holds files that only a container's root can delete. %s", w.name, why).
+			Then("Try again, or delete %s as an administrator.", w.path)
+	} else if err != nil {
+		return err
 	}
 	return c.Sandboxes.CheckpointStore().Forget(w.path)
 }

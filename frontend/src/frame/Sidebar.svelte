@@ -7,6 +7,7 @@
   import { count } from '../lib/format'
   import { pageHref } from '../lib/route'
   import { router } from '../lib/router.svelte'
+  import PaletteButton from '../palette/PaletteButton.svelte'
   import { opened } from '../tasks/opened'
   import { arrange, keyOf } from '../tasks/projects'
   import ProjectGroup from './ProjectGroup.svelte'
@@ -35,7 +36,10 @@
 
 <Side label="Paddock">
   <button class="skip" onclick={skip}>Go to the page</button>
-  <a class="button primary" href={pageHref('new')}>New sandbox</a>
+  <div class="top">
+    <a class="button primary grow" href={pageHref('new')}>New sandbox</a>
+    <PaletteButton />
+  </div>
   <a class="item row" href={pageHref('approvals')} aria-current={current(route.page === 'approvals')}>
     <Inbox size={14} aria-hidden="true" />
     <span class="grow">Approvals</span>
@@ -94,7 +98,9 @@
 </Side>
 
 <style>
-  .button {
+  .top {
+    display: flex;
+    gap: 6px;
     margin-bottom: 8px;
   }
   .skip {
