@@ -10,7 +10,6 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
-	"paddock/backend/engine"
 	"paddock/backend/engine/launch"
 	"paddock/backend/internal/removeall"
 )
@@ -39,21 +38,22 @@ func (c *Cleaner) unusedWorkspaces() (unused []workspace) {
 
 func (c *Cleaner) sortWorkspaces(s *survey) {
 	for _, w := range c.unusedWorkspaces() {
-		it := &item{precious: true, remove: func(ctx context.Context, _ bool) error { return c.removeWorkspace(ctx, s.sites, w) }}
+		it := &item{precious: true, remove: func(ctx context.Context, _ bool) error { return c.removeWorkspace(ctx, w) }}
 		it.Name, it.Size, it.Detail = w.name, sizeOf(w.path), "at "+w.path
 		s.add(api.StoredWorkspace, w.name, it)
 	}
 }
 
 // removeWorkspace takes its checkpoints too: they hold the same files, and would show in the next workspace at that path.
-func (c *Cleaner) removeWorkspace(ctx context.Context, sites []*contents, w workspace) error {
+func (c *Cleaner) removeWorkspace(ctx context.Context, w workspace) error {
 	err := removeall.Folder(w.path)
-	why := "No engine answers."
-	for _, at := range sites {
+	var why string
+	used, _ := c.Engines.list() // the default one is tried all the same
+	for _, endpoint := range append(slices.Clip(used), "") {
 		if !errors.Is(err, fs.ErrPermission) {
 			break
 		}
-		if failure := c.scrub(ctx, at, w.path); failure != nil {
+		if failure := c.scrub(ctx, endpoint, w.path); failure != nil {
 			why = api.AsError(failure).Message
 		}
 		err = removeall.Folder(w.path)
@@ -67,20 +67,18 @@ func (c *Cleaner) removeWorkspace(ctx context.Context, sites []*contents, w work
 	return c.Sandboxes.CheckpointStore().Forget(w.path)
 }
 
-// scrub needs an image with a shell: the prepared one, or else one that a sandbox runs on.
-func (c *Cleaner) scrub(ctx context.Context, at *contents, folder string) error {
-	info, err := at.Info(ctx)
+func (c *Cleaner) scrub(ctx context.Context, endpoint, folder string) error {
+	eng, err := c.Engines.Reach(ctx, endpoint)
 	if err != nil {
 		return err
 	}
-	_, image, err := c.Images.Ready(ctx, at.Engine, agent.Definition{})
-	for _, sandbox := range c.Sandboxes.Holdings() {
-		if err != nil && slices.ContainsFunc(at.images, func(object engine.Object) bool { return object.ID == sandbox.ImageID }) {
-			image, err = sandbox.ImageID, nil
-		}
-	}
+	info, err := eng.Info(ctx)
 	if err != nil {
 		return err
 	}
-	return c.Loader.Scrub(ctx, at.Engine, info.Arch, launch.Task{Image: image}, folder)
+	_, image, err := c.Images.Ready(ctx, eng, agent.Definition{})
+	if err != nil {
+		return err
+	}
+	return c.Loader.Scrub(ctx, eng, info.Arch, launch.Task{Image: image}, folder)
 }

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import RefreshCw from '@lucide/svelte/icons/refresh-cw'
   import { untrack } from 'svelte'
   import { getClient } from '../api/context'
   import { bridge } from '../api/desktop'
@@ -116,7 +117,15 @@
   {#if listing}
     <div class="row wrap">
       <Location {listing} {userHome} container={sandbox.isolation === 'container'} {go} />
-      <button type="button" class="quiet" onclick={() => go(listing.path)}>Refresh</button>
+      <button
+        type="button"
+        class="quiet row refresh"
+        aria-label="Refresh"
+        title="Refresh"
+        onclick={() => go(listing.path)}
+      >
+        <RefreshCw size={15} />
+      </button>
       <button
         type="button"
         title="As a ZIP archive, without symlinks and .git"
@@ -181,6 +190,9 @@
     gap: 10px;
     min-height: 0;
     padding: 12px 16px;
+  }
+  .refresh {
+    padding: 6px;
   }
   .panes {
     position: relative;

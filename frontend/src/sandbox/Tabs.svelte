@@ -75,12 +75,10 @@
     color: var(--text);
     font-weight: 600;
   }
-  @media (max-width: 1040px) {
-    [role='tablist'] {
-      gap: 14px;
-    }
-    button {
-      gap: 4px;
+  /* In the smallest window the counts and the hint need the room. */
+  @media (max-width: 1000px) {
+    button :global(svg) {
+      display: none;
     }
   }
 </style>

@@ -21,7 +21,7 @@ export const sections = {
   Agent: { icon: Bot, holds: 'MCP servers, MCP client' },
   Software: { icon: Package, holds: 'set-up, browser, Docker, image' },
   Lifetime: { icon: Hourglass, holds: 'idle, ephemeral, remove' },
-  Remotes: { icon: Server, holds: 'servers, clusters, devices' },
+  Remotes: { icon: Server, holds: 'servers, SSH, devices' },
   Agents: { icon: Bot, holds: 'install, update, MCP servers' },
   Computer: { icon: Monitor, holds: 'engine, checks, image, bug report' },
   App: { icon: AppWindow, holds: 'start at login, version, quit' },

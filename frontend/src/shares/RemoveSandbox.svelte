@@ -40,7 +40,9 @@
       Its programs end{host ? '' : ', and its home folder and all that was installed in it are deleted'}. This
       cannot be undone.
     </p>
-    <p>Shared folders stay on this computer as they are. A workspace that holds files is kept under Storage.</p>
+    <p>
+      Shared folders stay on this computer as they are. A workspace that holds files is kept under Storage.
+    </p>
     {#if unapplied}
       <p>
         Nothing has been removed. <a href={sandboxHref(sandbox.name, 'changes')}>Review and apply the work</a> first,

@@ -72,7 +72,6 @@
       {/if}
     {/each}
     <Removed {removals} />
-    <Workdir {sandbox} {change} {shown} />
     {#if draft.folders.length}
       <div class="card col" role="group" aria-label="Folders to add">
         {#each draft.folders as folder (folder.path)}
@@ -86,6 +85,7 @@
       </div>
     {/if}
     <FolderPicker {draft} />
+    <Workdir {sandbox} {change} {shown} />
   </fieldset>
   {#if sandbox.folders.some(({ sent }) => sent)}
     <SendAgain {sandbox}><p class="dim">Your own edits reach a copy when you send them.</p></SendAgain>

@@ -4,10 +4,16 @@
   import Prose from './Prose.svelte'
 
   let { problem, retry }: { problem?: Problem; retry?: () => void } = $props()
+
+  /** The answer to a click may lie below the fold. One that came unasked does not move the page. */
+  function reveal(note: HTMLElement) {
+    if (note.closest('section, dialog')?.matches(':hover, :focus-within'))
+      note.scrollIntoView({ block: 'nearest' })
+  }
 </script>
 
 {#if problem}
-  <div class="note bad row" role="alert">
+  <div class="note bad row" role="alert" {@attach reveal}>
     <CircleAlert size={16} />
     <div class="grow">
       <p><b><Prose text={problem.message} /></b></p>
