@@ -129,17 +129,19 @@
   const hasSetUp = $derived(!!agent && agent.id !== 'shell')
 
   // What was chosen on an earlier visit must not hold unseen.
-  const hasMore = untrack(
-    () =>
-      !!(
-        form.isolation ||
-        image ||
-        shareDeps ||
-        containers ||
-        form.browser ||
-        lifetime.ephemeral ||
-        lifetime.idle
-      ),
+  let showsMore = $state(
+    untrack(
+      () =>
+        !!(
+          form.isolation ||
+          image ||
+          shareDeps ||
+          containers ||
+          form.browser ||
+          lifetime.ephemeral ||
+          lifetime.idle
+        ),
+    ),
   )
 
   const measure = () => machine.load(() => client.machine('container', engine))
@@ -321,7 +323,7 @@
       <EngineField bind:engine={() => engine, pickEngine} />
       <SavedImages bind:image={form.image} {engine} />
     {/if}
-    <details open={hasMore}>
+    <details bind:open={showsMore}>
       <summary>More options</summary>
       <div class="col more">
         {#if app.service.hostIsolation}
