@@ -52,6 +52,10 @@ func TestLaterTasksStartFromTheFirstSetUp(t *testing.T) {
 	equal(t, "a result on other sources", p.awaitSetup(rebuilt, api.SetupDone).Reused, nil)
 	equal(t, "its build and downloads", p.sh(rebuilt, "tail -1 built.local; ls ~/.npm/_cacache | wc -l"), "four\n2")
 
+	used := p.startTask(folder, "--setup", "until [ -e go ]; do sleep 0.1; done")
+	p.sh(used, "touch go")
+	contains(t, p.awaitSetup(used, api.SetupDone).Note, "not kept", "was used")
+
 	stored := p.storedOf(api.StoredSetup, string(folder))
 	equal(t, "the results in storage", len(stored), 2)
 	p.paddock("storage", "rm", stored[0].ID, "--yes")
