@@ -90,6 +90,13 @@ func TestDiskCap(t *testing.T) {
 		p.paddock("start", name)
 		p.sh(name, "rm -r many")
 		equal(t, "paused", p.takes(name, "tidying up", 32).Paused, false)
+
+		// Another folder takes a new container, and what the old one wrote still counts.
+		p.paddock("set", name, "--disk", "64m")
+		p.sh(name, "sudo "+zeros("/opt/installed", 10))
+		p.paddock("share", name, p.folder("notes")+":ro", "--yes")
+		contains(t, fmt.Sprint(p.takes(name, "a change of folders", 42).Largest), string(api.DiskCarried))
+		p.paddock("set", name, "--disk", "44m")
 		p.start(nil, "paddock", "exec", name, "--", "sh", "-c", zeros("/tmp/big", 8))
 		p.awaitState(name, api.Paused)
 		p.paddock("rm", "--force", name)

@@ -84,20 +84,22 @@ func TestANewVersionTakesOver(t *testing.T) {
 
 func TestANewImageKeepsTheHome(t *testing.T) {
 	p := on(t, "rootful")
-	name := p.create(p.folder("shop"))
+	name := p.create(p.folder("shop"), "--setup", "echo run >> runs")
 	p.sh(name, "mkdir -p ~/.claude; echo login > ~/.claude/.credentials.json; echo ls > ~/.bash_history; sudo touch /usr/local/next")
 	p.podman("commit", "--quiet", p.container(name), "localhost/next")
 	t.Cleanup(func() { _, _ = p.Output("podman", "rmi", "--force", "localhost/next") })
 	p.sh(name, "sudo mv /usr/local/next /usr/local/installed")
 	checkpoint := p.paddock("checkpoint", name)
 
-	p.fails(1, []string{"set", name, "--image", "localhost/next"}, "outside its home is gone", "--yes")
+	p.fails(1, []string{"set", name, "--image", "localhost/next"}, "outside its home is gone", "set-up command runs again", "--yes")
 	p.fails(1, []string{"set", name, "--image", "not a name", "--yes"}, "not an image's name")
 	equal(t, "after refusals", p.sh(name, "ls /usr/local/installed"), "/usr/local/installed")
 	p.paddock("set", name, "--image", "localhost/next", "--yes")
 	const look = "cat ~/.claude/.credentials.json ~/.bash_history; ls /usr/local | grep -e next -e installed; true"
 	equal(t, "on the new image", p.sh(name, look), "login\nls\nnext")
 	equal(t, "image", p.sandbox(name).Image, "localhost/next")
+	p.awaitSetup(name, api.SetupDone)
+	equal(t, "the set-up's runs", p.sh(name, "cat runs"), "run\nrun")
 	contains(t, p.paddock("checkpoints", name), checkpoint)
 	p.paddock("set", name, "--newest-image", "--yes")
 	equal(t, "on set-up's image", p.sh(name, look), "login\nls")

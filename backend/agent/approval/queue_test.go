@@ -211,6 +211,12 @@ func TestLog(t *testing.T) {
 	if got := r.entries()[0]; got.Running || *got.ExitCode != 3 || len(got.Output) > keptOutput || !strings.HasSuffix(got.Output, "éend") {
 		t.Errorf("finished: %+v", got)
 	}
+	entry = must(r.Decide(t.Context(), request)).Entry
+	r.Output(entry, "The sandbox has stopped.")
+	r.Finish(entry, nil)
+	if got := r.entries(); !got[0].Interrupted || got[1].Interrupted {
+		t.Errorf("only the newest was cut short: %+v", got[0])
+	}
 	r.store.Close()
 	if got, err := r.Decide(t.Context(), request); got.Allowed || err == nil {
 		t.Errorf("with no log to write to: %+v, %v", got, err)

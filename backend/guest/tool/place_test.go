@@ -61,6 +61,16 @@ func TestOutsideAsks(t *testing.T) {
 	if got := must(workspace.Read(ctx, api.ReadArgs{Path: "deep/../note"})); got != (api.ReadResult{Path: note, Content: "private"}) {
 		t.Errorf("unconfined: %+v", got)
 	}
+	// In a container such a write would seem to change the share, and stay inside.
+	for _, path := range []string{"file", "folder/new", "dangling"} {
+		if _, err := workspace.Write(ctx, api.WriteArgs{Path: path}); !api.HasCode(err, api.CodeForbidden) {
+			t.Errorf("unconfined, writing %s: %v", path, err)
+		}
+	}
+	if _, err := workspace.Edit(ctx, api.EditArgs{Path: "file", OldText: "private"}); !api.HasCode(err, api.CodeForbidden) {
+		t.Errorf("unconfined, editing: %v", err)
+	}
+	must(workspace.Write(ctx, api.WriteArgs{Path: note}))
 }
 
 func TestGrantAdmitsJustItsPath(t *testing.T) {

@@ -64,6 +64,14 @@ func disksOf(site Site) disks {
 	return d
 }
 
+// clone can be polled beside the original.
+func (d disks) clone() (copied disks) {
+	for _, v := range d.all {
+		copied.all = append(copied.all, new(*v))
+	}
+	return copied
+}
+
 func (v *volume) makeRoom() { v.floor = min(v.reserve, v.free/2) }
 
 // poll reads the free space, and returns how much was taken and given back since the last time.

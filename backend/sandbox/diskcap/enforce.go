@@ -1,6 +1,7 @@
 package diskcap
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -10,9 +11,12 @@ import (
 )
 
 // enforce counts, and then pauses or resumes the sandbox as that calls for.
-func (w *Watch) enforce(routine bool, remove []string) error {
+func (w *Watch) enforce(routine bool, remove []string) (err error) {
 	first := w.total.Own == nil
-	recent, err := w.count(w.ctx, routine, remove)
+	recent, held, err := w.countHolding(routine, remove)
+	if held {
+		defer func() { err = cmp.Or(w.release(), err) }()
+	}
 	if err != nil {
 		return api.Errorf(api.CodeUnavailable, "Paddock cannot measure its disk use: %v.", err).Then("Run `paddock doctor`.")
 	}

@@ -13,7 +13,7 @@ import (
 
 const (
 	// The free space is read this often: the sooner, the less room is left.
-	shortestPeriod, longestPeriod = 100 * time.Millisecond, time.Second
+	shortestPeriod, beat, longestPeriod = 10 * time.Millisecond, 100 * time.Millisecond, time.Second
 	// The rate, in bytes a second, that the period allows for.
 	fastestWriter = 4 * quantity.GB
 	// Counting for the meter's sake takes at most one part in this many of the time.
@@ -82,6 +82,8 @@ type Watch struct {
 	problem     error
 	// grown is what it has taken since it was last let run.
 	grown int64
+	// unheldUntil is when it may next be held for a count.
+	unheldUntil time.Time
 
 	activity activity
 	sampled  time.Time
@@ -113,7 +115,7 @@ func New(ctx context.Context, subject Subject) *Watch {
 
 // Run watches until ctx ends or the Watch is closed.
 func (w *Watch) Run() {
-	for period := shortestPeriod; ; period = w.step() {
+	for period := beat; ; period = w.step() {
 		// On the clock's beat, so that all watches wake the service once.
 		select {
 		case <-time.After(time.Until(time.Now().Truncate(period).Add(period))):
@@ -208,12 +210,12 @@ func (w *Watch) step() time.Duration {
 		return 2 * longestPeriod
 	}
 	taken := w.poll()
-	room := min(w.limit()-w.total.Used-w.taken, w.disks.room())
-	period := min(longestPeriod, max(shortestPeriod, time.Duration(float64(room)/fastestWriter*float64(time.Second)).Truncate(shortestPeriod)))
+	room := min(w.capRoom(), w.disks.room())
+	period := periodFor(room)
 	urgent := w.taken > 0 && room <= 0
 	if w.paused != "" {
 		period, urgent = longestPeriod, w.freed >= quantity.MB && time.Since(w.counted) >= 5*w.cost
-	} else if urgent || taken >= quantity.MB || time.Since(w.sampled) >= min(2*time.Second, 5*period) {
+	} else if urgent || taken >= quantity.MB || time.Since(w.sampled) >= min(2*time.Second, 5*max(beat, period)) {
 		if w.sampleActivity(); !w.awake {
 			w.taken, urgent = 0, false
 			w.disks.makeRoom()
@@ -222,10 +224,11 @@ func (w *Watch) step() time.Duration {
 	rest, moved := time.Since(w.counted), w.taken+w.freed
 	due := moved > 0 && (w.awake || w.paused != "") && rest >= countCostRatio*w.cost &&
 		(rest >= 10*time.Second || moved >= quantity.MB && rest >= time.Second)
-	// Even when it is urgent, counting leaves half of the time to others.
-	if forced := w.counted.IsZero() || urgent && rest >= w.cost || w.problem != nil && rest >= 2*time.Second; forced || due {
+	// Even when it is urgent, counting leaves half of the time to others, unless the sandbox stands still for it.
+	urgent = urgent && (rest >= max(beat, w.cost) || w.capRoom() <= 0 && w.mayHold())
+	if forced := w.counted.IsZero() || urgent || w.problem != nil && rest >= 2*time.Second; forced || due {
 		w.problem = w.enforce(!forced && w.paused == "", nil)
-		return shortestPeriod
+		return min(beat, periodFor(w.capRoom()))
 	}
 	return period
 }

@@ -100,6 +100,34 @@ test('hosts are answered on cards, and changed in Activity and Settings', async 
   })
 })
 
+test('Activity shows an interrupted command, and Settings a network that is half set up', async ({
+  app,
+  paddock,
+  openSandbox,
+}) => {
+  // The redirect fails only on a kernel with no packet filter.
+  await app.page.routeWebSocket(/\/v1\/events/, (window) =>
+    window.connectToServer().onMessage((message) => {
+      const event = JSON.parse(String(message)) as { state?: State }
+      for (const sandbox of event.state?.sandboxes ?? []) sandbox.netProblem = 'no packet filter'
+      window.send(JSON.stringify(event))
+    }),
+  )
+  const sandbox = await openSandbox('cut', '--approval', 'allow-always')
+  await sandbox.show('Settings')
+  const warning = sandbox.panel.getByRole('alert').filter({ hasText: 'no packet filter' })
+  await expect(warning).toContainText('Only programs that use HTTPS_PROXY')
+  await warning.scrollIntoViewIfNeeded()
+  await app.audit('not-redirected')
+
+  await sandbox.show('Activity')
+  const command = paddock.ask('cut', 'sleep 999').result().catch(() => undefined)
+  await expect(sandbox.entries.first()).toContainText('Running')
+  await paddock.run('stop', 'cut')
+  await command
+  await expect(sandbox.entries.first()).toContainText('Interrupted')
+})
+
 // These names are never allowed, so nothing looks them up.
 test('a card that grows takes no click at once, and keeps a host left out @remote', async ({
   app,
