@@ -16,7 +16,7 @@ const (
 
 // DiskItem is a part of what a sandbox takes on disk.
 type DiskItem struct {
-	Kind      DiskKind `json:"kind" enum:"root,home,copy,shared,deleted,carried" doc:"deleted: yet still open. carried: from an earlier container."`
+	Kind      DiskKind `json:"kind" enum:"root,home,copy,shared,deleted,carried" doc:"deleted: still open. carried: from an old container."`
 	Path      string   `json:"path,omitempty" doc:"As it is inside. Empty where only a total is known."`
 	Bytes     int64    `json:"bytes"`
 	Deletable bool     `json:"deletable" doc:"Whether Paddock can delete it, also while the sandbox is paused."`

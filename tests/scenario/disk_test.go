@@ -93,7 +93,7 @@ func TestDiskCap(t *testing.T) {
 
 		// Another folder takes a new container, and what the old one wrote still counts.
 		p.paddock("set", name, "--disk", "64m")
-		p.sh(name, "sudo "+zeros("/opt/installed", 10))
+		p.sh(name, "rm /tmp/sparse; sudo "+zeros("/opt/installed", 10))
 		p.paddock("share", name, p.folder("notes")+":ro", "--yes")
 		contains(t, fmt.Sprint(p.takes(name, "a change of folders", 42).Largest), string(api.DiskCarried))
 		p.paddock("set", name, "--disk", "44m")

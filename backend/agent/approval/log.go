@@ -23,9 +23,13 @@ func (q *Queue) log(request Request, result resolution) (int64, error) {
 	if request.Kind == api.KindURL { // a login's query holds its secrets
 		subject, _, _ = strings.Cut(subject, "?")
 	}
+	var output string
+	if request.Followed && result.outcome == api.Allowed {
+		output = "Paddock's service ended before the command did." // stays only if Finish never comes
+	}
 	entry, err := q.store.AddActivity(api.Activity{
 		Time: time.Now(), Sandbox: request.Sandbox, Kind: request.Kind, Subject: subject, Cwd: request.Cwd,
-		Requester: request.Requester, Outcome: result.outcome, DecidedBy: result.by, Reason: result.reason,
+		Requester: request.Requester, Outcome: result.outcome, DecidedBy: result.by, Reason: result.reason, Output: output,
 	})
 	q.updateLog(func() {})
 	return entry, err

@@ -36,6 +36,8 @@ type Request struct {
 	Env       map[string]string
 	// OnHost is true if the command would run on the computer itself, in no container.
 	OnHost bool
+	// Followed is true if the caller runs the command, and will call Finish.
+	Followed bool
 	// Reason, Detail, Accept and Refuse go on the card of a request that is no command.
 	Reason, Detail, Accept, Refuse string
 	// Diff goes there too, if Detail is a changed text.

@@ -217,6 +217,11 @@ func TestLog(t *testing.T) {
 	if got := r.entries(); !got[0].Interrupted || got[1].Interrupted {
 		t.Errorf("only the newest was cut short: %+v", got[0])
 	}
+	request.Followed = true
+	must(r.Decide(t.Context(), request))
+	if got := r.entries()[0]; !got.Interrupted {
+		t.Errorf("one that no service follows any more: %+v", got)
+	}
 	r.store.Close()
 	if got, err := r.Decide(t.Context(), request); got.Allowed || err == nil {
 		t.Errorf("with no log to write to: %+v, %v", got, err)

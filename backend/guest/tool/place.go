@@ -62,8 +62,9 @@ func (ws Workspace) locate(path string, want access) (place, error) {
 	}
 	switch {
 	case want == writeFile && !ws.Confined && p.share == "" && len(ws.sharesAround(p.shown)) > 0:
-		return place{}, api.Errorf(api.CodeForbidden, "%s leads through a symlink to %s, which is not shared, so nothing would reach the computer.",
-			p.shown, resolved).Then("Ask for that folder to be shared, or name that path to write inside the sandbox alone.")
+		return place{}, api.Errorf(api.CodeForbidden,
+			"%s leads through a symlink to %s, which is not shared, so nothing would reach the computer.", p.shown, resolved).
+			Then("Ask for that folder to be shared, or name that path to write inside the sandbox alone.")
 	case ws.Confined && p.share != "":
 		p.anchor = nearestFolder(p.share) // a share may be a single file
 	case !ws.Confined || ws.grants(resolved, want):

@@ -45,7 +45,9 @@ func (f *Feature) ExecTool(ctx context.Context, requester string, args api.ExecA
 	if !path.IsAbs(args.Cwd) {
 		args.Cwd = path.Join(s.Workdir(), args.Cwd)
 	}
-	ruling, err := f.decide(ctx, l, f.request(requester, args))
+	request := f.request(requester, args)
+	request.Followed = true
+	ruling, err := f.decide(ctx, l, request)
 	if err != nil || !ruling.Allowed {
 		return api.ExecResult{ExitCode: -1, Stderr: ruling.Reason}, err
 	}

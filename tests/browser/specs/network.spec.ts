@@ -121,7 +121,10 @@ test('Activity shows an interrupted command, and Settings a network that is half
   await app.audit('not-redirected')
 
   await sandbox.show('Activity')
-  const command = paddock.ask('cut', 'sleep 999').result().catch(() => undefined)
+  const command = paddock
+    .ask('cut', 'sleep 999')
+    .result()
+    .catch(() => undefined)
   await expect(sandbox.entries.first()).toContainText('Running')
   await paddock.run('stop', 'cut')
   await command

@@ -4,7 +4,11 @@ import { SandboxPage } from '../pages/sandbox'
 import { stage } from '../support/stage'
 import { expect, refusedRequest, test } from '../support/test'
 
-test('a suggested set-up runs once picked, and the agent waits for it @local', async ({ app, paddock }) => {
+test('a suggested set-up runs once picked, and the agent waits for it @local', async ({
+  app,
+  paddock,
+  expectedErrors,
+}) => {
   const folder = paddock.folder('code/store')
   const write = (name: string, text: string) => writeFileSync(join(folder, name), text)
   const prepare = 'echo preparing the store; until [ -e go ]; do sleep 0.1; done; cat settings.env'
@@ -58,7 +62,17 @@ test('a suggested set-up runs once picked, and the agent waits for it @local', a
   await app.page.getByRole('tab', { name: 'Settings' }).click()
   const settings = app.page.getByRole('region', { name: 'The project’s set-up' })
   await expect(settings.getByRole('log')).toHaveText('preparing the store all is set')
+  await settings.getByRole('textbox').fill('sleep 999')
+  await settings.getByRole('button', { name: 'Save and run' }).click()
+  await expect(settings).toContainText('Setting up the project…')
   await settings.getByRole('textbox').fill('echo another')
+  expectedErrors.push(refusedRequest)
+  await settings.getByRole('button', { name: 'Save and run' }).click()
+  await expect(settings).toContainText('still running')
+  await settings.getByRole('button', { name: 'Cancel' }).click()
+  await expect(settings).toContainText('It was cancelled.')
+  await expect(settings).not.toContainText('still running')
+  await expect(settings.getByRole('button', { name: 'Try again' })).toBeHidden()
   await settings.getByRole('button', { name: 'Save and run' }).click()
   await expect(settings.getByRole('log')).toHaveText('another')
   await app.audit('set-up-settings')
