@@ -97,6 +97,11 @@ type Measurer interface {
 	Sizes(ctx context.Context, name string) (Sizes, error)
 }
 
+// ImageMeasurer adds up an image's layers. Unlike Object.Size, that leaves out the copies that a rootless engine makes of them.
+type ImageMeasurer interface {
+	LayerBytes(ctx context.Context, id string) (int64, error)
+}
+
 // Object is an image, a container or a volume.
 type Object struct {
 	// ID is what removes it: an image's id, and else its name.

@@ -94,3 +94,9 @@ func (e *Engine) Sizes(ctx context.Context, name string) (sizes engine.Sizes, er
 	}
 	return sizes, err
 }
+
+// LayerBytes adds up an image's layers.
+func (e *Engine) LayerBytes(ctx context.Context, id string) (int64, error) {
+	found, err := e.api.ImageInspect(ctx, id)
+	return found.Size, e.api.Explain(ctx, "measure an image", err)
+}

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"time"
 
+	handlerTypes "github.com/containers/podman/v5/pkg/api/handlers/types"
 	"github.com/containers/podman/v5/pkg/bindings/containers"
 	"github.com/containers/podman/v5/pkg/bindings/images"
 	"github.com/containers/podman/v5/pkg/bindings/system"
@@ -115,4 +116,13 @@ func (e *Engine) Sizes(ctx context.Context, name string) (sizes engine.Sizes, er
 	homes, err := e.volumeSizes(ctx)
 	sizes.Home = homes[name]
 	return sizes, err
+}
+
+// LayerBytes adds up an image's layers.
+func (e *Engine) LayerBytes(ctx context.Context, id string) (bytes int64, err error) {
+	steps, err := retryOnChange(func() ([]*handlerTypes.HistoryResponse, error) { return images.History(e.with(ctx), id, nil) })
+	for _, step := range steps {
+		bytes += step.Size
+	}
+	return bytes, e.explain(ctx, "measure an image", err)
 }

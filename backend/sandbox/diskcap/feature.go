@@ -2,9 +2,9 @@ package diskcap
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"path/filepath"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -152,21 +152,21 @@ func (f *Feature) site(ctx context.Context) (Site, error) {
 func (f *Feature) carried(ctx context.Context) (int64, error) {
 	s := f.Sandbox
 	on, err := s.Engine(ctx)
-	inventory, keepsImages := on.(engine.Inventory)
+	measurer, keepsImages := on.(engine.ImageMeasurer)
 	if err != nil || !keepsImages {
 		return 0, err
 	}
-	own, err := inventory.ListImages(ctx, map[string]string{recreate.LabelContainer: s.Container()})
-	saved := slices.IndexFunc(own, func(image engine.Object) bool { return slices.Contains(image.Names, recreate.SavedRef(s.Container())) })
-	if saved < 0 {
+	saved, err := on.ImageID(ctx, recreate.SavedRef(s.Container()))
+	if saved == "" {
 		return 0, err
 	}
-	all, err := inventory.ListImages(ctx, nil)
-	origin := slices.IndexFunc(all, func(image engine.Object) bool { return image.ID == s.Record().ImageID })
-	if origin < 0 {
+	origin, err := on.ImageID(ctx, s.Record().ImageID)
+	if origin == "" {
 		return 0, err
 	}
-	return max(0, own[saved].Size-all[origin].Size), nil
+	now, err := measurer.LayerBytes(ctx, saved)
+	before, originErr := measurer.LayerBytes(ctx, origin)
+	return max(0, now-before), errors.Join(err, originErr)
 }
 
 // Used is the bytes that count against the cap, as last counted.
