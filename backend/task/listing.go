@@ -2,9 +2,9 @@ package task
 
 import (
 	"context"
-	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -30,14 +30,11 @@ func hashOf(oldID, newID, newMode string) string {
 	return fmt.Sprintf("%.64s-%.64s-%.6s", oldID, newID, newMode)
 }
 
-// isBlob reports whether git gives content that id.
 func isBlob(id string, content []byte) bool {
-	sum := sha256.New()
-	if len(id) == 2*sha1.Size {
-		sum = sha1.New()
-	}
-	fmt.Fprintf(sum, "blob %d\x00%s", len(content), content)
-	return fmt.Sprintf("%x", sum.Sum(nil)) == id
+	return transfer.IsBlob(id, int64(len(content)), func(w io.Writer) error {
+		_, err := w.Write(content)
+		return err
+	})
 }
 
 // checkListed refuses a commit that differs from the base in other ways than those that were reviewed.

@@ -2,9 +2,7 @@ package copies
 
 import (
 	"context"
-	"crypto/sha1" //nolint:gosec // git's own name for content
-	"crypto/sha256"
-	"fmt"
+	"io" //nolint:gosec // git's own name for content
 	"path"
 	"slices"
 	"strings"
@@ -52,12 +50,7 @@ func (r *review) isCommitted(in *checkpoint.Folder, at string, version checkpoin
 	if !found || file.Content == "" || version.Kind != checkpoint.File && version.Kind != checkpoint.Link {
 		return found && file.Content == "" && version.Kind == checkpoint.None
 	}
-	sum := sha256.New()
-	if len(file.Content) == 2*sha1.Size {
-		sum = sha1.New() //nolint:gosec // as above
-	}
-	fmt.Fprintf(sum, "blob %d\x00", version.Size)
-	return in.Read(version, sum) == nil && fmt.Sprintf("%x", sum.Sum(nil)) == file.Content
+	return transfer.IsBlob(file.Content, version.Size, func(w io.Writer) error { return in.Read(version, w) })
 }
 
 // leaveToBranches takes out of an apply the files that a merge of a branch will bring, since git refuses to merge over edits.

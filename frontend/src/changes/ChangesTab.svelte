@@ -20,7 +20,7 @@
   import { unlessSame } from './refresh.svelte'
   import ReviewView from './ReviewView.svelte'
   import SendBar from './SendBar.svelte'
-  import { forgetAllBut } from './stored.svelte'
+  import { forgetAllBut } from '../lib/storage'
   import ViewChoice from './ViewChoice.svelte'
   import { prefixes } from './words'
 

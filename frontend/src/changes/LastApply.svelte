@@ -21,7 +21,10 @@
   const refused = $derived(applied.files.filter((file) => file.refusal))
   const doubled = $derived(applied.files.filter((file) => !file.refusal && file.savedAs))
   const spared = $derived(applied.files.filter((file) => !file.refusal && file.kept))
-  const plain = $derived(applied.files.filter((file) => !file.refusal && !file.savedAs && !file.kept))
+  const left = $derived(applied.files.filter((file) => file.inBranch))
+  const plain = $derived(
+    applied.files.filter((file) => !file.refusal && !file.savedAs && !file.kept && !file.inBranch),
+  )
   const brought = $derived(applied.branches.filter(({ refusal }) => !refusal))
   const results = $derived([
     ...refused.map((file): PathResult => ({
@@ -42,13 +45,19 @@
       tone: 'warn',
       why: 'The agent deleted it, but you have changed it.',
     })),
-    ...plain.map((file) => ({ path: nameOf(file), word: 'applied' })),
+    ...left.map((file): PathResult => ({
+      path: nameOf(file),
+      word: 'in its branch',
+      why: `Merge ${file.inBranch} to get it${file.waits ? ', and then apply its later edits' : ''}.`,
+    })),
+    ...plain.map((file) => ({ path: nameOf(file), word: file.merged ? 'merged with yours' : 'applied' })),
   ])
   const summary = $derived(
     [
       plain.length && `Applied ${count(plain.length, 'change')}.`,
       doubled.length && `Kept both versions of ${count(doubled.length, 'file')}.`,
       spared.length && `Did not delete ${count(spared.length, 'file')} that you changed.`,
+      left.length && `Left ${count(left.length, 'change')} to a merge of the agent’s branch.`,
       refused.length && `Could not apply ${count(refused.length, 'change')}.`,
       applied.dropped && `Gave up ${count(applied.dropped, 'change')}.`,
       ...new Set(applied.branches.map(({ refusal }) => refusal)),

@@ -92,6 +92,7 @@ export const copiesApi = ({ http }: Client) => ({
         ...named(name),
         body: {
           files: files.map(reviewed),
+          skipCommitted: true,
           commits: commits.map(({ folder, tip }) => ({ folder, tip })),
           drop: drop.map(reviewed),
         },

@@ -2,7 +2,7 @@ import type { Sandbox } from '../api/types'
 import { perSandbox } from '../lib/remember'
 import type { SharedPath } from './calls'
 import { textOf, type Anchor, type Comment } from './comments'
-import { storedFor, type Stored } from './stored.svelte'
+import { storedFor, type Stored } from '../lib/stored.svelte'
 
 /** What the person has written about a sandbox's changes, and not yet sent. Each keystroke is stored. */
 export class Drafts {

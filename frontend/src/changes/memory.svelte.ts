@@ -1,6 +1,7 @@
-import { perSandbox, remember, sandboxKey } from '../lib/remember'
+import { perSandbox, remember } from '../lib/remember'
+import { sandboxKey } from '../lib/storage'
 import type { Applied, Undone } from './calls'
-import { Stored } from './stored.svelte'
+import { Stored } from '../lib/stored.svelte'
 
 /** What the tab keeps of a sandbox while another one is shown, and over a reload. */
 interface Memory {

@@ -1,5 +1,5 @@
 import { perSandbox } from '../lib/remember'
-import { storedFor } from './stored.svelte'
+import { storedFor } from '../lib/stored.svelte'
 
 /**
  * The tree of a task as Changes last showed it whole, in `value`; empty if it never did.

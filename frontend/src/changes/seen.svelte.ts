@@ -1,7 +1,7 @@
 import type { Sandbox } from '../api/types'
 import { perSandbox } from '../lib/remember'
 import type { ReviewedFile } from './calls'
-import { storedFor, type Stored } from './stored.svelte'
+import { storedFor, type Stored } from '../lib/stored.svelte'
 
 const mostKept = 10_000
 const version = ({ path, hash }: ReviewedFile) => `${hash} ${path}`

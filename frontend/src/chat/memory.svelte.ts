@@ -1,5 +1,6 @@
 import type { Sandbox } from '../api/types'
-import { perSandbox, remember, sandboxKey } from '../lib/remember'
+import { perSandbox, remember } from '../lib/remember'
+import { sandboxKey } from '../lib/storage'
 import { scopeKey } from '../lib/scope'
 import type { Model } from './calls'
 

@@ -1,5 +1,6 @@
 import { clientOf } from '../api/client'
-import { perSandbox, remember, sandboxKey } from '../lib/remember'
+import { perSandbox, remember } from '../lib/remember'
+import { sandboxKey } from '../lib/storage'
 import { Uploads } from './uploads.svelte'
 
 /** What the tab keeps of a sandbox while another one is shown. Its folder also outlasts a reload. */

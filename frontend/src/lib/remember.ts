@@ -1,8 +1,6 @@
 import { SvelteMap } from 'svelte/reactivity'
 import type { Sandbox } from '../api/types'
-
-/** Names a sandbox apart from a later namesake. */
-export const sandboxKey = ({ location, name, createdAt }: Sandbox) => `${location} ${name} ${createdAt}`
+import { sandboxKey, save, storage } from './storage'
 
 /** Keeps one value for each sandbox while the page lasts. */
 export function perSandbox<T>(make: (sandbox: Sandbox) => T): (sandbox: Sandbox) => T {
@@ -10,26 +8,12 @@ export function perSandbox<T>(make: (sandbox: Sandbox) => T): (sandbox: Sandbox)
   return (sandbox) => (kept[sandboxKey(sandbox)] ??= make(sandbox))
 }
 
-// The tab's storage, not the origin's: another program may get this port later.
-const storage = globalThis.sessionStorage as Storage | undefined
 const prefix = 'paddock.draft '
-const largestStored = 1 << 20
 const values = new SvelteMap<string, unknown>(
-  Object.entries<string>(storage ?? {})
+  Object.entries<string>(storage)
     .filter(([name]) => name.startsWith(prefix))
     .map(([name, json]) => [name, JSON.parse(json)]),
 )
-
-function store(name: string, value: unknown) {
-  storage?.removeItem(name)
-  if (value === undefined) return
-  const json = JSON.stringify(value)
-  try {
-    if (json.length <= largestStored) storage?.setItem(name, json)
-  } catch {
-    // The storage is full, so the value lasts only as long as the page.
-  }
-}
 
 /**
  * Reactive fields that outlast their component and a reload, shared by all who name the same key.
@@ -46,7 +30,7 @@ export function remember<T extends object>(
     get: (_, field) => values.get(nameOf(field)) ?? initial[field as keyof T],
     set(_, field, value) {
       values.set(nameOf(field), value)
-      if (unstored !== 'all' && !unstored.includes(field as keyof T)) store(nameOf(field), value)
+      if (unstored !== 'all' && !unstored.includes(field as keyof T)) save(nameOf(field), value)
       return true
     },
   })
@@ -56,6 +40,6 @@ export function remember<T extends object>(
 export function forget(key: string) {
   for (const name of [...values.keys()].filter((name) => name.startsWith(`${prefix}${key} `))) {
     values.delete(name)
-    storage?.removeItem(name)
+    storage.removeItem(name)
   }
 }

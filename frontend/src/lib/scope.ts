@@ -1,5 +1,5 @@
 import { service } from '../api/service.svelte'
-import { sandboxKey } from './remember'
+import { sandboxKey } from './storage'
 
 /** A key to remember by: that of a machine's sandbox or, with none named, that of the machine. */
 export function scopeKey(location: string, name = ''): string {

@@ -1,7 +1,8 @@
 <script lang="ts">
   import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
-  import { remember, sandboxKey } from '../lib/remember'
+  import { remember } from '../lib/remember'
+  import { sandboxKey } from '../lib/storage'
   import { Task } from '../lib/task.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Section from '../ui/Section.svelte'

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { getClient } from '../api/context'
   import type { Sandbox } from '../api/types'
-  import { sandboxKey } from '../lib/remember'
+  import { sandboxKey } from '../lib/storage'
   import { Removals } from '../lib/removals.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'
   import Removed from '../ui/Removed.svelte'

@@ -7,7 +7,7 @@
   import DraftKeys from '../create/DraftKeys.svelte'
   import FolderPicker from '../create/FolderPicker.svelte'
   import { tilde } from '../lib/format'
-  import { sandboxKey } from '../lib/remember'
+  import { sandboxKey } from '../lib/storage'
   import { Removals } from '../lib/removals.svelte'
   import SendAgain from '../remotes/SendAgain.svelte'
   import ProblemNote from '../ui/ProblemNote.svelte'

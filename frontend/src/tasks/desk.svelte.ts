@@ -2,9 +2,9 @@ import { clientOf } from '../api/client'
 import { toProblem } from '../api/problem'
 import { service } from '../api/service.svelte'
 import type { Problem, Sandbox } from '../api/types'
-import { Stored } from '../changes/stored.svelte'
+import { Stored } from '../lib/stored.svelte'
 import { builtIn } from '../chat/calls'
-import { sandboxKey } from '../lib/remember'
+import { sandboxKey } from '../lib/storage'
 import { keyOf, projectOf, type Project } from './projects'
 
 /** What the prompt box asks for. */

@@ -1,4 +1,4 @@
-import { Stored } from '../changes/stored.svelte'
+import { Stored } from '../lib/stored.svelte'
 import { keyOf, type Project } from './projects'
 
 const list = new Stored<Project[]>('projects', [])
