@@ -26,6 +26,8 @@ type Feature interface {
 
 	// Prepare runs before each start. It ends soon after ctx does.
 	Prepare(ctx context.Context, spec *engine.Spec) error
+	// Started runs between the container's start and its link, and must not wait.
+	Started()
 	// Greet adds to what the guest is told on each link, and again when the sandbox is stale.
 	Greet(hello *link.Hello) error
 	// Linked runs on each new link, before anybody else can use it. An error gives the link up.
@@ -62,6 +64,7 @@ func (Hooks) Install(context.Context, api.CreateSandbox) error { return nil }
 func (Hooks) Loaded()                                     {}
 func (Hooks) Plan(context.Context, *Change) error         { return nil }
 func (Hooks) Prepare(context.Context, *engine.Spec) error { return nil }
+func (Hooks) Started()                                    {}
 func (Hooks) Greet(*link.Hello) error                     { return nil }
 func (Hooks) Linked(context.Context, *Link) error         { return nil }
 func (Hooks) FoundPaused(context.Context)                 {}

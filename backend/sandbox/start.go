@@ -97,6 +97,9 @@ func (v *Supervisor) launch(ctx context.Context, committed func() bool) error {
 	if err := runner.Run(steady, spec); err != nil {
 		return err
 	}
+	for _, feature := range v.features {
+		feature.Started()
+	}
 	if err = v.connect(ctx, runner, true); err == nil && v.Record().Restarting {
 		if err = v.Save(func(r *store.Sandbox) { r.Restarting = false }); err != nil {
 			v.disconnect()

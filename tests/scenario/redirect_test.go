@@ -15,9 +15,9 @@ except ConnectionResetError: print("reset")' `
 func TestEveryConnectionMeetsTheRulesAndEveryPortIsFree(t *testing.T) {
 	onBoth(t, func(t *testing.T, p person) {
 		name := p.create(p.folder("app"))
-		// The first comes at once, and so may have to wait for the network.
+		// The first comes at once, and must find the network ready.
 		for _, target := range [][2]string{
-			{"db.example", "db.example:45678"}, {"192.0.2.7", "192.0.2.7:45678"}, {"2001:db8::7", "[2001:db8::7]:45678"},
+			{"192.0.2.7", "192.0.2.7:45678"}, {"db.example", "db.example:45678"}, {"2001:db8::7", "[2001:db8::7]:45678"},
 		} {
 			program := p.background(name, dial+target[0]+" $((45000 + 678))")
 			card := p.awaitApproval(name)

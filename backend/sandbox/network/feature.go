@@ -35,7 +35,8 @@ type Feature struct {
 	// AddFileKeys gives a grant the keys of the files that are kept out.
 	AddFileKeys func(*relay.Grant)
 
-	redirecting sync.Mutex // held while a mounter sets the network up
+	redirecting sync.Mutex // is held while a mounter sets the network up, and guards redirected
+	redirected  bool       // since the last start
 
 	ports atomic.Pointer[port.Sandbox]
 	pages sync.Map // the addresses that wait on a card
@@ -134,6 +135,7 @@ func (f *Feature) Greet(hello *link.Hello) error {
 func (f *Feature) Linked(_ context.Context, l *sandbox.Link) error {
 	if f.Sandbox.Can().Relay {
 		f.watchPorts(l)
+		f.awaitRedirect() // or the first command would find no route
 	}
 	return nil
 }

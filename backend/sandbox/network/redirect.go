@@ -9,7 +9,20 @@ import (
 	"paddock/backend/store"
 )
 
-// serveRedirect answers link.OpRedirect. No start waits for it.
+// Started sets the network up while the guest is being linked.
+func (f *Feature) Started() {
+	if !f.Sandbox.Can().Relay {
+		return
+	}
+	f.redirecting.Lock()
+	f.redirected = false
+	go func() {
+		defer f.redirecting.Unlock()
+		_ = f.redirect(f.Sandbox.Context()) // the guest's request tries again, and tells why
+	}()
+}
+
+// serveRedirect answers link.OpRedirect, which a guest repeats until some service has answered.
 func (f *Feature) serveRedirect(stream *link.Stream, _ link.Request) error {
 	f.redirecting.Lock()
 	defer f.redirecting.Unlock()
@@ -26,20 +39,16 @@ func (f *Feature) serveRedirect(stream *link.Stream, _ link.Request) error {
 }
 
 func (f *Feature) redirect(ctx context.Context) error {
+	if f.redirected {
+		return nil
+	}
 	s := f.Sandbox
 	on, err := s.Engine(ctx)
 	if err != nil {
 		return err
 	}
-	// Twice, since an engine that stumbles once would cost the sandbox its network until the next start.
-	for range 2 {
-		if err = ctx.Err(); err != nil {
-			break
-		}
-		if err = s.Manager.Loader.Redirect(ctx, on, s.Container(), s.BootDir()); err == nil {
-			break
-		}
-	}
+	err = s.Manager.Loader.Redirect(ctx, on, s.Container(), s.BootDir())
+	f.redirected = err == nil
 	return err
 }
 
@@ -57,7 +66,7 @@ func (f *Feature) noteRedirect(failure error) {
 	}
 }
 
-// awaitRedirect keeps a mounter from being made for a sandbox that has gone.
+// awaitRedirect returns once no mounter is setting the network up.
 func (f *Feature) awaitRedirect() {
 	f.redirecting.Lock()
 	defer f.redirecting.Unlock()
