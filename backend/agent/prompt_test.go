@@ -12,7 +12,7 @@ func TestAPromptStaysText(t *testing.T) {
 		"update":                          "update ",
 		"look at @src":                    "look at @src ",
 		`it is in C:\`:                    `it is in C:\ `,
-		"a \x1b[201~\x03\u009b\x00 ü👩‍💻":  `a \x1b[201~\x03\u009b\x00 ü👩‍💻`,
+		"a \x1b[201~\x03\u009b\x00 ü👩‍💻": `a \x1b[201~\x03\u009b\x00 ü👩‍💻`,
 	} {
 		if got := AsText(prompt); got != want || AsText(got) != got {
 			t.Errorf("%q: got %q, want %q", prompt, got, want)

@@ -56,7 +56,7 @@ func TestAStoredKeyLeavesCodexOnItsLogin(t *testing.T) {
 	loggedIn.shows("session id:")
 	contains(t, decoration.ReplaceAllString(loggedIn.output.String(), ""), "provider:openai")
 	loggedIn.press("\x03")
-	<-loggedIn.ended
+	t.Log("Codex, interrupted:", <-loggedIn.ended)
 
 	p.sh(name, "rm ~/.codex/auth.json")
 	run().shows("Nothing to do.")

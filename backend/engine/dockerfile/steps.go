@@ -119,7 +119,7 @@ func (b *builder) absolute(name string) string {
 }
 
 func (b *builder) run(command *instructions.RunCommand) {
-	argv, script := []string(command.CmdLine), ""
+	argv, script := command.CmdLine, ""
 	if command.PrependShell {
 		line := strings.Join(command.CmdLine, " ")
 		if alone := len(command.Files) == 1 && parser.MustParseHeredoc(line) != nil; !alone {

@@ -18,7 +18,8 @@ func rewriteRm(args []string, private func(path string) bool) []string {
 		if arg == "--" {
 			operands = append(operands, args[i+1:]...)
 			break
-		} else if len(arg) > 1 && arg[0] == '-' {
+		}
+		if len(arg) > 1 && arg[0] == '-' {
 			options = append(options, arg)
 		} else {
 			operands = append(operands, arg)
@@ -49,7 +50,7 @@ func rewriteRm(args []string, private func(path string) bool) []string {
 
 func isRecursive(option string) bool {
 	if strings.HasPrefix(option, "--") {
-		return strings.HasPrefix("--recursive", option)
+		return strings.HasPrefix("--recursive", option) //nolint:gocritic // rm takes any start of a long option
 	}
 	return strings.ContainsAny(option, "rR")
 }

@@ -60,7 +60,7 @@ func TestEachListGainsTheAuthoritiesOfThisStartAndKeepsItsOwn(t *testing.T) {
 	put(t, root+systemBundles[0], public)
 	put(t, root+jks, keystore{{alias: "company", certificate: decode(authority(t, "imported"))[0]}}.encode())
 	put(t, root+pkcs12, read("testdata/passwordless.p12")) // by keytool
-	otherPassword := append(keystore(nil).encode()[:len(jksHeader)+4], make([]byte, 20)...)
+	otherPassword := slices.Concat(keystore(nil).encode()[:len(jksHeader)+4], make([]byte, 20))
 	put(t, root+locked, otherPassword)
 
 	check(t, Install(root, authority(t, "dropped")))

@@ -46,7 +46,9 @@ export const test = base.extend<Fixtures, Options & { laptop?: Paddock }>({
 
   app: async ({ context, paddock, expectedErrors }, use) => {
     const errors: string[] = []
-    context.on('console', (message) => message.type() === 'error' && errors.push(message.text()))
+    context.on('console', (message) => {
+      if (message.type() === 'error') errors.push(`${message.text()} at ${message.location().url}`)
+    })
     context.on('weberror', (thrown) => errors.push(thrown.error().stack ?? thrown.error().message))
     await use(new App(await context.newPage(), paddock))
     expect(errors.filter((error) => !expectedErrors.some((known) => known.test(error)))).toEqual([])
