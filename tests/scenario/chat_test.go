@@ -165,4 +165,11 @@ func TestTheBuiltInAgentRunsOnAServer(t *testing.T) {
 	equal(t, "exit status", chat.status(), 0)
 	equal(t, "answer", chat.stdout.String(), "From afar.\n")
 	contains(t, lastHistory(server), "far-42")
+
+	folder := p.local.project("shop")
+	server.Then(runs("echo built-in >> src/cart.ts"), chatmodel.Reply{Text: "Added."})
+	task := p.startTask(folder, "--agent", "builtin", "-p", "add a line", "--approval", "allow-always")
+	p.waits(task, 0)
+	p.paddock("land", task, "--yes")
+	contains(t, p.local.hostShell(string(folder), "git show HEAD:src/cart.ts"), "built-in")
 }

@@ -3,6 +3,7 @@ package scenario
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 
 	"paddock/backend/api"
@@ -86,4 +87,25 @@ func TestATasksAgentWorksInTurnsAndIsAskedToResolve(t *testing.T) {
 	contains(t, p.paddock("update", name, "--resolve"), "src/cart.ts")
 	p.waits(name, 0)
 	contains(t, p.paddock("logs", name), "has stopped at conflicts", `"src/cart.ts"`)
+}
+
+func TestCodexDoesATask(t *testing.T) {
+	t.Parallel()
+	p, codex := on(t, "rootless"), terminalAgents[1]
+	folder := p.project("shop")
+	installed, err := p.InstalledAgent(codex.id)
+	p.check(err)
+	name := fmt.Sprint("task", serial.Add(1))
+	p.callAt(http.MethodPost, "/v1/local/sandboxes", api.CreateSandbox{
+		Name: name, Task: &api.NewTask{}, Agent: codex.id, ShareDeps: true,
+		Env:     map[string]string{"PATH": installed + "/bin:/usr/local/bin:/usr/bin:/bin"},
+		Image:   strings.Fields(p.podman("images", "--filter", "reference=*/claude", "--format", "{{.Repository}}"))[0],
+		Folders: []api.Folder{{Path: string(folder), Mode: api.Copy}, {Path: installed, Mode: api.ReadOnly}},
+	})
+	t.Cleanup(func() { p.paddock("rm", "--force", name) })
+	p.giveKey(codex, name)
+	p.tell(name, "run `echo codex >> src/cart.ts`")
+	p.waits(name, 0)
+	p.paddock("land", name, "--yes")
+	contains(t, p.hostShell(string(folder), "git show HEAD:src/cart.ts"), "codex")
 }
