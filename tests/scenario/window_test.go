@@ -145,7 +145,7 @@ func TestWindowAndTray(t *testing.T) {
 	p.sh(name, "kill "+agent)
 	eventually(t, "the turn's notification", func() bool { return p.notifications() == "1" })
 
-	eventually(t, "Stop in the tray", func() bool { return p.clickTray("Stop " + name + " (finished)") })
+	eventually(t, "Stop in the tray", func() bool { return p.clickTray("Stop " + name + " (failed)") })
 	p.awaitState(name, api.Stopped)
 	eventually(t, "Start in the tray", func() bool { return p.clickTray("Start " + name + " (stopped)") })
 	p.awaitState(name, api.Running)

@@ -110,7 +110,10 @@ test('a laptop with no engine works on a server over SSH @local', async ({
   })
 
   await test.step('it reads unreachable, and comes back with what happened meanwhile', async () => {
-    await sandbox.type('until [ -e /tmp/go ]; do sleep 0.1; done; echo while-$((6 * 7))')
+    await sandbox.type(
+      'echo begun-$((6 * 7)); until [ -e /tmp/go ]; do sleep 0.1; done; echo while-$((6 * 7))',
+    )
+    await expect(sandbox.screen).toContainText('begun-42')
     await setSSH('cut')
     await expect(page.getByRole('region', { name: 'Remote' })).toContainText('tower')
     await expect(sandbox.state).toHaveText('Unreachable')
