@@ -189,7 +189,7 @@ func (in inside) sides(ctx context.Context, before, after, hash string) (api.Fil
 			found[i], listed = checkpoint.SideOf(name, size, nil), true
 		case size >= 0:
 			content := answer.Next(int(size))
-			found[i], listed = checkpoint.SideOf(name, size, content), isBlob(ids[i], content)
+			found[i], listed = checkpoint.SideOf(name, size, content), transfer.IsBlob(ids[i], content)
 		}
 		if hash != "" && !listed {
 			return api.FileSides{}, api.Errorf(api.CodeConflict, "%.200s has changed since it was listed.", after).Then("List the files again.")

@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -28,13 +27,6 @@ func digest(edits map[string]transfer.Edit) string {
 // hashOf is a listed file's Hash.
 func hashOf(oldID, newID, newMode string) string {
 	return fmt.Sprintf("%.64s-%.64s-%.6s", oldID, newID, newMode)
-}
-
-func isBlob(id string, content []byte) bool {
-	return transfer.IsBlob(id, int64(len(content)), func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
 }
 
 // checkListed refuses a commit that differs from the base in other ways than those that were reviewed.

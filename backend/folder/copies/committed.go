@@ -50,7 +50,7 @@ func (r *review) isCommitted(in *checkpoint.Folder, at string, version checkpoin
 	if !found || file.Content == "" || version.Kind != checkpoint.File && version.Kind != checkpoint.Link {
 		return found && file.Content == "" && version.Kind == checkpoint.None
 	}
-	return transfer.IsBlob(file.Content, version.Size, func(w io.Writer) error { return in.Read(version, w) })
+	return transfer.IsStoredAs(file.Content, version.Size, func(w io.Writer) error { return in.Read(version, w) })
 }
 
 // leaveToBranches takes out of an apply the files that a merge of a branch will bring, since git refuses to merge over edits.
