@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"paddock/backend/api"
 	"paddock/backend/network/relay"
@@ -95,7 +96,7 @@ func (s *Server) importSecrets(ctx context.Context, in *body[api.ImportSecrets])
 
 func keyHosts(given []string) (hosts []string, err error) {
 	for i, host := range given {
-		target, err := keyTarget(host)
+		target, err := keyTarget(strings.TrimSpace(host))
 		if err != nil {
 			// Not quoted: it may be an address with a password, or the key itself.
 			return nil, api.Errorf(api.CodeInvalid, "Host number %d is not a host.", i+1).

@@ -2940,7 +2940,7 @@ export interface components {
             /** @description Whether Paddock can delete it, also while the sandbox is paused. */
             deletable: boolean;
             /**
-             * @description deleted: yet still open. carried: from an earlier container.
+             * @description deleted: still open. carried: from an old container.
              * @enum {string}
              */
             kind: "root" | "home" | "copy" | "shared" | "deleted" | "carried";
