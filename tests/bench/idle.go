@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -34,7 +33,7 @@ func (b *bench) idle() (err error) {
 	if err != nil {
 		return err
 	}
-	guests, err := b.firstChildren()
+	guests, err := b.guests()
 	if err != nil {
 		return err
 	}
@@ -48,13 +47,11 @@ func (b *bench) idle() (err error) {
 	return nil
 }
 
-// firstChildren are the guests: what each container's init has started.
-func (b *bench) firstChildren() (pids []int, err error) {
-	inits, err := b.Output("podman", "ps", "--format", "{{.Pid}}")
-	for init := range strings.FieldsSeq(inits) {
-		children, _ := os.ReadFile(fmt.Sprintf("/proc/%[1]s/task/%[1]s/children", init))
-		first, _, _ := strings.Cut(string(children), " ")
-		if pid, err := strconv.Atoi(first); err == nil {
+// guests are the first process of each sandbox's container.
+func (b *bench) guests() (pids []int, err error) {
+	listed, err := b.Output("podman", "ps", "--filter", "name=^paddock-", "--format", "{{.Pid}}")
+	for field := range strings.FieldsSeq(listed) {
+		if pid, err := strconv.Atoi(field); err == nil {
 			pids = append(pids, pid)
 		}
 	}
