@@ -3,12 +3,14 @@ package policy
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // This file knows the text filters whose operands, and not only options, can run or write.
 
 var (
-	harmlessSedScript = regexp.MustCompile(sedScriptPattern())
+	// It is compiled on first use, since every command of the program would wait for that.
+	harmlessSedScript = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(sedScriptPattern()) })
 	harmlessSedOption = regexp.MustCompile(`^(?:-[nErsuz]*e?|--quiet|--silent|--regexp-extended|--expression)$`)
 	riskyAwkProgram   = regexp.MustCompile(`(?s)system|@|\\\n|(?:^|[^|])\|(?:[^|]|$)|print.*>`)
 	uniqValuedOptions = setOf("-f -s -w")
@@ -38,7 +40,7 @@ func (s *script) checkSed(c *call) {
 		case scriptNext || !sawScript && !arg.mightBeOption():
 			// After -i, BSD sed takes an empty backup suffix.
 			sawScript, scriptNext = scriptNext || arg.text != "", false
-			if !arg.known() || len(arg.text) > maxPattern || !harmlessSedScript.MatchString(arg.text) {
+			if !arg.known() || len(arg.text) > maxPattern || !harmlessSedScript().MatchString(arg.text) {
 				s.addRisk(c, i)
 			}
 		case harmlessSedOption.MatchString(arg.text):
