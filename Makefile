@@ -66,9 +66,12 @@ test: deps-test build tests/browser/node_modules/.package-lock.json
 $(LINT):
 	GOBIN=$(dir $(LINT)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
-# The linter compiles every dependency. With the tests' flags, that is done once for both.
+# The linter compiles every dependency. With the tests' flags, that is done once for both. What cgo writes names
+# its checkout, and the linter opens those files, so each checkout gets its own build of the one package that uses cgo.
+OWN_CGO := -gcflags=paddock/app/desktop=-D=$(firstword $(shell pwd | cksum))
+
 lint: $(LINT) frontend/node_modules/.package-lock.json tests/browser/node_modules/.package-lock.json
-	GOFLAGS="$$GOFLAGS -race $(QUICK)" $(LINT) run --allow-parallel-runners --build-tags $(TAGS) ./...
+	GOFLAGS="$$GOFLAGS -race $(QUICK) $(OWN_CGO)" $(LINT) run --allow-parallel-runners --build-tags $(TAGS) ./...
 	shellcheck build/*.sh .ci/run
 	cd frontend && npm run lint && npm run check
 	cd tests/browser && npm run lint

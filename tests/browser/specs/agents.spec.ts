@@ -57,7 +57,6 @@ test('an agent of one’s own is installed by a click, and gets the chosen set-u
     await app.audit('sandbox-agent')
     expect(await paddock.shell('own', 'ls -A ~/.mine/skills/review')).toBe('SKILL.md\n')
   } finally {
-    await page.close() // or it would ask about the agent that is about to go
     rmSync(paddock.folder(definitions), { recursive: true })
     await paddock.run('agent', 'ls')
   }
