@@ -4,7 +4,7 @@ set -eu
 
 build="gcc libc6-dev pkg-config libgtk-3-dev libwebkit2gtk-4.1-dev libayatana-appindicator3-dev"
 run="$build podman runc catatonit uidmap fuse-overlayfs mmdebstrap debian-archive-keyring ca-certificates"
-test="$run git openssh-client curl procps chromium xvfb xdotool xclip openbox dunst dbus gnome-keyring libsecret-tools fonts-dejavu-core ripgrep shellcheck"
+test="$run git openssh-client curl procps iproute2 chromium-headless-shell xvfb xdotool xclip openbox dunst dbus gnome-keyring libsecret-tools fonts-dejavu-core ripgrep shellcheck"
 
 case "${1:-}" in
 build) wanted=$build ;;

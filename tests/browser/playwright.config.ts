@@ -3,11 +3,12 @@ import { existsSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
 import type { Options } from './support/test'
 
+// The shell draws no browser window around each page, so it needs less of the processor.
 const chromium = (process.env.PATH ?? '')
   .split(delimiter)
-  .map((folder) => join(folder, 'chromium'))
+  .map((folder) => join(folder, 'chromium-headless-shell'))
   .find(existsSync)
-if (!chromium) throw new Error('There is no `chromium` on PATH. `make test` installs it.')
+if (!chromium) throw new Error('There is no `chromium-headless-shell` on PATH. `make test` installs it.')
 
 export default defineConfig<object, Options>({
   testDir: 'specs',

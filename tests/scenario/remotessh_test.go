@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -18,22 +19,16 @@ import (
 // sentProgram is where SSH puts paddock on the person's computer.
 func (p person) sentProgram() string { return filepath.Join(p.Home().Data, "bin", "paddock") }
 
-// listening lists the addresses at which a process takes TCP connections, as the kernel spells them.
-func listening(t *testing.T, pid int) (addresses []string) {
-	t.Helper()
-	descriptors, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
-	sockets := map[string]bool{}
-	for _, descriptor := range descriptors {
-		target, _ := os.Readlink(descriptor)
-		sockets[target] = true
-	}
-	for _, table := range []string{"/proc/net/tcp", "/proc/net/tcp6"} {
-		content, _ := os.ReadFile(table)
-		for line := range strings.Lines(string(content)) {
-			if fields := strings.Fields(line); fields[3] == "0A" && sockets["socket:["+fields[9]+"]"] {
-				address, _, _ := strings.Cut(fields[1], ":")
-				addresses = append(addresses, address)
-			}
+// listening lists the addresses at which a process takes TCP connections.
+// /proc/net/tcp would not do: it is read in pieces, and skips rows while other sockets close.
+func (p person) listening(pid int) (addresses []string) {
+	p.t.Helper()
+	table, err := exec.Command("ss", "--no-header", "--listening", "--tcp", "--numeric", "--processes").Output()
+	p.check(err)
+	for line := range strings.Lines(string(table)) {
+		if strings.Contains(line, fmt.Sprintf(",pid=%d,", pid)) {
+			address, _, _ := strings.Cut(strings.Fields(line)[3], ":")
+			addresses = append(addresses, address)
 		}
 	}
 	return addresses
@@ -88,7 +83,7 @@ func TestSSHMakesAServerInOneStep(t *testing.T) {
 	p.hostShell(p.Dir, "cmp bin/paddock "+owner.sentProgram())
 	service := p.service()
 	equal(t, "the program that serves", service.Program, owner.sentProgram())
-	equal(t, "where it listens", fmt.Sprint(listening(t, service.PID)), "[0100007F]") // the window's listener, on 127.0.0.1
+	equal(t, "where it listens", fmt.Sprint(p.listening(service.PID)), "[127.0.0.1]") // the window's listener
 
 	name := owner.create("--isolation", "host")
 	job := p.sh(name, "setsid sleep 4242 >/dev/null 2>&1 & echo $!")

@@ -1,9 +1,12 @@
-import { AxeBuilder } from '@axe-core/playwright'
 import { expect, test, type Page } from '@playwright/test'
+import { violations } from '../support/axe'
 import type { Paddock } from '../support/paddock'
 import { Card } from './card'
 import { NewSandboxForm } from './new-sandbox'
 import { SandboxPage } from './sandbox'
+
+// Only these rules can tell one colour scheme from the other.
+const colourRules = ['color-contrast', 'link-in-text-block']
 
 /** The app in one tab of the browser. */
 export class App {
@@ -56,11 +59,7 @@ export class App {
   async audit(screen: string) {
     for (const colorScheme of ['dark', 'light'] as const) {
       await this.page.emulateMedia({ colorScheme })
-      // The colours in a terminal are its program's choice.
-      const axe = new AxeBuilder({ page: this.page }).exclude('.xterm-rows').setLegacyMode()
-      if (colorScheme === 'dark') axe.withRules(['color-contrast', 'link-in-text-block']) // only colours differ
-      const { violations } = await axe.analyze()
-      const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))
+      const found = await violations(this.page, colorScheme === 'dark' ? colourRules : undefined)
       expect.soft(found, `accessibility of ${screen}, ${colorScheme}`).toEqual([])
       if (process.env.SCREENSHOTS)
         await this.page.screenshot({ path: test.info().outputPath(`${screen}-${colorScheme}.png`) })
