@@ -7,11 +7,12 @@ BIN     := build/bin
 # One set of tags for every build, since each set has its own build cache.
 TAGS    := remote,containers_image_openpgp,exclude_graphdriver_btrfs,desktop,production,webkit2_41
 LDFLAGS := -s -w -X main.version=$(VERSION) -X main.committed=$(shell git log -1 --format=%ct 2>/dev/null)
-BUILD   := go build -tags $(TAGS) -ldflags '$(LDFLAGS)'
+FLAGS   := -tags $(TAGS) -ldflags '$(LDFLAGS)'
+BUILD   := go build $(FLAGS)
 
 LINT_VERSION := v2.15.0
 LINT         := $(CACHE)/golangci-lint-$(LINT_VERSION)/golangci-lint
-PURE         := ./app/cli ./backend/... ./assets/...
+PURE         := ./app/cli ./app/service ./backend/... ./assets/...
 
 # Optimising the two model SDKs takes minutes for each system, which a build that is only a check need not spend.
 QUICK := '-gcflags=github.com/anthropics/...=-N -l' '-gcflags=github.com/openai/...=-N -l'
@@ -44,7 +45,7 @@ guest:
 	gzip -nf assets/guest/paddock-guest-amd64 assets/guest/paddock-guest-arm64
 
 cli: guest
-	CGO_ENABLED=0 $(BUILD) -o $(BIN)/paddock ./app/cli
+	CGO_ENABLED=0 build/cli.sh $(BIN)/paddock $(FLAGS)
 
 desktop: tray
 	CGO_ENABLED=1 $(BUILD) -o $(BIN)/paddock-desktop .
@@ -92,9 +93,9 @@ scenarios:
 	$(TEST) -race $(QUICK) -count=1 -p 1 -parallel 3 $$(go list -tags $(TAGS) ./tests/... | grep -v /tests/scenario$$)
 	$(SCENARIOS)
 
-# The scenarios, against a service and a command line that are built with -race. The next build replaces that program.
+# The scenarios, against a service and a command line that are built with -race. The next build replaces those programs.
 race: deps-test build
-	CGO_ENABLED=1 $(BUILD) -race $(QUICK) -o $(BIN)/paddock ./app/cli
+	CGO_ENABLED=1 build/cli.sh $(BIN)/paddock $(FLAGS) -race $(QUICK)
 	build/fail-on-race.sh env $(SCENARIOS) -timeout 120m -seeds 2
 
 # The scenarios that run a real agent, against the newest release of each.

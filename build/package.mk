@@ -44,7 +44,7 @@ deps-package:
 
 .PHONY: $(SERVERS)
 $(SERVERS): frontend guest
-	CGO_ENABLED=0 GOOS=linux GOARCH=$(@:$(WORK)/paddock-linux-%=%) $(BUILD) -o $@ ./app/cli
+	CGO_ENABLED=0 GOOS=linux GOARCH=$(@:$(WORK)/paddock-linux-%=%) build/cli.sh $@ $(FLAGS)
 
 package-linux: $(NFPM) build
 	$(MAKE) $(FOREIGN)
@@ -53,15 +53,16 @@ package-linux: $(NFPM) build
 # The linker takes a program's icon, manifest and version from a .syso file in its package.
 # With -H windowsgui a program gets no console window.
 define windows-program
-	$(WINRES) make --in build/windows/resources.json --arch amd64 --out $(2)/rsrc --file-version $(NUMBER) --product-version $(NUMBER)
-	trap 'rm $(2)/rsrc_windows_amd64.syso' EXIT; \
-	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags $(TAGS) -ldflags '$(LDFLAGS) $(3)' -o $(WORK)/windows/$(1).exe $(2)
+	for package in $(2); do $(WINRES) make --in build/windows/resources.json --arch amd64 --out $$package/rsrc \
+		--file-version $(NUMBER) --product-version $(NUMBER) || exit; done
+	trap 'rm $(2:%=%/rsrc_windows_amd64.syso)' EXIT; CGO_ENABLED=0 GOOS=windows GOARCH=amd64 $(1)
 endef
+WINDOWED := go build -tags $(TAGS) -ldflags '$(LDFLAGS) -H windowsgui'
 
 package-windows: deps-package $(WINRES) $(SERVERS)
-	$(call windows-program,paddock,./app/cli)
-	$(call windows-program,paddock-desktop,.,-H windowsgui)
-	$(call windows-program,paddock-tray,./app/tray,-H windowsgui)
+	$(call windows-program,build/cli.sh $(WORK)/windows/paddock.exe $(FLAGS),app/cli app/service)
+	$(call windows-program,$(WINDOWED) -o $(WORK)/windows/paddock-desktop.exe .,.)
+	$(call windows-program,$(WINDOWED) -o $(WORK)/windows/paddock-tray.exe ./app/tray,app/tray)
 	cp $(SERVERS) $(WORK)/windows/
 	rm -f $(DIST)/paddock*windows*
 	cd $(WORK)/windows && zip -q '../../paddock-$(RELEASE)-windows-amd64.zip' paddock*
@@ -69,15 +70,13 @@ package-windows: deps-package $(WINRES) $(SERVERS)
 		'-DOUTPUT=$(CURDIR)/$(DIST)/paddock-$(RELEASE)-windows-amd64-setup.exe' build/windows/installer.nsi
 
 # Each program holds both kinds of processor.
-define macos-program
-	for arch in amd64 arm64; do CGO_ENABLED=$(3) GOARCH=$$arch $(BUILD) -o $(WORK)/darwin/$(1).$$arch $(2) || exit; done
-	lipo -create -output $(WORK)/darwin/$(1) $(WORK)/darwin/$(1).amd64 $(WORK)/darwin/$(1).arm64
-endef
-
 package-macos: $(SERVERS)
-	$(call macos-program,paddock,./app/cli,0)
-	$(call macos-program,paddock-desktop,.,1)
-	$(call macos-program,paddock-tray,./app/tray,1)
+	set -e; for arch in amd64 arm64; do export GOARCH=$$arch; \
+		CGO_ENABLED=0 build/cli.sh $(WORK)/darwin/paddock.$$arch $(FLAGS); \
+		CGO_ENABLED=1 $(BUILD) -o $(WORK)/darwin/paddock-desktop.$$arch .; \
+		CGO_ENABLED=1 $(BUILD) -o $(WORK)/darwin/paddock-tray.$$arch ./app/tray; done
+	set -e; cd $(WORK)/darwin; for program in paddock paddock-service paddock-desktop paddock-tray; do \
+		lipo -create -output $$program $$program.amd64 $$program.arm64; done
 	rm -rf $(WORK)/image $(DIST)/paddock*.dmg
 	build/darwin/bundle.sh $(WORK)/image/Paddock.app $(NUMBER) $(WORK)/darwin $(SERVERS)
 	build/darwin/disk-image.sh $(WORK)/image '$(DIST)/paddock-$(RELEASE)-macos.dmg'

@@ -56,7 +56,7 @@ func loginSpec(hello link.Hello, login api.Login) (process.Spec, error) {
 	}
 	switch shell := valueIn(spec.Env, "SHELL"); {
 	case login.Kind == api.LoginSFTP:
-		self, err := os.Executable()
+		self, err := process.Self()
 		spec.Argv = []string{self, link.SFTPCommand}
 		return spec, err
 	case login.Command == "":

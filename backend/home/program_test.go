@@ -11,7 +11,7 @@ import (
 
 func TestProgramsOfTheMacOSAppFindEachOther(t *testing.T) {
 	folder := must(filepath.EvalSymlinks(t.TempDir()))
-	names := []string{"paddock", "paddock-desktop", "paddock-tray"}
+	names := []string{"paddock", "paddock-service", "paddock-desktop", "paddock-tray"}
 	for _, name := range names {
 		must(0, os.WriteFile(filepath.Join(folder, name), []byte(name), 0o755))
 	}
@@ -22,7 +22,7 @@ func TestProgramsOfTheMacOSAppFindEachOther(t *testing.T) {
 
 	for _, self := range []string{link, app + "/Contents/MacOS/paddock-desktop", app + "/Contents" + trayBundle + "/paddock-tray"} {
 		for _, name := range names {
-			if found, ok := installedWith(self, name); !ok || string(must(os.ReadFile(found))) != name {
+			if found, ok := InstalledWith(self, name); !ok || string(must(os.ReadFile(found))) != name {
 				t.Errorf("%s looked for %s, and found %q", self, name, found)
 			}
 		}

@@ -114,7 +114,8 @@ func (p *Peer) dial(ctx context.Context, stored record) (io.ReadWriteCloser, htt
 		return conn, http.Header{"Authorization": {"Bearer " + stored.Token}}, err
 	}
 	conn, notice, err := ssh.Dial(ctx, ssh.Options{
-		Address: stored.Address, AuthSock: stored.SSHAuthSock, Program: p.registry.Program, Release: p.registry.Release,
+		Address: stored.Address, AuthSock: stored.SSHAuthSock, Program: p.registry.Program, Original: p.registry.Original,
+		Release: p.registry.Release,
 		Step: func(step string) {
 			p.update(func(s *status) { s.state, s.step, s.problem = api.RemoteConnecting, step, nil })
 		},

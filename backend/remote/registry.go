@@ -20,9 +20,9 @@ import (
 type Registry struct {
 	Home    home.Home
 	Release home.Release
-	// Program is this paddock, which SSH puts on a server of its kind.
-	Program string
-	Ports   *port.Table
+	// Program is the path of paddock. Original opens it in this version, for SSH to put on a server of its kind.
+	Program, Original string
+	Ports             *port.Table
 	// Changed is called when there is something new for clients. It must not call the Registry.
 	Changed func()
 

@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"os"
 	"strings"
 
 	"paddock/backend/api"
@@ -14,22 +13,17 @@ import (
 // routeEditors has no location in its paths: the editor is this computer's, wherever the sandbox is.
 func (s *Server) routeEditors() {
 	handle(s, "listEditors", "GET /v1/editors", func(context.Context, *none) (api.Editors, error) {
-		files, err := s.sshFiles()
-		return editor.List(files), err
+		return editor.List(s.sshFiles()), nil
 	})
 	handle(s, "openEditor", "POST /v1/editors", s.openEditor)
 }
 
-func (s *Server) sshFiles() (sshconfig.Files, error) {
-	program, err := os.Executable()
-	return sshconfig.Files{Home: s.Sandboxes.Home, Program: program}, err
+func (s *Server) sshFiles() sshconfig.Files {
+	return sshconfig.Files{Home: s.Sandboxes.Home, Program: s.Service.Program}
 }
 
 func (s *Server) openEditor(ctx context.Context, in *body[api.OpenEditor]) (opened api.OpenedEditor, err error) {
-	files, err := s.sshFiles()
-	if err != nil {
-		return opened, err
-	}
+	files := s.sshFiles()
 	state, err := s.getState(ctx, &located{})
 	if err != nil {
 		return opened, err

@@ -27,6 +27,7 @@ import (
 	"paddock/backend/engine/podman"
 	"paddock/backend/folder/remotecopy"
 	"paddock/backend/home"
+	"paddock/backend/internal/process"
 	"paddock/backend/network/port"
 	"paddock/backend/network/relay"
 	"paddock/backend/network/secret"
@@ -34,20 +35,15 @@ import (
 	"paddock/backend/sandbox"
 	"paddock/backend/sandbox/features"
 	"paddock/backend/server"
+	"paddock/backend/service/program"
 	"paddock/backend/store"
 )
 
 // Options configure a service.
 type Options struct {
+	program.Request
 	Home     home.Home
-	Version  string
 	Frontend fs.FS
-	// Release decides which of two services gives way, and Args are what a later one is started with.
-	Release home.Release
-	Args    []string
-	// Listen is the address for paired devices, which Allows holds for. Empty opens no port.
-	Listen string
-	Allows api.Allowances
 }
 
 // Run serves until a client asks it to quit, which stops the sandboxes, or
@@ -128,7 +124,7 @@ func Run(ctx context.Context, options Options) error {
 	if listener := parts.Devices.Listener; listener != nil {
 		go listener.Serve(routes.AdmitDevice) //nolint:errcheck // it ends when it is closed
 	}
-	slog.Info("serving", "version", options.Version, "pid", os.Getpid())
+	slog.Info("serving", "version", options.Release.Version, "pid", os.Getpid())
 	return serve(ctx, map[net.Listener]http.Handler{socket: routes.SocketHandler(), web: routes.WebHandler()})
 }
 
@@ -143,7 +139,7 @@ func openDatabase(h home.Home) (*store.Store, error) {
 
 func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.TCPAddr) (server.Parts, error) {
 	h, notifier := options.Home, new(server.Notifier)
-	program, noProgram := os.Executable()
+	self, noProgram := process.Self()
 	loader, noLoader := launch.NewLoader(h)
 	vault, noVault := secret.Open(h.Config)
 	approvals, noApprovals := approval.NewQueue(db, notifier.Changed)
@@ -165,7 +161,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	images := &image.Manager{Open: used.Open, Loader: loader, Relay: relay, Store: db, Changed: notifier.Changed}
 	sandboxes := sandbox.NewManager(sandbox.Parts{
 		Home: h, Store: db, Loader: loader, Approvals: approvals, Changed: notifier.Changed,
-		Engines: &sandbox.Engines{Open: used.Open, Host: host.Runner{Home: h, Program: program}, Machine: computer.VM},
+		Engines: &sandbox.Engines{Open: used.Open, Host: host.Runner{Home: h, Program: self}, Machine: computer.VM},
 	})
 	approvals.Unattended = func(name string) bool {
 		s, err := sandboxes.Find(name)
@@ -183,7 +179,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	userHome, _ := os.UserHomeDir() // only for shortening paths
 	return server.Parts{
 		Service: api.Service{
-			Version: options.Version, PID: os.Getpid(), OS: runtime.GOOS, Program: program,
+			Version: options.Release.Version, PID: os.Getpid(), OS: runtime.GOOS, Program: options.Paddock,
 			PaddockHome: h.Root, UserHome: userHome, HostIsolation: host.Check(runtime.GOOS) == nil,
 		},
 		Store: db, Engines: chooser, Sandboxes: sandboxes, Features: shared, Images: images,
@@ -196,8 +192,10 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 			Engines: used, Images: images, Loader: loader, Store: db, Setups: shared.Setups,
 			Sandboxes: features.Holdings{Sandboxes: sandboxes, Checkpoints: shared.Checkpoints},
 		},
-		Chat:         sandboxes.Chat,
-		Remotes:      &remote.Registry{Home: h, Release: options.Release, Program: program, Ports: ports, Changed: notifier.Changed},
+		Chat: sandboxes.Chat,
+		Remotes: &remote.Registry{
+			Home: h, Release: options.Release, Program: options.Paddock, Original: options.Original, Ports: ports, Changed: notifier.Changed,
+		},
 		RemoteCopies: folders, Frontend: options.Frontend, WebAddress: web.String(),
 	}, err
 }

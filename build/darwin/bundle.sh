@@ -16,7 +16,7 @@ bundle() { # folder plist program
 }
 
 bundle "$app" Info.plist paddock-desktop
-install "$programs/paddock" "$app/Contents/MacOS"
+install "$programs/paddock" "$programs/paddock-service" "$app/Contents/MacOS"
 # In the window's bundle the tray would get a second Dock icon, and pass for the window.
 bundle "$app/Contents/Helpers/Paddock Tray.app" Tray.plist paddock-tray
 for server in "$@"; do

@@ -4,7 +4,7 @@
 set -eu
 
 app=$1/Paddock.app
-for code in "$app/Contents/Helpers/Paddock Tray.app" "$app/Contents/MacOS/paddock" "$app"; do
+for code in "$app/Contents/Helpers/Paddock Tray.app" "$app/Contents/MacOS/paddock" "$app/Contents/MacOS/paddock-service" "$app"; do
 	codesign --force --options runtime --sign "${SIGN_IDENTITY:--}" "$code"
 done
 codesign --verify --deep --strict "$app"

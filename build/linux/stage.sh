@@ -7,7 +7,7 @@ tree=$1 programs=$2
 shift 2
 root=$(dirname "$0")/../..
 
-for program in paddock paddock-desktop paddock-tray; do
+for program in paddock paddock-service paddock-desktop paddock-tray; do
 	[ -x "$programs/$program" ] || { echo "$programs/$program is missing: run \`make build\` first, without sudo." >&2 && exit 1; }
 	install -D "$programs/$program" "$tree/bin/$program"
 done

@@ -49,6 +49,7 @@ VIAddVersionKey LegalCopyright ""
 
 !macro RemovePrograms
   !insertmacro SetAside paddock.exe
+  !insertmacro SetAside paddock-service.exe
   !insertmacro SetAside paddock-desktop.exe
   !insertmacro SetAside paddock-tray.exe
   !insertmacro SetAside paddock-linux-amd64

@@ -43,13 +43,14 @@ var folders = map[string][]string{
 	"remote":           {"link", "home", "network/port", "network/secret"},
 	"server":           {"link", "store", "engine", "git", "network", "folder", "agent", "sandbox", "remote", "task", "editor"},
 	"service":          {"home", "store", "engine", "network", "folder", "agent", "sandbox", "remote", "server"},
+	"service/program":  {"home"},
 	"editor":           {"home", "engine/command"},
 	"client":           {"home", "agent/toolspec"},
 }
 
 var base = []string{"api", "text", "internal"}
 
-// programs import only these of the backend. The command line is also the service.
+// programs import only these of the backend.
 var programs = map[string][]string{
 	"paddock":             {},
 	"paddock/app/desktop": {"api", "client"},
@@ -57,6 +58,9 @@ var programs = map[string][]string{
 }
 
 var engineLibraries = []string{"github.com/containers/", "go.podman.io/", "github.com/docker/"}
+
+// serviceLibraries take time as a program starts, which every command would pay.
+var serviceLibraries = []string{"github.com/anthropics/", "github.com/openai/", "github.com/danielgtaylor/huma/"}
 
 func within(pkg string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(pkg+"/", folder+"/") })
@@ -132,10 +136,11 @@ func TestImportsRunOneWay(t *testing.T) {
 }
 
 func TestOnlyTheServiceLinksAnEngine(t *testing.T) {
-	for program, linked := range list(t, "linux", "Deps", ".", "./app/tray", "./app/guest") {
+	for program, linked := range list(t, "linux", "Deps", ".", "./app/cli", "./app/tray", "./app/guest") {
 		for _, dependency := range linked {
 			heavy := dependency == "net/http" || dependency == "golang.org/x/crypto/ssh"
-			if hasAnyPrefix(dependency, engineLibraries...) || program == "paddock/app/guest" && heavy {
+			if hasAnyPrefix(dependency, engineLibraries...) || hasAnyPrefix(dependency, serviceLibraries...) ||
+				program == "paddock/app/guest" && heavy {
 				t.Errorf("%s links %s", program, dependency)
 			}
 		}

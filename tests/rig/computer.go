@@ -83,8 +83,7 @@ func NewComputer(rootless bool) (*Computer, error) {
 		err = errors.Join(err, os.MkdirAll(filepath.Dir(c.Path(name)), 0o700), os.WriteFile(c.Path(name), []byte(content), 0o644))
 	}
 	err = errors.Join(err, makeStorage(c.Path("storage")))
-	// Copied, since another user may not be able to enter the checkout.
-	if copyErr := os.CopyFS(c.Path("bin"), os.DirFS(filepath.Join(Repository(), "build", "bin"))); copyErr != nil {
+	if copyErr := installPrograms(c.Path("bin")); copyErr != nil {
 		return nil, fmt.Errorf("run `make build` first: %w", copyErr)
 	}
 	c.Env = append(passedOn(), "HOME="+c.Path("user"), "XDG_RUNTIME_DIR="+c.Path("run"), home.Variable+"="+c.Path("paddock"),
@@ -129,9 +128,12 @@ func (c *Computer) Path(name string) string { return filepath.Join(c.Dir, name) 
 // Home is its Paddock home.
 func (c *Computer) Home() home.Home { return home.At(c.Path("paddock")) }
 
-// Give makes a tree the Computer's user's.
+// Give makes a tree the Computer's user's, but for Paddock's programs, which all Computers share.
 func (c *Computer) Give(path string) error {
 	return filepath.WalkDir(path, func(path string, _ fs.DirEntry, err error) error {
+		if strings.HasPrefix(path, c.Path("bin/paddock")) {
+			return err
+		}
 		return errors.Join(err, os.Lchown(path, c.UID, c.GID))
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"slices"
 	"strings"
 	"testing"
@@ -57,9 +58,8 @@ func TestNothingIsLostAndNoKeyGetsIn(t *testing.T) {
 	t.Parallel()
 	p := newcomer(t)
 	if *program != "" {
-		other, err := os.ReadFile(*program)
-		p.check(err)
-		p.check(os.WriteFile(p.Path("bin/paddock"), other, 0o755))
+		p.check(exec.Command("install", *program, p.Path("bin/paddock")).Run())
+		p.check(os.Remove(p.Path("bin/paddock-service")))
 	}
 	p.check(p.ImportFixture("localhost/fixture"))
 	for seed := *firstSeed; seed < *firstSeed+*seedCount; seed++ {

@@ -34,7 +34,7 @@ func (p person) editDatabase(statement string) {
 	p.check(db.Close())
 }
 
-// earlierProgram is this paddock, built as an earlier version.
+// earlierProgram is this paddock, built as an earlier version. It carries no service, and so starts the one beside it.
 var earlierProgram = sync.OnceValues(func() (string, error) {
 	server, err := serverComputer() // its folder lasts as long as the tests
 	if err != nil {

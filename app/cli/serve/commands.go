@@ -10,6 +10,7 @@ import (
 // Commands returns the top-level commands of this package.
 func Commands(c *session.Session) []*cobra.Command {
 	return []*cobra.Command{
-		uiCommand(c), serveCommand(c), quitCommand(c), versionCommand(c), hostGuestCommand(), sftpCommand(), diskGaugeCommand(c),
+		uiCommand(c), serveCommand(c), quitCommand(c), versionCommand(c),
+		helperCommand(c, "host-guest", 1), helperCommand(c, "sftp-server", 0), helperCommand(c, "disk-gauge", 0),
 	}
 }

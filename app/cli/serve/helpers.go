@@ -1,34 +1,20 @@
 package serve
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
 	"paddock/app/cli/internal/session"
-	"paddock/backend/engine/host"
-	"paddock/backend/guest"
-	"paddock/backend/guest/sftp"
-	"paddock/backend/link"
-	"paddock/backend/sandbox/diskcap"
+	"paddock/assets/service"
+	"paddock/backend/service/program"
 )
 
-func diskGaugeCommand(c *session.Session) *cobra.Command {
-	return &cobra.Command{Use: diskcap.GaugeCommand, Hidden: true, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		return diskcap.Gauge(cmd.Context(), c.In.Stdin, c.Out.Stdout)
-	}}
+func serviceOf(c *session.Session) program.Service {
+	return program.Service{Home: c.Home(), Paddock: c.Program, Release: c.Release, Packed: service.Packed}
 }
 
-func hostGuestCommand() *cobra.Command {
-	return &cobra.Command{Use: host.GuestCommand + " SOCKET", Hidden: true, Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return guest.ServeHost(cmd.Context(), args[0])
-		}}
-}
-
-// sftpCommand is for a guest with host isolation, which is this program.
-func sftpCommand() *cobra.Command {
-	return &cobra.Command{Use: link.SFTPCommand, Hidden: true, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
-		return sftp.Serve(os.Stdin, os.Stdout)
+// helperCommand is a released command that paddock-service now runs.
+func helperCommand(c *session.Session, name string, arguments int) *cobra.Command {
+	return &cobra.Command{Use: name, Hidden: true, Args: cobra.ExactArgs(arguments), RunE: func(cmd *cobra.Command, args []string) error {
+		return serviceOf(c).Become(cmd.Context(), append([]string{name}, args...)...)
 	}}
 }

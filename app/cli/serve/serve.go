@@ -12,12 +12,11 @@ import (
 	"paddock/app/cli/internal/exit"
 	"paddock/app/cli/internal/session"
 	"paddock/backend/api"
-	"paddock/backend/service"
-	"paddock/frontend"
+	"paddock/backend/service/program"
 )
 
 func serveCommand(c *session.Session) *cobra.Command {
-	var options service.Options
+	options := program.Request{Args: c.Args}
 	cmd := &cobra.Command{Use: "serve", Short: "Run the service in the foreground; other commands start it by themselves", Args: cobra.NoArgs,
 		Example: "  paddock serve --listen :7443",
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -27,8 +26,7 @@ func serveCommand(c *session.Session) *cobra.Command {
 			if options.Listen == "" && options.Allows != (api.Allowances{}) {
 				return exit.Usagef("the --allow flags are for paired devices, so they need --listen")
 			}
-			options.Home, options.Version, options.Release, options.Args, options.Frontend = c.Home(), c.Version, c.Release, c.Args, frontend.Files()
-			return service.Run(cmd.Context(), options)
+			return serviceOf(c).Serve(cmd.Context(), options)
 		}}
 	set := cmd.Flags()
 	set.StringVar(&options.Listen, "listen", "", "also serve paired devices at `ADDR`, over TLS")

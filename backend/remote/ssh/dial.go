@@ -43,6 +43,8 @@ type Options struct {
 	Address  string
 	AuthSock string
 	Program  string
+	// Original is Program in this version, even if an upgrade has replaced that file.
+	Original string
 	Release  home.Release
 	// Step tells the person of what takes a while.
 	Step func(string)
@@ -84,7 +86,7 @@ func (s *session) provide(has string, options Options) error {
 		_, _ = fmt.Fprintln(s, 0) // expect reports a broken session
 		return nil
 	}
-	program, size, err := openProgram(options.Program, system, machine)
+	program, size, err := openProgram(options.Program, options.Original, system, machine)
 	if err != nil {
 		return err
 	}
@@ -102,7 +104,7 @@ func (s *session) provide(has string, options Options) error {
 }
 
 // openProgram finds the paddock for a server: this one, or one that the package carries.
-func openProgram(self, system, machine string) (*os.File, int64, error) {
+func openProgram(self, original, system, machine string) (*os.File, int64, error) {
 	arch, known := map[string]string{"x86_64": "amd64", "aarch64": "arm64", "arm64": "arm64"}[machine]
 	if system != "Linux" || !known {
 		return nil, 0, api.Errorf(api.CodeInvalid, "The server runs %.30q on %.30q.", system, machine).
@@ -115,7 +117,7 @@ func openProgram(self, system, machine string) (*os.File, int64, error) {
 	places := []string{filepath.Join(folder, name), filepath.Join(folder, "..", "lib", "paddock", name),
 		filepath.Join(folder, "..", "Resources", name)}
 	if runtime.GOOS == "linux" && runtime.GOARCH == arch {
-		places = []string{"/proc/self/exe"} // still this version, if an upgrade has replaced the file
+		places = []string{original}
 	}
 	for _, place := range places {
 		if info, err := os.Stat(place); err == nil && info.Mode().IsRegular() && info.Size() > 0 {
