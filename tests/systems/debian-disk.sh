@@ -31,12 +31,14 @@ done
 
 # Unpacking an image takes minutes under emulation, and so does the copy for other owners that its first container needs.
 install -d -m 700 -o user -g user /run/user/1000
-podman() { runuser -u user -- env XDG_RUNTIME_DIR=/run/user/1000 podman --cgroup-manager cgroupfs --events-backend none "$@"; }
-podman import - "$1" <./"$IMAGE"
-podman tag "$1" "$@"
+for account in root user; do
+	podman() { runuser -u $account -- podman --cgroup-manager cgroupfs --events-backend none "$@"; }
+	podman import - "$1" <./"$IMAGE"
+	podman tag "$1" "$@"
+done
 podman rm "$(podman create --userns keep-id --network none "$1" true)"
 # Podman's database holds what it found out about the computer that made it.
-rm -r /home/user/.local/share/containers/storage/{db.sql,libpod} key.pub "$IMAGE" prepare
+rm -rf {/home/user/.local/share,/var/lib}/containers/storage/{db.sql,libpod} key.pub "$IMAGE" prepare
 SCRIPT
 
 # Rootless Podman cannot run in a chroot. The mounts and processes end with these namespaces.
@@ -44,7 +46,7 @@ SCRIPT
 env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin IMAGE="$(basename "$image")" unshare --mount --pid --net --uts --fork --kill-child sh -ec '
 	mount --bind root root && cd root
 	mount -t proc proc proc && mount --rbind /dev dev && mount --rbind /sys sys && mount -t tmpfs tmpfs run
-	mount -t tmpfs tmpfs dev/shm
+	mount -t tmpfs tmpfs dev/shm && mount -t tmpfs tmpfs tmp
 	pivot_root . mnt && umount --lazy mnt
 	exec bash -e /var/tmp/prepare "$@"' sh "$@"
 
