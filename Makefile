@@ -90,7 +90,7 @@ unit:
 SCENARIOS := CGO_ENABLED=0 $(TEST) -count=1 -timeout 45m -parallel 3 ./tests/scenario
 
 scenarios:
-	$(TEST) -race $(QUICK) -count=1 -p 1 -parallel 3 $$(go list -tags $(TAGS) ./tests/... | grep -v /tests/scenario$$)
+	$(TEST) -race $(QUICK) -count=1 -p 1 -parallel 3 $$(go list -tags $(TAGS) ./tests/... | grep -Ev '/tests/(scenario|systems)$$')
 	$(SCENARIOS)
 
 # The scenarios, against a service and a command line that are built with -race. The next build replaces those programs.
@@ -125,4 +125,4 @@ types: frontend/node_modules/.package-lock.json
 clean:
 	rm -rf $(BIN) assets/guest/paddock-guest-* frontend/dist/index.html frontend/dist/assets
 
-include build/package.mk
+include build/package.mk build/systems.mk

@@ -88,7 +88,7 @@ package-test: deps-test package-linux
 lint: lint-packages
 lint-packages: $(ACTIONLINT)
 	$(ACTIONLINT) .github/workflows/*.yml
-	shellcheck build/*/*.sh tests/packages/*.sh
+	shellcheck build/*/*.sh tests/packages/*.sh tests/systems/*.sh
 
 clean: clean-packages
 clean-packages:

@@ -7,4 +7,4 @@ deps-systems:
 
 # Needs root. ON picks systems by a pattern, as in ON=Debian13.
 test-systems: deps-systems package-linux
-	CGO_ENABLED=0 $(TEST) -count=1 -timeout 120m -v ./tests/systems -run '$(or $(ON),.)'
+	CGO_ENABLED=0 $(TEST) -count=1 -timeout 120m -v ./tests/systems -run '$(ON)'
