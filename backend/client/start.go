@@ -79,7 +79,7 @@ func (c *Client) startService(ctx context.Context, ready func() bool) error {
 	if incumbent := c.home.Incumbent(); len(incumbent.Args) > 0 && c.Serving(ctx) {
 		args = incumbent.Args
 	}
-	service, err := c.home.Spawn("service", exec.Command(program, args...))
+	service, err := c.home.Spawn("service", home.OwnScope(ctx, program, args...))
 	if err != nil {
 		return err
 	}
