@@ -6,6 +6,8 @@ import "strings"
 const (
 	Podman = "podman"
 	Docker = "docker"
+	// Machine is Podman in its virtual machine. On macOS and Windows that is the same as Podman.
+	Machine = "machine"
 )
 
 // An endpoint that is an address alone, such as unix:///run/podman/podman.sock, is Podman's.
@@ -17,6 +19,11 @@ const (
 	// ContextScheme makes an address of the name of a Docker context.
 	ContextScheme = "context://"
 )
+
+// IsDefault reports whether an endpoint stands for the default engine, whichever that is.
+func IsDefault(endpoint string) bool {
+	return endpoint == "" || strings.HasPrefix(endpoint, DefaultOrDockerAt)
+}
 
 // Split returns the scheme of an endpoint, which names its driver, and the address that follows, if any.
 func Split(endpoint string) (scheme, address string) {
@@ -43,6 +50,8 @@ func RequestedEndpoint(kind string, getenv func(string) string) string {
 		docker = ContextScheme + name
 	}
 	switch podman := getenv("CONTAINER_HOST"); {
+	case kind == Machine:
+		return kind
 	case kind != Docker && podman != "":
 		return podman
 	case kind == Podman || docker == "":

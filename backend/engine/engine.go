@@ -39,6 +39,8 @@ type Info struct {
 	Storage string
 	// InVM is true if it runs on another system, which hears nothing of edits made on this one.
 	InVM bool
+	// SeparateKernel is true if its containers do not run on this computer's kernel.
+	SeparateKernel bool
 	// Uncapped says why caps may not bind here; UncappedFix, what to do about it.
 	Uncapped, UncappedFix string
 	// IgnoresCaps is true if it is known beforehand that a CPU or memory cap will not bind.

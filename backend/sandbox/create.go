@@ -126,6 +126,9 @@ func (v *Supervisor) fit(ctx context.Context, request api.CreateSandbox) error {
 	}
 	record := v.Record()
 	record.Endpoint, record.Arch, record.InVM = on.Info.Endpoint, on.Info.Arch, on.Info.InVM
+	if record.Kernel = api.SharedKernel; on.Info.SeparateKernel {
+		record.Kernel = api.SeparateKernel
+	}
 	err = v.each(func(feature Feature) error { return feature.Fit(ctx, request, &record, on) })
 	v.Note(func(r *store.Sandbox) { *r = record })
 	return err

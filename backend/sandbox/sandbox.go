@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -154,7 +155,7 @@ func (s *Sandbox) Describe() api.Sandbox {
 	described := api.Sandbox{
 		Name: record.Name, Location: api.Local, State: status.State, Reason: status.Reason, Isolation: record.Isolation,
 		Engine: record.Engine(), Project: record.Project, Workdir: s.Workdir(), Approval: record.Approval, Limits: record.Limits,
-		CreatedAt: record.CreatedAt, Lifetime: describeLifetime(status),
+		CreatedAt: record.CreatedAt, Lifetime: describeLifetime(status), Kernel: record.KernelOn(runtime.GOOS),
 	}
 	for _, feature := range s.features {
 		feature.Describe(status, &described)

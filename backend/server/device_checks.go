@@ -33,7 +33,8 @@ func reading[Body any](decide func(*deviceCall, Body) error) accessCheck {
 }
 
 func (d *deviceCall) engine(endpoint string) error {
-	return d.need(api.Allowances{Host: !slices.Contains([]string{"", "podman", "docker"}, endpoint)}, "name an engine's address on the server")
+	named := slices.Contains([]string{"", "podman", "docker", "machine"}, endpoint)
+	return d.need(api.Allowances{Host: !named}, "name an engine's address on the server")
 }
 
 func (d *deviceCall) folders(folders []api.Folder) error {

@@ -16,15 +16,19 @@ import (
 )
 
 // thisComputer tells the pool where Podman is: on macOS and Windows, in its machine.
-// Linux can have one too, if it is asked for.
+// On Linux the machine is an engine of its own, for those who choose it.
 func thisComputer(h home.Home, pool *podman.Pool) *doctor.Computer {
 	computer := doctor.ThisComputer()
 	computer.Restart = pool.Restart
-	if computer.OS != "linux" || os.Getenv("PADDOCK_PODMAN_MACHINE") == "1" {
+	pool.Native = computer.OS == "linux" && os.Getenv("PADDOCK_PODMAN_MACHINE") != "1"
+	if !pool.Native {
 		_ = os.Setenv("PATH", command.FullPath(computer.OS, os.Getenv)) // it is a valid name
-		computer.VM = &machine.Manager{OS: computer.OS, Runner: computer.Runner, Note: filepath.Join(h.State, "machine.json"), Booted: booted}
-		pool.Machine = computer.VM
 	}
+	userHome, _ := os.UserHomeDir() // without one, Podman has no machine either
+	computer.VM = &machine.Manager{
+		OS: computer.OS, Runner: computer.Runner, Note: filepath.Join(h.State, "machine.json"), Booted: booted, UserHome: userHome, Data: h.Data,
+	}
+	pool.Machine, computer.Native = computer.VM, pool.Native
 	return &computer
 }
 
@@ -35,9 +39,6 @@ func booted() time.Time {
 
 // releaseMachine stops a Podman machine that Paddock started.
 func releaseMachine(manager *machine.Manager) error {
-	if manager == nil {
-		return nil
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
 	defer cancel()
 	return manager.Release(ctx)

@@ -24,6 +24,21 @@ func (s *Sandbox) Engine() api.Engine {
 	return api.Engine(engine.Kind(s.Endpoint))
 }
 
+// KernelOn is its kernel on that operating system. It is empty until an engine has told, which none did to the first release.
+func (s *Sandbox) KernelOn(goos string) api.Kernel {
+	switch {
+	case s.Isolation == api.Host:
+		return api.SharedKernel
+	case s.Kernel != "" || s.Arch == "":
+		return s.Kernel
+	case goos != "linux":
+		return api.SeparateKernel
+	case !s.InVM:
+		return api.SharedKernel
+	}
+	return ""
+}
+
 // pinEngine keeps a sandbox from before there was a choice on Podman, whatever the default is now.
 func (s *Sandbox) pinEngine() {
 	if s.Isolation == api.Container && s.Endpoint == "" {

@@ -45,6 +45,7 @@ type Sandbox struct {
 	Resume     bool              `json:"resume"`            // its agent's conversation was cut off by that
 	Failure    string            `json:"failure,omitempty"` // why its last start failed, or Paddock had to stop it
 	InVM       bool              `json:"inVM"`              // where its engine runs
+	Kernel     api.Kernel        `json:"kernel,omitempty"`
 	Limits     api.Limits        `json:"limits"`
 	Uncapped   string            `json:"uncapped"` // why a cap would not bind on its engine
 	Env        map[string]string `json:"env"`

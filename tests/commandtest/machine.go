@@ -24,12 +24,14 @@ type Machine struct {
 	Refusal string
 }
 
-// Podman is the podman program of macOS or Windows.
+// Podman is the podman program of a computer with machines.
 type Podman struct {
 	// Provider is the default one.
 	Provider string
 	// Old is Podman 5.1, which knows no --all-providers.
-	Old      bool
+	Old bool
+	// Six is Podman 6, which has dropped that flag, and lists all machines.
+	Six      bool
 	Machines []*Machine
 }
 
@@ -49,9 +51,14 @@ var errStatus = errors.New("exit status 125")
 
 // Run is a Program.
 func (p *Podman) Run(c command.Command) (string, error) {
+	if c.Args[1] == "--version" {
+		return "podman version " + map[bool]string{true: "6.1.1", false: "5.8.2"}[p.Six] + "\n", nil
+	}
 	provider, verb, name := p.Provider, c.Args[2], c.Args[len(c.Args)-1]
 	for _, variable := range c.Env {
-		provider = strings.TrimPrefix(variable, "CONTAINERS_MACHINE_PROVIDER=")
+		if named, ok := strings.CutPrefix(variable, "CONTAINERS_MACHINE_PROVIDER="); ok {
+			provider = named
+		}
 	}
 	at := slices.IndexFunc(p.Machines, func(m *Machine) bool { return m.Name == name && m.Provider == provider })
 	switch {
@@ -68,12 +75,12 @@ func (p *Podman) Run(c command.Command) (string, error) {
 }
 
 func (p *Podman) list(all bool) (string, error) {
-	if all && p.Old {
+	if all && (p.Old || p.Six) {
 		return "Error: unknown flag: --all-providers\n", errStatus
 	}
 	var rows []string
 	for _, m := range p.Machines {
-		if all || m.Provider == p.Provider {
+		if all || p.Six || m.Provider == p.Provider {
 			rows = append(rows, fmt.Sprintf(listRow, m.Name, m.Default, m.Running, m.Provider, m.CPUs, m.MiB<<20, m.Port))
 		}
 	}

@@ -3,6 +3,7 @@ package scenario
 import (
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -31,7 +32,6 @@ func TestThePodmanMachineFollowsTheSandboxes(t *testing.T) {
 	p := newcomer(t)
 	podman, err := exec.LookPath("podman")
 	p.check(err)
-	p.Env = append(p.Env, "PADDOCK_PODMAN_MACHINE=1")
 	p.script("podman", fmt.Sprintf(machineScript, p.Dir, podman))
 	machine := func(verb string) { p.hostShell(p.Dir, "podman machine "+verb) }
 	t.Cleanup(func() { machine("stop") })
@@ -41,19 +41,33 @@ func TestThePodmanMachineFollowsTheSandboxes(t *testing.T) {
 	p.hostShell(p.Dir, `mkdir -p tiny/etc tiny/run tiny/home; cp -L --parents /bin/sh /bin/cat $(ldd /bin/cat | grep -o '/[^ ]*') tiny
 		tar -cC tiny . | podman import - localhost/base`)
 
-	p.fails(1, []string{"create", "box", "--image", "localhost/base"}, "no machine yet", "paddock setup")
-	_, checks := statuses(data[[]api.Check](p, "doctor", "--fix", "--yes"))
+	p.paddock("engine", "machine")
+	p.fails(1, []string{"create", "box", "--image", "localhost/base"}, "no machine yet", "paddock setup --engine machine")
+	// The machine is made as on macOS, which has no other Podman and needs no KVM.
+	p.paddock("quit")
+	linux := p.Env
+	p.Env = append(slices.Clone(linux), "PADDOCK_PODMAN_MACHINE=1")
+	_, checks := statuses(data[[]api.Check](p, "doctor", "--engine", "podman", "--fix", "--yes"))
+	p.killService()
+	p.Env = linux
 	equal(t, "machine", checks["machine"].Status, api.OK)
 	p.fails(1, []string{"create", "box", "elsewhere", "--image", "localhost/base"}, "cannot see", "as a copy")
 	p.paddock("create", "box", folder, "--image", "localhost/base")
 	p.fails(1, []string{"share", "box", "elsewhere", "--yes"}, "cannot see")
 	contains(t, p.podman("inspect", "--format", "{{.Mounts}}", p.container("box")), strings.Replace(folder, "user/code", "inside", 1))
 
+	p.paddock("engine", "auto")
+	box := data[[]api.Sandbox](p, "ls")[0]
+	equal(t, "its engine, whatever the default", box.Engine, "machine")
+	equal(t, "the kernel of a machine that is only a script", box.Kernel, api.SharedKernel)
+
 	// A reboot.
 	p.killService()
 	machine("stop")
 	p.awaitState("box", api.Stopped)
+	p.paddock("engine", "machine")
 	p.offered("engine", "start-machine")
+	p.paddock("engine", "auto")
 	equal(t, "looking starts the machine", exists(p.Path("pid")), false)
 	p.paddock("start", "box")
 	equal(t, "the shared file", p.sh("box", "cat hello"), "from the computer")

@@ -51,10 +51,10 @@ func lsCommand(c *session.Session) *cobra.Command {
 		}
 		defer c.NoteElsewhere(cmd.Context(), "ls", func(there api.State) int { return len(there.Sandboxes) })
 		err = output.List(c.Out, sandboxes, "No sandboxes yet. Make one with `paddock run claude .`.",
-			[]string{"NAME", "STATE", "AGENT", "CAPS", "COMMANDS", "FOLDERS", "ENGINE", "TOOLCHAINS"},
+			[]string{"NAME", "STATE", "AGENT", "CAPS", "COMMANDS", "FOLDERS", "ENGINE", "TOOLCHAINS", "KERNEL"},
 			func(s api.Sandbox) []string {
 				return []string{s.Name, string(s.State), describeAgent(s), describeCaps(s), string(s.Approval),
-					describe.Folders(s), cmp.Or(string(s.Engine), "-"), cmp.Or(describe.Toolchains(s), "-")}
+					describe.Folders(s), cmp.Or(string(s.Engine), "-"), cmp.Or(describe.Toolchains(s), "-"), cmp.Or(string(s.Kernel), "-")}
 			})
 		for _, s := range sandboxes {
 			if s.Reason != "" && !c.Out.JSON {

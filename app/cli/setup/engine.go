@@ -15,9 +15,11 @@ import (
 func engineCommand(c *session.Session) *cobra.Command {
 	const automatic = "auto"
 	return &cobra.Command{
-		Use: "engine [podman|docker|auto]", Short: "Show or choose the engine of new sandboxes",
-		Long:      "Show or choose the engine of new sandboxes. With auto it is Podman, or Docker if that is the only one.",
-		ValidArgs: []string{engine.Podman, engine.Docker, automatic}, Args: cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
+		Use: "engine [podman|docker|machine|auto]", Short: "Show or choose the engine of new sandboxes",
+		Long: "Show or choose the engine of new sandboxes. With auto it is Podman, or Docker if that is the only one.\n" +
+			"On Linux, machine is Podman in a virtual machine, so that sandboxes do not share the computer's kernel.",
+		ValidArgs: []string{engine.Podman, engine.Docker, engine.Machine, automatic},
+		Args:      cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			engines, err := c.Engines(cmd.Context())
 			if err == nil && len(args) > 0 {

@@ -60,6 +60,9 @@ func setupCommand(c *session.Session) *cobra.Command {
 // Wizard checks and fixes the computer, prepares the image and stores a key, asking if it can.
 func Wizard(ctx context.Context, c *session.Session, options Options) error {
 	asks := !options.yes && c.In.Interactive
+	if err := offerMachine(ctx, c, asks); err != nil {
+		return err
+	}
 	checks, err := Fix(ctx, c, FixOptions{Yes: options.yes})
 	if errors.Is(err, errByHand) {
 		return api.Errorf(errByHand.Code, "%s", errByHand.Message).

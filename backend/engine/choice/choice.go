@@ -11,12 +11,14 @@ import (
 	"paddock/backend/engine/docker"
 )
 
-// Chooser opens Podman or Docker.
+// Chooser opens Podman, its machine or Docker.
 type Chooser struct {
 	OpenPodman engine.Opener
 	// HasPodman reports whether this computer has Podman, running or not.
 	HasPodman func(context.Context) bool
-	Docker    docker.Finder
+	// OffersMachine reports whether it can run a Podman machine beside its own Podman.
+	OffersMachine func(context.Context) bool
+	Docker        docker.Finder
 	// Chosen is the default that the person has set, if any.
 	Chosen func() (api.Engine, error)
 
@@ -35,7 +37,7 @@ func (c *Chooser) Open(ctx context.Context, endpoint string) (engine.Engine, err
 			endpoint = engine.DockerAt + address
 		}
 	}
-	drivers := map[string]engine.Opener{engine.Podman: c.OpenPodman, engine.Docker: c.openDocker}
+	drivers := map[string]engine.Opener{engine.Podman: c.OpenPodman, engine.Docker: c.openDocker, engine.Machine: c.openMachine}
 	scheme, address := engine.Split(endpoint)
 	if open := drivers[scheme]; open != nil {
 		return open(ctx, address)
@@ -54,6 +56,10 @@ func (c *Chooser) byDefault(ctx context.Context, chosen api.Engine, dockerNamed 
 		return engine.Docker
 	}
 	return engine.Podman
+}
+
+func (c *Chooser) openMachine(ctx context.Context, _ string) (engine.Engine, error) {
+	return c.OpenPodman(ctx, engine.Machine)
 }
 
 func (c *Chooser) openDocker(ctx context.Context, wish string) (engine.Engine, error) {
@@ -81,6 +87,9 @@ func (c *Chooser) List(ctx context.Context) (api.Engines, error) {
 	engines := api.Engines{Present: []api.Engine{}, Chosen: chosen, Default: api.Engine(c.byDefault(ctx, chosen, false))}
 	if c.HasPodman(ctx) {
 		engines.Present = append(engines.Present, engine.Podman)
+	}
+	if c.OffersMachine(ctx) {
+		engines.Present = append(engines.Present, engine.Machine)
 	}
 	if c.Docker.Present() {
 		engines.Present = append(engines.Present, engine.Docker)

@@ -42,8 +42,9 @@ func newComputer(t *testing.T, hasPodman bool, chosen api.Engine) computer {
 		OpenPodman: func(_ context.Context, address string) (engine.Engine, error) {
 			return nil, errors.New("Podman at " + cmp.Or(address, "its own socket"))
 		},
-		HasPodman: func(context.Context) bool { return hasPodman },
-		Chosen:    func() (api.Engine, error) { return chosen, nil },
+		HasPodman:     func(context.Context) bool { return hasPodman },
+		OffersMachine: func(context.Context) bool { return true },
+		Chosen:        func() (api.Engine, error) { return chosen, nil },
 		Docker: docker.Finder{
 			OS: "linux", Home: dir, Config: dir + "/.docker", Runtime: dir + "/run", System: "unix://" + dir + "/system.sock",
 		},
@@ -106,6 +107,10 @@ func TestPodmanIsPreferred(t *testing.T) {
 		{true, "docker", "podman", "DOCKER_HOST", podman},
 		{true, "docker", "", "CONTAINER_HOST", "Podman at unix://DIR/named.sock"},
 		{true, "", "docker", "CONTAINER_HOST", system},
+		{true, "machine", "", "", "Podman at machine"},
+		{true, "machine", "", "DOCKER_HOST", "Podman at machine"},
+		{true, "", "machine", "CONTAINER_HOST", "Podman at machine"},
+		{true, "machine", "podman", "", podman},
 	} {
 		t.Run(fmt.Sprint(row), func(t *testing.T) {
 			c := newComputer(t, row.hasPodman, row.chosen)

@@ -57,7 +57,7 @@ func TestOutputDecodesUTF16AndQuotesTheLastComplaint(t *testing.T) {
 func TestFullPath(t *testing.T) {
 	for goos, c := range map[string][2]string{
 		"darwin":  {"/usr/bin:/usr/local/bin", "/usr/bin:/usr/local/bin:/opt/podman/bin:/opt/homebrew/bin"},
-		"windows": {`C:\Windows;`, `C:\Windows;C:\P\Podman;C:\P\RedHat\Podman`},
+		"windows": {`C:\Windows;`, `C:\Windows;C:\P\Podman;C:\P\RedHat\Podman;C:\P\Docker\Docker\resources\bin`},
 		"linux":   {"/usr/bin", "/usr/bin"},
 	} {
 		if got := FullPath(goos, func(name string) string { return map[string]string{"PATH": c[0], "ProgramFiles": `C:\P`}[name] }); got != c[1] {

@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// FullPath adds to a PATH the folders where Podman and its installers live.
+// FullPath adds to a PATH the folders where the engines and their installers live.
 // An app started from Finder lacks them, and so does any program on Windows
-// that was running when Podman was installed.
+// that was running when one was installed.
 func FullPath(goos string, getenv func(string) string) string {
 	separator, wanted := ":", []string(nil)
 	switch goos {
@@ -15,7 +15,10 @@ func FullPath(goos string, getenv func(string) string) string {
 		wanted = []string{"/opt/podman/bin", "/opt/homebrew/bin", "/usr/local/bin"}
 	case "windows":
 		separator = ";"
-		for _, place := range [][2]string{{"LOCALAPPDATA", `\Programs\Podman`}, {"ProgramFiles", `\Podman`}, {"ProgramFiles", `\RedHat\Podman`}} {
+		for _, place := range [][2]string{
+			{"LOCALAPPDATA", `\Programs\Podman`}, {"ProgramFiles", `\Podman`}, {"ProgramFiles", `\RedHat\Podman`},
+			{"ProgramFiles", `\Docker\Docker\resources\bin`},
+		} {
 			if root := getenv(place[0]); root != "" {
 				wanted = append(wanted, root+place[1])
 			}

@@ -3,7 +3,6 @@ package docker
 import (
 	"context"
 	"io"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -32,18 +31,16 @@ type Engine struct {
 
 var _ engine.Complete = (*Engine)(nil)
 
-type facts struct{ system.Info }
+type facts struct {
+	system.Info
+	inVM, separateKernel bool
+}
 
 func (f *facts) has(option string) bool {
 	return slices.ContainsFunc(f.SecurityOptions, func(entry string) bool { return strings.HasPrefix(entry+",", "name="+option+",") })
 }
 
 func (f *facts) desktop() bool { return strings.HasPrefix(f.OperatingSystem, "Docker Desktop") }
-
-func (f *facts) inVM() bool {
-	hostname, _ := os.Hostname()
-	return runtime.GOOS != "linux" || f.desktop() || f.Name != hostname
-}
 
 // hasCgroups is false where containers get no cgroup, and so no caps and no freezer.
 func (f *facts) hasCgroups() bool { return f.CgroupDriver != "none" }
@@ -54,7 +51,9 @@ func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
 	if err != nil {
 		return engine.Info{}, e.api.Explain(ctx, "describe itself", err)
 	}
-	f := &facts{described}
+	f := &facts{Info: described}
+	f.inVM, f.separateKernel = engine.ThisSystem().Compare(engine.System{Hostname: f.Name, Release: f.KernelVersion, Memory: f.MemTotal})
+	f.inVM = f.inVM || f.desktop()
 	if f.has("userns") {
 		return engine.Info{}, api.Errorf(api.CodeNoEngine, "Docker runs with userns-remap, so no container could write to your folders.").
 			Then("Use Podman or rootless Docker, or take `userns-remap` out of /etc/docker/daemon.json.")
@@ -62,7 +61,7 @@ func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
 	e.facts.Store(f)
 	info := engine.Info{
 		Endpoint: engine.DockerAt + e.api.DaemonHost(), Name: e.api.Name, Version: f.ServerVersion, Rootless: f.has("rootless"),
-		Arch: e.arch, CPUs: f.NCPU, Memory: f.MemTotal, InVM: f.inVM(),
+		Arch: e.arch, CPUs: f.NCPU, Memory: f.MemTotal, InVM: f.inVM, SeparateKernel: f.separateKernel,
 		IgnoresCaps: !f.hasCgroups() || !f.CPUCfsQuota || !f.MemoryLimit,
 	}
 	if socket, is := strings.CutPrefix(e.api.DaemonHost(), "unix://"); is {
@@ -103,7 +102,7 @@ func (e *Engine) pauseState(ctx context.Context, name string) (freeze.State, err
 		return freeze.State{}, err
 	}
 	state := freeze.State{Alive: true, Frozen: found.State.Paused}
-	if f := e.facts.Load(); !f.hasCgroups() && !f.inVM() {
+	if f := e.facts.Load(); !f.hasCgroups() && !f.inVM {
 		state.Unfreezable = found.State.Pid
 	}
 	return state, nil

@@ -10,7 +10,7 @@ import (
 // Locate finds the container's first process, its own layer and its home.
 func (e *Engine) Locate(ctx context.Context, name string) (at engine.Location, err error) {
 	found, err := e.inspect(ctx, name)
-	if found == nil || e.facts.Load().inVM() {
+	if found == nil || e.facts.Load().inVM {
 		return at, err
 	}
 	at.Root = found.GraphDriver.Data["UpperDir"]

@@ -12,7 +12,7 @@ func (e *Engine) Setup(ctx context.Context) (engine.Setup, error) {
 	if err != nil {
 		return engine.Setup{}, e.api.Explain(ctx, "describe itself", err)
 	}
-	f := &facts{described}
+	f := &facts{Info: described}
 	return engine.Setup{
 		Driver: f.Driver, Runtime: f.DefaultRuntime, Cgroups: "v" + f.CgroupVersion, CgroupManager: f.CgroupDriver, SELinux: f.has("selinux"),
 	}, nil

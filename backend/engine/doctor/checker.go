@@ -4,7 +4,6 @@ package doctor
 import (
 	"context"
 	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -25,8 +24,6 @@ const (
 	wantMemory = 8 * quantity.GB
 	wantCores  = 4
 )
-
-var names = map[string]string{engine.Podman: "Podman", engine.Docker: "Docker"}
 
 // Checker runs the set-up checks and their remedies.
 type Checker struct {
@@ -77,15 +74,16 @@ func (c *Checker) examine(ctx context.Context, endpoint string) []*finding {
 // try goes as far as it can towards a running container.
 func (c *Checker) try(ctx context.Context, endpoint string) outcome {
 	size, wished := c.computer().Size, endpoint
-	if endpoint == "" || strings.HasPrefix(endpoint, engine.DefaultOrDockerAt) {
+	if engine.IsDefault(endpoint) {
 		endpoint = engine.Podman
 		if c.DefaultEngine != nil {
 			endpoint = c.DefaultEngine(ctx)
 		}
 	}
 	s := outcome{
-		own:   endpoint == engine.Podman,
-		info:  engine.Info{Name: names[engine.Kind(endpoint)], CPUs: size.CPUs, Memory: size.Memory}, // until an engine tells its own
+		own: isOwn(endpoint),
+		// Until an engine tells its own.
+		info:  engine.Info{Endpoint: endpoint, Name: api.Engine(engine.Kind(endpoint)).Title(), CPUs: size.CPUs, Memory: size.Memory},
 		caps:  api.Check{ID: "limits", Title: "Caps", Status: api.Warn, Detail: "Not checked.", Fix: "Fix the engine first."},
 		image: api.Check{ID: "image", Title: "Sandbox image", Status: api.Warn, Detail: "Not checked.", Fix: "Fix the engine first."},
 	}
@@ -104,7 +102,7 @@ func (c *Checker) try(ctx context.Context, endpoint string) outcome {
 	if info.FreeDisk <= 0 || info.FreeDisk > s.info.FreeDisk {
 		info.FreeDisk = s.info.FreeDisk
 	}
-	s.info, s.own, s.image = info, info.Endpoint == engine.Podman, c.image(ctx, eng, s.image)
+	s.info, s.own, s.image = info, isOwn(info.Endpoint), c.image(ctx, eng, s.image)
 	// Another check's probe would be counted among what the engine holds.
 	c.probing.Lock()
 	defer c.probing.Unlock()
@@ -118,6 +116,8 @@ func (c *Checker) try(ctx context.Context, endpoint string) outcome {
 	}
 	return s
 }
+
+func isOwn(endpoint string) bool { return endpoint == engine.Podman || endpoint == engine.Machine }
 
 func sizeChecks(info engine.Info) []*finding {
 	check := func(id, title string, enough bool, detail, fix string) *finding {

@@ -24,8 +24,10 @@ type Computer struct {
 	Runner   command.Runner
 	Getenv   func(name string) string
 	ReadFile func(path string) ([]byte, error)
-	// VM is nil on Linux.
-	VM *machine.Manager
+	VM       *machine.Manager
+	// Native is true on Linux, where the VM is only for the endpoint engine.Machine. Linux then says what that needs.
+	Native bool
+	Linux  machine.Linux
 	// Restart makes the Podman that Paddock starts read its settings anew.
 	Restart func(ctx context.Context) error
 }
@@ -35,6 +37,7 @@ func ThisComputer() Computer {
 	c := Computer{
 		OS: runtime.GOOS, UID: os.Geteuid(), User: strconv.Itoa(os.Geteuid()), Size: machine.Size{CPUs: runtime.NumCPU()},
 		Runner: command.System{}, Getenv: os.Getenv, ReadFile: os.ReadFile, Restart: func(context.Context) error { return nil },
+		Linux: machine.ThisLinux(),
 	}
 	if account, err := user.Current(); err == nil {
 		c.User = account.Username
@@ -84,7 +87,7 @@ func (c Computer) examine(ctx context.Context, s outcome) []*finding {
 	caps := &finding{Check: s.caps}
 	var more []*finding
 	switch {
-	case s.own && c.VM != nil:
+	case s.own && c.VM != nil && (!c.Native || s.info.Endpoint == engine.Machine):
 		more = c.examineMachine(ctx, s, engineCheck)
 	case c.OS == "linux" && !s.info.InVM:
 		more = []*finding{c.subordinateIDs(s), c.runtime(s), c.storage(s), c.selinux(s)}

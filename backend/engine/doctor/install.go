@@ -52,10 +52,13 @@ var installers = []installer{
 		names: map[string]string{"podman": "podman catatonit shadow-subids", "newuidmap": "shadow-subids"},
 	},
 	// Homebrew's clean-up would also remove what it takes for unused.
-	{os: "darwin", install: command.Command{Args: []string{"brew", "install"}, Env: []string{"HOMEBREW_NO_INSTALL_CLEANUP=1"}}},
+	{
+		os: "darwin", install: command.Command{Args: []string{"brew", "install"}, Env: []string{"HOMEBREW_NO_INSTALL_CLEANUP=1"}},
+		names: map[string]string{"docker": "--cask docker-desktop"},
+	},
 	{
 		os: "windows", install: command.New("winget", "install", "--accept-source-agreements", "--accept-package-agreements", "--exact", "--id"),
-		names: map[string]string{"podman": "RedHat.Podman"}, keep: []string{"--no-upgrade"},
+		names: map[string]string{"podman": "RedHat.Podman", "docker": "Docker.DockerDesktop"}, keep: []string{"--no-upgrade"},
 	},
 }
 
@@ -97,13 +100,16 @@ func (c Computer) install(program, title string) *remedy {
 		installing.commands = []command.Command{{Args: manager.refresh, MayFail: true}, install}
 	}
 	fix := &remedy{id: "install-" + program, title: installing.title, steps: []step{installing}}
-	if program != "podman" {
+	if program != "podman" && program != "docker" {
 		fix.steps = append(fix.steps, c.restart())
 	}
 	return fix
 }
 
-func (c Computer) offerPodman(check *finding) {
+func (c Computer) offerPodman(ctx context.Context, check *finding) {
+	if c.offerDocker(ctx, check) {
+		return
+	}
 	check.Fix = "Install it with this computer's package manager."
 	if check.remedy = c.install("podman", "Podman"); check.remedy == nil {
 		check.Fix = "Paddock knows none of this computer's package managers. " +
@@ -123,7 +129,7 @@ func (c Computer) diagnoseEngine(ctx context.Context, s outcome, check *finding,
 	switch {
 	case !s.own:
 	case errors.Is(s.failure, machine.ErrNoPodman):
-		c.offerPodman(check)
+		c.offerPodman(ctx, check)
 	case s.setup != nil: // it looks for its helpers only when it starts
 		check.Fix = "Restart Podman if you have installed or changed something since it started. " + check.Fix
 		check.remedy = &remedy{id: "restart-podman", title: "Restart Podman", steps: []step{c.restart()}}
@@ -132,6 +138,9 @@ func (c Computer) diagnoseEngine(ctx context.Context, s outcome, check *finding,
 		if old := regexp.MustCompile(`version ([1-3]\.\S+)`).FindStringSubmatch(version); old != nil {
 			check.Detail = "Podman " + old[1] + " is too old."
 			check.Fix = "Upgrade to Podman 4.3 or later, as in Debian 12 and Ubuntu 24.04, or install Docker."
+		} else if strings.Contains(s.failure.Message, "Cgroups v1 not supported") {
+			check.Detail = "Podman 6 needs cgroup v2, and this computer has v1."
+			check.Fix = "Start Linux with `systemd.unified_cgroup_hierarchy=1`, or install Podman 5 or Docker."
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"paddock/backend/api"
 	"paddock/backend/engine/command"
@@ -12,33 +13,57 @@ import (
 	"paddock/backend/text/quantity"
 )
 
-// examineMachine offers one step at a time on macOS and Windows: Podman, WSL, a machine, its start, its size.
+// examineMachine offers one step at a time: Podman, WSL or QEMU, a machine, its start, its size.
 func (c Computer) examineMachine(ctx context.Context, s outcome, engineCheck *finding) []*finding {
 	current, err := c.VM.Find(ctx)
 	if err == nil && current.Running {
+		c.diagnoseMounts(ctx, s, engineCheck)
 		return []*finding{c.machineSize(current)}
 	}
 	if s.failure == nil {
 		return nil
 	}
 	if errors.Is(err, machine.ErrNoPodman) {
-		c.offerPodman(engineCheck)
+		c.offerPodman(ctx, engineCheck)
 		return nil
 	}
-	if wsl := c.wsl(ctx, current); wsl != nil {
-		engineCheck.Fix = fmt.Sprintf("See %q below.", wsl.Title)
-		return []*finding{wsl}
+	lacking := c.wsl(ctx, current)
+	if c.Native && err != nil {
+		lacking = c.qemu(ctx)
+	}
+	if lacking != nil {
+		engineCheck.Fix = fmt.Sprintf("See %q below.", lacking.Title)
+		return []*finding{lacking}
 	}
 	switch size := machine.SizeFor(c.Size); {
 	case errors.Is(err, machine.ErrMissing):
-		create := step{title: "Download and create the machine", commands: []command.Command{machine.CreateCommand(size)}}
+		planned, init := c.VM.Plan(ctx, size)
+		create := step{title: "Download and create the machine", commands: []command.Command{init}}
 		engineCheck.Fix = fmt.Sprintf("Create one with %s. That downloads about 1 GB.", describeSize(size))
-		engineCheck.remedy = &remedy{id: "create-machine", title: "Create the machine", steps: []step{create, c.startMachine(machine.Default)}}
+		engineCheck.remedy = &remedy{id: "create-machine", title: "Create the machine", steps: []step{create, c.startMachine(planned)}}
 	case err == nil:
 		engineCheck.Fix = "Start it. Starting a sandbox does that too."
 		engineCheck.remedy = &remedy{id: "start-machine", title: "Start the machine", steps: []step{c.startMachine(current)}}
 	}
 	return nil
+}
+
+// diagnoseMounts knows that Podman 6 on Linux leaves it to the machine to mount folders, which an older machine does not do.
+func (c Computer) diagnoseMounts(ctx context.Context, s outcome, engineCheck *finding) {
+	if c.OS == "linux" && s.failure != nil && strings.Contains(s.failure.Message, "no such file or directory") &&
+		!machine.PodmanVersion(ctx, c.Runner).Before(6, 0) {
+		engineCheck.Fix = "Under Podman 6, a machine that an older Podman made sees none of your folders. " +
+			"Remove it with `podman machine rm`, which deletes its sandboxes' homes and its images, and check again."
+	}
+}
+
+func (c Computer) qemu(ctx context.Context) *finding {
+	lacks := c.Linux.Lacks(ctx)
+	if len(lacks) == 0 {
+		return nil
+	}
+	return found("qemu", "Virtualisation", api.Fail, "A Podman machine needs: "+strings.Join(lacks, "; ")+".",
+		"Provide that and check again, or use Podman without a machine.")
 }
 
 func (c Computer) startMachine(current machine.Machine) step {

@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"testing"
 	"time"
@@ -90,4 +91,68 @@ func TestFromABareWindowsToARunningMachine(t *testing.T) {
 	fix("create-machine")
 	podman.Machines[0].MiB = 2048
 	expect(t, check(t, *checker.Computer, healthy(), "machine"), api.OK, "", ".wslconfig")
+}
+
+func says(output string) commandtest.Program {
+	return func(command.Command) (string, error) { return output, nil }
+}
+
+func TestAMacWithPodman6GetsAMachineThatStarts(t *testing.T) {
+	for programs, want := range map[string]string{"brew": "applehv", "krunkit": "libkrun"} {
+		c, runner := computerWith("darwin", nil, programs)
+		podman := &commandtest.Podman{Provider: "libkrun", Six: true}
+		runner.Programs["podman"] = podman.Run
+		_, fix := checkerOn(t, c)
+		if fix("create-machine"); podman.Machines[0].Provider != want || !podman.Machines[0].Running {
+			t.Errorf("with %s: %+v", programs, podman.Machines[0])
+		}
+	}
+}
+
+func TestDockerIsOfferedWherePodman6DoesNotRun(t *testing.T) {
+	for _, row := range [][5]string{
+		{"darwin", "15.3.1", "Apple M2", "install-podman", "brew install podman"},
+		{"darwin", "15.3.1", "Intel(R) Core(TM) i7", "install-docker", "brew install --cask docker-desktop"},
+		{"darwin", "12.7.6", "Apple M1", "", "does not run on macOS 12.7"},
+		{"windows", "Microsoft Windows [Version 10.0.19045.4046]", "", "install-docker", "--id Docker.DockerDesktop"},
+		{"windows", "Microsoft Windows [Version 10.0.26100.1]", "", "install-podman", "--id RedHat.Podman"},
+	} {
+		c, runner := computerWith(row[0], nil, "brew", "winget")
+		runner.Programs["sw_vers"], runner.Programs["cmd"], runner.Programs["sysctl"] = says(row[1]), says(row[1]), says(row[2])
+		checker, _ := checkerOn(t, c)
+		expect(t, checker.Run(t.Context(), "")[0], api.Fail, row[3], row[4])
+	}
+}
+
+func TestALinuxGetsAMachineOnlyByChoice(t *testing.T) {
+	c, runner := computerWith("linux", nil, "qemu-system-x86_64", "qemu-img", "ssh-keygen", "/usr/bin/gvproxy")
+	podman := &commandtest.Podman{Provider: "qemu"}
+	runner.Programs["podman"] = podman.Run
+	c.Native, c.Linux = true, machine.Linux{Runner: runner, Arch: "amd64", UID: 1000, KVM: os.DevNull}
+	checker, fix := checkerOn(t, c)
+	checker.Computer.VM.UserHome, checker.Computer.VM.Data = "/home/me", "/data/paddock"
+	expect(t, checker.Run(t.Context(), "")[0], api.Fail, "")
+
+	checker.DefaultEngine = func(context.Context) string { return engine.Machine }
+	checks := checker.Run(t.Context(), "")
+	expect(t, checks[len(checks)-1], api.Fail, "", "needs: virtiofsd.")
+	runner.Programs["/usr/libexec/virtiofsd"] = commandtest.Succeeds
+	fix("create-machine", "--volume /home/me:/home/me --volume /data/paddock:/data/paddock",
+		"CONTAINERS_HELPER_BINARY_DIR=/usr/bin ", ":/usr/libexec")
+
+	podman.Six = true
+	unmounted := outcome{own: true, info: engine.Info{Endpoint: engine.Machine}}
+	unmounted.failure = api.Errorf(api.CodeUnavailable, "statfs /data/paddock/throwaway: no such file or directory")
+	expect(t, check(t, *checker.Computer, unmounted, "engine"), api.Fail, "", "an older Podman made")
+}
+
+func TestPodman6OnLinux(t *testing.T) {
+	c, _ := computerWith("linux", map[string]string{
+		"HOME": "/home/me", "/etc/subuid": "me:100000:65536", "/etc/subgid": "me:100000:65536",
+	}, "podman", "newuidmap", "newgidmap")
+	s := healthy()
+	s.info.Version, s.setup.Driver, s.setup.DriverFile = "6.1.1", "vfs", ""
+	expect(t, check(t, c, s, "storage"), api.Warn, "use-overlay", "/home/me/.config/containers/storage.conf")
+	refused := api.Errorf(api.CodeNoEngine, `Podman's service did not start: level=fatal msg="Cgroups v1 not supported".`)
+	expect(t, check(t, c, outcome{own: true, failure: refused}, "engine"), api.Fail, "", "needs cgroup v2")
 }

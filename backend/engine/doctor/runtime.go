@@ -52,11 +52,13 @@ func (c Computer) runtime(s outcome) *finding {
 	return check
 }
 
-// containersConf is the file in which this account's settings for Podman count most.
-func (c Computer) containersConf() string {
-	own := path.Join(cmp.Or(c.Getenv("XDG_CONFIG_HOME"), path.Join(c.Getenv("HOME"), ".config")), "containers/containers.conf")
+func (c Computer) containersConf() string { return c.configFile("containers.conf", "CONTAINERS_CONF") }
+
+// configFile is the file of that name in which this account's settings for Podman count most.
+func (c Computer) configFile(name, variable string) string {
+	own := path.Join(cmp.Or(c.Getenv("XDG_CONFIG_HOME"), path.Join(c.Getenv("HOME"), ".config")), "containers", name)
 	if c.UID == 0 {
-		own = "/etc/containers/containers.conf"
+		own = "/etc/containers/" + name
 	}
-	return cmp.Or(c.Getenv("CONTAINERS_CONF"), own)
+	return cmp.Or(c.Getenv(variable), own)
 }

@@ -6,6 +6,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/engine/command"
+	"paddock/backend/engine/podman/machine"
 )
 
 // storage finds the vfs driver, which copies a whole image for every container.
@@ -15,6 +16,9 @@ func (c Computer) storage(s outcome) *finding {
 	}
 	check := found("storage", "Storage driver", api.Warn,
 		"vfs copies the whole image for each sandbox, which is slow and fills the disk.", "Switch to overlay.")
+	if s.setup.DriverFile == "" && isPodman6(s) { // which no longer tells
+		s.setup.DriverFile = c.configFile("storage.conf", "CONTAINERS_STORAGE_CONF")
+	}
 	switch {
 	case !s.own || s.setup.DriverFile == "" || s.info.Storage == "":
 		check.Fix = "Give the engine the overlay driver and a new storage folder. It then no longer sees what it has stored."
@@ -29,12 +33,14 @@ func (c Computer) storage(s outcome) *finding {
 	return check
 }
 
+func isPodman6(s outcome) bool { return !machine.ParseVersion(s.info.Version).Before(6, 0) }
+
 // useOverlay takes a new folder: Podman's database holds on to the driver of the old one, and
 // the only other way out, `podman system reset`, deletes everything.
 func (c Computer) useOverlay(s outcome) *remedy {
 	folder := s.info.Storage + "-overlay"
 	settings := []setting{{"driver", "overlay"}, {"graphroot", folder}}
-	if c.UID != 0 {
+	if c.UID != 0 && !isPodman6(s) { // which warns of it at each start
 		settings = append(settings, setting{"rootless_storage_path", folder})
 	}
 	// Without it root's Podman does not start, and rootless Podman 4.3 cannot save an image.

@@ -14,7 +14,7 @@ func (m *Manager) notPrepared(ctx context.Context, images engine.Images) error {
 	if eng, ok := images.(engine.Engine); ok {
 		chosen, _ := m.Store.ChosenEngine() // the plain words are true too
 		info, err := eng.Info(ctx)
-		if kind := engine.Kind(info.Endpoint); err == nil && (kind == engine.Docker || chosen == engine.Docker) {
+		if kind := engine.Kind(info.Endpoint); err == nil && (kind != engine.Podman || chosen != "" && chosen != engine.Podman) {
 			return api.Errorf(api.CodeNoImage, "The sandbox image is not prepared yet on %s.", info.Name).
 				Then("Prepare it for %s with `paddock setup --engine %s`.", info.Name, kind)
 		}

@@ -131,6 +131,9 @@ func (e *Engine) create(ctx context.Context, spec *specgen.SpecGenerator, runtim
 	if err := e.translateMounts(spec); err != nil {
 		return err
 	}
+	if e.inVM.Load() {
+		spec.Rlimits = nil // this computer's say nothing about that system's
+	}
 	connection := e.with(ctx)
 	if runtime != "" {
 		if connection, err = e.withRuntime(ctx, runtime); err != nil {

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"os"
-	"runtime"
 	"sync/atomic"
 
 	"github.com/containers/podman/v5/libpod/define"
@@ -14,6 +12,7 @@ import (
 	"github.com/containers/podman/v5/pkg/errorhandling"
 	"github.com/shirou/gopsutil/v4/disk"
 
+	"paddock/backend/api"
 	"paddock/backend/engine"
 	"paddock/backend/engine/freeze"
 	"paddock/backend/engine/moby"
@@ -36,6 +35,7 @@ type Engine struct {
 	withRuntime func(ctx context.Context, name string) (context.Context, error)
 
 	facts   atomic.Pointer[define.Info] // from the last call of Info
+	inVM    atomic.Bool                 // the same
 	runtime atomic.Pointer[string]      // the OCI runtime that last started a container
 }
 
@@ -62,13 +62,18 @@ func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
 	if err != nil {
 		return engine.Info{}, e.explain(ctx, "describe itself", err)
 	}
-	e.facts.Store(facts)
 	info := engine.Info{
-		Name: "Podman", Version: facts.Version.Version, Rootless: facts.Host.Security.Rootless, Arch: facts.Host.Arch,
+		Name: api.Engine(engine.Kind(e.endpoint)).Title(), Version: facts.Version.Version,
+		Rootless: facts.Host.Security.Rootless, Arch: facts.Host.Arch,
 		CPUs: facts.Host.CPUs, Memory: facts.Host.MemTotal, Socket: e.socket, Endpoint: e.endpoint,
 		FreeDisk: int64(facts.Store.GraphRootAllocated - facts.Store.GraphRootUsed),
 	}
-	if info.InVM = inVM(facts.Host); !info.InVM {
+	info.InVM, info.SeparateKernel = engine.ThisSystem().Compare(engine.System{
+		Hostname: facts.Host.Hostname, Release: facts.Host.Kernel, Memory: facts.Host.MemTotal,
+	})
+	e.inVM.Store(info.InVM)
+	e.facts.Store(facts)
+	if !info.InVM {
 		info.Storage = facts.Store.GraphRoot
 		// Podman's own figure counts the blocks that the file system holds back.
 		if usage, err := disk.UsageWithContext(ctx, info.Storage); err == nil {
@@ -79,11 +84,6 @@ func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
 	info.IgnoresCaps = asked == nil || asked.CPU == nil || asked.Memory == nil
 	info.ExplainCaps(facts.Host.CgroupsVersion == "v1")
 	return info, nil
-}
-
-func inVM(host *define.HostInfo) bool {
-	hostname, _ := os.Hostname()
-	return runtime.GOOS != "linux" || host.Hostname != hostname
 }
 
 func (e *Engine) knownFacts(ctx context.Context) (*define.Info, error) {

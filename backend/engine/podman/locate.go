@@ -9,8 +9,7 @@ import (
 
 // Locate finds the container's first process, its own layer and its home.
 func (e *Engine) Locate(ctx context.Context, name string) (at engine.Location, err error) {
-	facts, err := e.knownFacts(ctx)
-	if err != nil || inVM(facts.Host) {
+	if _, err := e.knownFacts(ctx); err != nil || e.inVM.Load() {
 		return at, err
 	}
 	found, err := e.inspect(ctx, name)

@@ -2,6 +2,7 @@ package podman
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -13,9 +14,10 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/engine"
+	"paddock/backend/engine/podman/machine"
 )
 
-// Machine is the virtual machine in which Podman runs on macOS and Windows.
+// Machine is the virtual machine in which Podman runs on macOS and Windows, and on Linux by choice.
 type Machine interface {
 	// Endpoint is a unix:// or an ssh:// address, the latter with the file of its key.
 	Endpoint(ctx context.Context) (endpoint, identity string, err error)
@@ -29,7 +31,9 @@ var errMachineSilent = api.Errorf(api.CodeNoEngine, "Podman does not answer in i
 // openMachine connects anew whenever the last connection is dead, as one by ssh is after a restart.
 func (p *Pool) openMachine(ctx context.Context) (engine.Engine, error) {
 	endpoint, identity, err := p.Machine.Endpoint(ctx)
-	if err != nil {
+	if p.Native && errors.Is(err, machine.ErrMissing) {
+		return nil, machine.ErrMissing.Then("Create it with `paddock setup --engine machine`.")
+	} else if err != nil {
 		return nil, err
 	}
 	key := poolKey{endpoint, true}
@@ -54,6 +58,9 @@ func (p *Pool) openMachine(ctx context.Context) (engine.Engine, error) {
 		return nil, errMachineSilent
 	}
 	opened.machine, opened.endpoint, opened.docker.Stopped = p.Machine, engine.Podman, errMachineSilent
+	if p.Native {
+		opened.endpoint = engine.Machine
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.engines[key] = opened

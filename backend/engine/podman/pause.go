@@ -23,7 +23,7 @@ func (e *Engine) pauseState(ctx context.Context, name string) (freeze.State, err
 	}
 	facts, err := e.knownFacts(ctx)
 	state := freeze.State{Alive: true, Frozen: found.State.Paused}
-	if err == nil && !hasCgroups(facts.Host) && !inVM(facts.Host) {
+	if err == nil && !hasCgroups(facts.Host) && !e.inVM.Load() {
 		state.Unfreezable = found.State.Pid
 	}
 	return state, err

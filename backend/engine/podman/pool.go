@@ -1,4 +1,4 @@
-// Package podman runs sandboxes on Podman 4 and 5, rootful or rootless.
+// Package podman runs sandboxes on Podman 4, 5 and 6, rootful or rootless.
 package podman
 
 import (
@@ -22,8 +22,10 @@ const connectTimeout = 30 * time.Second
 // Pool keeps one connection for each endpoint, and starts Podman's service
 // when this computer has none running.
 type Pool struct {
-	// Machine is where this computer's Podman runs, unless that is Linux. Set it before the first Open.
+	// Machine is where this computer's Podman runs, unless that is Native. Set both before the first Open.
 	Machine Machine
+	// Native is true on Linux, where only the endpoint engine.Machine stands for the machine.
+	Native bool
 
 	home home.Home
 
@@ -46,7 +48,7 @@ func (p *Pool) Open(ctx context.Context, endpoint string) (engine.Engine, error)
 	defer cancel()
 	var err error
 	local := endpoint == "" || endpoint == engine.Podman
-	if local && p.Machine != nil {
+	if p.Machine != nil && (endpoint == engine.Machine || local && !p.Native) {
 		return p.openMachine(ctx)
 	}
 	if local {

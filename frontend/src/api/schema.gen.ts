@@ -2618,7 +2618,7 @@ export interface components {
             detail: string;
             fix: string;
             /** @enum {string} */
-            id: "engine" | "disk" | "memory" | "cpu" | "limits" | "image" | "subids" | "runtime" | "storage" | "selinux" | "wsl" | "machine" | "database";
+            id: "engine" | "disk" | "memory" | "cpu" | "limits" | "image" | "subids" | "runtime" | "storage" | "selinux" | "wsl" | "qemu" | "machine" | "database";
             /** @description How Paddock can apply the fix. */
             remedy?: components["schemas"]["Remedy"];
             /** @enum {string} */
@@ -2661,7 +2661,7 @@ export interface components {
              * @description Left out: Podman, or Docker if it is the only one.
              * @enum {string}
              */
-            engine?: "podman" | "docker";
+            engine?: "podman" | "docker" | "machine";
         };
         Clean: {
             /** @description Also the sandboxes, and the images that are kept for new ones. */
@@ -3047,14 +3047,14 @@ export interface components {
              * @description The default that the person has set.
              * @enum {string}
              */
-            chosen?: "podman" | "docker";
+            chosen?: "podman" | "docker" | "machine";
             /**
              * @description The one that an empty endpoint stands for.
              * @enum {string}
              */
-            default: "podman" | "docker";
-            /** @description Those that are installed, running or not. */
-            present: ("podman" | "docker")[];
+            default: "podman" | "docker" | "machine";
+            /** @description Those that are installed. A machine needs KVM too. */
+            present: ("podman" | "docker" | "machine")[];
         };
         Error: {
             code: string;
@@ -4069,7 +4069,7 @@ export interface components {
              * @description That of its container.
              * @enum {string}
              */
-            engine?: "podman" | "docker";
+            engine?: "podman" | "docker" | "machine";
             /** @description It is removed when it stops, unless it holds work that is not applied. */
             ephemeral?: boolean;
             folders: components["schemas"]["Folder"][];
@@ -4081,6 +4081,11 @@ export interface components {
             image?: string;
             /** @enum {string} */
             isolation: "container" | "host";
+            /**
+             * @description Whether it shares its computer's, if that is known.
+             * @enum {string}
+             */
+            kernel?: "shared" | "separate";
             limits: components["schemas"]["Limits"];
             location: string;
             /** @description Folders that have moved. Nothing runs until they have new paths, or a start. */

@@ -1,4 +1,4 @@
-<!-- @component Offers the other engine in New sandbox, if there is one. -->
+<!-- @component Offers the other engines in New sandbox, if there are any. -->
 <script lang="ts">
   import { getClient } from '../api/context'
   import Field from '../ui/Field.svelte'
@@ -18,7 +18,7 @@
   <Field label="Engine">
     <Segmented
       label="Engine"
-      options={engineOptions}
+      options={engineOptions(engines.value)}
       bind:value={() => engine ?? fallback, (picked) => (engine = picked)}
     />
   </Field>

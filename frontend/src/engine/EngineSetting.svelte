@@ -11,10 +11,16 @@
   const client = getClient()
   const engines = loadEngines(client)
   const each = 'Each engine needs its own image, and a sandbox stays on the one it was made on.'
-  const hints: Record<Engine, string> = {
-    podman: `Recommended, as it needs no root. ${each}`,
-    docker: each,
-  }
+  const stronger = $derived(
+    engines.value?.present.includes('machine')
+      ? 'Sandboxes share the computer’s kernel, which in a Podman machine they do not.'
+      : '',
+  )
+  const hints: Record<Engine, string> = $derived({
+    podman: `Recommended, as it needs no root. ${stronger} ${each}`,
+    machine: `A virtual machine, so that sandboxes do not share the computer’s kernel. It downloads about 1 GB, may take half of the memory, and makes shared folders slower. ${each}`,
+    docker: `${stronger} ${each}`,
+  })
 
   async function save(engine: Engine) {
     engines.value = await enginesApi(client).choose(engine)
@@ -24,6 +30,12 @@
 
 {#if engines.value && hasChoice(engines.value)}
   <Section title="Engine of new sandboxes">
-    <ModeSetting label="Engine" options={engineOptions} {hints} mode={engines.value.default} {save} />
+    <ModeSetting
+      label="Engine"
+      options={engineOptions(engines.value)}
+      {hints}
+      mode={engines.value.default}
+      {save}
+    />
   </Section>
 {/if}

@@ -4,11 +4,17 @@ import type { Schemas } from '../api/types'
 export type Engines = Schemas['Engines']
 export type Engine = Engines['default']
 
-export const engineTitles: Record<Engine, string> = { podman: 'Podman', docker: 'Docker' }
-export const engineOptions = (['podman', 'docker'] as const).map((value) => ({
-  value,
-  label: engineTitles[value],
-}))
+export const engineTitles: Record<Engine, string> = {
+  podman: 'Podman',
+  machine: 'Podman machine',
+  docker: 'Docker',
+}
+
+/** Those that a machine has, and its default even if that has gone. */
+export const engineOptions = (engines: Engines) =>
+  (['podman', 'machine', 'docker'] as const)
+    .filter((value) => value === engines.default || engines.present.includes(value))
+    .map((value) => ({ value, label: engineTitles[value] }))
 
 export const enginesApi = ({ http }: Client) => ({
   list: () => call(http().GET('/v1/local/engines')),

@@ -4,6 +4,7 @@
   import type { Sandbox } from '../api/types'
   import OpenInEditor from '../editor/OpenInEditor.svelte'
   import { engineTitles } from '../engine/calls'
+  import KernelTag from '../engine/KernelTag.svelte'
   import { tilde } from '../lib/format'
   import { statusOf } from '../lib/status'
   import { Task } from '../lib/task.svelte'
@@ -46,6 +47,7 @@
       {#if sandbox.isolation === 'host'}<NotIsolated />{/if}
       {#if service.remote}<span class="tag">On {service.remote.name}</span>{/if}
       {#if sandbox.engine}<span class="tag" title="Its engine">{engineTitles[sandbox.engine]}</span>{/if}
+      {#if sandbox.engine}<KernelTag kernel={sandbox.kernel} />{/if}
       {#if sandbox.ephemeral}<span class="tag warn">Ephemeral</span>{/if}
     </div>
     <div class="row facts dim">

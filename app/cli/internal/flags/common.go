@@ -9,7 +9,7 @@ import (
 
 // Engine adds --engine, and keeps a request's endpoints in step with it.
 func Engine(c *session.Session, cmd *cobra.Command, endpoints ...*string) *cobra.Command {
-	choice := OneOf(&c.Engine, engine.Podman, engine.Docker)
+	choice := OneOf(&c.Engine, engine.Podman, engine.Docker, engine.Machine)
 	cmd.Flags().Var(funcValue{choice.Type(), func(text string) error {
 		err := choice.Set(text)
 		for _, target := range endpoints {

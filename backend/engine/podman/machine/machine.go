@@ -1,5 +1,5 @@
 // Package machine looks after the Podman machine, the virtual machine in which
-// containers run on macOS and Windows.
+// containers run on macOS and Windows, and on Linux by choice.
 package machine
 
 import (
@@ -42,6 +42,7 @@ type Machine struct {
 
 	lastStop time.Time
 	shares   []share
+	startEnv []string
 }
 
 // listed is a row of `podman machine list --format json`.
@@ -53,6 +54,7 @@ type listed struct {
 // inspected is an item of `podman machine inspect`.
 type inspected struct {
 	ConfigDir      struct{ Path string }
+	ConfigPath     struct{ Path string } // Podman 4 has this in its place
 	ConnectionInfo struct{ PodmanSocket struct{ Path string } }
 	LastUp         time.Time // set when it stops
 	Resources      struct{ CPUs, Memory int64 }
@@ -69,7 +71,7 @@ func find(ctx context.Context, goos string, runner command.Runner) (Machine, err
 		return Machine{}, ErrNoPodman
 	}
 	rows, err := ask[listed](ctx, runner, command.New("podman", "machine", "list", "--all-providers", "--format", "json"))
-	if err != nil { // Podman 5.1 and older lack that flag
+	if err != nil { // Podman 5.1 and older lack that flag, and 6 lists all without it
 		rows, err = ask[listed](ctx, runner, command.New("podman", "machine", "list", "--format", "json"))
 	}
 	if err != nil || len(rows) == 0 {
@@ -90,7 +92,10 @@ func find(ctx context.Context, goos string, runner command.Runner) (Machine, err
 	if goos == "windows" { // Podman's bindings cannot dial its named pipe
 		m.Endpoint, m.Identity = item.sshAddress(), item.SSHConfig.IdentityPath
 	}
-	m.shares = m.readShares(goos, filepath.Join(item.ConfigDir.Path, m.Name+".json"))
+	m.shares = m.readShares(goos, cmp.Or(item.ConfigPath.Path, filepath.Join(item.ConfigDir.Path, m.Name+".json")))
+	if goos == "linux" {
+		m.startEnv = helperEnv(runner)
+	}
 	return m, nil
 }
 
@@ -123,24 +128,36 @@ func (m Machine) readShares(goos, file string) []share {
 	case m.Provider == "wsl":
 		return drives()
 	case err == nil && json.Unmarshal(content, &config) == nil:
+		for i, mount := range config.Mounts {
+			config.Mounts[i].Source = resolve(mount.Source) // as the paths are that it is asked for
+		}
 		return config.Mounts
 	case goos == "windows":
 		return drives()
+	case goos == "linux":
+		home, _ := os.UserHomeDir() // Podman has found it
+		return []share{{resolve(home), home}}
 	}
 	return []share{{"/Users", "/Users"}, {"/private", "/private"}, {"/var/folders", "/var/folders"}}
 }
 
-// command names the provider, as Podman looks only among one provider's machines.
+const providerVariable = "CONTAINERS_MACHINE_PROVIDER"
+
+// command names the provider, as Podman 5 looks only among one provider's machines.
 func (m Machine) command(args ...string) command.Command {
 	c := command.New(slices.Concat([]string{"podman", "machine"}, args, []string{m.Name})...)
 	if m.Provider != "" {
-		c.Env = []string{"CONTAINERS_MACHINE_PROVIDER=" + m.Provider}
+		c.Env = []string{providerVariable + "=" + m.Provider}
 	}
 	return c
 }
 
 // StartCommand starts the machine.
-func (m Machine) StartCommand() command.Command { return m.command("start") }
+func (m Machine) StartCommand() command.Command {
+	start := m.command("start")
+	start.Env = append(start.Env, m.startEnv...)
+	return start
+}
 
 // StopCommand stops the machine, and every container in it.
 func (m Machine) StopCommand() command.Command { return m.command("stop") }
@@ -161,14 +178,6 @@ func SizeFor(computer Size) Size {
 
 func (s Size) flags() []string {
 	return []string{"--cpus", strconv.Itoa(s.CPUs), "--memory", strconv.FormatInt(s.Memory/quantity.MB, 10)}
-}
-
-// Default is the machine that CreateCommand makes.
-var Default = Machine{Name: "podman-machine-default"}
-
-// CreateCommand downloads and makes the Default machine.
-func CreateCommand(size Size) command.Command {
-	return Default.command(append([]string{"init"}, size.flags()...)...)
 }
 
 // Resizable is false under WSL, where all machines share what .wslconfig gives them.

@@ -8,7 +8,6 @@ import (
 	"net"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -28,6 +27,8 @@ type Manager struct {
 	Note string
 	// Booted tells when the computer started.
 	Booted func() time.Time
+	// UserHome and Data, the data folder, are what a new machine must see.
+	UserHome, Data string
 
 	changing sync.Mutex // lets one caller start or stop the machine
 	known    atomic.Pointer[Machine]
@@ -86,10 +87,7 @@ func (m *Manager) Path(path string) (string, error) {
 	if known == nil {
 		return "", ErrMissing
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		path = resolved
-	}
-	return known.translate(m.OS, path)
+	return known.translate(m.OS, resolve(path))
 }
 
 // Start starts the machine unless it runs, and notes that Paddock did.

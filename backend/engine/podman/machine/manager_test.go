@@ -38,6 +38,7 @@ func TestFindsTheMachineThatMatters(t *testing.T) {
 	for want, podman := range map[string]*commandtest.Podman{
 		"gpu":   {Machines: []*machine{last, usual, running}},
 		"usual": {Machines: []*machine{last, usual}, Old: true},
+		"six":   {Machines: []*machine{last, {Name: "six", Provider: "libkrun", Running: true}}, Six: true},
 		"last":  {Machines: []*machine{last, {Name: "earlier", Provider: "applehv"}}},
 	} {
 		podman.Provider = "applehv"
@@ -146,6 +147,8 @@ func TestPaths(t *testing.T) {
 		{"darwin", "applehv", "m", "/Volumes/Big/app", "cannot see /Volumes/Big/app"},
 		{"darwin", "applehv", "own", "/Volumes/Big/app", "/big/app"},
 		{"darwin", "applehv", "own", "/Users/me", "as a copy"},
+		{"linux", "qemu", "own", "/Volumes/Big/app", "/big/app"},
+		{"linux", "qemu", "own", "/volumes/big/app", "cannot see"},
 		{"windows", "wsl", "m", `C:\Users\Zoë\a,b`, "/mnt/c/Users/Zoë/a,b"},
 		{"windows", "wsl", "m", `\\?\D:\code`, "/mnt/d/code"},
 		{"windows", "wsl", "m", `\\server\share\app`, "no network share"},

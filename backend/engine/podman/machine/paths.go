@@ -30,8 +30,9 @@ func (m Machine) translate(goos, original string) (string, error) {
 	wanted := slashed(original)
 	shares := slices.SortedStableFunc(slices.Values(m.shares), func(a, b share) int { return len(b.Source) - len(a.Source) })
 	for _, shared := range shares {
-		// The disks of both systems ignore case.
-		if source := slashed(shared.Source); len(wanted) >= len(source) && strings.EqualFold(wanted[:len(source)], source) {
+		source := slashed(shared.Source)
+		// The disks of the other systems ignore case.
+		if start := wanted[:min(len(source), len(wanted))]; start == source || goos != "linux" && strings.EqualFold(start, source) {
 			return path.Join(shared.Target, wanted[len(source):]), nil
 		}
 	}
