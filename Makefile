@@ -81,8 +81,12 @@ cross:
 	CGO_ENABLED=0 GOOS=darwin GOARCH=arm64 go build -tags $(TAGS) $(QUICK) $(PURE)
 	CGO_ENABLED=0 GOOS=windows GOARCH=amd64 go build -tags $(TAGS) $(QUICK) $(PURE) . ./app/tray
 
+# These only compute, in one goroutine, where -race would watch nothing and take ten times as long.
+SERIAL := paddock/backend/agent/policy paddock/backend/guest/vt
+
 unit:
-	$(TEST) -race $(QUICK) ./app/... ./assets/... ./backend/...
+	CGO_ENABLED=0 $(TEST) $(SERIAL)
+	$(TEST) -race $(QUICK) $(filter-out $(SERIAL),$(shell go list -e -tags $(TAGS) ./app/... ./assets/... ./backend/...))
 	cd frontend && npm test
 
 # A scenario often waits for its engine, so three at a time keep two cores busy.

@@ -7,6 +7,8 @@ type PendingChange struct {
 	Conflict bool   `json:"conflict,omitempty" doc:"The computer's file has changed too, so apply keeps both."`
 	Merges   bool   `json:"merges,omitempty" doc:"The computer's file has changed in other places, so apply merges the two."`
 	Refusal  string `json:"refusal,omitempty" doc:"Why it cannot be applied, as a sentence."`
+	// Built means that git ignores its whole folder, as it does a build's.
+	Built bool `json:"-"`
 }
 
 // Commit is a commit that the agent made in a copy.

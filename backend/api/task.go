@@ -70,7 +70,7 @@ type Land struct {
 	Push    bool   `json:"push,omitempty" doc:"Push the branch, and merge nothing."`
 	PR      bool   `json:"pr,omitempty" doc:"Push the branch, and open a pull request with gh."`
 	Message string `json:"message,omitempty" maxLength:"20000" doc:"For the commits that are made, and the pull request."`
-	Tree    string `json:"tree,omitempty" maxLength:"200" doc:"As it was reviewed. The call is refused if the files have changed since."`
+	Hash    string `json:"hash,omitempty" maxLength:"200" doc:"That of the review. The call is refused if the files have changed since."`
 }
 
 // Landed is what a Land did. With conflicts, it changed nothing in the project.
@@ -118,7 +118,7 @@ type Review struct {
 	Files   []ReviewedFile `json:"files" doc:"The first 5,000, by path."`
 	More    int            `json:"more" doc:"How many more there are."`
 	Commits []Commit       `json:"commits" doc:"Of a whole task: the newest 1,000, newest first."`
-	Tree    string         `json:"tree,omitempty" doc:"Of a whole task: names its files and this list. Give it to land, to land just this."`
+	Hash    string         `json:"hash,omitempty" doc:"Of a whole task: names its files and this list. Give it to land, to land just this."`
 }
 
 // ReviewedFile is one file of a Review.

@@ -94,7 +94,7 @@ func TestAReviewHasCommittedAndUncommittedWork(t *testing.T) {
 	_, err = b.inside().write(ctx, "", "revert", "my cart", "cart")
 	must(t, err)
 	equal(t, "after a revert", b.sh("ls | xargs"), "cart dist logo.png")
-	b.refuses(api.Land{Tree: review.Tree}, "have changed since")
+	b.refuses(api.Land{Hash: review.Hash}, "have changed since")
 }
 
 func TestWhatLandsIsWhatTheReviewShowed(t *testing.T) {
@@ -113,6 +113,6 @@ func TestWhatLandsIsWhatTheReviewShowed(t *testing.T) {
 	must(t, err)
 	equal(t, "the files that it admits to", fmt.Sprint(len(lie.Files)), "0")
 	b.sh(`git replace -d "$(git rev-parse HEAD~^{tree})"`)
-	b.refuses(api.Land{Tree: lie.Tree}, "differ from the list")
-	b.land(api.Land{Tree: review.Tree})
+	b.refuses(api.Land{Hash: lie.Hash}, "differ from the list")
+	b.land(api.Land{Hash: review.Hash})
 }

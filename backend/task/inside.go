@@ -128,7 +128,7 @@ func (in inside) look(ctx context.Context) (counts api.TaskCounts, review api.Re
 	}
 	counts.Conflicts = readConflicts(answer)
 	files, edits := readFiles(answer, in.Folder)
-	review.Tree = counts.Tree + "-" + digest(edits)
+	review.Hash = counts.Tree + "-" + digest(edits)
 	for _, file := range files {
 		if file.Lines != nil {
 			counts.Lines.Added += file.Lines.Added

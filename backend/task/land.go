@@ -55,7 +55,7 @@ func (p project) fetch(ctx context.Context, request api.Land) (w work, err error
 	if _, err := p.CheckMove(branch); err != nil {
 		return w, err
 	}
-	reviewedTree, _, _ := strings.Cut(request.Tree, "-")
+	reviewedTree, _, _ := strings.Cut(request.Hash, "-")
 	tip, conflicts, err := p.inside().advance(ctx, cmp.Or(request.Message, p.subject()), "commit", reviewedTree)
 	switch {
 	case err != nil:
@@ -74,13 +74,13 @@ func (p project) fetch(ctx context.Context, request api.Land) (w work, err error
 	switch now := p.Branch(ctx, branch); {
 	case err != nil:
 		return w, err
-	case request.Tree != "" && tree != reviewedTree:
+	case request.Hash != "" && tree != reviewedTree:
 		return w, errChanged(name)
 	case now != "" && now != p.record.Tip && !p.Contains(ctx, tip, now):
 		return w, api.Errorf(api.CodeConflict, "Your branch %s has commits that the task lacks, and Paddock moves no work of yours.", branch).
 			Then("Rename it with `git branch -m %s NEW`, and try again.", branch)
-	case request.Tree != "":
-		err = p.checkListed(ctx, tip, request.Tree)
+	case request.Hash != "":
+		err = p.checkListed(ctx, tip, request.Hash)
 	}
 	return work{tip, tree}, err
 }

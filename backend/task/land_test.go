@@ -27,6 +27,9 @@ func TestTwoTasksLandOneAfterTheOther(t *testing.T) {
 	equal(t, "the folder", s.sh("git log --format=%s | xargs; head -1 cart; git status --short | xargs"),
 		"Mend the one first\none\nA staged M theme")
 	must(t, one.checkRemove())
+	one.sh("echo findings > findings.local; echo again > dist/app")
+	fails(t, one.checkRemove(), "has not landed: findings.local (added, git ignores it).")
+	one.sh("rm findings.local")
 
 	before := s.state()
 	equal(t, "the conflict", fmt.Sprint(two.land(api.Land{}).Conflicts, two.Copy.Task.Unsent), "[cart] 1")

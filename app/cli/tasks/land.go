@@ -47,7 +47,7 @@ func landCommand(c *session.Session) *cobra.Command {
 			return undoLanding(ctx, c, sandbox.Name)
 		}
 		if !*yes {
-			if request.Tree, err = ask(ctx, c, sandbox, request); err != nil {
+			if request.Hash, err = ask(ctx, c, sandbox, request); err != nil {
 				return err
 			}
 		}
@@ -83,7 +83,7 @@ func ask(ctx context.Context, c *session.Session, sandbox api.Sandbox, request a
 	if err == nil && !agreed {
 		err = errors.New("nothing has landed")
 	}
-	return review.Tree, err
+	return review.Hash, err
 }
 
 func printReview(c *session.Session, review api.Review) {

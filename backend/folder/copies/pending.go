@@ -52,6 +52,8 @@ func (c Copy) List(ctx context.Context, lines bool, pending *api.Pending) (err e
 	for _, it := range r.items {
 		described := api.PendingChange{Change: r.describe(it.Change), Hash: seal(it.Change), Conflict: it.conflict, Refusal: it.refusal}
 		described.Ignored, described.Merges = ignored(it.Change), it.merged.Kind == checkpoint.File
+		described.Built = described.Ignored && (it.New.Kind == checkpoint.Dir ||
+			path.Dir(it.Path) != "." && ignored(checkpoint.Change{Path: path.Dir(it.Path), New: top(r.now)}))
 		if lines && !described.Ignored && counted < maxCounted && described.Type == api.EntryFile &&
 			max(it.Old.Size, it.New.Size) <= maxCountedSize {
 			diff, _ := checkpoint.Diff(c.Folder, it.Change, r.work, r.work) // whoever opens it is told

@@ -158,7 +158,8 @@ func (c Copy) NoteLanded(ctx context.Context, touched map[string]string, unchang
 	if err = c.List(ctx, false, &pending); err == nil && c.isRemote() {
 		err = c.Tell(ctx)
 	}
-	return nameWork(withoutIgnored(pending)), err
+	pending.Changes = slices.DeleteFunc(pending.Changes, spent)
+	return nameWork(pending), err
 }
 
 func (c Copy) advanceLanded(ctx context.Context, touched map[string]string, unchanged func() bool) error {
@@ -181,9 +182,9 @@ func (c Copy) advanceLanded(ctx context.Context, touched map[string]string, unch
 	return r.advance(landed)
 }
 
-func withoutIgnored(pending api.Pending) api.Pending {
-	pending.Changes = slices.DeleteFunc(pending.Changes, func(change api.PendingChange) bool { return change.Ignored })
-	return pending
+// spent reports whether a change is no work once its task has landed. A single file that git ignores may be notes or settings.
+func spent(change api.PendingChange) bool {
+	return change.Built || change.Ignored && change.Change.Change == api.Deleted
 }
 
 // deleteLandedBranch deletes a task's branch on the computer, if the branch that it landed on still has all of its work.

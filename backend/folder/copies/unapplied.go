@@ -27,15 +27,15 @@ func (s Set) CheckApplied(ctx context.Context) error {
 		if c.Task != nil {
 			task = c.Folder
 		}
-		// Once a task has landed, what git ignores goes with it, as with a worktree.
+		// Once a task has landed, what it built goes with it.
 		if c.Task != nil && (c.Task.Landed != nil || c.Task.Pushed != nil) {
-			pending.Changes = slices.DeleteFunc(pending.Changes, func(it api.PendingChange) bool { return it.Ignored && it.Folder == task })
+			pending.Changes = slices.DeleteFunc(pending.Changes, func(it api.PendingChange) bool { return spent(it) && it.Folder == task })
 		}
 	}
 	if task != "" && len(pending.Changes)+len(pending.Commits) > 0 {
 		return api.Errorf(api.CodeUnapplied, "The task %s holds work that has not landed: %s.", sandbox, visible.Text(nameWork(pending))).
-			Then("Land it with `paddock land %s`. What is not on its branch, such as a stash, `paddock apply %[1]s` brings back. "+
-				"Or add --force to lose it.", sandbox)
+			Then("Land it with `paddock land %s`. What is not on its branch, such as a stash or a file that git ignores, "+
+				"`paddock apply %[1]s` brings back. Or add --force to lose it.", sandbox)
 	}
 	if len(pending.Changes)+len(pending.Commits) > 0 {
 		return api.Errorf(api.CodeUnapplied, "The sandbox %s holds work that is not applied: %s.", sandbox, visible.Text(nameWork(pending))).

@@ -80,7 +80,7 @@ func TestStandInsHaveAllButTheSecrets(t *testing.T) {
 func TestSomeFilesAreSecretThroughout(t *testing.T) {
 	for name, content := range map[string]string{
 		"id_ed25519": "-----BEGIN OPENSSH PRIVATE KEY-----", "example.com.pem": "-----BEGIN CERTIFICATE-----\n-----BEGIN RSA PRIVATE KEY-----",
-		"master.key": strings.Repeat("0a", 16), "app.p12": "\x30\x82", ".env.swp": "b0VIM\x00", ".env": strings.Repeat("A=1\n", maxFile),
+		"master.key": strings.Repeat("0a", 16), "app.p12": "\x30\x82", ".env.swp": "b0VIM\x00", ".env": strings.Repeat("A=1\n", maxFile/4+1),
 	} {
 		if file := Parse("/shop/"+name, name, []byte(content)); !file.HoldsKeys() || file.HasStandIn() {
 			t.Errorf("%s can be seen", name)

@@ -3432,6 +3432,8 @@ export interface components {
             where: string;
         };
         Land: {
+            /** @description That of the review. The call is refused if the files have changed since. */
+            hash?: string;
             /** @description The branch to merge into, or a pull request's base. Defaults to the task's. */
             into?: string;
             /** @description For the commits that are made, and the pull request. */
@@ -3442,8 +3444,6 @@ export interface components {
             push?: boolean;
             /** @description Merge as one commit. */
             squash?: boolean;
-            /** @description As it was reviewed. The call is refused if the files have changed since. */
-            tree?: string;
         };
         Landed: {
             branch: string;
@@ -3961,13 +3961,13 @@ export interface components {
             commits: components["schemas"]["Commit"][];
             /** @description The first 5,000, by path. */
             files: components["schemas"]["ReviewedFile"][];
+            /** @description Of a whole task: names its files and this list. Give it to land, to land just this. */
+            hash?: string;
             /**
              * Format: int64
              * @description How many more there are.
              */
             more: number;
-            /** @description Of a whole task: names its files and this list. Give it to land, to land just this. */
-            tree?: string;
         };
         Reviewed: {
             folder: string;

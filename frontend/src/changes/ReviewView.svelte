@@ -16,7 +16,7 @@
   import Panes from './Panes.svelte'
   import Places from './Places.svelte'
   import { keepFresh, unlessSame } from './refresh.svelte'
-  import { reviewedTree } from './reviewed'
+  import { reviewedHash } from './reviewed'
   import { seenOf } from './seen.svelte'
   import { Selection } from './selection.svelte'
   import { clock } from './timeline'
@@ -50,10 +50,10 @@
     review.load(async () => unlessSame(review.value, await reviewApi(client).files(name, turn?.number)))
   const refresh = keepFresh(() => sandbox, look)
 
-  const tree = $derived(review.value?.tree)
+  const hash = $derived(review.value?.hash)
   $effect(() => {
-    const shown = tree
-    if (shown) untrack(() => (reviewedTree(sandbox).value = shown))
+    const shown = hash
+    if (shown) untrack(() => (reviewedHash(sandbox).value = shown))
   })
 
   function undoSince({ since, number }: Turn, file: ReviewedFile) {

@@ -12,7 +12,7 @@
 <script lang="ts">
   import { onMount } from 'svelte'
   import { getClient } from '../api/context'
-  import { reviewedTree } from '../changes/reviewed'
+  import { reviewedHash } from '../changes/reviewed'
   import { count } from '../lib/format'
   import { remember } from '../lib/remember'
   import { sandboxKey } from '../lib/storage'
@@ -43,8 +43,8 @@
   const { name, task } = $derived(sandbox)
   const pushes = $derived(way === 'push' || way === 'pr')
   const ready = $derived(!!review.value && !review.loading && !landing.busy && (way === 'push' || !!into))
-  const reviewed = $derived(reviewedTree(sandbox).value)
-  const unseen = $derived(!!reviewed && !!review.value && reviewed !== review.value.tree)
+  const reviewed = $derived(reviewedHash(sandbox).value)
+  const unseen = $derived(!!reviewed && !!review.value && reviewed !== review.value.hash)
   const list = () => review.load(() => tasks.review(name))
 
   const land = () =>
@@ -56,7 +56,7 @@
         into: way === 'push' ? '' : into,
       }
       const landed = await tasks
-        .land(name, { ...how, message: draft.message, tree: review.value?.tree })
+        .land(name, { ...how, message: draft.message, hash: review.value?.hash })
         .catch((thrown) => {
           void list() // the files may have changed
           throw thrown
