@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -32,7 +31,36 @@ import (
 	"paddock/backend/text/visible"
 )
 
-// newRoot builds the tree of commands, in the groups that help shows.
+// The groups that help shows.
+const (
+	ofSetUp     = "Set up"
+	ofSandboxes = "Sandboxes"
+	ofTasks     = "Tasks"
+	ofEditors   = "Editors and SSH"
+	ofFolders   = "Folders"
+	ofStorage   = "Storage"
+	ofNetwork   = "Network"
+	ofRequests  = "Agents' requests"
+	ofRemotes   = "Remotes"
+	ofApp       = "The app"
+)
+
+var groups = []string{ofSetUp, ofSandboxes, ofTasks, ofEditors, ofFolders, ofStorage, ofNetwork, ofRequests, ofRemotes, ofApp}
+
+// families begin with those that scripts run most often.
+var families = []struct {
+	group    string
+	commands func(*session.Session) []*cobra.Command
+}{
+	{ofSandboxes, run.Commands}, {ofRequests, tools.Commands}, {ofFolders, history.Commands}, {ofSandboxes, sandboxes.Commands},
+	{ofApp, serve.Commands}, {ofEditors, editors.Commands}, {ofFolders, files.Commands}, {ofTasks, tasks.Commands},
+	{ofFolders, shares.Commands}, {ofFolders, send.Commands}, {ofRequests, approvals.Commands}, {ofNetwork, network.Commands},
+	{ofSandboxes, chat.Commands}, {ofSandboxes, projectsetup.Commands}, {ofStorage, storage.Commands}, {ofRemotes, remotes.Commands},
+	{ofSetUp, setup.Commands}, {ofSetUp, agents.Commands}, {ofSetUp, secrets.Commands},
+}
+
+// newRoot builds the tree of commands as far as the one that the session's arguments name, since all of it takes longer than
+// most commands do. Help, completion and mistakes get the whole tree.
 func newRoot(c *session.Session) *cobra.Command {
 	root := &cobra.Command{
 		Use: "paddock", Short: "Run AI coding agents in sandboxes", Version: c.Version, SilenceErrors: true, SilenceUsage: true,
@@ -41,23 +69,18 @@ func newRoot(c *session.Session) *cobra.Command {
 	root.PersistentFlags().BoolVar(&c.Out.JSON, "json", false, "print data alone, as JSON")
 	root.PersistentFlags().StringVar(&c.Remote, "remote", "", "aim the command at the remote `NAME`")
 	_ = root.RegisterFlagCompletionFunc("remote", c.CompleteRemote) // the flag exists
-	group := func(title string, families ...[]*cobra.Command) {
+	for _, title := range groups {
 		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-		for _, command := range slices.Concat(families...) {
-			command.GroupID = title
+	}
+	for _, family := range families {
+		for _, command := range family.commands(c) {
+			command.GroupID = family.group
 			root.AddCommand(command)
 		}
+		if named, _, _ := root.Find(c.Args); named != root {
+			break
+		}
 	}
-	group("Set up", setup.Commands(c), agents.Commands(c), secrets.Commands(c))
-	group("Sandboxes", run.Commands(c), chat.Commands(c), sandboxes.Commands(c), projectsetup.Commands(c))
-	group("Tasks", tasks.Commands(c))
-	group("Editors and SSH", editors.Commands(c))
-	group("Folders", shares.Commands(c), send.Commands(c), history.Commands(c), files.Commands(c))
-	group("Storage", storage.Commands(c))
-	group("Network", network.Commands(c))
-	group("Agents' requests", approvals.Commands(c), tools.Commands(c))
-	group("Remotes", remotes.Commands(c))
-	group("The app", serve.Commands(c))
 	return root
 }
 

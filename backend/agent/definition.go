@@ -14,8 +14,8 @@ import (
 
 // The agents that code refers to by id.
 const (
-	Default = "claude"
-	Shell   = "shell"
+	Default = api.DefaultAgent
+	Shell   = api.ShellAgent
 )
 
 // Definition is one agent, as its folder describes it. docs/reference/agents.md has the format.

@@ -3,6 +3,7 @@ package agents
 import (
 	"cmp"
 	"context"
+	"io/fs"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"paddock/app/cli/internal/output"
 	"paddock/app/cli/internal/progress"
 	"paddock/app/cli/internal/session"
+	definitions "paddock/assets/agents"
 	"paddock/backend/api"
 	"paddock/backend/text/visible"
 )
@@ -117,7 +119,11 @@ func agentKeyCommand(c *session.Session) *cobra.Command {
 
 // Check refuses an agent that the service does not have, as wrong usage.
 func Check(ctx context.Context, c *session.Session, id string) error {
-	state, err := c.State(ctx)
+	builtIn, _ := definitions.Files.ReadDir(".")
+	if slices.ContainsFunc(builtIn, func(folder fs.DirEntry) bool { return folder.Name() == id }) {
+		return nil
+	}
+	state, err := c.State(ctx) // only the service knows the person's own
 	if err != nil || slices.ContainsFunc(state.Agents, func(a api.Agent) bool { return a.ID == id }) {
 		return nil // what follows reports a service that is away
 	}

@@ -13,7 +13,6 @@ import (
 	"paddock/app/cli/internal/flags"
 	"paddock/app/cli/internal/output"
 	"paddock/app/cli/internal/session"
-	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/text/visible"
 )
@@ -48,7 +47,7 @@ func BringFlag(cmd *cobra.Command) *Kinds {
 
 // Check refuses before a sandbox is made.
 func (b Kinds) Check(id string) error {
-	if len(b) > 0 && (id == "" || id == agent.Shell) {
+	if len(b) > 0 && (id == "" || id == api.ShellAgent) {
 		return exit.Usagef("--bring copies an agent's set-up, so name an agent other than the shell")
 	}
 	return nil
@@ -87,7 +86,7 @@ func bringCommand(c *session.Session) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if request.Agent = sandbox.Agent; sandbox.Agent == agent.Shell {
+			if request.Agent = sandbox.Agent; sandbox.Agent == api.ShellAgent {
 				return exit.Usagef("that sandbox has no agent of its own, so name one with --agent")
 			}
 		}

@@ -11,7 +11,6 @@ import (
 	"paddock/app/cli/internal/flags"
 	"paddock/app/cli/internal/output"
 	"paddock/app/cli/internal/session"
-	"paddock/backend/agent/approval"
 	"paddock/backend/agent/policy"
 	"paddock/backend/api"
 	"paddock/backend/text/visible"
@@ -29,7 +28,7 @@ func policyCheckCommand(out *output.Printer) *cobra.Command {
 		Short: "Say what these patterns make of a command line, and run nothing", Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			rules := api.RulesFrom("", allow, deny)
-			if err := approval.CheckRules(rules); err != nil {
+			if err := policy.CheckRules(rules); err != nil {
 				return exit.Usage(err)
 			}
 			decision := policy.Decide(api.Allowlist, rules, policy.Request{Command: strings.Join(args, " "), Undoable: true})

@@ -11,7 +11,6 @@ import (
 	"paddock/app/cli/internal/output"
 	"paddock/app/cli/internal/progress"
 	"paddock/app/cli/internal/session"
-	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/client"
 	"paddock/backend/text/visible"
@@ -46,7 +45,7 @@ func ReadyForAgent(ctx context.Context, c *session.Session, sandbox api.Sandbox,
 		}
 	}
 	failure := setupFailure(c, sandbox)
-	if failure == nil || sandbox.Setup.Skipped || sandbox.Agent == agent.Shell && !c.In.Interactive {
+	if failure == nil || sandbox.Setup.Skipped || sandbox.Agent == api.ShellAgent && !c.In.Interactive {
 		Note(c, sandbox)
 		return nil
 	}

@@ -19,7 +19,6 @@ import (
 	"paddock/app/cli/internal/session"
 	"paddock/app/cli/internal/terminal"
 	"paddock/app/cli/projectsetup"
-	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/client"
 )
@@ -40,7 +39,7 @@ func attachCommand(c *session.Session) *cobra.Command {
 			return exit.Usagef("attach needs a terminal; without one, use `%s logs --follow %s`", c.Paddock(), args[0])
 		}
 		sandbox, err := c.Sandbox(cmd.Context(), args[0])
-		if err == nil && sandbox.BuiltIn && sandbox.Agent == agent.Shell {
+		if err == nil && sandbox.BuiltIn && sandbox.Agent == api.ShellAgent {
 			err = api.Errorf(api.CodeInvalid, "The built-in agent has no terminal.").Then("Talk to it with `paddock chat %s`.", sandbox.Name)
 		}
 		if err == nil {

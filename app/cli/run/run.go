@@ -15,7 +15,6 @@ import (
 	"paddock/app/cli/internal/session"
 	"paddock/app/cli/internal/terminal"
 	"paddock/app/cli/projectsetup"
-	"paddock/backend/agent"
 	"paddock/backend/api"
 )
 
@@ -40,12 +39,10 @@ func runCommand(c *session.Session) *cobra.Command {
 		if len(args) == 0 {
 			return exit.Usagef("name the agent before --")
 		}
-		if _, unknown := agent.Find(args[0]); unknown != nil { // only the service knows the person's own
-			if err := agents.Check(ctx, c, args[0]); err != nil {
-				return err
-			}
+		if err := agents.Check(ctx, c, args[0]); err != nil {
+			return err
 		}
-		if request.Agent = args[0]; *detach && request.Agent == agent.Shell && len(extra) > 0 {
+		if request.Agent = args[0]; *detach && request.Agent == api.ShellAgent && len(extra) > 0 {
 			return exit.Usagef("-d starts an agent, and a shell is none; run the command with `paddock exec`")
 		}
 		if err := kinds.Check(request.Agent); err != nil {
@@ -104,7 +101,7 @@ func runOnce(ctx context.Context, c *session.Session, name string, args []string
 
 // hasFreeTerminal reports whether an agent with arguments can run in the terminal that outlives this command.
 func hasFreeTerminal(ctx context.Context, c *session.Session, sandbox api.Sandbox) bool {
-	if sandbox.Agent == agent.Shell {
+	if sandbox.Agent == api.ShellAgent {
 		return false
 	}
 	terminals, _ := c.Terminals(ctx, sandbox.Name) // the run reports a failure
@@ -116,7 +113,7 @@ func hasFreeTerminal(ctx context.Context, c *session.Session, sandbox api.Sandbo
 }
 
 func startDetached(ctx context.Context, c *session.Session, sandbox api.Sandbox, args []string) (err error) {
-	if sandbox.Agent != agent.Shell {
+	if sandbox.Agent != api.ShellAgent {
 		if sandbox, err = c.StartAgent(ctx, sandbox.Name, args); err != nil {
 			return exit.NeverRan(err)
 		}

@@ -14,7 +14,6 @@ import (
 	"paddock/app/cli/internal/flags"
 	"paddock/app/cli/internal/progress"
 	"paddock/app/cli/internal/session"
-	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/folder/share"
 )
@@ -136,7 +135,7 @@ func setUpImage(ctx context.Context, c *session.Session, options Options, base s
 }
 
 func setUpKey(ctx context.Context, c *session.Session, options Options, state api.State, asks bool) (err error) {
-	at := slices.IndexFunc(state.Agents, func(a api.Agent) bool { return a.ID == agent.Default })
+	at := slices.IndexFunc(state.Agents, func(a api.Agent) bool { return a.ID == api.DefaultAgent })
 	if at < 0 {
 		return api.Errorf(api.CodeNotFound, "That Paddock does not know Claude Code.").Then("Install the same version there as here.")
 	}

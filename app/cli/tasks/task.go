@@ -12,7 +12,6 @@ import (
 	"paddock/app/cli/internal/patharg"
 	"paddock/app/cli/internal/session"
 	"paddock/app/cli/sandboxes"
-	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/git/repo"
 	"paddock/backend/text/visible"
@@ -65,7 +64,7 @@ func taskCommand(c *session.Session) *cobra.Command {
 			return err
 		}
 		next := "Work in it with `%s exec %s`, and land it with `%[3]s land %[4]s`."
-		if request.Prompt != "" && (request.Agent != agent.Shell || request.BuiltIn) {
+		if request.Prompt != "" && (request.Agent != api.ShellAgent || request.BuiltIn) {
 			next = "Follow it with `%s logs %s --follow`, and land it with `%[3]s land %[4]s`."
 		}
 		return c.Out.Result(sandbox, "The task is on the branch %s, from %s.\n"+next,
@@ -82,7 +81,7 @@ func fillIn(cmd *cobra.Command, c *session.Session, request *api.CreateSandbox, 
 		}
 	}
 	if request.Agent == builtInAgent {
-		request.Agent, request.BuiltIn = agent.Shell, true
+		request.Agent, request.BuiltIn = api.ShellAgent, true
 	} else if request.Agent == "" && request.Prompt != "" {
 		request.Agent = defaultAgent
 	}

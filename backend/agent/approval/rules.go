@@ -81,7 +81,7 @@ func (q *Queue) checkNew(rules []api.Rule) error {
 	if len(q.rules)+len(rules) > maxRules {
 		return api.Errorf(api.CodeTooLarge, "Paddock keeps %d rules at most.", maxRules).Then("Remove some, or use wider patterns.")
 	}
-	return CheckRules(rules)
+	return policy.CheckRules(rules)
 }
 
 func (q *Queue) addRules(rules []api.Rule) ([]api.Rule, error) {
@@ -146,14 +146,4 @@ func (q *Queue) remember(w *waiting, chosen []api.Rule) ([]api.Rule, error) {
 			Then("Choose rules that cover all of it.")
 	}
 	return q.addRules(chosen)
-}
-
-// CheckRules says what is wrong with the first rule that cannot be stored.
-func CheckRules(rules []api.Rule) error {
-	for _, rule := range rules {
-		if err := policy.CheckRule(rule); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -3,24 +3,20 @@ package dotfiles
 import (
 	"bytes"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 var (
-	credentialName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(\.env(\.(local|dev\w*|prod\w*))?|[._]netrc|\.(npmrc|pypirc|pgpass|git-credentials|claude\.json|` +
-			`ssh|aws|gnupg|kube|docker)|id_(rsa|dsa|ecdsa|ed25519)|` +
-			`\.?(credentials?|secrets?|tokens?|auth|oauth_creds|cookies)(\.(json|ya?ml|toml|txt))?|.*\.(pem|key|p12|pfx|jks|kdbx))$`)
-	})
-	privateKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`PRIVATE KEY( BLOCK)?-----(\s|\\[rn])+[\w+/:-]{8}`) })
+	credentialName = lazyregexp.New(`(?i)^(\.env(\.(local|dev\w*|prod\w*))?|[._]netrc|\.(npmrc|pypirc|pgpass|git-credentials|claude\.json|` +
+		`ssh|aws|gnupg|kube|docker)|id_(rsa|dsa|ecdsa|ed25519)|` +
+		`\.?(credentials?|secrets?|tokens?|auth|oauth_creds|cookies)(\.(json|ya?ml|toml|txt))?|.*\.(pem|key|p12|pfx|jks|kdbx))$`)
+	privateKey = lazyregexp.New(`PRIVATE KEY( BLOCK)?-----(\s|\\[rn])+[\w+/:-]{8}`)
 	// A provider's prefix, or a name that says "key" and a value.
-	keyLike = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?:\b(?:sk-|sk_live_|gh[pousr]_|github_pat_|glpat-|xox[abps]-|AIza|AKIA|npm_|pypi-|hf_|ya29\.)|` +
-			`(?i:(?:key|token|secret|password)["']?\s*[:=]\s*["']?|bearer\s+))([\w+-]{16,})`)
-	})
+	keyLike = lazyregexp.New(`(?:\b(?:sk-|sk_live_|gh[pousr]_|github_pat_|glpat-|xox[abps]-|AIza|AKIA|npm_|pypi-|hf_|ya29\.)|` +
+		`(?i:(?:key|token|secret|password)["']?\s*[:=]\s*["']?|bearer\s+))([\w+-]{16,})`)
 )
 
 // namesCredentials says whether a path's last part is one under which credentials are commonly kept.

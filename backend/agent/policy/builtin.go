@@ -1,19 +1,20 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 var (
 	// These change what later commands mean, or assign to names of their own choosing.
 	shellChangers = setOf(`bind compgen complete declare enable fc getopts hash history let local mapfile nameref
 		readarray readonly shopt typeset unalias unset`)
-	harmlessSetArgument = regexp.MustCompile(`^(?:[-+][eufvxE]*o?|pipefail|errexit|nounset|xtrace)$`)
-	harmlessReadOption  = regexp.MustCompile(`^-[rs]+$`)
+	harmlessSetArgument = lazyregexp.New(`^(?:[-+][eufvxE]*o?|pipefail|errexit|nounset|xtrace)$`)
+	harmlessReadOption  = lazyregexp.New(`^-[rs]+$`)
 	// %n makes bash's printf assign to the variable that its argument names.
-	assigningFormat = regexp.MustCompile(`%[^a-zA-Z%]*[hjlLtz]*n`)
+	assigningFormat = lazyregexp.New(`%[^a-zA-Z%]*[hjlLtz]*n`)
 )
 
 // checkBuiltin looks at the builtins that reach beyond their own output.

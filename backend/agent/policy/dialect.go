@@ -1,24 +1,25 @@
 package policy
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 // This file finds text that bash, dash and the parser do not all read alike.
 
 var (
 	// The parser drops NUL and takes a carriage return for a space; bash marks its own quoting with 01 and 7f.
-	misreadCharacter = regexp.MustCompile(`[\x00\x01\r\x7f]`)
+	misreadCharacter = lazyregexp.New(`[\x00\x01\r\x7f]`)
 	// A line continuation can glue an operator together, and does not continue a comment.
-	misreadContinuation = regexp.MustCompile(`[^ \t]\\\n|#.*\\\n`)
+	misreadContinuation = lazyregexp.New(`[^ \t]\\\n|#.*\\\n`)
 	// Dash runs what follows && as a command; one that starts with a dash names no program.
-	harmlessConjunction = regexp.MustCompile(`&& +(?:! +)?-[a-zA-Z] `)
+	harmlessConjunction = lazyregexp.New(`&& +(?:! +)?-[a-zA-Z] `)
 	// Bash expands braces first and reads the result again: {$,}{x@P} gives ${x@P}, and {Z..a} a backquote.
-	bracesMakingCode = regexp.MustCompile(`\$|[A-Z]\.\.[a-z]|[a-z]\.\.[A-Z]`)
-	plainDelimiter   = regexp.MustCompile(`^(?:\\?[\w-]+|'[\w-]+'|"[\w-]+")$`)
+	bracesMakingCode = lazyregexp.New(`\$|[A-Z]\.\.[a-z]|[a-z]\.\.[A-Z]`)
+	plainDelimiter   = lazyregexp.New(`^(?:\\?[\w-]+|'[\w-]+'|"[\w-]+")$`)
 )
 
 func (s *script) doubtDialect(node syntax.Node) {
@@ -44,7 +45,7 @@ func (s *script) checkComment(comment *syntax.Comment) {
 // checkTestDialect looks at [[ ]], which to dash is an ordinary command that any operator ends.
 func (s *script) checkTestDialect(test *syntax.TestClause) {
 	text := s.text(test)
-	if strings.ContainsAny(harmlessConjunction.ReplaceAllString(text, ""), "|&;<>\n") {
+	if strings.ContainsAny(harmlessConjunction().ReplaceAllString(text, ""), "|&;<>\n") {
 		s.doubt(s.span(test), evaluatesText, "Where sh runs it, "+quote(text)+" is several commands or a redirection.")
 	}
 }

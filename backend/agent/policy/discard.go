@@ -2,9 +2,10 @@ package policy
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 // This file knows the calls that throw work away.
@@ -14,9 +15,9 @@ var (
 	// What a build or an install makes again.
 	generatedFolders = setOf(`.cache .gradle .mypy_cache .next .nuxt .pytest_cache .ruff_cache .svelte-kit .tox .turbo .venv .vite
 		__pycache__ build coverage dist node_modules out target venv`)
-	generatedFile = regexp.MustCompile(`\.(?:class|egg-info|log|o|orig|out|pyc|rej|tmp|tsbuildinfo)$`)
+	generatedFile = lazyregexp.New(`\.(?:class|egg-info|log|o|orig|out|pyc|rej|tmp|tsbuildinfo)$`)
 	// Without the repository, only its spelling tells a file from a branch.
-	looksLikePath = regexp.MustCompile(`^\.|\.[A-Za-z]\w*$|/$|` + hole)
+	looksLikePath = lazyregexp.New(`^\.|\.[A-Za-z]\w*$|/$|` + hole)
 )
 
 func (c *call) discards() bool {

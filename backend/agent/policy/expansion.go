@@ -1,10 +1,11 @@
 package policy
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 // Bash evaluates a variable's value in arithmetic, and a value such as a[$(rm x)] runs its substitution.
@@ -13,7 +14,7 @@ const (
 	reasonVariableName = "It takes text as a variable's name, which can run a command."
 )
 
-var integer = regexp.MustCompile(`^ *-?[0-9]+$`)
+var integer = lazyregexp.New(`^ *-?[0-9]+$`)
 
 func (s *script) checkParameter(p *syntax.ParamExp) {
 	at := s.span(p)

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 // This file knows the text filters whose operands, and not only options, can run or write.
@@ -11,8 +13,8 @@ import (
 var (
 	// It is compiled on first use, since every command of the program would wait for that.
 	harmlessSedScript = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(sedScriptPattern()) })
-	harmlessSedOption = regexp.MustCompile(`^(?:-[nErsuz]*e?|--quiet|--silent|--regexp-extended|--expression)$`)
-	riskyAwkProgram   = regexp.MustCompile(`(?s)system|@|\\\n|(?:^|[^|])\|(?:[^|]|$)|print.*>`)
+	harmlessSedOption = lazyregexp.New(`^(?:-[nErsuz]*e?|--quiet|--silent|--regexp-extended|--expression)$`)
+	riskyAwkProgram   = lazyregexp.New(`(?s)system|@|\\\n|(?:^|[^|])\|(?:[^|]|$)|print.*>`)
 	uniqValuedOptions = setOf("-f -s -w")
 )
 

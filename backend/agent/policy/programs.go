@@ -1,8 +1,9 @@
 package policy
 
 import (
-	"regexp"
 	"strings"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 var (
@@ -64,7 +65,7 @@ var guards = map[string]guard{
 }
 
 var (
-	harmlessGitSetting = regexp.MustCompile(`(?i)^(?:user\.(?:name|email)=.*|color\.\w+=\w+|core\.quotepath=\w+|core\.pager=cat)$`)
+	harmlessGitSetting = lazyregexp.New(`(?i)^(?:user\.(?:name|email)=.*|color\.\w+=\w+|core\.quotepath=\w+|core\.pager=cat)$`)
 	gitConfigReaders   = setOf("get list -l --list --get --get-all --get-regexp")
 	// gitRunners are the words after which a subcommand runs the rest of the line.
 	gitRunners = map[string]string{"bisect": "run", "submodule": "foreach"}

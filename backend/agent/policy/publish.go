@@ -2,9 +2,10 @@ package policy
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 // This file knows the calls whose effect lies outside the sandbox, where no checkpoint reaches.
@@ -28,8 +29,8 @@ var (
 	gitSenders    = setOf("imap-send push send-email send-pack")
 	gitForwarders = setOf("lfs p4 subtree svn")
 
-	nameParts = regexp.MustCompile(`[A-Z]?[a-z]+|[A-Z]+`)
-	ownServer = regexp.MustCompile(`^(?:https?://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?:$|[:/])`)
+	nameParts = lazyregexp.New(`[A-Z]?[a-z]+|[A-Z]+`)
+	ownServer = lazyregexp.New(`^(?:https?://)?(?:localhost|127\.0\.0\.1|0\.0\.0\.0|\[::1\])(?:$|[:/])`)
 )
 
 func (c *call) publishes() bool {
@@ -90,7 +91,7 @@ func namesPublishing(name string) bool {
 	if strings.ContainsAny(name, " \n") {
 		return false // a sentence, or code
 	}
-	parts := nameParts.FindAllString(name, -1)
+	parts := nameParts().FindAllString(name, -1)
 	at := slices.IndexFunc(parts, func(part string) bool { return publishingVerbs[strings.ToLower(part)] })
 	return at >= 0 && !slices.ContainsFunc(parts[:at], func(part string) bool { return localVerbs[part] || part == "assemble" })
 }

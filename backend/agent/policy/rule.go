@@ -94,3 +94,13 @@ func exactText(req Request) string {
 	}
 	return strings.Join(header, " ") + "\n" + req.Command
 }
+
+// CheckRules says what is wrong with the first rule that cannot be stored.
+func CheckRules(rules []api.Rule) error {
+	for _, rule := range rules {
+		if err := CheckRule(rule); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"paddock/backend/api"
+	"paddock/backend/text/lazyregexp"
 )
 
 const (
@@ -17,7 +17,7 @@ const (
 )
 
 // toolCall is how other tools write a rule, as in Bash(git push:*).
-var toolCall = regexp.MustCompile(`^\w+\((.*?)(:\*)?\)$`)
+var toolCall = lazyregexp.New(`^\w+\((.*?)(:\*)?\)$`)
 
 // checkShape refuses a pattern that would not match the line that it looks like, and names the form that would.
 // Patterns are matched against the words of one simple command, and never see the shell's syntax around those.
@@ -29,7 +29,7 @@ func checkShape(rule api.Rule) error {
 	if strings.ContainsFunc(pattern, func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }) {
 		return refuse("it holds a space that is not a plain one").Then("Write `%s`.", strings.Join(strings.Fields(pattern), " "))
 	}
-	if inner := toolCall.FindStringSubmatch(pattern); inner != nil {
+	if inner := toolCall().FindStringSubmatch(pattern); inner != nil {
 		return refuse("a pattern is the command alone").Then("Write `%s`.", inner[1]+strings.Replace(inner[2], ":", " ", 1))
 	}
 	const compound = "a pattern is matched against one command at a time, never a pipe, list or loop"

@@ -1,16 +1,17 @@
 package policy
 
 import (
-	"regexp"
 	"strings"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 var (
 	shells = setOf("ash bash csh dash fish ksh mksh sh tcsh zsh")
 	// The shells whose language is the one parsed here. With -c they need no rule of their own.
-	trustedShell        = regexp.MustCompile(`^(?:/bin/|/usr/bin/)?(?:bash|dash|sh)$`)
-	harmlessShellOption = regexp.MustCompile(`^(?:-[celnuvx]*o?|--|--login|--noprofile|--norc|--version|--help)$`)
-	shellOptionValue    = regexp.MustCompile(`^(?:[-+][a-zA-Z]*[oO]|--rcfile|--init-file)$`)
+	trustedShell        = lazyregexp.New(`^(?:/bin/|/usr/bin/)?(?:bash|dash|sh)$`)
+	harmlessShellOption = lazyregexp.New(`^(?:-[celnuvx]*o?|--|--login|--noprofile|--norc|--version|--help)$`)
+	shellOptionValue    = lazyregexp.New(`^(?:[-+][a-zA-Z]*[oO]|--rcfile|--init-file)$`)
 )
 
 // readShell reads what a shell is told to run: text after -c, or its input. Script files are not inspected.

@@ -1,18 +1,19 @@
 package policy
 
 import (
-	"regexp"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 var (
 	harmlessVariables = setOf(`CGO_ENABLED CI COLUMNS DEBUG FORCE_COLOR GOARCH GOOS NODE_ENV NO_COLOR
 		PYTHONDONTWRITEBYTECODE PYTHONUNBUFFERED RUST_BACKTRACE RUST_LOG TERM TZ`)
 	// In some other encodings a backslash can be half of a character, which changes how a line is parsed.
-	harmlessLocale = regexp.MustCompile(`^(?:C|POSIX|\w+\.(?i:utf-?8))$`)
-	lowerCaseName  = regexp.MustCompile(`^[a-z_][a-z0-9_]*$`)
+	harmlessLocale = lazyregexp.New(`^(?:C|POSIX|\w+\.(?i:utf-?8))$`)
+	lowerCaseName  = lazyregexp.New(`^[a-z_][a-z0-9_]*$`)
 )
 
 func isHarmlessSetting(name, value string) bool {

@@ -5,8 +5,9 @@ package command
 import (
 	"context"
 	"io"
-	"regexp"
 	"strings"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 // Command is a program with its arguments. No shell reads them.
@@ -31,7 +32,7 @@ type Runner interface {
 	Stream(ctx context.Context, c Command, log io.Writer) error
 }
 
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+var plainWord = lazyregexp.New(`^[\w@%+=:,./-]+$`)
 
 // Line is the command as a person would type it on that operating system.
 func (c Command) Line(goos string) string {

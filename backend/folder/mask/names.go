@@ -4,10 +4,10 @@ package mask
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 // format says how a file is searched for secrets.
@@ -36,9 +36,7 @@ var exactNames = map[string]format{
 var (
 	templateWords = []string{"example", "examples", "sample", "template", "tmpl", "tpl", "dist", "defaults", "schema"}
 	// The last form is what Google Cloud calls a service account's key.
-	credentialsName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(^|[._-])(credentials?|secrets?|service[_-]?account(_?key)?|adminsdk)([._-]|$)|-[0-9a-f]{12}\.json$`)
-	})
+	credentialsName = lazyregexp.New(`(^|[._-])(credentials?|secrets?|service[_-]?account(_?key)?|adminsdk)([._-]|$)|-[0-9a-f]{12}\.json$`)
 )
 
 // MayHoldKeys reports whether a file of that name is worth reading. It goes by the name alone, and is cheap.

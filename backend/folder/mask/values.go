@@ -5,14 +5,14 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"paddock/backend/network/secret"
+	"paddock/backend/text/lazyregexp"
 )
 
 func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+	return lazyregexp.New(text)
 }
 
 var (

@@ -2,10 +2,11 @@ package repo
 
 import (
 	_ "embed"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 //go:embed harmless.txt
@@ -50,10 +51,10 @@ var notCarried = strings.Fields(`credential extensions filter lfs remote
 
 var (
 	// plainPrefix is the start of an address with no password, query or fragment. The only user that it may name is git.
-	plainPrefix = regexp.MustCompile(`^([a-z+]+://)?(git@)?[\w.:/~-]*$`)
-	longWord    = regexp.MustCompile(`[A-Za-z0-9_-]{16,}`)
+	plainPrefix = lazyregexp.New(`^([a-z+]+://)?(git@)?[\w.:/~-]*$`)
+	longWord    = lazyregexp.New(`[A-Za-z0-9_-]{16,}`)
 	// unsafeAlias finds a shell command, options for git itself, an address, and options that take a setting or a command.
-	unsafeAlias = regexp.MustCompile(`^[\s"']*[!-]|://|\w@\w|[\s"'](-[cx]|--config|--exec|--push-option)`)
+	unsafeAlias = lazyregexp.New(`^[\s"']*[!-]|://|\w@\w|[\s"'](-[cx]|--config|--exec|--push-option)`)
 )
 
 // carried reports whether a setting of the person's may go into a sandbox.
@@ -75,7 +76,7 @@ func carried(key, value string) bool {
 }
 
 func mayHoldToken(text string) bool {
-	return slices.ContainsFunc(longWord.FindAllString(text, -1), func(word string) bool {
+	return slices.ContainsFunc(longWord().FindAllString(text, -1), func(word string) bool {
 		return strings.ContainsAny(word, "0123456789") || word != strings.ToLower(word)
 	})
 }

@@ -3,9 +3,10 @@ package repo
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
+
+	"paddock/backend/text/lazyregexp"
 )
 
 const (
@@ -16,7 +17,7 @@ const (
 	namesShown, nameShown = 3, 60
 )
 
-var objectID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
+var objectID = lazyregexp.New(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // Files is a .git in one state, such as a checkpoint's. Names are relative to it, with slashes.
 type Files interface {

@@ -4,22 +4,21 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"paddock/backend/api"
 	"paddock/backend/link"
+	"paddock/backend/text/lazyregexp"
 )
 
 // ComputerHost is the computer's own loopback, as a sandbox names it.
 const ComputerHost = link.ComputerHost
 
 var (
-	hostName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`) })
+	hostName = lazyregexp.New(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
 	// Some resolvers and proxies read 127.1 or 0x7f000001 as an address.
-	endsInNumber = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|\.)([0-9]+|0x[0-9a-f]*)$`) })
+	endsInNumber = lazyregexp.New(`(^|\.)([0-9]+|0x[0-9a-f]*)$`)
 )
 
 // Target is a host and a port, in their normal form. With no port it stands for 80 and 443.

@@ -6,11 +6,11 @@ import (
 	"crypto/tls"
 	"net"
 	"net/http"
-	"regexp"
 	"sync"
 	"time"
 
 	"paddock/backend/link"
+	"paddock/backend/text/lazyregexp"
 )
 
 // serveProxy answers a program that speaks to an HTTP proxy.
@@ -74,7 +74,7 @@ func (v *visit) serveDirect(to link.Destination) {
 // How long a refused client has to show that it speaks HTTP. Others wait for the server to speak.
 const firstWords = 500 * time.Millisecond
 
-var requestLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[A-Z]{3,7} /`) })
+var requestLine = lazyregexp.New(`^[A-Z]{3,7} /`)
 
 // untilClientLeaves reads ahead, to notice a client that gives up while it waits. After stop, inside is free to read.
 func (v *visit) untilClientLeaves(inside *bufferedConn) (ctx context.Context, stop func()) {

@@ -1,9 +1,7 @@
 package secret
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -12,6 +10,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"paddock/backend/api"
+	"paddock/backend/text/lazyregexp"
 	"paddock/backend/text/quantity"
 )
 
@@ -26,16 +25,12 @@ type Variable struct {
 }
 
 var (
-	assignment = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:export[\t\p{Zs}]+)?([A-Za-z_][\w.-]{0,127})[\t\p{Zs}]*=`)
-	})
+	assignment = lazyregexp.New(`^(?:export[\t\p{Zs}]+)?([A-Za-z_][\w.-]{0,127})[\t\p{Zs}]*=`)
 	// A shell's options, or a name alone. Mixed case is more likely the rest of a key that broke over two lines.
-	valueless = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(set([\t ]+[-+][a-zA-Z]+([\t ]+[a-z]+)?)+|(export|unset)([\t ]+[A-Za-z_]\w*)+|[A-Z_][A-Z0-9_]*|[a-z_]+)` +
-			`[\t ;]*(#.*)?$`)
-	})
-	comment   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\t\p{Zs}]#`) })
-	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\$[{(]|^\$[A-Z_][A-Z0-9_]*$`) })
+	valueless = lazyregexp.New(`^(set([\t ]+[-+][a-zA-Z]+([\t ]+[a-z]+)?)+|(export|unset)([\t ]+[A-Za-z_]\w*)+|[A-Z_][A-Z0-9_]*|[a-z_]+)` +
+		`[\t ;]*(#.*)?$`)
+	comment   = lazyregexp.New(`[\t\p{Zs}]#`)
+	reference = lazyregexp.New(`\$[{(]|^\$[A-Z_][A-Z0-9_]*$`)
 	escapes   = strings.NewReplacer(`\n`, "\n", `\r`, "\r", `\t`, "\t", `\"`, `"`, `\$`, `$`, `\\`, `\`)
 )
 

@@ -3,13 +3,13 @@ package secret
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"paddock/assets/keys"
 	"paddock/backend/api"
+	"paddock/backend/text/lazyregexp"
 )
 
 // Presets lists the well-known keys.
@@ -92,10 +92,8 @@ func (v *Vault) Plan(id string, request api.SetSecret) (Secret, error) {
 }
 
 var (
-	keyName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(^|_)((api|access|private)?key|token|secret|password|passwd|pat|credentials?)$`)
-	})
-	keyValue = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`PRIVATE KEY-----|^\w[\w+]*://[^/\s]*:[^/\s]+@`) })
+	keyName  = lazyregexp.New(`(?i)(^|_)((api|access|private)?key|token|secret|password|passwd|pat|credentials?)$`)
+	keyValue = lazyregexp.New(`PRIVATE KEY-----|^\w[\w+]*://[^/\s]*:[^/\s]+@`)
 )
 
 // LooksLikeKey guesses whether a variable holds a key or a password. It is for warnings alone.

@@ -7,20 +7,19 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"paddock/backend/internal/bounded"
 	"paddock/backend/internal/subpath"
+	"paddock/backend/text/lazyregexp"
 )
 
 // selfContained are packages whose install scripts only fetch, build or check their own programs, or print a notice.
 var selfContained = strings.Fields("esbuild fsevents sharp core-js core-js-pure unrs-resolver better-sqlite3 bcrypt bufferutil " +
 	"utf-8-validate @swc/core @parcel/watcher @tailwindcss/oxide")
 
-var packageTop = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`/node_modules/((@[^/]+/)?[^/]+)/[^/]+$`) })
+var packageTop = lazyregexp.New(`/node_modules/((@[^/]+/)?[^/]+)/[^/]+$`)
 
 // inspect reads an archive as it arrives; the computer never unpacks one. It fails if the result cannot serve another task.
 // With fromManifests, nothing in it suggests that the set-up has read or written the project's own files.

@@ -3,13 +3,13 @@ package card
 import (
 	"bytes"
 	"io"
-	"regexp"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
 	"paddock/backend/text/ansi"
+	"paddock/backend/text/lazyregexp"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 )
 
 // answerKeys is that key in each keyboard mode that an agent can switch on: plain, kitty's, xterm's and Windows Terminal's.
-var answerKeys = regexp.MustCompile(`^(\x1c|\x1b\[(92(:\d*)*;(5|69|133|197)(:1)?u|27;5;92~|\d*;\d*;28;1;\d*;\d*_))$`)
+var answerKeys = lazyregexp.New(`^(\x1c|\x1b\[(92(:\d*)*;(5|69|133|197)(:1)?u|27;5;92~|\d*;\d*;28;1;\d*;\d*_))$`)
 
 // keyReader tells the person's keys from pastes and from what the terminal says by itself, wherever the reads end.
 type keyReader struct {
@@ -101,7 +101,7 @@ func (o *Overlay) takes(input []byte) bool {
 	switch {
 	case o.closed:
 		return false
-	case p == nil && answerKeys.Match(input):
+	case p == nil && answerKeys().Match(input):
 		o.keys, o.pressed = keyReader{}, time.Time{}
 		if clear(o.putOff); len(o.waiting) == 0 {
 			o.cover(&page{text: "Nothing is waiting. If you saw a card just now, it was not Paddock's.\n" +
