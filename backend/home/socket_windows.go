@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"os"
 	"syscall"
 
 	"github.com/Microsoft/go-winio"
@@ -23,7 +24,16 @@ func (h Home) Listen() (net.Listener, error) {
 	if err != nil {
 		return nil, err
 	}
-	return winio.ListenPipe(h.pipe(), &winio.PipeConfig{SecurityDescriptor: "D:P(A;;GA;;;" + user.User.Sid.String() + ")"})
+	listener, err := winio.ListenPipe(h.pipe(), &winio.PipeConfig{SecurityDescriptor: "D:P(A;;GA;;;" + user.User.Sid.String() + ")"})
+	if err != nil {
+		return nil, err
+	}
+	// The listener holds the name with an instance that it never reads. Windows lets no client connect to that one, so this fails
+	// there. Wine does, and the first client would wait for ever.
+	if unread, err := os.OpenFile(h.pipe(), os.O_RDWR, 0); err == nil {
+		unread.Close()
+	}
+	return listener, nil
 }
 
 // Dial connects to the service's socket.
