@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/inuse"
 )
 
 // KeyRecovery holds the api.Error that tells of a damaged database, until the person has seen it.
@@ -33,7 +34,7 @@ func Recover(path string) (*Store, *api.Error, error) {
 		err = removeAll(path+"-wal", path+"-shm", aside+"-shm", sparePath(rebuilt))
 	}
 	if err == nil {
-		err = os.Rename(rebuilt, path)
+		err = inuse.Retry(func() error { return os.Rename(rebuilt, path) })
 	}
 	if err != nil {
 		_ = removeAll(aside, aside+"-wal")

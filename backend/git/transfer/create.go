@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"paddock/backend/internal/inuse"
 )
 
 // Create makes a git folder where there is none, whole or not at all, for a repository that the agent began.
@@ -42,7 +44,7 @@ func Create(ctx context.Context, path, id string, shallow []string, fill func(Re
 	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
 		return fs.ErrExist
 	}
-	return os.Rename(unfinished, path)
+	return inuse.Retry(func() error { return os.Rename(unfinished, path) })
 }
 
 // CheckWay fails unless a path below a folder is reached through plain folders alone, as far as it exists.

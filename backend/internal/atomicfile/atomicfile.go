@@ -12,6 +12,8 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+
+	"paddock/backend/internal/inuse"
 )
 
 // Draft is a new file that does not have its name yet.
@@ -63,7 +65,7 @@ func (d *Draft) publish(name string, rename func(from, to string) error) error {
 	if err := d.Close(); err != nil {
 		return err
 	}
-	if err := rename(d.name, name); err != nil {
+	if err := inuse.Retry(func() error { return rename(d.name, name) }); err != nil {
 		return err
 	}
 	d.name = ""

@@ -13,6 +13,7 @@ import (
 
 	"paddock/backend/engine/cleanup"
 	"paddock/backend/internal/atomicfile"
+	"paddock/backend/internal/inuse"
 )
 
 const (
@@ -137,7 +138,7 @@ func (s *Store) add(r result, draft string) error {
 	_ = s.remove(r.Key) // else the rename replaces it
 	s.prune(maxTotal - r.Size)
 	r.Made, r.Used = time.Now().UTC(), time.Now().UTC()
-	if err := os.Rename(draft, s.path(r.Key, archiveEnd)); err != nil {
+	if err := inuse.Retry(func() error { return os.Rename(draft, s.path(r.Key, archiveEnd)) }); err != nil {
 		return err
 	}
 	s.results = append(s.results, r)
