@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"paddock/app/cli/internal/terminal"
 )
 
 const (
@@ -34,9 +36,9 @@ func (k *keyboard) listen() {
 	k.typed = make(chan []byte)
 	go func() {
 		defer close(k.typed)
-		for {
+		for keys := terminal.Keys(os.Stdin); ; {
 			chunk := make([]byte, 4096)
-			count, err := os.Stdin.Read(chunk)
+			count, err := keys.Read(chunk)
 			if err != nil {
 				return
 			}

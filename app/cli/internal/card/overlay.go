@@ -55,7 +55,7 @@ type Overlay struct {
 // Over follows a sandbox's cards until Close.
 func Over(ctx context.Context, c *session.Session, name string) *Overlay {
 	ctx, cancel := context.WithCancel(ctx)
-	o := newOverlay(c.In.Stdin, c.Out.Stdout, name, terminal.Size())
+	o := newOverlay(terminal.Keys(c.In.Stdin), c.Out.Stdout, name, terminal.Size())
 	o.send = func(id string, answer api.Answer) (api.Answered, string, error) {
 		return Send(ctx, c.Client, id, answer)
 	}

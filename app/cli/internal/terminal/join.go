@@ -14,6 +14,7 @@ func Join(process *client.Process, tty bool, stdin io.Reader, stdout, stderr io.
 		_ = process.Resize(Size()) // it may have changed meanwhile
 		if stdin != nil {
 			defer Raw()()
+			stdin = Keys(stdin)
 		}
 	}
 	if stdin != nil {
