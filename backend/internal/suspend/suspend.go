@@ -1,5 +1,5 @@
-// Package freeze pauses containers, also for a rootless engine on cgroup v1, which has no freezer.
-package freeze
+// Package suspend pauses a container that has no cgroup to freeze, with a signal to each of its processes.
+package suspend
 
 import (
 	"context"
@@ -21,19 +21,19 @@ const (
 
 var firstOfNamespace = regexp.MustCompile(`(?m)^NSpid:(\t\d+)+\t1$`)
 
-// isContainer reports whether pid is the first process of a container.
-func isContainer(pid int) bool {
+// IsContainer reports whether pid is the first process of a container.
+func IsContainer(pid int) bool {
 	status, _ := os.ReadFile(process.Dir(pid) + "/status")
 	return firstOfNamespace.Match(status)
 }
 
-// stopped reports whether the container with that first process is paused.
-func stopped(first int) bool {
-	return stat(first).State == 'T' && isContainer(first)
-}
+// Stopped reports whether the container with that first process is paused.
+func Stopped(first int) bool { return isStopped(first) && IsContainer(first) }
 
-// stop stops first and its descendants. Parents go first, so that no shell sees its job stop.
-func stop(ctx context.Context, first int) error {
+func isStopped(pid int) bool { return stat(pid).State == 'T' }
+
+// Stop stops first and its descendants. Parents go first, so that no shell sees its job stop.
+func Stop(ctx context.Context, first int) error {
 	signalled := map[int]bool{}
 	// A process may fork between the listing and its signal.
 	for before := -1; before != len(signalled) && ctx.Err() == nil; {
@@ -41,7 +41,7 @@ func stop(ctx context.Context, first int) error {
 		for _, pid := range family(first) {
 			if !signalled[pid] {
 				if err := signal(pid, sigStop); err != nil {
-					return errors.Join(err, resume(first))
+					return errors.Join(err, Resume(first))
 				}
 				signalled[pid] = true
 			}
@@ -54,8 +54,8 @@ func stop(ctx context.Context, first int) error {
 	return ctx.Err()
 }
 
-// resume undoes stop.
-func resume(first int) (err error) {
+// Resume undoes Stop.
+func Resume(first int) (err error) {
 	for _, pid := range slices.Backward(family(first)) {
 		err = errors.Join(err, signal(pid, sigCont))
 	}
