@@ -12,6 +12,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"paddock/backend/api"
+	"paddock/backend/client"
 )
 
 const (
@@ -106,7 +107,7 @@ func (d *drops) list(paths []string) ([]DroppedFile, error) {
 				found = append(found, DroppedFile{Relative: relative, Skipped: unreadable})
 			case info.IsDir():
 				found = append(found, DroppedFile{Relative: relative})
-			case info.Mode().IsRegular():
+			case client.CanUpload(fs.FileInfoToDirEntry(info)):
 				found = append(found, DroppedFile{ID: strconv.Itoa(len(d.sources)), Relative: relative, Size: info.Size()})
 				d.sources = append(d.sources, source)
 			default:

@@ -15,6 +15,7 @@ import (
 
 	"paddock/app/cli/internal/session"
 	"paddock/backend/api"
+	"paddock/backend/client"
 	"paddock/backend/folder/share"
 )
 
@@ -57,7 +58,7 @@ func putPath(ctx context.Context, c *session.Session, name, source, target strin
 			}
 		case entry.IsDir():
 			return c.MakeFolder(ctx, name, inside)
-		case entry.Type().IsRegular():
+		case client.CanUpload(entry):
 			size, err := putFile(ctx, c, name, local, inside, force)
 			result.Files, result.Bytes = result.Files+1, result.Bytes+size
 			return err

@@ -19,6 +19,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/engine"
 	"paddock/backend/folder/share"
+	"paddock/backend/internal/filetype"
 )
 
 // debianPackages go into a base that is built on this computer, with the everyday ones. Debian 13 is
@@ -36,7 +37,7 @@ func (m *Manager) source(request api.SetUpImage) (source, error) {
 	switch request.Source {
 	case api.FromFile:
 		file := share.Expand(request.File)
-		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() || !filepath.IsAbs(file) {
+		if info, err := os.Stat(file); err != nil || !filetype.IsRegular(info) || !filepath.IsAbs(file) {
 			return source{}, api.Errorf(api.CodeInvalid, "There is no image file at %.200q.", file).
 				Then("Give the full path of one made with `podman save` or `docker save`.")
 		}

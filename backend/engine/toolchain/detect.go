@@ -17,6 +17,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/internal/bounded"
+	"paddock/backend/internal/filetype"
 	"paddock/backend/text/quantity"
 	"paddock/backend/text/visible"
 )
@@ -67,7 +68,7 @@ func Detect(root *os.Root) (found []api.Toolchain) {
 		if _, pinned := chains[t.name]; !pinned {
 			at := slices.IndexFunc(t.signs, func(name string) bool {
 				info, err := root.Stat(name)
-				return err == nil && info.Mode().IsRegular()
+				return err == nil && filetype.IsRegular(info)
 			})
 			if at < 0 {
 				continue

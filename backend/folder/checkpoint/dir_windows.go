@@ -35,7 +35,7 @@ func statusOf(info fs.FileInfo, err error) (status, error) {
 		return status{}, err
 	}
 	modified := info.ModTime().UnixNano()
-	s := status{kind: kindOf(info.Mode()), mode: unixMode(info.Mode()), stamp: stamp{info.Size(), modified, modified, 0}}
+	s := status{kind: kindOf(info), mode: unixMode(info.Mode()), stamp: stamp{info.Size(), modified, modified, 0}}
 	if s.kind == Link {
 		s.mode = 0
 	}

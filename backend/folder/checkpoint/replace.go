@@ -10,6 +10,8 @@ import (
 	"path"
 	"strings"
 	"syscall"
+
+	"paddock/backend/internal/inuse"
 )
 
 // Files are written beside the old ones in batches of up to this much, so that one sync serves many.
@@ -98,10 +100,17 @@ func (w *writer) swap(file staged) error {
 			return err
 		}
 	}
-	if err := w.verify(parent, name, file.Old); err != nil {
-		return err
-	}
-	return parent.Rename(file.temporary, name)
+	return w.ifStill(parent, name, file.Old, func() error { return parent.Rename(file.temporary, name) })
+}
+
+// ifStill replaces or deletes a name that is exactly that entry. It waits for a program that has it open, and then checks again.
+func (w *writer) ifStill(parent *os.Root, name string, want Entry, change func() error) error {
+	return inuse.Retry(func() error {
+		if err := w.verify(parent, name, want); err != nil {
+			return err
+		}
+		return change()
+	})
 }
 
 // setMode changes the mode of a file, and nothing else.
@@ -131,7 +140,7 @@ func (w *writer) verify(parent *os.Root, name string, want Entry) error {
 		return nil
 	case err != nil:
 		return err
-	case kindOf(before.Mode()) != want.Kind:
+	case kindOf(before) != want.Kind:
 		return ErrChanged
 	case want.Kind == Dir:
 		return nil

@@ -174,10 +174,7 @@ func (w *writer) clear(change Change) error {
 	}
 	parent, name, err := w.parentOf(change.Path, false)
 	if err == nil {
-		err = w.verify(parent, name, change.Old)
-	}
-	if err == nil {
-		err = parent.Remove(name)
+		err = w.ifStill(parent, name, change.Old, func() error { return parent.Remove(name) })
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):

@@ -72,7 +72,7 @@ func (f *Folder) unlockIn(parent *os.Root, relative string, base Hash, opened *U
 	if err != nil || before.Kind == Hidden || before.Kind == Unreadable || strings.Count(relative, "/") >= maxDepth {
 		return
 	}
-	if kind := kindOf(info.Mode()); info.Mode()&needs(kind) != needs(kind) {
+	if kind := kindOf(info); info.Mode()&needs(kind) != needs(kind) {
 		mode := info.Mode() | needs(kind) | ownerWrite
 		if before.Kind == kind && !before.Locked() {
 			mode = fileMode(before.Mode)
@@ -102,7 +102,7 @@ func (f *Folder) Relock(opened Unlocked) {
 	for _, one := range slices.Backward(opened) {
 		f.inParent(one.path, func(parent *os.Root) {
 			if info, err := parent.Lstat(path.Base(one.path)); err == nil &&
-				unixMode(info.Mode()) == unixMode(one.opened) && kindOf(info.Mode()) != Link {
+				unixMode(info.Mode()) == unixMode(one.opened) && kindOf(info) != Link {
 				_ = parent.Chmod(path.Base(one.path), one.was) // else it stays readable
 			}
 		})

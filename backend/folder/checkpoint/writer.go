@@ -11,6 +11,8 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/internal/atomicfile"
+	"paddock/backend/internal/filetype"
+	"paddock/backend/internal/inuse"
 )
 
 // writer changes a folder on disk, one name at a time, through the open folders above that name.
@@ -36,8 +38,8 @@ func legalName(name string) bool {
 	return name != "." && filepath.IsLocal(name) && filepath.Base(name) == name
 }
 
-func kindOf(mode fs.FileMode) Kind {
-	switch mode.Type() {
+func kindOf(info fs.FileInfo) Kind {
+	switch filetype.Mode(info).Type() {
 	case 0:
 		return File
 	case fs.ModeDir:
@@ -67,7 +69,7 @@ func enter(parent *os.Root, name string) (*os.Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	if kindOf(seen.Mode()) != Dir {
+	if kindOf(seen) != Dir {
 		return nil, ErrInTheWay
 	}
 	root, err := parent.OpenRoot(name + "/.") // the dot keeps a pipe from being opened
@@ -165,7 +167,7 @@ func (w *writer) setModeLast(relative string, mode uint16) error {
 func (w *writer) makeDir(parent *os.Root, change Change) error {
 	name, temporary := path.Base(change.Path), w.journal.temporary
 	if there, err := parent.Lstat(name); err == nil {
-		if kindOf(there.Mode()) == Dir {
+		if kindOf(there) == Dir {
 			return nil
 		}
 		return ErrChanged
@@ -178,7 +180,7 @@ func (w *writer) makeDir(parent *os.Root, change Change) error {
 		return err
 	}
 	_ = parent.Chmod(temporary, fileMode(change.New.Mode|ownerAll)) // some file systems have no modes
-	if err = parent.Rename(temporary, name); err != nil {
+	if err = inuse.Retry(func() error { return parent.Rename(temporary, name) }); err != nil {
 		_ = parent.Remove(temporary)
 	}
 	return err

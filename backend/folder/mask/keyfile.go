@@ -19,6 +19,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/share"
+	"paddock/backend/internal/filetype"
 	"paddock/backend/network/secret"
 )
 
@@ -62,7 +63,7 @@ func read(folder, path, name string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !info.Mode().IsRegular() || share.RealPath(path) != filepath.Join(share.RealPath(folder), relative) {
+	if !filetype.IsRegular(info) || share.RealPath(path) != filepath.Join(share.RealPath(folder), relative) {
 		return nil, fs.ErrNotExist
 	}
 	opened, err := root.OpenFile(relative, os.O_RDONLY|syscall.O_NONBLOCK, 0)

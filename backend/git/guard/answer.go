@@ -115,7 +115,7 @@ func (g *Guard) putBack(r *record, d disk, root *os.Root) error {
 		if _, err := root.Lstat(r.name(r.MovedTo)); err == nil {
 			return errors.New(r.MovedTo + " is in the way")
 		}
-		if err := root.Rename(name, r.name(r.MovedTo)); err != nil {
+		if err := rename(root, name, r.name(r.MovedTo)); err != nil {
 			return err
 		}
 		g.followMove(r.Path, r.MovedTo)
@@ -130,7 +130,7 @@ func (g *Guard) putBack(r *record, d disk, root *os.Root) error {
 	if r.File.Whole {
 		return put(root, name, r.File)
 	}
-	if err := root.Rename(r.name(r.Parked), name); err != nil {
+	if err := rename(root, r.name(r.Parked), name); err != nil {
 		return err
 	}
 	kept, err := load(root, name) // the rename has changed its stamp
@@ -169,7 +169,7 @@ func (g *Guard) displace(r *record, root *os.Root, name string) error {
 	case now.Whole:
 		return g.storage.discard(r.Path, now.Content)
 	}
-	return root.Rename(name, parkedName(name))
+	return rename(root, name, parkedName(name))
 }
 
 // followMove keeps the questions about a repository's files pointing at them.
@@ -191,12 +191,12 @@ func (g *Guard) moveBack(r *record, d disk, root *os.Root) error {
 	// By way of a third name, as it may lie in what has taken its place.
 	name := r.name(r.Path)
 	passing := parkedName(name)
-	if err := root.Rename(r.name(r.MovedTo), passing); err != nil {
+	if err := rename(root, r.name(r.MovedTo), passing); err != nil {
 		return err
 	}
-	if err := root.Rename(name, parkedName(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return errors.Join(err, root.Rename(passing, r.name(r.MovedTo)))
+	if err := rename(root, name, parkedName(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return errors.Join(err, rename(root, passing, r.name(r.MovedTo)))
 	}
 	g.followMove(r.MovedTo, r.Path)
-	return root.Rename(passing, name)
+	return rename(root, passing, name)
 }

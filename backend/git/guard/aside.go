@@ -44,7 +44,7 @@ func (g *Guard) setAside(it *item, movedTo string) bool {
 	if err != nil {
 		r.Failure, r.Parked, r.Replaced = cause(err), "", false
 	} else if movedTo != "" {
-		if toRoot, to, _ := g.disk.locate(movedTo); toRoot == root && root.Rename(to, name) == nil {
+		if toRoot, to, _ := g.disk.locate(movedTo); toRoot == root && rename(root, to, name) == nil {
 			r.MovedTo, r.Identity = movedTo, g.disk.identity(it.path)
 			r.widen(g.state)
 		}
@@ -87,7 +87,7 @@ func (g *Guard) remove(r *record, it *item, root *os.Root, name string) error {
 	parked := parkedName(name)
 	r.Parked = filepath.Join(filepath.Dir(it.path), filepath.Base(parked))
 	stored := g.file(r) == nil
-	if err := root.Rename(name, parked); err != nil {
+	if err := rename(root, name, parked); err != nil {
 		return err
 	}
 	if r.Replaced {
@@ -143,7 +143,7 @@ func (g *Guard) reclaim(it *item, root *os.Root, name string) bool {
 		return true
 	}
 	_, hooks, err := g.disk.locate(it.role.hooks)
-	if err != nil || !it.file.Whole || root.Rename(hooks, parkedName(hooks)) != nil {
+	if err != nil || !it.file.Whole || rename(root, hooks, parkedName(hooks)) != nil {
 		return false
 	}
 	write := func(path string, f file) bool {

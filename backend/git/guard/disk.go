@@ -14,6 +14,8 @@ import (
 	"paddock/backend/folder/place"
 	"paddock/backend/internal/atomicfile"
 	"paddock/backend/internal/bounded"
+	"paddock/backend/internal/filetype"
+	"paddock/backend/internal/inuse"
 	"paddock/backend/internal/subpath"
 )
 
@@ -123,7 +125,7 @@ func openSame(root *os.Root, name string, info fs.FileInfo) (*os.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if now, err := opened.Stat(); err != nil || !os.SameFile(info, now) || now.Mode().Type() != info.Mode().Type() {
+	if now, err := opened.Stat(); err != nil || !os.SameFile(info, now) || filetype.Mode(now).Type() != filetype.Mode(info).Type() {
 		opened.Close()
 		return nil, errSwapped
 	}
@@ -139,7 +141,7 @@ func load(root *os.Root, name string) (file, error) {
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := root.Readlink(name)
 		return wholeFile(fs.ModeSymlink, target), err
-	case info.Mode().IsRegular() && info.Size() <= maxContent:
+	case filetype.IsRegular(info) && info.Size() <= maxContent:
 		opened, err := openSame(root, name, info)
 		if errors.Is(err, fs.ErrPermission) {
 			break
@@ -149,14 +151,18 @@ func load(root *os.Root, name string) (file, error) {
 		}
 		defer opened.Close()
 		if content, err := bounded.ReadAll(opened, maxContent); !errors.Is(err, bounded.ErrTooLarge) {
-			return wholeFile(info.Mode(), string(content)), err
+			return wholeFile(filetype.Mode(info), string(content)), err
 		}
 	}
-	return file{Mode: info.Mode(), Sum: digest(fmt.Sprint(stampOf(info)))}, nil
+	return file{Mode: filetype.Mode(info), Sum: digest(fmt.Sprint(stampOf(info)))}, nil
 }
 
 func parkedName(beside string) string {
 	return filepath.Join(filepath.Dir(beside), parkedPrefix+strings.ToLower(rand.Text()[:8]))
+}
+
+func rename(root *os.Root, from, to string) error {
+	return inuse.Retry(func() error { return root.Rename(from, to) })
 }
 
 // put replaces what is at name in one step, and writes through no link, soft or hard.
@@ -181,7 +187,7 @@ func putSymlink(root *os.Root, name, target string) error {
 	if err := root.Symlink(target, draft); err != nil {
 		return err
 	}
-	err := root.Rename(draft, name)
+	err := rename(root, draft, name)
 	if err != nil {
 		_ = root.Remove(draft) // the first failure is the one to report
 	}

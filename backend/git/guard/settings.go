@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"paddock/backend/internal/filetype"
 )
 
 const (
@@ -113,7 +115,7 @@ func (s *survey) personalConfig(name string, depth int) []string {
 		return nil
 	}
 	defer opened.Close()
-	if info, err := opened.Stat(); err != nil || !info.Mode().IsRegular() {
+	if info, err := opened.Stat(); err != nil || !filetype.IsRegular(info) {
 		return nil
 	}
 	text, _ := io.ReadAll(io.LimitReader(opened, maxContent)) // what git cannot read has no say

@@ -51,7 +51,13 @@ func openRoot(path string) (*os.Root, error) {
 	if resolved != path {
 		return nil, errors.New("it has become a link")
 	}
-	return os.OpenRoot(path + string(filepath.Separator)) // with the slash, a pipe is refused
+	first, err := os.OpenRoot(path + string(filepath.Separator)) // with the slash, a pipe is refused
+	if err != nil {
+		return nil, err
+	}
+	defer first.Close()
+	// On Windows the first would keep the person from renaming or deleting the folder. What is opened through it does not.
+	return first.OpenRoot(".")
 }
 
 func openTree(path string, subscribe func(folder string) feed) (*tree, error) {

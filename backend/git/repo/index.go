@@ -32,18 +32,18 @@ func (known Indexes) Tracks(path string) bool {
 		return false
 	}
 	if _, met := known[top]; !met {
-		known[top] = readIndex(GitDir(top))
+		known[top] = readIndex(GitDir(top), 0)
 	}
 	return known[top].Tracks(filepath.ToSlash(path[len(top)+1:]))
 }
 
-// readIndex adds what a split index keeps in its shared parts. That may name a few files too many.
-func readIndex(gitDir string) Index {
-	index := ParseIndex(ReadPlain(filepath.Join(gitDir, "index"), MaxIndex))
+// readIndex lists the files whose modes have those bits. It adds what a split index keeps in its shared parts, which may be a few too many.
+func readIndex(gitDir string, bits uint32) Index {
+	index := pathsIn(ReadPlain(filepath.Join(gitDir, "index"), MaxIndex), bits)
 	beside, _ := os.ReadDir(gitDir)
 	for _, entry := range beside {
 		if strings.HasPrefix(entry.Name(), "sharedindex.") {
-			index = append(index, ParseIndex(ReadPlain(filepath.Join(gitDir, entry.Name()), MaxIndex))...)
+			index = append(index, pathsIn(ReadPlain(filepath.Join(gitDir, entry.Name()), MaxIndex), bits)...)
 			slices.Sort(index)
 		}
 	}
@@ -51,10 +51,12 @@ func readIndex(gitDir string) Index {
 }
 
 // ParseIndex reads an index file. One that is broken tracks nothing.
-func ParseIndex(index []byte) Index {
+func ParseIndex(index []byte) Index { return pathsIn(index, 0) }
+
+func pathsIn(index []byte, bits uint32) Index {
 	// The index does not say how long its hashes are.
 	for _, hashSize := range []int{20, 32} {
-		if paths, ok := parseIndex(index, hashSize); ok {
+		if paths, ok := parseIndex(index, hashSize, bits); ok {
 			return paths
 		}
 	}
@@ -62,8 +64,8 @@ func ParseIndex(index []byte) Index {
 }
 
 // parseIndex follows gitformat-index(5), versions 2 to 4.
-func parseIndex(index []byte, hashSize int) (paths []string, ok bool) {
-	const statSize, extended, lengthMask = 40, 0x4000, 0xfff
+func parseIndex(index []byte, hashSize int, bits uint32) (paths []string, ok bool) {
+	const modeAt, statSize, extended, lengthMask = 24, 40, 0x4000, 0xfff
 	if len(index) < 12 || string(index[:4]) != "DIRC" {
 		return nil, false
 	}
@@ -92,7 +94,10 @@ func parseIndex(index []byte, hashSize int) (paths []string, ok bool) {
 		if at += length + 1; !compressed {
 			at = (at + 7) &^ 7
 		}
-		paths, previous, rest = append(paths, path), path, rest[min(at, len(rest)):]
+		if binary.BigEndian.Uint32(rest[modeAt:])&bits == bits {
+			paths = append(paths, path)
+		}
+		previous, rest = path, rest[min(at, len(rest)):]
 	}
 	return paths, true
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"paddock/backend/internal/filetype"
 	"paddock/backend/internal/gitpointer"
 )
 
@@ -70,7 +71,7 @@ func MainGit(folder string) string {
 // ReadPlain returns the start of a regular file, and nothing for a symlink, a pipe or anything else.
 func ReadPlain(path string, limit int64) []byte {
 	named, err := os.Lstat(path)
-	if err != nil || !named.Mode().IsRegular() {
+	if err != nil || !filetype.IsRegular(named) {
 		return nil
 	}
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)

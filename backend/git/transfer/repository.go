@@ -13,6 +13,7 @@ import (
 
 	"paddock/backend/git/repo"
 	"paddock/backend/internal/bounded"
+	"paddock/backend/internal/filetype"
 )
 
 const (
@@ -145,7 +146,7 @@ func readLoose(root *os.Root, folder string, refs map[string]string, visited *in
 		case err != nil:
 		case entry.IsDir():
 			err = readLoose(root, name, refs, visited)
-		case entry.Type().IsRegular() && !strings.HasSuffix(name, ".lock"):
+		case filetype.IsRegularEntry(entry) && !strings.HasSuffix(name, ".lock"):
 			var content []byte
 			if content, err = readIn(root, name, maxRefFile); errors.Is(err, errNotPlain) {
 				err = nil // such as a .DS_Store

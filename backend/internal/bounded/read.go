@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+
+	"paddock/backend/internal/filetype"
 )
 
 var (
@@ -32,7 +34,7 @@ func ReadFile(root *os.Root, name string, limit int64) ([]byte, error) {
 		switch {
 		case err != nil:
 			return err
-		case !info.Mode().IsRegular():
+		case !filetype.IsRegular(info):
 			return ErrNotRegular
 		case info.Size() > limit:
 			return ErrTooLarge

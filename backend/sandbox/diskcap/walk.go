@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/filetype"
 	"paddock/backend/text/quantity"
 )
 
@@ -102,7 +103,7 @@ func (w *walker) folder(folder *os.Root, inside string, own facts, depth int) we
 			name = name[1:]
 		}
 		file := factsOf(name, info)
-		if shared && info.Mode().IsRegular() {
+		if shared && filetype.IsRegular(info) {
 			*w.holes += min(large, max(0, info.Size()-file.bytes))
 		}
 		var child weight

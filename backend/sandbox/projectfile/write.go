@@ -10,6 +10,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/internal/atomicfile"
+	"paddock/backend/internal/filetype"
 	"paddock/backend/sandbox/setup"
 )
 
@@ -24,7 +25,7 @@ var examples = map[string]string{
 // Write makes the file of a folder, given by its real path.
 func Write(folder string, request api.InitProject) (written api.ProjectFile, err error) {
 	written.Path = filepath.Join(folder, api.ProjectFileName)
-	if info, err := os.Lstat(written.Path); err == nil && (!request.Force || !info.Mode().IsRegular()) {
+	if info, err := os.Lstat(written.Path); err == nil && (!request.Force || !filetype.IsRegular(info)) {
 		return written, api.Errorf(api.CodeConflict, "%s exists already.", written.Path).
 			Then("Edit it. To start anew, delete it or add --force.")
 	}

@@ -8,6 +8,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/internal/bounded"
+	"paddock/backend/internal/filetype"
 	"paddock/backend/internal/ignore"
 )
 
@@ -58,7 +59,7 @@ var hints = [][]hint{
 
 func isFile(root *os.Root, name string) bool {
 	info, err := root.Stat(name)
-	return err == nil && info.Mode().IsRegular()
+	return err == nil && filetype.IsRegular(info)
 }
 
 // suggestCommands returns a command for each language of a folder.

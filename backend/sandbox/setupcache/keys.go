@@ -17,6 +17,7 @@ import (
 	"syscall"
 
 	"paddock/backend/internal/bounded"
+	"paddock/backend/internal/filetype"
 )
 
 const maxManifest = 64 << 20
@@ -166,7 +167,7 @@ func describeFile(to io.Writer, root *os.Root, name string, buffer []byte) error
 		fmt.Fprintf(to, "%q", target)
 		return err
 	}
-	if !info.Mode().IsRegular() {
+	if !filetype.IsRegular(info) {
 		return nil
 	}
 	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0) // it may have become a pipe
