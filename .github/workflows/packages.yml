@@ -50,15 +50,81 @@ jobs:
           path: build/dist/paddock*
           if-no-files-found: error
 
-  install-on-windows:
-    needs: build
-    runs-on: windows-2022
-    timeout-minutes: 10
+  unit-tests:
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [windows-2022, macos-15]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 45
+    defaults:
+      run:
+        shell: bash
     steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v5
+        with:
+          go-version: '1.26'
+      # The tests' scripts stand for commands in a sandbox, and so use GNU's tools. The usual TMPDIR is a symlink, and too long for a socket.
+      - if: runner.os == 'macOS'
+        run: |
+          brew install coreutils gnu-sed
+          for formula in coreutils gnu-sed; do echo "$(brew --prefix "$formula")/libexec/gnubin"; done >>"$GITHUB_PATH"
+          echo TMPDIR=/private/tmp >>"$GITHUB_ENV"
+          echo CGO_LDFLAGS=-framework UniformTypeIdentifiers >>"$GITHUB_ENV" # which Wails uses without naming it
+          make guest
+      - run: build/unit-tests.sh
+
+  start-on-macos:
+    needs: build
+    if: ${{ !cancelled() }} # another system's package may have failed
+    runs-on: macos-15
+    timeout-minutes: 15
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v5
+        with:
+          go-version: '1.26'
+      - uses: actions/download-artifact@v4
+        with:
+          name: paddock-macos
+      - run: |
+          hdiutil attach -nobrowse -mountpoint "$RUNNER_TEMP/image" ./*.dmg
+          cp -R "$RUNNER_TEMP/image/Paddock.app" /Applications
+          go run ./tests/packages/startapp /Applications/Paddock.app/Contents/MacOS/paddock-desktop
+
+  start-on-windows:
+    needs: build
+    if: ${{ !cancelled() }}
+    runs-on: windows-2022
+    timeout-minutes: 15
+    defaults:
+      run:
+        shell: pwsh
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-go@v5
+        with:
+          go-version: '1.26'
       - uses: actions/download-artifact@v4
         with:
           name: paddock-windows
-      - shell: pwsh
+      - name: Install
         run: |
           Start-Process -Wait (Get-Item *-setup.exe).FullName /S
-          & "$env:LOCALAPPDATA\Programs\Paddock\paddock.exe" version
+          $folder = "$env:LOCALAPPDATA\Programs\Paddock"
+          if ([Environment]::GetEnvironmentVariable('Path', 'User') -split ';' -notcontains $folder) { throw "$folder is not on the PATH" }
+          & "$folder\paddock.exe" version
+      - run: go run ./tests/packages/startapp "$env:LOCALAPPDATA\Programs\Paddock\paddock-desktop.exe"
+      - name: Uninstall
+        run: |
+          $folder = "$env:LOCALAPPDATA\Programs\Paddock"
+          Start-Process -Wait "$folder\uninstall.exe" /S
+          if (Test-Path "$folder\paddock.exe") { throw "paddock.exe is still there" }
+          if ([Environment]::GetEnvironmentVariable('Path', 'User') -split ';' -contains $folder) { throw "$folder is still on the PATH" }

@@ -32,7 +32,7 @@ const wineSession = `cached=$1 dir=$2 checkout=$3 root=$2/root
 	mount --rbind /dev "$root/dev"
 	chroot "$root" sh -ec 'wineserver --persistent; wine cmd /c exit' </dev/null >"$dir/wine.log" 2>&1
 	echo ready
-	read -r _`
+	cat; exit`
 
 var wineEnv = []string{
 	"HOME=/root", "LANG=C.UTF-8", "PATH=/usr/bin:/usr/sbin", "XDG_RUNTIME_DIR=/tmp", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml=",
@@ -58,7 +58,7 @@ func startWine(t *testing.T, unshareFlags ...string) wine {
 	must(t, w.first.Start())
 	t.Cleanup(func() {
 		keep.Close()
-		_ = w.first.Wait() // the read fails
+		must(t, w.first.Wait())
 	})
 	if line, _ := bufio.NewReader(said).ReadString('\n'); line != "ready\n" {
 		log, _ := os.ReadFile(filepath.Join(dir, "wine.log"))
