@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -60,7 +61,11 @@ func TestNewerOrDamagedDatabaseIsRefusedUntouched(t *testing.T) {
 }
 
 func TestOddPath(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a b#c?mode=ro&%41 é.db")
+	name := "a b#c?mode=ro&%41 é.db"
+	if runtime.GOOS == "windows" { // which allows no question mark
+		name = "a b#c&%41 é.db"
+	}
+	path := filepath.Join(t.TempDir(), name)
 	if err := open(t, path).Set(KeySetUp, true); err != nil {
 		t.Fatal(err)
 	}

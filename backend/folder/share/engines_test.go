@@ -12,6 +12,7 @@ import (
 func TestNoEnginesFolderIsShared(t *testing.T) {
 	home := t.TempDir()
 	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
 	t.Setenv("XDG_DATA_HOME", "")
 	for name, refused := range map[string]bool{
 		".docker/run": true, ".local/share/containers/storage": true, ".local/share/docker": true, "code/.docker": false,

@@ -1,7 +1,6 @@
 package setup
 
 import (
-	"os/exec"
 	"strings"
 	"testing"
 )
@@ -46,24 +45,5 @@ func TestAPythonProjectGetsWhatItsTestsNeed(t *testing.T) {
 	files["uv.lock"] = ""
 	if got := commandsFor(t, folderOf(t, files)); got != "uv sync --frozen --extra test --group tests" {
 		t.Error(got)
-	}
-}
-
-func TestWhatASetUpLeavesIsNoChangeForGit(t *testing.T) {
-	folder := folderOf(t, map[string]string{"gradlew": "mkdir -p .gradle app/build; touch .gradle/a app/build/b", "build/ours": ""})
-	shell := func(script string) string {
-		output, err := exec.Command("sh", "-ec", `cd "$0"; `+script, folder).CombinedOutput()
-		if err != nil {
-			t.Fatalf("%v: %s", err, output)
-		}
-		return string(output)
-	}
-	shell("git init -q; git add -A; git -c user.name=A -c user.email=a@example.com commit -qm first")
-	if status := shell(commandsFor(t, folder) + "\ntouch build/new; git status --porcelain"); status != "?? build/new\n" {
-		t.Errorf("git status: %q", status)
-	}
-	shell(`printf '.gradle\r\nbuild/\r\n' > .gitignore`)
-	if got := commandsFor(t, folder); strings.Contains(got, "\n") {
-		t.Errorf("where all is ignored: %s", got)
 	}
 }

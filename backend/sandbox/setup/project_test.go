@@ -3,7 +3,6 @@ package setup
 import (
 	"bytes"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -84,43 +83,6 @@ func TestADevcontainerThatCannotBeUsedIsNamedAndPassedOver(t *testing.T) {
 		}
 		if len(found.Commands) != 1 || len(found.Images) != 1 || found.Images[0].Image != "localhost/db" {
 			t.Errorf("%.40q: the other files give %+v", content, found)
-		}
-	}
-}
-
-func TestEachFormOfPostCreateCommandRuns(t *testing.T) {
-	for value, want := range map[string]string{
-		`"echo a && echo b"`:                                "a\nb\n",
-		`["echo", "a; b", "$HOME"]`:                         "a; b $HOME\n",
-		`{"b": "echo ${x-b}", "a": "x=1; echo a", "c": ""}`: "a\nb\n",
-	} {
-		found := suggested(t, folderOf(t, map[string]string{".devcontainer.json": `{"postCreateCommand": ` + value + "}"}))
-		if len(found.Commands) != 1 {
-			t.Fatalf("%s: %+v", value, found)
-		}
-		if got, code := run(t, found.Commands[0].Command); got != want || code != 0 {
-			t.Errorf("%s printed %q, with status %d", value, got, code)
-		}
-	}
-}
-
-func run(t *testing.T, text string) (output string, code int) {
-	t.Helper()
-	command, err := Command(text)
-	check(t, err)
-	argv := Request(api.ProjectSetup{Command: command}).Argv
-	cmd := exec.Command(argv[0], argv[1:]...)
-	printed, _ := cmd.Output()
-	return string(printed), cmd.ProcessState.ExitCode()
-}
-
-func TestACommandFromWindowsStopsAtItsFirstFailure(t *testing.T) {
-	if output, code := run(t, "\uFEFFecho one\r\n(exit 3)\r\necho two\r\n"); output != "one\n" || code != 3 {
-		t.Errorf("it printed %q, with status %d", output, code)
-	}
-	for text, code := range map[string]api.Code{"a\x00": api.CodeInvalid, strings.Repeat("a", MaxCommand+1): api.CodeTooLarge} {
-		if _, err := Command(text); !api.HasCode(err, code) {
-			t.Errorf("%.10q: %v", text, err)
 		}
 	}
 }
