@@ -104,6 +104,7 @@ func (p *packs) readPack(pack uint32, newest bool) error {
 	}
 	if end < size || size == 0 {
 		p.damaged = true // the cache may name what is cut off
+		file.Close()     // or Windows could not delete it
 		return p.cut(pack, end)
 	}
 	p.open = pack
