@@ -27,6 +27,7 @@ import (
 	"paddock/backend/engine/podman"
 	"paddock/backend/folder/remotecopy"
 	"paddock/backend/home"
+	"paddock/backend/internal/memory"
 	"paddock/backend/internal/process"
 	"paddock/backend/network/port"
 	"paddock/backend/network/relay"
@@ -124,6 +125,7 @@ func Run(ctx context.Context, options Options) error {
 	if listener := parts.Devices.Listener; listener != nil {
 		go listener.Serve(routes.AdmitDevice) //nolint:errcheck // it ends when it is closed
 	}
+	go memory.ReleaseAtRest(ctx)
 	slog.Info("serving", "version", options.Release.Version, "pid", os.Getpid())
 	return serve(ctx, map[net.Listener]http.Handler{socket: routes.SocketHandler(), web: routes.WebHandler()})
 }

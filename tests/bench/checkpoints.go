@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -18,6 +17,8 @@ import (
 
 // Ten times the files may cost this many times as much: the rest is for noise and for caches.
 const linear = 12
+
+const largeProject = 100_000
 
 // project is the figures for one size of folder.
 type project struct {
@@ -30,7 +31,7 @@ func (b *bench) checkpoints() error {
 	if err != nil {
 		return err
 	}
-	large, err := b.measureProject(100_000)
+	large, err := b.measureProject(largeProject)
 	if err != nil {
 		return err
 	}
@@ -66,10 +67,15 @@ func (b *bench) measureProject(files int) (p project, err error) {
 	if err != nil {
 		return p, err
 	}
-	idle := peakMemory(state.Service.PID)
+	idle, stopped := memoryOf(state.Service.PID, "VmHWM"), time.Now()
 	if err := fill(folder, files); err != nil {
 		return p, err
 	}
+	large := files == largeProject
+	if large {
+		time.Sleep(toRest - time.Since(stopped))
+	}
+	atRest := memoryOf(state.Service.PID, "VmRSS")
 	git := func(args ...string) func() error {
 		return func() error {
 			_, err := computer.Output("git",
@@ -97,11 +103,14 @@ func (b *bench) measureProject(files int) (p project, err error) {
 	if err != nil {
 		return p, err
 	}
-	p.gitStatus, p.unchanged, p.memory = times[0], times[1], peakMemory(state.Service.PID)-idle
+	p.gitStatus, p.unchanged, p.memory = times[0], times[1], memoryOf(state.Service.PID, "VmHWM")-idle
 	b.within(fmt.Sprintf("first checkpoint, %d files", files), p.first, "git add -A", p.gitAdd, 1)
 	b.within(fmt.Sprintf("unchanged checkpoint, %d files", files), p.unchanged, "git status", p.gitStatus, 2)
 	b.within(fmt.Sprintf("paddock checkpoint, whole process, %d files", files), times[2], "git status", p.gitStatus, 2)
-	return p, nil
+	if large {
+		err = b.afterRemoval(computer, service, "project", files, atRest)
+	}
+	return p, err
 }
 
 // fill writes text files of 0.2 to 4 kB, twenty to a folder, three folders deep.
@@ -119,13 +128,4 @@ func fill(folder string, files int) error {
 		}
 	}
 	return nil
-}
-
-// peakMemory is in MB.
-func peakMemory(pid int) float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
-	_, rest, _ := strings.Cut(string(status), "VmHWM:")
-	figure, _, _ := strings.Cut(rest, "kB")
-	kilobytes, _ := strconv.ParseFloat(strings.TrimSpace(figure), 64)
-	return kilobytes / 1024
 }

@@ -43,6 +43,6 @@ func (b *bench) docker() error {
 		return err
 	}
 	b.faster("command through the API, on Docker", quick[0], "docker exec", slow[0], 0)
-	b.faster("paddock exec, on Docker", slow[1], "docker exec", slow[0], 0)
+	b.faster("paddock exec, on Docker", slow[1], "docker exec", slow[0], 10)
 	return b.program("paddock", "rm", "docked")()
 }

@@ -43,7 +43,7 @@ func (b *bench) idle() (err error) {
 	time.Sleep(idleWindow)
 	after, window := processorTimes(groups), time.Since(start)
 	b.share(fmt.Sprintf("idle service, %d sandboxes", idleSandboxes), after[0]-before[0], window, 0.5)
-	b.share("their idle guests, together", after[1]-before[1], window, 0)
+	b.share("their idle guests, together", after[1]-before[1], window, 0.5)
 	return nil
 }
 

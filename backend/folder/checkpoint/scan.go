@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -137,7 +136,6 @@ func (f *Folder) scanOnce(ctx context.Context, filter *Filter, effort Effort) (_
 	}
 	if c.unsaved += s.cost.Load(); c.unsaved > saveAbove {
 		f.saveCache()
-		go debug.FreeOSMemory() // an idle service would hold on to it for minutes
 	}
 	again = c.advance(s, only == nil)
 	return Snapshot{Tree: c.root.Hash, Files: int(c.root.Size), Mode: s.topMode, Unreadable: c.unreadable,

@@ -18,6 +18,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/internal/atomicfile"
+	"paddock/backend/internal/memory"
 )
 
 const (
@@ -128,6 +129,17 @@ func (f *Folder) unlock() {
 	f.mu.Unlock()
 }
 
+// Rest takes a folder's index and stat cache out of memory now, unless a sandbox runs on it.
+func (s *Store) Rest(path string) {
+	f := s.folder(path)
+	f.follower.mu.Lock()
+	followed := len(f.follower.listeners) > 0
+	f.follower.mu.Unlock()
+	if !followed {
+		f.rest()
+	}
+}
+
 func (f *Folder) rest() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -135,6 +147,7 @@ func (f *Folder) rest() {
 		f.saveCache()
 	}
 	f.packs, f.cache = nil, nil
+	memory.Discarded()
 }
 
 func (f *Folder) file(name string) string { return filepath.Join(f.dir, name) }

@@ -35,6 +35,9 @@ func (s Sandbox) Retire(ctx context.Context) {
 	defer s.lock()()
 	s.closeOpenWork(ctx, api.AtStop)
 	s.removed = true // for the calls that have yet to end
+	for _, folder := range s.Folders {
+		s.manager.Store.Rest(folder.Source)
+	}
 	s.manager.mu.Lock()
 	defer s.manager.mu.Unlock()
 	delete(s.manager.trackers, s.ID)

@@ -42,6 +42,7 @@ type Guard struct {
 	personal  []string
 	subscribe func(folder string) feed
 	wake      chan struct{}
+	pace      pace
 
 	mu       sync.Mutex // guards all below; the Approver is never called with it held
 	state    *state
@@ -74,9 +75,10 @@ func open(ctx context.Context, data string, personal []string, approver Approver
 		return nil, err
 	}
 	g := &Guard{
-		ctx: ctx, approver: approver, storage: storage, data: data, personal: personal, subscribe: subscribe, wake: make(chan struct{}, 1),
+		ctx: ctx, approver: approver, storage: storage, data: data, personal: personal, wake: make(chan struct{}, 1),
 		state: newState(), disk: disk{}, records: map[string]*record{}, followers: map[string]func([]string){},
 	}
+	g.subscribe, g.pace.noticed = g.pace.subscribe, make(chan struct{}, 1)
 	if err := storage.read(stateFile, g.state); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		slog.Error("the git guard's state is damaged, so it starts afresh", "error", err)
 		g.state = newState()
@@ -103,11 +105,14 @@ func open(ctx context.Context, data string, personal []string, approver Approver
 func (g *Guard) run() {
 	for {
 		var next <-chan time.Time
+		var noticed <-chan struct{}
 		if g.step() {
-			next = time.After(tick)
+			next, noticed = g.pace.wait(g.unfinished())
 		}
 		select {
 		case <-next:
+		case <-noticed:
+			time.Sleep(tick / 2) // the first event is often that of an empty file
 		case <-g.wake:
 		case <-g.ctx.Done():
 			g.mu.Lock()

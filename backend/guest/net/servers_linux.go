@@ -17,8 +17,12 @@ import (
 )
 
 const (
-	scanInterval = 250 * time.Millisecond
-	maxReported  = 1024
+	// No event tells of a new listener, so the guest looks: often while the sandbox is in use, less often when it has been silent
+	// for a while, and seldom when only the engine's exec could start a program.
+	scanInterval, silentInterval, emptyInterval = 250 * time.Millisecond, 900 * time.Millisecond, 10 * time.Second
+	silence                                     = 5 * time.Second
+
+	maxReported = 1024
 )
 
 // servers finds what listens in the container, and reports it.
@@ -38,9 +42,26 @@ func (s *servers) watch(stream *link.Stream) {
 	s.mu.Lock()
 	s.stream, s.reported = stream, []socket{{}} // unlike any list, so that even an empty one is sent
 	s.mu.Unlock()
-	for tick := time.Tick(scanInterval); left.Err() == nil; <-tick {
+	for used := time.Now(); left.Err() == nil; {
 		s.report()
+		pause := scanInterval
+		if time.Since(used) > silence {
+			if pause = silentInterval; !runsPrograms() {
+				pause = emptyInterval
+			}
+		}
+		select {
+		case <-time.After(pause):
+		case <-stream.LinkWritten():
+			used = time.Now()
+			time.Sleep(scanInterval)
+		}
 	}
+}
+
+// runsPrograms reports whether the container has a process besides the guest and its bridge.
+func runsPrograms() bool {
+	return slices.ContainsFunc(processes(), func(pid string) bool { return pid != "1" && programName(pid) != "guest bridge" })
 }
 
 func (s *servers) find() []socket {

@@ -16,6 +16,8 @@ import (
 // Carrier is the connection under a session, which closes it first thing when it ends.
 type Carrier struct {
 	io.ReadWriteCloser
+	// Written gets a value when any stream is written to.
+	Written chan struct{}
 
 	mu     sync.Mutex // guards all below
 	calls  map[*yamux.Stream]int
@@ -24,7 +26,7 @@ type Carrier struct {
 
 // Over returns the Carrier to give to yamux.
 func Over(conn io.ReadWriteCloser) *Carrier {
-	return &Carrier{ReadWriteCloser: conn, calls: map[*yamux.Stream]int{}}
+	return &Carrier{ReadWriteCloser: conn, Written: make(chan struct{}, 1), calls: map[*yamux.Stream]int{}}
 }
 
 // Close interrupts the calls that wait.
@@ -61,6 +63,10 @@ type Stream struct {
 func (s Stream) Read(data []byte) (int, error) { return s.call(s.Stream.Read, data, io.EOF) }
 
 func (s Stream) Write(data []byte) (int, error) {
+	select {
+	case s.Carrier.Written <- struct{}{}:
+	default:
+	}
 	return s.call(s.Stream.Write, data, yamux.ErrStreamClosed)
 }
 
