@@ -2,18 +2,18 @@ package share
 
 import (
 	"path"
-	"regexp"
 	"runtime"
 	"strings"
 	"unicode/utf8"
 
 	"paddock/backend/api"
+	"paddock/backend/text/lazyregexp"
 	"paddock/backend/text/visible"
 )
 
 var (
-	onDrive = regexp.MustCompile(`^[A-Za-z]:\\`)
-	sentID  = regexp.MustCompile(`^[A-Za-z0-9]{16,64}$`)
+	onDrive = lazyregexp.New(`^[A-Za-z]:\\`)
+	sentID  = lazyregexp.New(`^[A-Za-z0-9]{16,64}$`)
 )
 
 // SystemOf is the operating system that a shared folder's path is one of. A server also has paths of its devices.

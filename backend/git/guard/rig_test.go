@@ -69,7 +69,7 @@ func (r *rig) restart() {
 	r.check(err)
 	if r.polling {
 		guard.subscribe = func(folder string) feed {
-			deaf := subscribe(folder)
+			deaf := guard.pace.subscribe(folder)
 			deaf.Close() // from now on it knows as little as where there are no events
 			return deaf
 		}

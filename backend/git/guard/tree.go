@@ -34,8 +34,6 @@ type feed interface {
 	Close()
 }
 
-func subscribe(folder string) feed { return watch.Subscribe(folder, nil) }
-
 type directory struct {
 	name                 string // from the top
 	children             map[string]*directory

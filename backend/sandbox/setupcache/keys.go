@@ -18,6 +18,7 @@ import (
 
 	"paddock/backend/internal/bounded"
 	"paddock/backend/internal/filetype"
+	"paddock/backend/text/lazyregexp"
 )
 
 const maxManifest = 64 << 20
@@ -41,10 +42,8 @@ var (
 	extensions = strings.Fields("node_modules binding.gyp .yarnrc .yarnrc.yml .pnpmfile.cjs .pnpmfile.mjs package.yaml package.json5 " +
 		"bunfig.toml bun.lockb .cargo")
 	// And so it may with one of these in a manifest.
-	localSource = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\b(file|link|portal|patch):|patchedDependencies|injected|(?i:node-?options|script-?shell|pnpmfile)|` +
-			`(?m:^\s*(git|userconfig|globalconfig)\s*=)`)
-	})
+	localSource = lazyregexp.New(`\b(file|link|portal|patch):|patchedDependencies|injected|(?i:node-?options|script-?shell|pnpmfile)|` +
+		`(?m:^\s*(git|userconfig|globalconfig)\s*=)`)
 	// Of a repository, a set-up may change or depend on these. The rest differs from task to task, or follows from the commit.
 	gitSettings = []string{".git/config", ".git/hooks", ".git/info/exclude"}
 	gitTags     = []string{".git/refs/tags", ".git/packed-refs"}
