@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
+	"strings"
 	"testing"
 
 	"paddock/backend/store"
@@ -35,12 +37,13 @@ func debianDisk(t *testing.T) string {
 }
 
 // trixie returns a cached tar of Debian 13 with these packages.
-func trixie(t *testing.T, variant, packages string) string {
+func trixie(t *testing.T, variant, packages string, options ...string) string {
 	t.Helper()
-	return cached(t, "trixie", variant+" "+packages, func(path string) *exec.Cmd {
-		return exec.Command("env", "TMPDIR=/var/tmp", "mmdebstrap", "--format=tar", "--variant="+variant, "--include="+packages,
-			"--dpkgopt=path-exclude=/usr/share/doc/*", "--dpkgopt=path-exclude=/usr/share/man/*",
-			"--dpkgopt=path-exclude=/usr/share/locale/*", "trixie", path)
+	return cached(t, "trixie", variant+" "+packages+strings.Join(options, " "), func(path string) *exec.Cmd {
+		return exec.Command("env", slices.Concat([]string{
+			"TMPDIR=/var/tmp", "mmdebstrap", "--format=tar", "--variant=" + variant, "--include=" + packages,
+			"--dpkgopt=path-exclude=/usr/share/doc/*", "--dpkgopt=path-exclude=/usr/share/man/*", "--dpkgopt=path-exclude=/usr/share/locale/*",
+		}, options, []string{"trixie", path})...)
 	})
 }
 

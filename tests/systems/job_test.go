@@ -61,6 +61,9 @@ func (j job) run(more ...func()) {
 func (j job) check() {
 	for _, check := range data[[]api.Check](j, "doctor") {
 		j.t.Logf("%s: %s: %s %s", check.ID, check.Status, check.Detail, check.Fix)
+		if check.ID == "limits" {
+			equal(j.t, "the check of the caps passes", check.Status == api.OK, !j.uncapped)
+		}
 	}
 }
 

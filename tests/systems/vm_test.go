@@ -26,9 +26,21 @@ type vm struct {
 	ended chan struct{}
 }
 
-// boot starts a VM on an overlay of a disk, and waits for its SSH server. The arguments are added to QEMU's.
+// boot starts a VM on an overlay of the Debian disk, and waits for its SSH server. The arguments are added to QEMU's.
 // Its memory is shared, as virtiofs needs.
 func boot(t *testing.T, disk string, qemu ...string) *vm {
+	t.Helper()
+	return emulate(t, disk, "x86_64", slices.Concat([]string{
+		"-machine", "q35,memory-backend=memory", "-cpu", "max", "-object", "memory-backend-memfd,id=memory,size=3G,share=on",
+		"-device", "virtio-blk-pci,drive=disk", "-initrd", disk + "/initrd",
+		// A busy computer starves the VM for longer than its time-outs expect.
+		"-append", "root=/dev/vda rw console=ttyS0 quiet mitigations=off no_timer_check tsc=reliable nowatchdog fsck.mode=skip " +
+			"systemd.getty_auto=no systemd.ssh_auto=no systemd.default_device_timeout_sec=600",
+	}, qemu))
+}
+
+// emulate is boot for any processor and board. The board has to attach the drive that is named disk.
+func emulate(t *testing.T, disk, processor string, board []string) *vm {
 	t.Helper()
 	dir, err := os.MkdirTemp("/var/tmp", "pdk-vm")
 	must(t, err)
@@ -40,15 +52,11 @@ func boot(t *testing.T, disk string, qemu ...string) *vm {
 	output(t, exec.Command("qemu-img", "create", "-q", "-f", "qcow2", "-F", "raw", "-b", disk+"/disk", dir+"/overlay"))
 
 	// KVM is left alone, since it cannot boot a kernel on every computer that has it.
-	cmd := exec.Command("qemu-system-x86_64", slices.Concat([]string{
-		"-machine", "q35,memory-backend=memory", "-accel", "tcg", "-cpu", "max", "-nodefaults", "-display", "none",
-		"-m", "3G", "-object", "memory-backend-memfd,id=memory,size=3G,share=on", "-device", "virtio-rng-pci",
-		"-kernel", disk + "/kernel", "-initrd", disk + "/initrd", "-serial", "file:" + dir + "/console",
-		// A busy computer starves the VM for longer than its time-outs expect.
-		"-append", "root=/dev/vda rw console=ttyS0 quiet mitigations=off no_timer_check tsc=reliable nowatchdog fsck.mode=skip",
-		"-drive", "if=virtio,cache=unsafe,file=" + dir + "/overlay",
+	cmd := exec.Command("qemu-system-"+processor, slices.Concat([]string{
+		"-accel", "tcg", "-m", "3G", "-nodefaults", "-display", "none", "-device", "virtio-rng-pci",
+		"-kernel", disk + "/kernel", "-serial", "file:" + dir + "/console", "-drive", "if=none,id=disk,cache=unsafe,file=" + dir + "/overlay",
 		"-nic", fmt.Sprintf("user,model=virtio-net-pci,restrict=on,hostfwd=tcp:127.0.0.1:%d-:22", v.port),
-	}, qemu)...)
+	}, board)...)
 	cmd.Stderr, cmd.SysProcAttr = os.Stderr, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	must(t, cmd.Start())
 	go func() {
@@ -92,6 +100,20 @@ func (v *vm) awaitBoot(earlier string) {
 	})
 }
 
+// reboot restarts the computer, as its user would.
+func (v *vm) reboot() {
+	v.t.Helper()
+	earlier := v.run("root", bootID)
+	_ = v.command("root", "systemctl reboot").Run() // the connection may end first
+	v.awaitBoot(earlier)
+}
+
+// logOut ends the account's login. Its next script begins another.
+func (v *vm) logOut(account string) {
+	v.t.Helper()
+	output(v.t, exec.Command("ssh", "-F", v.sshConfig(), "-O", "exit", account+"@vm"))
+}
+
 // sshConfig is for `ssh -F`, with which any host name means the VM.
 func (v *vm) sshConfig() string { return filepath.Join(v.dir, "ssh") }
 
@@ -124,4 +146,11 @@ func quote(args ...string) string {
 		words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 	}
 	return strings.Join(words, " ")
+}
+
+// in is the VM for a subtest.
+func (v *vm) in(t *testing.T) *vm {
+	same := *v
+	same.t = t
+	return &same
 }
