@@ -14,11 +14,7 @@ import (
 func tunnelCommand(c *session.Session) *cobra.Command {
 	return &cobra.Command{Use: ssh.TunnelCommand, Hidden: true, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
 		ctx := cmd.Context()
-		var starter []string
-		if !c.Serving(ctx) || c.Release.Supersedes(c.Home().Incumbent().Release) {
-			starter = []string{c.Program, "devices"}
-		}
-		notice := ssh.Outlive(ctx, starter...)
+		notice := ssh.Outlive(ctx)
 		if _, err := c.State(ctx); err != nil { // starts the service, or replaces an older one
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"os"
 	"sync/atomic"
 
 	"github.com/containers/podman/v5/libpod/define"
@@ -16,6 +17,7 @@ import (
 	"paddock/backend/engine"
 	"paddock/backend/engine/freeze"
 	"paddock/backend/engine/moby"
+	"paddock/backend/internal/cgroup"
 	"paddock/backend/link"
 )
 
@@ -72,14 +74,15 @@ func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
 		Hostname: facts.Host.Hostname, Release: facts.Host.Kernel, Memory: facts.Host.MemTotal,
 	})
 	e.inVM.Store(info.InVM)
-	e.facts.Store(facts)
 	if !info.InVM {
+		facts.Host.CgroupControllers = controllers(facts.Host, os.DirFS(cgroup.Dir))
 		info.Storage = facts.Store.GraphRoot
 		// Podman's own figure counts the blocks that the file system holds back.
 		if usage, err := disk.UsageWithContext(ctx, info.Storage); err == nil {
 			info.FreeDisk = int64(usage.Free)
 		}
 	}
+	e.facts.Store(facts)
 	asked := resources(link.Caps{CPUs: 1, Memory: 1}, facts.Host)
 	info.IgnoresCaps = asked == nil || asked.CPU == nil || asked.Memory == nil
 	info.ExplainCaps(facts.Host.CgroupsVersion == "v1")

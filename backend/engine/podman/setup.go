@@ -3,7 +3,6 @@ package podman
 import (
 	"context"
 
-	"github.com/containers/podman/v5/pkg/bindings/system"
 	"github.com/containers/podman/v5/pkg/bindings/volumes"
 
 	"paddock/backend/engine"
@@ -11,10 +10,10 @@ import (
 
 // Setup tells how the engine is set up now.
 func (e *Engine) Setup(ctx context.Context) (engine.Setup, error) {
-	facts, err := system.Info(e.with(ctx), nil)
-	if err != nil {
-		return engine.Setup{}, e.explain(ctx, "describe itself", err)
+	if _, err := e.Info(ctx); err != nil {
+		return engine.Setup{}, err
 	}
+	facts := e.facts.Load()
 	kept, err := volumes.List(e.with(ctx), nil)
 	if err != nil {
 		return engine.Setup{}, e.explain(ctx, "list volumes", err)

@@ -59,13 +59,13 @@ func TestAnotherKindOfServerGetsTheProgramThatThePackageCarries(t *testing.T) {
 	}
 }
 
-func TestUnderSystemdTheServiceLeavesTheLogin(t *testing.T) {
+func TestUnderSystemdTheAccountLingers(t *testing.T) {
 	for _, c := range []struct {
 		lingers, permitted bool
 		ran                []string
-	}{{true, false, []string{"systemd-run"}}, {false, true, []string{"loginctl", "systemd-run"}}, {false, false, []string{"loginctl"}}} {
+	}{{true, false, nil}, {false, true, []string{"loginctl"}}, {false, false, []string{"loginctl"}}} {
 		var ran []string
-		notice := outlive("me", []string{"paddock"}, func(string) bool { return c.lingers }, func(argv ...string) error {
+		notice := outlive("me", func(string) bool { return c.lingers }, func(argv ...string) error {
 			if ran = append(ran, argv[0]); argv[0] == "loginctl" && !c.permitted {
 				return os.ErrPermission
 			}
