@@ -1,5 +1,5 @@
 #!/bin/bash
-# Makes a disk that boots, with its kernel, initrd and SSH key, in a new folder: debian-disk.sh FOLDER SYSTEM.tar IMAGE.tar IMAGE-NAME...
+# Makes a disk that boots, with its kernel and SSH key, in a new folder: debian-disk.sh FOLDER SYSTEM.tar IMAGE.tar IMAGE-NAME...
 set -euo pipefail
 
 folder=$1 system=$2 image=$3
@@ -9,7 +9,6 @@ cd "$folder"
 tar -x --xattrs --xattrs-include='*' --numeric-owner -f "$system" -C root
 ssh-keygen -q -t ed25519 -N '' -C '' -f key
 cp root/boot/vmlinuz-* kernel
-cp root/boot/initrd.img-* initrd
 cp key.pub "$image" root/var/tmp
 
 cat >root/var/tmp/prepare <<'SCRIPT'
@@ -18,10 +17,12 @@ echo debian >/etc/hostname
 echo '127.0.0.1 localhost debian' >/etc/hosts
 : >/etc/resolv.conf
 rm -f /etc/machine-id && systemd-machine-id-setup
-echo '/dev/vda / ext4 defaults 0 0' >/etc/fstab
 printf '[Match]\nName=e*\n[Network]\nDHCP=ipv4\n' >/etc/systemd/network/wired.network
 systemctl enable systemd-networkd
 systemctl mask systemd-networkd-wait-online apt-daily.timer apt-daily-upgrade.timer dpkg-db-backup.timer fstrim.timer
+# Each boot would spend minutes on the profiles of programs that are not installed, and on what follows an update.
+find /etc/apparmor.d -maxdepth 1 -type f -not -regex '.*\(crun\|passt\|pasta\|unix-chkpwd\|unprivileged_userns\)' -delete
+ldconfig && /usr/lib/systemd/systemd-update-done
 useradd --create-home --uid 1000 --shell /bin/bash user
 for account in root user; do
 	home=$(getent passwd $account | cut -d: -f6)

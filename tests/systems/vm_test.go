@@ -30,17 +30,15 @@ type vm struct {
 // Its memory is shared, as virtiofs needs.
 func boot(t *testing.T, disk string, qemu ...string) *vm {
 	t.Helper()
-	return emulate(t, disk, "x86_64", slices.Concat([]string{
+	// A busy computer starves the VM for longer than its clocks expect.
+	const kernel = "console=ttyS0 no_timer_check tsc=reliable systemd.getty_auto=no systemd.ssh_auto=no"
+	return emulate(t, disk, "x86_64", kernel, slices.Concat([]string{
 		"-machine", "q35,memory-backend=memory", "-cpu", "max", "-object", "memory-backend-memfd,id=memory,size=3G,share=on",
-		"-device", "virtio-blk-pci,drive=disk", "-initrd", disk + "/initrd",
-		// A busy computer starves the VM for longer than its time-outs expect.
-		"-append", "root=/dev/vda rw console=ttyS0 quiet mitigations=off no_timer_check tsc=reliable nowatchdog fsck.mode=skip " +
-			"systemd.getty_auto=no systemd.ssh_auto=no systemd.default_device_timeout_sec=600",
 	}, qemu))
 }
 
-// emulate is boot for any processor and board. The board has to attach the drive that is named disk.
-func emulate(t *testing.T, disk, processor string, board []string) *vm {
+// emulate is boot for any processor and board. Debian's kernels need no initrd for an NVMe disk.
+func emulate(t *testing.T, disk, processor, kernel string, board []string) *vm {
 	t.Helper()
 	dir, err := os.MkdirTemp("/var/tmp", "pdk-vm")
 	must(t, err)
@@ -55,6 +53,7 @@ func emulate(t *testing.T, disk, processor string, board []string) *vm {
 	cmd := exec.Command("qemu-system-"+processor, slices.Concat([]string{
 		"-accel", "tcg", "-m", "3G", "-nodefaults", "-display", "none", "-device", "virtio-rng-pci",
 		"-kernel", disk + "/kernel", "-serial", "file:" + dir + "/console", "-drive", "if=none,id=disk,cache=unsafe,file=" + dir + "/overlay",
+		"-device", "nvme,serial=disk,drive=disk", "-append", "root=/dev/nvme0n1 rootwait rw quiet mitigations=off nowatchdog " + kernel,
 		"-nic", fmt.Sprintf("user,model=virtio-net-pci,restrict=on,hostfwd=tcp:127.0.0.1:%d-:22", v.port),
 	}, board)...)
 	cmd.Stderr, cmd.SysProcAttr = os.Stderr, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
