@@ -23,7 +23,8 @@ func TestArm64(t *testing.T) {
 		// Podman mounts its storage.
 		return exec.Command("unshare", "--mount", "--net", "./arm64-disk.sh", path, system, smallImage, store.DefaultBaseImage)
 	})
-	v := emulate(t, disk, "aarch64", "console=ttyAMA0 init=/init panic=1", []string{"-machine", "virt", "-cpu", "cortex-a72", "-no-reboot"})
+	v := emulate(t, disk, "aarch64", "console=ttyAMA0 init=/init panic=1",
+		append([]string{"-machine", "virt", "-cpu", "cortex-a72", "-no-reboot"}, ownClock...))
 	v.put(filepath.Join(rig.Repository(), "build/dist/work/paddock-linux-arm64"), "/usr/bin/paddock")
 	v.run("root", "chmod +x /usr/bin/paddock")
 	j := account{vm: v, name: "root"}.job(t)

@@ -23,7 +23,7 @@ func TestDebian13(t *testing.T) {
 	if len(debs) != 1 {
 		t.Fatal("run `make package-linux` first; it makes one .deb, and there are these:", debs)
 	}
-	v := boot(t, debianDisk(t))
+	v := boot(t, debianDisk(t), ownClock...)
 	v.put(debs[0], "/tmp/paddock.deb")
 	v.run("root", "dpkg --install /tmp/paddock.deb && rm /tmp/paddock.deb")
 

@@ -15,6 +15,9 @@ import (
 
 var hold = flag.Bool("hold", false, "keep a VM running after a failure, until it is powered off")
 
+// ownClock makes a VM's clock count its instructions, so that the time-outs of a Paddock inside hold however slow the emulation is.
+var ownClock = []string{"-icount", "shift=0,sleep=on"}
+
 // vm is a computer under QEMU, with one core. Nothing leaves it, and its SSH server is on the loopback.
 type vm struct {
 	t *testing.T
