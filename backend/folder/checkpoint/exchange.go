@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"maps"
-	"os"
 	"slices"
 
 	"github.com/klauspost/compress/snappy"
@@ -175,12 +174,7 @@ func (f *Folder) Take(from *Folder, hashes []Hash) (int, error) {
 func (f *Folder) TakeAll(from *Folder) error {
 	defer f.packs.noteChange()
 	for _, pack := range slices.Sorted(maps.Keys(from.packs.sizes)) {
-		// A small one may yet be added to.
-		if from.packs.sizes[pack] < packSize || os.Link(from.packs.path(pack), f.packs.path(f.packs.last+1)) != nil {
-			continue
-		}
-		f.packs.last++
-		if err := f.packs.readPack(f.packs.last, false); err != nil {
+		if err := f.linkPack(from, pack); err != nil {
 			return f.explain(err)
 		}
 	}

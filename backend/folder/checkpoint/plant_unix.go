@@ -6,9 +6,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -25,6 +28,74 @@ func (f *Folder) Plant(ctx context.Context, tree Hash) error {
 	if err := f.loadSubtree(&root); err != nil {
 		return err
 	}
+	return f.plant(ctx, root, f.packs, origin{})
+}
+
+// PlantFrom is Plant for a tree in another folder's store, whose objects this one's gets meanwhile.
+func (f *Folder) PlantFrom(ctx context.Context, from *Folder, tree Hash) error {
+	root, objects := node{named: named{Entry: Entry{Kind: Dir, Hash: tree}}}, map[Hash]place{}
+	if err := from.loadSubtree(&root); err != nil {
+		return err
+	}
+	if err := from.needs(&root, objects); err != nil {
+		return err
+	}
+	var scanned origin
+	if from.cache != nil {
+		scanned = origin{from.Path, &from.cache.root}
+	}
+	borrowed := make(chan error)
+	go func() { borrowed <- f.borrow(from, objects) }()
+	err := f.plant(ctx, root, from.packs, scanned)
+	if err = errors.Join(err, <-borrowed); err != nil {
+		f.cache = nil
+	}
+	return err
+}
+
+// origin is a file or a folder on disk, as its last scan saw it. It is zero if there is none.
+type origin struct {
+	path string
+	*node
+}
+
+func (o origin) child(name string) origin {
+	if o.node == nil {
+		return o
+	}
+	at, found := slices.BinarySearchFunc(o.children, name, func(n node, name string) int { return strings.Compare(n.name, name) })
+	if !found {
+		return origin{}
+	}
+	return origin{o.path + "/" + name, &o.children[at]}
+}
+
+// copyTo fills a new file from a large one that still has that content. The kernel does that several times as fast
+// as the packs can be read, and at no cost where files can share blocks.
+func (o origin) copyTo(file *os.File, wanted Entry) (copied bool, err error) {
+	if o.node == nil || o.Entry != wanted || wanted.Size <= pieceSize {
+		return false, nil
+	}
+	opened, err := dir{unix.AT_FDCWD}.open(o.path)
+	if err != nil {
+		return false, nil //nolint:nilerr // the packs have it
+	}
+	source := os.NewFile(opened.Fd(), o.path)
+	defer source.Close()
+	unchanged := func() bool {
+		now, err := opened.stat()
+		return err == nil && now.kind == File && now.stamp == o.stamp && now.holes == 0
+	}
+	if !unchanged() {
+		return false, nil
+	}
+	if _, err := io.CopyN(file, source, wanted.Size); err == nil && unchanged() {
+		return true, nil
+	}
+	return false, file.Truncate(0)
+}
+
+func (f *Folder) plant(ctx context.Context, root node, from *packs, scanned origin) error {
 	if err := os.Mkdir(f.Path, 0o755); err != nil {
 		return err
 	}
@@ -32,10 +103,10 @@ func (f *Folder) Plant(ctx context.Context, tree Hash) error {
 	if err != nil {
 		return err
 	}
-	p := &planter{packs: f.packs, syncer: newSyncer(), helpers: make(chan struct{}, min(runtime.GOMAXPROCS(0), 8))}
+	p := &planter{packs: from, syncer: newSyncer(), helpers: make(chan struct{}, min(runtime.GOMAXPROCS(0), 8))}
 	p.ctx, p.fail = context.WithCancelCause(ctx)
 	defer p.fail(nil)
-	p.fill(top, root.children)
+	p.fill(top, root.children, scanned)
 	p.syncer.add(os.NewFile(uintptr(top.fd), f.Path))
 	if err := p.syncer.wait(); err != nil {
 		p.fail(err)
@@ -87,24 +158,24 @@ type planter struct {
 }
 
 // fill only ever enters folders that it has just made, so no symlink leads it astray.
-func (p *planter) fill(at dir, children []node) {
+func (p *planter) fill(at dir, children []node, from origin) {
 	var helpers sync.WaitGroup
 	defer helpers.Wait()
 	for i := 0; i < len(children) && p.ctx.Err() == nil; i++ {
 		switch n := &children[i]; n.Kind {
 		case File:
-			p.note(n, p.file(at, n))
+			p.note(n, p.file(at, n, from.child(n.name)))
 		case Link:
 			p.note(n, p.link(at, n))
 		default:
 			select {
 			case p.helpers <- struct{}{}:
 				helpers.Go(func() {
-					p.note(n, p.dir(at, n))
+					p.note(n, p.dir(at, n, from.child(n.name)))
 					<-p.helpers
 				})
 			default:
-				p.note(n, p.dir(at, n))
+				p.note(n, p.dir(at, n, from.child(n.name)))
 			}
 		}
 	}
@@ -116,7 +187,7 @@ func (p *planter) note(n *node, err error) {
 	}
 }
 
-func (p *planter) dir(at dir, n *node) error {
+func (p *planter) dir(at dir, n *node, from origin) error {
 	if err := retry(func() error { return unix.Mkdirat(at.fd, n.name, ownerAll) }); err != nil {
 		return err
 	}
@@ -124,7 +195,7 @@ func (p *planter) dir(at dir, n *node) error {
 	if err != nil {
 		return err
 	}
-	p.fill(inner, n.children)
+	p.fill(inner, n.children, from)
 	defer p.syncer.add(os.NewFile(uintptr(inner.fd), n.name))
 	return retry(func() error { return unix.Fchmod(inner.fd, uint32(n.Mode)) })
 }
@@ -135,7 +206,7 @@ func (p *planter) link(at dir, n *node) error {
 	})
 }
 
-func (p *planter) file(at dir, n *node) error {
+func (p *planter) file(at dir, n *node, from origin) error {
 	var made openFile
 	err := retry(func() (err error) {
 		made.fd, err = unix.Openat(at.fd, n.name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, uint32(n.Mode))
@@ -146,7 +217,11 @@ func (p *planter) file(at dir, n *node) error {
 	}
 	file := os.NewFile(made.Fd(), n.name)
 	defer p.syncer.add(file)
-	if err := writeSparse(file, n.Entry, p.packs.load); errors.Is(err, errDamaged) {
+	copied, err := from.copyTo(file, n.Entry)
+	if err == nil && !copied {
+		err = writeSparse(file, n.Entry, p.packs.load)
+	}
+	if errors.Is(err, errDamaged) {
 		return errMalformed("a file that is not of its size")
 	} else if err != nil {
 		return err

@@ -130,6 +130,14 @@ func (c Copy) fill(ctx context.Context) error {
 }
 
 func (c Copy) unpack(ctx context.Context, p payload, original, work *checkpoint.Folder) error {
+	err := work.PlantFrom(ctx, original, p.tree)
+	if err == nil || ctx.Err() != nil || checkpoint.DiskFull(err) {
+		return err
+	}
+	// The slower way takes every kind of file, and says what is wrong with one.
+	if err := removeall.Folder(c.work()); err != nil {
+		return err
+	}
 	changes, err := original.Compare(checkpoint.Hash{}, p.tree)
 	if err != nil {
 		return err
