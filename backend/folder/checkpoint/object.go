@@ -100,7 +100,12 @@ func (p *packs) load(hash Hash) (data []byte, err error) {
 	case !found:
 		return nil, errDamaged
 	case at.joined:
-		data, err = p.join(at)
+		// Its own hash vouches for its parts. Theirs are only needed to tell which one is damaged.
+		data, err = p.join(at, func(part Hash) ([]byte, error) { return p.unpack(p.index[part]) })
+		if err == nil && sha256.Sum256(data) == hash {
+			return data, nil
+		}
+		data, err = p.join(at, p.load)
 	default:
 		data, err = p.unpack(at)
 	}
@@ -123,14 +128,14 @@ func (p *packs) unpack(at place) ([]byte, error) {
 	return data, nil
 }
 
-func (p *packs) join(at place) ([]byte, error) {
+func (p *packs) join(at place, load loader) ([]byte, error) {
 	parts, err := p.parts(at)
 	data := make([]byte, 0, pieceSize)
 	for _, one := range parts {
 		if !p.holdsWhole(one.hash) {
 			return nil, errDamaged
 		}
-		whole, err := p.load(one.hash)
+		whole, err := load(one.hash)
 		if err != nil {
 			return nil, err
 		}
