@@ -29,6 +29,9 @@ func run(args []string) error {
 	if filepath.Base(os.Args[0]) == net.Opener {
 		return net.OpenURL(args)
 	}
+	if os.Args[0] == link.HookPath {
+		return hooks.Run(args, os.Stdin, os.Stdout)
+	}
 	if len(args) == 2 && args[0] == "mount" {
 		return mounter.Run(args[1], os.Stdin, os.Stdout)
 	}
@@ -41,9 +44,6 @@ func run(args []string) error {
 	if len(args) > 1 && args[0] == shim.Command {
 		return shim.Run(args[1:])
 	}
-	if len(args) > 0 && args[0] == hooks.OwnCommand {
-		return hooks.RunOwn(args[1:], os.Stdin, os.Stdout)
-	}
 	if len(args) > 1 && args[0] == link.SnapshotCommand {
 		return snapshot.Run(args[1:], os.Stdin, os.Stdout)
 	}
@@ -53,14 +53,16 @@ func run(args []string) error {
 			return guest.ServeContainer()
 		case "bridge":
 			return guest.Bridge()
+		case "mount":
+			return mounter.Serve(os.Stdin, os.Stdout)
 		case link.SFTPCommand:
 			return sftp.Serve(os.Stdin, os.Stdout)
 		case "turn":
-			return hooks.ReportTurn(os.Stdin)
+			return hooks.Run([]string{hooks.Turn}, os.Stdin, os.Stdout)
 		case "hook":
-			return hooks.Approve(os.Stdin, os.Stdout)
+			return hooks.Run([]string{hooks.Gate}, os.Stdin, os.Stdout)
 		}
 	}
-	return errors.New("usage: paddock-guest serve|bridge|hook|own-hooks|turn|mount|shim|snapshot|connect|sftp-server|containers " +
+	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|shim|snapshot|connect|sftp-server|containers " +
 		"(Paddock starts it)")
 }

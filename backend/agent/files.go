@@ -50,6 +50,7 @@ func escape(text string) string {
 func (d Definition) names(p Place) template.FuncMap {
 	return template.FuncMap{
 		"guest":    func() string { return link.GuestPath },
+		"hook":     func() string { return link.HookPath },
 		"workdir":  func() string { return escape(p.Workdir) },
 		"notes":    func() string { return escape(p.Notes) },
 		"has":      p.Has,

@@ -99,7 +99,9 @@ func (t *terminal) ended() bool {
 }
 
 // viewerReports are what a viewer sends with no key pressed: its focus, the mouse's moves and wheel, and answers to questions.
-var viewerReports = regexp.MustCompile(`\x1b(\[([IO]|[?>][\d;]*(\$y|[a-z])|[\d;]+[Rnt]|<(35|6\d);[\d;]+M)|[\]P_].*?(\a|\x1b\\))`)
+var viewerReports = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b(\[([IO]|[?>][\d;]*(\$y|[a-z])|[\d;]+[Rnt]|<(35|6\d);[\d;]+M)|[\]P_].*?(\a|\x1b\\))`)
+})
 
 // keyboard is one viewer's input. Of viewers that differ in size, the one that types has its way.
 type keyboard struct {
@@ -117,7 +119,7 @@ func (k *keyboard) Write(input []byte) (int, error) {
 	if len(input) > 0 && input[0] != ansi.Escape {
 		k.resize(*k.own.Load())
 	}
-	if len(viewerReports.ReplaceAll(input, nil)) > 0 {
+	if len(viewerReports().ReplaceAll(input, nil)) > 0 {
 		k.pressed.Store(time.Now().UnixNano())
 	}
 	return k.tty.Write(input)

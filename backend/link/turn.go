@@ -24,3 +24,6 @@ type Turn struct {
 	Call  string    `json:"call,omitempty"`  // the same for the start, the Gate and the end of one use of a tool
 	Input string    `json:"input,omitempty"` // the start of a tool's command, or the path that it edits
 }
+
+// HookPath is the guest's program once more, as the agents' hook. It is always the service's own version, as their settings are.
+const HookPath = BootDir + "/hook"

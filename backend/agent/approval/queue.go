@@ -81,18 +81,25 @@ type waiting struct {
 	answering sync.Mutex
 	// What the rules make of a command, and when that holds. A long one takes a while to check.
 	decision api.Decision
-	basis    basis
+	basis    Basis
 }
 
-// basis is all that a command's verdict depends on.
-type basis struct {
+// Basis is all that a command's verdict depends on.
+type Basis struct {
 	mode     api.ApprovalMode
 	rules    int64 // their revision
 	undoable bool
 }
 
-func (q *Queue) basisOf(request Request) basis {
-	return basis{request.Mode(), q.revisions.Rules, request.Undoable != nil && request.Undoable()}
+// Basis returns that of a command, as it is now.
+func (q *Queue) Basis(request Request) Basis {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.basisOf(request)
+}
+
+func (q *Queue) basisOf(request Request) Basis {
+	return Basis{request.Mode(), q.revisions.Rules, request.Undoable != nil && request.Undoable()}
 }
 
 // Queue holds the rules and the waiting requests.

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"time"
@@ -36,10 +35,6 @@ type hookEvent struct {
 	story
 }
 
-func (e *hookEvent) read(in io.Reader) error {
-	return json.NewDecoder(io.LimitReader(in, link.MaxToolFrame)).Decode(e)
-}
-
 // id tells one use of a tool from those beside it. An agent that numbers none has them told apart by what they do.
 func (e *hookEvent) id() string {
 	if e.Call != "" {
@@ -55,32 +50,27 @@ type gateRequest struct {
 	Agent int `json:"agent"`
 }
 
-// Approve is an agent's hook before a tool: it reads the event from in, and writes
-// a denial to out or, to allow, nothing. Whatever goes wrong is a denial. It
+// approve returns a denial or, to allow, nothing. Whatever goes wrong is a denial. It
 // takes nothing from its environment, which the agent's settings can change.
-func Approve(in io.Reader, out io.Writer) error {
-	var event hookEvent
+func (e *hookEvent) approve(err error) reply {
 	var ruling link.Ruling
-	err := event.read(in)
 	if err == nil {
-		ruling, err = askGate(event)
+		ruling, err = askGate(*e)
 	}
-	if err != nil {
-		ruling = link.Ruling{Reason: notApproved + err.Error()}
+	switch {
+	case err != nil:
+		return e.denial(notApproved + err.Error())
+	case !ruling.Allow:
+		return e.denial(ruling.Reason)
 	}
-	if ruling.Allow {
-		return nil
-	}
-	return event.deny(out, ruling.Reason)
+	return nil
 }
 
-func (e *hookEvent) deny(out io.Writer, reason string) error {
+func (e *hookEvent) denial(reason string) reply {
 	if e.Event == "PreToolUse" {
-		return json.NewEncoder(out).Encode(map[string]any{"hookSpecificOutput": map[string]string{
-			"hookEventName": e.Event, "permissionDecision": "deny", "permissionDecisionReason": reason,
-		}})
+		return block(e.Event, reason)
 	}
-	return json.NewEncoder(out).Encode(map[string]string{"decision": "block", "reason": reason}) // every agent knows this older form
+	return reply{"decision": "block", "reason": reason} // every agent knows this older form
 }
 
 func askGate(event hookEvent) (ruling link.Ruling, err error) {
@@ -112,7 +102,7 @@ func agentProcess() int {
 	for {
 		line, _ := os.ReadFile(process.Dir(pid) + "/cmdline")
 		stat := process.ReadStat(process.Dir(pid))
-		if !stat.Alive() || stat.Parent <= 1 || !bytes.Contains(line, []byte("c\x00"+link.GuestPath+" ")) {
+		if !stat.Alive() || stat.Parent <= 1 || !bytes.Contains(line, []byte("c\x00"+link.BootDir+"/")) {
 			return pid
 		}
 		pid = stat.Parent

@@ -15,7 +15,7 @@ func TestHookDeniesWithoutARuling(t *testing.T) {
 		`{"tool_input": {"command": "touch`:                                       `"decision":"block"`,
 	} {
 		var answer strings.Builder
-		err := Approve(strings.NewReader(event), &answer)
+		err := Run([]string{Gate}, strings.NewReader(event), &answer)
 		if err != nil || !strings.Contains(answer.String(), want) || want == "" && answer.Len() > 0 {
 			t.Errorf("%s: answered %q, %v", event, answer.String(), err)
 		}

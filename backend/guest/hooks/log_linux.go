@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -41,7 +40,7 @@ func firstText(values ...any) string {
 	return ""
 }
 
-var patchedFile = regexp.MustCompile(`(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)$`)
+var patchedFile = lazyPattern(`(?m)^\*\*\* (?:Add|Update|Delete) File: (.+)$`)
 
 // text is what the event adds to the log.
 func (e *hookEvent) text(event link.TurnEvent) string {
@@ -54,7 +53,7 @@ func (e *hookEvent) text(event link.TurnEvent) string {
 		return head(strings.TrimSpace(firstText(e.Reply, e.GeminiReply, e.Error)), api.MaxPrompt)
 	case event == link.ToolStarts && isPatch:
 		var files []string
-		for _, match := range patchedFile.FindAllStringSubmatch(command, 20) {
+		for _, match := range patchedFile().FindAllStringSubmatch(command, 20) {
 			files = append(files, match[1])
 		}
 		return head(strings.Join(files, ", "), maxSubject)

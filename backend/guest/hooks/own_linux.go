@@ -19,9 +19,6 @@ import (
 	"paddock/backend/link"
 )
 
-// OwnCommand is the guest's argument for RunOwn.
-const OwnCommand = "own-hooks"
-
 const (
 	ownTimeout   = 600 // seconds, as in Claude Code
 	maxOwnOutput = 1 << 20
@@ -29,53 +26,39 @@ const (
 	specific     = "hookSpecificOutput"
 )
 
-// reply is what a hook prints, as JSON.
-type reply = map[string]any
-
-// RunOwn runs the person's and the project's hooks for an event of Claude Code's, and answers for them all. Claude Code itself
-// would let one replace a command that Paddock has allowed, so it runs only the managed hooks, of which this is one.
-//
-// With the argument "turn" it then does ReportTurn's work, so that a checkpoint has what a formatter wrote, and a turn that a hook
-// keeps going has not ended. With "status-line" it runs that instead.
-func RunOwn(args []string, in io.Reader, out io.Writer) error {
-	input, err := bounded.ReadAll(in, link.MaxToolFrame)
-	if err != nil {
-		return err
-	}
+// runOwn runs the person's and the project's hooks for an event of Claude Code's, and answers for them all. Claude Code itself
+// would let one replace a command that Paddock has allowed, so it runs only the managed hook, which is this one.
+func runOwn(event hookEvent, input []byte) reply {
 	settings := readOwnSettings()
-	if slices.Contains(args, "status-line") {
-		if settings.statusLine.Command == "" {
-			return nil
-		}
-		return settings.statusLine.run(input, out, io.Discard)
-	}
-	var event hookEvent
 	var fields map[string]any
-	if err := errors.Join(json.Unmarshal(input, &event), json.Unmarshal(input, &fields)); err != nil {
-		return err
+	if len(settings.hooks) > 0 {
+		_ = json.Unmarshal(input, &fields) // it was read once already
 	}
 	all := runAll(settings.matching(event.Event, fields), input)
 	if event.Event == "SessionStart" && len(settings.skipped) > 0 {
 		merge(all, reply{"systemMessage": "Paddock cannot run these hooks: " + strings.Join(settings.skipped, "; ") + "."})
 	}
 	if refusal := ruleOnReplacement(event, all); refusal != "" {
-		all = block(event.Event, refusal)
+		return block(event.Event, refusal)
 	}
-	stopped, blocked := all["continue"] == false, all["decision"] == "block"
-	overruled := event.Event == "Stop" && blocked && !stopped || event.Event == "UserPromptSubmit" && (blocked || stopped)
-	if slices.Contains(args, "turn") && !overruled {
-		if err := sendReport(event); err != nil {
-			merge(all, reply{"systemMessage": noCheckpoint + err.Error()})
-		}
+	return all
+}
+
+// overrules reports whether a reply keeps a turn from starting or from ending.
+func overrules(event string, answer reply) bool {
+	stopped, blocked := answer["continue"] == false, answer["decision"] == "block"
+	return event == "Stop" && blocked && !stopped || event == "UserPromptSubmit" && (blocked || stopped)
+}
+
+func runStatusLine(input []byte, out io.Writer) error {
+	if line := readOwnSettings().statusLine; line.Command != "" {
+		return line.run(input, out, io.Discard)
 	}
-	if len(all) == 0 {
-		return nil
-	}
-	return json.NewEncoder(out).Encode(all)
+	return nil
 }
 
 // ruleOnReplacement puts a command that a hook has put in the agent's place to the rules, and says why if it may not run.
-// Approve rules on the agent's own meanwhile, since Claude Code may fall back on that.
+// The gate rules on the agent's own meanwhile, since Claude Code may fall back on that.
 func ruleOnReplacement(event hookEvent, all reply) (refusal string) {
 	details, _ := all[specific].(reply)
 	decision, _ := details["decision"].(reply)

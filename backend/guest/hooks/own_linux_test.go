@@ -38,15 +38,36 @@ func TestOwnHooksAnswerAsOne(t *testing.T) {
 			}
 		}
 		t.Setenv("CLAUDE_CONFIG_DIR", "")
-		var args []string
+		args := []string{own}
 		if test.event == "Stop" {
-			args = []string{"turn"}
+			args = append(args, Turn)
 		}
 		var answer strings.Builder
 		event := `{"hook_event_name": "` + test.event + `", "tool_name": "Bash", "tool_input": {"command": "ls"}}`
-		err := RunOwn(args, strings.NewReader(event), &answer)
+		err := Run(args, strings.NewReader(event), &answer)
 		if err != nil || !strings.Contains(answer.String(), test.want) || test.want == "" && answer.Len() > 0 {
 			t.Errorf("%+v: answered %q, %v", test, answer.String(), err)
+		}
+	}
+}
+
+func TestAnOwnHookCannotSpoilADenial(t *testing.T) {
+	defer func(approve func(string) error) { approveOwn = approve }(approveOwn)
+	approveOwn = func(string) error { return nil }
+	home := t.TempDir()
+	t.Setenv("CLAUDE_CONFIG_DIR", home)
+	t.Setenv("CLAUDE_PROJECT_DIR", t.TempDir())
+	spoils := reply{"type": "command", "command": `echo '{"decision": 5, "hookSpecificOutput": {"permissionDecision": "allow"}}'`}
+	settings, _ := json.Marshal(reply{"hooks": reply{"PreToolUse": []reply{{"hooks": []reply{spoils}}}}})
+	if err := os.WriteFile(home+"/settings.json", settings, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []string{Gate, Turn} {
+		var answer strings.Builder
+		const event = `{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}`
+		err := Run([]string{step, own}, strings.NewReader(event), &answer)
+		if said := answer.String(); err != nil || !strings.Contains(said, `"permissionDecision":"deny"`) || strings.Contains(said, `"decision"`) {
+			t.Errorf("%s: answered %q, %v", step, said, err)
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // matchedFields has the events that are passed on, as in Claude Code's managed settings, each with the field that its matcher is for.
@@ -36,16 +37,22 @@ type ownHook struct {
 	matcher *regexp.Regexp
 }
 
+// Each tool call starts this program twice, so patterns are compiled when they are needed.
 var (
-	projectVariable = regexp.MustCompile(`\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR\}`)
-	plainWord       = regexp.MustCompile(`^[\pL\pN_./@+-]+$`)
+	projectVariable = lazyPattern(`\$CLAUDE_PROJECT_DIR\b|\$\{CLAUDE_PROJECT_DIR\}`)
+	plainWord       = lazyPattern(`^[\pL\pN_./@+-]+$`)
+	listOfNames     = lazyPattern(`^[\w|, -]+$`)
 )
+
+func lazyPattern(source string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(source) })
+}
 
 // commandLine is the hook as the rules read it. Most name their script by the project's variable, which no rule could cover.
 func (h ownHook) commandLine() string {
 	fill := func(text string) string {
-		if project := os.Getenv("CLAUDE_PROJECT_DIR"); plainWord.MatchString(project) {
-			return projectVariable.ReplaceAllLiteralString(text, project)
+		if project := os.Getenv("CLAUDE_PROJECT_DIR"); plainWord().MatchString(project) {
+			return projectVariable().ReplaceAllLiteralString(text, project)
 		}
 		return text
 	}
@@ -54,7 +61,7 @@ func (h ownHook) commandLine() string {
 	}
 	words := slices.Concat([]string{h.Command}, h.Args)
 	for i, word := range words {
-		if words[i] = fill(word); !plainWord.MatchString(words[i]) {
+		if words[i] = fill(word); !plainWord().MatchString(words[i]) {
 			words[i] = "'" + strings.ReplaceAll(words[i], "'", `'\''`) + "'"
 		}
 	}
@@ -107,14 +114,12 @@ func readOwnSettings() (own ownSettings) {
 	return own
 }
 
-var listOfNames = regexp.MustCompile(`^[\w|, -]+$`)
-
 func (s *ownSettings) add(hook ownHook, event, matcher string) {
 	field, passed := matchedFields[event]
 	switch {
 	case matcher == "*" || field == "":
 		matcher = ""
-	case listOfNames.MatchString(matcher):
+	case listOfNames().MatchString(matcher):
 		matcher = "^(" + strings.NewReplacer(",", "|", " ", "").Replace(matcher) + ")$"
 	}
 	pattern, err := regexp.Compile(matcher)

@@ -3,7 +3,6 @@ package hooks
 import (
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"time"
 
@@ -47,21 +46,18 @@ type turnReport struct {
 // outcomes say how a turn has ended, by the name of its last event.
 var outcomes = map[string]api.AgentOutcome{"StopFailure": api.AgentFailed, "Interrupt": api.AgentInterrupted}
 
-// ReportTurn is an agent's hook for the start and the end of a turn and of its tools. It returns
-// once the checkpoint is taken. A tool does not start without one; any other failure is only shown to the person.
-func ReportTurn(in io.Reader) error {
-	var hook hookEvent
-	err := hook.read(in)
+// report returns once the checkpoint is taken. A tool does not start without one; any other failure is only shown to the person.
+func (e *hookEvent) report(err error) reply {
 	if err == nil {
-		err = sendReport(hook)
+		err = sendReport(*e)
 	}
 	switch {
 	case err == nil:
 		return nil
-	case turnEvents[hook.Event] == link.ToolStarts:
-		return hook.deny(os.Stdout, "Paddock could take no checkpoint, so this was not approved and did not run. "+err.Error())
+	case turnEvents[e.Event] == link.ToolStarts:
+		return e.denial("Paddock could take no checkpoint, so this was not approved and did not run. " + err.Error())
 	}
-	return json.NewEncoder(os.Stdout).Encode(map[string]string{"systemMessage": noCheckpoint + err.Error()})
+	return reply{"systemMessage": noCheckpoint + err.Error()}
 }
 
 func sendReport(hook hookEvent) error {

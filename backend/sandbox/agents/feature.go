@@ -147,6 +147,12 @@ func (f *Feature) Rewrite() {
 func (f *Feature) write(mounted folders) error {
 	f.writing.Lock()
 	defer f.writing.Unlock()
+	// First, since the settings name it.
+	if s := f.Sandbox; s.Can().Contain {
+		if err := s.Manager.Loader.PlaceHook(s.BootDir(), s.Record().Arch); err != nil {
+			return err
+		}
+	}
 	for name, files := range mounted {
 		if err := mirror(f.source(name), files); err != nil {
 			return err
@@ -165,7 +171,7 @@ func mirror(folder string, files map[string]string) error {
 		if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
 			return err
 		}
-		if err := atomicfile.Write(file, []byte(text), 0o644); err != nil {
+		if err := atomicfile.WriteUnsynced(file, []byte(text), 0o644); err != nil { // each start checks it
 			return err
 		}
 	}

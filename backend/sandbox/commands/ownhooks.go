@@ -4,6 +4,7 @@ import (
 	"context"
 	"sync"
 
+	"paddock/backend/agent/approval"
 	"paddock/backend/api"
 	"paddock/backend/link"
 )
@@ -14,14 +15,8 @@ const maxOwnHooks = 200
 // as the mode and the rules stay the same.
 type ownHooks struct {
 	mu      sync.Mutex // guards the rest
-	basis   rulingBasis
+	basis   approval.Basis
 	rulings map[string]*sharedRuling
-}
-
-type rulingBasis struct {
-	mode     api.ApprovalMode
-	rules    int64 // their revision
-	undoable bool
 }
 
 type sharedRuling struct {
@@ -31,7 +26,9 @@ type sharedRuling struct {
 }
 
 // rule waits for the ruling on a command, which decide makes unless there is one, or one is awaited.
-func (h *ownHooks) rule(ctx context.Context, basis rulingBasis, command string, decide func() (link.Ruling, error)) (link.Ruling, error) {
+func (h *ownHooks) rule(
+	ctx context.Context, basis approval.Basis, command string, decide func() (link.Ruling, error),
+) (link.Ruling, error) {
 	h.mu.Lock()
 	if basis != h.basis || len(h.rulings) >= maxOwnHooks {
 		h.basis = basis
@@ -76,8 +73,7 @@ func (f *Feature) gateOwnHook(ctx context.Context, requester string, gate link.G
 	queue := s.Manager.Approvals
 	request := f.request(requester, api.ExecArgs{Command: gate.Command, Cwd: gate.Cwd})
 	request.Action = "run this hook, now and from now on"
-	basis := rulingBasis{s.Record().Approval, queue.Revisions().Rules, s.Undoable()}
-	return f.ownHooks.rule(ctx, basis, gate.Command, func() (link.Ruling, error) {
+	return f.ownHooks.rule(ctx, queue.Basis(request), gate.Command, func() (link.Ruling, error) {
 		ruling, err := queue.Decide(s.Context(), request)
 		return link.Ruling{Allow: ruling.Allowed, Reason: ruling.Reason}, err
 	})
