@@ -32,6 +32,8 @@ type Client struct {
 	Program string
 	// Release is Program's. Without it the program is asked.
 	Release home.Release
+	// Calling, if set, is told of each call but the streams, and done of its end.
+	Calling func(method, path string) (done func())
 
 	passive  *atomic.Bool // the person has quit; shared with the clients made by As
 	upgraded *sync.Once   // shared too
@@ -52,6 +54,7 @@ func (c *Client) Home() home.Home { return c.home }
 
 // do makes one call. Every failure but a cancellation is an *api.Error.
 func (c *Client) do(ctx context.Context, method, path string, body, result any) error {
+	defer c.tell(method, path)()
 	var content io.Reader
 	if body != nil {
 		encoded, err := json.Marshal(body)
@@ -89,6 +92,13 @@ func (c *Client) do(ctx context.Context, method, path string, body, result any) 
 		return nil
 	}
 	return json.Unmarshal(answer, result)
+}
+
+func (c *Client) tell(method, path string) (done func()) {
+	if c.Calling == nil {
+		return func() {}
+	}
+	return c.Calling(method, path)
 }
 
 func transportError(ctx context.Context, err error) error {

@@ -50,6 +50,7 @@ func (c *Client) DownloadZip(ctx context.Context, name, path string, to io.Write
 
 // transfer is a call whose bodies are streamed. A writer's own error is returned as it is.
 func (c *Client) transfer(ctx context.Context, method, path string, content io.Reader, size int64, to io.Writer) error {
+	defer c.tell(method, path)()
 	request, err := http.NewRequestWithContext(ctx, method, base+path, content)
 	if err != nil {
 		return err

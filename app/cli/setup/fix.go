@@ -10,6 +10,7 @@ import (
 	"paddock/app/cli/internal/output"
 	"paddock/app/cli/internal/progress"
 	"paddock/app/cli/internal/session"
+	"paddock/app/cli/internal/terminal"
 	"paddock/backend/api"
 	"paddock/backend/remote/ssh"
 )
@@ -95,7 +96,7 @@ var errByHand = api.Errorf(api.CodeForbidden, "That takes root, and there is no 
 // runHere runs a remedy in this terminal, where sudo can ask for a password. Ctrl-C reaches it by itself.
 func runHere(ctx context.Context, c *session.Session, remedy api.Remedy) error {
 	cmd := exec.Command("/bin/sh", "-ec", remedy.Command)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Dir = c.In.Stdin, c.Out.Stderr, c.Out.Stderr, "/"
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.Dir = c.In.Stdin, terminal.Bare(c.Out.Stderr), terminal.Bare(c.Out.Stderr), "/"
 	if err := cmd.Run(); err != nil {
 		return errors.Join(ctx.Err(), api.Errorf(api.CodeUnavailable, "The fix failed: %v.", err).
 			Then("Its output says why. Fix that, and try again."))
@@ -123,7 +124,7 @@ func runThere(c *session.Session, address string, remedy api.Remedy) error {
 	if err != nil {
 		return err
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.In.Stdin, c.Out.Stderr, c.Out.Stderr
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.In.Stdin, terminal.Bare(c.Out.Stderr), terminal.Bare(c.Out.Stderr)
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		return api.Errorf(api.CodeNotFound, "Paddock cannot run ssh: %v.", err).Then("Log in to the server, and run the command there.")
 	}

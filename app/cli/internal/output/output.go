@@ -8,6 +8,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"paddock/app/cli/internal/status"
 	"paddock/backend/api"
 	"paddock/backend/text/visible"
 )
@@ -15,6 +16,8 @@ import (
 // Printer is where a command writes.
 type Printer struct {
 	Stdout, Stderr io.Writer
+	// Status shows what the command waits for. It is nil without a terminal.
+	Status *status.Line
 	// JSON is the value of --json.
 	JSON bool
 	// Remote is added to each command that a message suggests. It is empty for this computer.

@@ -12,6 +12,7 @@ import (
 // FollowJob shows a job until it ends. Ctrl-C cancels it.
 func FollowJob(ctx context.Context, c *session.Session, job api.Job) error {
 	shown := display{out: c.Out}
+	defer c.Out.Status.Wait("Working")()
 	err := c.Watch(ctx, func(state api.State) bool {
 		if state.Remedy != nil {
 			state.Jobs = append(state.Jobs, *state.Remedy)

@@ -33,6 +33,7 @@ func NewReader(stdin io.Reader, out *output.Printer) *Reader {
 // Line asks for one line.
 func (r *Reader) Line(ctx context.Context, question string) (string, error) {
 	fmt.Fprint(r.out.Stderr, question+" ")
+	defer r.out.Status.EndLine()
 	line, err := await(ctx, func() ([]byte, error) { return r.lines.ReadBytes('\n') })
 	return strings.TrimSpace(string(line)), err
 }

@@ -38,7 +38,9 @@ type Session struct {
 // New returns a session whose flags are not parsed yet. It connects on first use.
 func New(service *client.Client, args []string, stdin io.Reader, stdout, stderr io.Writer) *Session {
 	out := &output.Printer{Stdout: stdout, Stderr: stderr, Remote: remoteAmong(args)}
-	return &Session{Client: service, In: prompt.NewReader(stdin, out), Out: out, Args: args, everywhere: service}
+	c := &Session{Client: service, In: prompt.NewReader(stdin, out), Out: out, Args: args, everywhere: service}
+	c.showWaits()
+	return c
 }
 
 // Endpoint is the engine that this command line and this shell name. The service may have been started from another.

@@ -2,6 +2,7 @@
 package terminal
 
 import (
+	"io"
 	"os"
 
 	"golang.org/x/term"
@@ -36,8 +37,19 @@ func Raw() (restore func()) {
 
 // Is reports whether a reader or a writer is a terminal.
 func Is(stream any) bool {
+	if writer, writes := stream.(io.Writer); writes {
+		stream = Bare(writer)
+	}
 	file, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// Bare returns the stream beneath a writer that wraps one, such as another program needs.
+func Bare(writer io.Writer) io.Writer {
+	if wrapper, wraps := writer.(interface{ Unwrap() io.Writer }); wraps {
+		return wrapper.Unwrap()
+	}
+	return writer
 }
 
 // TakesColour reports whether a writer is a terminal whose user has not set NO_COLOR.
