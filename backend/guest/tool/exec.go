@@ -100,6 +100,11 @@ func (ws Workspace) startShell(args api.ExecArgs) (tree *process.Tree, stdout, s
 	}
 	spec := ws.shellSpec(args)
 	spec.Stdout, spec.Stderr = stdout.File(), stderr.File()
+	if direct, plain := withoutBash(spec, args); plain {
+		if tree, err = ws.Runner.Start(direct); err == nil { // else bash says why, or runs it as a script
+			return tree, stdout, stderr, nil
+		}
+	}
 	if tree, err = ws.Runner.Start(spec); err != nil {
 		stdout.Close()
 		stderr.Close()

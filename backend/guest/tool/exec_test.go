@@ -76,6 +76,36 @@ func TestCaptureIgnoresHowOutputIsSplit(t *testing.T) {
 	})
 }
 
+func TestAPlainCommandDoesWhatItDoesInBash(t *testing.T) {
+	workspace := newWorkspace(t)
+	check(os.WriteFile(workspace.Workdir+"/bare", []byte("echo $((6*7))\n"), 0o755))
+	check(os.WriteFile(workspace.Workdir+"/text", nil, 0o644))
+	run := func(command string) (int, []string) {
+		result := must(workspace.Exec(t.Context(), api.ExecArgs{Command: command}, nil))
+		lines := strings.Split(result.Stdout+"\n"+result.Stderr, "\n")
+		lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "PADDOCK_TREE=") })
+		return result.ExitCode, slices.Sorted(slices.Values(lines))
+	}
+	for command, want := range map[string]bool{
+		"true": true, "false": true, "env": true, " ls  -a --color=never ./ ": true, "ls missing": true, "./bare": true,
+		"./text": false, "missing": false, "true --help": false, "echo --version": false, "A=1 env": false, "ls t*": false, "ls\nls": false,
+	} {
+		args := api.ExecArgs{Command: command}
+		if _, plain := withoutBash(workspace.shellSpec(args), args); plain != want {
+			t.Errorf("%q is plain: %v", command, plain)
+		}
+		code, lines := run(command)
+		if bashCode, bashLines := run(command + " # for bash"); code != bashCode || !slices.Equal(lines, bashLines) {
+			t.Errorf("%q: %d %q, but bash gives %d %q", command, code, lines, bashCode, bashLines)
+		}
+	}
+	for word := range strings.FieldsSeq(string(must(exec.Command("bash", "-c", "compgen -b -k").Output()))) {
+		if !strings.ContainsFunc(word, isSyntax) && !strings.Contains(bashWords+"true false ", " "+word+" ") {
+			t.Errorf("bash has a word %s", word)
+		}
+	}
+}
+
 func BenchmarkExec(b *testing.B) {
 	b.Run("tool", func(b *testing.B) {
 		workspace := newWorkspace(b)

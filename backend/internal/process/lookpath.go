@@ -16,6 +16,9 @@ const defaultPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bi
 
 var errNoProgram = errors.New("no such program")
 
+// Program is the file that Start would run.
+func (spec Spec) Program() (string, error) { return lookPath(spec) }
+
 // lookPath finds the program as the child would. exec.LookPath cannot serve:
 // it reads our own PATH and working directory.
 func lookPath(spec Spec) (string, error) {
