@@ -26,6 +26,9 @@ import (
 // Ctrl-], plain and as the two keyboard protocols that agents switch on report it.
 var detachKeys = [][]byte{{0x1d}, []byte("\x1b[93;5u"), []byte("\x1b[27;5;93~")}
 
+// agentIsSilent is shown until it first prints, which takes some agents seconds.
+const agentIsSilent = "Waiting for the agent"
+
 const reattachPatience = 30 * time.Second
 
 func attachCommand(c *session.Session) *cobra.Command {
@@ -67,6 +70,7 @@ func attach(ctx context.Context, c *session.Session, name string, first api.Atta
 			_ = process.Resize(terminal.Size())
 		}
 	})()
+	defer c.Out.Status.Yield(agentIsSilent)()
 	screen := card.Over(ctx, c, name)
 	defer progress.AnnouncePause(ctx, c, name)()
 	// Until there is a process, what is typed waits in the terminal.

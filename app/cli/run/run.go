@@ -94,6 +94,7 @@ func runOnce(ctx context.Context, c *session.Session, name string, args []string
 		return exit.NeverRan(err)
 	}
 	defer progress.AnnouncePause(ctx, c, name)()
+	defer c.Out.Status.Yield(agentIsSilent)()
 	screen := card.Over(ctx, c, name)
 	defer screen.Close()
 	return exit.PassOn(terminal.Join(process, true, screen, screen, screen))

@@ -5,6 +5,7 @@ package launch
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -149,6 +150,17 @@ func Connect(
 ) (*link.Session, link.Caps, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
+	session, caps, err := greet(ctx, runner, name, hello, handle)
+	// A service that was killed in the middle of this start has used up the streams that the guest began with.
+	if errors.Is(err, link.ErrBroken) {
+		return greet(ctx, runner, name, hello, handle)
+	}
+	return session, caps, err
+}
+
+func greet(
+	ctx context.Context, runner engine.Runner, name string, hello link.Hello, handle link.Handler,
+) (*link.Session, link.Caps, error) {
 	conn, err := runner.Dial(ctx, name)
 	if err != nil {
 		return nil, link.Caps{}, err
