@@ -54,12 +54,13 @@ func (b *bench) tasks() error {
 	times, err := medians(7, task("further", true), remove("further"),
 		b.program("sh", "-ec", `git -C "$0" worktree add -q --detach "$1"; cd "$1"; `+install, folder, worktree),
 		b.program("git", "-C", folder, "worktree", "remove", "--force", worktree))
-	if err == nil {
-		fmt.Fprintln(os.Stderr, "The tasks' dependencies are", strings.TrimSpace(files), "files.")
-		b.within("the first task, downloaded and set up", first[0], "git worktree add, npm ci", times[2], 0)
-		b.within("a further task, set up", times[0], "git worktree add, npm ci", times[2], 0.25)
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Fprintln(os.Stderr, "The tasks' dependencies are", strings.TrimSpace(files), "files.")
+	b.within("the first task, downloaded and set up", first[0], "git worktree add, npm ci", times[2], 0)
+	b.within("a further task, set up", times[0], "git worktree add, npm ci", times[2], 0.25)
+	return b.work(folder)
 }
 
 func (b *bench) awaitSetup(name string) (setup api.ProjectSetup, err error) {
