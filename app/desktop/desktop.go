@@ -19,6 +19,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/linux"
 	"github.com/wailsapp/wails/v2/pkg/options/mac"
 
+	_ "paddock/app/desktop/logout" // mends Wails on macOS
 	"paddock/app/desktop/place"
 	"paddock/assets/icons"
 	"paddock/backend/client"
@@ -95,6 +96,7 @@ func (b *Bridge) accompany() {
 		slog.Warn("there is no tray icon", "error", err)
 	}
 	notifier := newNotifier(b.frame, b.service.As("notification"), &b.inFront)
+	b.frame.atEnd.Store(new(notifier.withdrawAll))
 	b.service.Follow(running, notifier.show, func(err error) { slog.Warn("the service is away", "error", err) })
 	b.frame.end()
 }

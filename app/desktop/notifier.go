@@ -5,7 +5,9 @@ import (
 	"errors"
 	"log/slog"
 	goruntime "runtime"
+	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -24,12 +26,12 @@ type notifier struct {
 	ctx     context.Context
 	raise   func()
 	service *client.Client
-	shown   map[string]bool // nil where the desktop has no notifications
-	pauses  map[string]bool
-
 	inFront *atomic.Bool
 	began   time.Time
-	needs   map[string]turnNews // what each sandbox's agent last needed the person for
+
+	mu    sync.Mutex          // guards the rest
+	board *notice.Board       // nil where the desktop has no notifications, and after the window's end
+	needs map[string]turnNews // what each sandbox's agent last needed the person for
 }
 
 func newNotifier(w *window, service *client.Client, inFront *atomic.Bool) *notifier {
@@ -46,7 +48,7 @@ func newNotifier(w *window, service *client.Client, inFront *atomic.Bool) *notif
 		slog.Warn("there are no notifications", "error", err)
 		return n
 	}
-	n.shown = map[string]bool{}
+	n.board = notice.NewBoard(goruntime.GOOS, centre(ctx))
 	runtime.OnNotificationResponse(ctx, n.respond)
 	return n
 }
@@ -59,42 +61,69 @@ func buttons(approval api.Approval) runtime.NotificationCategory {
 	}}
 }
 
+// show withdraws what is over before it sends what is new, since on Windows withdrawing takes all.
 func (n *notifier) show(state api.State) {
-	if n.shown == nil {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.board == nil {
 		return
 	}
-	n.showPauses(state.Sandboxes)
-	n.showTurns(state)
-	current := map[string]bool{}
-	for _, approval := range state.Approvals[:min(len(state.Approvals), maxShown)] {
-		if current[notificationID(approval)] = true; !n.shown[notificationID(approval)] {
-			n.send(approval, state.Sandboxes)
-		}
+	waiting := state.Approvals[:min(len(state.Approvals), maxShown)]
+	turns, wanted := n.turns(state)
+	news := slices.Concat(pauses(state.Sandboxes), turns)
+	for _, notification := range news {
+		wanted[notification.ID] = true
 	}
-	for id := range n.shown {
-		if !current[id] {
-			_ = runtime.RemoveNotification(n.ctx, id) // it may have expired
-		}
+	for _, approval := range waiting {
+		wanted[notificationID(approval)] = true
 	}
-	n.shown = current
+	n.board.Keep(func(id string) bool { return wanted[id] })
+	for _, notification := range news {
+		n.post(notification, false)
+	}
+	for _, approval := range waiting {
+		n.post(request(approval, state.Sandboxes), true)
+	}
+}
+
+// withdrawAll is for the window's end, after which no button would work and nothing would be withdrawn.
+func (n *notifier) withdrawAll() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.board != nil {
+		n.board.Keep(func(string) bool { return false })
+		n.board = nil
+	}
+}
+
+// post sends a notification, unless it is up.
+func (n *notifier) post(notification runtime.NotificationOptions, isRequest bool) {
+	if n.board.Has(notification.ID) {
+		return
+	}
+	n.board.Add(notification.ID, isRequest)
+	send := runtime.SendNotification
+	if notification.CategoryID != "" {
+		send = runtime.SendNotificationWithActions
+	}
+	if err := send(n.ctx, notification); err != nil {
+		slog.Warn("a notification was not shown", "error", err)
+	}
 }
 
 // notificationID has the location, since a remote chooses its own ids.
 func notificationID(approval api.Approval) string { return approval.Location + "/" + approval.ID }
 
-func (n *notifier) send(approval api.Approval, sandboxes []api.Sandbox) {
+func request(approval api.Approval, sandboxes []api.Sandbox) runtime.NotificationOptions {
 	line, whole := client.Brief(approval)
 	notification := runtime.NotificationOptions{
 		ID: notificationID(approval), Title: client.Headline(approval, sandboxes), Body: strings.TrimSpace(line + "\n" + client.Place(approval)),
 	}
 	notification.Title, notification.Body = notice.Escape(goruntime.GOOS, notification.Title, notification.Body)
-	send := runtime.SendNotification
 	if whole {
-		send, notification.CategoryID = runtime.SendNotificationWithActions, buttons(approval).ID
+		notification.CategoryID = buttons(approval).ID
 	}
-	if err := send(n.ctx, notification); err != nil {
-		slog.Warn("a notification was not shown", "error", err)
-	}
+	return notification
 }
 
 func (n *notifier) respond(result runtime.NotificationResult) {

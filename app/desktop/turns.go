@@ -1,8 +1,6 @@
 package desktop
 
 import (
-	"log/slog"
-
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
 	"paddock/app/desktop/notice"
@@ -14,34 +12,33 @@ func (b *Bridge) SetInFront(inFront bool) { b.inFront.Store(inFront) }
 
 // turnNews is what was last seen of a sandbox's agent.
 type turnNews struct {
-	title         string
+	id, title     string // the id of its notification, if it has one
 	over, stopped bool
 }
 
-func turnNotificationID(sandbox string) string { return "turn:" + sandbox }
-
-// showTurns tells of each agent that has just finished, failed or asked a question, unless the window shows that already.
-func (n *notifier) showTurns(state api.State) {
+// turns tells of each agent that has just finished, failed or asked a question, unless the window shows that already.
+// It also returns the ids of the earlier notifications that still hold.
+func (n *notifier) turns(state api.State) (news []runtime.NotificationOptions, lasting map[string]bool) {
+	lasting = map[string]bool{}
 	for _, sandbox := range state.Sandboxes {
-		if sandbox.AgentStatus == nil {
-			continue // also for a moment, while a new service reconnects
-		}
 		key := sandbox.Location + "/" + sandbox.Name
-		need := notice.Turn(sandbox, state.Approvals)
 		before, seen := n.needs[key]
+		if sandbox.AgentStatus == nil { // also for a moment, while a new service reconnects
+			lasting[before.id] = true
+			continue
+		}
+		need := notice.Turn(sandbox, state.Approvals)
 		// An outcome outlasts a stop, and is no news when the sandbox runs again.
 		stale := before.over && before.stopped && !sandbox.AgentStatus.Busy()
-		n.needs[key] = turnNews{title: need, over: !sandbox.AgentStatus.Busy(), stopped: sandbox.State != api.Running}
-		if need == before.title || stale || !seen && sandbox.AgentStatus.Since.Before(n.began) {
-			continue
+		now := turnNews{title: need, over: !sandbox.AgentStatus.Busy(), stopped: sandbox.State != api.Running}
+		switch {
+		case need == before.title || stale || !seen && sandbox.AgentStatus.Since.Before(n.began):
+			now.id, lasting[before.id] = before.id, true
+		case need != "" && !n.inFront.Load():
+			now.id = "turn:" + key + ":" + need
+			news = append(news, runtime.NotificationOptions{ID: now.id, Title: need})
 		}
-		_ = runtime.RemoveNotification(n.ctx, turnNotificationID(key)) // there may be none
-		if need == "" || n.inFront.Load() {
-			continue
-		}
-		options := runtime.NotificationOptions{ID: turnNotificationID(key), Title: need}
-		if err := runtime.SendNotification(n.ctx, options); err != nil {
-			slog.Warn("a notification was not shown", "error", err)
-		}
+		n.needs[key] = now
 	}
+	return news, lasting
 }

@@ -27,6 +27,7 @@ type window struct {
 	memory   *memory
 	requests requests
 	ending   atomic.Bool
+	atEnd    atomic.Pointer[func()]
 
 	mu     sync.Mutex // guards hidden, and keeps a look from falling between a move and a show
 	hidden bool
@@ -155,6 +156,9 @@ func (w *window) end() {
 	}
 	// An open picker runs a loop of its own, which Quit does not end.
 	time.AfterFunc(2*time.Second, func() { os.Exit(0) })
+	if last := w.atEnd.Load(); last != nil {
+		(*last)()
+	}
 	w.look()
 	runtime.Quit(w.ctx)
 }

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"paddock/backend/api"
@@ -174,9 +175,32 @@ func TestWindowAndTray(t *testing.T) {
 	equal(t, "its folder", p.sandbox("dropped").Workdir, dropped)
 	p.paddock("rm", "dropped")
 
+	// However a request ends, its notification goes.
+	eventually(t, "the older notifications to go", func() bool {
+		_, _ = p.Output("dunstctl", "close-all") // the count tells
+		return p.notifications() == "0"
+	})
+	for way, end := range map[string]func(*running){
+		"an answer in a terminal": func(*running) { p.paddock("deny", p.awaitApproval(name).ID) },
+		"its caller's end":        func(call *running) { p.check(call.Process.Kill()) },
+	} {
+		call := p.tool(name, "exec", `{"command": "touch never"}`)
+		eventually(t, "a notification", func() bool { return p.notifications() == "1" })
+		end(call)
+		eventually(t, "the notification to go after "+way, func() bool { return p.notifications() == "0" })
+	}
+	p.tool(name, "exec", `{"command": "touch never"}`)
+	eventually(t, "a notification", func() bool { return p.notifications() == "1" })
+	p.check(window.Process.Signal(syscall.SIGTERM))
+	equal(t, "the status of a window that is told to end", window.status(), 0)
+	eventually(t, "the notification to go with the window", func() bool { return p.notifications() == "0" })
+	window = p.start(nil, "paddock-desktop")
+	eventually(t, "the new window's notification", func() bool { return p.notifications() == "1" })
+
 	c := p.client()
 	eventually(t, "Quit in the tray", func() bool { return p.clickTray("Quit, and stop 1 running") })
 	equal(t, "the window's status", window.status(), 0)
 	eventually(t, "the tray and the service to end", func() bool { return !p.clickTray("Open Paddock") && !c.Serving(context.Background()) })
+	eventually(t, "the notification to go with Paddock", func() bool { return p.notifications() == "0" })
 	equal(t, "containers running", p.podman("ps", "--quiet"), "")
 }
