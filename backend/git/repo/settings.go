@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -91,7 +90,7 @@ func inEffect(ctx context.Context, folder string) []listed {
 func list(ctx context.Context, dir string, options ...string) (all []listed, err error) {
 	ctx, cancel := context.WithTimeout(ctx, listPatience)
 	defer cancel()
-	git := exec.CommandContext(ctx, "git", append(options, "--no-pager", "config", "--list", "--null", "--show-scope", "--show-origin")...)
+	git := Git(ctx, append(options, "--no-pager", "config", "--list", "--null", "--show-scope", "--show-origin")...)
 	// Not the repository or the options of a git that happened to start the service.
 	git.Dir, git.Env = dir, slices.DeleteFunc(os.Environ(), func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/git/repo"
 	"paddock/backend/internal/bounded"
 	"paddock/backend/text/visible"
 )
@@ -66,8 +67,19 @@ func (o *Original) online(ctx context.Context, program string, args ...string) (
 			extra = append(extra, s)
 		}
 	}
+	git, err := repo.FindGit()
+	if err != nil {
+		return "", ErrNoGit.Error(), ErrNoGit
+	}
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env = slices.Concat(withoutGitVariables(), o.variables(loginSetting, extra...),
+	if program == "git" {
+		cmd = repo.Git(ctx, args...)
+	}
+	var search []string
+	if first, _ := exec.LookPath("git"); first != git { // gh and git-lfs run the first git that they find
+		search = []string{"PATH=" + filepath.Dir(git) + string(filepath.ListSeparator) + os.Getenv("PATH")}
+	}
+	cmd.Env = slices.Concat(withoutGitVariables(), search, o.variables(loginSetting, extra...),
 		ownVariables("GIT_SSH", "GIT_ASKPASS", "GIT_SSL_", "GIT_PROXY_"),
 		[]string{"GIT_CONFIG_NOSYSTEM=1", "GIT_TERMINAL_PROMPT=0", "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1"})
 	var out, errs bounded.Head

@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
+	"paddock/backend/git/repo"
 	"paddock/backend/internal/bounded"
 )
 
@@ -28,7 +28,7 @@ type scratch struct{ dir string }
 
 // borrow makes one in dir, in place of whatever is there.
 func (r Repository) borrow(dir string) (scratch, error) {
-	if _, err := exec.LookPath("git"); err != nil {
+	if _, err := repo.FindGit(); err != nil {
 		return scratch{}, ErrNoGit
 	}
 	theirs, err := read(r.Common, "config", maxMetaFile)
@@ -108,7 +108,7 @@ func (s scratch) run(ctx context.Context, input io.Reader, output io.Writer, arg
 
 // runGit runs git with no hooks, and no settings but those of the repository that the variables name.
 func runGit(ctx context.Context, dir string, variables []string, input io.Reader, output io.Writer, args ...string) error {
-	git := exec.CommandContext(ctx, "git", append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
+	git := repo.Git(ctx, append([]string{"-c", "core.hooksPath=" + os.DevNull}, args...)...)
 	git.Env = append(withoutGitVariables(),
 		"HOME="+dir, "XDG_CONFIG_HOME="+dir, "GIT_CONFIG_NOSYSTEM=1", "GIT_ATTR_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=", "LC_ALL=C")
 	git.Env = append(git.Env, variables...)
