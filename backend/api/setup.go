@@ -12,7 +12,7 @@ const (
 
 // Check is one set-up check. The first six ids always come, and the others when they have something to say.
 type Check struct {
-	ID     string      `json:"id" enum:"engine,disk,memory,cpu,limits,image,subids,runtime,storage,selinux,wsl,qemu,machine,database"`
+	ID     string      `json:"id" enum:"engine,disk,memory,cpu,limits,image,folders,subids,runtime,storage,selinux,wsl,qemu,machine,database"`
 	Title  string      `json:"title"`
 	Status CheckStatus `json:"status" enum:"ok,warn,fail"`
 	Detail string      `json:"detail"`

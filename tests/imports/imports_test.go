@@ -36,7 +36,7 @@ var folders = map[string][]string{
 	// These three put engines to use, where the rest of the folder only drives them.
 	"engine/image":     {"engine", "link", "store", "agent", "network/relay", "folder/share"},
 	"engine/cleanup":   {"engine", "store", "agent", "folder/checkpoint"},
-	"engine/doctor":    {"engine", "link", "store", "agent"},
+	"engine/doctor":    {"engine", "link", "store", "agent", "folder/share", "folder/mask", "git/repo"},
 	"sandbox":          {"link", "home", "store", "engine", "git", "network", "folder", "agent"},
 	"sandbox/features": {"link", "home", "store", "engine", "git", "network", "folder", "agent", "sandbox", "task"},
 	"task":             {"store", "git", "folder", "sandbox"},

@@ -84,6 +84,9 @@ func Wizard(ctx context.Context, c *session.Session, options Options) error {
 		if err := setUpImage(ctx, c, options, state.Settings.BaseImage, asks); err != nil {
 			return err
 		}
+		if err := checkWithImage(ctx, c, checks); err != nil {
+			return err
+		}
 	}
 	if err := setUpKey(ctx, c, options, state, asks); err != nil {
 		return err
@@ -98,6 +101,18 @@ func Wizard(ctx context.Context, c *session.Session, options Options) error {
 	}
 	change.StarterRules = change.Approval == api.Allowlist
 	return c.ChangeSettings(ctx, change)
+}
+
+// checkWithImage checks again, since git can be tried only in a prepared image. It prints what is news.
+func checkWithImage(ctx context.Context, c *session.Session, before []api.Check) error {
+	checks, err := c.Checks(ctx, c.Endpoint())
+	news := slices.DeleteFunc(checks, func(check api.Check) bool {
+		return check.Status != api.Fail && (check.ID != "folders" || slices.Contains(before, check))
+	})
+	if PrintChecks(c, c.Out.Stderr, news); AnyFailed(news) {
+		return api.Errorf(api.CodeNoEngine, "No sandbox can run in that image yet.").Then("Apply the fix above, and run `paddock setup` again.")
+	}
+	return err
 }
 
 func setUpImage(ctx context.Context, c *session.Session, options Options, base string, asks bool) (err error) {

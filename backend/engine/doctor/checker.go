@@ -102,11 +102,15 @@ func (c *Checker) try(ctx context.Context, endpoint string) outcome {
 	if info.FreeDisk <= 0 || info.FreeDisk > s.info.FreeDisk {
 		info.FreeDisk = s.info.FreeDisk
 	}
-	s.info, s.own, s.image = info, isOwn(info.Endpoint), c.image(ctx, eng, s.image)
+	s.info, s.own = info, isOwn(info.Endpoint)
+	prepared := c.checkImage(ctx, eng, &s.image)
+	if prepared != "" && copiesImages(ctx, eng) {
+		prepared = ""
+	}
 	// Another check's probe would be counted among what the engine holds.
 	c.probing.Lock()
 	defer c.probing.Unlock()
-	if s.caps, err = c.probe(ctx, eng, info, s.caps); err != nil {
+	if err := c.probe(ctx, eng, prepared, &s); err != nil {
 		s.failure = api.AsError(err)
 	}
 	if inspector, ok := eng.(engine.Inspector); ok {
@@ -115,6 +119,16 @@ func (c *Checker) try(ctx context.Context, endpoint string) outcome {
 		}
 	}
 	return s
+}
+
+// copiesImages is true of the vfs driver, with which a container of the prepared image would take minutes. It has a check of its own.
+func copiesImages(ctx context.Context, eng engine.Engine) bool {
+	inspector, ok := eng.(engine.Inspector)
+	if !ok {
+		return false
+	}
+	setup, err := inspector.Setup(ctx)
+	return err == nil && setup.Driver == "vfs"
 }
 
 func isOwn(endpoint string) bool { return endpoint == engine.Podman || endpoint == engine.Machine }
@@ -139,15 +153,16 @@ func sizeChecks(info engine.Info) []*finding {
 	}
 }
 
-func (c *Checker) image(ctx context.Context, eng engine.Images, check api.Check) api.Check {
+// checkImage returns the id of the prepared image, or "".
+func (c *Checker) checkImage(ctx context.Context, eng engine.Images, check *api.Check) (id string) {
 	definition, err := agent.Find(agent.Default)
 	if err == nil {
-		_, _, err = c.Images.Ready(ctx, eng, definition)
+		_, id, err = c.Images.Ready(ctx, eng, definition)
 	}
 	if err != nil {
 		check.Detail, check.Fix = api.AsError(err).Message, api.AsError(err).Next
-		return check
+		return ""
 	}
 	check.Status, check.Detail, check.Fix = api.OK, "Prepared for "+definition.Title, ""
-	return check
+	return id
 }

@@ -65,6 +65,8 @@ type outcome struct {
 	setup *engine.Setup
 	// caps and image are the checks that need a working engine.
 	caps, image api.Check
+	// folders is nil unless something fails in a shared folder.
+	folders *api.Check
 }
 
 // finding is a check, with its remedy as the service runs it.
@@ -95,6 +97,9 @@ func (c Computer) examine(ctx context.Context, s outcome) []*finding {
 		c.delegation(s, caps)
 	}
 	findings := append(append([]*finding{engineCheck}, sizeChecks(s.info)...), caps, &finding{Check: s.image})
+	if s.folders != nil {
+		more = append(more, &finding{Check: *s.folders})
+	}
 	for _, extra := range more {
 		if extra != nil {
 			findings = append(findings, extra)

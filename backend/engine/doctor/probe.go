@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 
 	"paddock/backend/api"
 	"paddock/backend/engine"
@@ -14,32 +15,53 @@ import (
 	"paddock/backend/text/quantity"
 )
 
-// probe really runs a container, from an empty image so that it needs no
-// download, and reads its caps back. The caller holds c.probing.
-func (c *Checker) probe(ctx context.Context, eng engine.Engine, info engine.Info, check api.Check) (api.Check, error) {
+// probe really runs a container, reads its caps back, and does in a shared folder what a sandbox does. The image is the prepared one,
+// or else "" for an empty one, which needs no download. The caller holds c.probing.
+func (c *Checker) probe(ctx context.Context, eng engine.Engine, image string, s *outcome) error {
 	ctx = context.WithoutCancel(ctx)
+	folder := &probeShare{loader: c.Loader, engine: eng, hasGit: image != ""}
+	remove, err := folder.make()
+	if err != nil {
+		return api.Errorf(api.CodeUnavailable, "Paddock cannot write to its data folder (%v).", err).Then("Free some space, or check its owner.")
+	}
+	defer remove()
+	if image == "" {
+		image = c.Loader.ImageRef("probe")
+		if err := c.importEmpty(ctx, eng, image); err != nil {
+			return diagnose(err)
+		}
+		// An engine that is not set up is left as it was found.
+		defer eng.RemoveImage(ctx, image) //nolint:errcheck // it is empty
+		if id, err := eng.ImageID(ctx, c.Loader.MounterImage()); err == nil && id == "" {
+			defer eng.RemoveImage(ctx, c.Loader.MounterImage()) //nolint:errcheck // likewise
+		}
+	}
+	task := launch.Task{Image: image, Caps: link.Caps{CPUs: 1, Memory: 256 * quantity.MB, Pids: 256}}
+	folder.addTo(&task)
+	err = c.Loader.WithThrowaway(ctx, eng, s.info.Arch, task, func(sandbox launch.Throwaway) error {
+		s.caps = capsCheck(s.caps, launch.CompareCaps(task.Caps, sandbox.Caps, s.info.Uncapped), s.info)
+		trying, cancel := context.WithTimeout(ctx, 2*time.Minute)
+		defer cancel()
+		s.folders = folder.try(trying, sandbox)
+		return nil
+	})
+	if err != nil {
+		return diagnose(err)
+	}
+	return nil
+}
+
+func (c *Checker) importEmpty(ctx context.Context, eng engine.Engine, ref string) error {
 	var rootfs bytes.Buffer
 	archive := tar.NewWriter(&rootfs)
 	for _, folder := range []string{"etc/", "run/", "home/"} {
 		_ = archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: folder, Mode: 0o755}) // memory takes any write
 	}
 	_ = archive.Close()
-	ref := c.Loader.ImageRef("probe")
-	err := eng.Import(ctx, bytes.NewReader(rootfs.Bytes()), ref, c.Loader.Labels("image"))
-	if err != nil {
-		return check, diagnose(err)
-	}
-	defer eng.RemoveImage(ctx, ref) //nolint:errcheck // it is empty
+	return eng.Import(ctx, bytes.NewReader(rootfs.Bytes()), ref, c.Loader.Labels("image"))
+}
 
-	asked := link.Caps{CPUs: 1, Memory: 256 * quantity.MB, Pids: 256}
-	var limits api.Limits
-	err = c.Loader.WithThrowaway(ctx, eng, info.Arch, launch.Task{Image: ref, Caps: asked}, func(sandbox launch.Throwaway) error {
-		limits = launch.CompareCaps(asked, sandbox.Caps, info.Uncapped)
-		return nil
-	})
-	if err != nil {
-		return check, diagnose(err)
-	}
+func capsCheck(check api.Check, limits api.Limits, info engine.Info) api.Check {
 	var loose []string
 	for i, limit := range []api.Limit{limits.CPUs, limits.Memory, limits.Pids} {
 		if limit.Held != api.Enforced {
@@ -51,7 +73,7 @@ func (c *Checker) probe(ctx context.Context, eng engine.Engine, info engine.Info
 	} else {
 		check.Status, check.Detail, check.Fix = api.OK, "CPU, memory and processes are enforced", ""
 	}
-	return check, nil
+	return check
 }
 
 // diagnose gives a failed probe a fix in place of "run doctor".

@@ -69,7 +69,7 @@ func (f *Feature) ExecTool(ctx context.Context, requester string, args api.ExecA
 	live("")
 	ctx, stop := s.UntilPaused(ctx) // its timeout would stand still too
 	defer stop()
-	reply, err := callTool(ctx, l, link.ToolCall{Tool: "exec"}, args, show)
+	reply, err := l.CallTool(ctx, link.ToolCall{Tool: "exec"}, args, show)
 	if err == nil {
 		err = json.Unmarshal(reply.Result, &result)
 	}
@@ -111,7 +111,7 @@ func (f *Feature) fileTool(ctx context.Context, tool string, args, result any, a
 	if err != nil {
 		return err
 	}
-	reply, err := callTool(ctx, l, link.ToolCall{Tool: tool}, args, nil)
+	reply, err := l.CallTool(ctx, link.ToolCall{Tool: tool}, args, nil)
 	if end(); err == nil && reply.Outside != "" {
 		var ruling approval.Ruling
 		if ruling, err = ask(l, reply.Outside); err != nil {
@@ -120,7 +120,7 @@ func (f *Feature) fileTool(ctx context.Context, tool string, args, result any, a
 		if !ruling.Allowed {
 			return api.Errorf(api.CodeForbidden, "%s", strings.TrimSpace(reply.Outside+" is outside the shared folders. "+ruling.Reason))
 		}
-		reply, err = callTool(ctx, l, link.ToolCall{Tool: tool, Granted: reply.Outside}, args, nil)
+		reply, err = l.CallTool(ctx, link.ToolCall{Tool: tool, Granted: reply.Outside}, args, nil)
 	}
 	switch {
 	case err != nil:
@@ -155,21 +155,4 @@ func (f *Feature) decide(ctx context.Context, l *sandbox.Link, request approval.
 		err = context.Cause(ctx)
 	}
 	return ruling, err
-}
-
-func callTool(ctx context.Context, l *sandbox.Link, call link.ToolCall, args any, live func([]byte)) (reply link.ToolReply, err error) {
-	stream, err := l.Open(link.OpTool, call)
-	if err != nil {
-		return reply, err
-	}
-	defer stream.Close()
-	defer context.AfterFunc(ctx, stream.Close)()
-	stream.Limit = link.MaxToolFrame
-	if err = stream.SendJSON(api.ChannelStdin, args); err == nil {
-		err = stream.Await(ctx, &reply, live)
-	}
-	if err != nil && ctx.Err() != nil {
-		err = context.Cause(ctx)
-	}
-	return reply, err
 }

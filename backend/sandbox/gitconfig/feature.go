@@ -16,6 +16,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/git/guard"
+	"paddock/backend/git/repo"
 	"paddock/backend/internal/atomicfile"
 	"paddock/backend/link"
 	"paddock/backend/sandbox"
@@ -49,7 +50,7 @@ func (f *Feature) Greet(hello *link.Hello) error {
 	}
 	f.write(f.settingsFiles(f.Sandbox.Context()))
 	// Git reads this before ~/.gitconfig, which stays the agent's own: `git config --global` writes there once it exists.
-	hello.Seeds[".config/git/config"] = format("include.path", f.inside(mainConfig))
+	hello.Seeds[repo.HomeConfig] = format("include.path", f.inside(mainConfig))
 	hello.Seeds[".gitconfig"] = ""
 	return nil
 }

@@ -42,8 +42,7 @@ func (f *Feature) settingsFiles(ctx context.Context) map[string]string {
 	}
 	convertsLineEnds := func(setting api.GitSetting) bool { return setting.Key == "core.autocrlf" || setting.Key == "core.eol" }
 	elsewhere.Values = slices.DeleteFunc(elsewhere.Values, convertsLineEnds)
-	// An engine in a VM shows shared files as root's. Git's check guards one account from another, and a sandbox has only one.
-	main := format("safe.directory", "*") + format("filter.lfs.required", "true") +
+	main := repo.TrustAnyOwner() + format("filter.lfs.required", "true") +
 		format("filter.lfs.clean", f.inside(lfsFilter)+" clean %f") + format("filter.lfs.smudge", f.inside(lfsFilter)+" smudge %f") +
 		config("elsewhere", elsewhere)
 
