@@ -36,9 +36,10 @@ const (
 
 // Folder is a folder of the computer that a sandbox sees.
 type Folder struct {
-	Path  string    `json:"path" doc:"Absolute path on the computer."`
-	Mode  ShareMode `json:"mode" enum:"rw,ro,copy"`
-	GitOf string    `json:"gitOf,omitempty" doc:"Set in replies, on a main repository's .git: the linked worktree that it is shared for."`
+	Path   string    `json:"path" doc:"Absolute path on the computer."`
+	Mode   ShareMode `json:"mode" enum:"rw,ro,copy"`
+	GitOf  string    `json:"gitOf,omitempty" doc:"Set in replies, on a main repository's .git: the linked worktree that it is shared for."`
+	OrCopy bool      `json:"orCopy,omitempty" doc:"In requests: make it a copy if its disk ignores case and there is something to keep out."`
 
 	OnServer bool   `json:"onServer,omitempty" doc:"To a remote: the path is the server's own. Others are sent as copies."`
 	Sent     string `json:"sent,omitempty" doc:"Set on a remote: the id of the copy. The path is then the sending device's."`

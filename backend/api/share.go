@@ -8,6 +8,8 @@ type FolderFacts struct {
 	Private  []string `json:"private" doc:"The dependency folders that a sandbox would keep to itself."`
 	Secrets  []string `json:"secrets" doc:"Globs of files in it that look as if they hold keys."`
 	KeyFiles []string `json:"keyFiles,omitempty" doc:"The first 100 files with keys, which a container would not see."`
+
+	IgnoresCase bool `json:"ignoresCase,omitempty" doc:"Its disk ignores case, so only a copy can keep files out."`
 }
 
 // Covers are the places in live and read-only folders where a sandbox does not see the computer's files.
@@ -21,6 +23,9 @@ type Covers struct {
 	Exposed      []string `json:"exposed,omitempty" doc:"With host isolation: the first 100 readable key files at its last start."`
 	Problem      string   `json:"problem,omitempty" doc:"Why a private folder is not in place, and the next step."`
 	Notice       string   `json:"notice,omitempty" doc:"What an agent is told of all this."`
+
+	IgnoreCase      []string `json:"ignoreCase,omitempty" doc:"Its folders on a disk that ignores case, as of its last start."`
+	PrivateBypassed bool     `json:"privateBypassed,omitempty" doc:"Another spelling reaches the computer's own, so checkpoints cover those."`
 }
 
 // ChangeShares alters what a sandbox sees of the computer. All but Hide, Show and Unshow restart one that runs.

@@ -27,6 +27,8 @@ type Mount struct {
 	StandIn *StandIn `json:"standIn,omitempty"`
 	// Unmount takes the masks off the path.
 	Unmount bool `json:"lift,omitempty"`
+	// SameAs mounts nothing: it fails unless this other spelling of Path leads to the same mount.
+	SameAs []byte `json:"sameAs,omitempty"`
 	// Nesting hides nothing: it makes Folder, which may be /proc, ready for an engine inside.
 	Nesting bool `json:"nesting,omitempty"`
 	// Redirect is no mount: it leads the sandbox's outgoing TCP connections to the guest.

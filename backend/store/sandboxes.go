@@ -75,6 +75,9 @@ type Sandbox struct {
 	Unprotected bool     `json:"unprotected,omitempty"`
 	Unreadable  []string `json:"unreadable,omitempty"`
 
+	// PrivateBypassed says that another spelling leads past its private folders, so checkpoints cover what lies beneath them.
+	PrivateBypassed bool `json:"privateBypassed,omitempty"`
+
 	Toolchains   []api.Toolchain `json:"toolchains,omitempty"` // as they were when it got its image
 	NoToolchains bool            `json:"noToolchains,omitempty"`
 }

@@ -16,6 +16,7 @@ import (
 	"paddock/app/cli/send"
 	"paddock/app/cli/setup"
 	"paddock/backend/api"
+	"paddock/backend/folder/share"
 	"paddock/backend/text/visible"
 )
 
@@ -73,6 +74,7 @@ func reuse(ctx context.Context, c *session.Session, sandbox api.Sandbox, request
 	}
 	change, shares := changesFor(sandbox, request)
 	c.Out.Note("Using the sandbox %s.", sandbox.Name)
+	sandboxes.NoteCopied(c, request.Folders, sandbox)
 	choice, err := projectsetup.Follow(ctx, c, sandbox)
 	if err != nil {
 		return sandbox, err
@@ -120,7 +122,9 @@ func freeName(folder string, taken []api.Sandbox) string {
 func checkReusable(c *session.Session, sandbox api.Sandbox, request api.CreateSandbox) error {
 	differs := func(asked float64, limit api.Limit) bool { return asked != 0 && asked != limit.Value }
 	for _, folder := range request.Folders {
-		if !send.Shares(c, sandbox, folder) {
+		copied := folder.OrCopy && slices.Contains(sandbox.Folders, api.Folder{Path: folder.Path, Mode: api.Copy}) &&
+			share.IgnoresCase(folder.Path)
+		if !copied && !send.Shares(c, sandbox, folder) {
 			return api.Errorf(api.CodeConflict, "The sandbox %s works on %s already, with other folders or modes.",
 				sandbox.Name, sandbox.Folders[0].Path).
 				Then("Change it with `paddock share %s %q`, or make another with --name.", sandbox.Name, folder.Path+":"+string(folder.Mode))

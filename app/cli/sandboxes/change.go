@@ -37,6 +37,7 @@ func Change(
 	}
 	if change.Shares != nil {
 		noteSent(c, before, sandbox)
+		NoteCopied(c, shares.Share, sandbox)
 		describe.NoteShares(c.Out, before, sandbox)
 		send.CatchUp(ctx, c, before, shares.Share)
 	}

@@ -59,6 +59,7 @@ func Create(ctx context.Context, c *session.Session, request api.CreateSandbox) 
 		return sandbox, err
 	}
 	noteSent(c, api.Sandbox{}, sandbox)
+	NoteCopied(c, request.Folders, sandbox)
 	describe.NoteShares(c.Out, api.Sandbox{}, sandbox)
 	describe.WarnUnprotected(c.Out, sandbox)
 	describe.NoteContainers(c.Out, sandbox)

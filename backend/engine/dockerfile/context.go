@@ -19,6 +19,7 @@ import (
 	"github.com/moby/patternmatcher/ignorefile"
 
 	"paddock/backend/internal/bounded"
+	"paddock/backend/internal/spelling"
 	"paddock/backend/text/quantity"
 )
 
@@ -103,7 +104,7 @@ func (c *Context) addText(source, text string) (name string, err error) {
 	return name, c.write(&tar.Header{Name: name, Mode: 0o644, Size: int64(len(text))}, strings.NewReader(text))
 }
 
-// addTree goes by real paths, so that a symlink is no way to a file that is kept out.
+// addTree goes by real paths, so that neither a symlink nor another spelling is a way to a file that is kept out.
 func (c *Context) addTree(source, name string) error {
 	folder, err := filepath.EvalSymlinks(c.Root.Name())
 	if err != nil {
@@ -111,7 +112,7 @@ func (c *Context) addTree(source, name string) error {
 	}
 	top, err := filepath.EvalSymlinks(filepath.Join(folder, source))
 	if err == nil {
-		top, err = filepath.Rel(folder, top)
+		top, err = filepath.Rel(spelling.OnDisk(folder), spelling.OnDisk(top))
 	}
 	if err != nil || !filepath.IsLocal(top) {
 		return fmt.Errorf("%s is not in the shared folder", source)

@@ -160,6 +160,9 @@ func (w *writer) setModeLast(relative string, mode uint16) error {
 	if err := w.journal.note(relative, mode, true); err != nil {
 		return err
 	}
+	if info, err := inner.Stat("."); err == nil && unixMode(info.Mode()) == mode|ownerAll {
+		return nil // which spares a folder of root's the refusal
+	}
 	return inner.Chmod(".", fileMode(mode|ownerAll))
 }
 

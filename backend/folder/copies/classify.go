@@ -8,6 +8,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
+	"paddock/backend/internal/spelling"
 )
 
 // item is a pending change, from the base to the copy, with what apply would do about it.
@@ -62,7 +63,7 @@ func (r *review) classify(c checkpoint.Change) item {
 			return result
 		}
 		// The person has a file or a symlink where the agent has a folder.
-		if !same(there, r.inBase(above)) {
+		if !r.state.sameThere(there, r.inBase(above)) {
 			result.conflict, result.target = true, beside(above, ".agent")+c.Path[len(above):]
 		}
 		break
@@ -85,12 +86,12 @@ func (r *review) untouched(c checkpoint.Change) bool {
 		return true // as an apply leaves it that is killed between the two halves of a swap
 	}
 	if there.Kind != checkpoint.Dir || c.Old.Kind != checkpoint.Dir {
-		return same(there, c.Old) || r.isCommitted(r.original, c.Path, there)
+		return r.state.sameThere(there, c.Old) || r.isCommitted(r.original, c.Path, there)
 	}
 	inside, err := checkpoint.Compare(r.work, c.Old.Hash, r.original, there.Hash)
 	r.fail(err)
 	return !slices.ContainsFunc(inside, func(inner checkpoint.Change) bool {
-		return checkpoint.IsGit(inner.Path) || inner.New.Kind != checkpoint.None && !same(inner.Old, inner.New)
+		return checkpoint.IsGit(inner.Path) || inner.New.Kind != checkpoint.None && !r.state.sameThere(inner.New, inner.Old)
 	})
 }
 
@@ -107,7 +108,7 @@ func (r *review) freePath(at string, version checkpoint.Entry, tryItself bool) s
 	for number := 2; ; number++ {
 		there := r.inOriginal(candidate)
 		// Below a folder that was left out every name reads as taken, and Restore will refuse.
-		if same(there, version) || there.Kind == checkpoint.None && r.inCopy(candidate).Kind == checkpoint.None ||
+		if r.state.sameThere(there, version) || there.Kind == checkpoint.None && r.inCopy(candidate).Kind == checkpoint.None ||
 			r.inOriginal(path.Dir(candidate)).Omitted() || number > 1000 {
 			return candidate
 		}
@@ -144,7 +145,7 @@ func (r *review) objection(c checkpoint.Change) string {
 		return api.AsError(r.away).Message
 	case c.New.Kind == checkpoint.None:
 		return ""
-	case c.Old.Kind == checkpoint.None && fold(path.Base(c.Path)) == "head" && r.work.IsRepository(r.inCopy(path.Dir(c.Path))):
+	case c.Old.Kind == checkpoint.None && spelling.Fold(path.Base(c.Path)) == "head" && r.work.IsRepository(r.inCopy(path.Dir(c.Path))):
 		return "It would make its folder a git repository, whose settings can run programs. Rename it inside the sandbox."
 	}
 	for at := range steps(c.Path) {
@@ -162,9 +163,16 @@ func (r *review) objection(c checkpoint.Change) string {
 	return ""
 }
 
+func (r *review) ignoresCase() bool {
+	if r.caseIgnored == nil {
+		r.caseIgnored = new(spelling.IgnoresCase(r.manager.OS, r.Folder))
+	}
+	return *r.caseIgnored
+}
+
 // clashingName returns another name in a path's folder that the computer would take for the same. One that the agent has renamed is none.
 func (r *review) clashingName(at string) string {
-	folder, name := path.Dir(at), path.Base(at)
+	folder, name, ignoresCase := path.Dir(at), path.Base(at), r.ignoresCase()
 	if r.rivals[folder] == nil {
 		names, err := r.work.Names(r.inCopy(folder))
 		r.fail(err)
@@ -175,12 +183,12 @@ func (r *review) clashingName(at string) string {
 		})...)
 		byKey := map[string][]string{}
 		for _, name := range names {
-			key := sameNameKey(r.manager.OS, name)
+			key := sameNameKey(r.manager.OS, ignoresCase, name)
 			byKey[key] = append(byKey[key], name)
 		}
 		r.rivals[folder] = byKey
 	}
-	for _, other := range r.rivals[folder][sameNameKey(r.manager.OS, name)] {
+	for _, other := range r.rivals[folder][sameNameKey(r.manager.OS, ignoresCase, name)] {
 		if other != name {
 			return other
 		}

@@ -105,6 +105,8 @@ type state struct {
 	History bool `json:"history,omitempty"`
 	// Known are the commits that were sent or have come back, and the marks of tags that have and of changes that were dropped.
 	Known []string `json:"known,omitempty"`
+	// FixedModes says that the disk of the original folder keeps no modes, as exFAT does not.
+	FixedModes bool `json:"fixedModes,omitempty"`
 	// KeysOut is missing from a copy that was made with the keys in its files.
 	KeysOut bool `json:"keysOut,omitempty"`
 	// KeyFiles are the sorted paths of the files whose keys were kept out.

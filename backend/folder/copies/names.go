@@ -3,12 +3,10 @@ package copies
 import (
 	"regexp"
 	"strings"
-	"unicode"
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
+	"paddock/backend/internal/spelling"
 )
 
 const maxName = 255
@@ -20,29 +18,18 @@ var (
 	shortName = regexp.MustCompile(`^[^.]{1,6}~[0-9]+(\.[^.]{1,3})?$`)
 )
 
-// fold is the same for names that a disk which ignores case and Unicode forms takes for one.
-func fold(name string) string {
-	visible := strings.Map(func(r rune) rune {
-		if unicode.Is(unicode.Cf, r) { // HFS+ passes over these
-			return -1
-		}
-		return r
-	}, name)
-	return norm.NFD.String(cases.Fold().String(strings.ToUpper(norm.NFD.String(visible))))
-}
-
 // isGit reports whether any system could take a name for .git.
 func isGit(name string) bool {
-	return strings.ContainsAny(name, "gG") && gitAlias.MatchString(fold(name)) // no other letter folds to a g
+	return strings.ContainsAny(name, "gG") && gitAlias.MatchString(spelling.Fold(name)) // no other letter folds to a g
 }
 
-// sameNameKey is equal for the names that collide on that system.
-func sameNameKey(goos, name string) string {
-	switch goos {
-	case "darwin":
-		return fold(name)
-	case "windows":
+// sameNameKey is equal for the names that collide on that system, or on a disk of another that ignores case.
+func sameNameKey(goos string, ignoresCase bool, name string) string {
+	switch {
+	case goos == "windows":
 		return strings.ToUpper(name)
+	case goos == "darwin" || ignoresCase:
+		return spelling.Fold(name)
 	}
 	return name
 }

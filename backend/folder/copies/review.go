@@ -24,8 +24,9 @@ type review struct {
 	items []item
 	close func()
 
-	rivals map[string]map[string][]string // by folder and key, the names that collide
-	err    error                          // the first failure to read a tree
+	caseIgnored *bool                          // by the original's disk; nil until that is asked
+	rivals      map[string]map[string][]string // by folder and key, the names that collide
+	err         error                          // the first failure to read a tree
 }
 
 func (c Copy) errAway() error {
@@ -167,7 +168,7 @@ func (r *review) agreed(changes []checkpoint.Change) (agreed []checkpoint.Change
 			// What else the person has in it stays, and so does the folder.
 			done = !subpath.Slash.Within(c.Path, open) && (there.Kind != checkpoint.Dir || there.Hash != checkpoint.Hash{})
 		default:
-			done = same(there, c.New)
+			done = r.state.sameThere(there, c.New)
 		}
 		if done {
 			agreed = append(agreed, c)
@@ -180,6 +181,7 @@ func (r *review) agreed(changes []checkpoint.Change) (agreed []checkpoint.Change
 
 // advance makes those changes a part of the base.
 func (r *review) advance(changes []checkpoint.Change) error {
+	r.noteFixedModes(changes)
 	base, err := r.work.Edit(r.base, changes)
 	if err == nil {
 		err = r.work.Keep(baseName, base)

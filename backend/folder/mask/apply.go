@@ -69,6 +69,10 @@ func (m *Mounts) mount() error {
 		return api.Errorf(api.CodeTooLarge, "A sandbox can hide %d files at most, counting those with keys.", maxMasks).
 			Then("Hide the folders that hold them instead, or let files with keys in with --show.")
 	}
+	if bypass := firstBypass(s.Folders, hidden, keptOut); bypass != nil {
+		m.Report(describe(s, nil, keptOut)) // so that they can be let in
+		return bypass.Refusal(m.Sandbox)
+	}
 	for _, path := range s.Private {
 		add(path, link.Mount{Private: true})
 	}

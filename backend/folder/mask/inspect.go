@@ -26,7 +26,7 @@ func Inspect(ctx context.Context, folder string, private []string) api.FolderFac
 	if main := repo.MainGit(facts.Path); main != "" && share.Innermost(folders, main) < 0 {
 		facts.MainGit = main
 	}
-	facts.KeyFiles = Exposed(ctx, folders)
+	facts.KeyFiles, facts.IgnoresCase = Exposed(ctx, folders), share.IgnoresCase(facts.Path)
 	for _, path := range facts.KeyFiles {
 		if name := filepath.Base(path); !strings.ContainsAny(name, `*?[]{}\`) && formatOf(name) != toolConfig {
 			facts.Secrets = append(facts.Secrets, name)

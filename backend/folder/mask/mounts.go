@@ -22,6 +22,8 @@ const remakeDelay = time.Second
 // Mounts keeps a running sandbox's masks, stand-ins and private folders mounted. The computer can undo any of them,
 // by replacing the file or folder below. Once it has started, its methods may be called from any goroutine.
 type Mounts struct {
+	// Sandbox is its name, for the next step of a failure.
+	Sandbox string
 	Keys    *Keys
 	Mounter OpenMounter
 	// BootFolder is the computer's side of link.BootDir.

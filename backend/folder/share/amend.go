@@ -6,6 +6,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/git/repo"
+	"paddock/backend/internal/spelling"
 )
 
 // Amend returns a sandbox's folders with some added, or given another mode, and
@@ -64,8 +65,9 @@ func PutFirst(folders []api.Folder, path string) ([]api.Folder, error) {
 
 // find takes a path as the person gave it. The folder may be gone, or a symlink by now.
 func find(folders []api.Folder, path string) (int, error) {
-	for _, spelling := range []string{path, filepath.Clean(Expand(path)), RealPath(Expand(path))} {
-		if at := position(folders, spelling); at >= 0 {
+	resolved := RealPath(Expand(path))
+	for _, candidate := range []string{path, filepath.Clean(Expand(path)), resolved, spelling.OnDisk(resolved)} {
+		if at := position(folders, candidate); at >= 0 {
 			return at, nil
 		}
 	}

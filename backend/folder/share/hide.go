@@ -33,7 +33,7 @@ func Globs(typed []string, folders []api.Folder) ([]string, error) {
 				break
 			}
 		}
-		glob = filepath.ToSlash(glob)
+		glob = globOnDisk(filepath.ToSlash(glob), folders)
 		switch steps := strings.Split(glob, "/"); {
 		case utf8.RuneCountInString(glob) > maxGlob || strings.Count(glob, "{") > 4:
 			return nil, api.Errorf(api.CodeTooLarge, "A glob can have %d characters and 4 pairs of braces at most.", maxGlob).
@@ -83,16 +83,21 @@ func AnyHidden(ctx context.Context, folder string, globs []string) (found bool) 
 
 // AmendGlobs returns a sandbox's globs with some added and some removed.
 func AmendGlobs(globs, add, remove []string, folders []api.Folder) ([]string, error) {
-	remove, err := Globs(remove, folders)
+	stored := slices.DeleteFunc(slices.Clone(remove), func(glob string) bool { return !slices.Contains(globs, glob) })
+	remove, err := Globs(slices.DeleteFunc(slices.Clone(remove), func(glob string) bool { return slices.Contains(stored, glob) }), folders)
 	if err != nil {
 		return nil, err
 	}
+	remove = append(remove, stored...) // as they are, however the disk spells them by now
 	for _, glob := range remove {
 		if !slices.Contains(globs, glob) {
 			return nil, api.Errorf(api.CodeNotFound, "This sandbox does not hide %q.", glob).
 				Then("It hides: %s.", cmp.Or(strings.Join(globs, ", "), "nothing"))
 		}
 	}
-	return Globs(slices.Concat(slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return slices.Contains(remove, glob) }), add),
-		folders)
+	if add, err = Globs(add, folders); err != nil {
+		return nil, err
+	}
+	kept := slices.DeleteFunc(slices.Clone(globs), func(glob string) bool { return slices.Contains(remove, glob) })
+	return Globs(slices.Concat(kept, add), nil)
 }

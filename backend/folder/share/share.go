@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/spelling"
 	"paddock/backend/internal/subpath"
 	"paddock/backend/link"
 )
@@ -75,7 +76,7 @@ func errObjection(path, why string) error {
 	return api.Errorf(api.CodeInvalid, "%s cannot be shared: %s.", path, why).Then("Share the project's own folder instead.")
 }
 
-// Locate returns the real path of a folder that exists.
+// Locate returns the real path of a folder that exists, as its disk spells it.
 func Locate(path string) (string, error) {
 	if path = Expand(path); len(path) > maxPath || !filepath.IsAbs(path) {
 		return "", api.Errorf(api.CodeInvalid, "%.200q is not a full path.", path).Then("Write the folder's path from its start.")
@@ -93,7 +94,7 @@ func Locate(path string) (string, error) {
 	case !info.IsDir():
 		return "", api.Errorf(api.CodeInvalid, "%s is a file, not a folder.", path).Then("Share the folder that holds it.")
 	}
-	return resolved, nil
+	return spelling.OnDisk(resolved), nil
 }
 
 // Verify checks, before a start, that the folders are still what was shared. A
@@ -107,7 +108,7 @@ func Verify(folders []api.Folder) error {
 		if err != nil {
 			return api.AsError(err).Then("Put the shared folder back, or stop sharing it with `paddock unshare`.")
 		}
-		if path != folder.Path {
+		if RealPath(folder.Path) != folder.Path {
 			return api.Errorf(api.CodeInvalid, "The shared folder %s has become a link to %s.", folder.Path, path).
 				Then("Put the folder back, or stop sharing it with `paddock unshare`.")
 		}

@@ -108,6 +108,13 @@ func (n *inotify) close() {
 	go n.file.Close() // which takes the kernel milliseconds
 }
 
+// ignoresCase is true of a folder that is set so. Its events name a file as its writer spelled it, which may be no name in its listing.
+func ignoresCase(folder int) bool {
+	const casefold = 0x40000000 // FS_CASEFOLD_FL
+	flags, err := unix.IoctlGetUint32(folder, unix.FS_IOC_GETFLAGS)
+	return err == nil && flags&casefold != 0
+}
+
 // isLocal is false for a network or FUSE disk, of whose other writers the kernel hears nothing.
 func isLocal(folder int) bool {
 	const zfs, bcachefs = 0x2fc12fc1, 0xca451a4e

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"paddock/backend/internal/spelling"
 )
 
 const (
@@ -58,7 +60,7 @@ func openSource(w *watcher) source {
 	t := &tree{
 		watcher: w, folder: folder, byWatch: map[int]*node{}, above: map[int]bool{}, blind: map[*node]bool{}, unused: map[int]bool{},
 	}
-	if opened, err := folder.Stat(); err == nil && os.SameFile(opened, w.identity) {
+	if opened, err := folder.Stat(); err == nil && os.SameFile(opened, w.identity) && !spelling.IgnoresCase("linux", w.folder) {
 		t.inotify = openInotify()
 	}
 	if t.inotify == nil {
@@ -254,7 +256,7 @@ func (t *tree) walk(n *node, parent int, name string) {
 	folder := os.NewFile(uintptr(fd), "/proc/self/fd/"+strconv.Itoa(fd)) // where Go looks up the kinds that a listing leaves out
 	defer folder.Close()
 	watch := 0
-	if strings.Count(n.path, "/") < maxDepth && isLocal(fd) {
+	if strings.Count(n.path, "/") < maxDepth && isLocal(fd) && !ignoresCase(fd) {
 		watch = t.inotify.add(fd, treeEvents)
 	}
 	// A folder has two names if it is mounted twice, or if its rename is still in the queue.

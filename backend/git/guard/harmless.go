@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"paddock/backend/git/repo"
+	"paddock/backend/internal/spelling"
 )
 
 // harmless reports whether a setting is known to run nothing.
@@ -53,7 +54,5 @@ var hookNames = strings.Fields(`applypatch-msg pre-applypatch post-applypatch pr
 
 // isHookName also knows the spellings that macOS and Windows would run.
 func isHookName(name string) bool {
-	return slices.ContainsFunc(hookNames, func(hook string) bool {
-		return strings.EqualFold(name, hook) || strings.EqualFold(name, hook+".exe")
-	})
+	return slices.Contains(hookNames, strings.TrimSuffix(spelling.Fold(name), ".exe"))
 }

@@ -1,6 +1,10 @@
 package guard
 
-import "strings"
+import (
+	"slices"
+
+	"paddock/backend/internal/spelling"
+)
 
 // signs are what a folder holds that makes git take an interest in it.
 type signs uint8
@@ -14,13 +18,11 @@ const (
 	isClosed // it cannot be listed, though git could enter it
 )
 
-var signNames = []string{".git", "HEAD", "objects", "refs", "commondir"}
+var signNames = []string{".git", "head", "objects", "refs", "commondir"}
 
 func signOf(name string) signs {
-	for i, known := range signNames {
-		if strings.EqualFold(name, known) {
-			return 1 << i
-		}
+	if at := slices.Index(signNames, spelling.Fold(name)); at >= 0 {
+		return 1 << at
 	}
 	return 0
 }

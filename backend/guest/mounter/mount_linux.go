@@ -39,6 +39,9 @@ func apply(process int, mount link.Mount) error {
 		return err
 	}
 	defer folder.close()
+	if mount.SameAs != nil {
+		return checkSame(folder, string(mount.Path), string(mount.SameAs))
+	}
 	if mount.Unmount {
 		return unmount(folder, string(mount.Path))
 	}
@@ -94,6 +97,24 @@ func mountOver(target, source handle, readOnly bool) error {
 		return nil // replaced just now; the service hears of the new one
 	}
 	return os.NewSyscallError("move_mount", err)
+}
+
+// checkSame fails unless two paths lead to the same place, or the first leads nowhere.
+func checkSame(folder handle, name, other string) error {
+	first, err := folder.open(name)
+	if err != nil {
+		return nil //nolint:nilerr // there is nothing to reach
+	}
+	defer first.close()
+	second, err := folder.open(other)
+	if err != nil {
+		return err
+	}
+	defer second.close()
+	if first.Dev != second.Dev || first.Ino != second.Ino {
+		return errors.New("another spelling leads past the mount")
+	}
+	return nil
 }
 
 // unmount takes every mount off a file.

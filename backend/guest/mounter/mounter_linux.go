@@ -53,7 +53,9 @@ func Run(pid string, requests io.Reader, replies io.Writer) error {
 			if err := json.NewEncoder(replies).Encode(applyAll(process, list)); err != nil {
 				return err
 			}
-			mounts = slices.DeleteFunc(list, func(mount link.Mount) bool { return mount.Unmount || mount.Nesting || mount.Redirect })
+			mounts = slices.DeleteFunc(list, func(mount link.Mount) bool {
+				return mount.Unmount || mount.Nesting || mount.Redirect || mount.SameAs != nil
+			})
 		case <-changed:
 			if len(applyAll(process, mounts)) > 0 {
 				return errors.New("a mount cannot be restored") // the service asks anew, and learns why

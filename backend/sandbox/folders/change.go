@@ -129,6 +129,9 @@ func (f *Shares) Amend(ctx context.Context, record store.Sandbox, change api.Cha
 	if err := f.checkMountable(record); err != nil {
 		return record, err
 	}
+	if err := f.fitToDisks(ctx, &record, s.Name, change.Share, old.Folders); err != nil {
+		return record, err
+	}
 	return record, checkSentHiding(old, record)
 }
 

@@ -9,6 +9,7 @@ import (
 	"paddock/backend/folder/checkpoint"
 	"paddock/backend/folder/mask"
 	"paddock/backend/folder/share"
+	"paddock/backend/internal/subpath"
 )
 
 // Filter says what checkpoints leave out of a folder. It goes by the settings at the time of a scan.
@@ -44,14 +45,22 @@ func (f *Masks) filter(settings mask.Settings, keys *mask.Keys, folder string) *
 		return nil // it can change every file, so every file must come back
 	}
 	full := func(path string) string { return filepath.Join(folder, filepath.FromSlash(path)) }
+	private, reached := settings.Private, []string(nil)
+	if f.Sandbox.Record().PrivateBypassed {
+		private, reached = nil, private
+	}
+	// No mask lies in those, so what their packages bring is not kept out.
+	keeps := func(path string) bool {
+		return !slices.ContainsFunc(reached, func(own string) bool { return subpath.Within(own, full(path)) }) && keys.KeepsIn(folder, path)
+	}
 	return &checkpoint.Filter{
-		Key: fmt.Sprintf("%q %q %q %v %s", settings.Hide, settings.Show, settings.Private, settings.Folders, keys.Version()),
+		Key: fmt.Sprintf("%q %q %q %v %s", settings.Hide, settings.Show, private, settings.Folders, keys.Version()),
 		Hidden: func(path string) bool {
 			// Globs are read from the top of each folder, also of one that lies above or in this one.
-			return len(settings.Hide) > 0 && share.HiddenIn(settings.Folders, settings.Hide, full(path)) || keys.KeepsIn(folder, path)
+			return len(settings.Hide) > 0 && share.HiddenIn(settings.Folders, settings.Hide, full(path)) || keeps(path)
 		},
 		Private: func(path string) bool {
-			_, found := slices.BinarySearch(settings.Private, full(path))
+			_, found := slices.BinarySearch(private, full(path))
 			return found
 		},
 	}

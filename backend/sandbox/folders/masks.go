@@ -41,6 +41,8 @@ type Masks struct {
 	reported api.Covers
 	// copied are the files with keys that its copies lack.
 	copied []string
+	// ignoreCase are its folders on a disk that ignores case.
+	ignoreCase []string
 }
 
 // keys decides which files with keys are kept out. It is read from disk when it is first wanted.
@@ -86,16 +88,7 @@ func (f *Masks) Prepare(ctx context.Context, _ *engine.Spec) (err error) {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return f.writeSources()
-}
-
-// writeSources puts what masks are made of beside the guest.
-func (f *Masks) writeSources() error {
-	folder := f.Sandbox.BootDir()
-	if err := launch.WriteFiles(folder, map[string]string{link.MaskFile: ""}); err != nil {
-		return err
-	}
-	return launch.WriteFiles(filepath.Join(folder, link.MaskFolder), nil)
+	return launch.WriteMaskSources(s.BootDir())
 }
 
 // Linked mounts the masks and the private folders, and keeps them in place while the link lasts.
@@ -105,10 +98,13 @@ func (f *Masks) Linked(ctx context.Context, l *sandbox.Link) error {
 		f.report(api.Covers{Exposed: mask.Exposed(ctx, record.Folders)})
 		return nil
 	}
-	copied := f.readCopies()
+	copied, ignoreCase := f.readCopies(), ignoringCase(record.Folders)
+	f.mu.Lock()
+	f.ignoreCase = ignoreCase
+	f.mu.Unlock()
 	keeping, release := context.WithCancel(l.Context)
 	mounts := &mask.Mounts{
-		Keys: f.keys(), Mounter: f.OpenMounter, BootFolder: s.BootDir(), Fail: func(err error) { f.stopExposed(l, err) },
+		Sandbox: s.Name, Keys: f.keys(), Mounter: f.OpenMounter, BootFolder: s.BootDir(), Fail: func(err error) { f.stopExposed(l, err) },
 		Report: func(state api.Covers) {
 			if keeping.Err() == nil {
 				f.report(state)
@@ -116,7 +112,11 @@ func (f *Masks) Linked(ctx context.Context, l *sandbox.Link) error {
 		},
 	}
 	defer context.AfterFunc(ctx, release)()
-	if err := mounts.Start(keeping); err != nil {
+	err := mounts.Start(keeping)
+	if err == nil {
+		err = f.protectPrivate(keeping)
+	}
+	if err != nil {
 		release()
 		return err
 	}
@@ -197,7 +197,7 @@ func (f *Masks) change(c *sandbox.Change, next store.Sandbox) {
 		if s.Note(edit); len(without(next.Show, old.Show)) > 0 {
 			f.Checkpoint(ctx) // a file is stored before the sandbox can write to it
 		}
-		if err := f.writeSources(); err != nil {
+		if err := launch.WriteMaskSources(s.BootDir()); err != nil {
 			return err
 		}
 		return mounts.Reload()
@@ -223,7 +223,7 @@ func (f *Masks) clearPrivate(old store.Sandbox, kept []string) {
 
 func (f *Masks) describe(status sandbox.Status) api.Covers {
 	f.mu.Lock()
-	described, copied := f.reported, f.copied
+	described, copied, ignoreCase := f.reported, f.copied, f.ignoreCase
 	f.mu.Unlock()
 	if status.Link == nil {
 		described = api.Covers{
@@ -232,6 +232,7 @@ func (f *Masks) describe(status sandbox.Status) api.Covers {
 	}
 	described.Private, described.Masked = append([]string{}, described.Private...), append([]string{}, described.Masked...)
 	described.KeptOut, described.KeptOutCount = mask.FirstListed(slices.Concat(described.KeptOut, copied)), described.KeptOutCount+len(copied)
+	described.IgnoreCase, described.PrivateBypassed = ignoreCase, status.Record.PrivateBypassed && len(described.Private) > 0
 	described.Notice = share.Notice(status.Record.Private, status.Record.Hide, described.KeptOut)
 	return described
 }

@@ -59,7 +59,10 @@ func (f *Shares) New(request api.CreateSandbox, record *store.Sandbox) error {
 	}
 	f.nameWorkspace(record)
 	record.Folders, record.ShareDeps = f.orWorkspace(*record, folders), request.ShareDeps
-	return f.checkMountable(*record)
+	if err := f.checkMountable(*record); err != nil {
+		return err
+	}
+	return f.fitToDisks(f.Sandbox.Manager.Context(), record, "", request.Folders, nil)
 }
 
 // checkMountable refuses what only a container's mounts can hold to.
@@ -97,6 +100,9 @@ func checkVisible(on sandbox.Engine, folders []api.Folder) error {
 // Prepare implements sandbox.Feature. It comes before all that needs the folders to be there.
 func (f *Shares) Prepare(_ context.Context, spec *engine.Spec) error {
 	record := f.Sandbox.Record()
+	if err := share.CheckNested(record.Folders); err != nil { // they may have moved to another disk
+		return err
+	}
 	for _, folder := range record.Folders {
 		spec.Mounts = append(spec.Mounts, engine.Mount{
 			Source: f.Copies.Source(folder), Target: f.Sandbox.Inside(folder.Path), ReadOnly: folder.Shown().Mode == api.ReadOnly,

@@ -2618,7 +2618,7 @@ export interface components {
             detail: string;
             fix: string;
             /** @enum {string} */
-            id: "engine" | "disk" | "memory" | "cpu" | "limits" | "image" | "subids" | "runtime" | "storage" | "selinux" | "wsl" | "qemu" | "machine" | "database";
+            id: "engine" | "disk" | "memory" | "cpu" | "limits" | "image" | "folders" | "subids" | "runtime" | "storage" | "selinux" | "wsl" | "qemu" | "machine" | "database";
             /** @description How Paddock can apply the fix. */
             remedy?: components["schemas"]["Remedy"];
             /** @enum {string} */
@@ -2731,6 +2731,8 @@ export interface components {
         Covers: {
             /** @description With host isolation: the first 100 readable key files at its last start. */
             exposed?: string[];
+            /** @description Its folders on a disk that ignores case, as of its last start. */
+            ignoreCase?: string[];
             /** @description The first 100 files whose keys stay outside: stand-ins, empty or missing. */
             keptOut?: string[];
             /** Format: int64 */
@@ -2743,6 +2745,8 @@ export interface components {
             notice?: string;
             /** @description Dependency folders of its own, which start empty, as of its last start. */
             private: string[];
+            /** @description Another spelling reaches the computer's own, so checkpoints cover those. */
+            privateBypassed?: boolean;
             /** @description Why a private folder is not in place, and the next step. */
             problem?: string;
             /** @description Those of masked that git tracks, and so still holds in its history. */
@@ -3177,6 +3181,8 @@ export interface components {
             mode: "rw" | "ro" | "copy";
             /** @description To a remote: the path is the server's own. Others are sent as copies. */
             onServer?: boolean;
+            /** @description In requests: make it a copy if its disk ignores case and there is something to keep out. */
+            orCopy?: boolean;
             /** @description Absolute path on the computer. */
             path: string;
             /** @description Set with sent, on a copy that the sandbox cannot change. */
@@ -3185,6 +3191,8 @@ export interface components {
             sent?: string;
         };
         FolderFacts: {
+            /** @description Its disk ignores case, so only a copy can keep files out. */
+            ignoresCase?: boolean;
             /** @description The first 100 files with keys, which a container would not see. */
             keyFiles?: string[];
             /** @description For a git worktree: the main .git, which is shared too unless it is a copy. */

@@ -40,6 +40,22 @@
     {#if short(facts.path) !== short(folder.path)}
       <p class="dim">Shared by its real path, {@render code(short(facts.path))}.</p>
     {/if}
+    {#if draft.needsCopy(folder.path) && (!service.remote || folder.onServer)}
+      {#if inPlace}
+        <p class="note warn" role="status">
+          Its disk ignores case, so only a copy can keep files out: here the agent could read <code>
+            .env
+          </code>
+          as
+          <code>.ENV</code>. Choose Copy, or let its keys in and hide nothing.
+        </p>
+      {:else}
+        <p class="dim" role="status">
+          A copy, since its disk ignores case: in a live folder the agent could read <code>.env</code> as
+          <code>.ENV</code>. It can be live if you let its keys in and hide nothing.
+        </p>
+      {/if}
+    {/if}
     {#if facts.mainGit && inPlace}
       <p class="dim">
         A git worktree: {@render code(short(facts.mainGit))} is shared too, with all its branches and history.

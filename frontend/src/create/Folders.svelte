@@ -10,6 +10,9 @@
   let { draft, host, shareDeps }: { draft: Draft; host: boolean; shareDeps: boolean } = $props()
 
   const folders = $derived(draft.folders)
+  $effect(() => {
+    draft.host = host
+  })
 </script>
 
 <Field label="Folders">

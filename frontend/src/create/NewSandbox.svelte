@@ -171,6 +171,7 @@
       // What a folder brings with it must be seen before it is shared.
       const facts = await draft.addTyped()
       if (facts?.mainGit || (host && facts?.keyFiles?.length)) return
+      if (facts?.ignoresCase && draft.needsCopy(folders.at(-1)?.path ?? '')) return
       if (facts && !host && (await hasQuestion())) return
       sentName = form.sent = name
       const brought = hasSetUp ? ofAgent.brought : []

@@ -5,8 +5,8 @@ import type { Folder } from '../api/types'
 import { remember } from '../lib/remember'
 import { sharesApi, type FolderFacts } from '../shares/calls'
 
-/** A folder as the person asked for it, with the remote that holds it, if one does. */
-type Wanted = Pick<Folder, 'path' | 'mode'> & { server?: string }
+/** A folder as the person asked for it, with the remote that holds it, if one does, and whether they picked its mode. */
+type Wanted = Pick<Folder, 'path' | 'mode'> & { server?: string; picked?: boolean }
 
 const blank = () => ({
   folders: [] as Wanted[],
@@ -22,6 +22,8 @@ export class Draft {
   readonly typed: ReturnType<typeof blank>
   /** Whether the typed path is one of the remote's own. */
   onServer = $state(false)
+  /** Host isolation has no copies, and keeps nothing out. */
+  host = $state(false)
   readonly facts = new SvelteMap<string, FolderFacts>()
 
   /** Of the machine that the sandbox is on, or is to be on. */
@@ -35,12 +37,23 @@ export class Draft {
 
   /** Those that fit the machine. A remote gets copies, and one server's folders are not the next one's. */
   readonly folders: Folder[] = $derived.by(() =>
-    this.typed.folders.flatMap(({ path, mode, server }): Folder[] => {
+    this.typed.folders.flatMap(({ path, mode: typed, server, picked }): Folder[] => {
+      const mode = !picked && this.needsCopy(path) ? 'copy' : typed
       if (server) return server === this.#client.location ? [{ path, mode, onServer: true }] : []
-      return [{ path, mode: mode === 'rw' && this.#client.location !== local ? 'copy' : mode }]
+      if (mode !== 'rw') return [{ path, mode }]
+      if (this.#client.location !== local) return [{ path, mode: 'copy' }]
+      // The project's own settings may hide files too.
+      return [!picked && this.facts.get(path)?.ignoresCase ? { path, mode, orCopy: true } : { path, mode }]
     }),
   )
   readonly hide = $derived.by(() => this.typed.hide)
+
+  /** Whether a folder has something to keep out, which on its disk only a copy can. */
+  needsCopy(path: string): boolean {
+    const facts = this.facts.get(path)
+    if (this.host || !facts?.ignoresCase) return false
+    return this.typed.hide.length > 0 || !!facts.keyFiles?.some((file) => !this.typed.letIn.includes(file))
+  }
 
   /** The client of the machine that holds a folder. */
   clientFor(onServer?: boolean): Client {
@@ -98,7 +111,7 @@ export class Draft {
 
   setMode(path: string, mode: Folder['mode']) {
     this.typed.folders = this.typed.folders.map((folder) =>
-      folder.path === path ? { ...folder, mode } : folder,
+      folder.path === path ? { ...folder, mode, picked: true } : folder,
     )
   }
 

@@ -34,6 +34,12 @@
     {#if folders.length}
       <p>Private now: <code><Visible text={firstFew(folders, 10)} kind="output" /></code></p>
     {/if}
+    {#if sandbox.covers.privateBypassed}
+      <p>
+        The disk ignores case, so as <code>NODE_MODULES</code> or <code>.VENV</code> the sandbox still reaches this
+        computer’s own. Checkpoints therefore cover them too.
+      </p>
+    {/if}
     <p class="dim">
       The sandbox has its own <code>node_modules</code> and <code>.venv</code>, so that Linux programs never
       replace this computer’s. They start empty: install inside, and that is kept. New ones are found at each

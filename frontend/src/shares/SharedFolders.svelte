@@ -30,6 +30,9 @@
   const draft = new Draft()
   draft.moveTo(client)
   const host = $derived(sandbox.isolation === 'host')
+  $effect(() => {
+    draft.host = host
+  })
   const shown = (path: string) => tilde(path, app.service.userHome)
   let moving = $state.raw<Folder>()
 
@@ -65,6 +68,12 @@
         move={() => (moving = folder)}
         remove={() => (folder.sent || folder.gitOf ? unshare(folder) : removals.remove(folder))}
       />
+      {#if sandbox.covers.ignoreCase?.includes(folder.path) && !folder.gitOf}
+        <p class="small dim about">
+          Its disk ignores case, so only a copy can keep keys and hidden files out.
+          {#if folder.mode !== 'copy'}If such a file appears in it, Paddock stops the sandbox.{/if}
+        </p>
+      {/if}
       {#if folder.gitOf}
         <p class="small dim about">
           The main repository of the worktree <Visible text={shown(folder.gitOf)} kind="output" />.

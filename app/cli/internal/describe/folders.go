@@ -31,6 +31,9 @@ func NoteShares(out *output.Printer, before, now api.Sandbox) {
 	if len(private) > 0 {
 		out.Note("Private to the sandbox, and empty until packages are installed inside: %s", visible.Text(firstFew(private)))
 	}
+	if now.Covers.PrivateBypassed && !before.Covers.PrivateBypassed {
+		out.Note("The disk ignores case, so as NODE_MODULES or .VENV the sandbox still reaches your own. Checkpoints therefore cover them too.")
+	}
 	if now.State == api.Running && (before.Name == "" || !slices.Equal(before.Covers.KeptOut, now.Covers.KeptOut)) {
 		NoteKeys(out, now)
 	}

@@ -12,6 +12,7 @@ import (
 )
 
 // ToShare reads the arguments that name folders to share. On a remote, one of this computer's cannot be live.
+// Here, one with no mode is live unless only a copy can keep its keys out.
 func ToShare(c *session.Session, args []string) (folders []api.Folder, err error) {
 	switch {
 	case c.OnServer && !c.IsRemote():
@@ -32,6 +33,7 @@ func ToShare(c *session.Session, args []string) (folders []api.Folder, err error
 		if c.IsRemote() && folder.Mode == api.Live {
 			folders[i].Mode = api.Copy
 		}
+		folders[i].OrCopy = !c.IsRemote() && CutMode(args[i]).Path == args[i]
 	}
 	return folders, err
 }
