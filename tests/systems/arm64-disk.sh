@@ -15,7 +15,8 @@ cp root/usr/share/base-passwd/group.master root/etc/group
 ln -s mawk root/usr/bin/awk
 
 # The sandbox's image is the same system.
-podman() { command podman --root "$PWD/root/var/lib/containers/storage" --runroot "$PWD/run" --tmpdir "$PWD/run" --storage-driver overlay "$@"; }
+run=$(mktemp -d) # its path must be short
+podman() { command podman --root "$PWD/root/var/lib/containers/storage" --runroot "$run" --tmpdir "$run" --storage-driver overlay "$@"; }
 tar -c -C root --exclude ./usr/lib/modules --exclude ./var/lib/containers . | podman import --arch arm64 - "$1"
 podman tag "$1" "$@"
 # Podman's database holds what it found out about the computer that made it.
@@ -51,4 +52,4 @@ SCRIPT
 chmod +x root/init
 
 mkfs.ext4 -q -d root -E lazy_itable_init=0,lazy_journal_init=0 disk 4G
-rm -rf root run
+rm -rf root "$run"
