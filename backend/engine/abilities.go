@@ -60,6 +60,10 @@ type Mounter interface {
 	// Mounter runs `guest mount` with the right to change the mounts of the running container spec.Name,
 	// from spec's image and with its mounts. It returns the standard input and output, and ends when they close.
 	Mounter(ctx context.Context, spec Spec) (io.ReadWriteCloser, error)
+	// EarlyMounter is Mounter for a container that is yet to start. It first reads a line with that one's FirstProcess.
+	EarlyMounter(ctx context.Context, spec Spec) (io.ReadWriteCloser, error)
+	// FirstProcess is the id that a mounter knows a running container's guest by.
+	FirstProcess(ctx context.Context, name string) (int, error)
 }
 
 // Pauser freezes all processes of a container, the guest included. A paused

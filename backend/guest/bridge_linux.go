@@ -13,13 +13,14 @@ import (
 	"golang.org/x/sys/unix"
 
 	"paddock/backend/guest/internal/unixsock"
+	"paddock/backend/link"
 )
 
 // The most that Linux gives by default. With it the engine seldom waits for the guest.
 const pipeSize = 1 << 20
 
 // Bridge hands its standard input and output to the guest, and stays until the
-// guest is done with them. The service runs it with the engine's exec.
+// guest is done with them. The service runs it with the engine's exec, for each link but the first.
 func Bridge() error {
 	reserveThreads(2)
 	socket, err := dialGuest()
@@ -53,11 +54,32 @@ func dialGuest() (int, error) {
 	return socket, err
 }
 
-// bridged is the standard input and output of a bridge.
-type bridged struct {
+// streams are a standard input and output that carry a link.
+type streams struct {
 	in, out *os.File
-	bridge  net.Conn
-	release func()
+	// ended tells the service that they are closed.
+	ended func()
+}
+
+// adoptStreams takes over two descriptors.
+func adoptStreams(fds []int) (adopted streams, err error) {
+	var files []*os.File
+	for _, fd := range fds {
+		err = errors.Join(err, unix.SetNonblock(fd, true)) // so that Close ends a read
+		files = append(files, os.NewFile(uintptr(fd), "link"))
+	}
+	if err != nil || len(files) != 2 {
+		return adopted, errors.New("those are no streams") // the collector closes the files
+	}
+	return streams{in: files[0], out: files[1]}, nil
+}
+
+func (s streams) Read(buffer []byte) (int, error) { return s.in.Read(buffer) }
+func (s streams) Write(data []byte) (int, error)  { return s.out.Write(data) }
+
+func (s streams) Close() error {
+	defer s.ended()
+	return errors.Join(s.in.Close(), s.out.Close())
 }
 
 // adoptBridge takes over what a bridge hands in.
@@ -66,23 +88,42 @@ func adoptBridge(conn net.Conn) (io.ReadWriteCloser, error) {
 	if err != nil {
 		return nil, err
 	}
-	var files []*os.File
-	for _, fd := range fds {
-		err = errors.Join(err, unix.SetNonblock(fd, true)) // so that Close ends a read
-		files = append(files, os.NewFile(uintptr(fd), "bridge"))
+	adopted, err := adoptStreams(fds)
+	if err != nil {
+		return nil, err
 	}
-	if err != nil || len(files) != 2 {
-		return nil, errors.New("that is no bridge") // the collector closes the files
+	release := holdBridge(conn.(*net.UnixConn))
+	adopted.ended = func() {
+		conn.Close()
+		release()
 	}
-	return bridged{files[0], files[1], conn, holdBridge(conn.(*net.UnixConn))}, nil
+	return adopted, nil
 }
 
-func (b bridged) Read(buffer []byte) (int, error) { return b.in.Read(buffer) }
-func (b bridged) Write(data []byte) (int, error)  { return b.out.Write(data) }
-
-func (b bridged) Close() error {
-	defer b.release()
-	return errors.Join(b.in.Close(), b.out.Close(), b.bridge.Close())
+// adoptStdio takes over the guest's own standard input and output, which carry the link of the service that has started it.
+// The null device takes their place, so that no child gets them.
+func adoptStdio() (io.ReadWriteCloser, error) {
+	_, _ = unix.FcntlInt(0, unix.F_SETPIPE_SZ, pipeSize) // it may be no pipe, or the user's quota spent
+	null, err := unix.Open(os.DevNull, unix.O_RDWR|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer unix.Close(null)
+	var fds []int
+	for standard := range 2 {
+		fd, err := unix.FcntlInt(uintptr(standard), unix.F_DUPFD_CLOEXEC, 3)
+		if err != nil {
+			return nil, err
+		}
+		if err := unix.Dup3(null, standard, 0); err != nil {
+			return nil, err
+		}
+		fds = append(fds, fd)
+	}
+	adopted, err := adoptStreams(fds)
+	// Not through os.Stderr, which ends the program if nobody reads.
+	adopted.ended = func() { _, _ = unix.Write(2, []byte(link.HangUp)) }
+	return adopted, err
 }
 
 // offerToGuest meets the kernel's conditions for holdBridge.

@@ -49,6 +49,9 @@ func serveContainer() (err error) {
 	if err != nil {
 		return err
 	}
+	if first, err := adoptStdio(); err == nil { // else a bridge brings the link
+		go g.serveLink(first)
+	}
 	g.serve(context.Background(), links)
 	return nil
 }

@@ -66,15 +66,18 @@ func (g *guest) serve(ctx context.Context, listener net.Listener) {
 			conn.Close()
 			return
 		}
-		session, err := link.GuestEnd(carrier)
-		if err == nil {
-			session.Serve(func(stream *link.Stream, request link.Request) error { return g.handle(session, stream, request) })
-		}
+		g.serveLink(carrier)
 	})
 	select {
 	case <-g.ended:
 	case <-ctx.Done():
 		g.hangUp()
+	}
+}
+
+func (g *guest) serveLink(carrier io.ReadWriteCloser) {
+	if session, err := link.GuestEnd(carrier); err == nil {
+		session.Serve(func(stream *link.Stream, request link.Request) error { return g.handle(session, stream, request) })
 	}
 }
 

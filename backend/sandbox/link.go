@@ -63,11 +63,7 @@ func (v *Supervisor) hello() (link.Hello, error) {
 }
 
 // connect links to a running guest. Callers get the link with showRunning.
-func (v *Supervisor) connect(ctx context.Context, runner engine.Runner, newGuest bool) error {
-	hello, err := v.hello()
-	if err != nil {
-		return err
-	}
+func (v *Supervisor) connect(ctx context.Context, runner engine.Runner, hello link.Hello, newGuest bool) error {
 	session, caps, err := launch.Connect(ctx, runner, v.Container(), hello, v.answer)
 	if err != nil {
 		return err

@@ -94,13 +94,19 @@ func (v *Supervisor) launch(ctx context.Context, committed func() bool) error {
 	}
 	steady, cancel := context.WithTimeout(v.Context(), engineTimeout)
 	defer cancel()
-	if err := runner.Run(steady, spec); err != nil {
+	ran := make(chan error, 1)
+	go func() { ran <- runner.Run(steady, spec) }()
+	hello, noHello := v.hello() // meanwhile, as it reads files and runs git
+	if err := <-ran; err != nil {
 		return err
 	}
 	for _, feature := range v.features {
 		feature.Started()
 	}
-	if err = v.connect(ctx, runner, true); err == nil && v.Record().Restarting {
+	if err = noHello; err == nil {
+		err = v.connect(ctx, runner, hello, true)
+	}
+	if err == nil && v.Record().Restarting {
 		if err = v.Save(func(r *store.Sandbox) { r.Restarting = false }); err != nil {
 			v.disconnect()
 		}

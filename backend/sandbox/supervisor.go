@@ -226,7 +226,11 @@ func (v *Supervisor) rejoin(ctx context.Context, runner engine.Runner) error {
 			return nil
 		}
 	}
-	if err := v.connect(ctx, runner, false); err != nil {
+	hello, err := v.hello()
+	if err != nil {
+		return err
+	}
+	if err := v.connect(ctx, runner, hello, false); err != nil {
 		return err
 	}
 	v.showRunning()

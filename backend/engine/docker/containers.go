@@ -59,7 +59,11 @@ func (e *Engine) run(ctx context.Context, spec engine.Spec) error {
 	if alive(found) {
 		return e.Resume(ctx, spec.Name)
 	}
-	return e.api.Explain(ctx, "start the container", e.api.ContainerStart(ctx, spec.Name, container.StartOptions{}))
+	return e.api.Explain(ctx, "start the container", e.start(ctx, spec.Name, found.Config.OpenStdin))
+}
+
+func (e *Engine) start(ctx context.Context, name string, openStdin bool) error {
+	return e.api.StartGuest(ctx, name, openStdin, func() error { return e.api.ContainerStart(ctx, name, container.StartOptions{}) })
 }
 
 func (e *Engine) createAndStart(ctx context.Context, spec engine.Spec) error {
@@ -81,7 +85,7 @@ func (e *Engine) createAndStart(ctx context.Context, spec engine.Spec) error {
 		return errNameTaken
 	}
 	if err == nil {
-		if err = e.api.ContainerStart(ctx, spec.Name, container.StartOptions{}); err != nil {
+		if err = e.start(ctx, spec.Name, config.OpenStdin); err != nil {
 			_ = e.removeContainer(ctx, spec.Name) // the start's error says more
 		}
 	}

@@ -14,17 +14,34 @@ import (
 // Mounter starts a mounter for a running container. It is a container of its
 // own, so that the sandbox gains no capability and none of its files run with one.
 func (e *Engine) Mounter(ctx context.Context, spec engine.Spec) (io.ReadWriteCloser, error) {
-	target, err := e.inspect(ctx, spec.Name)
+	pid, err := e.FirstProcess(ctx, spec.Name)
 	if err != nil {
 		return nil, err
 	}
-	if !alive(target) {
-		return nil, e.api.Explain(ctx, engine.StartMounter, errors.New("the sandbox has stopped"))
+	return e.startMounter(ctx, spec, "mount", strconv.Itoa(pid))
+}
+
+// EarlyMounter implements engine.Mounter.
+func (e *Engine) EarlyMounter(ctx context.Context, spec engine.Spec) (io.ReadWriteCloser, error) {
+	return e.startMounter(ctx, spec, "mount")
+}
+
+// FirstProcess implements engine.Mounter.
+func (e *Engine) FirstProcess(ctx context.Context, name string) (int, error) {
+	target, err := e.inspect(ctx, name)
+	if err != nil {
+		return 0, err
 	}
+	if !alive(target) {
+		return 0, e.api.Explain(ctx, engine.StartMounter, errors.New("the sandbox has stopped"))
+	}
+	return target.State.Pid, nil
+}
+
+func (e *Engine) startMounter(ctx context.Context, spec engine.Spec, command ...string) (io.ReadWriteCloser, error) {
 	mounter := engine.MounterSpec(spec)
 	config, host := generate(mounter, nil, e.facts.Load())
-	config.Cmd = []string{"mount", strconv.Itoa(target.State.Pid)}
-	config.OpenStdin, config.StdinOnce = true, true
+	config.Cmd = command
 	host.AutoRemove, host.Sysctls = true, nil
 	// It sees the sandbox, and the sandbox does not see it.
 	host.PidMode, host.CapAdd = "host", engine.MounterCapabilities

@@ -19,6 +19,7 @@ func generate(spec engine.Spec, declared []string, f *facts) (*container.Config,
 		Image: spec.Image, Hostname: spec.Hostname, Labels: spec.Labels,
 		Entrypoint: []string{link.GuestPath}, Cmd: []string{"serve"}, WorkingDir: "/", User: "0:0",
 		StopTimeout: new(2), Healthcheck: &container.HealthConfig{Test: []string{"NONE"}},
+		OpenStdin: true, StdinOnce: true,
 	}
 	host := &container.HostConfig{
 		Init: new(false), NetworkMode: "none", IpcMode: container.IPCModePrivate, LogConfig: container.LogConfig{Type: "none"},

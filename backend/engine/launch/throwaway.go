@@ -56,6 +56,11 @@ func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch stri
 		defer cancel()
 		_ = eng.Remove(cleanup, name) // else the next sweep gets it
 	}()
+	var mounter *EarlyMounter
+	if task.Serve != nil {
+		mounter = l.StartMounter(ctx, eng, name, dir)
+		defer mounter.Close()
+	}
 	err = eng.Run(steady, engine.Spec{
 		Name: name, Image: task.Image, Hostname: "paddock", Labels: l.Labels(roleThrowaway),
 		Mounts: append(mounts, task.Mounts...), HomeOf: task.HomeOf, Caps: task.Caps,
@@ -66,8 +71,9 @@ func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch stri
 	task.Hello.UID, task.Hello.GID = Owner()
 	task.Hello.Workdir = "/"
 	var noRedirect error
-	if task.Serve != nil {
-		noRedirect = l.Redirect(ctx, eng, name, dir)
+	if mounter != nil {
+		noRedirect = mounter.Redirect(ctx)
+		mounter.Close()
 	}
 	session, caps, err := Connect(ctx, eng, name, task.Hello, func(stream *link.Stream, request link.Request) error {
 		switch {

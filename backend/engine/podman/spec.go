@@ -16,6 +16,8 @@ func generate(spec engine.Spec, host *define.HostInfo) *specgen.SpecGenerator {
 	s.Name, s.Hostname, s.Labels = spec.Name, spec.Hostname, spec.Labels
 	s.Entrypoint, s.Command, s.WorkDir, s.User = []string{link.GuestPath}, []string{"serve"}, "/", "0:0"
 	s.Init, s.StopTimeout = new(false), new(uint(2))
+	// Its standard input and output carry a link, which belongs in no log.
+	s.Stdin, s.LogConfiguration = new(true), &specgen.LogConfig{Driver: define.NoLogging}
 	s.Systemd, s.ImageVolumeMode = "false", "ignore"
 	s.EnvHost, s.HTTPProxy, s.Passwd = new(false), new(false), new(false)
 	s.NetNS = specgen.Namespace{NSMode: specgen.NoNetwork}

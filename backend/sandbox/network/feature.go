@@ -11,6 +11,7 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
+	"paddock/backend/engine/launch"
 	"paddock/backend/link"
 	"paddock/backend/network/port"
 	"paddock/backend/network/relay"
@@ -35,8 +36,9 @@ type Feature struct {
 	// AddFileKeys gives a grant the keys of the files that are kept out.
 	AddFileKeys func(*relay.Grant)
 
-	redirecting sync.Mutex // is held while a mounter sets the network up, and guards redirected
-	redirected  bool       // since the last start
+	redirecting sync.Mutex // is held while a mounter sets the network up, and guards the next two
+	mounter     *launch.EarlyMounter
+	redirected  bool // since the last start
 
 	ports atomic.Pointer[port.Sandbox]
 	pages sync.Map // the addresses that wait on a card

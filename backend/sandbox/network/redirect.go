@@ -3,11 +3,30 @@ package network
 import (
 	"context"
 	"fmt"
+	"io"
 	"log/slog"
 
+	"paddock/backend/engine"
 	"paddock/backend/link"
 	"paddock/backend/store"
 )
+
+// Prepare starts the mounter that sets the network up.
+func (f *Feature) Prepare(ctx context.Context, _ *engine.Spec) error {
+	s := f.Sandbox
+	if !s.Can().Relay {
+		return nil
+	}
+	on, err := s.Engine(ctx)
+	if err != nil {
+		return err
+	}
+	f.redirecting.Lock()
+	defer f.redirecting.Unlock()
+	f.mounter.Close() // of a start that the engine left unanswered
+	f.mounter, f.redirected = s.Manager.Loader.StartMounter(ctx, on, s.Container(), s.BootDir()), false
+	return nil
+}
 
 // Started sets the network up while the guest is being linked.
 func (f *Feature) Started() {
@@ -15,11 +34,20 @@ func (f *Feature) Started() {
 		return
 	}
 	f.redirecting.Lock()
-	f.redirected = false
 	go func() {
 		defer f.redirecting.Unlock()
-		_ = f.redirect(f.Sandbox.Context()) // the guest's request tries again, and tells why
+		f.redirected = f.mounter.Redirect(f.Sandbox.Context()) == nil // else the guest's request tries again, and tells why
 	}()
+}
+
+// TakeMounter hands over the mounter that has set the network up, to a feature that is linked before this one. It may be nil.
+func (f *Feature) TakeMounter() io.ReadWriteCloser {
+	f.redirecting.Lock()
+	defer f.redirecting.Unlock()
+	if !f.redirected {
+		f.mounter.Close() // it has not been told its sandbox
+	}
+	return f.mounter.Take()
 }
 
 // serveRedirect answers link.OpRedirect, which a guest repeats until some service has answered.
@@ -66,8 +94,9 @@ func (f *Feature) noteRedirect(failure error) {
 	}
 }
 
-// awaitRedirect returns once no mounter is setting the network up.
+// awaitRedirect returns once no mounter is setting the network up, and ends the one that nobody has taken.
 func (f *Feature) awaitRedirect() {
 	f.redirecting.Lock()
 	defer f.redirecting.Unlock()
+	f.mounter.Close()
 }
