@@ -34,7 +34,13 @@ func lifecycle(s subject) {
 
 	g.mark()
 	check(t, s.Run(ctx, spec))
-	must(g.Script(ctx, link.Run{Argv: []string{"sh", "-c", "kill -9 -1; kill -9 1; kill 1"}, Root: true}, io.Discard))(t)
+	killAll := link.Run{Argv: []string{"sh", "-c", "kill -9 -1; kill -9 1; kill 1"}, Root: true}
+	must(g.Script(ctx, killAll, io.Discard))(t)
+	equal(t, "the first link needs no bridge", strings.Count(g.sh("cat /proc/*/stat"), "(guest)"), 1)
+	first := g
+	g = s.connect(spec)
+	<-first.Done() // the guest hangs up on it
+	must(g.Script(ctx, killAll, io.Discard))(t)
 	const awaitZombie = `until case $(cat /proc/*/stat 2>&1) in *"(guest) Z"*) ;; *) false; esac; do :; done`
 	equal(t, "the killed bridge is held", g.sh(awaitZombie+"; echo yes"), "yes")
 	equal(t, "the link after a second Run", g.files(), "home root")

@@ -90,11 +90,12 @@ func (o office) keyStaysOutside() {
 	pushed, _ := exec.Command("git", "-C", repositories+"/r.git", "log", "--format=%s", "main").Output()
 	equal(o.t, "what was pushed", string(pushed), "pushed\n")
 
+	equal(o.t, "the engine's log of the link", o.podman("inspect", "--format", "{{.HostConfig.LogConfig.Type}}", o.container(o.name)), "none")
 	places := map[string]string{
 		"the echoes":      echoes,
 		"the environment": o.sh(o.name, "env; sudo cat /proc/[0-9]*/environ /proc/[0-9]*/cmdline 2>/dev/null; :"),
 		"inspect":         o.podman("inspect", o.container(o.name)),
-		"the logs":        o.podman("logs", o.container(o.name)) + o.paddock("activity", "--json") + o.paddock("net", "log", o.name, "--json"),
+		"the logs":        o.paddock("activity", "--json") + o.paddock("net", "log", o.name, "--json"),
 	}
 	for _, route := range []string{"state", "local/secrets", "local/sandboxes", "local/host-rules?sandbox=" + o.name} {
 		places[route], err = o.Output("curl", "-sSf", "--unix-socket", o.Path("paddock/run/paddock.sock"), "http://paddock/v1/"+route)

@@ -136,7 +136,7 @@ func nameOf(one container.Summary) string {
 
 // Stop kills the container.
 func (e *Engine) Stop(ctx context.Context, name string) error {
-	e.removeMounters(ctx, name)
+	defer e.removeMounters(ctx, name)()
 	err := e.api.ContainerStop(ctx, name, container.StopOptions{Signal: "KILL", Timeout: new(0)})
 	if err != nil && !errdefs.IsNotFound(err) {
 		// A guest that ends by itself at this moment makes the stop fail.
@@ -149,7 +149,7 @@ func (e *Engine) Stop(ctx context.Context, name string) error {
 
 // Remove deletes the container, its volumes and its saved images.
 func (e *Engine) Remove(ctx context.Context, name string) error {
-	e.removeMounters(ctx, name)
+	defer e.removeMounters(ctx, name)()
 	if err := e.removeContainer(ctx, name); err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"sync"
 
 	"github.com/docker/docker/api/types/container"
 
@@ -58,10 +59,14 @@ func (e *Engine) startMounter(ctx context.Context, spec engine.Spec, command ...
 	return stream, e.api.Explain(ctx, engine.StartMounter, err)
 }
 
-// removeMounters ends a container's mounters, and any that a killed service made and never started.
-func (e *Engine) removeMounters(ctx context.Context, name string) {
-	mounters, _ := e.Labelled(ctx, engine.MountersOf(name))
-	for _, mounter := range mounters {
-		_ = e.removeContainer(ctx, mounter) // it may be removing itself
-	}
+// removeMounters begins to end a container's mounters, and any that a killed service made and never started.
+func (e *Engine) removeMounters(ctx context.Context, name string) (wait func()) {
+	var removal sync.WaitGroup
+	removal.Go(func() {
+		mounters, _ := e.Labelled(ctx, engine.MountersOf(name))
+		for _, mounter := range mounters {
+			_ = e.removeContainer(ctx, mounter) // it may be removing itself
+		}
+	})
+	return removal.Wait
 }

@@ -58,12 +58,16 @@ func (e *Engine) run(ctx context.Context, spec engine.Spec) error {
 	if alive(found) {
 		err = e.Resume(ctx, spec.Name)
 	} else {
-		err = e.explain(ctx, "start the container", containers.Start(e.with(ctx), spec.Name, nil))
+		err = e.explain(ctx, "start the container", e.start(ctx, spec.Name, found.Config.OpenStdin))
 	}
 	if err != nil {
 		return err
 	}
 	return e.restoreCaps(ctx, found, spec.Caps)
+}
+
+func (e *Engine) start(ctx context.Context, name string, openStdin bool) error {
+	return e.docker.StartGuest(ctx, name, openStdin, func() error { return containers.Start(e.with(ctx), name, nil) })
 }
 
 // inspect returns nil for a missing container.
@@ -102,7 +106,7 @@ func (e *Engine) createAndStart(ctx context.Context, spec engine.Spec) error {
 			return errNameTaken
 		}
 		if err == nil {
-			if err = containers.Start(e.with(ctx), spec.Name, nil); err == nil {
+			if err = e.start(ctx, spec.Name, true); err == nil {
 				e.runtime.Store(&runtime)
 				return nil
 			}
@@ -181,7 +185,7 @@ func (e *Engine) Labelled(ctx context.Context, labels map[string]string) (names 
 
 // Stop kills the container.
 func (e *Engine) Stop(ctx context.Context, name string) error {
-	e.removeMounters(ctx, name)
+	defer e.removeMounters(ctx, name)()
 	now := new(containers.StopOptions).WithTimeout(0)
 	err := containers.Stop(e.with(ctx), name, now)
 	if err != nil && !missing(err) && e.Resume(ctx, name) == nil { // Podman stops no paused container
@@ -198,7 +202,7 @@ func (e *Engine) Stop(ctx context.Context, name string) error {
 
 // Remove deletes the container, its home volume and its saved image.
 func (e *Engine) Remove(ctx context.Context, name string) error {
-	e.removeMounters(ctx, name)
+	defer e.removeMounters(ctx, name)()
 	if err := e.removeContainer(ctx, name); err != nil {
 		return e.explain(ctx, "remove the container", err)
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"strconv"
+	"sync"
 
 	"github.com/containers/podman/v5/libpod/define"
 	"github.com/containers/podman/v5/pkg/bindings/containers"
@@ -85,10 +86,14 @@ func generateMounter(spec engine.Spec, command []string, host *define.HostInfo) 
 	return s
 }
 
-// removeMounters ends a container's mounters, and any that a killed service made and never started.
-func (e *Engine) removeMounters(ctx context.Context, name string) {
-	mounters, _ := e.Labelled(ctx, engine.MountersOf(name))
-	for _, mounter := range mounters {
-		_ = e.removeContainer(ctx, mounter) // it may be removing itself
-	}
+// removeMounters begins to end a container's mounters, and any that a killed service made and never started.
+func (e *Engine) removeMounters(ctx context.Context, name string) (wait func()) {
+	var removal sync.WaitGroup
+	removal.Go(func() {
+		mounters, _ := e.Labelled(ctx, engine.MountersOf(name))
+		for _, mounter := range mounters {
+			_ = e.removeContainer(ctx, mounter) // it may be removing itself
+		}
+	})
+	return removal.Wait
 }
