@@ -43,7 +43,7 @@ func (b *bench) agent() (err error) {
 		return err
 	}
 	inside := func() error {
-		return untilShown(c.Command(context.Background(), "paddock", "run", "claude", folder), "permissionson")
+		return untilShown(c.Command(context.Background(), "paddock", "run", "claude", folder, "--trust=false"), "permissionson")
 	}
 	outside := func() error {
 		cmd := c.Command(context.Background(), c.Path("user/claude"))

@@ -43,7 +43,8 @@ func (s *screen) press(keys string) {
 	s.p.check(err)
 }
 
-var decoration = regexp.MustCompile(`\x1b\[[0-9;?<>=]*[a-zA-Z]|\s`)
+// decoration includes the line that says what a slow command waits for, which is erased again.
+var decoration = regexp.MustCompile(`[A-Z][a-z ]+… \w+\x1b\[K|\x1b\[[0-9;?<>=]*[a-zA-Z]|\s`)
 
 // shows waits for text, however the program spaces and colours it.
 func (s *screen) shows(text string) {
