@@ -49,6 +49,7 @@ func run() (err error) {
 	}{
 		{"memory", b.memory}, {"idle", b.idle}, {"commands", b.commands}, {"docker", b.docker}, {"create", b.create}, {"search", b.search},
 		{"relay", b.relay}, {"checkpoints", b.checkpoints}, {"calls", b.calls}, {"remote", b.remote}, {"disk", b.disk}, {"tasks", b.tasks},
+		{"agent", b.agent},
 	} {
 		if len(os.Args) > 1 && !slices.Contains(os.Args[1:], group.name) {
 			continue
@@ -108,13 +109,14 @@ func (b *bench) commands() error {
 	if err != nil {
 		return err
 	}
-	quick, err := medians(1000, b.program("sh", "-c", "true"), b.execTrue("bench"), b.toolTrue)
+	quick, err := medians(1000, b.program("sh", "-c", "true"), b.execTrue("bench"), b.execTool("true"), b.execTool("true;"))
 	if err != nil {
 		return err
 	}
 	b.faster("command through the API", quick[1], "podman exec", slow[0], 40)
 	b.faster("paddock exec, whole process", slow[1], "podman exec", slow[0], 6)
-	b.within("exec tool, allowed and logged", quick[2], "sh -c true", quick[0], 4)
+	b.within("exec tool, allowed and logged", quick[2], "sh -c true", quick[0], 2)
+	b.within("the same, of a command that needs bash", quick[3], "sh -c true", quick[0], 0)
 	return nil
 }
 
@@ -132,10 +134,12 @@ func (b *bench) execArgs(sandbox string, argv ...string) func() error {
 	}
 }
 
-func (b *bench) toolTrue() error {
-	var result api.ExecResult
-	err := b.service.Tool(context.Background(), "bench", "exec", api.ExecArgs{Command: "true"}, &result)
-	return succeeded(result.ExitCode, err)
+func (b *bench) execTool(command string) func() error {
+	return func() error {
+		var result api.ExecResult
+		err := b.service.Tool(context.Background(), "bench", "exec", api.ExecArgs{Command: command}, &result)
+		return succeeded(result.ExitCode, err)
+	}
 }
 
 func succeeded(code int, err error) error {

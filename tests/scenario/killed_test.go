@@ -52,7 +52,7 @@ func (p person) engineProxy() *engineProxy {
 		late.Header = request.Header
 		between.held <- func() {
 			if response, err := engine.RoundTrip(late); err == nil {
-				if !strings.Contains(late.URL.Path, "/exec/") { // that one lasts
+				if !strings.Contains(late.URL.Path, "/exec/") && !strings.HasSuffix(late.URL.Path, "/attach") { // those last
 					_, _ = io.Copy(io.Discard, response.Body)
 				}
 				response.Body.Close()
