@@ -21,6 +21,9 @@ const copyClaude = `paddock=$0
 "$paddock" exec claude -- sh -c 'cat ~/.claude.json' > .claude.json
 "$paddock" rm claude`
 
+// promptHint stands below the prompt. It is given without its spaces, in whose place a program may move the cursor.
+const promptHint = "shift+tabtocycle"
+
 // agent times `paddock run claude` until its prompt shows, against Claude Code on the computer itself.
 func (b *bench) agent() (err error) {
 	c, err := rig.NewComputer(os.Geteuid() != 0)
@@ -43,7 +46,7 @@ func (b *bench) agent() (err error) {
 		return err
 	}
 	inside := func() error {
-		return untilShown(c.Command(context.Background(), "paddock", "run", "claude", folder, "--trust=false"), "permissionson")
+		return untilShown(c.Command(context.Background(), "paddock", "run", "claude", folder, "--trust=false"), promptHint)
 	}
 	outside := func() error {
 		cmd := c.Command(context.Background(), c.Path("user/claude"))
@@ -52,7 +55,7 @@ func (b *bench) agent() (err error) {
 		cmd.Env = append(cmd.Env, "ANTHROPIC_BASE_URL="+model.URL, "ANTHROPIC_AUTH_TOKEN="+rig.ModelKey,
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1",
 			"HTTPS_PROXY=http://127.0.0.1:1", "https_proxy=http://127.0.0.1:1", "NO_PROXY=127.0.0.1", "no_proxy=127.0.0.1")
-		return untilShown(cmd, "forshortcuts")
+		return untilShown(cmd, promptHint)
 	}
 	times, err := medians(5, inside, run("paddock", "stop", "shop"), inside, run("paddock", "rm", "shop"), outside)
 	if err == nil {
@@ -62,7 +65,7 @@ func (b *bench) agent() (err error) {
 	return err
 }
 
-// untilShown runs a program in a terminal, and kills it once that has shown a text, which is given without its spaces.
+// untilShown runs a program in a terminal, and kills it once that has shown a text.
 func untilShown(cmd *exec.Cmd, text string) error {
 	cmd.Env, cmd.SysProcAttr.Setsid, cmd.SysProcAttr.Setctty = append(cmd.Env, "TERM=xterm-256color"), true, true
 	terminal, err := pty.StartWithAttrs(cmd, &pty.Winsize{Cols: 120, Rows: 40}, cmd.SysProcAttr)

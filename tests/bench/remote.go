@@ -82,7 +82,7 @@ func (b *bench) roundTrips(s sender) error {
 	}
 	far := &bench{service: client.New(s.Home(), "api").At("tower")}
 	contenders := []func() error{
-		far.execTrue("bench"), far.toolTrue, func() error { return s.onTower("exec", "bench", "--", "true") },
+		far.execTrue("bench"), far.execTool("true"), func() error { return s.onTower("exec", "bench", "--", "true") },
 		func() error { return s.do("sh", "-c", "ssh tower true") },
 	}
 	near, err := medians(11, contenders...)
