@@ -87,7 +87,9 @@ func (p *Pool) Open(ctx context.Context, endpoint string) (engine.Engine, error)
 
 func connect(ctx context.Context, endpoint string, address *url.URL) (*Engine, error) {
 	connection, err := bindings.NewConnection(ctx, endpoint)
-	if err != nil {
+	if err != nil && ctx.Err() != nil {
+		return nil, stopped(endpoint)
+	} else if err != nil {
 		return nil, api.Errorf(api.CodeNoEngine, "What listens at %s is not Podman 4 or later.", endpoint).
 			Then("Point CONTAINER_HOST at Podman's socket, or unset it.")
 	}

@@ -271,7 +271,7 @@ func TestEditsArePassedOnToAVM(t *testing.T) {
 		})
 	for _, step := range [][2]string{
 		{"for file in .git/index node_modules/a docs/a src/edited; do echo more >> $file; done", "src/edited"},
-		{"put src/new/file", "src/new/file"}, {"rm old/gone", "old"},
+		{"put src/new/file", "src/new/file"}, {"rm old/gone", "old/gone"}, {"true", "old"},
 	} {
 		shell(t, home, step[0])
 		for path := ""; path != step[1]; {

@@ -76,6 +76,9 @@ func (e *edits) list(ctx context.Context, changes watch.Changes) (inside []strin
 		_, met := e.told[path]
 		if !exists(path) {
 			delete(e.told, path)
+			if share.InPlace(e.folders, path) && isWatched(filepath.Base(path)) {
+				inside = append(inside, share.Inside(runtime.GOOS, path)) // so that the VM forgets it
+			}
 			add(filepath.Dir(path)) // whose watchers then look for what has gone
 		} else if add(path) && !met {
 			share.Walk(ctx, path, func(path string, _ fs.DirEntry) bool { return len(inside) < maxRemembered && add(path) })

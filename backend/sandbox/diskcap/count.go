@@ -87,6 +87,20 @@ func (w *Watch) sampleActivity() {
 	}
 }
 
+// takeReported takes what the guest says was written for space that is lost, if that is more. A VM's
+// disk takes no more of the computer's when it writes where it has written before.
+func (w *Watch) takeReported() (more bool) {
+	if w.total.Container.visible() || time.Since(w.asked) < longestPeriod {
+		return false
+	}
+	w.asked = time.Now()
+	said, ok := w.subject.Ask(w.ctx)
+	if written := said.Written - w.total.Writes.Bytes; ok && written > w.taken {
+		w.taken, more = written, true
+	}
+	return more
+}
+
 // count surveys the sandbox, and returns how much it has grown or written since the last time.
 // A routine count walks no files if it has done next to nothing.
 func (w *Watch) count(ctx context.Context, routine bool, remove []string) (recent int64, err error) {

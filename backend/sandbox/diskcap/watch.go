@@ -87,6 +87,7 @@ type Watch struct {
 
 	activity activity
 	sampled  time.Time
+	asked    time.Time
 	// Since the last count: whether anything ran inside, when processes started, and how the free space moved.
 	awake        bool
 	spans        []span
@@ -219,6 +220,8 @@ func (w *Watch) step() time.Duration {
 		if w.sampleActivity(); !w.awake {
 			w.taken, urgent = 0, false
 			w.disks.makeRoom()
+		} else if w.takeReported() {
+			urgent = urgent || w.capRoom() <= 0
 		}
 	}
 	rest, moved := time.Since(w.counted), w.taken+w.freed
