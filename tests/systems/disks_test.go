@@ -183,7 +183,7 @@ func TestDiskWhoseFilesAreRoots(t *testing.T) {
 		before := j.do("checkpoint", sandbox)
 		j.inside("git checkout -q -b other && mkdir -p new/deep && echo x >new/deep/file && rm -r .git/refs")
 		j.do("undo", sandbox, "--to", before, "--yes")
-		equal(j.t, "after undo", j.outside("ls -d new 2>/dev/null; git log -1 --format=%s"), "Second")
+		equal(j.t, "after undo", j.outside("ls | grep -x new || true; git log -1 --format=%s"), "Second")
 		j.inside(`printf '#!/bin/sh\ntouch ran\n' >.git/hooks/pre-commit`)
 		j.hookIsSetAside()
 	})
