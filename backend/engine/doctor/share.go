@@ -134,11 +134,11 @@ func (p *probeShare) mask(ctx context.Context, sandbox launch.Throwaway) *api.Er
 }
 
 func (p *probeShare) hide(ctx context.Context, sandbox launch.Throwaway) error {
-	if err := launch.WriteMaskSources(p.loader.BootDirOf(sandbox)); err != nil {
+	if err := launch.WriteMaskSources(sandbox.BootDir); err != nil {
 		return err
 	}
 	failures, err := mask.MountOnce(ctx, func(ctx context.Context) (io.ReadWriteCloser, error) {
-		return p.loader.Mounter(ctx, p.engine, sandbox.Name, p.loader.BootDirOf(sandbox))
+		return p.loader.Mounter(ctx, p.engine, sandbox.Name, sandbox.BootDir)
 	}, []link.Mount{{Folder: p.inside(), Path: []byte(hiddenFile)}})
 	if err != nil {
 		return err

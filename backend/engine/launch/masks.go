@@ -16,8 +16,3 @@ func WriteMaskSources(bootDir string) error {
 
 // MounterImage is the empty image that mounters run in. The first one makes it.
 func (l *Loader) MounterImage() string { return l.ImageRef("empty") }
-
-// BootDirOf is the computer's side of a throw-away container's link.BootDir.
-func (l *Loader) BootDirOf(t Throwaway) string {
-	return filepath.Join(l.home.Data, roleThrowaway, t.Name)
-}

@@ -20,7 +20,7 @@ func (l *Loader) Mounter(ctx context.Context, on engine.Engine, container, bootD
 
 func (l *Loader) planMounter(ctx context.Context, on engine.Engine, container, bootDir string) (engine.Mounter, engine.Spec, error) {
 	spec := engine.Spec{
-		Name: container, Image: l.ImageRef("empty"), Labels: l.Labels("mounter"),
+		Name: container, Image: l.MounterImage(), Labels: l.Labels("mounter"),
 		Mounts: []engine.Mount{{Source: bootDir, Target: link.BootDir, ReadOnly: true}},
 	}
 	mounter, err := engine.As[engine.Mounter](on)

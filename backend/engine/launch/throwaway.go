@@ -15,7 +15,9 @@ const roleThrowaway = "throwaway"
 
 // Throwaway is a container that lives for one task.
 type Throwaway struct {
-	Name    string
+	Name string
+	// BootDir is the computer's side of link.BootDir.
+	BootDir string
 	Session *link.Session
 	// Caps are the limits read back inside.
 	Caps link.Caps
@@ -91,7 +93,7 @@ func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch stri
 	}
 	defer session.Close()
 	defer context.AfterFunc(l.closing, func() { session.Close() })()
-	return use(Throwaway{Name: name, Session: session, Caps: caps})
+	return use(Throwaway{Name: name, BootDir: dir, Session: session, Caps: caps})
 }
 
 // WithFilesOf is WithThrowaway with the files and the home of a container that does not run.
