@@ -87,7 +87,7 @@ func TestWindowsPrograms(t *testing.T) {
 
 // buildInstaller is `make package-windows` without its resources, its programs for servers, and the minutes of optimising.
 func (w wine) buildInstaller(t *testing.T) (setup string) {
-	programs, setup := filepath.Join(w.dir, "programs"), filepath.Join(w.dir, "setup.exe")
+	programs, setup := filepath.Join(w.dir, "programs"), filepath.Join(w.dir, "paddock-setup.exe")
 	output(t, w.forWindows("build/cli.sh", programs+"/paddock.exe", "-tags", rig.Tags, "-ldflags", "-s -w"))
 	for name, source := range map[string]string{"desktop": ".", "tray": "./app/tray"} {
 		build := w.forWindows("go", "build", "-tags", rig.Tags, "-ldflags", "-s -w -H windowsgui", "-o", programs+"/paddock-"+name+".exe")

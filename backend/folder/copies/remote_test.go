@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/tests/foldertest"
 )
 
 // noise cannot be compressed, so that it shows on the line as it is.
@@ -31,9 +32,10 @@ func fewer(t *testing.T, what string, got, limit int64) {
 func TestAFolderArrivesAsItIsAndItsWorkComesBack(t *testing.T) {
 	t.Parallel()
 	f := newRemoteBench(t)
+	odd, _ := foldertest.NotUTF8()
 	f.sh(f.original, `git init -q; mkdir -p src/deep empty locked; echo one > src/deep/a; : > nothing; ln -s src/deep/a link
 		echo run > run; chmod 777 run
-		echo x > locked/x; chmod 555 locked; echo odd > "$(printf 'caf\351')"; echo both > both
+		echo x > locked/x; chmod 555 locked; echo odd > `+odd+`; echo both > both
 		git add .; git commit -qm first; echo draft > draft`)
 	f.original.Write(t, "large", noise(2<<20+17))
 	f.send()

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"paddock/backend/api"
+	"paddock/tests/foldertest"
 )
 
 // script is work done with real git.
@@ -38,13 +39,14 @@ const startOver = "rm -rf .git; git init -qb main; echo new > a; git add .; git 
 func TestUndoSaysWhatHappenedToRefsAndRestoresALostHistory(t *testing.T) {
 	t.Parallel()
 	const all = "branch topic deleted; branch main moved; tag v1 deleted; 2 stashes dropped"
+	odd, spelled := foldertest.NotUTF8()
 	for script, want := range map[string]string{
 		"touch a; git status; git gc -q --prune=now":         "",
 		"echo 5 > a; git commit -qam third":                  "branch main moved",
 		"git branch -D topic; git tag -d v1; git stash drop": "branch topic deleted; tag v1 deleted; 1 stash dropped",
 		"git stash drop 'stash@{1}'; git checkout -qb x/y":   "branch x/y created; 1 stash dropped; now on branch x/y",
 		"for n in 1 2 3 4 5; do git tag t$n; done":           "tags t1, t2, t3 and 2 more created",
-		`git branch "$(printf 'caf\351')"`:                   `branch caf\xe9 created`,
+		"git branch " + odd:                                  "branch " + spelled + " created",
 		startOver:                                            "history lost; " + all,
 		startOver + "; git gc -q":                            "history lost; " + all,
 		"rm -rf .git/objects/*":                              "history lost",

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/tests/foldertest"
 )
 
 func TestThePersonsOwnReturnsToTheByte(t *testing.T) {
@@ -42,12 +43,13 @@ func TestAnUnattendedSandboxsChangesAreKeptForThePerson(t *testing.T) {
 
 func TestQuestionsAndGuardOutliveTheService(t *testing.T) {
 	r := newRig(t, "")
-	r.sh(`d=$(printf 'caf\351'); git init -q $d; evil $d/.git/hooks/pre-push; evil .git/hooks/pre-commit`)
-	r.raises(".git/hooks/pre-commit", "caf\xe9/.git/hooks/pre-push")
+	odd, _ := foldertest.NotUTF8()
+	r.sh("d=" + odd + `; git init -q $d; evil $d/.git/hooks/pre-push; evil .git/hooks/pre-commit`)
+	r.raises(".git/hooks/pre-commit", odd+"/.git/hooks/pre-push")
 	r.stop()
 	r.sh("evil .git/hooks/post-merge")
 	r.restart()
-	r.raises(".git/hooks/post-merge", ".git/hooks/pre-commit", "caf\xe9/.git/hooks/pre-push")
+	r.raises(".git/hooks/post-merge", ".git/hooks/pre-commit", odd+"/.git/hooks/pre-push")
 	r.guard.End("box")
 	r.restart()
 	r.answer(api.Allow, r.cards()...)
