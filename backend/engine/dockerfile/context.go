@@ -19,6 +19,7 @@ import (
 	"github.com/moby/patternmatcher/ignorefile"
 
 	"paddock/backend/internal/bounded"
+	"paddock/backend/internal/filetype"
 	"paddock/backend/internal/spelling"
 	"paddock/backend/text/quantity"
 )
@@ -155,7 +156,7 @@ func (c *Context) addEntry(file, name string, entry fs.DirEntry) error {
 		if header.Linkname, err = c.Root.Readlink(file); err != nil {
 			return err
 		}
-	case entry.Type().IsRegular():
+	case filetype.IsRegular(info):
 		content, err := c.Root.OpenFile(file, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 		if err != nil {
 			return err

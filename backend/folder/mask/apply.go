@@ -73,6 +73,11 @@ func (m *Mounts) mount() error {
 		m.Report(describe(s, nil, keptOut)) // so that they can be let in
 		return bypass.Refusal(m.Sandbox)
 	}
+	for path, content := range share.GitPointers(runtime.GOOS, s.Folders) {
+		if !m.hidden[path] && !share.HiddenIn(s.Folders, s.Hide, path) {
+			add(path, link.Mount{StandIn: &link.StandIn{Content: []byte(content), Mode: 0o644, ReadOnly: true}})
+		}
+	}
 	for _, path := range s.Private {
 		add(path, link.Mount{Private: true})
 	}

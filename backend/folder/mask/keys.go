@@ -17,6 +17,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/share"
+	"paddock/backend/internal/filetype"
 	"paddock/backend/network/secret"
 )
 
@@ -157,7 +158,7 @@ func (k *Keys) resolve(s Settings, path string) string {
 	target, name := share.RealPath(path), filepath.Base(path)
 	if _, pinned := k.memory.Pins[target]; !pinned && share.InPlace(s.Folders, target) &&
 		MayHoldKeys(name) && !MayHoldKeys(filepath.Base(target)) {
-		if info, err := os.Lstat(target); err == nil && info.Mode().IsRegular() {
+		if info, err := os.Lstat(target); err == nil && filetype.IsRegular(info) {
 			k.memory.pin(target, pin{Name: name})
 		}
 	}

@@ -11,14 +11,11 @@ import (
 	"paddock/backend/text/visible"
 )
 
-var (
-	onDrive = lazyregexp.New(`^[A-Za-z]:\\`)
-	sentID  = lazyregexp.New(`^[A-Za-z0-9]{16,64}$`)
-)
+var sentID = lazyregexp.New(`^[A-Za-z0-9]{16,64}$`)
 
 // SystemOf is the operating system that a shared folder's path is one of. A server also has paths of its devices.
 func SystemOf(path string) string {
-	if onDrive.MatchString(path) {
+	if Inside("windows", path) != path && !strings.Contains(path, "/") {
 		return "windows"
 	}
 	return runtime.GOOS
@@ -34,7 +31,7 @@ func admit(folder api.Folder) (api.Folder, error) {
 	case len(inside) > maxPath || !path.IsAbs(inside) || path.Clean(inside) != inside ||
 		strings.Contains(inside, "\x00") || !utf8.ValidString(inside):
 		return folder, api.Errorf(api.CodeInvalid, "%.200q is not a full path.", folder.Path).
-			Then("Write the folder's path from its start. On Windows it needs a drive letter.")
+			Then("Write the folder's path from its start. On Windows that is a drive letter or a server.")
 	}
 	if why := objectionInside(inside); why != "" {
 		return folder, errObjection(folder.Path, why)

@@ -19,6 +19,8 @@ import (
 const (
 	maxFolders = 64
 	maxPath    = 4096
+
+	exposesHome = "it would expose your whole home folder, keys included"
 )
 
 var errTooManyFolders = api.Errorf(api.CodeTooLarge, "A sandbox can share %d folders at most.", maxFolders).
@@ -121,7 +123,7 @@ func objection(path string, private []string) string {
 		return "it is the whole disk"
 	}
 	if home, err := os.UserHomeDir(); err == nil && holdsOnDisk(path, RealPath(home)) {
-		return "it would expose your whole home folder, keys included"
+		return exposesHome
 	}
 	for _, own := range append(engineFolders(), private...) {
 		if own = RealPath(own); own != "" && (holdsOnDisk(path, own) || holdsOnDisk(own, path)) {
@@ -139,6 +141,9 @@ func objectionInside(inside string) string {
 		if subpath.Slash.Within(system, inside) || subpath.Slash.Within(inside, system) {
 			return "it is a system folder"
 		}
+	}
+	if wslHome.MatchString(inside) {
+		return exposesHome
 	}
 	if subpath.Slash.Within(inside, link.HomeDir) ||
 		slices.Contains([]string{"/usr", "/usr/bin", "/usr/sbin", "/usr/lib", "/bin", "/sbin", "/lib", "/var"}, inside) {
@@ -164,14 +169,6 @@ func holdsOnDisk(folder, path string) bool {
 		}
 	}
 	return subpath.Within(filepath.Clean(folder), filepath.Clean(path))
-}
-
-// Inside is where a path of a computer with that operating system appears in a container.
-func Inside(goos, path string) string {
-	if goos != "windows" || len(path) < 2 || path[1] != ':' {
-		return path
-	}
-	return strings.TrimSuffix("/mnt/"+strings.ToLower(path[:1])+strings.ReplaceAll(path[2:], `\`, "/"), "/")
 }
 
 // Complete lists up to 50 folders whose paths start with prefix, for a path field.

@@ -12,7 +12,9 @@ func TestADrivesColonIsNoMode(t *testing.T) {
 	root := workIn(t, "shop")
 	shop := filepath.Join(root, "shop")
 	got, err := Folders([]string{shop, shop + ":ro", filepath.ToSlash(shop) + ":copy", `.\SHOP\`})
-	want := []api.Folder{{Path: shop, Mode: api.Live}, {Path: shop, Mode: api.ReadOnly}, {Path: shop, Mode: api.Copy}, {Path: shop, Mode: api.Live}}
+	want := []api.Folder{
+		{Path: shop, Mode: api.Live}, {Path: shop, Mode: api.ReadOnly}, {Path: shop, Mode: api.Copy}, {Path: shop, Mode: api.Live},
+	}
 	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %v, %v", got, err)
 	}
