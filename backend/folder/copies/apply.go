@@ -86,7 +86,7 @@ func (r *review) plan(it item, writes map[string]checkpoint.Change) {
 	if it.merged.Kind == checkpoint.File {
 		it.New = it.merged
 	}
-	if it.refusal != "" || it.conflict && deletes || same(there, it.New) {
+	if it.refusal != "" || it.conflict && deletes || r.state.sameThere(there, it.New) {
 		return
 	}
 	// In a conflict it claims that nothing is there, so that Restore replaces nothing.

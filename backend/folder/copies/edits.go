@@ -97,11 +97,11 @@ func (c Copy) stageEdits(ctx context.Context, s state) (edits []checkpoint.Chang
 		return nil, offered, c.errAway()
 	}
 	all, err := checkpoint.Compare(mirror, base, original, p.tree)
+	sentAs := c.sentAs(c.Folder, s.FixedModes || c.losesModes())
 	for _, change := range all {
 		covered := slices.ContainsFunc(c.Nested, func(inner string) bool { return subpath.Slash.Within(inner, change.Path) })
 		// What can no longer be sent has not been deleted.
-		if isEdit(change) && p.leftOut(change.Path) == "" && !covered {
-			change.New = plain(change.New)
+		if change.New = sentAs(change); isEdit(change) && p.leftOut(change.Path) == "" && !covered {
 			edits = append(edits, change)
 		}
 	}

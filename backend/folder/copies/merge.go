@@ -16,7 +16,7 @@ func (r *review) mergeable(c checkpoint.Change) bool {
 			return false
 		}
 	}
-	return !same(there, c.Old) && r.neverApplied(c) == ""
+	return !r.state.sameThere(there, c.Old) && r.neverApplied(c) == ""
 }
 
 // fetchMergeable gets from a server the content that merge needs. Without it, both versions are kept.

@@ -29,9 +29,11 @@ func (c Copy) stage(ctx context.Context) error {
 	}
 	var entries []checkpoint.Entry
 	var plainer []checkpoint.Change
+	sentAs := c.sentAs(c.Folder, c.losesModes())
 	err = original.Walk(p.tree, func(at string, entry checkpoint.Entry) {
-		if entries = append(entries, entry); entry.Kind == checkpoint.File && plain(entry) != entry {
-			plainer = append(plainer, checkpoint.Change{Path: at, New: plain(entry)})
+		sent := sentAs(checkpoint.Change{Path: at, New: entry})
+		if entries = append(entries, entry); entry.Kind == checkpoint.File && sent != entry {
+			plainer = append(plainer, checkpoint.Change{Path: at, New: sent})
 		}
 	})
 	if err != nil {
@@ -51,6 +53,7 @@ func (c Copy) stage(ctx context.Context) error {
 		return err
 	}
 	s := p.state()
+	s.FixedModes = c.losesModes()
 	var git []checkpoint.Change
 	if p.history {
 		if git, err = c.stageHistory(ctx, p, mirror, &s); err != nil {
@@ -102,9 +105,14 @@ func (c Copy) stageHistory(ctx context.Context, p payload, mirror *checkpoint.Fo
 	if err := c.unpackHistory(ctx, p, s); err != nil {
 		return nil, err
 	}
-	return scanAsNew(ctx, mirror, func(at string, entry checkpoint.Entry) bool {
+	changes, err = scanAsNew(ctx, mirror, func(at string, entry checkpoint.Entry) bool {
 		return !entry.Omitted() && (p.rebuilt || c.Task != nil || at == ".git/index")
 	})
+	sentAs := c.sentAs(c.work(), s.FixedModes) // for the files that a task's branch has checked out
+	for i, change := range changes {
+		changes[i].New = sentAs(change)
+	}
+	return changes, err
 }
 
 // emptyMirror deletes what was put into a mirror's folder to be stored.
