@@ -47,6 +47,9 @@ func run(args []string) error {
 	if len(args) > 1 && args[0] == link.SnapshotCommand {
 		return snapshot.Run(args[1:], os.Stdin, os.Stdout)
 	}
+	if len(args) == 2 && args[0] == guest.SuspendCommand {
+		return guest.Suspend(args[1])
+	}
 	if len(args) == 1 {
 		switch args[0] {
 		case "serve":
@@ -63,6 +66,6 @@ func run(args []string) error {
 			return hooks.Run([]string{hooks.Gate}, os.Stdin, os.Stdout)
 		}
 	}
-	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|shim|snapshot|connect|sftp-server|containers " +
+	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|shim|snapshot|suspend|connect|sftp-server|containers " +
 		"(Paddock starts it)")
 }

@@ -21,6 +21,7 @@ const (
 var contract = map[string]func(subject){
 	"lifecycle": lifecycle, "pause and caps": pauseAndCaps, "renewal": renewal, "an earlier version's container": earlierContainer,
 	"mounter": mounter, "redirect": redirect, "inventory": inventory, "images": images, "a deep image with a volume": deepImage,
+	"pause from inside":      pauseFromInside,
 	"the probe finds faults": probeFindsFaults,
 }
 

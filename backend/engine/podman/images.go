@@ -80,7 +80,7 @@ func (e *Engine) Snapshot(ctx context.Context, container, ref string, labels map
 	}
 	repository, tag := split(ref)
 	options := new(containers.CommitOptions).WithRepo(repository).WithTag(tag).WithChanges(recreate.Disown(labels)).
-		WithPause(found != nil && found.State.Status == "running" && hasCgroups(facts.Host))
+		WithPause(found != nil && found.State.Status == "running" && hasFreezer(facts.Host))
 	return e.commit(ctx, container, options)
 }
 
