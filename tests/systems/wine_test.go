@@ -84,7 +84,9 @@ func (w wine) linux(args ...string) *exec.Cmd {
 
 // windows prepares a Windows program, which runs in a folder such as C:\src.
 func (w wine) windows(folder string, args ...string) *exec.Cmd {
-	return w.linux(append([]string{"env", "--chdir", inRoot(folder), "wine"}, args...)...)
+	// Wine hands its standard error down to the service, which would keep a pipe open.
+	const script = `cd "$0"; said=$(mktemp); wine "$@" 2>"$said"; status=$?; cat "$said" >&2; exit $status`
+	return w.linux(append([]string{"sh", "-c", script, inRoot(folder)}, args...)...)
 }
 
 // shell prepares a script that works on a folder of drive C: with this computer's programs, such as git.
