@@ -17,6 +17,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/link"
+	"paddock/tests/foldertest"
 )
 
 // box runs Mounts against a mounter that only takes notes. The scenarios have the real one.
@@ -217,15 +218,16 @@ func TestShowingAFileAndTakingThatBack(t *testing.T) {
 }
 
 func TestNewFilesAreHiddenWhereverTheyAppear(t *testing.T) {
-	home := prepared(t, `put shop/x shop/a/b/plain shop/keys/inner/x outside/x shop/copy/x shop/copy/.env "shop/$(printf 'not\377utf8')/x"
+	odd, _ := foldertest.NotUTF8()
+	home := prepared(t, `put shop/x shop/a/b/plain shop/keys/inner/x outside/x shop/copy/x shop/copy/.env shop/`+odd+`/x
 		ln -s ../../outside/x shop/a/x; ln -s ../.. shop/a/b/x`)
 	shop := home + "/shop"
 	b := newBox(t, shop, Settings{Folders: append(live(shop), api.Folder{Path: shop + "/copy", Mode: api.Copy}), Hide: []string{"x", "keys"}})
 	check(t, b.start())
-	equal(t, "at first", b.mounted(), "keys not\xffutf8/x x")
+	equal(t, "at first", b.mounted(), odd+"/x keys x")
 	equal(t, "an inner copy's real file is left out of checkpoints", b.Keys.KeepsIn(shop, "copy/.env"), true)
 	b.person("put new/deep/x; mv a moved; put moved/.keep/x; rm moved/b/x; put moved/b/x")
-	equal(t, "later", b.mounted(), "keys moved/.keep/x moved/b/x new/deep/x not\xffutf8/x x")
+	equal(t, "later", b.mounted(), odd+"/x keys moved/.keep/x moved/b/x new/deep/x x")
 }
 
 func TestAMountThatCannotBeMadeIsAFailure(t *testing.T) {
