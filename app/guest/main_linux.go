@@ -58,6 +58,8 @@ func run(args []string) error {
 			return guest.Bridge()
 		case "mount":
 			return mounter.Serve(os.Stdin, os.Stdout)
+		case link.MeasureCommand:
+			return mounter.Measure(os.Stdout)
 		case link.SFTPCommand:
 			return sftp.Serve(os.Stdin, os.Stdout)
 		case "turn":
@@ -66,6 +68,6 @@ func run(args []string) error {
 			return hooks.Run([]string{hooks.Gate}, os.Stdin, os.Stdout)
 		}
 	}
-	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|shim|snapshot|suspend|connect|sftp-server|containers " +
+	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|measure|shim|snapshot|suspend|connect|sftp-server|containers " +
 		"(Paddock starts it)")
 }

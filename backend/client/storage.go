@@ -38,3 +38,8 @@ func (c *Client) SaveImage(ctx context.Context, name string, request api.SaveIma
 func (c *Client) SavedImages(ctx context.Context, endpoint string) ([]api.SavedImage, error) {
 	return call[[]api.SavedImage](ctx, c, http.MethodGet, local+"/saved-images?endpoint="+url.QueryEscape(endpoint), nil)
 }
+
+// StorageUnmeasured is Storage at once, without the sizes that take a walk of files.
+func (c *Client) StorageUnmeasured(ctx context.Context, endpoint string) (api.Storage, error) {
+	return call[api.Storage](ctx, c, http.MethodGet, local+"/storage?unmeasured=true&endpoint="+url.QueryEscape(endpoint), nil)
+}

@@ -114,14 +114,16 @@ type Object struct {
 	Names []string
 	// Labels include those that a container or an image inherits from its image.
 	Labels map[string]string
-	// Size counts an image's shared layers too, and a container's own layer alone.
-	Size    int64
+	// Size is an image's, with its shared layers. Containers and volumes are listed unmeasured.
+	Size int64
+	// Path is a volume's folder on the engine's machine.
+	Path    string
 	Created time.Time
 	// Image is the id of a container's image, or of an image's parent.
 	Image string
 }
 
-// Inventory lists the objects that have all the labels given, with their sizes, which is slow.
+// Inventory lists the objects that have all the labels given.
 type Inventory interface {
 	ListImages(ctx context.Context, labels map[string]string) ([]Object, error)
 	ListContainers(ctx context.Context, labels map[string]string) ([]Object, error)

@@ -15,8 +15,14 @@ func (s *Server) routeStorage() {
 	type engineQuery struct {
 		Endpoint string `query:"endpoint"`
 	}
-	handle(s, "getStorage", "GET "+local+"/storage", func(ctx context.Context, in *engineQuery) (api.Storage, error) {
-		s.Sandboxes.AwaitKnown(ctx)
+	type storageQuery struct {
+		Endpoint   string `query:"endpoint"`
+		Unmeasured bool   `query:"unmeasured" doc:"Answer at once. Only images and set-ups then have their sizes."`
+	}
+	handle(s, "getStorage", "GET "+local+"/storage", func(ctx context.Context, in *storageQuery) (api.Storage, error) {
+		if s.Sandboxes.AwaitKnown(ctx); in.Unmeasured {
+			return s.Storage.ListUnmeasured(ctx, in.Endpoint)
+		}
 		return s.Storage.List(ctx, in.Endpoint)
 	})
 	handle(s, "clean", "POST "+local+"/storage/clean", func(ctx context.Context, in *body[api.Clean]) (api.Cleaned, error) {

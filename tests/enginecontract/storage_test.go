@@ -47,8 +47,10 @@ func inventory(s subject) {
 		return objects[0]
 	}
 	container, volume := only(s.ListContainers(ctx, s.labels)), only(s.ListVolumes(ctx, s.labels))
-	equal(t, "the container", fmt.Sprint(container.ID, container.Image, container.Size/mb), fmt.Sprint(spec.Name, s.image, 20))
-	equal(t, "the volume", fmt.Sprint(volume.ID, volume.Size/mb), fmt.Sprint(spec.Name, 3))
+	equal(t, "the container", fmt.Sprint(container.ID, container.Image), fmt.Sprint(spec.Name, s.image))
+	equal(t, "the volume", volume.ID, spec.Name)
+	measured := must(s.loader.Measure(ctx, s.Complete, s.info.Arch, []string{at.Root, volume.Path}))(t)
+	equal(t, "megabytes by the helper", fmt.Sprint(measured[0]/mb, measured[1]/mb), "20 3")
 	equal(t, "a volume in use is refused", s.RemoveVolume(ctx, volume.ID) != nil, true)
 	check(t, s.RemoveVolume(ctx, "paddock-contract-missing"))
 

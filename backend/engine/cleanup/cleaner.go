@@ -62,11 +62,25 @@ type item struct {
 
 // List describes all that the data folder keeps. The endpoint is one more engine to look in.
 func (c *Cleaner) List(ctx context.Context, endpoint string) (api.Storage, error) {
-	found, err := c.survey(ctx, endpoint)
+	return c.list(ctx, endpoint, meter{})
+}
+
+// ListUnmeasured is List without the sizes that take a walk of files.
+func (c *Cleaner) ListUnmeasured(ctx context.Context, endpoint string) (api.Storage, error) {
+	return c.list(ctx, endpoint, nil)
+}
+
+func (c *Cleaner) list(ctx context.Context, endpoint string, m meter) (api.Storage, error) {
+	found, err := c.survey(ctx, endpoint, m)
 	if err != nil {
 		return api.Storage{}, err
 	}
 	list := api.Storage{Items: []api.Stored{}, Problems: found.problems}
+	if found.unmeasured != nil {
+		problem := *api.AsError(found.unmeasured)
+		problem.Message = "Some sizes are too small. " + problem.Message
+		list.Problems = append(list.Problems, problem)
+	}
 	for _, it := range found.items {
 		list.Items = append(list.Items, it.keptFor(it.obstacle(nil)))
 	}
@@ -77,7 +91,7 @@ func (c *Cleaner) List(ctx context.Context, endpoint string) (api.Storage, error
 func (c *Cleaner) Remove(ctx context.Context, request api.RemoveStored) error {
 	c.cleaning.Lock()
 	defer c.cleaning.Unlock()
-	found, err := c.survey(ctx, request.Endpoint)
+	found, err := c.survey(ctx, request.Endpoint, nil)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cleanup
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -39,24 +40,31 @@ func (c *Cleaner) visit(ctx context.Context, s *survey, endpoint string) error {
 	if at.inventory, err = engine.As[engine.Inventory](eng); err != nil {
 		return err
 	}
-	// A listing fails when something is removed while the engine measures it.
+	// Either fails when something is removed meanwhile. On a full disk measuring may fail for good, which must not bar a cleaning.
+	var unmeasured error
 	for range 3 {
-		if err = at.list(ctx, c.Loader.ID); err == nil {
-			s.sites = append(s.sites, at)
+		if err = at.list(ctx, c.Loader); err != nil {
+			continue
+		}
+		if unmeasured = c.measure(ctx, s.meter, at, info); unmeasured == nil {
 			break
 		}
+	}
+	if err == nil {
+		s.sites, s.unmeasured = append(s.sites, at), cmp.Or(s.unmeasured, unmeasured)
 	}
 	return err
 }
 
-func (at *contents) list(ctx context.Context, home string) (err error) {
+func (at *contents) list(ctx context.Context, loader *launch.Loader) (err error) {
 	if at.images, err = at.inventory.ListImages(ctx, nil); err != nil {
 		return err
 	}
 	if at.containers, err = at.inventory.ListContainers(ctx, nil); err != nil {
 		return err
 	}
-	at.volumes, err = at.inventory.ListVolumes(ctx, map[string]string{engine.LabelHome: home})
+	at.containers = slices.DeleteFunc(at.containers, loader.IsMeasuring)
+	at.volumes, err = at.inventory.ListVolumes(ctx, map[string]string{engine.LabelHome: loader.ID})
 	return err
 }
 

@@ -5,8 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,6 +17,9 @@ type survey struct {
 	problems  []api.Error
 	sandboxes []held
 	sites     []*contents
+	meter     meter
+	// unmeasured says why some sizes are too small.
+	unmeasured error
 }
 
 // held is a sandbox with its item.
@@ -42,8 +43,8 @@ func (s *survey) add(kind api.StoredKind, identity string, it *item) *item {
 	return it
 }
 
-func (c *Cleaner) survey(ctx context.Context, endpoint string) (*survey, error) {
-	s := &survey{problems: []api.Error{}}
+func (c *Cleaner) survey(ctx context.Context, endpoint string, m meter) (*survey, error) {
+	s := &survey{meter: m, problems: []api.Error{}}
 	used, noEndpoints := c.Engines.list()
 	fetched, noFetched := c.Images.Fetched()
 	settings, noSettings := c.Store.Settings()
@@ -57,7 +58,7 @@ func (c *Cleaner) survey(ctx context.Context, endpoint string) (*survey, error) 
 		it.Name, it.Detail = sandbox.Name, string(sandbox.State)
 		it.remove = func(_ context.Context, force bool) error { return c.Sandboxes.Remove(sandbox.Name, force) }
 		for _, folder := range sandbox.Copies {
-			it.Size += sizeOf(folder)
+			it.Size += s.meter.folder(folder)
 		}
 		s.sandboxes = append(s.sandboxes, held{sandbox, s.add(api.StoredSandbox, sandbox.ID, it)})
 	}
@@ -104,11 +105,11 @@ func (c *Cleaner) sortCheckpoints(s *survey) error {
 	folders, err := checkpoints.StoredFolders()
 	for _, stored := range folders {
 		if at := slices.IndexFunc(s.sandboxes, func(h held) bool { return slices.Contains(h.Copies, stored.Path) }); at >= 0 {
-			s.sandboxes[at].item.Size += sizeOf(stored.Dir) // a copy's history goes with it
+			s.sandboxes[at].item.Size += s.meter.folder(stored.Dir) // a copy's history goes with it
 			continue
 		}
 		it := &item{precious: true, remove: func(context.Context, bool) error { return checkpoints.Forget(stored.Path) }}
-		it.Name, it.Size, it.Detail = stored.Path, sizeOf(stored.Dir), fmt.Sprint(stored.Checkpoints, " checkpoints")
+		it.Name, it.Size, it.Detail = stored.Path, s.meter.folder(stored.Dir), fmt.Sprint(stored.Checkpoints, " checkpoints")
 		if stored.Checkpoints == 1 {
 			it.Detail = "1 checkpoint"
 		}
@@ -120,17 +121,4 @@ func (c *Cleaner) sortCheckpoints(s *survey) error {
 		s.add(api.StoredCheckpoints, stored.Path, it)
 	}
 	return err
-}
-
-// sizeOf adds up the files that can be seen.
-func sizeOf(folder string) (size int64) {
-	_ = filepath.WalkDir(folder, func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type().IsRegular() {
-			if info, err := entry.Info(); err == nil {
-				size += info.Size()
-			}
-		}
-		return nil
-	})
-	return size
 }

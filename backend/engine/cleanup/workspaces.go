@@ -39,7 +39,7 @@ func (c *Cleaner) unusedWorkspaces() (unused []workspace) {
 func (c *Cleaner) sortWorkspaces(s *survey) {
 	for _, w := range c.unusedWorkspaces() {
 		it := &item{precious: true, remove: func(ctx context.Context, _ bool) error { return c.removeWorkspace(ctx, w) }}
-		it.Name, it.Size, it.Detail = w.name, sizeOf(w.path), w.path
+		it.Name, it.Size, it.Detail = w.name, s.meter.folder(w.path), w.path
 		s.add(api.StoredWorkspace, w.name, it)
 	}
 }

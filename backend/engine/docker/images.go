@@ -94,6 +94,9 @@ func (e *Engine) Commit(ctx context.Context, name, ref string) error {
 
 // Snapshot stores a container's files under ref, for other containers to start from.
 func (e *Engine) Snapshot(ctx context.Context, name, ref string, labels map[string]string) error {
+	if err := recreate.CheckRoom(ctx, e, name); err != nil {
+		return err
+	}
 	options := container.CommitOptions{Reference: ref, Changes: recreate.Disown(labels), Pause: e.facts.Load().hasCgroups()}
 	_, err := e.api.ContainerCommit(ctx, name, options)
 	return e.api.Explain(ctx, "save the image", err)

@@ -10,6 +10,7 @@ import (
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/filters"
 	"github.com/docker/docker/api/types/image"
+	"github.com/docker/docker/api/types/volume"
 
 	"paddock/backend/engine"
 	"paddock/backend/engine/recreate"
@@ -38,11 +39,10 @@ func (e *Engine) ListImages(ctx context.Context, labels map[string]string) (obje
 
 // ListContainers lists the containers that have all these labels.
 func (e *Engine) ListContainers(ctx context.Context, labels map[string]string) (objects []engine.Object, err error) {
-	found, err := e.api.ContainerList(ctx, container.ListOptions{All: true, Size: true, Filters: byLabels(labels)})
+	found, err := e.api.ContainerList(ctx, container.ListOptions{All: true, Filters: byLabels(labels)})
 	for _, one := range found {
 		objects = append(objects, engine.Object{
-			ID: nameOf(one), Labels: one.Labels, Size: max(one.SizeRw, 0),
-			Created: time.Unix(one.Created, 0), Image: bareID(one.ImageID),
+			ID: nameOf(one), Labels: one.Labels, Created: time.Unix(one.Created, 0), Image: bareID(one.ImageID),
 		})
 	}
 	return objects, e.api.Explain(ctx, "list containers", err)
@@ -50,21 +50,13 @@ func (e *Engine) ListContainers(ctx context.Context, labels map[string]string) (
 
 // ListVolumes lists the volumes that have all these labels.
 func (e *Engine) ListVolumes(ctx context.Context, labels map[string]string) (objects []engine.Object, err error) {
-	// Docker 20.10 measures everything else too, and refuses to count twice at once.
-	e.measuring.Lock()
-	defer e.measuring.Unlock()
-	usage, err := e.api.DiskUsage(ctx, types.DiskUsageOptions{Types: []types.DiskUsageObject{types.VolumeObject}})
-	for _, one := range usage.Volumes {
-		if engine.HasLabels(one.Labels, labels) {
-			object := engine.Object{ID: one.Name, Labels: one.Labels}
-			object.Created, _ = time.Parse(time.RFC3339, one.CreatedAt) // a plugin's volume may not tell
-			if one.UsageData != nil {
-				object.Size = max(one.UsageData.Size, 0)
-			}
-			objects = append(objects, object)
-		}
+	found, err := e.api.VolumeList(ctx, volume.ListOptions{Filters: byLabels(labels)})
+	for _, one := range found.Volumes {
+		object := engine.Object{ID: one.Name, Labels: one.Labels, Path: one.Mountpoint}
+		object.Created, _ = time.Parse(time.RFC3339, one.CreatedAt) // a plugin's volume may not tell
+		objects = append(objects, object)
 	}
-	return objects, e.api.Explain(ctx, "measure the volumes", err)
+	return objects, e.api.Explain(ctx, "list volumes", err)
 }
 
 // RemoveVolume deletes a volume that no container uses.
@@ -75,24 +67,37 @@ func (e *Engine) RemoveVolume(ctx context.Context, name string) error {
 	return nil
 }
 
-// Sizes measures the container's own layer, with the volumes that its image declares, and its home.
-func (e *Engine) Sizes(ctx context.Context, name string) (sizes engine.Sizes, err error) {
+// LayerSize implements engine.Gauge.
+func (e *Engine) LayerSize(ctx context.Context, name string) (int64, error) {
 	found, _, err := e.api.ContainerInspectWithRaw(ctx, name, true)
 	if err != nil && !errdefs.IsNotFound(err) {
-		return sizes, e.api.Explain(ctx, "measure the container", err)
+		return 0, e.api.Explain(ctx, "measure the container", err)
 	}
-	if err == nil && found.SizeRw != nil {
-		sizes.Root = max(*found.SizeRw, 0)
+	if err != nil || found.SizeRw == nil {
+		return 0, nil
 	}
-	volumes, err := e.ListVolumes(ctx, map[string]string{recreate.LabelContainer: name})
-	for _, volume := range volumes {
-		if volume.ID == name {
-			sizes.Home = volume.Size
-		} else {
-			sizes.Root += volume.Size
+	return max(*found.SizeRw, 0), nil
+}
+
+// Sizes measures the container's own layer, with the volumes that its image declares, and its home.
+func (e *Engine) Sizes(ctx context.Context, name string) (sizes engine.Sizes, err error) {
+	if sizes.Root, err = e.LayerSize(ctx, name); err != nil {
+		return sizes, err
+	}
+	// Docker 20.10 measures everything else too, and refuses to count twice at once.
+	e.measuring.Lock()
+	defer e.measuring.Unlock()
+	usage, err := e.api.DiskUsage(ctx, types.DiskUsageOptions{Types: []types.DiskUsageObject{types.VolumeObject}})
+	for _, one := range usage.Volumes {
+		switch {
+		case one.Labels[recreate.LabelContainer] != name || one.UsageData == nil:
+		case one.Name == name:
+			sizes.Home = max(one.UsageData.Size, 0)
+		default:
+			sizes.Root += max(one.UsageData.Size, 0)
 		}
 	}
-	return sizes, err
+	return sizes, e.api.Explain(ctx, "measure the volumes", err)
 }
 
 // LayerBytes adds up an image's layers.

@@ -70,6 +70,9 @@ func (e *Engine) commit(ctx context.Context, container string, options *containe
 
 // Snapshot stores a container's files under ref, for other containers to start from.
 func (e *Engine) Snapshot(ctx context.Context, container, ref string, labels map[string]string) error {
+	if err := recreate.CheckRoom(ctx, e, container); err != nil {
+		return err
+	}
 	facts, err := e.knownFacts(ctx)
 	if err != nil {
 		return err

@@ -56,14 +56,10 @@ func (e *Engine) ListImages(ctx context.Context, labels map[string]string) (obje
 // ListContainers lists the containers that have all these labels.
 func (e *Engine) ListContainers(ctx context.Context, labels map[string]string) (objects []engine.Object, err error) {
 	found, err := retryOnChange(func() ([]types.ListContainer, error) {
-		return containers.List(e.with(ctx), new(containers.ListOptions).WithAll(true).WithSize(true).WithFilters(byLabels(labels)))
+		return containers.List(e.with(ctx), new(containers.ListOptions).WithAll(true).WithFilters(byLabels(labels)))
 	})
 	for _, one := range found {
-		object := engine.Object{ID: one.Names[0], Labels: one.Labels, Created: one.Created, Image: one.ImageID}
-		if one.Size != nil {
-			object.Size = one.Size.RwSize
-		}
-		objects = append(objects, object)
+		objects = append(objects, engine.Object{ID: one.Names[0], Labels: one.Labels, Created: one.Created, Image: one.ImageID})
 	}
 	return objects, e.explain(ctx, "list containers", err)
 }
@@ -72,16 +68,12 @@ func (e *Engine) ListContainers(ctx context.Context, labels map[string]string) (
 func (e *Engine) ListVolumes(ctx context.Context, labels map[string]string) (objects []engine.Object, err error) {
 	// Podman 4 lists a volume that has any one of them.
 	found, err := volumes.List(e.with(ctx), new(volumes.ListOptions).WithFilters(byLabels(labels)))
-	if len(found) == 0 {
-		return nil, e.explain(ctx, "list volumes", err)
-	}
-	sizes, err := e.volumeSizes(ctx)
 	for _, one := range found {
 		if engine.HasLabels(one.Labels, labels) {
-			objects = append(objects, engine.Object{ID: one.Name, Labels: one.Labels, Size: sizes[one.Name], Created: one.CreatedAt})
+			objects = append(objects, engine.Object{ID: one.Name, Labels: one.Labels, Path: one.Mountpoint, Created: one.CreatedAt})
 		}
 	}
-	return objects, err
+	return objects, e.explain(ctx, "list volumes", err)
 }
 
 func (e *Engine) volumeSizes(ctx context.Context) (map[string]int64, error) {
@@ -104,14 +96,22 @@ func (e *Engine) RemoveVolume(ctx context.Context, name string) error {
 	return nil
 }
 
-// Sizes measures the container's own layer and its home.
-func (e *Engine) Sizes(ctx context.Context, name string) (sizes engine.Sizes, err error) {
+// LayerSize implements engine.Gauge.
+func (e *Engine) LayerSize(ctx context.Context, name string) (int64, error) {
 	found, err := containers.Inspect(e.with(ctx), name, new(containers.InspectOptions).WithSize(true))
 	if err != nil && !missing(err) {
-		return sizes, e.explain(ctx, "measure the container", err)
+		return 0, e.explain(ctx, "measure the container", err)
 	}
-	if err == nil && found.SizeRw != nil {
-		sizes.Root = *found.SizeRw
+	if err != nil || found.SizeRw == nil {
+		return 0, nil
+	}
+	return *found.SizeRw, nil
+}
+
+// Sizes measures the container's own layer and its home.
+func (e *Engine) Sizes(ctx context.Context, name string) (sizes engine.Sizes, err error) {
+	if sizes.Root, err = e.LayerSize(ctx, name); err != nil {
+		return sizes, err
 	}
 	homes, err := e.volumeSizes(ctx)
 	sizes.Home = homes[name]

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"path"
 	"time"
 
 	"github.com/containers/podman/v5/pkg/bindings"
@@ -15,6 +16,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/engine"
 	"paddock/backend/engine/podman/machine"
+	"paddock/backend/link"
 )
 
 // Machine is the virtual machine in which Podman runs on macOS and Windows, and on Linux by choice.
@@ -94,7 +96,7 @@ func (e *Engine) translateMounts(spec *specgen.SpecGenerator) (err error) {
 		spec.SeccompProfilePath, err = e.machine.Path(spec.SeccompProfilePath)
 	}
 	for i := 0; e.machine != nil && err == nil && i < len(spec.Mounts); i++ {
-		if spec.Mounts[i].Type == "bind" {
+		if spec.Mounts[i].Type == "bind" && path.Dir(spec.Mounts[i].Destination) != link.MeasureDir {
 			spec.Mounts[i].Source, err = e.machine.Path(spec.Mounts[i].Source)
 		}
 	}

@@ -39,6 +39,7 @@ type Image struct {
 
 // Steps are an engine's part in recreating a container.
 type Steps interface {
+	Sizer
 	Image(ctx context.Context, ref string) (Image, error)
 	Stop(ctx context.Context, name string) error
 	Commit(ctx context.Context, name, ref string) error
@@ -67,6 +68,9 @@ func Retire(ctx context.Context, steps Steps, spec engine.Spec, found Container)
 	}
 	if !sameImage {
 		return true, steps.Discard(ctx, spec.Name)
+	}
+	if err := CheckRoom(ctx, steps, spec.Name); err != nil {
+		return false, err
 	}
 	if err := steps.Commit(ctx, spec.Name, SavedRef(spec.Name)); err != nil {
 		return false, err

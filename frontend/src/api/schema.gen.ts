@@ -8660,6 +8660,8 @@ export interface operations {
         parameters: {
             query?: {
                 endpoint?: string;
+                /** @description Answer at once. Only images and set-ups then have their sizes. */
+                unmeasured?: boolean;
             };
             header?: never;
             path?: never;

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte'
   import { getClient } from '../api/context'
   import { service } from '../api/service.svelte'
   import type { State } from '../api/types'
@@ -26,7 +27,13 @@
     { kind: 'checkpoints', title: 'Checkpoints', empty: 'No folder has checkpoints yet.' },
   ]
   const storage = new Loaded<Storage>()
-  const load = () => storage.load(storageApi(client).list)
+  // It stands in for the first measured list, which takes a walk of all files.
+  const outline = new Loaded<Storage>()
+  const shown = $derived(storage.value ?? (storage.problem ? undefined : outline.value))
+  const load = () => {
+    if (!untrack(() => storage.value)) void outline.load(storageApi(client).listUnmeasured)
+    return storage.load(storageApi(client).list)
+  }
   // Measuring is slow, so only news that changes the list sets it off.
   const news = $derived(
     JSON.stringify([
@@ -58,15 +65,17 @@
 </div>
 <p class="dim">What Paddock keeps. Your shared folders are not counted, and nothing here removes them.</p>
 <ProblemNote problem={storage.problem} retry={load} />
-{#if storage.value}
-  {#each storage.value.problems as problem, at (at)}<ProblemNote {problem} />{/each}
+{#if shown}
+  {#each shown.problems as problem, at (at)}<ProblemNote {problem} />{/each}
   {#each groups as { kind, title, empty } (kind)}
-    {const items = $derived(storage.value.items.filter((item) => item.kind === kind).sort(byName))}
+    {const items = $derived(shown.items.filter((item) => item.kind === kind).sort(byName))}
     {#if items.length}
       <Section {title}>
-        {#snippet actions()}<span class="dim">{bytes(total(items))}</span>{/snippet}
+        {#snippet actions()}<span class="dim">{storage.value ? bytes(total(items)) : ''}</span>{/snippet}
         <ul>
-          {#each items as item (item.id)}<li><StoredRow {item} saved={load} {removed} /></li>{/each}
+          {#each items as item (item.id)}<li>
+              <StoredRow {item} measured={!!storage.value} saved={load} {removed} />
+            </li>{/each}
         </ul>
       </Section>
     {:else if empty}

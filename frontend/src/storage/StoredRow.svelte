@@ -12,10 +12,11 @@
 
   interface Props {
     item: Stored
+    measured: boolean
     saved: () => Promise<void>
     removed: () => Promise<void>
   }
-  let { item, saved, removed }: Props = $props()
+  let { item, measured, saved, removed }: Props = $props()
 
   const client = getClient()
   const name = $derived(nameOf(item, service.userHome))
@@ -61,7 +62,7 @@
       </Confirm>
     </div>
   {/if}
-  <span class="size">{bytes(item.size)}</span>
+  <span class="size">{measured ? bytes(item.size) : '…'}</span>
 </fieldset>
 
 <style>

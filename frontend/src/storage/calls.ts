@@ -9,6 +9,7 @@ export type Lifetime = Pick<Schemas['CreateSandbox'], 'ephemeral' | 'idle'>
 
 export const storageApi = ({ http }: Client) => ({
   list: () => call(http().GET('/v1/local/storage')),
+  listUnmeasured: () => call(http().GET('/v1/local/storage', { params: { query: { unmeasured: true } } })),
   clean: (body: Schemas['Clean']) => call(http().POST('/v1/local/storage/clean', { body })),
   remove: (id: string, force: boolean) =>
     call(http().POST('/v1/local/storage/remove', { body: { id, force } })),
