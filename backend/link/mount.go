@@ -29,6 +29,8 @@ type Mount struct {
 	Unmount bool `json:"lift,omitempty"`
 	// SameAs mounts nothing: it fails unless this other spelling of Path leads to the same mount.
 	SameAs []byte `json:"sameAs,omitempty"`
+	// Shares is all that a Mount with it holds, so that a mounter which does not know it fails.
+	Shares *Shares `json:"shares,omitempty"`
 	// Nesting hides nothing: it makes Folder, which may be /proc, ready for an engine inside.
 	Nesting bool `json:"nesting,omitempty"`
 	// Redirect is no mount: it leads the sandbox's outgoing TCP connections to the guest.
@@ -47,5 +49,6 @@ type StandIn struct {
 // MountFailure is a Mount that is not in place, though there is something to hide.
 type MountFailure struct {
 	Mount
+	SharesFailure
 	Cause string `json:"cause"`
 }

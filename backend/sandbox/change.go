@@ -3,6 +3,7 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -34,6 +35,10 @@ const (
 	Finished
 )
 
+// ErrTakesRestart says that what was to be done to a container as it is cannot be. A step of a Change that returns it has the change
+// planned anew with MustRestart, and a start that fails with it is tried once more.
+var ErrTakesRestart = errors.New("that takes a restart")
+
 // Change is a change of settings, as the features have planned it.
 type Change struct {
 	api.ChangeSandbox
@@ -42,6 +47,8 @@ type Change struct {
 	Wanted store.Sandbox
 	// NewContainer is true if it takes one: now if the sandbox runs, and else at its next start.
 	NewContainer bool
+	// MustRestart is true once the change has failed with ErrTakesRestart.
+	MustRestart bool
 	// RestartWarning replaces the usual words on a restart, and Warnings are what else the person must agree to.
 	RestartWarning string
 	Warnings       []string
@@ -79,12 +86,19 @@ func (c *Change) run(ctx context.Context, stage Stage) (err error) {
 
 // Change alters a sandbox's settings. They are checked whole, stored whole, and then applied: a refused change leaves all as it was.
 func (s *Sandbox) Change(ctx context.Context, request api.ChangeSandbox) (api.Sandbox, error) {
-	c := &Change{ChangeSandbox: request, steps: map[Stage][]func(context.Context) error{}}
+	c := &Change{}
 	described, err := s.Do(func(v *Supervisor) error {
-		if err := v.plan(ctx, c); err != nil {
+		try := func(mustRestart bool) error {
+			*c = Change{ChangeSandbox: request, MustRestart: mustRestart, steps: map[Stage][]func(context.Context) error{}}
+			if err := v.plan(ctx, c); err != nil {
+				return err
+			}
+			return v.makeChange(ctx, c)
+		}
+		if err := try(false); !errors.Is(err, ErrTakesRestart) || c.stored {
 			return err
 		}
-		return v.makeChange(ctx, c)
+		return try(true)
 	})
 	switch {
 	case err != nil && c.stored:

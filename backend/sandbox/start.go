@@ -3,6 +3,8 @@ package sandbox
 import (
 	"cmp"
 	"context"
+	"errors"
+	"log/slog"
 
 	"paddock/backend/api"
 	"paddock/backend/engine"
@@ -53,6 +55,11 @@ func (v *Supervisor) start(caller context.Context) error {
 	})
 	if err == nil {
 		err = v.launch(ctx, context.AfterFunc(caller, cancel))
+	}
+	if errors.Is(err, ErrTakesRestart) {
+		slog.Info("a sandbox's container is made anew", "sandbox", v.Name, "why", err)
+		v.windUp(false)
+		err = v.launch(ctx, func() bool { return false })
 	}
 	switch {
 	case err == nil:

@@ -19,6 +19,12 @@ type Places struct {
 	Unrecorded bool `json:"unrecorded,omitempty"`
 	// CopyPlaces has, by a folder's path, the path that its copy is filed under if that is another.
 	CopyPlaces map[string]string `json:"copyPlaces,omitempty"`
+	// MadeWith are the folders that the engine mounts in its container, if those may be others than it shares.
+	MadeWith []api.Folder `json:"madeWith,omitempty"`
+	// Refolding is set while its folders are changed without a restart.
+	Refolding bool `json:"refolding,omitempty"`
+	// FolderHeld says that one of its programs has not let go of a folder, so that only a restart can unshare any.
+	FolderHeld bool `json:"folderHeld,omitempty"`
 	// Workspace names the folder of its workspace, if an earlier sandbox has left one under its own name.
 	Workspace string `json:"workspace,omitempty"`
 }

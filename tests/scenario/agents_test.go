@@ -181,7 +181,7 @@ func TestEachAgentWorksUnderTheRules(t *testing.T) {
 			terminal.shows("scripted-failure")
 			p.waits(name, 1, "failed", "scripted-failure")
 
-			p.paddock("share", name, p.folder("more"), "--yes")
+			p.paddock("set", name, "--share-deps", "--yes") // which restarts it
 			terminal = p.inTerminal("run", a.id, folder, "--name", name)
 			terminal.shows("keepsake")
 			ask("please recall")

@@ -91,10 +91,10 @@ func TestDiskCap(t *testing.T) {
 		p.sh(name, "rm -r many")
 		equal(t, "paused", p.takes(name, "tidying up", 32).Paused, false)
 
-		// Another folder takes a new container, and what the old one wrote still counts.
+		// In a new container, what the old one wrote still counts.
 		p.paddock("set", name, "--disk", "64m")
 		p.sh(name, "rm /tmp/sparse; sudo "+zeros("/opt/installed", 10))
-		p.paddock("share", name, p.folder("notes")+":ro", "--yes")
+		p.paddock(p.shareAnew(name, p.folder("notes"))...)
 		contains(t, fmt.Sprint(p.takes(name, "a change of folders", 42).Largest), string(api.DiskCarried))
 		p.paddock("set", name, "--disk", "44m")
 		p.start(nil, "paddock", "exec", name, "--", "sh", "-c", zeros("/tmp/big", 8))

@@ -58,7 +58,13 @@ func TestTheMainJobOnDocker(t *testing.T) {
 	// The sandbox stays on its Docker through a new service, though no context names that any more.
 	p.check(os.RemoveAll(p.Path("user/.docker")))
 	p.killService()
-	p.paddock("share", name, p.folder("specs")+":ro", "--yes")
+	specs := p.folder("specs")
+	p.hostShell(specs, "echo made-up > .env; echo spec > spec")
+	p.paddock("share", name, specs+":ro")
+	equal(t, "a folder that is shared live", p.sh(name, "cd "+specs+"; cat .env spec; touch no 2>/dev/null || echo refused"), "spec\nrefused")
+	p.paddock("unshare", name, specs)
+	equal(t, "once it is unshared", p.sh(name, "test -e "+specs+" || echo gone"), "gone")
+	p.paddock(p.shareAnew(name, specs)...)
 	equal(t, "files in the new container", p.sh(name, "cat ~/home /tmp/root .env"), "kept\nkept")
 	p.fails(1, []string{"set", name, "--engine", "podman"}, "is on Docker", "--engine podman")
 

@@ -45,7 +45,8 @@ func TestFoldersComeAndGo(t *testing.T) {
 	}
 	symlink, readOnly := filepath.Join(p.folder("links"), "link"), p.folder("specs")
 	p.check(os.Symlink(added[6], symlink))
-	sharing := slices.Concat([]string{"share", name}, added[:6], []string{symlink, readOnly + ":ro"})
+	sharing := slices.Concat([]string{"share", name}, added[:6], []string{symlink, readOnly + ":ro", readOnly + "/inner"})
+	p.hostShell(readOnly, "mkdir inner") // folders that overlap take a restart
 	container := p.podman("ps", "--quiet", "--filter", "name="+p.container(name))
 	p.fails(1, sharing, "programs that run in it end", "--yes")
 	p.fails(1, []string{"share", name, p.Path("user"), "--yes"}, "whole home folder")

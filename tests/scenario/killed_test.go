@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"paddock/backend/api"
@@ -22,6 +23,8 @@ const halfMade = "half-made"
 type engineProxy struct {
 	p       person
 	address string
+	// about, if it is set, is what a request must name to count as a step.
+	about atomic.Pointer[string]
 
 	mu     sync.Mutex
 	passes int // requests to let through first; below zero it is not armed
@@ -68,7 +71,11 @@ func (p person) engineProxy() *engineProxy {
 func (w *engineProxy) holds(request *http.Request) bool {
 	body, _ := io.ReadAll(request.Body)
 	request.Body = io.NopCloser(bytes.NewReader(body))
-	if about := request.URL.String() + string(body); strings.Contains(about, "paddock_mounter_") || strings.Contains(about, "%2Fempty") {
+	about, wanted := request.URL.String()+string(body), w.about.Load()
+	if wanted != nil && !strings.Contains(about, *wanted) {
+		return false
+	}
+	if wanted == nil && (strings.Contains(about, "paddock_mounter_") || strings.Contains(about, "%2Fempty")) {
 		return false // the network is set up beside a command, at no step of it
 	}
 	w.mu.Lock()
@@ -155,7 +162,7 @@ func TestAKillAtAnyStepLeavesNothingHalfMade(t *testing.T) {
 	p.sh(name, "echo home > ~/file; echo package | sudo tee /usr/local/file")
 	eachStep(6, func(step int) bool {
 		folder := p.folder("more")
-		carryOut := between.killAt(step, "share", name, folder, "--yes")
+		carryOut := between.killAt(step, p.shareAnew(name, folder)...)
 		if carryOut == nil {
 			return false
 		}
@@ -168,6 +175,17 @@ func TestAKillAtAnyStepLeavesNothingHalfMade(t *testing.T) {
 		equal(t, "its container, home and saved image at most"+after, len(p.remains(name)) <= 3, true)
 		return true
 	})
+
+	// With no restart, the engine's one step is the making of the mounter that has the folder.
+	live := p.folder("live")
+	p.hostShell(live, "echo API_KEY=made-up-0123456789abcdef > .env")
+	between.about.Store(&live)
+	for _, command := range []string{"share", "unshare"} {
+		between.killAt(0, command, name, live)()
+		p.awaitState(name, api.Running)
+		equal(t, "the folder after a kill in "+command, p.sh(name, "cd "+live+"; grep -c API_KEY .env; ! grep made-up .env"), "1")
+	}
+	between.about.Store(nil)
 
 	eachStep(2, func(step int) bool {
 		if step > 0 {

@@ -25,7 +25,7 @@ func TestAnEphemeralSandboxVanishesUnlessItHoldsWork(t *testing.T) {
 	folder := foldertest.Folder(p.folder("app"))
 	name := p.createCopying(folder, "--ephemeral")
 	p.sh(name, "echo work > new; echo kept > ~/note")
-	p.paddock("share", name, p.folder("more"), "--yes")
+	p.paddock("set", name, "--share-deps", "--yes")
 	equal(t, "its home after a restart for a change", p.sh(name, "cat ~/note"), "kept")
 
 	held := data[api.Sandbox](p, "stop", name)

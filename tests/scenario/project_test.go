@@ -65,7 +65,7 @@ func TestAFailedSetUpHoldsTheAgentAndWhatARetryInstallsStays(t *testing.T) {
 	contains(t, p.paddock("project-setup", "log", name), "Setting up tree")
 	p.paddock("start", name)
 	contains(t, p.sh(name, "tree --version"), "tree v")
-	p.paddock("share", name, p.folder("notes"), "--yes")
+	p.paddock(p.shareAnew(name, p.folder("notes"))...)
 	if p.podman("inspect", "--format", "{{.Id}}", p.container(name)) == container {
 		t.Error("another folder has not made a new container")
 	}

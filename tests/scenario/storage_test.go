@@ -94,7 +94,7 @@ func TestCleanAllRemovesItsOwnThingsAndNoOthers(t *testing.T) {
 	p.check(err)
 	p.paddock("create", "box", string(folder), "--image", pulled, "--env", "TOKEN=made-up-value", "--hide", ".env")
 	placeholder := p.sh("box", "echo installed > /tmp/tool; echo made-up-login > ~/login; echo work > made; echo $KEY")
-	p.paddock("share", "box", p.folder("more"), "--yes") // which leaves an image of its files
+	p.paddock(p.shareAnew("box", p.folder("more"))...) // which leaves an image of its files
 
 	p.fails(1, []string{"save", "box", "no/good"}, "cannot name an image")
 	saved := data[api.SavedImage](p, "save", "box", "Tools")

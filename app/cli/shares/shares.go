@@ -44,7 +44,7 @@ func folderCommand(c *session.Session, use, short string, fill func(*api.ChangeS
 	var change api.ChangeShares
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: cobra.MinimumNArgs(2),
-		Long: short + ".\nA running sandbox restarts for this: its programs end, and its packages, home and history are kept.",
+		Long: short + ".\nA running sandbox goes on. If programs use a folder that it loses, or the change takes a restart, Paddock asks first.",
 		ValidArgsFunction: func(cmd *cobra.Command, args []string, start string) ([]string, cobra.ShellCompDirective) {
 			if len(args) > 0 {
 				return nil, cobra.ShellCompDirectiveFilterDirs

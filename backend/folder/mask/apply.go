@@ -32,7 +32,10 @@ func exists(path string) bool {
 }
 
 // mount has all mounted that is not, and reports the result. The caller holds m.mu.
-func (m *Mounts) mount() error {
+func (m *Mounts) mount() error { return m.mountAfter(func([]link.Mount) error { return nil }) }
+
+// mountAfter is mount with a step between the making of the list and its mounting.
+func (m *Mounts) mountAfter(first func(wanted []link.Mount) error) error {
 	s := m.settings.Load()
 	// A mask whose file is away is kept while there is room: a save may be under way.
 	if len(m.hidden) > maxMasks {
@@ -43,7 +46,9 @@ func (m *Mounts) mount() error {
 		if at := share.Innermost(s.Folders, path); share.InPlace(s.Folders, path) {
 			mount.Folder = share.Inside(runtime.GOOS, s.Folders[at].Path)
 			mount.Path = []byte(filepath.ToSlash(share.RelativeTo(s.Folders[at], path)))
-			wanted = append(wanted, mount)
+			if !slices.Contains(m.away, mount.Folder) {
+				wanted = append(wanted, mount)
+			}
 		}
 	}
 	hidden := slices.Sorted(maps.Keys(m.hidden))
@@ -86,6 +91,9 @@ func (m *Mounts) mount() error {
 		if _, found := slices.BinarySearch(standIns, path); !found && !m.hidden[path] && !share.HiddenIn(s.Folders, s.Hide, path) {
 			add(path, link.Mount{Unmount: true})
 		}
+	}
+	if err := first(wanted); err != nil {
+		return err
 	}
 	if err := m.send(wanted, stays); err != nil {
 		return explain(err, len(hidden)+len(keptOut)+len(s.Hide) > 0)

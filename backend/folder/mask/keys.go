@@ -68,6 +68,8 @@ type Keys struct {
 	kept   map[string]*keptFile // by path
 	copied []*File
 	calls  map[*call]bool // those that are open
+	// joining are the folders that the sandbox is about to get.
+	joining []string
 }
 
 type keptFile struct {
@@ -88,8 +90,15 @@ func (k *Keys) Reset(ctx context.Context) {
 	k.mu.Unlock()
 	k.endCalls()
 	s := k.settings()
-	var paths []string
-	for _, folder := range s.inPlace() {
+	paths := k.lookThrough(ctx, s, s.inPlace())
+	k.mu.Lock()
+	defer k.mu.Unlock()
+	k.memory.keepPins(func(path string) bool { return slices.Contains(paths, path) })
+}
+
+// lookThrough returns the paths that were worth a look.
+func (k *Keys) lookThrough(ctx context.Context, s Settings, folders []string) (paths []string) {
+	for _, folder := range folders {
 		walkUnlocked(ctx, folder, func(path string, entry fs.DirEntry) bool {
 			if !entry.IsDir() && k.mayKeep(entry.Name()) {
 				k.look(path) // now, while its folder is open
@@ -98,9 +107,7 @@ func (k *Keys) Reset(ctx context.Context) {
 			return entry.IsDir() && s.enters(path)
 		})
 	}
-	k.mu.Lock()
-	defer k.mu.Unlock()
-	k.memory.keepPins(func(path string) bool { return slices.Contains(paths, path) })
+	return paths
 }
 
 // mayKeep reports whether a file of that name is worth a look.
@@ -195,7 +202,8 @@ func (k *Keys) decide(s Settings, path string, git indexes) {
 	case file.HoldsKeys() && git.hold(file):
 		k.memory.learn(path, file.values())
 		delete(k.kept, path)
-	case isNew && folder.Mode == api.Live && k.workingOn(path) && !k.holdsRealKey(file) && k.memory.learn(path, file.values()):
+	case isNew && folder.Mode == api.Live && !slices.Contains(k.joining, folder.Path) && k.workingOn(path) &&
+		!k.holdsRealKey(file) && k.memory.learn(path, file.values()):
 	default:
 		k.kept[path] = &keptFile{File: file}
 	}

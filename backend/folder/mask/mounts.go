@@ -28,6 +28,8 @@ type Mounts struct {
 	Mounter OpenMounter
 	// BootFolder is the computer's side of link.BootDir.
 	BootFolder string
+	// Arrival is attached by Start.
+	Arrival Arrival
 	// Report is told what is mounted.
 	Report func(api.Covers)
 	// Fail is called once, in a goroutine of its own, if a mount cannot be restored. It must end Start's context.
@@ -35,11 +37,12 @@ type Mounts struct {
 
 	ctx      context.Context
 	settings atomic.Pointer[Settings]
-	feeds    map[string]*watch.Feed // by folder
 	failure  sync.Once
 	tools    toolCalls
 
-	mu       sync.Mutex // guards the rest
+	mu       sync.Mutex             // guards the rest
+	feeds    map[string]*folderFeed // by folder
+	away     []string               // the folders, by their paths inside, that the sandbox does not have just now
 	hidden   map[string]bool
 	standIns []string // the paths of those that were last mounted
 	mounter  *mounter
@@ -48,29 +51,11 @@ type Mounts struct {
 
 // Start mounts all, and keeps it so until ctx ends.
 func (m *Mounts) Start(ctx context.Context) error {
-	s := m.Keys.settings()
-	m.settings.Store(&s)
 	m.Keys.endCalls() // of an earlier link
-	m.ctx, m.feeds, m.hidden = ctx, map[string]*watch.Feed{}, map[string]bool{}
-	for _, folder := range s.inPlace() {
-		m.feeds[folder] = watch.Subscribe(folder, func(relative string) bool { return m.settings.Load().enters(filepath.Join(folder, relative)) })
-	}
-	context.AfterFunc(ctx, m.close)
-	share.MakePrivate(s.Folders, s.Private)
-	if err := m.Reload(); err != nil {
+	m.ctx, m.feeds, m.hidden = ctx, map[string]*folderFeed{}, map[string]bool{}
+	_, err := m.Refold(m.Arrival)
+	if context.AfterFunc(ctx, m.close); err != nil {
 		return err
-	}
-	for _, feed := range m.feeds {
-		go func() {
-			for {
-				select {
-				case <-ctx.Done():
-					return
-				case <-feed.Ready():
-					m.update((*watch.Feed).Noticed, false)
-				}
-			}
-		}()
 	}
 	return m.takeOver()
 }
@@ -80,7 +65,7 @@ func (m *Mounts) close() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, feed := range m.feeds {
-		feed.Close()
+		feed.end()
 	}
 	m.mounter.close()
 }
@@ -131,7 +116,7 @@ func (m *Mounts) update(take func(*watch.Feed) watch.Changes, due bool) bool {
 		return false
 	}
 	for folder, feed := range m.feeds {
-		due = m.note(folder, take(feed)) || due
+		due = m.note(folder, take(feed.Feed)) || due
 	}
 	// A checkpoint's scan may have met a new file first.
 	if !due && !m.mounter.ended() && slices.Equal(m.standIns, m.Keys.paths()) {

@@ -48,13 +48,16 @@ func (s Sandbox) Call(ctx context.Context, caller Caller, label string) (end fun
 		return nil, err
 	}
 	*count++
+	refolds := s.refolds
 	if s.stopped = false; counts() {
 		s.label = label
 	}
 	return sync.OnceFunc(func() {
 		defer s.lock()()
 		if *count--; counts() && !s.stopped {
-			s.lastCall = time.Now()
+			if s.lastCall = time.Now(); s.refolds != refolds {
+				s.Folders = s.followed
+			}
 			_, _ = s.take(ctx, afterStep(label, true)) // a failure makes a Gap
 		}
 	}), nil

@@ -32,7 +32,7 @@ func (f *following) wake() {
 // While there is a Gap it runs exposed, whose context ends when that is closed, waived or has changed.
 func (s Sandbox) Follow(ctx context.Context, exposed func(context.Context, Gap)) {
 	defer s.lock()()
-	if s.following.Load() != nil || s.removed || len(s.Folders) == 0 {
+	if s.followed = s.Folders; s.following.Load() != nil || s.removed || len(s.Folders) == 0 {
 		return
 	}
 	f := &following{news: make(chan struct{}, 1), exposed: exposed}

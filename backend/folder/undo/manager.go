@@ -72,13 +72,16 @@ type tracker struct {
 	following atomic.Pointer[following]
 	exposure  exposure
 
-	busy    sync.Mutex // guards the rest, and is held for the whole of a checkpoint or an undo
-	resumed bool
-	removed bool
-	stopped bool // since the last call began, so those that have yet to end can change nothing
-	plans   []*plan
-	counted []checkpoint.Hash // the trees that count was last worked out for
-	count   int
+	busy sync.Mutex // guards the rest, and is held for the whole of a checkpoint or an undo
+	// followed are the folders that it has now, which need not be those that a call began with.
+	followed []Folder
+	refolds  int // counts the changes of its folders
+	resumed  bool
+	removed  bool
+	stopped  bool // since the last call began, so those that have yet to end can change nothing
+	plans    []*plan
+	counted  []checkpoint.Hash // the trees that count was last worked out for
+	count    int
 	// uncounted says that the summary has yet to get the count of the last step.
 	uncounted bool
 	// lockedByWork says of each unreadable path whether a sandbox made it so.

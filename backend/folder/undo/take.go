@@ -28,6 +28,8 @@ type moment struct {
 	partway   bool
 	ifChanged bool
 	effort    checkpoint.Effort
+	// joining are the sources of the folders that the sandbox has yet to see.
+	joining []string
 }
 
 // interim is a checkpoint that may fall into the middle of some work.
@@ -109,7 +111,7 @@ func (s Sandbox) draft(f *folder, at moment) checkpoint.Record {
 		Kind: at.kind, Label: shorten(at.label), Sandbox: s.Name, SandboxID: s.ID, Tree: f.now.Tree, Files: f.now.Files, Mode: f.now.Mode,
 	}
 	// What a failed checkpoint left over is not the work of a turn that only begins.
-	worked := at.worked || s.missedWork && at.kind != api.AtTurnStart
+	worked := (at.worked || s.missedWork && at.kind != api.AtTurnStart) && !slices.Contains(at.joining, f.Path)
 	switch last, found := f.last(s.ID); {
 	case at.kind == api.AfterUndo:
 		record.From = last.Tree

@@ -20,7 +20,8 @@ func applyAll(process int, mounts []link.Mount) []link.MountFailure {
 	var failures []link.MountFailure
 	for _, mount := range mounts {
 		if err := apply(process, mount); err != nil {
-			failures = append(failures, link.MountFailure{Mount: mount, Cause: err.Error()})
+			more, _ := errors.AsType[sharesError](err)
+			failures = append(failures, link.MountFailure{Mount: mount, SharesFailure: more.SharesFailure, Cause: err.Error()})
 		}
 	}
 	return failures
@@ -30,6 +31,9 @@ func applyAll(process int, mounts []link.Mount) []link.MountFailure {
 func apply(process int, mount link.Mount) error {
 	if mount.Redirect {
 		return redirectIn(process)
+	}
+	if mount.Shares != nil {
+		return changeShares(process, *mount.Shares)
 	}
 	if mount.Nesting {
 		return prepareNesting(mount.Folder)
@@ -92,11 +96,10 @@ func mountOver(target, source handle, readOnly bool) error {
 		// Before Linux 5.12 the stand-in stays writable, which costs the computer nothing.
 		_ = unix.MountSetattr(tree, "", unix.AT_EMPTY_PATH, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
 	}
-	err = unix.MoveMount(tree, "", target.fd, "", unix.MOVE_MOUNT_F_EMPTY_PATH|unix.MOVE_MOUNT_T_EMPTY_PATH)
-	if errors.Is(err, unix.ENOENT) {
-		return nil // replaced just now; the service hears of the new one
+	if err := moveOnto(target, tree); !errors.Is(err, unix.ENOENT) {
+		return err
 	}
-	return os.NewSyscallError("move_mount", err)
+	return nil // replaced just now; the service hears of the new one
 }
 
 // checkSame fails unless two paths lead to the same place, or the first leads nowhere.

@@ -54,7 +54,7 @@ func Run(pid string, requests io.Reader, replies io.Writer) error {
 				return err
 			}
 			mounts = slices.DeleteFunc(list, func(mount link.Mount) bool {
-				return mount.Unmount || mount.Nesting || mount.Redirect || mount.SameAs != nil
+				return mount.Unmount || mount.Nesting || mount.Redirect || mount.SameAs != nil || mount.Shares != nil
 			})
 		case <-changed:
 			if len(applyAll(process, mounts)) > 0 {

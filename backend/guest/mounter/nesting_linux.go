@@ -52,6 +52,6 @@ func copyMount(source, target string, attributes unix.MountAttr) error {
 		if err := unix.MountSetattr(tree, "", unix.AT_EMPTY_PATH, &attributes); err != nil {
 			return os.NewSyscallError("mount_setattr", err)
 		}
-		return os.NewSyscallError("move_mount", unix.MoveMount(tree, "", at.fd, "", unix.MOVE_MOUNT_F_EMPTY_PATH|unix.MOVE_MOUNT_T_EMPTY_PATH))
+		return moveOnto(at, tree)
 	})
 }

@@ -56,7 +56,12 @@ func (f *Feature) follow(started, paused bool) {
 		return
 	}
 	watch.Close()
-	watch = New(s.Context(), Subject{
+	f.watchAnew(started, paused)
+}
+
+func (f *Feature) watchAnew(started, paused bool) {
+	s := f.Sandbox
+	watch := New(s.Context(), Subject{
 		Cap: int64(s.Record().Limits.Disk.Value), File: filepath.Join(s.Dir(), "disk.json"), Started: started, Paused: paused,
 		Locate: f.site, Sizes: f.sizes, Ask: f.ask, Exposed: f.Exposed, Pause: f.setPaused, Changed: f.changed,
 	})

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"paddock/backend/api"
+	"paddock/backend/engine/recreate"
 	"paddock/backend/folder/share"
 	"paddock/backend/sandbox"
 	"paddock/backend/store"
@@ -45,15 +46,22 @@ func (f *Shares) Plan(ctx context.Context, c *sandbox.Change) error {
 	if err := share.Verify(without(old.Folders, without(old.Folders, next.Folders))); err != nil && c.Before.Link != nil {
 		return err
 	}
-	if c.NewContainer = true; len(obsolete) > 0 {
-		c.Warnings = append(c.Warnings, dropsCopy)
+	live := f.canChangeLive(ctx, c, next)
+	if c.NewContainer = c.NewContainer || !live; len(obsolete) > 0 {
+		if c.Warnings = append(c.Warnings, dropsCopy); live {
+			c.Warnings = append(c.Warnings, f.endsUsers("a folder that is taken out"))
+		}
 	}
 	if first := next.Folders[0].Path; first != old.Folders[0].Path && c.Restarts() {
 		c.Warnings = append(c.Warnings, "Its working directory moves to "+first+".")
 	}
 	// After the warnings, so that a device uploads only for a request that would be granted.
 	c.At(sandbox.Trial, func(context.Context) error { return f.Copies.checkArrived(without(next.Folders, old.Folders)) })
+	c.At(sandbox.Trial, func(ctx context.Context) error { return f.checkRoom(ctx, c) })
 	c.At(sandbox.BeforeStore, func(ctx context.Context) error {
+		if live && !c.Restarts() {
+			return f.changeLive(ctx, c, next, atRisk)
+		}
 		if c.Restarts() { // the agent has worked on until now
 			if err := f.Copies.checkApplied(atRisk); err != nil {
 				refusal := *api.AsError(err)
@@ -74,8 +82,28 @@ func (f *Shares) Plan(ctx context.Context, c *sandbox.Change) error {
 	return nil
 }
 
-// adopt gives a record its new shares. The next start finds that the container has other mounts, and carries it over to a new one.
+// checkRoom refuses a restart whose new container the disk has no room for, while the sandbox still runs.
+func (f *Shares) checkRoom(ctx context.Context, c *sandbox.Change) error {
+	if !c.Restarts() || c.Image != nil || len(differing(madeWith(c.Before.Record), f.Masks.toMakeWith(c.Wanted))) == 0 {
+		return nil
+	}
+	on, err := sandbox.Ability[recreate.Sizer](ctx, f.Sandbox)
+	if err != nil {
+		return nil //nolint:nilerr // it has no container to save, or the restart fails too
+	}
+	return recreate.CheckRoom(ctx, on, f.Sandbox.Container())
+}
+
+func (f *Shares) noteMadeWith(r *store.Sandbox, old store.Sandbox) {
+	if f.Sandbox.Can().Mount {
+		r.MadeWith = madeWith(old)
+	}
+}
+
+// adopt gives a record its new shares.
 func (f *Shares) adopt(r *store.Sandbox, old, next store.Sandbox) {
+	f.noteMadeWith(r, old)
+	r.Refolding = false
 	for _, folder := range old.Folders {
 		if _, kept := next.FolderAt(folder.Path); !kept {
 			r.Unshared = append(slices.Clip(r.Unshared), f.Sandbox.Inside(folder.Path))

@@ -23,6 +23,8 @@ type Copies struct {
 
 	// stop is new each time that the sandbox has stopped, so that what was found in it since can be remembered.
 	stop atomic.Value
+	// away are the folders that a running sandbox may lack just now.
+	away atomic.Pointer[[]api.Folder]
 }
 
 // Source is the folder of the computer that the sandbox really works in: the shared one, or its copy.
@@ -84,7 +86,11 @@ func (f *Copies) Stopped(bool) { f.stop.Store(make(chan struct{})) }
 
 // Prepare makes those that are missing.
 func (f *Copies) Prepare(ctx context.Context, _ *engine.Spec) error {
-	for _, c := range f.all() {
+	return f.ensure(ctx, f.Sandbox.Record().Folders)
+}
+
+func (f *Copies) ensure(ctx context.Context, folders []api.Folder) error {
+	for _, c := range f.Of(folders...) {
 		if err := c.Ensure(ctx); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"paddock/backend/api"
 	"paddock/backend/engine"
@@ -25,7 +26,7 @@ var errNoGitInImage = errors.New("the sandbox's image has no git")
 func (f *Copies) inside(ctx context.Context, folder api.Folder, outside, write bool, use func(transfer.Run) error) error {
 	s, status := f.Sandbox, f.Sandbox.Status()
 	at, record, loader := s.Inside(folder.Path), status.Record, s.Manager.Loader
-	if status.Running() {
+	if away := f.away.Load(); status.Running() && (away == nil || !slices.Contains(*away, folder)) {
 		return use(runIn(status.Link.Session, at, false))
 	}
 	on, err := s.Engine(ctx)
@@ -50,6 +51,11 @@ func (f *Copies) inside(ctx context.Context, folder api.Folder, outside, write b
 	return loader.WithFilesOf(ctx, on, record.Arch, s.Container(), task, func(container launch.Throwaway) error {
 		return use(runIn(container.Session, at, false))
 	})
+}
+
+func (f *Copies) setAway(folders []api.Folder) (back func()) {
+	f.away.Store(&folders)
+	return func() { f.away.Store(nil) }
 }
 
 // AlterOver is a copy's Alter for a link that nobody else can use yet.

@@ -36,6 +36,8 @@ type Masks struct {
 	open   sync.Once
 	opened *mask.Keys
 	mounts atomic.Pointer[mask.Mounts]
+	// stopPassing ends the passing on of edits. Only the Supervisor uses it.
+	stopPassing context.CancelFunc
 
 	mu       sync.Mutex // guards the rest
 	reported api.Covers
@@ -93,6 +95,32 @@ func (f *Masks) Prepare(ctx context.Context, _ *engine.Spec) (err error) {
 
 // Linked mounts the masks and the private folders, and keeps them in place while the link lasts.
 func (f *Masks) Linked(ctx context.Context, l *sandbox.Link) error {
+	s := f.Sandbox
+	keeping, release := context.WithCancel(l.Context)
+	defer context.AfterFunc(ctx, release)()
+	err := f.cover(keeping, l, func() error {
+		mounts := &mask.Mounts{
+			Sandbox: s.Name, Keys: f.keys(), Mounter: f.OpenMounter, BootFolder: s.BootDir(), Fail: func(err error) { f.stopExposed(l, err) },
+			Report: func(state api.Covers) {
+				if keeping.Err() == nil {
+					f.report(state)
+				}
+			},
+		}
+		err := f.startMounts(keeping, l, mounts)
+		if err == nil {
+			f.mounts.Store(mounts)
+		}
+		return err
+	})
+	if err != nil {
+		release()
+	}
+	return err
+}
+
+// cover does all that goes with the mounting of the folders that the sandbox has now. It lasts until ctx ends, or the next call.
+func (f *Masks) cover(ctx context.Context, l *sandbox.Link, mount func() error) error {
 	s, record := f.Sandbox, f.Sandbox.Record()
 	if !s.Can().Mount {
 		f.report(api.Covers{Exposed: mask.Exposed(ctx, record.Folders)})
@@ -102,29 +130,21 @@ func (f *Masks) Linked(ctx context.Context, l *sandbox.Link) error {
 	f.mu.Lock()
 	f.ignoreCase = ignoreCase
 	f.mu.Unlock()
-	keeping, release := context.WithCancel(l.Context)
-	mounts := &mask.Mounts{
-		Sandbox: s.Name, Keys: f.keys(), Mounter: f.OpenMounter, BootFolder: s.BootDir(), Fail: func(err error) { f.stopExposed(l, err) },
-		Report: func(state api.Covers) {
-			if keeping.Err() == nil {
-				f.report(state)
-			}
-		},
-	}
-	defer context.AfterFunc(ctx, release)()
-	err := mounts.Start(keeping)
-	if err == nil {
-		err = f.protectPrivate(keeping)
-	}
-	if err != nil {
-		release()
+	if err := mount(); err != nil {
 		return err
 	}
-	if f.mounts.Store(mounts); copied {
+	if err := f.protectPrivate(ctx); err != nil {
+		return err
+	}
+	if copied {
 		f.Rewrite()
 	}
+	if f.stopPassing != nil {
+		f.stopPassing()
+	}
 	if record.InVM {
-		mask.PassOnEdits(keeping, record.Folders, func(ctx context.Context, paths []string) {
+		ctx, f.stopPassing = context.WithCancel(ctx)
+		mask.PassOnEdits(ctx, record.Folders, func(ctx context.Context, paths []string) {
 			ctx, cancel := context.WithTimeout(ctx, time.Second)
 			defer cancel()
 			_ = l.Call(ctx, link.OpTouch, paths, nil) // at worst a watcher misses an edit

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"slices"
-	"strings"
 	"time"
 
 	"paddock/backend/api"
@@ -98,16 +97,15 @@ func checkVisible(on sandbox.Engine, folders []api.Folder) error {
 }
 
 // Prepare implements sandbox.Feature. It comes before all that needs the folders to be there.
-func (f *Shares) Prepare(_ context.Context, spec *engine.Spec) error {
+func (f *Shares) Prepare(ctx context.Context, spec *engine.Spec) error {
+	if _, noMounter := sandbox.Ability[engine.Mounter](ctx, f.Sandbox); api.HasCode(noMounter, api.CodeInvalid) {
+		f.Sandbox.Note(func(r *store.Sandbox) { r.MadeWith = nil })
+	}
 	record := f.Sandbox.Record()
 	if err := share.CheckNested(record.Folders); err != nil { // they may have moved to another disk
 		return err
 	}
-	for _, folder := range record.Folders {
-		spec.Mounts = append(spec.Mounts, engine.Mount{
-			Source: f.Copies.Source(folder), Target: f.Sandbox.Inside(folder.Path), ReadOnly: folder.Shown().Mode == api.ReadOnly,
-		})
-	}
+	spec.Mounts = append(spec.Mounts, f.Masks.mountsOf(f.Masks.toMakeWith(record))...)
 	if record.Phase == store.Creating {
 		return f.makeWorkspace(record)
 	}
@@ -122,15 +120,28 @@ func (f *Shares) Greet(hello *link.Hello) error {
 	return nil
 }
 
-// Linked removes the empty mount points that earlier folders have left.
-func (f *Shares) Linked(ctx context.Context, l *sandbox.Link) error {
+// Linked implements sandbox.Feature.
+func (f *Shares) Linked(ctx context.Context, l *sandbox.Link) (err error) {
+	if l.NewGuest {
+		err = f.Masks.noteContainer()
+	} else if f.Sandbox.Record().Refolding {
+		err = f.finishRefolding(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return f.clearMountPoints(ctx, l)
+}
+
+// clearMountPoints removes the empty ones that earlier folders have left.
+func (f *Shares) clearMountPoints(ctx context.Context, l *sandbox.Link) error {
 	s, record := f.Sandbox, f.Sandbox.Record()
 	if len(record.Unshared) == 0 {
 		return nil
 	}
 	points := slices.DeleteFunc(slices.Clone(record.Unshared), func(path string) bool {
-		// There the path is the person's own folder, or may be the image's, as /var/tmp is.
-		return !s.Can().Mount || strings.Count(path, "/") < 3 || slices.ContainsFunc(record.Folders, func(folder api.Folder) bool {
+		// There the path is the person's own folder.
+		return !s.Can().Mount || mayBeImages(path) || slices.ContainsFunc(record.Folders, func(folder api.Folder) bool {
 			return subpath.Slash.Within(s.Inside(folder.Path), path)
 		})
 	})

@@ -1,0 +1,20 @@
+package launch
+
+import (
+	"context"
+	"io"
+
+	"paddock/backend/engine"
+)
+
+// MounterWith is Mounter for one that has those mounts and the container's home too, as link.Shares needs.
+func (l *Loader) MounterWith(
+	ctx context.Context, on engine.Engine, container, bootDir string, mounts []engine.Mount,
+) (io.ReadWriteCloser, error) {
+	mounter, spec, err := l.planMounter(ctx, on, container, bootDir)
+	if err != nil {
+		return nil, err
+	}
+	spec.Mounts, spec.HomeOf = append(spec.Mounts, mounts...), container
+	return mounter.Mounter(ctx, spec)
+}
