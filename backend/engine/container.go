@@ -31,5 +31,5 @@ func MountersOf(name string) map[string]string { return map[string]string{LabelM
 func MounterSpec(of Spec) Spec {
 	labels := MountersOf(of.Name)
 	maps.Copy(labels, of.Labels)
-	return Spec{Name: "paddock_mounter_" + rand.Text()[:8], Image: of.Image, Labels: labels, Mounts: of.Mounts, HomeOf: of.HomeOf}
+	return Spec{Name: "paddock_mounter_" + rand.Text()[:8], Image: of.Image, Labels: labels, Mounts: of.Mounts}
 }

@@ -7,7 +7,7 @@ import (
 	"paddock/backend/engine"
 )
 
-// MounterWith is Mounter for one that has those mounts and the container's home too, as link.Shares needs.
+// MounterWith is Mounter for one that has those mounts too, as link.Shares needs.
 func (l *Loader) MounterWith(
 	ctx context.Context, on engine.Engine, container, bootDir string, mounts []engine.Mount,
 ) (io.ReadWriteCloser, error) {
@@ -15,6 +15,6 @@ func (l *Loader) MounterWith(
 	if err != nil {
 		return nil, err
 	}
-	spec.Mounts, spec.HomeOf = append(spec.Mounts, mounts...), container
+	spec.Mounts = append(spec.Mounts, mounts...)
 	return mounter.Mounter(ctx, spec)
 }

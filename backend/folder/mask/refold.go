@@ -15,7 +15,7 @@ import (
 
 // Arrival is folders that a running sandbox does not have yet. It is zero if there are none.
 type Arrival struct {
-	// Open starts a mounter that has them, and the sandbox's home.
+	// Open starts a mounter that has them.
 	Open OpenMounter
 	// Paths are theirs inside.
 	Paths []string

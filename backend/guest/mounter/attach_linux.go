@@ -96,7 +96,10 @@ func attach(process int, paths []string, covers []link.Mount) error {
 	if shares = slices.DeleteFunc(shares, share.inPlace); err != nil {
 		return err
 	}
-	defer letGo(paths)
+	defer letGo(append(slices.Clip(paths), link.HomeDir))
+	if err := borrowHome(); err != nil {
+		return err
+	}
 	var trees []int
 	defer func() {
 		for _, tree := range trees {
@@ -130,6 +133,24 @@ func attach(process int, paths []string, covers []link.Mount) error {
 		}
 	}
 	return nil
+}
+
+// borrowHome mounts the sandbox's home, where stand-ins and private folders lie, in the mounter's own container.
+// Were the engine to do that, it would refuse to remove the home until the mounter is gone.
+func borrowHome() error {
+	return withHandle(link.HomeDir, func(home handle) error {
+		tree, err := unix.OpenTree(home.fd, "", unix.OPEN_TREE_CLONE|unix.OPEN_TREE_CLOEXEC|unix.AT_EMPTY_PATH|unix.AT_RECURSIVE)
+		if err != nil {
+			return os.NewSyscallError("open_tree", err)
+		}
+		defer unix.Close(tree)
+		return outside(func() error {
+			if err := os.MkdirAll(link.HomeDir, 0o755); err != nil {
+				return err
+			}
+			return withHandle(link.HomeDir, func(own handle) error { return moveOnto(own, tree) })
+		})
+	})
 }
 
 // letGo unmounts the mounter's own mounts of folders, as it may run on after they are unshared.
