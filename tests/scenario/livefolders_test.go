@@ -51,6 +51,10 @@ func TestFoldersChangeWhileProgramsRun(t *testing.T) {
 		look := func() string { return p.paddock("exec", name, "--", "sh", "-c", state, key, shop, notes) }
 		equal(t, "after unsharing", look(), "0\n1\n0\ngone")
 
+		if p.Rootless && os.Geteuid() == 0 {
+			return // the rest is the same for both, and takes a new container
+		}
+
 		// An image would hold this file in full.
 		p.sh(name, "truncate -s 8T /tmp/sparse")
 		p.fails(1, p.shareAnew(name, p.folder("more")), "sparse files counted in full")
