@@ -26,7 +26,7 @@ func (c *Cleaner) Clean(ctx context.Context, request api.Clean) (api.Cleaned, er
 	total, sizes := api.Cleaned{Removed: []api.Stored{}}, meter{}
 	// Removing one thing can free another, as a sandbox does its earlier images. So it ends with a look that finds nothing to do.
 	for range 4 {
-		found, err := c.survey(ctx, request.Endpoint, sizes)
+		found, err := c.survey(ctx, request.Endpoint, effort{meter: sizes})
 		if err != nil {
 			return total, err
 		}
@@ -42,7 +42,7 @@ func (c *Cleaner) Clean(ctx context.Context, request api.Clean) (api.Cleaned, er
 }
 
 func (c *Cleaner) plan(ctx context.Context, request api.Clean) (api.Cleaned, error) {
-	found, err := c.survey(ctx, request.Endpoint, meter{})
+	found, err := c.survey(ctx, request.Endpoint, effort{meter: meter{}})
 	if err != nil {
 		return api.Cleaned{}, err
 	}

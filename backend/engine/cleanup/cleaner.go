@@ -43,7 +43,8 @@ type Cleaner struct {
 	Store     *store.Store
 	Setups    Setups
 
-	cleaning sync.Mutex // lets one removal run at a time
+	cleaning  sync.Mutex // lets one removal run at a time
+	described sync.Map   // of engine.Info, by engine
 }
 
 // item is a Stored with what it takes to decide on it and remove it. Its Kept is a reason that no cleaning lifts.
@@ -62,16 +63,16 @@ type item struct {
 
 // List describes all that the data folder keeps. The endpoint is one more engine to look in.
 func (c *Cleaner) List(ctx context.Context, endpoint string) (api.Storage, error) {
-	return c.list(ctx, endpoint, meter{})
+	return c.list(ctx, endpoint, effort{meter: meter{}})
 }
 
 // ListUnmeasured is List without the sizes that take a walk of files.
 func (c *Cleaner) ListUnmeasured(ctx context.Context, endpoint string) (api.Storage, error) {
-	return c.list(ctx, endpoint, nil)
+	return c.list(ctx, endpoint, effort{hurried: true})
 }
 
-func (c *Cleaner) list(ctx context.Context, endpoint string, m meter) (api.Storage, error) {
-	found, err := c.survey(ctx, endpoint, m)
+func (c *Cleaner) list(ctx context.Context, endpoint string, how effort) (api.Storage, error) {
+	found, err := c.survey(ctx, endpoint, how)
 	if err != nil {
 		return api.Storage{}, err
 	}
@@ -91,7 +92,7 @@ func (c *Cleaner) list(ctx context.Context, endpoint string, m meter) (api.Stora
 func (c *Cleaner) Remove(ctx context.Context, request api.RemoveStored) error {
 	c.cleaning.Lock()
 	defer c.cleaning.Unlock()
-	found, err := c.survey(ctx, request.Endpoint, nil)
+	found, err := c.survey(ctx, request.Endpoint, effort{})
 	if err != nil {
 		return err
 	}

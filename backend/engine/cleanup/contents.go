@@ -22,11 +22,14 @@ type contents struct {
 }
 
 func (c *Cleaner) visit(ctx context.Context, s *survey, endpoint string) error {
+	if slices.ContainsFunc(s.sites, func(known *contents) bool { return slices.Contains(known.endpoints, endpoint) }) {
+		return nil
+	}
 	eng, err := c.Engines.Reach(ctx, endpoint)
 	if err != nil {
 		return err
 	}
-	info, err := eng.Info(ctx)
+	info, err := c.describe(ctx, eng, s.hurried)
 	if err != nil {
 		return err
 	}
@@ -54,6 +57,18 @@ func (c *Cleaner) visit(ctx context.Context, s *survey, endpoint string) error {
 		s.sites, s.unmeasured = append(s.sites, at), cmp.Or(s.unmeasured, unmeasured)
 	}
 	return err
+}
+
+// describe may repeat an engine's last answer, since Podman runs several programs for each.
+func (c *Cleaner) describe(ctx context.Context, eng engine.Engine, hurried bool) (engine.Info, error) {
+	if last, known := c.described.Load(eng); known && hurried {
+		return last.(engine.Info), nil
+	}
+	info, err := eng.Info(ctx)
+	if err == nil {
+		c.described.Store(eng, info)
+	}
+	return info, err
 }
 
 func (at *contents) list(ctx context.Context, loader *launch.Loader) (err error) {

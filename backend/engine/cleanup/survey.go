@@ -17,9 +17,16 @@ type survey struct {
 	problems  []api.Error
 	sandboxes []held
 	sites     []*contents
-	meter     meter
+	effort
 	// unmeasured says why some sizes are too small.
 	unmeasured error
+}
+
+// effort is what a survey does beyond listing.
+type effort struct {
+	meter meter
+	// hurried is for one that nothing is removed by.
+	hurried bool
 }
 
 // held is a sandbox with its item.
@@ -43,8 +50,8 @@ func (s *survey) add(kind api.StoredKind, identity string, it *item) *item {
 	return it
 }
 
-func (c *Cleaner) survey(ctx context.Context, endpoint string, m meter) (*survey, error) {
-	s := &survey{meter: m, problems: []api.Error{}}
+func (c *Cleaner) survey(ctx context.Context, endpoint string, how effort) (*survey, error) {
+	s := &survey{effort: how, problems: []api.Error{}}
 	used, noEndpoints := c.Engines.list()
 	fetched, noFetched := c.Images.Fetched()
 	settings, noSettings := c.Store.Settings()
