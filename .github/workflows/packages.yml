@@ -75,7 +75,8 @@ jobs:
           echo TMPDIR=/private/tmp >>"$GITHUB_ENV"
           echo CGO_LDFLAGS=-framework UniformTypeIdentifiers >>"$GITHUB_ENV" # which Wails uses without naming it
           make guest
-      - run: build/unit-tests.sh
+      # On Windows the usual folder has a short name, RUNNER~1, in its path.
+      - run: TMP="$RUNNER_TEMP" TEMP="$RUNNER_TEMP" build/unit-tests.sh
 
   start-on-macos:
     needs: build
