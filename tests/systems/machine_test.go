@@ -86,7 +86,7 @@ func newLaptop(t *testing.T) laptop {
 	}
 	l.vm.run("root", "loginctl enable-linger user")
 	// Under emulation the service's start takes longer than Paddock waits for a machine that runs.
-	l.vm.run("user", `systemd-run --user --quiet podman system service --time=0
+	l.vm.run("user", `systemd-run --user --quiet --property Delegate=yes podman system service --time=0
 		until curl -sf --unix-socket /run/user/1000/podman/podman.sock http://vm/_ping; do sleep 1; done`)
 	background(t, exec.Command("ssh", "-F", l.vm.sshConfig(), "-N", "-o", "ControlPath=none", "-o", "StreamLocalBindMask=0111",
 		"-L", l.Path("m.sock")+":/run/user/1000/podman/podman.sock", "user@vm"), l.Path("m.sock"))
