@@ -129,4 +129,7 @@ func TestEditsReachWatchersThroughAVM(t *testing.T) {
 	page, err := os.Stat(folder + "/src/page.js")
 	p.check(err)
 	equal(t, "the file's time", page.ModTime(), edit.ModTime())
+
+	p.paddock("set", "in-vm", "--memory", "700m")
+	equal(t, "a changed cap, which only the guest can read back", p.sandbox("in-vm").Limits.Memory.Held, api.Enforced)
 }

@@ -27,6 +27,8 @@ type Feature struct {
 
 	// resized is true from a change of a running container's caps until they are read back.
 	resized bool
+	// before is how they held until that change, which has marked them as not enforced.
+	before api.Limits
 }
 
 // New implements sandbox.Feature.
@@ -79,6 +81,9 @@ func (f *Feature) readBack(ctx context.Context, shown link.Caps, trusted bool) e
 	if !trusted && s.Can().Cap {
 		// Where the computer cannot see the kernel's files, that is the reading from before any agent ran.
 		witnessed := record.Limits
+		if f.resized {
+			witnessed = f.before
+		}
 		if at, err := s.Locate(ctx); err == nil {
 			if seen, visible := cgroup.CapsInside(at.First); visible {
 				witnessed = launch.CompareCaps(Of(record), seen, record.Uncapped)
@@ -179,6 +184,9 @@ func (f *Feature) resize(ctx context.Context, c *sandbox.Change, caps link.Caps)
 	}
 	if pause := f.Sandbox.Status().Pause; pause != nil {
 		return pause.Reason
+	}
+	if !f.resized {
+		f.before = old.Limits
 	}
 	f.resized, err = f.setCaps(ctx, caps)
 	return err
