@@ -135,7 +135,7 @@ func (e *Engine) create(ctx context.Context, spec *specgen.SpecGenerator, runtim
 	if err := e.translateMounts(spec); err != nil {
 		return err
 	}
-	if e.inVM.Load() {
+	if e.separateKernel.Load() {
 		spec.Rlimits = nil // this computer's say nothing about that system's
 	}
 	connection := e.with(ctx)

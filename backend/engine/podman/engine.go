@@ -36,9 +36,9 @@ type Engine struct {
 	// withRuntime is nil for an engine that Paddock could not start itself.
 	withRuntime func(ctx context.Context, name string) (context.Context, error)
 
-	facts   atomic.Pointer[define.Info] // from the last call of Info
-	inVM    atomic.Bool                 // the same
-	runtime atomic.Pointer[string]      // the OCI runtime that last started a container
+	facts                atomic.Pointer[define.Info] // from the last call of Info
+	inVM, separateKernel atomic.Bool                 // the same
+	runtime              atomic.Pointer[string]      // the OCI runtime that last started a container
 }
 
 var _ engine.Complete = (*Engine)(nil)
@@ -74,6 +74,7 @@ func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
 		Hostname: facts.Host.Hostname, Release: facts.Host.Kernel, Memory: facts.Host.MemTotal,
 	})
 	e.inVM.Store(info.InVM)
+	e.separateKernel.Store(info.SeparateKernel)
 	if !info.InVM {
 		facts.Host.CgroupControllers = controllers(facts.Host, os.DirFS(cgroup.Dir))
 		info.Storage = facts.Store.GraphRoot
