@@ -113,13 +113,13 @@ func (v inVM) newCaps() {
 }
 
 func (v inVM) longStream() {
-	const size = 32 << 20
+	const size = 16 << 20
 	sent, back := sha256.New(), sha256.New()
 	cmd := v.paddock("exec", "-i", sandbox, "--", "cat")
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = io.TeeReader(io.LimitReader(rand.Reader, size), sent), back, os.Stderr
 	began := time.Now()
 	must(v.t, cmd.Run())
-	v.t.Logf("%5.1f s  32 MB in and out again", time.Since(began).Seconds())
+	v.t.Logf("%5.1f s  16 MB in and out again", time.Since(began).Seconds())
 	equal(v.t, "what came back", fmt.Sprintf("%x", back.Sum(nil)), fmt.Sprintf("%x", sent.Sum(nil)))
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"paddock/backend/guest/files"
 	"paddock/backend/link"
 )
 
@@ -43,6 +44,8 @@ func apply(process int, mount link.Mount) error {
 		return err
 	}
 	defer folder.close()
+	// Or in a VM a mask would seem to be in place, and drop off later, under the very program that reads the file.
+	files.Refresh(folder.fd, string(mount.Path))
 	if mount.SameAs != nil {
 		return checkSame(folder, string(mount.Path), string(mount.SameAs))
 	}
