@@ -16,6 +16,8 @@ fi
 base=$(git rev-parse -q --verify "$base^{commit}") || base=$start
 temporary=$(mktemp -d)
 trap 'rm -rf "$temporary"' EXIT
+# Git adds big files to one pack, which for thousands takes half as long as a file for each.
+one_pack=core.bigFileThreshold=0
 
 # snapshot sets tree to all files as they are now, and fork to the newest commit of the base that the task has.
 # Given a path, it need get only that one right, which spares it from reading thousands of new files.
@@ -23,7 +25,7 @@ snapshot() {
 	fork=$(git merge-base HEAD "$base" "$start") || fork=$start
 	# The files of an unfinished merge have the base's changes already.
 	if [ "$(git rev-parse -q --verify MERGE_HEAD)" = "$base" ]; then fork=$base; fi
-	mkdir -p "$temporary/objects/info"
+	mkdir -p "$temporary/objects/info" "$temporary/objects/pack"
 	ln -s "$GIT_DIR/objects" "$temporary/borrowed"
 	echo "$temporary/borrowed" >"$temporary/objects/info/alternates"
 	if [ -f "$GIT_DIR/index" ]; then cp -p "$GIT_DIR/index" "$temporary/index"; fi
@@ -33,7 +35,7 @@ snapshot() {
 
 tree_with() {
 	export GIT_INDEX_FILE="$temporary/index"
-	git add --all -- "$@" >&2 && git write-tree --missing-ok
+	git -c core.compression=0 -c core.fsync=none -c "$one_pack" add --all -- "$@" >&2 && git write-tree --missing-ok
 }
 
 # conflicts ends the script with the files that are in conflict, if there are any.
@@ -51,7 +53,7 @@ commit() {
 	conflicts
 	if [ -d "$GIT_DIR/rebase-merge" ] || [ -d "$GIT_DIR/rebase-apply" ]; then printf 'rebase\0' && exit; fi
 	if [ -n "$1" ] && [ "$(snapshot && echo "$tree")" != "$1" ]; then printf 'changed\0' && exit; fi
-	git add --all
+	git -c "$one_pack" add --all
 	if [ -f "$GIT_DIR/MERGE_HEAD" ]; then
 		git commit --quiet --no-edit --cleanup=strip >&2
 	elif [ "$(git write-tree --missing-ok)" != "$(git rev-parse 'HEAD^{tree}')" ]; then
