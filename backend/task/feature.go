@@ -12,7 +12,6 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
 	"paddock/backend/folder/copies"
-	"paddock/backend/git/repo"
 	"paddock/backend/git/transfer"
 	"paddock/backend/sandbox"
 	"paddock/backend/sandbox/history"
@@ -34,6 +33,7 @@ type Feature struct {
 	catching bool       // catchUp runs
 	looked   time.Time  // when it last did
 	revision int64      // one more than that of the history which it measured
+	failed   bool       // that measuring failed
 	baseTip  string     // the commit that the project's base branch was then at
 }
 
@@ -126,25 +126,37 @@ func (f *Feature) catchUp() {
 	f.mu.Lock()
 	revision, baseTip := f.revision, f.baseTip
 	f.mu.Unlock()
-	measured := false
 	if c, found := f.copyOf(status.Record); found && !status.Removed && ctx.Err() == nil {
-		if project, found := transfer.Find(c.Folder, repo.MainGit(c.Folder)); found && c.Sent == "" {
-			if refs, _ := project.Refs(); refs["refs/heads/"+c.Task.Base] != baseTip {
-				baseTip = refs["refs/heads/"+c.Task.Base]
-				_ = Task{c, f}.Report(ctx, false)
+		if t := (Task{c, f}); c.Sent == "" {
+			if _, tip := t.base(c.Task.Base); tip != baseTip {
+				baseTip = tip
+				_ = t.Report(ctx, false)
 			}
 		}
-		if now := f.History.Manager.Summary(f.Sandbox.ID).Revision + 1; now != revision && f.Sandbox.Status().Running() {
-			revision, measured = now, true
+		if f.history().Revision+1 != revision && f.Sandbox.Status().Running() {
 			_, _ = f.Review(ctx)
 		}
 	}
 	f.mu.Lock()
-	f.catching, f.looked, f.revision, f.baseTip = false, time.Now(), revision, baseTip
+	f.catching, f.looked, f.baseTip = false, time.Now(), baseTip
+	measured := f.revision != revision
 	f.mu.Unlock()
 	if measured {
-		f.Sandbox.Announce() // it is no longer counting, or has moved on meanwhile
+		f.Sandbox.Announce() // it may have moved on meanwhile
 	}
+}
+
+func (f *Feature) history() api.History { return f.History.Manager.Summary(f.Sandbox.ID) }
+
+// current reports whether the figures are those of the files as they are now. A checkpoint tells that far sooner than git.
+func (f *Feature) current(ctx context.Context) bool {
+	if !f.Sandbox.Status().Running() || f.History.Work().Check(ctx) != nil {
+		return false
+	}
+	history := f.history()
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return history.Problem == "" && !f.failed && f.revision == history.Revision+1
 }
 
 func (f *Feature) save(edit func(*api.Task)) error {
@@ -181,7 +193,7 @@ func (f *Feature) Measure(ctx context.Context) (api.Task, error) {
 	if err == nil && t.Copy.Sent == "" {
 		err = t.Report(ctx, false)
 	}
-	if err == nil {
+	if err == nil && !f.current(ctx) {
 		_, err = f.Review(ctx)
 	}
 	if err != nil {
@@ -198,9 +210,19 @@ func (f *Feature) Review(ctx context.Context) (api.Review, error) {
 	if err != nil {
 		return api.Review{}, err
 	}
+	revision := f.history().Revision + 1
 	counts, review, err := in.look(ctx)
-	if err == nil {
-		_ = f.save(func(task *api.Task) { task.TaskCounts = counts }) // a full disk keeps nobody from reviewing
+	// A full disk keeps nobody from reviewing.
+	failed := err != nil || f.save(func(task *api.Task) { task.TaskCounts = counts }) != nil
+	if ctx.Err() != nil {
+		return review, err
+	}
+	f.mu.Lock()
+	counted := f.revision != revision
+	f.revision, f.failed = revision, failed
+	f.mu.Unlock()
+	if counted {
+		f.Sandbox.Announce()
 	}
 	return review, err
 }

@@ -8,11 +8,13 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"sync"
 
 	"paddock/backend/api"
 	"paddock/backend/folder/copies"
+	"paddock/backend/git/repo"
 	"paddock/backend/git/transfer"
 )
 
@@ -74,19 +76,29 @@ func (t Task) Report(ctx context.Context, recount bool) error {
 	if err != nil {
 		return err
 	}
-	// A project that is away keeps nobody from looking at the task.
-	if o, err := copies.OpenOriginal(ctx, t.Copy.Folder); err == nil {
-		defer o.Close()
-		if base := o.Branch(ctx, record.Base); base != "" {
-			known := []string{t.Copy.Task.Start, record.Tip, record.Sent}
-			if record.Landed != nil && record.Landed.Squash {
-				known = append(known, record.Landed.After)
-			}
-			unsent, _ := o.Subjects(ctx, base, known...) // as above
-			record.Unsent = len(unsent)
+	if project, base := t.base(record.Base); base != "" { // a project that is away keeps nobody from looking at the task
+		known := []string{t.Copy.Task.Start, record.Tip, record.Sent}
+		if record.Landed != nil && record.Landed.Squash {
+			known = append(known, record.Landed.After)
+		}
+		if slices.Contains(known, base) {
+			record.Unsent = 0
+		} else if o, err := project.Open(t.Copy.Folder); err == nil {
+			defer o.Close()
+			record.Unsent, _ = o.Count(ctx, base, known...) // as above
 		}
 	}
 	return t.Sandbox.Note(ctx, record.TaskOutcome, recount)
+}
+
+// base returns the commit of a branch of the project, or nothing. It starts no program, since every landing asks for every task.
+func (t Task) base(branch string) (project transfer.Repository, tip string) {
+	project, found := transfer.Find(t.Copy.Folder, repo.MainGit(t.Copy.Folder))
+	if !found {
+		return project, ""
+	}
+	refs, _ := project.Refs() // then there is none
+	return project, refs["refs/heads/"+branch]
 }
 
 // subject describes the task's work in a line, for a commit that has no other message.

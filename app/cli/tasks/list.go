@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"paddock/app/cli/internal/output"
 	"paddock/app/cli/internal/session"
@@ -21,14 +22,21 @@ func tasksCommand(c *session.Session) *cobra.Command {
 				return err
 			}
 			all = slices.DeleteFunc(all, func(sandbox api.Sandbox) bool { return sandbox.Task == nil })
+			var measuring errgroup.Group
+			measuring.SetLimit(8)
 			for i, sandbox := range all {
 				if sandbox.State != api.Running {
 					continue
 				}
-				if now, err := c.Task(cmd.Context(), sandbox.Name); err == nil { // else its last figures will do
-					all[i].Task = &now
-				}
+				measuring.Go(func() error {
+					now, err := c.Task(cmd.Context(), sandbox.Name)
+					if err == nil {
+						all[i].Task = &now
+					}
+					return err
+				})
 			}
+			_ = measuring.Wait() // a task's last figures will do
 			header := []string{"NAME", "STATE", "BASE", "COMMITS", "CHANGES", "WORK", "PROJECT"}
 			return output.List(c.Out, all, "There is no task. Start one with `paddock task NAME -p PROMPT`.", header, row)
 		},

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"paddock/backend/git/repo"
@@ -198,6 +199,16 @@ func (o *Original) Contains(ctx context.Context, commit, ancestor string) bool {
 func (o *Original) Fork(ctx context.Context, tip, start, later string) string {
 	fork, _ := o.git(ctx, nil, "merge-base", tip, cmp.Or(later, start), start) // unrelated histories have none
 	return cmp.Or(fork, start)
+}
+
+// Count is how many commits lead to the tip and to none of those known. It needs no settings.
+func (o *Original) Count(ctx context.Context, tip string, known ...string) (int, error) {
+	known = slices.DeleteFunc(slices.Clone(known), func(id string) bool { return !IsID(id) })
+	counted, err := o.git(ctx, revisions([]string{tip}, known), "rev-list", "--count", "--ignore-missing", "--stdin")
+	if err != nil {
+		return 0, err
+	}
+	return strconv.Atoi(counted)
 }
 
 // Subjects lists those of the commits that lead to the tip and to none of those known, newest first.
