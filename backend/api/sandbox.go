@@ -126,6 +126,8 @@ type Sandbox struct {
 
 	Moved []MovedFolder `json:"moved,omitempty" doc:"Folders that have moved. Nothing runs until they have new paths, or a start."`
 
+	Workspace bool `json:"workspace,omitempty" doc:"Its first folder is one that Paddock made, since it was given none."`
+
 	Unprotected bool `json:"unprotected,omitempty" doc:"It goes on without asking when a checkpoint cannot be stored."`
 
 	Prompt      string       `json:"prompt,omitempty" doc:"The start of the first prompt that Paddock was given for its agent."`

@@ -160,4 +160,5 @@ func (f *Shares) Describe(status sandbox.Status, described *api.Sandbox) {
 		described.Folders = append(described.Folders, folder.Shown())
 	}
 	described.Hide, described.Show, described.ShareDeps = append([]string{}, record.Hide...), record.Show, record.ShareDeps
+	described.Workspace = len(record.Folders) > 0 && record.Folders[0].Path == f.workspace(record)
 }

@@ -4141,6 +4141,8 @@ export interface components {
             /** @description Present while a client watches with usage=true. */
             usage?: components["schemas"]["Usage"];
             workdir: string;
+            /** @description Its first folder is one that Paddock made, since it was given none. */
+            workspace?: boolean;
         };
         SaveImage: {
             name: string;

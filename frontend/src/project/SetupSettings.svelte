@@ -16,12 +16,6 @@
   const client = getClient()
   const saving = new Task()
   const saved = $derived(sandbox.setup?.command ?? '')
-  // A sandbox that was given no folder works in one of Paddock's own, which is no team's project.
-  const inWorkspace = $derived(
-    !!sandbox.folders[0]?.path
-      .replaceAll('\\', '/')
-      .includes(`/workspaces/${sandbox.project}/${sandbox.name}`),
-  )
   const typed = remember<{ command?: string }>(() => `${sandboxKey(sandbox)} set-up`, {})
   const command = $derived(typed.command ?? saved)
   const changed = $derived(command.trim() !== saved)
@@ -64,5 +58,5 @@
   </form>
   <ProblemNote problem={saving.problem} />
   {#if sandbox.setup}<SetupRun {sandbox} setup={sandbox.setup} superseded={changed} />{/if}
-  {#if sandbox.isolation !== 'host' && !inWorkspace}<ProjectFile {sandbox} />{/if}
+  {#if sandbox.isolation !== 'host' && !sandbox.workspace}<ProjectFile {sandbox} />{/if}
 </Section>
