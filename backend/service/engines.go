@@ -3,6 +3,8 @@ package service
 import (
 	"context"
 
+	"paddock/backend/api"
+	"paddock/backend/engine"
 	"paddock/backend/engine/choice"
 	"paddock/backend/engine/docker"
 	"paddock/backend/engine/podman"
@@ -12,7 +14,14 @@ import (
 
 func newChooser(pool *podman.Pool, db *store.Store) *choice.Chooser {
 	return &choice.Chooser{
-		OpenPodman: pool.Open, HasPodman: podman.Present, Docker: docker.ThisComputer(), Chosen: db.ChosenEngine,
+		OpenPodman: pool.Open, HasPodman: podman.Present, Docker: docker.ThisComputer(),
+		Chosen: func() (api.Engine, error) {
+			chosen, err := db.ChosenEngine()
+			if chosen == engine.Machine && !pool.Native {
+				chosen = engine.Podman // there they are one
+			}
+			return chosen, err
+		},
 		OffersMachine: func(ctx context.Context) bool { return pool.Native && len(machine.ThisLinux().Lacks(ctx)) == 0 },
 	}
 }
