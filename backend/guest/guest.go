@@ -82,6 +82,9 @@ func (g *guest) serveLink(carrier io.ReadWriteCloser) {
 }
 
 func (g *guest) handle(session *link.Session, stream *link.Stream, request link.Request) error {
+	if request.Op == link.OpDirect {
+		return link.WithArgs(request, func(token string) error { return g.linkDirectly(stream, token) })
+	}
 	if request.Op == link.OpHello {
 		return link.WithArgs(request, func(hello link.Hello) error {
 			defer link.FreeMemorySoon()

@@ -32,6 +32,9 @@ const (
 
 // Session is one end of a link.
 type Session struct {
+	// Direct is set at the service's end if no engine carries the link.
+	Direct bool
+
 	mux     *yamux.Session
 	carrier *mux.Carrier
 	calls   chan struct{}

@@ -64,7 +64,11 @@ func (v *Supervisor) hello() (link.Hello, error) {
 
 // connect links to a running guest. Callers get the link with showRunning.
 func (v *Supervisor) connect(ctx context.Context, runner engine.Runner, hello link.Hello, newGuest bool) error {
-	session, caps, err := launch.Connect(ctx, runner, v.Container(), hello, v.answer)
+	bootDir := ""
+	if v.Can().Contain {
+		bootDir = v.BootDir()
+	}
+	session, caps, err := launch.Connect(ctx, runner, v.Container(), bootDir, hello, v.answer)
 	if err != nil {
 		return err
 	}
@@ -83,7 +87,7 @@ func (v *Supervisor) connect(ctx context.Context, runner engine.Runner, hello li
 		v.disconnect()
 		return err
 	}
-	if v.Can().Contain {
+	if v.Can().Contain && !session.Direct {
 		go v.watchStall(l, runner)
 	}
 	return nil

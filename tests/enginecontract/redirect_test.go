@@ -17,7 +17,7 @@ func redirect(s subject) {
 	hello, asked := link.Hello{Workdir: "/", Env: []string{"PATH=/bin"}}, make(chan link.Destination, 1)
 	hello.UID, hello.GID = launch.Owner()
 	redirected := make(chan error, 1)
-	session, _, err := launch.Connect(ctx, s.Complete, spec.Name, hello, func(stream *link.Stream, request link.Request) error {
+	session, _, err := launch.Connect(ctx, s.Complete, spec.Name, "", hello, func(stream *link.Stream, request link.Request) error {
 		if request.Op == link.OpRedirect {
 			redirected <- s.loader.Redirect(ctx, s.Complete, spec.Name, spec.Mounts[0].Source)
 			return stream.Reply(nil)

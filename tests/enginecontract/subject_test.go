@@ -89,7 +89,7 @@ func (s subject) connect(spec engine.Spec) guest {
 	s.t.Helper()
 	hello := link.Hello{Workdir: "/", Env: []string{"PATH=/bin", "HOME=" + link.HomeDir}}
 	hello.UID, hello.GID = launch.Owner()
-	session, caps, err := launch.Connect(ctx, s.Complete, spec.Name, hello, func(*link.Stream, link.Request) error { return nil })
+	session, caps, err := launch.Connect(ctx, s.Complete, spec.Name, "", hello, func(*link.Stream, link.Request) error { return nil })
 	check(s.t, err)
 	s.t.Cleanup(func() { session.Close() })
 	return guest{session, s.t, caps}

@@ -32,7 +32,7 @@ func TestRootEndsAnyProcessButTheGuest(t *testing.T) {
 		// Signals 32 and 33 are glibc's own, and all that make starts has inherited them as ignored.
 		const ignored = `echo $((0x$(grep SigIgn /proc/self/status | cut -f2) & ~0x180000000))`
 		equal(t, "signals to the guest", p.sh(name, `sudo sh -c 'for n in $(seq 64); do kill -$n 1; done'; `+ignored), "0")
-		p.killService() // from now on a bridge carries the link
+		p.linkThroughEngine(name)
 		for _, kill := range []string{"kill -9 -1; exit 7", "exec sudo sh -c 'kill -9 -1; sleep 600'"} {
 			want := map[bool]int{false: 7, true: 137}[strings.Contains(kill, "sudo")]
 			equal(t, "the status that the same link brings of "+kill, p.background(name, kill).status(), want)

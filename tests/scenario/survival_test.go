@@ -3,6 +3,7 @@ package scenario
 import (
 	"context"
 	"net"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"paddock/backend/api"
+	"paddock/backend/link"
 )
 
 func TestQuitStopsEverything(t *testing.T) {
@@ -51,6 +53,16 @@ func TestContainerRemovedBehindPaddocksBack(t *testing.T) {
 	equal(t, "home", p.sh(name, "cat ~/file"), "kept")
 }
 
+// linkThroughEngine has a bridge carry the sandbox's link from now on, as in a VM, by taking the place of the service's socket.
+func (p person) linkThroughEngine(name string) {
+	p.t.Helper()
+	id := strings.TrimPrefix(p.container(name), "paddock-"+name+"-")
+	socket := filepath.Join(p.Home().Data, "sandboxes", id, "boot", link.DirectSocket)
+	p.check(os.MkdirAll(filepath.Join(socket, "taken"), 0o755))
+	p.check(p.Give(socket))
+	p.killService()
+}
+
 func TestEngineThatStopsAndReturns(t *testing.T) {
 	p := on(t, "rootless")
 	address := "unix://" + p.Path("run/engine.sock")
@@ -79,14 +91,17 @@ func TestEngineThatStopsAndReturns(t *testing.T) {
 	equal(t, "status", there("create", "elsewhere").status(), 0)
 	equal(t, "status", there("create", "unwanted").status(), 0)
 	p.sh("elsewhere", "sleep 4242 >/dev/null 2>&1 &")
+	p.linkThroughEngine("elsewhere")
+	p.awaitState("elsewhere", api.Running)
+	p.awaitState("unwanted", api.Running)
 	// An engine that hangs ends no connection. Its socket names the process that serves.
 	serving := peerOf(t, strings.TrimPrefix(address, "unix://"))
 	p.check(syscall.Kill(serving, syscall.SIGSTOP))
+	equal(t, "a sandbox with a direct link", p.sh("unwanted", "echo works"), "works")
 	p.awaitState("elsewhere", api.Unreachable)
 	p.fails(125, []string{"exec", "elsewhere", "--", "true"}, "stopped answering")
 	p.check(syscall.Kill(serving, syscall.SIGCONT))
 	p.awaitState("elsewhere", api.Running)
-	p.awaitState("unwanted", api.Running)
 
 	p.check(engine.Process.Signal(syscall.SIGTERM))
 	engine.status()

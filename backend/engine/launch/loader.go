@@ -145,21 +145,22 @@ func (l *Loader) unpack(arch string) (string, error) {
 }
 
 // Connect links to a running guest and greets it. What the guest asks goes to handle.
+// With its bootDir, the link leaves the engine out where it can.
 func Connect(
-	ctx context.Context, runner engine.Runner, name string, hello link.Hello, handle link.Handler,
+	ctx context.Context, runner engine.Runner, name, bootDir string, hello link.Hello, handle link.Handler,
 ) (*link.Session, link.Caps, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	session, caps, err := greet(ctx, runner, name, hello, handle)
+	session, caps, err := greet(ctx, runner, name, bootDir, hello, handle)
 	// A service that was killed in the middle of this start has used up the streams that the guest began with.
 	if errors.Is(err, link.ErrBroken) {
-		return greet(ctx, runner, name, hello, handle)
+		return greet(ctx, runner, name, bootDir, hello, handle)
 	}
 	return session, caps, err
 }
 
 func greet(
-	ctx context.Context, runner engine.Runner, name string, hello link.Hello, handle link.Handler,
+	ctx context.Context, runner engine.Runner, name, bootDir string, hello link.Hello, handle link.Handler,
 ) (*link.Session, link.Caps, error) {
 	conn, err := runner.Dial(ctx, name)
 	if err != nil {
@@ -169,6 +170,7 @@ func greet(
 	if err != nil {
 		return nil, link.Caps{}, err
 	}
+	session = preferDirect(ctx, session, name, bootDir)
 	go session.Serve(handle)
 	if mapper, ok := runner.(engine.Mapper); ok && mapper.OwnerIsRoot() {
 		hello.UID, hello.GID = 0, 0

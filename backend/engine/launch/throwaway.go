@@ -77,7 +77,7 @@ func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch stri
 		noRedirect = mounter.Redirect(ctx)
 		mounter.Close()
 	}
-	session, caps, err := Connect(ctx, eng, name, task.Hello, func(stream *link.Stream, request link.Request) error {
+	session, caps, err := Connect(ctx, eng, name, dir, task.Hello, func(stream *link.Stream, request link.Request) error {
 		switch {
 		case request.Op == link.OpRedirect && noRedirect == nil:
 			return stream.Reply(nil)

@@ -60,8 +60,7 @@ func (p *Pool) ownService(ctx context.Context, name string, args ...string) (str
 	}
 	_ = os.Remove(socket) // left by a service that was killed
 	cmd := exec.Command(program, append(args, endpoint)...)
-	// It allocates a copy of all that it passes to an exec, and would spend a download collecting garbage.
-	cmd.Env = append(os.Environ(), "GOGC=400", home.Variable+"="+p.home.Root)
+	cmd.Env = append(os.Environ(), home.Variable+"="+p.home.Root)
 	// With either of these, Podman would be a client of another.
 	cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool {
 		return strings.HasPrefix(variable, "CONTAINER_HOST=") || strings.HasPrefix(variable, "CONTAINER_CONNECTION=")
