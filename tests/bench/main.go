@@ -48,9 +48,8 @@ func run() (err error) {
 		measure func() error
 	}{
 		{"memory", b.memory}, {"idle", b.idle}, {"commands", b.commands}, {"docker", b.docker}, {"create", b.create}, {"search", b.search},
-		{"relay", b.relay}, {"checkpoints", b.checkpoints}, {"calls", b.calls}, {"remote", b.remote}, {"disk", b.disk}, {"tasks", b.tasks},
-		{"agent", b.agent},
-		{"large", b.large},
+		{"relay", b.relay}, {"rest", b.rest}, {"checkpoints", b.checkpoints}, {"calls", b.calls}, {"remote", b.remote},
+		{"disk", b.disk}, {"tasks", b.tasks}, {"agent", b.agent}, {"large", b.large},
 	} {
 		if len(os.Args) > 1 && !slices.Contains(os.Args[1:], group.name) {
 			continue
@@ -87,17 +86,8 @@ func (b *bench) prepare() error {
 
 func (b *bench) memory() error {
 	time.Sleep(2 * time.Second) // until it is idle
-	state, err := b.service.State(context.Background())
-	if err != nil {
-		return err
-	}
-	service, err := b.Output("ps", "-o", "rss=", "-p", fmt.Sprint(state.Service.PID))
-	if err != nil {
-		return err
-	}
 	guest, err := b.Output("paddock", "exec", "bench", "--", "ps", "-o", "rss=", "-C", "guest")
-	b.size("idle service, one sandbox", service, 60)
-	b.size("guest with its bridge", guest, 15)
+	b.size("guest at rest", guest, 15)
 	return err
 }
 
@@ -115,7 +105,7 @@ func (b *bench) commands() error {
 		return err
 	}
 	b.faster("command through the API", quick[1], "podman exec", slow[0], 40)
-	b.faster("paddock exec, whole process", slow[1], "podman exec", slow[0], 6)
+	b.faster("paddock exec, whole process", slow[1], "podman exec", slow[0], 25)
 	b.within("exec tool, allowed and logged", quick[2], "sh -c true", quick[0], 2)
 	b.within("the same, of a command that needs bash", quick[3], "sh -c true", quick[0], 0)
 	return nil

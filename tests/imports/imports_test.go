@@ -5,7 +5,10 @@ import (
 	"os"
 	"os/exec"
 	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -60,7 +63,7 @@ var programs = map[string][]string{
 var engineLibraries = []string{"github.com/containers/", "go.podman.io/", "github.com/docker/"}
 
 // serviceLibraries take time as a program starts, which every command would pay.
-var serviceLibraries = []string{"github.com/anthropics/", "github.com/openai/", "github.com/danielgtaylor/huma/"}
+var serviceLibraries = []string{"github.com/anthropics/", "github.com/openai/", "github.com/danielgtaylor/huma/", "modernc.org/"}
 
 func within(pkg string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(pkg+"/", folder+"/") })
@@ -144,6 +147,27 @@ func TestOnlyTheServiceLinksAnEngine(t *testing.T) {
 				t.Errorf("%s links %s", program, dependency)
 			}
 		}
+	}
+}
+
+// What a package does as a program starts, every command waits for. Bytes measure it on a busy machine too.
+func TestTheCommandLineDoesLittleAsItStarts(t *testing.T) {
+	const mostOfOwn, mostOfAll = 64 << 10, 384 << 10
+	cmd := exec.Command(filepath.Join(rig.Repository(), "build", "bin", "paddock"), "version")
+	cmd.Env = append(os.Environ(), "GODEBUG=inittrace=1")
+	trace, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatal("run `make build` first:", err)
+	}
+	all := 0
+	for _, found := range regexp.MustCompile(`(?m)^init (\S+) .* (\d+) bytes`).FindAllStringSubmatch(string(trace), -1) {
+		size, _ := strconv.Atoi(found[2])
+		if all += size; within(found[1], "paddock") && size > mostOfOwn {
+			t.Errorf("%s allocates %d bytes; use lazyregexp or sync.OnceValue", found[1], size)
+		}
+	}
+	if all == 0 || all > mostOfAll {
+		t.Errorf("the packages allocate %d bytes:\n%s", all, trace)
 	}
 }
 

@@ -93,7 +93,7 @@ main_job() { # prefix
 }
 
 data_is_kept() { # prefix
-	for file in bin/paddock bin/paddock-desktop bin/paddock-tray lib/paddock share/applications/paddock.desktop; do
+	for file in bin/paddock bin/paddock-service bin/paddock-desktop bin/paddock-tray lib/paddock share/applications/paddock.desktop; do
 		[ ! -e "$1/$file" ] || fail "$1/$file is still there"
 	done
 	[ -s "$home/.local/share/paddock/paddock.db" ] || fail "the user's data is gone"

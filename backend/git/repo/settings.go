@@ -7,7 +7,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,6 +16,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/internal/bounded"
+	"paddock/backend/text/lazyregexp"
 )
 
 const (
@@ -145,7 +145,7 @@ func against(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-var usualRulesName = regexp.MustCompile(`(?i)ignore|exclude|attributes`)
+var usualRulesName = lazyregexp.New(`(?i)ignore|exclude|attributes`)
 
 // readRules reads the ignore or attributes file that a setting names. An agent that shares the person's dotfiles could aim
 // the setting, or a symlink, at a private key. So a file of an unusual name is read only if neither can have happened.

@@ -14,6 +14,8 @@ const (
 	period = 5 * time.Second
 	// A program that allocates less than calm in a period is at rest. Less than worthwhile is not given back.
 	calm, worthwhile = 1 << 20, 4 << 20
+	// A call that allocates little still brings code in, which goes again after this many periods.
+	longRest = 12
 )
 
 var discarded atomic.Uint64
@@ -26,12 +28,11 @@ func ReleaseAtRest(ctx context.Context) {
 	watch(ctx, allocated, func() {
 		runtime.GC() // a sync.Pool lets go in the second collection
 		debug.FreeOSMemory()
-		unmapCode()
-	})
+	}, unmapCode)
 }
 
-func watch(ctx context.Context, allocated func() uint64, release func()) {
-	for before, released := allocated(), uint64(0); ; {
+func watch(ctx context.Context, allocated func() uint64, release, unmap func()) {
+	for before, released, rested := allocated(), uint64(0), 0; ; {
 		// On the clock's beat, where the service wakes anyway.
 		select {
 		case <-time.After(time.Until(time.Now().Add(period / 2).Truncate(period).Add(period))):
@@ -39,9 +40,15 @@ func watch(ctx context.Context, allocated func() uint64, release func()) {
 			return
 		}
 		now := allocated()
-		if now-before < calm && now-released >= worthwhile {
+		switch rested++; {
+		case now-before >= calm:
+			rested = 0
+		case now-released >= worthwhile:
 			release()
-			released = now
+			unmap()
+			released, rested = now, 0
+		case rested%longRest == 0:
+			unmap()
 		}
 		before = now
 	}
