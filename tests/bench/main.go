@@ -50,8 +50,6 @@ func run() (err error) {
 		{"memory", b.memory}, {"idle", b.idle}, {"commands", b.commands}, {"docker", b.docker}, {"create", b.create}, {"search", b.search},
 		{"relay", b.relay}, {"rest", b.rest}, {"checkpoints", b.checkpoints}, {"calls", b.calls}, {"remote", b.remote},
 		{"disk", b.disk}, {"tasks", b.tasks}, {"agent", b.agent}, {"large", b.large},
-		{"relay", b.relay}, {"checkpoints", b.checkpoints}, {"calls", b.calls}, {"remote", b.remote}, {"disk", b.disk}, {"tasks", b.tasks},
-		{"agent", b.agent},
 		{"copy", b.copy}, {"share", b.sharing}, {"storage", b.storage},
 	} {
 		if len(os.Args) > 1 && !slices.Contains(os.Args[1:], group.name) {
