@@ -118,6 +118,8 @@ func (d desktop) logout() {
 	check := d.leaveWork("logout")
 	d.vm.logOut("user")
 	eventually(d.t, "the user's processes to end", func() bool { return d.vm.run("root", "pgrep --count --uid user || true") == "0" })
+	// systemd would have waited 90 seconds for it, as it would at a shutdown.
+	equal(d.t, "what held up the logout", d.vm.run("root", "journalctl --boot --output cat | grep 'conmon.*timed out' || true"), "")
 	check()
 }
 

@@ -65,6 +65,7 @@ func (p *Pool) ownService(ctx context.Context, name string, args ...string) (str
 	cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool {
 		return strings.HasPrefix(variable, "CONTAINER_HOST=") || strings.HasPrefix(variable, "CONTAINER_CONNECTION=")
 	})
+	cmd.Env = append(cmd.Env, settingsEnv(p.home)...)
 	service, err := p.home.Spawn("podman", cmd)
 	if err == nil {
 		err = service.Await(ctx, answers)
