@@ -33,7 +33,7 @@ func TestDebian13(t *testing.T) {
 		equal(t, "the system", d.user(launcher+" podman info --format "+quote(facts)), "v2 systemd crun true")
 		d.serviceInAnAppsScope()
 		d.launcherEnds()
-		d.run(d.network, d.nftables, d.capsBind, d.logout, d.serverAndReboot)
+		d.run(d.network, d.nftables, d.capsBind, d.logout, d.server, d.reboot)
 	})
 	// Podman gives only root's containers an AppArmor profile.
 	t.Run("root", func(t *testing.T) {
@@ -123,13 +123,22 @@ func (d desktop) logout() {
 	check()
 }
 
-// serverAndReboot follows the guide to remotes. The device is a second data folder of the same user.
-func (d desktop) serverAndReboot() {
-	const device = "PADDOCK_HOME=~/device paddock "
-	const fromDevice = device + "--remote tower exec " + sandbox + " -- "
-	awaitDevice := func() {
-		eventually(d.t, "the device to get through", func() bool { return d.vm.command("user", device+"--remote tower ls").Run() == nil })
-	}
+// The paired device is a second data folder of the same user.
+const (
+	device     = "PADDOCK_HOME=~/device paddock "
+	fromDevice = device + "--remote tower exec " + sandbox + " -- "
+)
+
+// awaitDevice does not use ls, which answers from the last known state.
+func (d desktop) awaitDevice() {
+	d.t.Helper()
+	eventually(d.t, "the device to get through", func() bool {
+		return d.vm.command("user", device+"--remote tower net rules "+sandbox).Run() == nil
+	})
+}
+
+// server follows the guide to remotes.
+func (d desktop) server() {
 	d.inside("sleep 9999 >/dev/null 2>&1 &")
 	d.vm.run("root", "loginctl enable-linger user")
 	d.user("systemctl --user enable --now paddock")
@@ -137,16 +146,18 @@ func (d desktop) serverAndReboot() {
 	d.user(device + "remote add tower " + quote(d.do("pair", "--address", "127.0.0.1")))
 
 	d.user("systemctl --user restart paddock")
-	awaitDevice()
+	d.awaitDevice()
 	d.user("systemctl --user kill --kill-whom=main --signal=KILL paddock")
 	eventually(d.t, "systemd to start it again", func() bool { return d.user("systemctl --user show paddock -P NRestarts") == "1" })
-	awaitDevice()
+	d.awaitDevice()
 	equal(d.t, "a process that ran through it all", d.user(fromDevice+"pgrep --count sleep"), "1")
+}
 
+func (d desktop) reboot() {
 	check := d.leaveWork("reboot")
 	d.vm.reboot()
 	eventually(d.t, "the unit to listen with nobody logged in", func() bool { return d.vm.run("root", "ss -Hltn sport = 7443") != "" })
-	awaitDevice()
+	d.awaitDevice()
 	check()
 	equal(d.t, "the network rule", d.user(fromDevice+"bash -c 'head -c 7 </dev/tcp/host.paddock.internal/22'"), "SSH-2.0")
 
