@@ -145,7 +145,9 @@ func (d desktop) server() {
 	eventually(d.t, "the unit to take over", func() bool { return d.vm.run("user", "ss -Hltn sport = 7443") != "" })
 	d.user(device + "remote add tower " + quote(d.do("pair", "--address", "127.0.0.1")))
 
-	d.user("systemctl --user restart paddock")
+	// The sandbox has a folder and a port of the server's own.
+	const allow = "[Service]\nEnvironment=\"PADDOCK_ALLOW=--allow-folders --allow-loopback\""
+	d.user("echo " + quote(allow) + " | systemctl --user edit --stdin paddock && systemctl --user restart paddock")
 	d.awaitDevice()
 	d.user("systemctl --user kill --kill-whom=main --signal=KILL paddock")
 	eventually(d.t, "systemd to start it again", func() bool { return d.user("systemctl --user show paddock -P NRestarts") == "1" })
