@@ -34,7 +34,8 @@
 </script>
 
 <ProjectQuestion {holder} {path} fileOnly bind:choice bind:this={question} />
-{#if choice?.digest && choice.digest !== sandbox.projectFile}
+<!-- It is stored before the sandbox has it, so the row stays until the call ends. -->
+{#if applying.busy || (choice?.digest && choice.digest !== sandbox.projectFile)}
   <div class="row">
     <p class="grow" role="status">
       {warned ? applying.problem?.message : 'This sandbox does not follow the accepted paddock.toml yet.'}
