@@ -111,7 +111,7 @@ func longLog(j *job) {
 	j.time("activity", "paddock activity bench > out")
 	j.time("activity, a search for the oldest", "paddock activity bench --search case-2-done > out")
 	j.check("grep -c case-2-done out", 1)
-	j.timeCall("1,000 exec tool calls", func(ctx context.Context) error {
+	j.timeCall("1,000 exec tool calls", func(context.Context) error {
 		_, err := medians(1000, (&bench{service: j.service}).execTool("true"))
 		return err
 	})

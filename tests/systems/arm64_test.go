@@ -19,7 +19,7 @@ func TestArm64(t *testing.T) {
 	system := trixie(t, "extract", arm64Packages, "--include=?essential", "--architectures=arm64")
 	script, err := os.ReadFile("arm64-disk.sh")
 	must(t, err)
-	disk := cached(t, "arm64-disk", fmt.Sprint(system, script, store.DefaultBaseImage), func(path string) *exec.Cmd {
+	disk := cached(t, "arm64-disk", fmt.Sprint(system, string(script), store.DefaultBaseImage), func(path string) *exec.Cmd {
 		// Podman mounts its storage.
 		return exec.Command("unshare", "--mount", "--net", "./arm64-disk.sh", path, system, smallImage, store.DefaultBaseImage)
 	})

@@ -31,7 +31,7 @@ func debianDisk(t *testing.T) string {
 	image := trixie(t, "essential", imagePackages)
 	script, err := os.ReadFile("debian-disk.sh")
 	must(t, err)
-	return cached(t, "debian-disk", fmt.Sprint(system, image, script, store.DefaultBaseImage), func(path string) *exec.Cmd {
+	return cached(t, "debian-disk", fmt.Sprint(system, image, string(script), store.DefaultBaseImage), func(path string) *exec.Cmd {
 		return exec.Command("./debian-disk.sh", path, system, image, smallImage, store.DefaultBaseImage)
 	})
 }

@@ -51,7 +51,9 @@ func (u windowsUser) shell(script string) *exec.Cmd { return u.wine.shell(u.fold
 func TestWindowsPrograms(t *testing.T) {
 	u := windowsUser{startWine(t), `C:\Users\Ann Lée\my shop`}
 	onDisk := func(script string) string { return output(t, u.wine.shell(`C:\`, script)) }
-	programs := func() string { return onDisk("echo $(LC_ALL=C ls '" + filepath.Join(u.dir, "root", inRoot(installed)) + "' 2>/dev/null)") }
+	programs := func() string {
+		return onDisk("echo $(LC_ALL=C ls '" + filepath.Join(u.dir, "root", inRoot(installed)) + "' 2>/dev/null)")
+	}
 	setup := u.buildInstaller(t)
 
 	output(t, u.windows(`C:\`, setup, "/S"))

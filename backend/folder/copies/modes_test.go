@@ -13,7 +13,9 @@ func TestAServerKeepsTheModesThatWindowsCannot(t *testing.T) {
 	f.manager.OS = "windows"
 	home := foldertest.Folder(f.Folder)
 	asWindows := func(script string) { f.sh(home, script+"; find . -name .git -prune -o -type f -exec chmod 666 {} +") }
-	modes := func(files string) string { return f.sh(f.agent, "echo $(stat -c %a "+files+" 2>/dev/null || stat -f %Lp "+files+")") }
+	modes := func(files string) string {
+		return f.sh(f.agent, "echo $(stat -c %a "+files+" 2>/dev/null || stat -f %Lp "+files+")")
+	}
 
 	asWindows("mkdir bin; echo 1 >bin/run; echo 1 >notes; git init -q; git config core.filemode false; git add .; git add --chmod=+x bin/run")
 	f.send()

@@ -24,7 +24,10 @@ func TestTheGuardRestsUntilAFolderChanges(t *testing.T) {
 	if <-noticed; rests() != nil {
 		t.Error("it rests right after a change")
 	}
-	if changes.Close(); rests() != nil || rests() != nil {
-		t.Error("it rests where no event would wake it")
+	changes.Close()
+	for range 2 {
+		if rests() != nil {
+			t.Error("it rests where no event would wake it")
+		}
 	}
 }

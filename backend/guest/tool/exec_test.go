@@ -100,7 +100,7 @@ func TestAPlainCommandDoesWhatItDoesInBash(t *testing.T) {
 		}
 	}
 	for word := range strings.FieldsSeq(string(must(exec.Command("bash", "-c", "compgen -b -k").Output()))) {
-		if !strings.ContainsFunc(word, isSyntax) && !strings.Contains(bashWords+"true false ", " "+word+" ") {
+		if !strings.ContainsFunc(word, isSyntax) && !slices.Contains(strings.Fields(bashWords+"true false"), word) {
 			t.Errorf("bash has a word %s", word)
 		}
 	}

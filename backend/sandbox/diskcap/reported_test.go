@@ -18,7 +18,9 @@ func TestWritesInAVMAreCountedThoughNoSpaceIsLost(t *testing.T) {
 		var written, counts int64
 		w := New(t.Context(), Subject{
 			Cap: 100 * quantity.MB, File: file, Started: true,
-			Locate: func(context.Context) (Site, error) { return Site{Places: []Place{{Kind: api.DiskHome, Inside: "/home"}}}, nil },
+			Locate: func(context.Context) (Site, error) {
+				return Site{Places: []Place{{Kind: api.DiskHome, Inside: "/home"}}}, nil
+			},
 			Sizes: func(context.Context) (map[api.DiskKind]int64, error) {
 				counts++
 				return map[api.DiskKind]int64{api.DiskHome: written}, nil
