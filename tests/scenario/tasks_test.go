@@ -63,6 +63,9 @@ func landTwoTasks(t *testing.T, p person) {
 	contains(t, p.paddock("send", one), "1 new commit of main")
 	contains(t, p.paddock("tasks"), "landed on main")
 
+	p.fails(1, []string{"rm", one}, "built.local", "git ignores it")
+	p.paddock("apply", one, "--yes")
+	equal(t, "the file that git ignores", home("cat built.local"), "built")
 	p.paddock("rm", one, two)
 	equal(t, "the refs that are left", home("git for-each-ref --format='%(refname)'"), "refs/heads/main")
 }
