@@ -24,7 +24,8 @@ func runOffline(cmd *exec.Cmd, reachable []string, started chan<- error) {
 		}
 		if err == nil {
 			defer listener.Close()
-			go forward(listener, address)
+			// Forward runs on other threads, and so dials the computer's own loopback.
+			go Forward(listener, func() (net.Conn, error) { return net.Dial("tcp", address) })
 		}
 	}
 	if err == nil {
@@ -46,8 +47,8 @@ func raiseLoopback() error {
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
 }
 
-// forward runs on other threads, and so dials the computer's own loopback.
-func forward(listener net.Listener, address string) {
+// Forward joins each connection of the listener to one that dial makes, until the listener is closed.
+func Forward(listener net.Listener, dial func() (net.Conn, error)) {
 	for {
 		inner, err := listener.Accept()
 		if err != nil {
@@ -55,7 +56,7 @@ func forward(listener net.Listener, address string) {
 		}
 		go func() {
 			defer inner.Close()
-			if outer, err := net.Dial("tcp", address); err == nil {
+			if outer, err := dial(); err == nil {
 				go func() {
 					defer outer.Close()
 					_, _ = io.Copy(outer, inner)
