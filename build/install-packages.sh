@@ -11,7 +11,7 @@ build) wanted=$build ;;
 run) wanted=$run ;;
 test) wanted="$test desktop-file-utils libglib2.0-bin xauth x11-utils python3-gi gir1.2-gtk-3.0" ;;
 package) wanted="nsis zip" ;;
-systems) wanted="$run git openssh-client nsis e2fsprogs kmod qemu-system-x86 qemu-system-arm qemu-utils exfat-fuse exfatprogs ntfs-3g bindfs" ;;
+systems) wanted="$run git openssh-client openssl iproute2 nsis e2fsprogs kmod qemu-system-x86 qemu-system-arm qemu-utils exfat-fuse exfatprogs ntfs-3g bindfs" ;;
 *) echo "usage: $0 build|run|test|package|systems" >&2 && exit 2 ;;
 esac
 

@@ -203,10 +203,12 @@ func equal[T comparable](t *testing.T, what string, got, want T) {
 	}
 }
 
+var patience = 15 * time.Minute
+
 // eventually waits for what sends no event. It asks seldom, since asking costs an emulated computer much.
 func eventually(t *testing.T, what string, arrived func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(15 * time.Minute); !arrived(); time.Sleep(2 * time.Second) {
+	for deadline := time.Now().Add(patience); !arrived(); time.Sleep(2 * time.Second) {
 		if time.Now().After(deadline) {
 			t.Fatal("gave up waiting for", what)
 		}
