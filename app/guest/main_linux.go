@@ -10,6 +10,7 @@ import (
 	"paddock/backend/guest"
 	"paddock/backend/guest/dockerd"
 	"paddock/backend/guest/hooks"
+	"paddock/backend/guest/keeper"
 	"paddock/backend/guest/mounter"
 	"paddock/backend/guest/net"
 	"paddock/backend/guest/sftp"
@@ -58,6 +59,10 @@ func run(args []string) error {
 			return guest.Bridge()
 		case "mount":
 			return mounter.Serve(os.Stdin, os.Stdout)
+		case link.KeepCommand:
+			return keeper.Run(os.Stdin, os.Stdout)
+		case link.EndAllCommand:
+			return snapshot.EndAll()
 		case link.MeasureCommand:
 			return mounter.Measure(os.Stdout)
 		case link.SFTPCommand:
@@ -68,6 +73,6 @@ func run(args []string) error {
 			return hooks.Run([]string{hooks.Gate}, os.Stdin, os.Stdout)
 		}
 	}
-	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|measure|shim|snapshot|suspend|connect|sftp-server|containers " +
-		"(Paddock starts it)")
+	return errors.New("usage: paddock-guest serve|bridge|hook|turn|mount|keep|end-all|measure|shim|snapshot|suspend|connect|" +
+		"sftp-server|containers (Paddock starts it)")
 }

@@ -88,7 +88,7 @@ type Sandbox struct {
 	State     SandboxState `json:"state" enum:"preparing,running,paused,stopped,unreachable,failed"`
 	Reason    string       `json:"reason,omitempty" doc:"Why it is paused, unreachable or failed, and the next step."`
 	Isolation Isolation    `json:"isolation" enum:"container,host"`
-	Engine    Engine       `json:"engine,omitempty" enum:"podman,docker,machine" doc:"That of its container."`
+	Engine    Engine       `json:"engine,omitempty" enum:"podman,docker,machine,kubernetes" doc:"That of its container."`
 	Kernel    Kernel       `json:"kernel,omitempty" enum:"shared,separate" doc:"Whether it shares its computer's, if that is known."`
 	Agent     string       `json:"agent"`
 	BuiltIn   bool         `json:"builtIn,omitempty" doc:"It was made for the built-in agent, which works in any sandbox."`

@@ -22,10 +22,15 @@ type Abilities struct {
 	Images bool
 	// Relay is true if its only network is the relay.
 	Relay bool
+	// Nest is true if it can run containers of its own.
+	Nest bool
+	// Apart is true if it runs on another machine than the service, and so outlives a restart of that one. It then has
+	// mirrors of its folders and a volume for its home, and loses its other files when it stops.
+	Apart bool
 }
 
 // OfContainers are those of Podman and Docker.
-var OfContainers = Abilities{Contain: true, Cap: true, Mount: true, Images: true, Relay: true}
+var OfContainers = Abilities{Contain: true, Cap: true, Mount: true, Images: true, Relay: true, Nest: true}
 
 // Complete is an engine with every ability, as Podman and Docker are. The host runner has none of them.
 type Complete interface {
@@ -43,10 +48,36 @@ type Complete interface {
 // As returns a runner's ability, as in As[Pauser](runner).
 func As[Ability any](runner Runner) (Ability, error) {
 	ability, ok := runner.(Ability)
+	if limited, explains := runner.(Limited); !ok && explains {
+		return ability, limited.Lacks()
+	}
 	if !ok {
 		return ability, api.Errorf(api.CodeInvalid, "Only a container can do that.").Then("Use a sandbox with container isolation.")
 	}
 	return ability, nil
+}
+
+// Limited is an engine that lacks some abilities.
+type Limited interface {
+	// Lacks is the refusal of any of them.
+	Lacks() error
+}
+
+// Interrupter is an engine that ends containers for reasons of its own. Their sandboxes are started again.
+type Interrupter interface {
+	// Interruption says in a sentence what became of a container that no longer runs.
+	Interruption(name string) string
+}
+
+// Redirector leads a container's outgoing connections to its guest, with no Mounter.
+type Redirector interface {
+	Redirect(ctx context.Context, name string) error
+}
+
+// Volumes is an engine that gives each sandbox a disk of its own.
+type Volumes interface {
+	// Room is the bytes of a running container's disk, as it was last seen.
+	Room(ctx context.Context, name string) (size, free int64, err error)
 }
 
 // Committer makes images of containers.

@@ -8,6 +8,8 @@ const (
 	Docker = "docker"
 	// Machine is Podman in its virtual machine. On macOS and Windows that is the same as Podman.
 	Machine = "machine"
+	// Kubernetes is the cluster that the service runs in.
+	Kubernetes = "kubernetes"
 )
 
 // An endpoint that is an address alone, such as unix:///run/podman/podman.sock, is Podman's.

@@ -41,6 +41,10 @@ type Info struct {
 	InVM bool
 	// SeparateKernel is true if its containers do not run on this computer's kernel.
 	SeparateKernel bool
+	// Apart is that of its Abilities.
+	Apart bool
+	// Defaults are the caps of a sandbox that asks for none, where the machine's size does not tell.
+	Defaults link.Caps
 	// Uncapped says why caps may not bind here; UncappedFix, what to do about it.
 	Uncapped, UncappedFix string
 	// IgnoresCaps is true if it is known beforehand that a CPU or memory cap will not bind.
@@ -51,6 +55,13 @@ type Info struct {
 type Mount struct {
 	Source, Target string
 	ReadOnly       bool
+	// Own are the names of the folders in it that the service has no use for, where it would have to fetch them.
+	Own []string
+}
+
+// Same reports whether two mounts show the same thing in the same way.
+func (m Mount) Same(other Mount) bool {
+	return m.Source == other.Source && m.Target == other.Target && m.ReadOnly == other.ReadOnly
 }
 
 // Volume is a folder in the engine that several containers share, and that outlives them. The first one makes it.
@@ -73,6 +84,12 @@ type Spec struct {
 	// HomeOf names another container, whose home this one gets in place of its own.
 	HomeOf string
 	Caps   link.Caps
+	// Disk is the size of its volume, where an engine has Volumes.
+	Disk int64
+	// ToCommit says that it is to become an image.
+	ToCommit bool
+	// Waiting is told, now and then, why a start takes long. An error gives the start up. It may be nil.
+	Waiting func(why string) error
 	// SharedMemory is the size of /dev/shm. 0 is the engine's default.
 	SharedMemory int64
 	// Nested lets it make namespaces and mount in them, for an engine of its own.

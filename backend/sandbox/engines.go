@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -24,6 +25,9 @@ type Engines struct {
 	// Machine is nil where Podman needs none.
 	Machine *machine.Manager
 
+	// Cluster is how the service's containers run if it is in a cluster itself, and nil elsewhere.
+	Cluster *Driver
+
 	infos sync.Map // of knownInfo, by engine.Engine
 }
 
@@ -39,11 +43,27 @@ type Driver struct {
 func (e *Engines) driver(isolation api.Isolation) Driver {
 	if isolation == api.Host {
 		return Driver{
-			Files: engine.InPlace{}, Check: func() error { return host.Check(runtime.GOOS) },
+			Files: engine.InPlace{}, Check: e.CheckHost,
 			runner: func(context.Context, string) (engine.Runner, error) { return e.Host, nil },
 		}
 	}
-	return Driver{Abilities: engine.OfContainers, Files: engine.BindMounts{}, Check: func() error { return nil }, runner: e.runner}
+	driver := *cmp.Or(e.Cluster, &Driver{Abilities: engine.OfContainers, Files: engine.BindMounts{}})
+	driver.Check, driver.runner = func() error { return nil }, e.runner
+	return driver
+}
+
+// CheckHost says why there is no host isolation here.
+func (e *Engines) CheckHost() error {
+	if e.Cluster != nil {
+		return api.Errorf(api.CodeInvalid, "A cluster has no host isolation: a command would run in the service's own pod.").
+			Then("Use a container.")
+	}
+	return host.Check(runtime.GOOS)
+}
+
+// Sync is that of the containers' engine.Files.
+func (e *Engines) Sync(ctx context.Context, source string, thorough bool) error {
+	return e.driver(api.Container).Files.Sync(ctx, source, thorough)
 }
 
 // runner stands in for a Podman machine that is off, so that its sandboxes read stopped and not unreachable.
@@ -80,6 +100,11 @@ func (e *Engines) Describe(ctx context.Context, endpoint string) (Engine, error)
 		e.infos.Store(opened, knownInfo{info, time.Now()})
 	}
 	return Engine{opened, info}, err
+}
+
+// Sync returns once its guest has what the service has written to its boot folder or its folders, and the other way round.
+func (s *Sandbox) Sync(ctx context.Context) error {
+	return s.driver.Files.Sync(ctx, s.BootDir(), false)
 }
 
 // Runner reaches what runs its guest.

@@ -23,7 +23,7 @@ func amendLifetime(lifetime store.Lifetime, change api.ChangeLifetime) (store.Li
 }
 
 func describeLifetime(status Status) api.Lifetime {
-	lifetime := api.Lifetime{Ephemeral: status.Record.Ephemeral, Removed: status.Removed}
+	lifetime := api.Lifetime{Ephemeral: status.Record.Ephemeral, Resumed: status.Record.Resumed, Removed: status.Removed}
 	if seconds := status.Record.IdleSeconds; seconds > 0 {
 		lifetime.Idle = quantity.Time(time.Duration(seconds) * time.Second)
 	}

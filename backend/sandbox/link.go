@@ -80,8 +80,8 @@ func (v *Supervisor) connect(ctx context.Context, runner engine.Runner, hello li
 		session.Close()
 		v.loseLink(l)
 	})
-	if err = v.driver.Files.Deliver(ctx, session); err == nil {
-		err = v.each(func(feature Feature) error { return feature.Linked(ctx, l) })
+	if err = v.each(func(feature Feature) error { return feature.Linked(ctx, l) }); err == nil {
+		err = v.Sync(ctx) // the greeting has written files too
 	}
 	if err != nil {
 		v.disconnect()
@@ -181,7 +181,7 @@ func (v *Supervisor) greet(ctx context.Context, l *Link) error {
 		return err
 	}
 	l.Caps = welcome.Caps
-	return nil
+	return v.Sync(ctx)
 }
 
 // watchStall shows a sandbox as unreachable while its engine hangs. The link stays, so what is under way goes on afterwards.

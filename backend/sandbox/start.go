@@ -101,6 +101,10 @@ func (v *Supervisor) launch(ctx context.Context, committed func() bool) error {
 	}
 	steady, cancel := context.WithTimeout(v.Context(), engineTimeout)
 	defer cancel()
+	spec.Waiting = func(why string) error {
+		v.update(func() { v.reason = why })
+		return ctx.Err()
+	}
 	ran := make(chan error, 1)
 	go func() { ran <- runner.Run(steady, spec) }()
 	hello, noHello := v.hello() // meanwhile, as it reads files and runs git

@@ -81,6 +81,7 @@ func (v *Supervisor) markEnded(why string) error {
 // storeStopped shows the new state also if the disk is too full for it.
 func (v *Supervisor) storeStopped(why string, failure error) error {
 	v.Note(func(r *store.Sandbox) {
+		r.Resumed = ""
 		if r.Phase, r.Restarting, r.StopNote, r.Failure = store.Stopped, false, cmp.Or(why, r.StopNote), ""; failure != nil {
 			r.Failure = api.AsError(failure).Error()
 		}

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"strings"
 	"time"
@@ -181,7 +182,7 @@ func (v *Supervisor) catchUp() error {
 		return nil
 	case status.Record.Phase != store.Started:
 		return v.discard()
-	case rebootedSince(status.Record) && !status.Record.Restarting:
+	case rebootedSince(status.Record) && !status.Record.Restarting && !v.Can().Apart:
 		return v.markEnded("It stopped when the computer was restarted.") // and its engine may sleep on
 	}
 	ctx, cancel := context.WithTimeout(v.Context(), time.Minute)
@@ -204,7 +205,13 @@ func rebootedSince(record store.Sandbox) bool {
 }
 
 func (v *Supervisor) rejoin(ctx context.Context, runner engine.Runner) error {
-	switch running, err := runner.Running(ctx, v.Container()); {
+	running, err := runner.Running(ctx, v.Container())
+	if interrupter, interrupts := runner.(engine.Interrupter); err == nil && !running && interrupts && !v.Record().Restarting {
+		note := fmt.Sprintf("%s Paddock started it again at %s. Its home and its folders are kept, and its programs were ended.",
+			interrupter.Interruption(v.Container()), time.Now().UTC().Format("2006-01-02 15:04 UTC"))
+		err = v.Save(func(r *store.Sandbox) { r.Restarting, r.Resume, r.Resumed = true, true, note })
+	}
+	switch {
 	case err != nil:
 		return err
 	case !running && v.Record().Restarting:

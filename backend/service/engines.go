@@ -7,8 +7,11 @@ import (
 	"paddock/backend/engine"
 	"paddock/backend/engine/choice"
 	"paddock/backend/engine/docker"
+	"paddock/backend/engine/kubernetes"
 	"paddock/backend/engine/podman"
 	"paddock/backend/engine/podman/machine"
+	"paddock/backend/home"
+	"paddock/backend/sandbox"
 	"paddock/backend/store"
 )
 
@@ -24,4 +27,14 @@ func newChooser(pool *podman.Pool, db *store.Store) *choice.Chooser {
 		},
 		OffersMachine: func(ctx context.Context) bool { return pool.Native && len(machine.ThisLinux().Lacks(ctx)) == 0 },
 	}
+}
+
+// useCluster makes its own namespace the one engine of a service that runs in a pod. Anywhere else it returns nil.
+func useCluster(h home.Home, chooser *choice.Chooser, db *store.Store) (*sandbox.Driver, error) {
+	cluster, err := kubernetes.InCluster(h.Data)
+	if cluster == nil || err != nil {
+		return nil, err
+	}
+	chooser.Cluster = cluster
+	return &sandbox.Driver{Abilities: kubernetes.Abilities, Files: cluster}, db.Set(store.KeyBaseImage, cluster.BaseImage())
 }

@@ -159,11 +159,15 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	access := agent.Access{Store: db, Vault: vault}
 	computer := thisComputer(h, engines)
 	chooser := newChooser(engines, db)
+	cluster, err := useCluster(h, chooser, db)
+	if err != nil {
+		return server.Parts{}, err
+	}
 	used := &cleanup.Engines{Reach: chooser.Open, Store: db}
 	images := &image.Manager{Open: used.Open, Loader: loader, Relay: relay, Store: db, Changed: notifier.Changed}
 	sandboxes := sandbox.NewManager(sandbox.Parts{
 		Home: h, Store: db, Loader: loader, Approvals: approvals, Changed: notifier.Changed,
-		Engines: &sandbox.Engines{Open: used.Open, Host: host.Runner{Home: h, Program: self}, Machine: computer.VM},
+		Engines: &sandbox.Engines{Open: used.Open, Host: host.Runner{Home: h, Program: self}, Machine: computer.VM, Cluster: cluster},
 	})
 	approvals.Unattended = func(name string) bool {
 		s, err := sandboxes.Find(name)
@@ -182,7 +186,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	return server.Parts{
 		Service: api.Service{
 			Version: options.Release.Version, PID: os.Getpid(), OS: runtime.GOOS, Program: options.Paddock,
-			PaddockHome: h.Root, UserHome: userHome, HostIsolation: host.Check(runtime.GOOS) == nil,
+			PaddockHome: h.Root, UserHome: userHome, HostIsolation: sandboxes.Engines.CheckHost() == nil,
 		},
 		Store: db, Engines: chooser, Sandboxes: sandboxes, Features: shared, Images: images,
 		Approvals: approvals, Relay: relay, Vault: vault, Access: access, Notifier: notifier,

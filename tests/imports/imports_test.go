@@ -30,7 +30,7 @@ var folders = map[string][]string{
 	"home":        {},
 	"store":       {"engine"},
 	"guest":       {"link"},
-	"git":         {"folder/place", "folder/watch", "folder/checkpoint", "agent/approval"},
+	"git":         {"folder/place", "folder/checkpoint", "agent/approval"},
 	"network":     {"link", "store"},
 	"folder":      {"link", "home", "store", "git", "network/secret"},
 	"agent":       {"link", "store", "network", "folder/checkpoint"},

@@ -14,6 +14,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/client"
 	"paddock/backend/text/quantity"
+	"paddock/backend/text/visible"
 )
 
 func describeAgent(s api.Sandbox) string {
@@ -63,6 +64,9 @@ func lsCommand(c *session.Session) *cobra.Command {
 			if !c.Out.JSON {
 				describe.WarnContainers(c.Out, s)
 				describe.WarnToolchains(c.Out, s)
+			}
+			if s.Resumed != "" && !c.Out.JSON {
+				c.Out.Note("%s: %s", s.Name, visible.Text(s.Resumed))
 			}
 			if s.AgentStatus != nil && s.AgentStatus.Reason != "" && !c.Out.JSON {
 				c.Out.Note("%s: its agent: %q", s.Name, s.AgentStatus.Reason)

@@ -22,11 +22,17 @@ type Chooser struct {
 	// Chosen is the default that the person has set, if any.
 	Chosen func() (api.Engine, error)
 
+	// Cluster is the one engine of a service that runs in a pod, and nil elsewhere.
+	Cluster engine.Engine
+
 	dockers docker.Pool
 }
 
 // Open is an engine.Opener.
 func (c *Chooser) Open(ctx context.Context, endpoint string) (engine.Engine, error) {
+	if c.Cluster != nil {
+		return c.openCluster(endpoint)
+	}
 	address, byDefault := strings.CutPrefix(endpoint, engine.DefaultOrDockerAt)
 	if byDefault || endpoint == "" {
 		chosen, err := c.Chosen()
@@ -50,12 +56,21 @@ func (c *Chooser) Open(ctx context.Context, endpoint string) (engine.Engine, err
 // sandboxes do not land on one engine today and on the other tomorrow.
 func (c *Chooser) byDefault(ctx context.Context, chosen api.Engine, dockerNamed bool) string {
 	switch {
+	case c.Cluster != nil:
+		return engine.Kubernetes
 	case chosen != "":
 		return string(chosen)
 	case !c.HasPodman(ctx) && (dockerNamed || c.Docker.Present()):
 		return engine.Docker
 	}
 	return engine.Podman
+}
+
+func (c *Chooser) openCluster(endpoint string) (engine.Engine, error) {
+	if !engine.IsDefault(endpoint) && endpoint != engine.Kubernetes {
+		return nil, api.Errorf(api.CodeInvalid, "A cluster has no other engine than Kubernetes.").Then("Leave --engine out.")
+	}
+	return c.Cluster, nil
 }
 
 func (c *Chooser) openMachine(ctx context.Context, _ string) (engine.Engine, error) {
@@ -85,6 +100,9 @@ func (c *Chooser) openDocker(ctx context.Context, wish string) (engine.Engine, e
 func (c *Chooser) List(ctx context.Context) (api.Engines, error) {
 	chosen, err := c.Chosen()
 	engines := api.Engines{Present: []api.Engine{}, Chosen: chosen, Default: api.Engine(c.byDefault(ctx, chosen, false))}
+	if c.Cluster != nil {
+		return api.Engines{Present: []api.Engine{engines.Default}, Default: engines.Default}, err
+	}
 	if c.HasPodman(ctx) {
 		engines.Present = append(engines.Present, engine.Podman)
 	}

@@ -103,6 +103,10 @@ func (c *Checker) try(ctx context.Context, endpoint string) outcome {
 		info.FreeDisk = s.info.FreeDisk
 	}
 	s.info, s.own = info, isOwn(info.Endpoint)
+	if info.Apart {
+		c.probeApart(ctx, eng, &s)
+		return s
+	}
 	prepared := c.checkImage(ctx, eng, &s.image)
 	if prepared != "" && copiesImages(ctx, eng) {
 		prepared = ""

@@ -6,6 +6,7 @@ import (
 	"os/user"
 	"runtime"
 	"strconv"
+	"strings"
 
 	"github.com/shirou/gopsutil/v4/mem"
 
@@ -89,6 +90,9 @@ func (c Computer) examine(ctx context.Context, s outcome) []*finding {
 	caps := &finding{Check: s.caps}
 	var more []*finding
 	switch {
+	case s.info.Apart: // its nodes are the administrator's
+		engineCheck.Detail = strings.TrimSuffix(engineCheck.Detail, mode)
+		return []*finding{engineCheck, caps, {Check: s.image}}
 	case s.own && c.VM != nil && (!c.Native || s.info.Endpoint == engine.Machine):
 		more = c.examineMachine(ctx, s, engineCheck)
 	case c.OS == "linux" && !s.info.InVM:

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"paddock/backend/agent"
 	"paddock/backend/api"
 	"paddock/backend/engine"
 	"paddock/backend/engine/launch"
@@ -49,6 +50,28 @@ func (c *Checker) probe(ctx context.Context, eng engine.Engine, image string, s 
 		return diagnose(err)
 	}
 	return nil
+}
+
+// probeApart starts a pod of the base image, which proves its rights and that it has no way out. Each agent is installed at its first use.
+func (c *Checker) probeApart(ctx context.Context, eng engine.Engine, s *outcome) {
+	ref, id, err := c.Images.Ready(ctx, eng, agent.Definition{})
+	task := launch.Task{Image: id, Caps: link.Caps{CPUs: 1, Memory: 256 * quantity.MB}}
+	if err == nil {
+		err = c.Loader.WithThrowaway(ctx, eng, s.info.Arch, task, func(pod launch.Throwaway) error {
+			limits := launch.CompareCaps(task.Caps, pod.Caps, s.info.Uncapped)
+			if limits.Pids.Held = api.Enforced; capsCheck(s.caps, limits, s.info).Status == api.OK {
+				s.caps.Status, s.caps.Detail, s.caps.Fix = api.OK, "CPU and memory are enforced; the nodes cap processes", ""
+			} else {
+				s.caps = capsCheck(s.caps, limits, s.info)
+			}
+			return nil
+		})
+	}
+	if err != nil {
+		s.failure = api.AsError(err)
+		return
+	}
+	s.image.Status, s.image.Detail, s.image.Fix = api.OK, ref, ""
 }
 
 func (c *Checker) importEmpty(ctx context.Context, eng engine.Engine, ref string) error {

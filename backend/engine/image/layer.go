@@ -38,8 +38,15 @@ func (m *Manager) layer(
 		granted.Registries = *hosts
 		return granted
 	}
+	var told string
 	task := launch.Task{
-		Image: baseID,
+		Image: baseID, ToCommit: true,
+		Tell: func(why string) {
+			if why != told {
+				told = why
+				fmt.Fprintln(j, why)
+			}
+		},
 		Hello: link.Hello{CAs: m.Relay.Authorities(), Env: append(relay.Environment(), "HOME=/root", "DEBIAN_FRONTEND=noninteractive")},
 		Serve: func(stream *link.Stream, request link.Request) error {
 			var to link.Destination

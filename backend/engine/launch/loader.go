@@ -170,6 +170,9 @@ func greet(
 	if err != nil {
 		return nil, link.Caps{}, err
 	}
+	if _, apart := runner.(engine.Files); apart {
+		bootDir = ""
+	}
 	session = preferDirect(ctx, session, name, bootDir)
 	go session.Serve(handle)
 	if mapper, ok := runner.(engine.Mapper); ok && mapper.OwnerIsRoot() {

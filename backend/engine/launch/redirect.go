@@ -14,6 +14,9 @@ import (
 
 // Redirect has a mounter lead a running container's outgoing TCP connections to its guest. It may be repeated.
 func (l *Loader) Redirect(ctx context.Context, on engine.Engine, container, bootDir string) error {
+	if own, can := on.(engine.Redirector); can {
+		return own.Redirect(ctx, container)
+	}
 	ctx, cancel := uninterrupted(ctx)
 	defer cancel()
 	mounter, err := l.Mounter(ctx, on, container, bootDir)

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -32,6 +33,9 @@ type Task struct {
 	Mounts []engine.Mount
 	// HomeOf names a sandbox's container, whose home it gets.
 	HomeOf string
+	// ToCommit is its Spec's, and Tell, which may be nil, hears why its start takes long.
+	ToCommit bool
+	Tell     func(why string)
 	// Serve answers what the guest asks; nil answers nothing, and leaves it no network.
 	Serve link.Handler
 }
@@ -65,7 +69,13 @@ func (l *Loader) WithThrowaway(ctx context.Context, eng engine.Engine, arch stri
 	}
 	err = eng.Run(steady, engine.Spec{
 		Name: name, Image: task.Image, Hostname: "paddock", Labels: l.Labels(roleThrowaway),
-		Mounts: append(mounts, task.Mounts...), HomeOf: task.HomeOf, Caps: task.Caps,
+		Mounts: append(mounts, task.Mounts...), HomeOf: task.HomeOf, Caps: task.Caps, ToCommit: task.ToCommit,
+		Waiting: func(why string) error {
+			if task.Tell != nil {
+				task.Tell(why)
+			}
+			return cmp.Or(ctx.Err(), l.closing.Err())
+		},
 	})
 	if err != nil {
 		return err

@@ -1,15 +1,9 @@
 package checkpoint
 
 import (
-	"io"
 	"path/filepath"
-)
 
-// A folder is a cache if its tag file starts with this signature, by the Cache Directory Tagging Specification.
-const (
-	cacheTagFile = "CACHEDIR.TAG"
-	cacheTag     = "Signature: 8a477f597d28d172789f06886806bc55"
-	pythonCache  = "__pycache__"
+	"paddock/backend/internal/cachedir"
 )
 
 // needsNoCopy reports whether a folder may be left out: the sandbox has its own in its place, or it is a tool's cache.
@@ -25,7 +19,7 @@ func (s *scanner) needsNoCopy(at *level, n *node) bool {
 }
 
 func (d dir) isCache(name string) bool {
-	if name == pythonCache {
+	if name == cachedir.Python {
 		return true
 	}
 	inner, err := d.enter(name)
@@ -33,14 +27,13 @@ func (d dir) isCache(name string) bool {
 		return false
 	}
 	defer inner.close()
-	if found, err := inner.stat(cacheTagFile); err != nil || found.kind != File {
+	if found, err := inner.stat(cachedir.TagFile); err != nil || found.kind != File {
 		return false
 	}
-	file, err := inner.open(cacheTagFile)
+	file, err := inner.open(cachedir.TagFile)
 	if err != nil {
 		return false
 	}
 	defer file.close()
-	start, _ := io.ReadAll(io.LimitReader(file, int64(len(cacheTag))))
-	return string(start) == cacheTag
+	return cachedir.IsTag(file)
 }

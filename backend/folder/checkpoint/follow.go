@@ -5,7 +5,8 @@ import (
 	"path/filepath"
 	"sync"
 
-	"paddock/backend/folder/watch"
+	"paddock/backend/internal/cachedir"
+	"paddock/backend/internal/watch"
 )
 
 // follower holds a folder's feed of changes while any sandbox runs on it.
@@ -50,8 +51,8 @@ func (s *Store) Follow(path string, filter *Filter, changed func()) (stop func()
 func subscribe(path string, filter *Filter) *feed {
 	f := &feed{closed: make(chan struct{})}
 	f.Feed = watch.Subscribe(path, func(relative string) bool {
-		_, untagged := os.Lstat(filepath.Join(path, filepath.FromSlash(relative), cacheTagFile))
-		if untagged == nil || filepath.Base(relative) == pythonCache || filter.isPrivate(relative) {
+		_, untagged := os.Lstat(filepath.Join(path, filepath.FromSlash(relative), cachedir.TagFile))
+		if untagged == nil || filepath.Base(relative) == cachedir.Python || filter.isPrivate(relative) {
 			f.unwatched.Store(relative, nil)
 			return false
 		}

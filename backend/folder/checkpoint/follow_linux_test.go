@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"paddock/backend/internal/cachedir"
 	"paddock/tests/foldertest"
 )
 
@@ -68,7 +69,7 @@ func TestAQuickScanLooksOnlyAtWhatHasChanged(t *testing.T) {
 func TestAQuickScanFindsWritesThatRaiseNoEvent(t *testing.T) {
 	s, outside := newSubject(t), foldertest.New(t, t.TempDir())
 	s.disk.Write(t, "linked", "first", "named-later", "first", "database", strings.Repeat("0", 2*pageSize),
-		"tagged/"+cacheTagFile, cacheTag, "tagged/file", "first")
+		"tagged/"+cachedir.TagFile, cachedir.Signature, "tagged/file", "first")
 	must(t, os.Link(s.disk.At("linked"), outside.At("link")))
 	file, err := os.OpenFile(s.disk.At("database"), os.O_RDWR, 0)
 	must(t, err)

@@ -1,6 +1,7 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -39,10 +40,7 @@ func (f *Folder) Restore(ctx context.Context, changes []Change, from *Folder) (k
 		return kept, err
 	}
 	err = w.restore(changes)
-	if unfinished := w.finish(); err == nil {
-		err = unfinished
-	}
-	return w.kept, err
+	return w.kept, cmp.Or(err, w.finish(), f.sync(context.WithoutCancel(ctx), false))
 }
 
 func (w *writer) restore(changes []Change) error {

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"paddock/backend/api"
-	"paddock/backend/folder/watch"
 	"paddock/backend/git/repo"
+	"paddock/backend/internal/watch"
 )
 
 const (
@@ -93,6 +93,9 @@ func (f *Folder) ScanWith(ctx context.Context, filter *Filter, effort Effort) (S
 		return Snapshot{}, r.err
 	}
 	f.finishRestore()
+	if err := f.sync(ctx, effort == Thorough); err != nil {
+		return Snapshot{}, err
+	}
 	f.loadCache()
 	began, before := time.Now(), f.cache.root.Hash
 	snapshot, again, err := f.scanOnce(ctx, filter, effort)

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/internal/cachedir"
 	"paddock/tests/foldertest"
 )
 
@@ -24,9 +25,9 @@ func TestWhatIsLeftOut(t *testing.T) {
 	s.hidden = func(path string) bool { return path == ".env" }
 	s.private = func(path string) bool { return filepath.Base(path) == "node_modules" }
 	s.disk.Write(t, ".gitignore", "node_modules/\n/dist\nbuild/\ntarget\n", ".env", "KEY=made-up", "huge", "",
-		"node_modules/a", "", "web/node_modules/a", "", "target/CACHEDIR.TAG", cacheTag+"\n# more", "target/a", "", "py/__pycache__/a.pyc", "",
+		"node_modules/a", "", "web/node_modules/a", "", "target/CACHEDIR.TAG", cachedir.Signature+"\n# more", "target/a", "", "py/__pycache__/a.pyc", "",
 		"dist/report.pdf", "ignored, and written by hand", "build/release.sh", "likewise", "false/CACHEDIR.TAG", "no signature",
-		"action/node_modules/a", "tracked", "tagged/CACHEDIR.TAG", cacheTag, "tagged/a", "tracked")
+		"action/node_modules/a", "tracked", "tagged/CACHEDIR.TAG", cachedir.Signature, "tagged/a", "tracked")
 	git(t, s.disk, "init -q && git add -f action tagged/a")
 	must(t, os.Truncate(s.disk.At("huge"), 150<<20))
 	must(t, syscall.Mkfifo(s.disk.At("pipe"), 0o600))
@@ -66,7 +67,7 @@ func TestAFolderThatIsHeldStaysSoWhenItIsTaggedAsACache(t *testing.T) {
 	s := newSubject(t)
 	s.disk.Write(t, "notes/plan", "mine")
 	s.record()
-	s.disk.Write(t, "notes/CACHEDIR.TAG", cacheTag)
+	s.disk.Write(t, "notes/CACHEDIR.TAG", cachedir.Signature)
 	for _, forget := range []func(){s.reopen, func() {}} {
 		forget()
 		if got := s.text(s.record().Tree, "notes/plan"); got != "mine" {

@@ -4,6 +4,7 @@
 package checkpoint
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -31,6 +32,10 @@ const (
 
 // Store holds the checkpoints of all folders. One process uses it at a time.
 type Store struct {
+	// Sync is called before a folder is scanned and after it is restored, for one that mirrors a sandbox's. It may be nil.
+	// Set it before the first use.
+	Sync func(ctx context.Context, path string, thorough bool) error
+
 	dir string
 
 	mu      sync.Mutex // guards folders
@@ -46,6 +51,7 @@ type Folder struct {
 	// Path is the folder's real path on the computer.
 	Path string
 
+	store    *Store
 	follower follower
 
 	mu        sync.Mutex
@@ -103,7 +109,7 @@ func (s *Store) folder(path string) *Folder {
 	defer s.mu.Unlock()
 	if s.folders[path] == nil {
 		key := sha256.Sum256([]byte(path))
-		s.folders[path] = &Folder{Path: path, dir: filepath.Join(s.dir, hex.EncodeToString(key[:12]))}
+		s.folders[path] = &Folder{Path: path, store: s, dir: filepath.Join(s.dir, hex.EncodeToString(key[:12]))}
 	}
 	return s.folders[path]
 }
@@ -115,6 +121,13 @@ func (s *Store) Forget(path string) error {
 	defer f.unlock()
 	f.opened, f.packs, f.cache = false, nil, nil
 	return os.RemoveAll(f.dir)
+}
+
+func (f *Folder) sync(ctx context.Context, thorough bool) error {
+	if f.store.Sync == nil {
+		return nil
+	}
+	return f.store.Sync(ctx, f.Path, thorough)
 }
 
 func (f *Folder) unlock() {

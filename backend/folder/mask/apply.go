@@ -11,8 +11,8 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/share"
-	"paddock/backend/folder/watch"
 	"paddock/backend/git/repo"
+	"paddock/backend/internal/watch"
 	"paddock/backend/link"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/share"
-	"paddock/backend/folder/watch"
+	"paddock/backend/internal/watch"
 )
 
 // A private folder that the person deletes is made anew after this long, so that their `rm -r` can finish.

@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"paddock/backend/folder/share"
-	"paddock/backend/folder/watch"
+	"paddock/backend/internal/watch"
 	"paddock/backend/link"
 )
 

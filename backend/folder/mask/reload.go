@@ -11,7 +11,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/share"
-	"paddock/backend/folder/watch"
+	"paddock/backend/internal/watch"
 )
 
 const (

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"paddock/backend/folder/watch"
+	"paddock/backend/internal/watch"
 )
 
 // recheckEvery is how often a path is looked at once its folder has left, as no event comes from there any more.

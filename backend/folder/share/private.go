@@ -3,6 +3,7 @@ package share
 import (
 	"context"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +27,9 @@ var generated = []string{"build", "coverage", "dist", "out", "site-packages", "t
 
 // IsDependencies reports whether a folder of that name is one that a sandbox keeps to itself.
 func IsDependencies(name string) bool { return manifests[name] != nil }
+
+// DependencyNames are all such names.
+func DependencyNames() []string { return slices.Sorted(maps.Keys(manifests)) }
 
 // FindPrivate lists the dependency folders that exist, or that a manifest in a
 // live folder calls for. It leaves out those that hold files which git tracks.

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"paddock/backend/folder/watch"
+	"paddock/backend/internal/watch"
 )
 
 // restingTick is for when events would tell of any change in the folders. It finds the rest, such as a write through a hard link.

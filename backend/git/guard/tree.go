@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"paddock/backend/folder/watch"
+	"paddock/backend/internal/watch"
 )
 
 // maxPath is the longest path that git can use.

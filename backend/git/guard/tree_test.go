@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"paddock/backend/folder/watch"
+	"paddock/backend/internal/watch"
 	"paddock/tests/foldertest"
 )
 

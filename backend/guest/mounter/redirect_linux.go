@@ -40,11 +40,11 @@ func redirectIn(process int) error {
 	if err := unix.Setns(namespace, unix.CLONE_NEWNET); err != nil {
 		return os.NewSyscallError("setns", err)
 	}
-	return redirect()
+	return Redirect()
 }
 
-// redirect does so for the calling thread's network. It may be repeated.
-func redirect() error {
+// Redirect does so for the calling thread's network. It may be repeated.
+func Redirect() error {
 	// IPv6 may be off. Then its addresses are unreachable, as on many computers.
 	_ = ipv6.redirect()
 	return ipv4.redirect()

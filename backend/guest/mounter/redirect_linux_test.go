@@ -31,7 +31,7 @@ func TestOnlyOutgoingTCPIsLedToTheGuest(t *testing.T) {
 		return
 	}
 	up := message{unix.RTM_NEWLINK, unix.NLM_F_ACK, fmt.Appendf(native32(0), "%s%s%[2]s", native32(loopbackDevice), native32(unix.IFF_UP))}
-	if err := errors.Join(tellKernel(unix.NETLINK_ROUTE, up), redirect(), redirect(), ipv6.redirect()); err != nil {
+	if err := errors.Join(tellKernel(unix.NETLINK_ROUTE, up), Redirect(), Redirect(), ipv6.redirect()); err != nil {
 		t.Fatal(err)
 	}
 	for _, server := range []struct {

@@ -29,10 +29,14 @@ func Run(args []string, input io.Reader, output io.Writer) error {
 	case link.SnapshotRecord:
 		earlier := processes()
 		return record("/", input, output, func() error { return awaitEnd(earlier) })
+	case link.SnapshotLayer:
+		return record("/", input, output, EndAll)
+	case link.SnapshotReceive:
+		return receive(input)
 	case link.SnapshotUnpack:
 		return unpack(path.Join(link.BootDir, link.SnapshotFile), args[1:])
 	}
-	return fmt.Errorf("%q is neither %s nor %s", args[0], link.SnapshotRecord, link.SnapshotUnpack)
+	return fmt.Errorf("%q is no %s command", args[0], link.SnapshotCommand)
 }
 
 // stamp differs after any change to a file, since no program can set a ctime. That of a folder leaves out what it holds.

@@ -2,7 +2,10 @@ package snapshot
 
 import (
 	"archive/tar"
+	"bufio"
 	"bytes"
+	"cmp"
+	"compress/gzip"
 	"errors"
 	"io"
 	"os"
@@ -30,6 +33,32 @@ type unpacker struct {
 	batch   []entry
 	// closed are the folders that get their mode last, since it would keep their files out.
 	closed []*tar.Header
+}
+
+// receive unpacks the archives that the input holds, each compressed on its own. They pass through a file, which unpack maps.
+func receive(input io.Reader) error {
+	archive, err := os.CreateTemp("/", ".paddock-layer-")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(archive.Name())
+	defer archive.Close()
+	for packed := bufio.NewReaderSize(input, 256<<10); ; {
+		layer, err := gzip.NewReader(packed)
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		layer.Multistream(false)
+		size, err := io.Copy(io.NewOffsetWriter(archive, 0), layer)
+		if err = cmp.Or(err, archive.Truncate(size)); err == nil {
+			err = unpack(archive.Name(), nil)
+		}
+		if err != nil {
+			return err
+		}
+	}
 }
 
 // unpack takes all of an archive, or with prefixes only the paths that begin with one.

@@ -8,7 +8,6 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/engine"
-	"paddock/backend/engine/host"
 	"paddock/backend/link"
 	"paddock/backend/sandbox"
 	"paddock/backend/store"
@@ -32,7 +31,7 @@ const (
 // Machine says what the engine at endpoint can give a sandbox.
 func Machine(ctx context.Context, engines *sandbox.Engines, isolation api.Isolation, endpoint string) (api.Machine, error) {
 	if isolation == api.Host {
-		return api.Machine{CPUs: runtime.NumCPU()}, host.Check(runtime.GOOS)
+		return api.Machine{CPUs: runtime.NumCPU()}, engines.CheckHost()
 	}
 	on, err := engines.Describe(ctx, endpoint)
 	return machineOf(on.Info), err
@@ -44,6 +43,7 @@ func machineOf(info engine.Info) api.Machine {
 		CPUs: info.CPUs, Memory: info.Memory, MinMemory: minMemory, Disk: info.FreeDisk, DefaultDisk: defaultDisk,
 		DefaultCPUs: float64(min(info.CPUs, 4)), DefaultMemory: max(step, min(info.Memory/2/step*step, 4*quantity.GB)),
 	}
+	has.DefaultCPUs, has.DefaultMemory = cmp.Or(info.Defaults.CPUs, has.DefaultCPUs), cmp.Or(info.Defaults.Memory, has.DefaultMemory)
 	if info.IgnoresCaps {
 		has.Uncapped = info.Uncapped
 	}
@@ -67,6 +67,14 @@ func over(base link.Caps, asked api.ChangeCaps) link.Caps {
 
 func diskLimit(bytes int64) api.Limit {
 	return api.Limit{Value: float64(bytes), Held: api.Watched, Reason: watchedReason}
+}
+
+// volumeLimit is how a disk cap holds that is the size of a volume. Some storage rounds that up to a gigabyte, and some ignores it.
+func volumeLimit(asked float64, size int64) api.Limit {
+	if size > 0 && float64(size) <= asked+float64(quantity.GB) {
+		return api.Limit{Value: asked, Held: api.Enforced}
+	}
+	return api.Limit{Value: asked, Held: api.NotHeld, Reason: "Its volume does not show that size: the storage class sets no quota."}
 }
 
 func check(caps link.Caps, has api.Machine) error {

@@ -55,7 +55,7 @@ func (f *Feature) Fit(_ context.Context, request api.CreateSandbox, record *stor
 
 // Prepare implements sandbox.Feature.
 func (f *Feature) Prepare(_ context.Context, spec *engine.Spec) error {
-	spec.Caps = Of(f.Sandbox.Record())
+	spec.Caps, spec.Disk = Of(f.Sandbox.Record()), int64(f.Sandbox.Record().Limits.Disk.Value)
 	// Half, as on any Linux. What is in it counts against the cap and cannot be reclaimed, so a full one must leave room to run.
 	spec.SharedMemory = spec.Caps.Memory / 2
 	return nil
@@ -91,7 +91,10 @@ func (f *Feature) readBack(ctx context.Context, shown link.Caps, trusted bool) e
 		}
 		limits = launch.ConfirmCaps(limits, witnessed)
 	}
-	if record.Limits.Disk.Value > 0 {
+	if volumes, err := sandbox.Ability[engine.Volumes](ctx, s); err == nil {
+		size, _, _ := volumes.Room(ctx, s.Container()) // an unknown one is no quota
+		limits.Disk = volumeLimit(record.Limits.Disk.Value, size)
+	} else if record.Limits.Disk.Value > 0 {
 		limits.Disk = diskLimit(int64(record.Limits.Disk.Value))
 	}
 	if f.resized = false; limits == record.Limits {
@@ -111,7 +114,12 @@ func (f *Feature) Plan(ctx context.Context, c *sandbox.Change) error {
 	if err := checkDisk(c.Disk); err != nil {
 		return err
 	}
-	if c.Disk != 0 {
+	if c.Disk != 0 && f.Sandbox.Can().Apart {
+		if float64(c.Disk) != c.Before.Record.Limits.Disk.Value {
+			return api.Errorf(api.CodeInvalid, "On a cluster the disk cap is the size of the sandbox's volume, which Paddock cannot change.").
+				Then("Make another sandbox, with --disk.")
+		}
+	} else if c.Disk != 0 {
 		c.Edit(func(r *store.Sandbox) { r.Limits.Disk = diskLimit(c.Disk) })
 		c.At(sandbox.Applied, func(context.Context) error { return f.SetDisk(c.Disk) }) // last, as a lower cap may pause it
 	}

@@ -52,7 +52,7 @@ func (f *Feature) Removed(context.Context) error {
 // follow keeps the watch that there is, unless the container is new, or was paused or resumed behind its back.
 func (f *Feature) follow(started, paused bool) {
 	s, watch := f.Sandbox, f.watch.Load()
-	if !s.Can().Cap || watch != nil && !started && paused == (watch.Status().Paused != "") {
+	if !s.Can().Cap || s.Can().Apart || watch != nil && !started && paused == (watch.Status().Paused != "") {
 		return
 	}
 	watch.Close()
@@ -228,6 +228,10 @@ func (f *Feature) Report(ctx context.Context, remove []string) (api.DiskReport, 
 		return api.DiskReport{}, err
 	}
 	watch := f.watch.Load()
+	if f.Sandbox.Can().Apart {
+		return api.DiskReport{}, api.Errorf(api.CodeInvalid, "On a cluster Paddock does not follow disk use: the sandbox has a volume of its own.").
+			Then("Run df or du in the sandbox.")
+	}
 	if watch == nil {
 		return api.DiskReport{}, api.Errorf(api.CodeInvalid, "With host isolation Paddock does not follow disk use.").Then("Use a container.")
 	}

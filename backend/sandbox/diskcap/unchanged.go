@@ -5,7 +5,7 @@ import (
 	"maps"
 
 	"paddock/backend/api"
-	"paddock/backend/folder/watch"
+	"paddock/backend/internal/watch"
 )
 
 // sharedCount is the last count of the shared folders, which holds while their watchers report nothing.

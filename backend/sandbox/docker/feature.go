@@ -43,10 +43,18 @@ type attempt struct {
 
 // New implements sandbox.Feature.
 func (f *Feature) New(request api.CreateSandbox, record *store.Sandbox) error {
-	if record.Containers = request.Containers; record.Containers && !f.Sandbox.Can().Mount {
-		return errHost
+	if record.Containers = request.Containers; record.Containers && !f.Sandbox.Can().Nest {
+		return f.refusal()
 	}
 	return nil
+}
+
+func (f *Feature) refusal() error {
+	if f.Sandbox.Can().Contain {
+		return api.Errorf(api.CodeInvalid, "A sandbox on a cluster cannot run containers: that takes rights which its pod must not have.").
+			Then("Use a sandbox on a computer or a server.")
+	}
+	return errHost
 }
 
 // Prepare gives the container the rights that an engine inside needs.
@@ -171,8 +179,8 @@ func (f *Feature) Plan(_ context.Context, c *sandbox.Change) error {
 	switch {
 	case on == was && !retries:
 		return nil
-	case !f.Sandbox.Can().Mount:
-		return errHost
+	case !f.Sandbox.Can().Nest:
+		return f.refusal()
 	case on && c.Before.Running():
 		f.AddOns.Want(c, software.DockerAddOn)
 	}

@@ -71,6 +71,7 @@ func Load(m *sandbox.Manager, parts Parts) (*Shared, error) {
 		MCPServers: &agents.MCPServers{Sandboxes: m}, Usage: &usage.Sampler{Sandboxes: m}, parts: parts,
 		Projects: &projectfile.Offers{Store: m.Store}, Setups: setupcache.Open(filepath.Join(data, "set-ups")),
 	}
+	shared.Checkpoints.Sync = m.Engines.Sync
 	shared.undo = &undo.Manager{Store: shared.Checkpoints, Changed: m.Changed, Exists: func(id string) bool { return history.Exists(m, id) }}
 	shared.copies = &copies.Manager{
 		Dir: filepath.Join(data, "copies"), Store: shared.Checkpoints, OS: runtime.GOOS,

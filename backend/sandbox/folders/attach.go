@@ -22,6 +22,7 @@ func (f *Masks) mountsOf(folders []api.Folder) (mounts []engine.Mount) {
 	for _, folder := range folders {
 		mounts = append(mounts, engine.Mount{
 			Source: f.Copies.Source(folder), Target: f.Sandbox.Inside(folder.Path), ReadOnly: folder.Shown().Mode == api.ReadOnly,
+			Own: f.Copies.own(),
 		})
 	}
 	return mounts
@@ -113,7 +114,9 @@ func (f *Masks) startMounts(ctx context.Context, l *sandbox.Link, mounts *mask.M
 	missing := slices.DeleteFunc(slices.Clone(record.Folders), func(folder api.Folder) bool {
 		return !f.movable(record, folder) || !record.Refolding && slices.Contains(madeWith(record), folder)
 	})
-	if surplus := existing(without(f.mountsOf(madeWith(record)), f.mountsOf(record.Folders))); len(surplus) > 0 {
+	if surplus := existing(slices.DeleteFunc(f.mountsOf(madeWith(record)), func(old engine.Mount) bool {
+		return slices.ContainsFunc(f.mountsOf(record.Folders), old.Same)
+	})); len(surplus) > 0 {
 		open, paths := f.mounterOf(surplus)
 		if err := mask.DetachOnce(ctx, open, paths); err != nil {
 			return errNotMounted(err)

@@ -11,6 +11,7 @@ import (
 	"paddock/backend/api"
 	"paddock/backend/engine"
 	"paddock/backend/engine/launch"
+	"paddock/backend/folder/share"
 	"paddock/backend/git/transfer"
 	"paddock/backend/internal/bounded"
 	"paddock/backend/link"
@@ -26,6 +27,7 @@ var errNoGitInImage = errors.New("the sandbox's image has no git")
 func (f *Copies) inside(ctx context.Context, folder api.Folder, outside, write bool, use func(transfer.Run) error) error {
 	s, status := f.Sandbox, f.Sandbox.Status()
 	at, record, loader := s.Inside(folder.Path), status.Record, s.Manager.Loader
+	use = f.inSync(ctx, folder, use)
 	if away := f.away.Load(); status.Running() && (away == nil || !slices.Contains(*away, folder)) {
 		return use(runIn(status.Link.Session, at, false))
 	}
@@ -34,7 +36,7 @@ func (f *Copies) inside(ctx context.Context, folder api.Folder, outside, write b
 		return err
 	}
 	// Only this copy: another folder would come without its masks.
-	mount := engine.Mount{Source: f.Source(folder), Target: at, ReadOnly: !write}
+	mount := engine.Mount{Source: f.Source(folder), Target: at, ReadOnly: !write, Own: f.own()}
 	task := launch.Task{Image: record.ImageID, Caps: caps.Of(record), Mounts: []engine.Mount{mount}}
 	if !outside {
 		err := loader.WithThrowaway(ctx, on, record.Arch, task, func(container launch.Throwaway) error {
@@ -53,6 +55,25 @@ func (f *Copies) inside(ctx context.Context, folder api.Folder, outside, write b
 	})
 }
 
+// inSync lets programs see what the service has written to a copy, and the service what they write, where the two are mirrors.
+func (f *Copies) inSync(ctx context.Context, folder api.Folder, use func(transfer.Run) error) func(transfer.Run) error {
+	sync := func() error { return f.Sandbox.Manager.Engines.Sync(ctx, f.Source(folder), false) }
+	return func(run transfer.Run) error {
+		if err := sync(); err != nil {
+			return err
+		}
+		return cmp.Or(use(run), sync())
+	}
+}
+
+// own are the names of the folders that the sandbox keeps to itself.
+func (f *Copies) own() []string {
+	if f.Sandbox.Record().ShareDeps {
+		return nil
+	}
+	return share.DependencyNames()
+}
+
 func (f *Copies) setAway(folders []api.Folder) (back func()) {
 	f.away.Store(&folders)
 	return func() { f.away.Store(nil) }
@@ -60,8 +81,9 @@ func (f *Copies) setAway(folders []api.Folder) (back func()) {
 
 // AlterOver is a copy's Alter for a link that nobody else can use yet.
 func (f *Copies) AlterOver(l *sandbox.Link, folder string) func(context.Context, func(transfer.Run) error) error {
-	return func(_ context.Context, use func(transfer.Run) error) error {
-		return use(runIn(l.Session, f.Sandbox.Inside(folder), false))
+	return func(ctx context.Context, use func(transfer.Run) error) error {
+		shared, _ := f.Sandbox.Record().FolderAt(folder)
+		return f.inSync(ctx, shared, use)(runIn(l.Session, f.Sandbox.Inside(folder), false))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/folder/checkpoint"
+	"paddock/backend/folder/copies"
 	"paddock/backend/folder/mask"
 	"paddock/backend/folder/share"
 	"paddock/backend/internal/subpath"
@@ -43,6 +44,9 @@ func (f *Masks) OriginalFilter(shared string) *checkpoint.Filter {
 func (f *Masks) filter(settings mask.Settings, keys *mask.Keys, folder string) *checkpoint.Filter {
 	if !f.Sandbox.Can().Mount {
 		return nil // it can change every file, so every file must come back
+	}
+	if f.Sandbox.Can().Apart {
+		return copies.Subject{ShareDeps: f.Sandbox.Record().ShareDeps}.Filter()
 	}
 	full := func(path string) string { return filepath.Join(folder, filepath.FromSlash(path)) }
 	private, reached := settings.Private, []string(nil)

@@ -71,7 +71,7 @@ func (f *Masks) AddKeys(grant *relay.Grant) {
 // Prepare works out, before the start's checkpoint, which dependency folders are the sandbox's own and which files stay out.
 func (f *Masks) Prepare(ctx context.Context, _ *engine.Spec) (err error) {
 	s, record := f.Sandbox, f.Sandbox.Record()
-	if !s.Can().Mount {
+	if !s.Can().Mount || s.Can().Apart {
 		return nil
 	}
 	var private []string
@@ -96,6 +96,12 @@ func (f *Masks) Prepare(ctx context.Context, _ *engine.Spec) (err error) {
 // Linked mounts the masks and the private folders, and keeps them in place while the link lasts.
 func (f *Masks) Linked(ctx context.Context, l *sandbox.Link) error {
 	s := f.Sandbox
+	if s.Can().Apart { // it has copies and a workspace alone, in which nothing is to be masked
+		if f.readCopies() {
+			f.Rewrite()
+		}
+		return nil
+	}
 	keeping, release := context.WithCancel(l.Context)
 	defer context.AfterFunc(ctx, release)()
 	err := f.cover(keeping, l, func() error {

@@ -71,6 +71,16 @@ func (f *Shares) checkMountable(record store.Sandbox) error {
 		return api.Errorf(api.CodeInvalid, "With host isolation a command reaches your real files, so none can be hidden or copied.").
 			Then("Use a container.")
 	}
+	for _, folder := range record.Folders {
+		switch own := folder.Path == f.workspace(record); {
+		case !f.Sandbox.Can().Apart || folder.Sent != "":
+		case !own:
+			return api.Errorf(api.CodeInvalid, "A cluster has no folders of its own to share, and none can be live there.").
+				Then("Share a folder of your computer, which is sent as a copy.")
+		case len(record.Hide) > 0:
+			return api.Errorf(api.CodeInvalid, "On a cluster nothing can be hidden in a sandbox's own workspace.").Then("Leave --hide out.")
+		}
+	}
 	return nil
 }
 

@@ -4,6 +4,7 @@ package history
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -39,6 +40,8 @@ type Feature struct {
 
 	// unused is true from its start until a command, a terminal or a tool first runs in it.
 	unused atomic.Bool
+	// late is true while the start's checkpoint waits for files that only the sandbox's own volume has. Only the Supervisor uses it.
+	late bool
 }
 
 // Work is the history of the folders that the sandbox can write to. With no mounts that is each of them.
@@ -124,14 +127,21 @@ func (f *Feature) Plan(_ context.Context, c *sandbox.Change) error {
 // Prepare takes the checkpoint before a start. If that fails, the sandbox starts, and nothing runs in it until the person says so.
 func (f *Feature) Prepare(ctx context.Context, _ *engine.Spec) error {
 	f.unused.Store(true)
-	f.follow()
-	f.Work().Start(ctx)
+	if f.late = slices.ContainsFunc(f.Work().Folders, func(folder undo.Folder) bool {
+		return errors.Is(f.Sandbox.Manager.Engines.Sync(ctx, folder.Source, false), engine.ErrBehind)
+	}); !f.late {
+		f.follow()
+		f.Work().Start(ctx)
+	}
 	return nil
 }
 
 // Linked implements sandbox.Feature.
-func (f *Feature) Linked(context.Context, *sandbox.Link) error {
-	f.follow()
+func (f *Feature) Linked(ctx context.Context, _ *sandbox.Link) error {
+	if f.follow(); f.late {
+		f.late = false
+		f.Work().Start(ctx)
+	}
 	return nil
 }
 

@@ -152,6 +152,9 @@ func (f *Feature) Choose(l *sandbox.Link, request link.Setup, wanted func() bool
 			in, found, err = f.find(l)
 		}
 	}
+	if found != nil && s.Sync(l.Context) != nil {
+		return setup.Plan{Request: request}
+	}
 	switch {
 	case found != nil:
 		return reuse(request, *found)
@@ -208,7 +211,8 @@ func (f *Feature) withDownloads(l *sandbox.Link, request link.Setup) link.Setup 
 	run := link.Run{Argv: []string{"git", "rev-list", "--max-count=1000", "HEAD", "--"}}
 	_, _ = l.Collect(l.Context, run, nil, bounded.Writer(&history, 1<<17, io.ErrShortWrite), io.Discard) // then it downloads for itself
 	scope, commits := f.scope(f.Sandbox.Record()), strings.Fields(history.String())
-	if r, found := f.Store.lend(f.lent(), func(r result) bool { return r.Scope == scope && slices.Contains(commits, r.Commit) }); found {
+	r, found := f.Store.lend(f.lent(), func(r result) bool { return r.Scope == scope && slices.Contains(commits, r.Commit) })
+	if found && f.Sandbox.Sync(l.Context) == nil {
 		script := unpack + " " + link.HomeDir + "/" + strings.Join(downloads, " "+link.HomeDir+"/") + ` && exec "$@"`
 		note := "Starting with any packages that the task " + r.Task + " downloaded."
 		request.Argv = append([]string{"sh", "-c", script, note}, request.Argv...)

@@ -61,6 +61,9 @@ func (b *Browser) Plan(_ context.Context, c *sandbox.Change) error {
 	switch {
 	case !b.Sandbox.Can().Images:
 		return errHostBrowser
+	case on && b.Sandbox.Can().Apart && !slices.Contains(c.Before.Record.AddOns, BrowserAddOn):
+		return api.Errorf(api.CodeInvalid, "On a cluster, a browser that is installed now would be gone when the sandbox stops.").
+			Then("Make a sandbox with --browser.")
 	case on && c.Before.Pause != nil:
 		return c.Before.Pause.Reason
 	case on && c.Before.State != api.Stopped && c.Before.State != api.Failed:

@@ -82,6 +82,7 @@
   {#if sandbox.stopNote && !sandbox.moved?.length}<p class="note well" role="status">
       <Prose text={sandbox.stopNote} />
     </p>{/if}
+  {#if sandbox.resumed}<p class="note well" role="status">{sandbox.resumed}</p>{/if}
   <ProblemNote problem={switching.problem} />
   <!-- Why a remote is away is said above the page. -->
   {#if sandbox.reason && !paused && !away && !switching.problem}<p class="note bad" role="alert">

@@ -84,6 +84,13 @@ func Do(ctx context.Context, request *rest.Request, body, answer any) error {
 	return json.Unmarshal(content, answer)
 }
 
+// Version is that of Kubernetes.
+func (c *Client) Version(ctx context.Context) (string, error) {
+	var version struct{ GitVersion string }
+	err := Do(ctx, c.REST.Get().AbsPath("/version"), nil, &version)
+	return version.GitVersion, err
+}
+
 // Get decodes one object, and reports whether it exists.
 func (c *Client) Get(ctx context.Context, kind Kind, name string, object any) (found bool, err error) {
 	if err = Do(ctx, c.Request("GET", kind, name), nil, object); apierrors.IsNotFound(err) {

@@ -53,12 +53,19 @@ func (c *Client) Run(ctx context.Context, command Command, input io.Reader, outp
 
 // Open starts a program, and returns its standard input and output, which end with ctx. A read tells why it failed.
 func (c *Client) Open(ctx context.Context, command Command) io.ReadWriteCloser {
+	return Stream(ctx, func(ctx context.Context, input io.Reader, output io.Writer) error {
+		return c.Run(ctx, command, input, output)
+	})
+}
+
+// Stream is Open for any way to run a program.
+func Stream(ctx context.Context, run func(context.Context, io.Reader, io.Writer) error) io.ReadWriteCloser {
 	ctx, cancel := context.WithCancel(ctx)
 	stdin, input := io.Pipe()
 	output, stdout := io.Pipe()
 	go func() {
 		defer cancel()
-		err := c.Run(ctx, command, stdin, stdout)
+		err := run(ctx, stdin, stdout)
 		stdout.CloseWithError(err)
 		stdin.CloseWithError(err)
 	}()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,15 +55,24 @@ type Obstacle struct {
 	Text, Next string
 	// Passing is true of what ends by itself, as a download does. Final is true if waiting is of no use.
 	Passing, Final bool
+	// Full is true if no node has room, and none is on its way.
+	Full bool
 }
 
 // Hindrance says why a pod that is pending does not run.
 func (c *Client) Hindrance(ctx context.Context, pod *corev1.Pod) Obstacle {
-	if obstacle, known := fromStatus(pod); known {
+	obstacle, known := fromStatus(pod)
+	if known && !obstacle.Full {
 		return obstacle
 	}
 	var events corev1.EventList
 	_ = c.List(ctx, Events, Selector{Fields: "involvedObject.uid=" + string(pod.UID)}, &events) // they only add detail
+	if known {
+		if slices.ContainsFunc(events.Items, func(e corev1.Event) bool { return e.Reason == "TriggeredScaleUp" || e.Reason == "Nominated" }) {
+			return Obstacle{Text: "No node has room for it, and the cluster is adding one.", Next: obstacle.Next, Passing: true}
+		}
+		return obstacle
+	}
 	if pod.Spec.NodeName == "" {
 		for _, volume := range pod.Spec.Volumes {
 			if claim := volume.PersistentVolumeClaim; claim != nil {
@@ -82,7 +92,9 @@ func fromStatus(pod *corev1.Pod) (obstacle Obstacle, known bool) {
 		if strings.Contains(why, "PersistentVolumeClaim") {
 			return Obstacle{Text: "The cluster has not made its volume: " + Quote(why), Next: "Check the remote's storage class."}, true
 		}
-		return Obstacle{Text: "No node has room for it: " + Quote(why), Next: "Lower its caps, stop another sandbox, or add a node."}, true
+		return Obstacle{
+			Text: "No node has room for it: " + Quote(why), Next: "Lower its caps, stop another sandbox, or add a node.", Full: true,
+		}, true
 	}
 	for _, status := range pod.Status.ContainerStatuses {
 		waiting := cmp.Or(status.State.Waiting, &corev1.ContainerStateWaiting{})
