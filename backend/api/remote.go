@@ -27,7 +27,7 @@ type Allowances struct {
 // Remote is a server that this computer has added. What the server tells is as it was last heard.
 type Remote struct {
 	Name     string      `json:"name" doc:"Its location: use it in place of local in a route."`
-	Address  string      `json:"address" doc:"paddock://HOST:PORT or ssh://HOST, with no token."`
+	Address  string      `json:"address" doc:"paddock://HOST:PORT, ssh://HOST or k8s://CONTEXT/NAMESPACE, with no token."`
 	State    RemoteState `json:"state" enum:"connecting,connected,unreachable,refused"`
 	Reason   string      `json:"reason,omitempty" doc:"What it is doing while it connects, or why it is not connected and the next step."`
 	Version  string      `json:"version" doc:"Of Paddock on the server."`
@@ -44,15 +44,18 @@ type Remote struct {
 }
 
 // AddRemote connects to a server. It may take the name of a remote that is refused.
+// A cluster that is added again under its name takes the settings that are given.
 type AddRemote struct {
-	Name    string `json:"name"`
-	Address string `json:"address" maxLength:"2048" doc:"A pairing URL from paddock pair, or ssh://[USER@]HOST[:PORT]."`
+	Name    string        `json:"name"`
+	Address string        `json:"address" maxLength:"2048" doc:"A pairing URL from paddock pair, ssh://[USER@]HOST[:PORT] or k8s://CONTEXT/NAMESPACE."`
+	Cluster ChangeCluster `json:"cluster,omitzero" required:"false"`
 	Reconnect
 }
 
 // Reconnect tries a remote at once.
 type Reconnect struct {
-	SSHAuthSock string `json:"sshAuthSock,omitempty" maxLength:"4096" doc:"The SSH agent to use from now on; by default the service's own."`
+	SSHAuthSock string            `json:"sshAuthSock,omitempty" maxLength:"4096" doc:"The SSH agent to use from now on; by default the service's own."`
+	KubeEnv     map[string]string `json:"kubeEnv,omitempty" doc:"KUBECONFIG, PATH and a cloud's profile, for logging in to a cluster from now on."`
 }
 
 // GiveSecret copies a key that is stored on this computer to a remote.

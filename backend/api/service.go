@@ -9,6 +9,7 @@ type Service struct {
 	PaddockHome   string   `json:"paddockHome,omitempty" doc:"PADDOCK_HOME, if it is set."`
 	UserHome      string   `json:"userHome"`
 	HostIsolation bool     `json:"hostIsolation" doc:"Whether this system can run a sandbox with no container."`
+	Cluster       bool     `json:"cluster,omitempty" doc:"Whether it runs in a Kubernetes cluster, which is then its only engine."`
 	Recovery      *Error   `json:"recovery,omitempty" doc:"Tells of a damaged database that was rebuilt, until it is dismissed."`
 	Listen        string   `json:"listen,omitempty" doc:"The address at which it takes paired devices, if it does."`
 	Watchers      []string `json:"watchers" doc:"The kinds of client that follow the event stream."`

@@ -3,6 +3,7 @@ package client
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
@@ -78,9 +79,14 @@ func (c *Client) AddRemote(ctx context.Context, request api.AddRemote) (api.Remo
 	return call[api.Remote](ctx, c, http.MethodPost, "/v1/remotes", request)
 }
 
-// RemoveRemote forgets a server. Its sandboxes stay there.
-func (c *Client) RemoveRemote(ctx context.Context, name string) error {
-	return c.do(ctx, http.MethodDelete, remotePath(name), nil, nil)
+// PlanCluster tells what AddRemote would do in a cluster, and what is missing for that.
+func (c *Client) PlanCluster(ctx context.Context, request api.AddRemote) (api.ClusterPlan, error) {
+	return call[api.ClusterPlan](ctx, c, http.MethodPost, "/v1/remotes/plan", request)
+}
+
+// RemoveRemote forgets a server. Its sandboxes stay there, unless it is a cluster that is cleaned.
+func (c *Client) RemoveRemote(ctx context.Context, name string, how api.RemoveRemote) error {
+	return c.do(ctx, http.MethodDelete, remotePath(name)+fmt.Sprintf("?clean=%t&force=%t", how.Clean, how.Force), nil, nil)
 }
 
 // ReconnectRemote tries a server now.

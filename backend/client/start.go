@@ -9,6 +9,7 @@ import (
 
 	"paddock/backend/api"
 	"paddock/backend/home"
+	"paddock/backend/internal/process"
 )
 
 const startTimeout = time.Minute
@@ -20,6 +21,28 @@ func (c *Client) Serving(ctx context.Context) bool {
 		conn.Close()
 	}
 	return err == nil
+}
+
+// AwaitSupervised waits for a service that something else starts, and starts none from then on.
+// It ends one that is older than this client's paddock, which the supervisor then starts in its place.
+func (c *Client) AwaitSupervised(ctx context.Context) error {
+	c.passive.Store(true)
+	c.upgraded.Do(func() {})
+	ctx, cancel := context.WithTimeout(ctx, startTimeout)
+	defer cancel()
+	ours, dismissed := c.release(ctx), 0
+	for ; ctx.Err() == nil; time.Sleep(20 * time.Millisecond) {
+		state, err := c.State(ctx)
+		if err != nil || state.Service.PID == dismissed {
+			continue
+		}
+		if state.Service.Version == ours.Version || !ours.Supersedes(c.home.Incumbent().Release) {
+			return nil
+		}
+		dismissed = state.Service.PID
+		process.Terminate(dismissed)
+	}
+	return api.Errorf(api.CodeUnavailable, "Paddock's service did not start.")
 }
 
 func (c *Client) dial(ctx context.Context) (net.Conn, error) {

@@ -5,12 +5,14 @@ import (
 	"crypto/rand"
 	"net/http"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"paddock/backend/api"
+	"paddock/backend/remote/cluster"
 	"paddock/backend/remote/pairing"
 	"paddock/backend/remote/ssh"
 )
@@ -38,14 +40,19 @@ func checkName(name string) error {
 func plan(request api.AddRemote) (planned record, pairingURL pairing.URL, err error) {
 	planned = record{Name: request.Name, Address: strings.TrimSpace(request.Address), ID: rand.Text(), SSHAuthSock: request.SSHAuthSock}
 	switch {
-	case strings.HasPrefix(planned.Address, ssh.Scheme):
+	case planned.isCluster():
+		planned.SSHAuthSock = ""
+		planned.KubeEnv, err = cluster.Environment(request.KubeEnv)
+	case !reflect.ValueOf(request.Cluster).IsZero():
+		err = api.Errorf(api.CodeInvalid, "Those settings are for a cluster.").Then("Leave them out, or give k8s://CONTEXT/NAMESPACE.")
+	case planned.overSSH():
 		_, err = ssh.ParseTarget(planned.Address)
 	case strings.Contains(planned.Address, pairing.Scheme):
 		pairingURL, err = pairing.ParseURL(planned.Address)
 		planned.Address, planned.Fingerprint, planned.SSHAuthSock = pairing.Scheme+pairingURL.Address, pairingURL.Fingerprint, ""
 	default:
-		err = api.Errorf(api.CodeInvalid, "That is neither a pairing URL nor an SSH address.").
-			Then("Give ssh://HOST, or the pairing URL that `paddock pair` prints on the server.")
+		err = api.Errorf(api.CodeInvalid, "That is neither a pairing URL nor an SSH address, nor that of a cluster.").
+			Then("Give ssh://HOST, k8s://CONTEXT/NAMESPACE, or the pairing URL that `paddock pair` prints on the server.")
 	}
 	if err == nil {
 		err = checkName(request.Name)
@@ -59,6 +66,9 @@ func (r *Registry) Add(ctx context.Context, request api.AddRemote) (api.Remote, 
 	if err != nil {
 		return api.Remote{}, err
 	}
+	if p := r.sameCluster(planned); p != nil {
+		return r.changeCluster(ctx, p, request)
+	}
 	// The name is checked before the pairing URL is spent.
 	p := r.newPeer(planned)
 	replaced, err := r.claim(p)
@@ -71,9 +81,17 @@ func (r *Registry) Add(ctx context.Context, request api.AddRemote) (api.Remote, 
 			p.update(func(s *status) { s.record = planned })
 		}
 	}
+	var installed cluster.Installed
+	if planned.isCluster() {
+		installed, err = planned.cluster().Install(ctx, request.Cluster, p.tell)
+	}
 	if err == nil {
 		go p.run()
 		err = p.awaitAttempt(ctx, 0)
+	}
+	if err != nil {
+		p.close()
+		err = installed.Undo(ctx, err, p.tell)
 	}
 	r.editing.Lock()
 	defer r.editing.Unlock()
@@ -97,10 +115,9 @@ func (r *Registry) claim(p *Peer) (replaced *Peer, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, other := range r.peers {
-		if s := other.read(); strings.EqualFold(other.Name, p.Name) {
-			if replaced = other; s.state != api.RemoteRefused || !s.added {
-				return nil, api.Errorf(api.CodeConflict, "A remote named %s exists already.", other.Name).
-					Then("Choose another name, or remove it with `paddock remote rm %s`.", other.Name)
+		if strings.EqualFold(other.Name, p.Name) {
+			if replaced, err = other, other.holdsName(); err != nil {
+				return nil, err
 			}
 		}
 	}
@@ -111,6 +128,15 @@ func (r *Registry) claim(p *Peer) (replaced *Peer, err error) {
 		r.peers = append(r.peers, p)
 	}
 	return replaced, r.damage
+}
+
+// holdsName is nil if another remote may take this one's place.
+func (p *Peer) holdsName() error {
+	if s := p.read(); s.state == api.RemoteRefused && s.added {
+		return nil
+	}
+	return api.Errorf(api.CodeConflict, "A remote named %s exists already.", p.Name).
+		Then("Choose another name, or remove it with `paddock remote rm %s`.", p.Name)
 }
 
 func (r *Registry) drop(p *Peer) {
@@ -149,11 +175,11 @@ func (r *Registry) Reconnect(ctx context.Context, name string, request api.Recon
 	if err != nil {
 		return api.Remote{}, err
 	}
-	if stored := p.read().record; request.SSHAuthSock != "" && stored.Token == "" && stored.SSHAuthSock != request.SSHAuthSock {
-		r.editing.Lock()
-		p.update(func(s *status) { s.record.SSHAuthSock = request.SSHAuthSock })
-		err = r.saveRecords(nil)
-		r.editing.Unlock()
+	switch stored := p.read().record; {
+	case stored.overSSH() && request.SSHAuthSock != "" && stored.SSHAuthSock != request.SSHAuthSock:
+		err = r.edit(p, func(stored *record) { stored.SSHAuthSock = request.SSHAuthSock })
+	case stored.isCluster() && len(request.KubeEnv) > 0:
+		err = r.renewLogin(p, request.KubeEnv)
 	}
 	if err == nil {
 		err = p.connectNow(ctx)

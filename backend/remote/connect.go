@@ -12,6 +12,7 @@ import (
 	"paddock/backend/remote/pairing"
 	"paddock/backend/remote/resumable"
 	"paddock/backend/remote/ssh"
+	"paddock/backend/remote/tunnel"
 	"paddock/backend/text/visible"
 )
 
@@ -46,8 +47,11 @@ func (p *Peer) run() {
 		if time.Since(lostAt) > patience || errors.Is(err, errQuit) {
 			p.giveUp()
 		}
+		if errors.Is(err, errQuit) && p.read().record.isCluster() {
+			err = errDropped // its pod starts it again
+		}
 		wait := pause
-		if s := p.fail(err); s.state == api.RemoteRefused || errors.Is(err, errQuit) && s.record.Token == "" {
+		if s := p.fail(err); s.state == api.RemoteRefused || errors.Is(err, errQuit) && s.record.overSSH() {
 			p.giveUp()
 			wait = refusedPause
 		}
@@ -113,15 +117,29 @@ func (p *Peer) dial(ctx context.Context, stored record) (io.ReadWriteCloser, htt
 		conn, err := pairing.Dial(ctx, address, stored.Fingerprint)
 		return conn, http.Header{"Authorization": {"Bearer " + stored.Token}}, err
 	}
-	conn, notice, err := ssh.Dial(ctx, ssh.Options{
-		Address: stored.Address, AuthSock: stored.SSHAuthSock, Program: p.registry.Program, Original: p.registry.Original,
-		Release: p.registry.Release,
-		Step: func(step string) {
-			p.update(func(s *status) { s.state, s.step, s.problem = api.RemoteConnecting, step, nil })
-		},
-	})
-	p.update(func(s *status) { s.notice = clip(visible.Text(notice)) })
-	return conn, http.Header{resumable.DeviceHeader: {stored.ID}}, err
+	conn, err := p.openTunnel(ctx, stored)
+	if err != nil {
+		return nil, nil, err
+	}
+	p.update(func(s *status) { s.notice = clip(visible.Text(conn.Notice)) })
+	return conn, http.Header{resumable.DeviceHeader: {stored.ID}}, nil
+}
+
+func (p *Peer) openTunnel(ctx context.Context, stored record) (*tunnel.Conn, error) {
+	options := tunnel.Options{Program: p.registry.Program, Original: p.registry.Original, Release: p.registry.Release, Step: p.tell}
+	if !stored.isCluster() {
+		return ssh.Dial(ctx, stored.Address, stored.SSHAuthSock, options)
+	}
+	options.Step = func(step string) {
+		p.giveUp() // each step means a new service, and a pod may take minutes
+		p.tell(step)
+	}
+	return stored.cluster().Dial(ctx, options)
+}
+
+// tell shows what an attempt to connect is doing.
+func (p *Peer) tell(step string) {
+	p.update(func(s *status) { s.state, s.step, s.problem = api.RemoteConnecting, clip(visible.Text(step)), nil })
 }
 
 // awaitAttempt waits for the outcome of the attempt after that one.

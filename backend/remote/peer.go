@@ -112,6 +112,9 @@ func (p *Peer) describe(s status) api.Remote {
 		Service: there.Service, Settings: there.Settings, Agents: there.Agents, Keys: there.Keys, Revisions: there.Revisions,
 		Remedy: there.Remedy,
 	}
+	if s.record.isCluster() { // its pod has no folder or shell that is worth offering, and says so if it is asked for one
+		described.Service.Cluster, described.Allows.Folders, described.Allows.Host = true, false, false
+	}
 	if s.problem != nil {
 		described.Reason = s.problem.Error()
 	}
@@ -130,6 +133,8 @@ func (p *Peer) absence(s status) *api.Error {
 		return api.Errorf(api.CodeForbidden, "The remote %s cannot be used. %s", p.Name, s.problem.Message).Then("%s", s.problem.Next)
 	case s.problem != nil:
 		return api.Errorf(api.CodeUnavailable, "The remote %s is unreachable. %s", p.Name, s.problem.Message).Then("%s", s.problem.Next)
+	case s.step != "":
+		return api.Errorf(api.CodeUnavailable, "The remote %s is unreachable so far. %s", p.Name, s.step).Then("Paddock keeps trying.")
 	}
 	return api.Errorf(api.CodeUnavailable, "The remote %s is unreachable so far.", p.Name).Then("Paddock keeps trying.")
 }

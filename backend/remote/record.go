@@ -8,9 +8,11 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"paddock/backend/api"
 	"paddock/backend/internal/atomicfile"
+	"paddock/backend/remote/ssh"
 )
 
 // record is what is stored of a remote, beside the keys and as private as they are.
@@ -22,7 +24,13 @@ type record struct {
 	Token       string `json:"token,omitempty"`
 	Fingerprint string `json:"fingerprint,omitempty"`
 	SSHAuthSock string `json:"sshAuthSock,omitempty"`
+	// KubeEnv has the api.KubeVariables with which a cluster was added.
+	KubeEnv map[string]string `json:"kubeEnv,omitempty"`
 }
+
+func (r record) overSSH() bool { return strings.HasPrefix(r.Address, ssh.Scheme) }
+
+func (r record) isCluster() bool { return strings.HasPrefix(r.Address, api.ClusterScheme) }
 
 func (r *Registry) recordsPath() string { return filepath.Join(r.Home.Config, "remotes.json") }
 
@@ -51,6 +59,14 @@ func (r *Registry) saveRecords(except *Peer) error {
 		return err
 	}
 	return atomicfile.Write(r.recordsPath(), content, 0o600)
+}
+
+// edit changes what is stored of a remote.
+func (r *Registry) edit(p *Peer, change func(*record)) error {
+	r.editing.Lock()
+	defer r.editing.Unlock()
+	p.update(func(s *status) { change(&s.record) })
+	return r.saveRecords(nil)
 }
 
 func (p *Peer) memoryPath() string {

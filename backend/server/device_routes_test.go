@@ -38,7 +38,7 @@ func TestADeviceReachesNoRouteThatIsNotListed(t *testing.T) {
 	handler := New(Parts{}).deviceHandler("laptop", api.Allowances{Folders: true, Host: true, Loopback: true})
 	for _, route := range []string{
 		"GET /v1/web", "POST /v1/tickets", "POST /v1/quit", "GET /v1/state", "GET /v1/events", "POST /v1/devices/links",
-		"GET /v1/devices", "DELETE /v1/devices/other",
+		"GET /v1/devices", "GET /v1/remotes/contexts", "POST /v1/remotes/plan", "DELETE /v1/devices/other",
 		"GET /v1/remotes", "PUT /v1/remotes/far/secrets/key", "GET /v1/far/sandboxes", "GET /v1/trunk", "HEAD /v1/web", "GET /",
 	} {
 		method, path, _ := strings.Cut(route, " ")

@@ -16,11 +16,20 @@ func (s *Server) routeRemotes() {
 		ID   string `path:"id"`
 		Body api.GiveSecret
 	}
+	type removal struct {
+		Name string `path:"name"`
+		api.RemoveRemote
+	}
 	handle(s, "listRemotes", "GET "+remotes, func(context.Context, *none) ([]api.Remote, error) { return s.Remotes.List() })
 	handle(s, "addRemote", "POST "+remotes, func(ctx context.Context, in *body[api.AddRemote]) (api.Remote, error) {
 		return s.Remotes.Add(ctx, in.Body)
 	})
-	perform(s, "removeRemote", "DELETE "+remotes+"/{name}", func(ctx context.Context, in *named) error {
+	perform(s, "removeRemote", "DELETE "+remotes+"/{name}", func(ctx context.Context, in *removal) error {
+		if in.Clean {
+			if err := s.cleanCluster(ctx, in.Name, in.Force); err != nil {
+				return err
+			}
+		}
 		return s.Remotes.Remove(ctx, in.Name)
 	})
 	handle(s, "reconnectRemote", "POST "+remotes+"/{name}/reconnect",
@@ -31,6 +40,7 @@ func (s *Server) routeRemotes() {
 		return s.giveSecret(ctx, in.Name, in.ID, in.Body.Sandboxes)
 	})
 	handle(s, "changeMachineSettings", "PATCH "+local+"/settings", s.changeSettings)
+	s.routeClusters()
 	s.routeDevices()
 	s.routeForwarding()
 }

@@ -6,14 +6,13 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
-	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 
 	"paddock/backend/api"
 	"paddock/backend/home"
+	"paddock/backend/internal/process"
 )
 
 // lock makes this the installation's one service. It waits for one that is on its way out, and ends one of an older version,
@@ -36,7 +35,7 @@ func lock(ctx context.Context, h home.Home, release home.Release, listens bool) 
 		}
 		slog.Info("taking over", "from", running.Version)
 		dismissed = running.PID
-		terminate(running.PID)
+		process.Terminate(running.PID) // which leaves its sandboxes running, as a quit would not
 	}
 	return nil, api.Errorf(api.CodeConflict, "Paddock's service is running already.").Then("Use it as it is, or end it with `paddock quit`.")
 }
@@ -57,11 +56,4 @@ func askService(ctx context.Context, h home.Home) (api.Service, error) {
 	var state struct{ Service api.Service }
 	err = json.NewDecoder(response.Body).Decode(&state)
 	return state.Service, err
-}
-
-// terminate ends a service and leaves its sandboxes running, which a quit would not.
-func terminate(pid int) {
-	if process, err := os.FindProcess(pid); err == nil && pid > 0 && process.Signal(syscall.SIGTERM) != nil {
-		_ = process.Kill() // Windows has no signals; the lock tells whether it worked
-	}
 }

@@ -186,7 +186,7 @@ func assemble(options Options, db *store.Store, engines *podman.Pool, web *net.T
 	return server.Parts{
 		Service: api.Service{
 			Version: options.Release.Version, PID: os.Getpid(), OS: runtime.GOOS, Program: options.Paddock,
-			PaddockHome: h.Root, UserHome: userHome, HostIsolation: sandboxes.Engines.CheckHost() == nil,
+			PaddockHome: h.Root, UserHome: userHome, HostIsolation: sandboxes.Engines.CheckHost() == nil, Cluster: cluster != nil,
 		},
 		Store: db, Engines: chooser, Sandboxes: sandboxes, Features: shared, Images: images,
 		Approvals: approvals, Relay: relay, Vault: vault, Access: access, Notifier: notifier,

@@ -44,6 +44,7 @@ var folders = map[string][]string{
 	"sandbox/features": {"link", "home", "store", "engine", "git", "network", "folder", "agent", "sandbox", "task"},
 	"task":             {"store", "git", "folder", "sandbox"},
 	"remote":           {"link", "home", "network/port", "network/secret"},
+	"remote/cluster":   {"remote/tunnel", "home", "store", "engine/kubernetes/kube"},
 	"server":           {"link", "store", "engine", "git", "network", "folder", "agent", "sandbox", "remote", "task", "editor"},
 	"service":          {"home", "store", "engine", "network", "folder", "agent", "sandbox", "remote", "server"},
 	"service/program":  {"home"},
@@ -63,7 +64,8 @@ var programs = map[string][]string{
 var engineLibraries = []string{"github.com/containers/", "go.podman.io/", "github.com/docker/"}
 
 // serviceLibraries take time as a program starts, which every command would pay.
-var serviceLibraries = []string{"github.com/anthropics/", "github.com/openai/", "github.com/danielgtaylor/huma/", "modernc.org/"}
+var serviceLibraries = []string{"github.com/anthropics/", "github.com/openai/", "github.com/danielgtaylor/huma/", "modernc.org/",
+	"k8s.io/", "sigs.k8s.io/"}
 
 func within(pkg string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(pkg+"/", folder+"/") })
@@ -146,6 +148,15 @@ func TestOnlyTheServiceLinksAnEngine(t *testing.T) {
 				program == "paddock/app/guest" && heavy {
 				t.Errorf("%s links %s", program, dependency)
 			}
+		}
+	}
+}
+
+// The typed clients and their scheme register every API group as the service starts, also where there is no cluster.
+func TestTheServiceLinksNoTypedClientOfACluster(t *testing.T) {
+	for _, dependency := range list(t, "linux", "Deps", "./app/service")["paddock/app/service"] {
+		if within(dependency, "k8s.io/client-go/kubernetes", "k8s.io/client-go/discovery") {
+			t.Errorf("app/service links %s", dependency)
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"paddock/app/cli/internal/exit"
 	"paddock/app/cli/internal/flags"
 	"paddock/app/cli/internal/output"
 	"paddock/app/cli/internal/session"
@@ -18,23 +19,27 @@ import (
 
 func remoteCommand(c *session.Session) *cobra.Command {
 	add := &cobra.Command{
-		Use: "add NAME PAIRING-URL|ssh://[USER@]HOST[:PORT]", Short: "Connect to a server, by SSH or with a pairing URL from `paddock pair`",
-		Args:    cobra.ExactArgs(2),
-		Example: "  paddock remote add tower ssh://me@tower\n  paddock --remote tower run claude .",
+		Use:   "add NAME PAIRING-URL|ssh://[USER@]HOST[:PORT]|k8s://CONTEXT/NAMESPACE",
+		Short: "Connect to a server, by SSH or with a pairing URL from `paddock pair`, or to a Kubernetes cluster",
+		Args:  cobra.ExactArgs(2),
+		Example: "  paddock remote add tower ssh://me@tower\n  paddock remote add work k8s://staging/agents --runtime-class gvisor\n" +
+			"  paddock --remote tower run claude .",
 	}
-	yes := add.Flags().BoolP("yes", "y", false, "apply the fixes that the server needs without asking")
+	yes := add.Flags().BoolP("yes", "y", false, "apply the fixes that a server needs, or create what a cluster needs, without asking")
+	settings := clusterFlags(add)
 	add.RunE = func(cmd *cobra.Command, args []string) error {
-		return addRemote(cmd.Context(), c, args[0], args[1], *yes)
+		request := api.AddRemote{Name: args[0], Address: strings.TrimSpace(args[1]), Cluster: *settings, Reconnect: thisLogin()}
+		if strings.HasPrefix(request.Address, api.ClusterScheme) {
+			return addCluster(cmd.Context(), c, request, *yes)
+		}
+		remote, err := addRemote(cmd.Context(), c, request)
+		if err != nil {
+			return err
+		}
+		checkServer(cmd.Context(), c, remote, *yes)
+		return reportRemote(c.Out, remote)
 	}
-	remove := &cobra.Command{Use: "rm NAME", Short: "Forget a server; its sandboxes stay there",
-		Args: cobra.ExactArgs(1), ValidArgsFunction: c.CompleteRemote,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := c.RemoveRemote(cmd.Context(), args[0]); err != nil {
-				return err
-			}
-			return c.Out.Result(map[string]string{"name": args[0]}, "%s is removed. Its sandboxes stay on the server.", args[0])
-		}}
-	reconnect := &cobra.Command{Use: "reconnect NAME", Short: "Try a server now, with this shell's SSH agent",
+	reconnect := &cobra.Command{Use: "reconnect NAME", Short: "Try a server now, with this shell's SSH agent or kubeconfig",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: c.CompleteRemote,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			remote, err := c.ReconnectRemote(cmd.Context(), args[0], thisLogin())
@@ -45,23 +50,48 @@ func remoteCommand(c *session.Session) *cobra.Command {
 		}}
 	list := &cobra.Command{Use: "ls", Short: "List the servers", Args: cobra.NoArgs}
 	list.RunE = func(cmd *cobra.Command, _ []string) error { return listRemotes(cmd.Context(), c) }
-	return flags.Parent("remote", "Run sandboxes on other machines", add, list, reconnect, remove, giveCommand(c))
+	return flags.Parent("remote", "Run sandboxes on other machines", add, list, reconnect, removeCommand(c), giveCommand(c))
 }
 
-func thisLogin() api.Reconnect { return api.Reconnect{SSHAuthSock: os.Getenv("SSH_AUTH_SOCK")} }
+func removeCommand(c *session.Session) *cobra.Command {
+	var how api.RemoveRemote
+	cmd := &cobra.Command{Use: "rm NAME", Short: "Forget a server or a cluster; its sandboxes stay there, unless --clean is given",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: c.CompleteRemote}
+	cmd.Flags().BoolVar(&how.Clean, "clean", false, "of a cluster: delete its sandboxes, and all else that Paddock has made in the namespace")
+	cmd.Flags().BoolVarP(&how.Force, "force", "f", false, "clean also if work there is not applied, which is then lost, or cannot be checked")
+	yes := flags.Yes(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		switch {
+		case how.Clean:
+			return cleanCluster(cmd.Context(), c, args[0], how, *yes)
+		case how.Force:
+			return exit.Usagef("--force goes with --clean")
+		}
+		if err := c.RemoveRemote(cmd.Context(), args[0], how); err != nil {
+			return err
+		}
+		return c.Out.Result(map[string]string{"name": args[0]}, "%s is removed. Its sandboxes stay on the server.", args[0])
+	}
+	return cmd
+}
 
-func addRemote(ctx context.Context, c *session.Session, name, address string, yes bool) error {
+func thisLogin() api.Reconnect {
+	return api.Reconnect{SSHAuthSock: os.Getenv("SSH_AUTH_SOCK"), KubeEnv: kubeEnv()}
+}
+
+// addRemote shows the steps meanwhile, and turns the session to the new remote.
+func addRemote(ctx context.Context, c *session.Session, request api.AddRemote) (api.Remote, error) {
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	if _, err := c.Remotes(ctx); err != nil { // starts the service just once
-		return err
+		return api.Remote{}, err
 	}
 	told, watched := "", make(chan struct{})
 	go func() {
 		defer close(watched)
 		_ = c.Watch(watching, func(state api.State) bool { // the call below reports any failure
 			for _, remote := range state.Remotes {
-				if remote.Name == name && remote.State == api.RemoteConnecting && remote.Reason != told {
+				if remote.Name == request.Name && remote.State == api.RemoteConnecting && remote.Reason != told && remote.Reason != "" {
 					told = remote.Reason
 					c.Out.Note("%s", told)
 				}
@@ -69,14 +99,12 @@ func addRemote(ctx context.Context, c *session.Session, name, address string, ye
 			return true
 		})
 	}()
-	remote, err := c.AddRemote(ctx, api.AddRemote{Name: name, Address: address, Reconnect: thisLogin()})
+	remote, err := c.AddRemote(ctx, request)
 	stop()
-	if <-watched; err != nil {
-		return err
+	if <-watched; err == nil {
+		c.TurnTo(request.Name)
 	}
-	c.TurnTo(name)
-	checkServer(ctx, c, remote, yes)
-	return reportRemote(c.Out, remote)
+	return remote, err
 }
 
 // checkServer runs a new remote's set-up checks, and offers their fixes. Whatever they find, the remote stays added.

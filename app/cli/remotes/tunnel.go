@@ -8,14 +8,22 @@ import (
 
 	"paddock/app/cli/internal/session"
 	"paddock/backend/remote/ssh"
+	"paddock/backend/remote/tunnel"
 )
 
-// tunnelCommand is what a device runs over SSH: it joins standard input and output to the service's socket.
+// tunnelCommand is what a device runs over SSH, or in a pod: it joins standard input and output to the service's socket.
 func tunnelCommand(c *session.Session) *cobra.Command {
-	return &cobra.Command{Use: ssh.TunnelCommand, Hidden: true, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error {
-		ctx := cmd.Context()
-		notice := ssh.Outlive(ctx)
-		if _, err := c.State(ctx); err != nil { // starts the service, or replaces an older one
+	cmd := &cobra.Command{Use: tunnel.Command, Hidden: true, Args: cobra.NoArgs}
+	supervised := cmd.Flags().Bool(tunnel.Supervised, false, "wait for the service, which something else starts")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		ctx, notice := cmd.Context(), ""
+		if *supervised {
+			err = c.AwaitSupervised(ctx)
+		} else {
+			notice = ssh.Outlive(ctx)
+			_, err = c.State(ctx) // starts the service, or replaces an older one
+		}
+		if err != nil {
 			return err
 		}
 		conn, err := c.Home().Dial(ctx)
@@ -23,7 +31,7 @@ func tunnelCommand(c *session.Session) *cobra.Command {
 			return err
 		}
 		defer conn.Close()
-		fmt.Fprintln(c.Out.Stdout, "\n"+ssh.Mark+ssh.Ready, notice)
+		fmt.Fprintln(c.Out.Stdout, "\n"+tunnel.Mark+tunnel.Ready, notice)
 		ended := make(chan error, 2)
 		pour := func(to io.Writer, from io.Reader) {
 			_, err := io.Copy(to, from)
@@ -36,5 +44,6 @@ func tunnelCommand(c *session.Session) *cobra.Command {
 		case <-ctx.Done():
 		}
 		return err
-	}}
+	}
+	return cmd
 }

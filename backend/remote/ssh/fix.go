@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"paddock/backend/api"
+	"paddock/backend/remote/tunnel"
 )
 
 // Fix prepares a login with a terminal, in which the server applies one of its own set-up fixes and sudo can ask for a password.
@@ -18,5 +19,5 @@ func Fix(address, id string) (*exec.Cmd, error) {
 	}
 	// Its checks are not printed: the caller runs them again.
 	return exec.Command("ssh", target.arguments([]string{"-t", "-o", "LogLevel=ERROR"},
-		findFolder+`; exec "$d/paddock" doctor --yes --fix `+id+" >/dev/null")...), nil
+		tunnel.FindFolder+`; exec "$d/paddock" doctor --yes --fix `+id+" >/dev/null")...), nil
 }

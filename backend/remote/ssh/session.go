@@ -1,30 +1,23 @@
 package ssh
 
 import (
-	"bufio"
 	"context"
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 	"sync"
 	"time"
 
 	"paddock/backend/api"
 	"paddock/backend/home"
 	"paddock/backend/internal/bounded"
-)
-
-const (
-	// Mark begins the lines that are meant for Paddock. A login script may print anything before them.
-	Mark     = "@paddock@ "
-	maxNoise = 1 << 20
+	"paddock/backend/remote/tunnel"
 )
 
 // session is one run of ssh. Its input and output are the tunnel.
 type session struct {
 	io.Writer
-	*bufio.Reader
+	io.Reader
 	target    Target
 	cmd       *exec.Cmd
 	complaint bounded.Tail
@@ -32,7 +25,7 @@ type session struct {
 }
 
 func start(ctx context.Context, target Target, authSock string) (*session, error) {
-	s := &session{target: target, cmd: home.Apart(exec.CommandContext(ctx, "ssh", target.arguments(unattended, script)...))}
+	s := &session{target: target, cmd: home.Apart(exec.CommandContext(ctx, "ssh", target.arguments(unattended, tunnel.Script)...))}
 	if _, err := os.Stat(authSock); err == nil { // an agent's socket ends with its login
 		s.cmd.Env = append(os.Environ(), "SSH_AUTH_SOCK="+authSock)
 	}
@@ -48,7 +41,7 @@ func start(ctx context.Context, target Target, authSock string) (*session, error
 	if err != nil {
 		return nil, api.Errorf(api.CodeNotFound, "Paddock cannot run ssh: %v.", err).Then("Install the OpenSSH client, or use a pairing URL.")
 	}
-	s.Writer, s.Reader = input, bufio.NewReaderSize(output, 64<<10)
+	s.Writer, s.Reader = input, output
 	// A shared connection's master holds the pipes too, so the end of ssh may not close them.
 	context.AfterFunc(ctx, func() { s.Close() })
 	return s, nil
@@ -60,23 +53,8 @@ func (s *session) Close() error {
 	return nil
 }
 
-// expect skips to the marked line with that word, and returns the rest of it.
-func (s *session) expect(word string, patience time.Duration) (string, error) {
-	defer time.AfterFunc(patience, func() { s.Close() }).Stop()
-	for skipped := 0; skipped < maxNoise; {
-		line, err := s.ReadSlice('\n')
-		if rest, found := strings.CutPrefix(string(line), Mark+word); found && err == nil {
-			return strings.TrimSpace(rest), nil
-		}
-		if skipped += len(line); err != nil && err != bufio.ErrBufferFull { //nolint:errorlint // bufio returns it bare
-			break
-		}
-	}
-	return "", s.failure()
-}
-
-// failure ends the session, and says from ssh's own words what went wrong.
-func (s *session) failure() error {
+// Failure ends the session, and says from ssh's own words what went wrong.
+func (s *session) Failure() error {
 	defer time.AfterFunc(2*time.Second, func() { s.Close() }).Stop()
 	_ = s.wait()
 	return explain(s.target, s.cmd.ProcessState.ExitCode(), s.complaint.String())

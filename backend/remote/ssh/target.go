@@ -1,5 +1,4 @@
-// Package ssh reaches a server with the system's ssh, puts a matching paddock
-// there, and tunnels to its service over the session's input and output.
+// Package ssh reaches a server with the system's ssh, and tunnels to its service over the session's input and output.
 package ssh
 
 import (
