@@ -15,10 +15,15 @@ var modeNotes = map[api.ShareMode]string{
 }
 
 // Notes tells a model, in Markdown, about the container that it works in. Folders have their paths inside.
-func Notes(sandbox string, folders []api.Folder, net api.NetMode) string {
+// A sandbox that is apart keeps only those and its home when it stops.
+func Notes(sandbox string, folders []api.Folder, net api.NetMode, apart bool) string {
+	kept := "which are kept."
+	if apart {
+		kept = "but only your home and the shared folders are kept when the sandbox stops or moves to another machine."
+	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "# Your sandbox\n\nYou work in the Paddock sandbox %s, a Linux container. "+
-		"You have sudo and may install packages, which are kept.\n\n", sandbox)
+		"You have sudo and may install packages, %s\n\n", sandbox, kept)
 	text.WriteString("Of the user's computer you see only these shared folders. To get another, ask the user to share it in Paddock.\n")
 	for _, folder := range folders {
 		fmt.Fprintf(&text, "- %q (%s)\n", folder.Path, modeNotes[folder.Mode])

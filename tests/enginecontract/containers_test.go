@@ -11,10 +11,11 @@ import (
 	"time"
 
 	"paddock/backend/engine"
+	"paddock/backend/engine/launch"
 	"paddock/backend/link"
 )
 
-func lifecycle(s subject) {
+func lifecycle(s basic) {
 	t, live, readOnly := s.t, s.folder("/My App,a:b"), s.folder("/specs")
 	readOnly.ReadOnly = true
 	spec := s.spec(live, readOnly)
@@ -25,10 +26,15 @@ func lifecycle(s subject) {
 	equal(t, "it runs", must(s.Running(ctx, spec.Name))(t), true)
 	equal(t, "by its labels", strings.Join(must(s.Labelled(ctx, s.labels))(t), " "), spec.Name)
 	equal(t, "host name", g.sh("cat /proc/sys/kernel/hostname"), "box")
-	equal(t, "network devices", g.sh(`while read name rest; do case $name in *:) echo $name;; esac; done < /proc/net/dev`), "lo:")
+	devices, guests, kept := `while read name rest; do case $name in *:) echo $name;; esac; done < /proc/net/dev`, 1, "home root"
+	if s.can.Apart { // its device is only down, and each link has a bridge
+		devices, guests, kept = `cd /sys/class/net; for d in *; do [ $(($(cat $d/flags) & 1)) = 0 ] || echo $d:; done`, 2, "home"
+	}
+	equal(t, "network devices", g.sh(devices), "lo:")
 	equal(t, "capabilities", strings.Contains(g.sh("cat /proc/self/status"), "CapBnd:\t00000000000000fb"), true)
 	equal(t, "a read-only folder", strings.Contains(g.sh("mkdir /specs/x"), "Read-only"), true)
 	g.sh("echo hi > '/My App,a:b/made'")
+	check(t, s.files.Sync(ctx, live.Source, false))
 	made := must(os.Stat(filepath.Join(live.Source, "made")))(t)
 	equal(t, "a new file's owner", int(made.Sys().(*syscall.Stat_t).Uid), os.Geteuid())
 
@@ -36,7 +42,7 @@ func lifecycle(s subject) {
 	check(t, s.Run(ctx, spec))
 	killAll := link.Run{Argv: []string{"sh", "-c", "kill -9 -1; kill -9 1; kill 1"}, Root: true}
 	must(g.Script(ctx, killAll, io.Discard))(t)
-	equal(t, "the first link needs no bridge", strings.Count(g.sh("cat /proc/*/stat"), "(guest)"), 1)
+	equal(t, "the guest's processes on its first link", strings.Count(g.sh("cat /proc/*/stat"), "(guest)"), guests)
 	first := g
 	g = s.connect(spec)
 	<-first.Done() // the guest hangs up on it
@@ -48,7 +54,7 @@ func lifecycle(s subject) {
 	<-g.Done()
 	equal(t, "it runs after Stop", must(s.Running(ctx, spec.Name))(t), false)
 	check(t, s.Stop(ctx, spec.Name))
-	equal(t, "files after a restart", s.run(spec).files(), "home root")
+	equal(t, "files after a restart", s.run(spec).files(), kept)
 
 	check(t, s.Remove(ctx, spec.Name))
 	s.nothingLeft()
@@ -59,11 +65,36 @@ func lifecycle(s subject) {
 	equal(t, "containers after that", len(must(s.Labelled(ctx, s.labels))(t)), 0)
 }
 
-func (s subject) nothingLeft() {
+func (s basic) nothingLeft() {
 	s.t.Helper()
 	equal(s.t, "containers left", len(must(s.Labelled(ctx, s.labels))(s.t)), 0)
 	equal(s.t, "volumes left", len(must(s.ListVolumes(ctx, s.labels))(s.t)), 0)
 	equal(s.t, "images left", len(must(s.ListImages(ctx, s.labels))(s.t)), 0)
+}
+
+func capsAtEachStart(s basic) {
+	spec := s.spec()
+	for _, spec.Caps = range []link.Caps{{CPUs: 1, Memory: 256 << 20}, {CPUs: 0.5, Memory: 512 << 20}} {
+		shown := s.run(spec).caps
+		equal(s.t, "the caps hold", shown.CPUs == spec.Caps.CPUs && shown.Memory == spec.Caps.Memory, !s.info.IgnoresCaps)
+		check(s.t, s.Stop(ctx, spec.Name))
+	}
+}
+
+func commit(s basic) {
+	t, ref, spec := s.t, s.loader.ImageRef(launch.NewID()), s.spec()
+	spec.Keep, spec.ToCommit = false, true
+	must(s.run(spec).Script(ctx, link.Run{Argv: []string{"sh", "-c", "echo kept > /installed"}, Root: true}, io.Discard))(t)
+	check(t, s.Stop(ctx, spec.Name))
+	check(t, must(engine.As[engine.Committer](s.Engine))(t).Commit(ctx, spec.Name, ref))
+	check(t, s.Remove(ctx, spec.Name))
+
+	next := s.spec()
+	next.Image = must(s.ImageID(ctx, ref))(t)
+	equal(t, "a file of the image", s.run(next).sh("cat /installed"), "kept")
+	check(t, s.Remove(ctx, next.Name))
+	check(t, s.RemoveImage(ctx, ref))
+	s.nothingLeft()
 }
 
 func pauseAndCaps(s subject) {

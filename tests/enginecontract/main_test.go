@@ -17,23 +17,33 @@ const (
 	imageVariable    = "CONTRACT_IMAGE"
 )
 
-// contract is what every engine must do.
-var contract = map[string]func(subject){
-	"lifecycle": lifecycle, "pause and caps": pauseAndCaps, "renewal": renewal, "an earlier version's container": earlierContainer,
-	"mounter": mounter, "redirect": redirect, "inventory": inventory, "images": images, "a deep image with a volume": deepImage,
-	"pause from inside":      pauseFromInside,
-	"the probe finds faults": probeFindsFaults,
+// contract is what every engine must do that contains, caps, mounts, has images and leads connections to the relay.
+var contract = map[string]func(basic){"lifecycle": lifecycle, "caps": capsAtEachStart, "commit": commit, "redirect": redirect}
+
+// fullContract is what one with every ability must do too.
+var fullContract = map[string]func(subject){
+	"pause and caps": pauseAndCaps, "renewal": renewal, "an earlier version's container": earlierContainer,
+	"mounter": mounter, "inventory": inventory, "images": images, "a deep image with a volume": deepImage,
+	"pause from inside": pauseFromInside, "the probe finds faults": probeFindsFaults,
+}
+
+func holdTo[S interface{ in(t *testing.T) S }](t *testing.T, clauses map[string]func(S), base S) {
+	for name, clause := range clauses {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			clause(base.in(t))
+		})
+	}
 }
 
 func TestContract(t *testing.T) {
-	if endpoint := os.Getenv(endpointVariable); endpoint != "" {
+	if endpoint := os.Getenv(endpointVariable); endpoint == engine.Kubernetes { // the system tests have a cluster
+		holdTo(t, contract, openCluster(t))
+		return
+	} else if endpoint != "" {
 		base := open(t, endpoint, os.Getenv(imageVariable))
-		for name, clause := range contract {
-			t.Run(name, func(t *testing.T) {
-				t.Parallel()
-				clause(base.in(t))
-			})
-		}
+		holdTo(t, contract, base.basic)
+		holdTo(t, fullContract, base)
 		return
 	}
 	registry, err := rig.StartSmallRegistry()

@@ -9,7 +9,7 @@ import (
 )
 
 // The test is the service here, and dials nothing.
-func redirect(s subject) {
+func redirect(s basic) {
 	t, tools := s.t, s.folder("/tools")
 	check(t, exec.Command("sh", "-c", `bash=$(command -v bash); cp $bash $(ldd $bash | grep -o '/[^ ]*') "$0"`, tools.Source).Run())
 	spec := s.spec(tools)
@@ -17,9 +17,9 @@ func redirect(s subject) {
 	hello, asked := link.Hello{Workdir: "/", Env: []string{"PATH=/bin"}}, make(chan link.Destination, 1)
 	hello.UID, hello.GID = launch.Owner()
 	redirected := make(chan error, 1)
-	session, _, err := launch.Connect(ctx, s.Complete, spec.Name, "", hello, func(stream *link.Stream, request link.Request) error {
+	session, _, err := launch.Connect(ctx, s.Engine, spec.Name, "", hello, func(stream *link.Stream, request link.Request) error {
 		if request.Op == link.OpRedirect {
-			redirected <- s.loader.Redirect(ctx, s.Complete, spec.Name, spec.Mounts[0].Source)
+			redirected <- s.loader.Redirect(ctx, s.Engine, spec.Name, spec.Mounts[0].Source)
 			return stream.Reply(nil)
 		}
 		var to link.Destination

@@ -7,6 +7,8 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,6 +32,7 @@ func useCluster(t *testing.T, c cluster, namespace string) {
 	d.do("setup", "--yes")
 
 	d.step("MainJob", developer.mainJob)
+	d.step("Contract", developer.contract)
 	d.step("NoWayOut", developer.noWayOut)
 	d.step("PortAndSSH", developer.portAndSSH)
 	d.step("Reasons", developer.reasons)
@@ -77,7 +80,7 @@ func (d developer) mainJob() {
 
 // caps differs from the main job's, since only a node's own settings can cap a pod's processes.
 func (d developer) caps() {
-	limits, asked := d.sandbox().Limits, d.pod(kube.PartSandbox).Spec.Containers[0].Resources
+	limits, asked := d.sandbox().Limits, d.pod(kube.PartSandbox).Spec.Containers[1].Resources
 	equal(d.t, "the CPU cap ("+limits.CPUs.Reason+")", limits.CPUs.Held, api.Enforced)
 	equal(d.t, "the memory cap ("+limits.Memory.Reason+")", limits.Memory.Held, api.Enforced)
 	equal(d.t, "the process cap is said to bind", limits.Pids.Held == api.Enforced, false)
@@ -85,6 +88,20 @@ func (d developer) caps() {
 	equal(d.t, "the pod's requests", fmt.Sprint(asked.Requests.Cpu(), " ", asked.Requests.Memory()), "900m 512Mi")
 	equal(d.t, "the caps inside", d.inside(`cd /sys/fs/cgroup; if [ -e cpu.max ]; then echo $(cat cpu.max memory.max)
 		else echo $(cat cpu/cpu.cfs_quota_us cpu/cpu.cfs_period_us memory/memory.limit_in_bytes); fi`), "90000 100000 536870912")
+}
+
+// contract runs the engines' contract beside the service, whose rights and variables it needs.
+func (d developer) contract() {
+	program := filepath.Join(d.t.TempDir(), "contract")
+	output(d.t, exec.Command("go", "test", "-c", "-vet=off", "-ldflags=-s", "-tags", rig.Tags, "-o", program, "../enginecontract"))
+	built, err := os.Open(program)
+	must(d.t, err)
+	defer built.Close()
+	cmd := d.admin.command("--namespace", d.namespace, "exec", "--stdin", d.pod(kube.PartService).Name, "--", "sh", "-c",
+		`mkdir /data/contract && cd /data/contract && cat >test && chmod +x test &&
+		PADDOCK_HOME=$PWD TMPDIR=$PWD CONTRACT_ENDPOINT=kubernetes ./test -test.run='^TestContract$' -test.v -test.timeout=10m`)
+	cmd.Stdin = built
+	d.t.Log(output(d.t, cmd))
 }
 
 // noWayOut aims at a server in the cluster's own network, which answers with the caller's address.

@@ -23,11 +23,15 @@ import (
 	"paddock/backend/engine/kubernetes/kube"
 	"paddock/backend/link"
 	"paddock/backend/link/mirror"
+	"paddock/backend/text/lazyregexp"
 	"paddock/backend/text/quantity"
 )
 
 // Abilities are what a cluster can do for a sandbox.
 var Abilities = engine.Abilities{Contain: true, Cap: true, Mount: true, Images: true, Relay: true, Apart: true}
+
+// No right in a namespace shows what a runtime class runs, so any other is taken to use its node's kernel.
+var ownKernel = lazyregexp.New(`gvisor|runsc|kata`)
 
 const ownNamespace = "/var/run/secrets/kubernetes.io/serviceaccount/namespace"
 
@@ -96,7 +100,7 @@ func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
 	return engine.Info{
 		Endpoint: engine.Kubernetes, Name: api.Engine(engine.Kubernetes).Title(), Version: version, Arch: runtime.GOARCH,
 		CPUs: 64, Memory: 256 * quantity.GB, Defaults: link.Caps{CPUs: 1, Memory: 2 * quantity.GB},
-		Storage: e.dir, Apart: true, SeparateKernel: true,
+		Storage: e.dir, Apart: true, SeparateKernel: ownKernel.MatchString(e.settings.RuntimeClass),
 		Uncapped: "Kubernetes caps processes for each node and not for each pod, and a runtime class may hide the other caps.",
 	}, kube.Explain("tell its version", err)
 }

@@ -101,6 +101,7 @@ func generate(spec engine.Spec, image string, settings api.Cluster, unplug bool)
 			Sysctls:        []corev1.Sysctl{{Name: "net.ipv4.ip_unprivileged_port_start", Value: "0"}},
 		},
 	}}
+	pod.Annotations["kubectl.kubernetes.io/default-container"] = sandboxContainer
 	// A service mesh's proxy would be a way out, and would answer the probe.
 	pod.Labels["sidecar.istio.io/inject"], pod.Annotations["linkerd.io/inject"] = "false", "disabled"
 	for _, taint := range []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable} {

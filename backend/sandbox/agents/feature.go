@@ -79,7 +79,7 @@ func (f *Feature) place() agent.Place {
 	for name, value := range record.Env {
 		place.Env = append(place.Env, name+"="+value)
 	}
-	place.Notes = agent.Notes(s.Name, place.Folders, record.NetMode())
+	place.Notes = agent.Notes(s.Name, place.Folders, record.NetMode(), s.Can().Apart)
 	for _, notes := range f.Notes {
 		place.Notes += notes()
 	}

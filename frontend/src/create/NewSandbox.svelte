@@ -87,7 +87,8 @@
   // Once sent, the name is among the taken ones, and must neither move on nor read as a clash.
   let sentName = $state<string>()
 
-  const { shareDeps, containers, image, setup } = $derived(form)
+  const { shareDeps, image, setup } = $derived(form)
+  const containers = $derived(form.containers && !app.service.cluster)
   const engine = $derived(onMachine.engine)
   const isolation = $derived(app.service.hostIsolation ? (form.isolation ?? initialIsolation) : 'container')
   const host = $derived(isolation === 'host')
@@ -97,6 +98,7 @@
   const name = $derived(form.name ?? suggestName(folders[0]?.path ?? draft.typed.folder.trim(), taken))
   const fault = $derived(nameFault(name, taken))
   const agents = $derived(app.agents.filter(({ id }) => !host || id === 'shell'))
+  const waitsFor = $derived(app.sandboxes.find((it) => it.name === sentName && it.state === 'preparing')?.reason)
   const job = $derived(app.jobs.findLast((job) => job.sandbox === name && job.state === 'running'))
 
   const defaultAgent = $derived((agents.find(({ id }) => id !== 'shell') ?? agents[0])?.id ?? 'shell')
@@ -374,7 +376,7 @@
   {/if}
   {#if creating.problem}<div {@attach intoView}><ProblemNote problem={creating.problem} /></div>{/if}
   <Actions>
-    <span class="grow dim" role="status">{creating.busy ? `Starting ${name}…` : ''}</span>
+    <span class="grow dim" role="status">{creating.busy ? `Starting ${name}… ${waitsFor ?? ''}` : ''}</span>
     {#if !creating.busy}{@render actions()}{/if}
     <button
       class="primary"

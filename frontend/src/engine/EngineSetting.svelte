@@ -3,7 +3,7 @@
   import { getClient } from '../api/context'
   import ModeSetting from '../ui/ModeSetting.svelte'
   import Section from '../ui/Section.svelte'
-  import { engineOptions, enginesApi, type Engine } from './calls'
+  import { engineOptions, enginesApi, type Choice } from './calls'
   import { hasChoice, loadEngines } from './engines.svelte'
 
   let { changed }: { changed: () => void } = $props()
@@ -16,19 +16,19 @@
       ? 'Sandboxes share the computer’s kernel, which in a Podman machine they do not.'
       : '',
   )
-  const hints: Record<Engine, string> = $derived({
+  const hints: Record<Choice, string> = $derived({
     podman: `Recommended, as it needs no root. ${stronger} ${each}`,
     machine: `A virtual machine, so that sandboxes do not share the computer’s kernel. It downloads about 1 GB, may take half of the memory, and makes shared folders slower. ${each}`,
     docker: `${stronger} ${each}`,
   })
 
-  async function save(engine: Engine) {
+  async function save(engine: Choice) {
     engines.value = await enginesApi(client).choose(engine)
     changed()
   }
 </script>
 
-{#if engines.value && hasChoice(engines.value)}
+{#if engines.value && engines.value.default !== 'kubernetes' && hasChoice(engines.value)}
   <Section title="Engine of new sandboxes">
     <ModeSetting
       label="Engine"

@@ -4,10 +4,14 @@ import type { Schemas } from '../api/types'
 export type Engines = Schemas['Engines']
 export type Engine = Engines['default']
 
+/** One that a person can choose. A cluster has no other than its own. */
+export type Choice = NonNullable<Engines['chosen']>
+
 export const engineTitles: Record<Engine, string> = {
   podman: 'Podman',
   machine: 'Podman machine',
   docker: 'Docker',
+  kubernetes: 'Kubernetes',
 }
 
 /** Those that a machine has, and its default even if that has gone. */
@@ -18,5 +22,5 @@ export const engineOptions = (engines: Engines) =>
 
 export const enginesApi = ({ http }: Client) => ({
   list: () => call(http().GET('/v1/local/engines')),
-  choose: (engine: Engine) => call(http().PUT('/v1/local/engines/default', { body: { engine } })),
+  choose: (engine: Choice) => call(http().PUT('/v1/local/engines/default', { body: { engine } })),
 })

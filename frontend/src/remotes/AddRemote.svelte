@@ -1,15 +1,12 @@
 <!-- @component Connects to a server by one address, and shows how that goes. -->
 <script lang="ts">
-  import { onDestroy } from 'svelte'
-  import { local } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
-  import { Task } from '../lib/task.svelte'
-  import Dot from '../ui/Dot.svelte'
   import Field from '../ui/Field.svelte'
-  import ProblemNote from '../ui/ProblemNote.svelte'
-  import Prose from '../ui/Prose.svelte'
+  import AddCluster from './AddCluster.svelte'
+  import { Adding } from './adding.svelte'
+  import AddingStatus from './AddingStatus.svelte'
   import { completeAddress, suggestRemoteName } from './address'
-  import { remotesApi } from './calls'
+  import { isCluster } from './cluster'
 
   interface Props {
     /** A refused remote that the new connection is to stand in for. */
@@ -19,41 +16,25 @@
   let { replaces, added }: Props = $props()
 
   const id = $props.id()
-  const adding = new Task()
+  const adding = new Adding()
   let typed = $state('')
   let typedName = $state<string>()
-  // While it connects, its name is among the taken ones.
-  let sentName = $state<string>()
-  let cancel = new AbortController()
+  /** Set while the form for a cluster shows, to the address that it begins with. */
+  let cluster = $state<string>()
 
   const address = $derived(completeAddress(typed))
-  const taken = $derived(service.remotes.map(({ name }) => name).filter((name) => name !== sentName))
-  const name = $derived(replaces ?? typedName ?? suggestRemoteName(address, taken))
-  const step = $derived(
-    service.whole?.remotes?.findLast((remote) => remote.name === sentName && remote.state === 'connecting')
-      ?.reason,
-  )
+  const name = $derived(replaces ?? typedName ?? suggestRemoteName(address, adding.taken))
 
-  function add(event: SubmitEvent) {
+  async function add(event: SubmitEvent) {
     event.preventDefault()
-    return adding.run(async () => {
-      const { signal } = (cancel = new AbortController())
-      sentName = name.trim()
-      try {
-        const remote = await remotesApi.add({ name: sentName, address }, signal)
-        await service.until(local, ({ remotes = [] }) =>
-          remotes.some((it) => it.name === remote.name && it.version),
-        )
-        if (!signal.aborted) added(remote.name)
-      } catch (thrown) {
-        if (!signal.aborted) throw thrown
-      }
-    })
+    if (isCluster(address)) cluster = address
+    else await adding.add({ name: name.trim(), address }, added)
   }
-
-  onDestroy(() => cancel.abort())
 </script>
 
+{#if cluster !== undefined}
+  <AddCluster address={cluster} {added} back={() => (cluster = undefined)} />
+{:else}
 <form class="col" aria-label="Add a remote" onsubmit={add}>
   <Field label={replaces ? 'New link' : 'Server'} control="{id}-address">
     <div class="row">
@@ -69,7 +50,7 @@
         bind:value={typed}
       />
       {#if adding.busy}
-        <button type="button" onclick={() => cancel.abort()}>Cancel</button>
+        <button type="button" onclick={() => adding.cancel()}>Cancel</button>
       {:else}
         <button class="primary" disabled={!address || !service.connected}>Connect</button>
       {/if}
@@ -91,8 +72,9 @@
       />
     </Field>
   {/if}
-  {#if adding.busy}
-    <p class="row" role="status"><Dot tone="warn" /><span><Prose text={step || 'Connecting…'} /></span></p>
+  <AddingStatus {adding} />
+  {#if !replaces && !adding.busy}
+    <div><button type="button" class="quiet" onclick={() => (cluster = '')}>Use a Kubernetes cluster…</button></div>
   {/if}
-  <ProblemNote problem={adding.problem} />
 </form>
+{/if}

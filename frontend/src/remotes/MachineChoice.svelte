@@ -35,7 +35,7 @@
     {
       remote: true,
       title: 'Remote',
-      short: `On ${likely?.name ?? 'a Linux machine of yours'}. Works on with the lid closed.`,
+      short: `On ${likely?.name ?? 'a Linux server or a cluster'}. Works on with the lid closed.`,
       facts: [
         'Needs no engine here, only there. Paddock hosts no servers.',
         'Your folders travel as copies, and changes come back when you apply them.',

@@ -1,20 +1,20 @@
 <script lang="ts">
-  import { local, shownMachine } from '../api/shown.svelte'
   import { service } from '../api/service.svelte'
   import type { Remote } from '../api/types'
   import { count } from '../lib/format'
-  import { pageHref } from '../lib/route'
-  import { router } from '../lib/router.svelte'
-  import Confirm from '../ui/Confirm.svelte'
   import Dot from '../ui/Dot.svelte'
   import Prose from '../ui/Prose.svelte'
+  import AddCluster from './AddCluster.svelte'
   import AddRemote from './AddRemote.svelte'
-  import { remotesApi } from './calls'
+  import { isCluster } from './cluster'
   import RemoteNotes from './RemoteNotes.svelte'
+  import RemoveRemote from './RemoveRemote.svelte'
   import TryNow from './TryNow.svelte'
   import { isPaired, remoteStatuses } from './words'
 
   let { remote }: { remote: Remote } = $props()
+
+  let changing = $state(false)
 
   const status = $derived(remoteStatuses[remote.state])
   const sandboxes = $derived(
@@ -28,12 +28,6 @@
       !remote.allows.loopback && 'local ports',
     ].filter((what) => what !== false),
   )
-
-  async function remove() {
-    const { name } = remote
-    await remotesApi.remove(name)
-    if (shownMachine.location === name) router.replace(pageHref('settings', local))
-  }
 </script>
 
 <div class="row">
@@ -46,22 +40,18 @@
     </p>
   </div>
   {#if remote.state === 'unreachable' || remote.state === 'refused'}<TryNow {remote} />{/if}
-  <Confirm opener="Remove…" title="Remove {remote.name}?" verb="Remove" action={remove}>
-    <p>
-      This computer forgets the server. Its sandboxes run on there, with the copies of your folders and the
-      keys that you gave it.
-    </p>
-    {#if sandboxes.length}<p>
-        Apply their work first, or remove them: <b>{sandboxes.map(({ name }) => name).join(', ')}</b>.
-      </p>{/if}
-    {#if isPaired(remote)}<p class="dim">To add it again, you need a new pairing URL.</p>{/if}
-  </Confirm>
+  {#if isCluster(remote.address)}
+    <button type="button" aria-expanded={changing} onclick={() => (changing = !changing)}>Settings…</button>
+  {/if}
+  <RemoveRemote {remote} sandboxes={sandboxes.map(({ name }) => name)} />
 </div>
 {#if remote.reason}<p class={['note', remote.state === 'connecting' ? 'well' : 'bad']}>
     <Prose text={remote.reason} />
   </p>{/if}
 <RemoteNotes {remote} />
-{#if remote.state === 'connected' && refused.length}
+{#if changing}
+  <AddCluster address={remote.address} stored={remote.name} added={() => (changing = false)} />
+{:else if remote.state === 'connected' && refused.length && !isCluster(remote.address)}
   <p class="dim">
     Paired devices cannot use this server’s {new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(
       refused,

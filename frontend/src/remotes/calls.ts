@@ -1,6 +1,7 @@
 import { call, localClient, named, withID, type Client } from '../api/client'
 import type { Schemas } from '../api/types'
 
+export type ClusterPlan = Schemas['ClusterPlan']
 export type Device = Schemas['Device']
 export type EditsSent = Schemas['EditsSent']
 export type Invitation = Schemas['Invitation']
@@ -11,7 +12,11 @@ const { http } = localClient
 export const remotesApi = {
   add: (body: Schemas['AddRemote'], signal: AbortSignal) =>
     call(http().POST('/v1/remotes', { body, signal })),
-  remove: (name: string) => call(http().DELETE('/v1/remotes/{name}', named(name))),
+  contexts: (kubeconfig: string) =>
+    call(http().GET('/v1/remotes/contexts', { params: { query: { kubeconfig } } })),
+  plan: (body: Schemas['AddRemote']) => call(http().POST('/v1/remotes/plan', { body })),
+  remove: (name: string, query?: { clean: boolean; force: boolean }) =>
+    call(http().DELETE('/v1/remotes/{name}', { params: { path: { name }, query } })),
   reconnect: (name: string) =>
     call(http().POST('/v1/remotes/{name}/reconnect', { ...named(name), body: {} })),
   giveKey: (name: string, id: string, sandboxes?: string[]) =>

@@ -67,12 +67,16 @@
         text={bytes(memory)}
         bind:value={() => memory, (value) => (moved.memory = value)}
       />
-      <Slider
-        label="Disk"
-        range={diskRange(machine.value, limits.disk.value)}
-        text={disk ? bytes(disk) : 'No cap'}
-        bind:value={() => disk, (value) => (moved.disk = value)}
-      />
+      {#if sandbox.engine === 'kubernetes'}
+        <Field label="Disk"><p class="fixed">{bytes(disk)}, the size of its volume, which stays.</p></Field>
+      {:else}
+        <Slider
+          label="Disk"
+          range={diskRange(machine.value, limits.disk.value)}
+          text={disk ? bytes(disk) : 'No cap'}
+          bind:value={() => disk, (value) => (moved.disk = value)}
+        />
+      {/if}
       <Field label="Processes" control={id}>
         <div class="row">
           <input
@@ -105,6 +109,9 @@
 </Section>
 
 <style>
+  .fixed {
+    padding-top: 6px;
+  }
   input {
     width: 110px;
   }

@@ -31,6 +31,7 @@
   const folder = $derived(tilde(sandbox.folders[0]?.path ?? sandbox.workdir, service.userHome))
   const toolchains = $derived(toolchainList(sandbox.toolchains))
   const paused = $derived(sandbox.state === 'paused')
+  const starting = $derived(sandbox.state === 'preparing')
   const away = $derived(service.remote && service.remote.state !== 'connected')
   const idle = $derived(!switching.busy && service.online)
 
@@ -85,9 +86,11 @@
   {#if sandbox.resumed}<p class="note well" role="status">{sandbox.resumed}</p>{/if}
   <ProblemNote problem={switching.problem} />
   <!-- Why a remote is away is said above the page. -->
-  {#if sandbox.reason && !paused && !away && !switching.problem}<p class="note bad" role="alert">
+  {#if sandbox.reason && !paused && !away && !switching.problem}
+    <p class={['note', starting ? 'well' : 'bad']} role={starting ? 'status' : 'alert'}>
       <Prose text={sandbox.reason} />
-    </p>{/if}
+    </p>
+  {/if}
 </header>
 
 <style>

@@ -5,6 +5,7 @@
   import { service } from '../api/service.svelte'
   import type { Sandbox, State } from '../api/types'
   import ContainersSettings from '../containers/ContainersSettings.svelte'
+  import { notOnCluster } from '../containers/words'
   import { hostCost, modeHints, modes } from '../lib/modes'
   import MCPServers from '../mcpservers/MCPServers.svelte'
   import NetworkSettings from '../network/NetworkSettings.svelte'
@@ -102,8 +103,17 @@
 {#snippet software()}
   <SetupSettings {sandbox} />
   {#if !host}
-    <BrowserSettings {app} {sandbox} />
-    <ContainersSettings {app} {sandbox} />
+    {#if !app.service.cluster || sandbox.browser}<BrowserSettings {app} {sandbox} />{/if}
+    {#if app.service.cluster}
+      <Section title="On a cluster">
+        <p class="dim">
+          Only the home and the folders outlast a stop, so other packages belong in the set-up, and a browser is
+          chosen as a sandbox is made. {notOnCluster}
+        </p>
+      </Section>
+    {:else}
+      <ContainersSettings {app} {sandbox} />
+    {/if}
     <SandboxImage {sandbox} />
   {/if}
 {/snippet}

@@ -49,7 +49,9 @@
 <div bind:offsetHeight={height} {@attach keepInView}>
   <Section title="Sandbox image">
     {#snippet actions()}
-      <button class="quiet" aria-expanded={showWays} onclick={toggleWays}>Other ways</button>
+      {#if !app.service.cluster}
+        <button class="quiet" aria-expanded={showWays} onclick={toggleWays}>Other ways</button>
+      {/if}
       {#if job && job.state !== 'running'}
         <button disabled={starting.busy} onclick={retry}>Retry</button>
       {:else if !job && !readiness.imageReady}
@@ -69,6 +71,9 @@
     {/if}
     <ProblemNote problem={starting.problem} />
     <!-- Only hidden, so that a mistyped name is still there to be corrected. -->
-    <div hidden={!showWays}><OtherWays os={app.service.os} {start} /></div>
+    <div hidden={!showWays || app.service.cluster}><OtherWays os={app.service.os} {start} /></div>
+    {#if app.service.cluster}
+      <p class="dim">The nodes download it from its registry. The cluster’s settings, under Remotes, name another.</p>
+    {/if}
   </Section>
 </div>

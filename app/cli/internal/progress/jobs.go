@@ -7,6 +7,7 @@ import (
 
 	"paddock/app/cli/internal/session"
 	"paddock/backend/api"
+	"paddock/backend/text/visible"
 )
 
 // FollowJob shows a job until it ends. Ctrl-C cancels it.
@@ -40,11 +41,11 @@ func FollowJob(ctx context.Context, c *session.Session, job api.Job) error {
 	return nil
 }
 
-// ShowDownload shows the pulls and the transfers that a sandbox waits for.
+// ShowDownload shows the pulls, the transfers and the cluster that a sandbox waits for.
 func ShowDownload(ctx context.Context, c *session.Session, sandbox string) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	done := make(chan struct{})
-	displays := map[string]*display{}
+	displays, told := map[string]*display{}, ""
 	go func() {
 		defer close(done)
 		_ = c.Watch(ctx, func(state api.State) bool { // the creation reports any failure
@@ -52,6 +53,12 @@ func ShowDownload(ctx context.Context, c *session.Session, sandbox string) (stop
 				if job.Sandbox == sandbox && job.Error == nil {
 					displays[job.ID] = cmp.Or(displays[job.ID], &display{out: c.Out})
 					displays[job.ID].show(job)
+				}
+			}
+			for _, s := range state.Sandboxes {
+				if s.Name == sandbox && s.State == api.Preparing && s.Reason != "" && s.Reason != told {
+					told = s.Reason
+					c.Out.Note("%s", visible.Text(told))
 				}
 			}
 			return true

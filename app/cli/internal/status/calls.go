@@ -12,7 +12,8 @@ var slowCalls = map[string]string{
 	"POST sandboxes": "Creating the sandbox", "POST start": "Starting", "POST stop": "Stopping", "POST shares": "Changing its folders",
 	"POST checkpoints": "Taking a checkpoint", "POST undo": "Undoing", "POST apply": "Applying the changes", "POST land": "Landing",
 	"POST send": "Sending", "POST install": "Installing", "POST clean": "Cleaning up", "POST quit": "Stopping the sandboxes",
-	"POST remotes": "Connecting", "GET checks": "Checking", "GET storage": "Measuring", "GET project": "Reading the project",
+	"POST remotes": "Connecting", "POST plan": "Checking the cluster",
+	"GET checks": "Checking", "GET storage": "Measuring", "GET project": "Reading the project",
 	"GET changes": "Comparing", "GET pending": "Comparing", "PUT content": "Copying", "GET content": "Copying", "GET zip": "Copying",
 }
 
