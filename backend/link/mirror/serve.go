@@ -69,7 +69,9 @@ func (s *server) answer(asked request) (err error) {
 		s.flushing.Go(s.markWhole)
 	case asked.Report != nil:
 		answer.Changes, problem = s.report(asked.Report.Thorough || s.Deaf)
-		answer.Room, _ = roomIn(s.Folders[len(s.Folders)-1].There) // then it is unknown
+		if last := len(s.Folders) - 1; last >= 0 {
+			answer.Room, _ = roomIn(s.Folders[last].There) // then it is unknown
+		}
 	case asked.Write != nil:
 		if answer.Outcomes, problem, err = s.trees[asked.Folder].write(asked.Write, s.in); err != nil {
 			return err

@@ -2023,6 +2023,38 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/remotes/contexts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get: operations["listKubeContexts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/remotes/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post: operations["planCluster"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/remotes/{name}": {
         parameters: {
             query?: never;
@@ -2183,8 +2215,13 @@ export interface components {
             time: string;
         };
         AddRemote: {
-            /** @description A pairing URL from paddock pair, or ssh://[USER@]HOST[:PORT]. */
+            /** @description A pairing URL from paddock pair, ssh://[USER@]HOST[:PORT] or k8s://CONTEXT/NAMESPACE. */
             address: string;
+            cluster?: components["schemas"]["ChangeCluster"];
+            /** @description KUBECONFIG, PATH and a cloud's profile, for logging in to a cluster from now on. */
+            kubeEnv?: {
+                [key: string]: string;
+            };
             name: string;
             /** @description The SSH agent to use from now on; by default the service's own. */
             sshAuthSock?: string;
@@ -2445,6 +2482,20 @@ export interface components {
             /** @description No checkpoint holds one side of it, so it cannot be undone. */
             unprotected?: boolean;
         };
+        ChangeCluster: {
+            /**
+             * Format: int64
+             * @description The bytes of the service's volume, which can only grow.
+             */
+            disk?: number;
+            image?: string;
+            nodeSelector?: {
+                [key: string]: string;
+            };
+            pullSecret?: string;
+            runtimeClass?: string;
+            storageClass?: string;
+        };
         ChangeContainers: {
             /** @description Go on though it restarts the sandbox. */
             confirmed?: boolean;
@@ -2688,6 +2739,39 @@ export interface components {
              * @description Of what is removed.
              */
             size: number;
+        };
+        Cluster: {
+            /** @description The base image, of the service's pod and of sandboxes. */
+            image?: string;
+            /** @description The labels that a node must have. */
+            nodeSelector?: {
+                [key: string]: string;
+            };
+            /** @description A secret in the namespace, for registries that need a login. */
+            pullSecret?: string;
+            /** @description Runs each sandbox, such as gvisor or kata. */
+            runtimeClass?: string;
+            storageClass?: string;
+        };
+        ClusterPlan: {
+            /** @description What changes of that which is there. */
+            changes: string[];
+            /** @description Each object, and what it is for. */
+            creates: string[];
+            /**
+             * Format: int64
+             * @description The bytes of the service's volume.
+             */
+            disk: number;
+            /** @description Paddock is in the namespace already. */
+            joins: boolean;
+            /** @description What is worth knowing, and is no obstacle. */
+            notes: string[];
+            /** @description All that is missing. It cannot be added while there is any. */
+            problems: components["schemas"]["Error"][];
+            /** @description The address of its API. */
+            server: string;
+            settings: components["schemas"]["Cluster"];
         };
         Command: {
             /** @description Run the sandbox's agent, with argv as further arguments. */
@@ -3056,9 +3140,9 @@ export interface components {
              * @description The one that an empty endpoint stands for.
              * @enum {string}
              */
-            default: "podman" | "docker" | "machine";
+            default: "podman" | "docker" | "machine" | "kubernetes";
             /** @description Those that are installed. A machine needs KVM too. */
-            present: ("podman" | "docker" | "machine")[];
+            present: ("podman" | "docker" | "machine" | "kubernetes")[];
         };
         Error: {
             code: string;
@@ -3438,6 +3522,12 @@ export interface components {
             secrets: components["schemas"]["Secret"][];
             /** @description Where values are kept, and why, in a sentence or two. */
             where: string;
+        };
+        KubeContext: {
+            current: boolean;
+            name: string;
+            /** @description The one that kubectl uses with it. */
+            namespace: string;
         };
         Land: {
             /** @description That of the review. The call is refused if the files have changed since. */
@@ -3905,6 +3995,10 @@ export interface components {
             path: string;
         };
         Reconnect: {
+            /** @description KUBECONFIG, PATH and a cloud's profile, for logging in to a cluster from now on. */
+            kubeEnv?: {
+                [key: string]: string;
+            };
             /** @description The SSH agent to use from now on; by default the service's own. */
             sshAuthSock?: string;
         };
@@ -3921,7 +4015,7 @@ export interface components {
             title: string;
         };
         Remote: {
-            /** @description paddock://HOST:PORT or ssh://HOST, with no token. */
+            /** @description paddock://HOST:PORT, ssh://HOST or k8s://CONTEXT/NAMESPACE, with no token. */
             address: string;
             agents: components["schemas"]["Agent"][];
             allows: components["schemas"]["Allowances"];
@@ -4077,7 +4171,7 @@ export interface components {
              * @description That of its container.
              * @enum {string}
              */
-            engine?: "podman" | "docker" | "machine";
+            engine?: "podman" | "docker" | "machine" | "kubernetes";
             /** @description It is removed when it stops, unless it holds work that is not applied. */
             ephemeral?: boolean;
             folders: components["schemas"]["Folder"][];
@@ -4114,10 +4208,12 @@ export interface components {
             projectFile?: string;
             /** @description The start of the first prompt that Paddock was given for its agent. */
             prompt?: string;
-            /** @description Why it is paused, unreachable or failed, and the next step. */
+            /** @description Why it is paused, unreachable or failed, and the next step; or what its start waits for. */
             reason?: string;
             /** @description In the reply to a stop: it was ephemeral, and is gone. */
             removed?: boolean;
+            /** @description What a cluster did to it, after which it was started again. It stays until a stop. */
+            resumed?: string;
             /** @description Present if it has a set-up command. */
             setup?: components["schemas"]["ProjectSetup"];
             /** @description Whether node_modules and .venv are shared, rather than private. */
@@ -4193,6 +4289,8 @@ export interface components {
             folders?: string[];
         };
         Service: {
+            /** @description Whether it runs in a Kubernetes cluster, which is then its only engine. */
+            cluster?: boolean;
             /** @description Whether this system can run a sandbox with no container. */
             hostIsolation: boolean;
             /** @description The address at which it takes paired devices, if it does. */
@@ -9097,9 +9195,79 @@ export interface operations {
             };
         };
     };
-    removeRemote: {
+    listKubeContexts: {
+        parameters: {
+            query?: {
+                /** @description As KUBECONFIG would name it; by default the service's own. */
+                kubeconfig?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KubeContext"][];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    planCluster: {
         parameters: {
             query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["AddRemote"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClusterPlan"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Error"];
+                };
+            };
+        };
+    };
+    removeRemote: {
+        parameters: {
+            query?: {
+                /** @description Of a cluster: delete its sandboxes, and all else that Paddock has made in the namespace. */
+                clean?: boolean;
+                /** @description Clean also if work would be lost, or the service there cannot be asked. */
+                force?: boolean;
+            };
             header?: never;
             path: {
                 name: string;

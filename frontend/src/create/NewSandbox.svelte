@@ -98,7 +98,9 @@
   const name = $derived(form.name ?? suggestName(folders[0]?.path ?? draft.typed.folder.trim(), taken))
   const fault = $derived(nameFault(name, taken))
   const agents = $derived(app.agents.filter(({ id }) => !host || id === 'shell'))
-  const waitsFor = $derived(app.sandboxes.find((it) => it.name === sentName && it.state === 'preparing')?.reason)
+  const waitsFor = $derived(
+    app.sandboxes.find((it) => it.name === sentName && it.state === 'preparing')?.reason,
+  )
   const job = $derived(app.jobs.findLast((job) => job.sandbox === name && job.state === 'running'))
 
   const defaultAgent = $derived((agents.find(({ id }) => id !== 'shell') ?? agents[0])?.id ?? 'shell')

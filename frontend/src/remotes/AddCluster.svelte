@@ -10,7 +10,14 @@
   import AddingStatus from './AddingStatus.svelte'
   import { suggestRemoteName } from './address'
   import { remotesApi, type ClusterPlan } from './calls'
-  import { clusterAddress, readSettings, settingFields, showSettings, splitCluster, type TypedSettings } from './cluster'
+  import {
+    clusterAddress,
+    readSettings,
+    settingFields,
+    showSettings,
+    splitCluster,
+    type TypedSettings,
+  } from './cluster'
   import PlanSummary from './PlanSummary.svelte'
 
   interface Props {
@@ -27,7 +34,9 @@
   const adding = new Adding()
   const contexts = new Loaded<Schemas['KubeContext'][]>()
   const plan = new Loaded<ClusterPlan>()
-  const typed = $state<{ context?: string; namespace?: string; name?: string }>(untrack(() => splitCluster(address)))
+  const typed = $state<{ context?: string; namespace?: string; name?: string }>(
+    untrack(() => splitCluster(address)),
+  )
   const settings = $state<TypedSettings>({})
   let kubeconfig = $state('')
   let current = $state.raw<TypedSettings>({})
@@ -68,12 +77,17 @@
   <fieldset class="col" disabled={adding.busy}>
     {#if !stored}
       <Field label="Context" control="{id}-context">
-        <select id="{id}-context" disabled={!context} bind:value={() => context?.name, (to) => (typed.context = to)}>
+        <select
+          id="{id}-context"
+          disabled={!context}
+          bind:value={() => context?.name, (to) => (typed.context = to)}
+        >
           {#each contexts.value ?? [] as { name } (name)}<option>{name}</option>{/each}
         </select>
         {#if contexts.value?.length === 0}
           <p class="dim" role="status">
-            The kubeconfig has no context. Log in to the cluster as you do for kubectl, or name another file below.
+            The kubeconfig has no context. Log in to the cluster as you do for kubectl, or name another file
+            below.
           </p>
         {/if}
         <ProblemNote problem={contexts.problem} retry={list} />
@@ -86,10 +100,17 @@
           spellcheck="false"
           bind:value={() => namespace, (text) => (typed.namespace = text)}
         />
-        <p class="dim">Paddock needs rights in this namespace alone, and shows what it will create there first.</p>
+        <p class="dim">
+          Paddock needs rights in this namespace alone, and shows what it will create there first.
+        </p>
       </Field>
       <Field label="Call it" control="{id}-name">
-        <input id="{id}-name" autocomplete="off" spellcheck="false" bind:value={() => name, (text) => (typed.name = text)} />
+        <input
+          id="{id}-name"
+          autocomplete="off"
+          spellcheck="false"
+          bind:value={() => name, (text) => (typed.name = text)}
+        />
       </Field>
     {/if}
     <details open={!!stored || contexts.value?.length === 0}>

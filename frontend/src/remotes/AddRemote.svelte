@@ -35,46 +35,48 @@
 {#if cluster !== undefined}
   <AddCluster address={cluster} {added} back={() => (cluster = undefined)} />
 {:else}
-<form class="col" aria-label="Add a remote" onsubmit={add}>
-  <Field label={replaces ? 'New link' : 'Server'} control="{id}-address">
-    <div class="row">
-      <input
-        id="{id}-address"
-        class="mono grow"
-        placeholder="ssh://build-box, or a pairing URL"
-        autocomplete="off"
-        spellcheck="false"
-        maxlength="2048"
-        aria-describedby="{id}-ways"
-        readonly={adding.busy}
-        bind:value={typed}
-      />
-      {#if adding.busy}
-        <button type="button" onclick={() => adding.cancel()}>Cancel</button>
-      {:else}
-        <button class="primary" disabled={!address || !service.connected}>Connect</button>
-      {/if}
-    </div>
-    <p id="{id}-ways" class="dim">
-      Over SSH, Paddock uses your own config and keys, installs itself there and opens no port. For a link,
-      run
-      <code>paddock pair</code> on a server that listens.
-    </p>
-  </Field>
-  {#if address && !replaces}
-    <Field label="Call it" control="{id}-name">
-      <input
-        id="{id}-name"
-        autocomplete="off"
-        spellcheck="false"
-        readonly={adding.busy}
-        bind:value={() => name, (text) => (typedName = text)}
-      />
+  <form class="col" aria-label="Add a remote" onsubmit={add}>
+    <Field label={replaces ? 'New link' : 'Server'} control="{id}-address">
+      <div class="row">
+        <input
+          id="{id}-address"
+          class="mono grow"
+          placeholder="ssh://build-box, or a pairing URL"
+          autocomplete="off"
+          spellcheck="false"
+          maxlength="2048"
+          aria-describedby="{id}-ways"
+          readonly={adding.busy}
+          bind:value={typed}
+        />
+        {#if adding.busy}
+          <button type="button" onclick={() => adding.cancel()}>Cancel</button>
+        {:else}
+          <button class="primary" disabled={!address || !service.connected}>Connect</button>
+        {/if}
+      </div>
+      <p id="{id}-ways" class="dim">
+        Over SSH, Paddock uses your own config and keys, installs itself there and opens no port. For a link,
+        run
+        <code>paddock pair</code> on a server that listens.
+      </p>
     </Field>
-  {/if}
-  <AddingStatus {adding} />
-  {#if !replaces && !adding.busy}
-    <div><button type="button" class="quiet" onclick={() => (cluster = '')}>Use a Kubernetes cluster…</button></div>
-  {/if}
-</form>
+    {#if address && !replaces}
+      <Field label="Call it" control="{id}-name">
+        <input
+          id="{id}-name"
+          autocomplete="off"
+          spellcheck="false"
+          readonly={adding.busy}
+          bind:value={() => name, (text) => (typedName = text)}
+        />
+      </Field>
+    {/if}
+    <AddingStatus {adding} />
+    {#if !replaces && !adding.busy}
+      <div>
+        <button type="button" class="quiet" onclick={() => (cluster = '')}>Use a Kubernetes cluster…</button>
+      </div>
+    {/if}
+  </form>
 {/if}

@@ -8,6 +8,8 @@
 </script>
 
 {#if adding.busy}
-  <p class="row" role="status"><Dot tone="warn" /><span><Prose text={adding.step || 'Connecting…'} /></span></p>
+  <p class="row" role="status">
+    <Dot tone="warn" /><span><Prose text={adding.step || 'Connecting…'} /></span>
+  </p>
 {/if}
 <ProblemNote problem={adding.problem} />

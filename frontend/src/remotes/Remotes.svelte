@@ -19,7 +19,10 @@
       {#each service.remotes as remote (remote.name)}<li class="col"><RemoteRow {remote} /></li>{/each}
     </ul>
   {:else if !adding}
-    <p class="dim">Any Linux machine of yours, or a Kubernetes cluster, can run sandboxes, which work on while this computer sleeps.</p>
+    <p class="dim">
+      Any Linux machine of yours, or a Kubernetes cluster, can run sandboxes, which work on while this
+      computer sleeps.
+    </p>
   {/if}
   <!-- Its own settings hold its checks and its image. -->
   {#if adding}

@@ -31,13 +31,18 @@
   }
 </script>
 
-<Confirm opener="Remove…" title="Remove {remote.name}?" verb={clean ? 'Delete and remove' : 'Remove'} action={remove}>
+<Confirm
+  opener="Remove…"
+  title="Remove {remote.name}?"
+  verb={clean ? 'Delete and remove' : 'Remove'}
+  action={remove}
+>
   {#if clean}
     <p>All sandboxes, checkpoints and keys in its namespace are deleted, for everyone who uses it.</p>
   {:else}
     <p>
-      This computer forgets the {cluster ? 'cluster' : 'server'}. Its sandboxes run on there, with the copies of your
-      folders and the keys that you gave it.
+      This computer forgets the {cluster ? 'cluster' : 'server'}. Its sandboxes run on there, with the copies
+      of your folders and the keys that you gave it.
     </p>
   {/if}
   {#if sandboxes.length}<p>Apply their work first, or remove them: <b>{sandboxes.join(', ')}</b>.</p>{/if}
@@ -47,7 +52,9 @@
     </label>
   {/if}
   {#if clean && refused}
-    <label class="row tight danger"><input type="checkbox" bind:checked={force} /> Lose any work that is there</label>
+    <label class="row tight danger">
+      <input type="checkbox" bind:checked={force} /> Lose any work that is there
+    </label>
   {/if}
   {#if isPaired(remote)}<p class="dim">To add it again, you need a new pairing URL.</p>{/if}
 </Confirm>

@@ -13,7 +13,8 @@ export class Adding extends Task {
   /** The names of the other remotes. While it connects, its own is listed too. */
   readonly taken = $derived(service.remotes.map(({ name }) => name).filter((name) => name !== this.#name))
   readonly step = $derived(
-    service.whole?.remotes?.findLast(({ name, state }) => name === this.#name && state === 'connecting')?.reason,
+    service.whole?.remotes?.findLast(({ name, state }) => name === this.#name && state === 'connecting')
+      ?.reason,
   )
 
   constructor() {
@@ -27,7 +28,9 @@ export class Adding extends Task {
       this.#name = request.name
       try {
         const remote = await remotesApi.add(request, signal)
-        await service.until(local, ({ remotes = [] }) => remotes.some((it) => it.name === remote.name && it.version))
+        await service.until(local, ({ remotes = [] }) =>
+          remotes.some((it) => it.name === remote.name && it.version),
+        )
         if (!signal.aborted) added(remote.name)
       } catch (thrown) {
         if (!signal.aborted) throw thrown

@@ -73,7 +73,9 @@
     <!-- Only hidden, so that a mistyped name is still there to be corrected. -->
     <div hidden={!showWays || app.service.cluster}><OtherWays os={app.service.os} {start} /></div>
     {#if app.service.cluster}
-      <p class="dim">The nodes download it from its registry. The cluster’s settings, under Remotes, name another.</p>
+      <p class="dim">
+        The nodes download it from its registry. The cluster’s settings, under Remotes, name another.
+      </p>
     {/if}
   </Section>
 </div>

@@ -8,7 +8,9 @@ import { newLaptop } from '../support/laptop'
 import { expect, test } from '../support/test'
 
 // The system tests add a real cluster. This one's API has empty namespaces, and "locked" lacks a right.
-test('a cluster is chosen from the kubeconfig, and checked before anything is made @local', async ({ app }) => {
+test('a cluster is chosen from the kubeconfig, and checked before anything is made @local', async ({
+  app,
+}) => {
   const written: string[] = []
   const cluster = createServer((request, response) => {
     void text(request).then((body) => {
