@@ -1,5 +1,7 @@
 package api
 
+import "fmt"
+
 // Cluster is how a Kubernetes cluster runs sandboxes. What it leaves empty is the cluster's default.
 type Cluster struct {
 	RuntimeClass string            `json:"runtimeClass,omitempty" doc:"Runs each sandbox, such as gvisor or kata."`
@@ -44,8 +46,11 @@ func (p ClusterPlan) Refusal() error {
 		return nil
 	}
 	message := "Paddock cannot run in that namespace yet, and has changed nothing."
-	for _, problem := range p.Problems {
-		message += "\n- " + problem.Error()
+	for i, problem := range p.Problems {
+		if len(p.Problems) > 1 {
+			message += fmt.Sprintf(" (%d)", i+1)
+		}
+		message += " " + problem.Error()
 	}
 	return &Error{Code: p.Problems[0].Code, Message: message}
 }

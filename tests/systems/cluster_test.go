@@ -51,7 +51,9 @@ func useCluster(t *testing.T, c cluster, namespace string) {
 		d.do("create", "running")
 		d.do("create", "stopped")
 		d.do("stop", "stopped")
-		t.Log(d.here().do("remote", "rm", remoteName, "--clean", "--yes"))
+		d.do("exec", "running", "--", "sh", "-c", "echo mine >work")
+		d.here().refused([]string{"remote", "rm", remoteName, "--clean", "--yes"}, "nowhere else", "--force")
+		t.Log(d.here().do("remote", "rm", remoteName, "--clean", "--yes", "--force"))
 		eventually(t, "the namespace to be as it was", func() bool { return d.everything() == before })
 	})
 }

@@ -51,7 +51,11 @@ func newDeveloper(t *testing.T, c cluster, namespace, role string) developer {
 	t.Helper()
 	laptop, err := rig.NewComputer(true)
 	must(t, err)
-	t.Cleanup(func() { must(t, laptop.Close()) })
+	withEngine := laptop.Env
+	t.Cleanup(func() {
+		laptop.Env = withEngine
+		must(t, laptop.Close())
+	})
 	laptop.Env = append(laptop.Env, "CONTAINER_HOST=unix://"+laptop.Path("run/no-engine.sock"))
 	output(t, exec.Command("install", "-D", "--mode=600", c.dir+"/developer.conf", laptop.Path("user/.kube/config")))
 	must(t, laptop.Give(laptop.Path("user")))

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"k8s.io/client-go/tools/remotecommand"
+	"k8s.io/klog/v2"
 	"k8s.io/streaming/pkg/httpstream"
 
 	"paddock/backend/internal/bounded"
@@ -41,6 +42,7 @@ func (c *Client) Run(ctx context.Context, command Command, input io.Reader, outp
 		return err
 	}
 	var complaint bounded.Tail
+	ctx = klog.NewContext(ctx, klog.Logger{}) // it would log each ordinary end of a stream as an error
 	err = either.StreamWithContext(ctx, remotecommand.StreamOptions{Stdin: input, Stdout: output, Stderr: &complaint})
 	if err == nil || ctx.Err() != nil { // then the complaint may still be written to
 		return err

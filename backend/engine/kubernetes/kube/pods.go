@@ -88,7 +88,7 @@ func fromStatus(pod *corev1.Pod) (obstacle Obstacle, known bool) {
 		if condition.Type != corev1.PodScheduled || condition.Status != corev1.ConditionFalse {
 			continue
 		}
-		why, _, _ := strings.Cut(condition.Message, " preemption:")
+		why, _, _ := strings.Cut(condition.Message, ". ") // the rest tells what else the scheduler has tried
 		if strings.Contains(why, "PersistentVolumeClaim") {
 			return Obstacle{Text: "The cluster has not made its volume: " + Quote(why), Next: "Check the remote's storage class."}, true
 		}
