@@ -35,8 +35,10 @@ func addAccount(uid, gid int) error {
 		return err
 	}
 	// What sudo installs must be of use to the agent, whatever the user's umask.
+	// It would complain each time that it may not write to the kernel's audit log.
 	sudoers := fmt.Sprintf(
-		"Defaults !fqdn, !use_pty, umask=0022, umask_override, env_keep += \"%s\"\n#%d ALL=(ALL:ALL) NOPASSWD: ALL\n", keptBySudo, uid)
+		"Defaults !fqdn, !use_pty, !log_allowed, umask=0022, umask_override, env_keep += \"%s\"\n#%d ALL=(ALL:ALL) NOPASSWD: ALL\n",
+		keptBySudo, uid)
 	return errors.Join(
 		os.MkdirAll("/etc/sudoers.d", 0o755), os.WriteFile("/etc/sudoers.d/paddock", []byte(sudoers), 0o440),
 		os.MkdirAll(link.HomeDir, 0o755), os.Chown(link.HomeDir, uid, gid))

@@ -72,6 +72,7 @@ func (d developer) mainJob() {
 	d.create()
 	d.caps()
 	d.command()
+	equal(d.t, "what sudo prints", d.inside("sudo true 2>&1"), "")
 	d.hiddenFiles()
 	d.privateFolder()
 	d.git()

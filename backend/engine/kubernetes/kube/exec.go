@@ -17,12 +17,14 @@ import (
 type Command struct {
 	Pod, Container string
 	Argv           []string
+	// HandsOn is for a program that hands its input and output to another. It gets no standard error, whose end would end those too.
+	HandsOn bool
 }
 
 // Run returns when the program has ended. Its failure ends with what it wrote to its standard error.
 func (c *Client) Run(ctx context.Context, command Command, input io.Reader, output io.Writer) error {
 	request := c.Request("POST", Pods, command.Pod, "exec").Param("container", command.Container).
-		Param("stdin", fmt.Sprint(input != nil)).Param("stdout", "true").Param("stderr", "true")
+		Param("stdin", fmt.Sprint(input != nil)).Param("stdout", "true").Param("stderr", fmt.Sprint(!command.HandsOn))
 	for _, word := range command.Argv {
 		request = request.Param("command", word)
 	}
@@ -43,7 +45,11 @@ func (c *Client) Run(ctx context.Context, command Command, input io.Reader, outp
 	}
 	var complaint bounded.Tail
 	ctx = klog.NewContext(ctx, klog.Logger{}) // it would log each ordinary end of a stream as an error
-	err = either.StreamWithContext(ctx, remotecommand.StreamOptions{Stdin: input, Stdout: output, Stderr: &complaint})
+	streams := remotecommand.StreamOptions{Stdin: input, Stdout: output}
+	if !command.HandsOn {
+		streams.Stderr = &complaint
+	}
+	err = either.StreamWithContext(ctx, streams)
 	if err == nil || ctx.Err() != nil { // then the complaint may still be written to
 		return err
 	}
