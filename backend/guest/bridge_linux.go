@@ -32,9 +32,11 @@ func Bridge() error {
 	if err := unix.Sendmsg(socket, []byte{0}, unix.UnixRights(0, 1), nil, 0); err != nil {
 		return err
 	}
+	// containerd ends the input along with the standard error. Unread in the guest's socket, that outlasts a kill of this process.
+	_ = unix.Sendmsg(socket, []byte{0}, unix.UnixRights(2), nil, unix.MSG_NOSIGNAL) // the guest may be done already
 	for {
 		if _, err := unix.Read(socket, make([]byte, 1)); !errors.Is(err, unix.EINTR) {
-			return err
+			return nil // the guest has closed its end, which reads as a reset
 		}
 	}
 }

@@ -169,7 +169,10 @@ func (d developer) reasons() {
 
 // tenTasks has one task of the real Claude Code, which does its work while the laptop's service is down.
 func (d developer) tenTasks() {
-	key := d.paddock("agent", "key", "claude", "--base-url", modelURL)
+	// A key travels unencrypted only on the service's own loopback.
+	output(d.t, d.inPod(d.pod(kube.PartService).Name, `setsid node -e 'net.createServer((c) =>
+		stream.pipeline(c, net.connect(80, "`+modelHost+`"), c, () => {})).listen(8080, "127.0.0.1")' >/dev/null 2>&1 &`))
+	key := d.paddock("agent", "key", "claude", "--base-url", "http://127.0.0.1:8080")
 	key.Stdin = strings.NewReader(rig.ModelKey)
 	output(d.t, key)
 	d.outside("echo first >notes && git init -q -b main && git add . && " + commit + " -m First && " +

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"runtime"
-	"strings"
 
 	"golang.org/x/net/dns/dnsmessage"
 	"golang.org/x/sys/unix"
@@ -16,8 +15,8 @@ import (
 	"paddock/tests/rig"
 )
 
-// modelURL is the scripted model, to a pod.
-const modelURL = "http://model.test"
+// modelHost is the scripted model, to a pod.
+const modelHost = "model.test"
 
 // offerHosts is all that pods have of the world: names and addresses for the scripted model, and for npm's and Debian's packages.
 func (c cluster) offerHosts() {
@@ -27,7 +26,7 @@ func (c cluster) offerHosts() {
 	names := netip.MustParseAddr("203.0.113.1") // cluster.sh routes its network to the control plane
 	addresses, last := map[string]netip.Addr{}, names
 	for _, host := range []struct{ name, port, target string }{
-		{strings.TrimPrefix(modelURL, "http://"), "80", model.Listener.Addr().String()},
+		{modelHost, "80", model.Listener.Addr().String()},
 		{npm, "443", npm + ":443"},
 		{debian, "80", debian + ":80"},
 	} {

@@ -189,9 +189,7 @@ func (e *Engine) Dial(ctx context.Context, name string) (io.ReadWriteCloser, err
 	if err != nil {
 		return nil, err
 	}
-	bridge := guestCommand(name, "bridge")
-	bridge.HandsOn = true
-	return e.open(a.life, bridge), nil
+	return e.open(a.life, guestCommand(name, "bridge")), nil
 }
 
 func (e *Engine) open(ctx context.Context, command kube.Command) io.ReadWriteCloser {

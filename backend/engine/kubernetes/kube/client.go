@@ -7,7 +7,9 @@ package kube
 import (
 	"context"
 	"encoding/json"
+	"log/slog"
 	"net/url"
+	"sync"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -15,6 +17,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer"
 	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
 )
 
 // Kind is a kind of object in a namespace. The core group's name is empty.
@@ -50,8 +53,12 @@ type Client struct {
 	config *rest.Config
 }
 
+// client-go would log each ordinary end of a stream as an error. It returns those that matter.
+var silence = sync.OnceFunc(func() { klog.SetSlogLogger(slog.New(slog.DiscardHandler)) })
+
 // New sends nothing yet.
 func New(config *rest.Config, namespace string) (*Client, error) {
+	silence()
 	scheme := runtime.NewScheme()
 	metav1.AddToGroupVersion(scheme, schema.GroupVersion{Version: "v1"}) // for the Status of a refusal
 	config = rest.CopyConfig(config)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"k8s.io/client-go/tools/remotecommand"
-	"k8s.io/klog/v2"
 	"k8s.io/streaming/pkg/httpstream"
 
 	"paddock/backend/internal/bounded"
@@ -17,14 +16,12 @@ import (
 type Command struct {
 	Pod, Container string
 	Argv           []string
-	// HandsOn is for a program that hands its input and output to another. It gets no standard error, whose end would end those too.
-	HandsOn bool
 }
 
 // Run returns when the program has ended. Its failure ends with what it wrote to its standard error.
 func (c *Client) Run(ctx context.Context, command Command, input io.Reader, output io.Writer) error {
 	request := c.Request("POST", Pods, command.Pod, "exec").Param("container", command.Container).
-		Param("stdin", fmt.Sprint(input != nil)).Param("stdout", "true").Param("stderr", fmt.Sprint(!command.HandsOn))
+		Param("stdin", fmt.Sprint(input != nil)).Param("stdout", "true").Param("stderr", "true")
 	for _, word := range command.Argv {
 		request = request.Param("command", word)
 	}
@@ -44,12 +41,7 @@ func (c *Client) Run(ctx context.Context, command Command, input io.Reader, outp
 		return err
 	}
 	var complaint bounded.Tail
-	ctx = klog.NewContext(ctx, klog.Logger{}) // it would log each ordinary end of a stream as an error
-	streams := remotecommand.StreamOptions{Stdin: input, Stdout: output}
-	if !command.HandsOn {
-		streams.Stderr = &complaint
-	}
-	err = either.StreamWithContext(ctx, streams)
+	err = either.StreamWithContext(ctx, remotecommand.StreamOptions{Stdin: input, Stdout: output, Stderr: &complaint})
 	if err == nil || ctx.Err() != nil { // then the complaint may still be written to
 		return err
 	}
