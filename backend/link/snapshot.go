@@ -6,7 +6,7 @@ package link
 //	guest snapshot record           looks at all files, and prints one byte; then reads a JSON list of globs, for paths to leave out,
 //	                                and prints the archive. It says why if it fails.
 //	guest snapshot unpack [PREFIX…] unpacks SnapshotFile, or only the paths that begin with one of these.
-//	guest snapshot layer            is record for an image's layer: it ends the programs that are left running.
+//	guest snapshot layer            is record for an image's layer: it ends the programs that are left running, and keeps hard links.
 //	guest snapshot receive          unpacks the archives on its standard input, each compressed with gzip.
 const (
 	SnapshotCommand = "snapshot"

@@ -189,6 +189,7 @@ func (d developer) tenTasks() {
 	output(d.t, d.inPod(pod, "touch /tmp/go"))
 	awaitFile("/tmp/ended")
 	d.do("wait", sandbox, "--timeout", "10m")
+	says(d.t, d.do("activity", sandbox), "echo coupons")
 
 	for n := range 9 {
 		d.do("task", fmt.Sprint("task", n), d.folder, "--agent", "shell", "--cpus", "2", "--no-toolchains")

@@ -214,6 +214,13 @@ func TestAPodHasItsCapsTheRemotesSettingsAndNoRights(t *testing.T) {
 	}
 }
 
+func TestAnAgentsSettingsAreMountedReadOnly(t *testing.T) {
+	_, mounts := mirrored(engine.Spec{Mounts: []engine.Mount{
+		{Source: "/boot/hosts", Target: "/etc/hosts", ReadOnly: true}, {Source: "/settings", Target: "/etc/claude-code", ReadOnly: true},
+	}})
+	equal(t, fmt.Sprint(mounts), len(mounts) == 1 && mounts[0].MountPath == "/etc/claude-code" && mounts[0].ReadOnly, true)
+}
+
 func TestALongNameKeepsItsID(t *testing.T) {
 	name := label("paddock-" + strings.Repeat("My_App.", 9) + "-1a2b3c4d")
 	equal(t, name, len(name) <= 63 && strings.HasPrefix(name, "paddock-my-app-") && strings.HasSuffix(name, "-1a2b3c4d"), true)

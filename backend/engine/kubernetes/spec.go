@@ -71,7 +71,7 @@ func mirrored(spec engine.Spec) (folders []mirror.Folder, mounts []corev1.Volume
 		folder := mirror.Folder{Here: mount.Source, ReadOnly: mount.ReadOnly, Own: mount.Own}
 		shown := corev1.VolumeMount{MountPath: mount.Target, ReadOnly: mount.ReadOnly}
 		switch {
-		case strings.HasPrefix(mount.Target, "/etc/"): // the node writes the name files
+		case mount.Target == "/etc/hosts", mount.Target == "/etc/resolv.conf": // the node writes these
 			continue
 		case mount.Target == link.BootDir:
 			folder.There, shown.Name, shown.SubPath = link.KeeperBoot, "keeper", path.Base(link.KeeperBoot)

@@ -28,11 +28,11 @@ func Run(args []string, input io.Reader, output io.Writer) error {
 	switch args[0] {
 	case link.SnapshotRecord:
 		earlier := processes()
-		return record("/", input, output, func() error { return awaitEnd(earlier) })
+		return record("/", input, output, nil, func() error { return awaitEnd(earlier) })
 	case link.SnapshotLayer:
-		return record("/", input, output, EndAll)
+		return record("/", input, output, firstNames{}, EndAll)
 	case link.SnapshotReceive:
-		return receive(input)
+		return receive("/", input)
 	case link.SnapshotUnpack:
 		return unpack(path.Join(link.BootDir, link.SnapshotFile), args[1:])
 	}
@@ -43,12 +43,17 @@ func Run(args []string, input io.Reader, output io.Writer) error {
 type stamp struct {
 	mode, uid, gid    uint32
 	size              int64
+	file              [2]uint64 // its device and inode
 	changed, modified unix.Timespec
 }
 
 func (s stamp) kind() uint32 { return s.mode & unix.S_IFMT }
 
-func record(top string, input io.Reader, output io.Writer, settled func() error) error {
+// firstNames has the name under which each file is in an archive, to which its other names link.
+// An archive that may be unpacked in part has none, and holds each name's content.
+type firstNames map[[2]uint64]string
+
+func record(top string, input io.Reader, output io.Writer, held firstNames, settled func() error) error {
 	before, after := map[string]stamp{}, map[string]stamp{}
 	scan(top, before)
 	if _, err := output.Write([]byte{0}); err != nil {
@@ -77,7 +82,7 @@ func record(top string, input io.Reader, output io.Writer, settled func() error)
 		if changed && above.kind() != unix.S_IFDIR || matches(leftOut, name) { // it goes with its folder
 			continue
 		}
-		if err := add(archive, name, after[name]); err != nil {
+		if err := add(archive, name, after[name], held); err != nil {
 			return err
 		}
 	}
@@ -118,7 +123,7 @@ func scan(folder string, found map[string]stamp) {
 		switch s := (stamp{mode: stat.Mode, uid: stat.Uid, gid: stat.Gid}); {
 		case s.kind() == unix.S_IFSOCK:
 		case s.kind() != unix.S_IFDIR:
-			s.size, s.changed, s.modified = stat.Size, stat.Ctim, stat.Mtim
+			s.size, s.changed, s.modified, s.file = stat.Size, stat.Ctim, stat.Mtim, [2]uint64{stat.Dev, stat.Ino}
 			found[full] = s
 		case !errors.Is(unix.Access(full, unix.W_OK), unix.EROFS):
 			found[full] = s
@@ -127,7 +132,7 @@ func scan(folder string, found map[string]stamp) {
 	}
 }
 
-func add(archive *tar.Writer, name string, s stamp) (err error) {
+func add(archive *tar.Writer, name string, s stamp, held firstNames) (err error) {
 	header := &tar.Header{
 		Name: name, Mode: int64(s.mode & 0o7777), Uid: int(s.uid), Gid: int(s.gid), ModTime: time.Unix(s.modified.Sec, 0), Format: tar.FormatGNU,
 	}
@@ -142,7 +147,11 @@ func add(archive *tar.Writer, name string, s stamp) (err error) {
 			return err
 		}
 	case unix.S_IFREG:
-		header.Typeflag, header.Size = tar.TypeReg, s.size
+		if header.Typeflag, header.Linkname = tar.TypeLink, held[s.file]; header.Linkname == "" {
+			if header.Typeflag, header.Size = tar.TypeReg, s.size; held != nil {
+				held[s.file] = name
+			}
+		}
 	default:
 		return fmt.Errorf("it made the special file %s", name)
 	}

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"bytes"
+	"compress/gzip"
 	"io"
 	"os"
 	"os/exec"
@@ -42,7 +43,7 @@ func TestUnpackingRepeatsEveryKindOfChange(t *testing.T) {
 	err := record(top, later(func() io.Reader {
 		shell(t, top, setUp)
 		return strings.NewReader(`["` + top + `/left.*"]`)
-	}), &recorded, func() error { return nil })
+	}), &recorded, nil, func() error { return nil })
 	if err != nil || os.WriteFile(archive, recorded.Bytes()[1:], 0o600) != nil {
 		t.Fatal(err)
 	}
@@ -66,5 +67,28 @@ func TestUnpackingRepeatsEveryKindOfChange(t *testing.T) {
 
 	if err := os.Truncate(archive, int64(recorded.Len()/2)); err != nil || unpack(archive, nil) == nil {
 		t.Error("half an archive passed for a whole one", err)
+	}
+}
+
+func TestLayersAreUnpackedInOrderAndHoldAFileWithTwoNamesOnce(t *testing.T) {
+	top := t.TempDir()
+	var layers bytes.Buffer
+	for _, step := range []string{"seq 100000 > program; ln program twin; touch draft", "rm draft"} {
+		var recorded bytes.Buffer
+		err := record(top, later(func() io.Reader {
+			shell(t, top, step)
+			return strings.NewReader("[]")
+		}), &recorded, firstNames{}, func() error { return nil })
+		packed := gzip.NewWriter(&layers)
+		if _, _ = packed.Write(recorded.Bytes()[1:]); err != nil || packed.Close() != nil {
+			t.Fatal(err)
+		}
+	}
+	shell(t, top, "rm ./*")
+	if err := receive(t.TempDir(), &layers); err != nil {
+		t.Fatal(err)
+	}
+	if got := shell(t, top, "echo * $(stat -c %h twin) $(tail -n 1 twin)"); got != "program twin 2 100000\n" {
+		t.Errorf("unpacked: %q", got)
 	}
 }

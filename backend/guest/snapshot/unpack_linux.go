@@ -33,11 +33,13 @@ type unpacker struct {
 	batch   []entry
 	// closed are the folders that get their mode last, since it would keep their files out.
 	closed []*tar.Header
+	// links are made once their files are written.
+	links []*tar.Header
 }
 
-// receive unpacks the archives that the input holds, each compressed on its own. They pass through a file, which unpack maps.
-func receive(input io.Reader) error {
-	archive, err := os.CreateTemp("/", ".paddock-layer-")
+// receive unpacks the archives that the input holds, each compressed on its own. They pass through a file in folder, which unpack maps.
+func receive(folder string, input io.Reader) error {
+	archive, err := os.CreateTemp(folder, ".paddock-layer-")
 	if err != nil {
 		return err
 	}
@@ -83,6 +85,9 @@ func unpack(archive string, prefixes []string) error {
 	err = u.read(mapped, prefixes)
 	u.flush()
 	err = errors.Join(err, u.writers.Wait())
+	for _, link := range u.links {
+		err = errors.Join(err, replacing(link.Name, func() error { return os.Link(link.Linkname, link.Name) }))
+	}
 	for _, folder := range slices.Backward(u.closed) {
 		err = errors.Join(err, unix.Chmod(folder.Name, uint32(folder.Mode)))
 	}
@@ -108,6 +113,8 @@ func (u *unpacker) read(mapped []byte, prefixes []string) error {
 		case len(prefixes) > 0 && !slices.ContainsFunc(prefixes, wanted):
 		case header.Typeflag == tar.TypeChar:
 			err = os.RemoveAll(header.Name)
+		case header.Typeflag == tar.TypeLink:
+			u.links = append(u.links, header)
 		case header.Typeflag == tar.TypeDir:
 			err = u.makeFolder(header)
 		default:
