@@ -42,6 +42,7 @@ func useCluster(t *testing.T, c cluster, namespace string) {
 	d.step("ServiceRestart", developer.serviceRestart)
 	d.step("LostNode", developer.lostNode)
 	d.step("Speed", developer.speed)
+	d.step("Crowd", developer.crowd)
 	d.step("TenTasks", developer.tenTasks)
 	t.Run("MissingRight", func(t *testing.T) { missingRight(t, c, namespace+"-lacking") })
 	t.Run("OpenNetwork", func(t *testing.T) { openNetwork(t, c, namespace+"-baseline") })

@@ -49,6 +49,20 @@ func (d developer) speed() {
 	d.measureService("one sandbox")
 }
 
+// crowd shows what one service carries.
+func (d developer) crowd() {
+	const count = 50
+	each := func(atOnce int, script string) time.Duration {
+		began := time.Now()
+		d.outside(fmt.Sprintf("seq %d | xargs -P %d -I N %s --remote %s %s", count, atOnce, d.laptop.Path("bin/paddock"), remoteName, script))
+		return time.Since(began).Round(10 * time.Millisecond)
+	}
+	d.t.Logf("MEASURED %d sandboxes were made in %v, five at a time.", count, each(5, "create crowdN --cpus 0.5 --memory 512m"))
+	d.t.Logf("MEASURED An edit in each of them at once took %v.", each(count, "exec crowdN -- touch edited"))
+	d.measureService(fmt.Sprint(count, " sandboxes"))
+	each(10, "rm --force crowdN")
+}
+
 // compare runs the two in turn, and logs their medians.
 func (d developer) compare(what string, rounds int, paddock, bare func(round int)) {
 	var times [2][]time.Duration

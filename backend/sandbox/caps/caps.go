@@ -74,7 +74,7 @@ func volumeLimit(asked float64, size int64) api.Limit {
 	if size > 0 && float64(size) <= asked+float64(quantity.GB) {
 		return api.Limit{Value: asked, Held: api.Enforced}
 	}
-	return api.Limit{Value: asked, Held: api.NotHeld, Reason: "Its volume does not show that size: the storage class sets no quota."}
+	return api.Limit{Value: asked, Held: api.NotHeld, Reason: "The storage class sets no quota, so its volume can outgrow the disk cap."}
 }
 
 func check(caps link.Caps, has api.Machine) error {

@@ -40,11 +40,7 @@
   select {
     width: 130px;
     padding: 5px 8px;
-    border: 1px solid var(--line);
-    border-radius: 7px;
-    background: var(--card);
     color: var(--dim);
-    font: inherit;
     text-overflow: ellipsis;
   }
   .chosen {

@@ -35,11 +35,6 @@
   select {
     width: 0;
     padding: 6px 8px;
-    border: 1px solid var(--line);
-    border-radius: 7px;
-    background: var(--card);
-    color: inherit;
-    font: inherit;
     text-overflow: ellipsis;
   }
 </style>

@@ -148,12 +148,6 @@
 
 <style>
   select {
-    min-width: 0;
     padding: 6px;
-    border: 1px solid var(--line);
-    border-radius: 7px;
-    background: var(--card);
-    color: inherit;
-    font: inherit;
   }
 </style>

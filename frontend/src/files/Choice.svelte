@@ -22,11 +22,6 @@
   select {
     max-width: 170px;
     padding: 6px 26px 6px 10px;
-    border: 1px solid var(--line);
-    border-radius: 7px;
-    background: var(--card);
-    color: inherit;
-    font: inherit;
     text-overflow: ellipsis;
     appearance: none;
   }

@@ -47,9 +47,5 @@
 <style>
   select {
     padding: 5px 8px;
-    border: 1px solid var(--line);
-    border-radius: 7px;
-    background: var(--card);
-    color: inherit;
   }
 </style>

@@ -40,11 +40,5 @@
   select {
     width: fit-content;
     max-width: 100%;
-    padding: 6px 10px;
-    border: 1px solid var(--line);
-    border-radius: 7px;
-    background: var(--card);
-    color: inherit;
-    font: inherit;
   }
 </style>

@@ -26,11 +26,6 @@
   select {
     max-width: 220px;
     padding: 6px 26px 6px 10px;
-    border: 1px solid var(--line);
-    border-radius: 7px;
-    background: var(--card);
-    color: inherit;
-    font: inherit;
     text-overflow: ellipsis;
     appearance: none;
     field-sizing: content;
