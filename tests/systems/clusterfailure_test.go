@@ -12,10 +12,12 @@ import (
 // leaveWork makes the sandbox with files and a history, and returns what checks that all of it is there.
 func (d developer) leaveWork() (check func()) {
 	d.outside("echo first >notes && echo '{}' >package.json")
-	d.do("create", sandbox, d.folder, "--no-toolchains")
+	d.do("create", sandbox, d.folder, "--no-toolchains", "--setup", "sudo touch /usr/local/set-up")
 	d.inside("mkdir -p node_modules && echo saved | tee notes ~/kept node_modules/kept")
 	saved := d.do("checkpoint", sandbox)
 	return func() {
+		eventually(d.t, "the set-up", func() bool { return d.sandbox().Setup.State == api.SetupDone })
+		equal(d.t, "what it installs", d.inside("ls /usr/local/set-up"), "/usr/local/set-up")
 		equal(d.t, "the work", d.inside("echo $(cat notes late ~/kept node_modules/kept)"), "later later saved saved")
 		says(d.t, d.do("diff", sandbox), "+later", "late")
 		d.do("undo", sandbox, "--to", saved, "--yes")

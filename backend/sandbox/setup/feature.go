@@ -10,6 +10,7 @@ import (
 
 	"paddock/backend/agent"
 	"paddock/backend/api"
+	"paddock/backend/engine"
 	"paddock/backend/engine/launch"
 	"paddock/backend/link"
 	"paddock/backend/sandbox"
@@ -79,6 +80,20 @@ func (f *Feature) Plan(_ context.Context, c *sandbox.Change) error {
 	c.Edit(func(r *store.Sandbox) { r.Setup = next })
 	c.At(sandbox.Stored, func(context.Context) error { f.log().Discard(); return nil })
 	return nil
+}
+
+// Prepare has a set-up that is done run again in a sandbox that is apart, where what it installed outside the home is gone.
+func (f *Feature) Prepare(context.Context, *engine.Spec) error {
+	done := f.current()
+	if !f.Sandbox.Can().Apart || done.State != api.SetupDone {
+		return nil
+	}
+	again, err := queued(done.Command, true)
+	if err != nil {
+		return err
+	}
+	f.log().Discard()
+	return f.Sandbox.Save(func(r *store.Sandbox) { r.Setup = again })
 }
 
 // Describe implements sandbox.Feature.

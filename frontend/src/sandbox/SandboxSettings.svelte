@@ -107,7 +107,7 @@
     {#if app.service.cluster}
       <Section title="On a cluster">
         <p class="dim">
-          Only the home and the folders outlast a stop, so other packages belong in the set-up, and a browser
+          Only the home and the folders outlast a stop, so the set-up runs again at each start, and a browser
           is chosen as a sandbox is made. {notOnCluster}
         </p>
       </Section>
