@@ -47,15 +47,15 @@ type Remote struct {
 // A cluster that is added again under its name takes the settings that are given.
 type AddRemote struct {
 	Name    string        `json:"name"`
-	Address string        `json:"address" maxLength:"2048" doc:"A pairing URL from paddock pair, ssh://[USER@]HOST[:PORT] or k8s://CONTEXT/NAMESPACE."`
+	Address string        `json:"address" maxLength:"2048" doc:"A pairing URL, ssh://[USER@]HOST[:PORT] or k8s://CONTEXT/NAMESPACE."`
 	Cluster ChangeCluster `json:"cluster,omitzero" required:"false"`
 	Reconnect
 }
 
 // Reconnect tries a remote at once.
 type Reconnect struct {
-	SSHAuthSock string            `json:"sshAuthSock,omitempty" maxLength:"4096" doc:"The SSH agent to use from now on; by default the service's own."`
-	KubeEnv     map[string]string `json:"kubeEnv,omitempty" doc:"KUBECONFIG, PATH and a cloud's profile, for logging in to a cluster from now on."`
+	SSHAuthSock string            `json:"sshAuthSock,omitempty" maxLength:"4096" doc:"The SSH agent from now on; by default the service's."`
+	KubeEnv     map[string]string `json:"kubeEnv,omitempty" doc:"KUBECONFIG, PATH and a cloud's profile, for a cluster's login from now on."`
 }
 
 // GiveSecret copies a key that is stored on this computer to a remote.

@@ -86,7 +86,7 @@ type Sandbox struct {
 	Name      string       `json:"name"`
 	Location  string       `json:"location"`
 	State     SandboxState `json:"state" enum:"preparing,running,paused,stopped,unreachable,failed"`
-	Reason    string       `json:"reason,omitempty" doc:"Why it is paused, unreachable or failed, and the next step; or what its start waits for."`
+	Reason    string       `json:"reason,omitempty" doc:"Why it is paused, unreachable or failed, and the next step; or what a start awaits."`
 	Isolation Isolation    `json:"isolation" enum:"container,host"`
 	Engine    Engine       `json:"engine,omitempty" enum:"podman,docker,machine,kubernetes" doc:"That of its container."`
 	Kernel    Kernel       `json:"kernel,omitempty" enum:"shared,separate" doc:"Whether it shares its computer's, if that is known."`

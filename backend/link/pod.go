@@ -1,7 +1,8 @@
 package link
 
 // A pod has two containers. The keeper's starts first, from the service's own image, and the sandbox's only when the keeper lets it.
-// `guest keep` reads a Sealing, prints a Seal, and then serves the pod's side of a mirror.
+
+// KeepCommand reads a Sealing, prints a Seal, and then serves the pod's side of a mirror.
 const KeepCommand = "keep"
 
 // EndAllCommand kills every process of a container but the guest.

@@ -27,23 +27,23 @@ var fullContract = map[string]func(subject){
 	"pause from inside": pauseFromInside, "the probe finds faults": probeFindsFaults,
 }
 
-func holdTo[S interface{ in(t *testing.T) S }](t *testing.T, clauses map[string]func(S), base S) {
+func holdTo[S any](t *testing.T, clauses map[string]func(S), in func(*testing.T) S) {
 	for name, clause := range clauses {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			clause(base.in(t))
+			clause(in(t))
 		})
 	}
 }
 
 func TestContract(t *testing.T) {
 	if endpoint := os.Getenv(endpointVariable); endpoint == engine.Kubernetes { // the system tests have a cluster
-		holdTo(t, contract, openCluster(t))
+		holdTo(t, contract, openCluster(t).in)
 		return
 	} else if endpoint != "" {
 		base := open(t, endpoint, os.Getenv(imageVariable))
-		holdTo(t, contract, base.basic)
-		holdTo(t, fullContract, base)
+		holdTo(t, contract, base.basic.in)
+		holdTo(t, fullContract, base.in)
 		return
 	}
 	registry, err := rig.StartSmallRegistry()

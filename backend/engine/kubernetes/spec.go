@@ -70,10 +70,10 @@ func mirrored(spec engine.Spec) (folders []mirror.Folder, mounts []corev1.Volume
 	for _, mount := range spec.Mounts {
 		folder := mirror.Folder{Here: mount.Source, ReadOnly: mount.ReadOnly, Own: mount.Own}
 		shown := corev1.VolumeMount{MountPath: mount.Target, ReadOnly: mount.ReadOnly}
-		switch {
-		case mount.Target == "/etc/hosts", mount.Target == "/etc/resolv.conf": // the node writes these
+		switch mount.Target {
+		case "/etc/hosts", "/etc/resolv.conf": // the node writes these
 			continue
-		case mount.Target == link.BootDir:
+		case link.BootDir:
 			folder.There, shown.Name, shown.SubPath = link.KeeperBoot, "keeper", path.Base(link.KeeperBoot)
 		default:
 			folder.There = fmt.Sprintf("%s/%.8x", link.VolumeFolders, sha256.Sum256([]byte(mount.Source)))

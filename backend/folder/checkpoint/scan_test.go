@@ -25,7 +25,8 @@ func TestWhatIsLeftOut(t *testing.T) {
 	s.hidden = func(path string) bool { return path == ".env" }
 	s.private = func(path string) bool { return filepath.Base(path) == "node_modules" }
 	s.disk.Write(t, ".gitignore", "node_modules/\n/dist\nbuild/\ntarget\n", ".env", "KEY=made-up", "huge", "",
-		"node_modules/a", "", "web/node_modules/a", "", "target/CACHEDIR.TAG", cachedir.Signature+"\n# more", "target/a", "", "py/__pycache__/a.pyc", "",
+		"node_modules/a", "", "web/node_modules/a", "", "target/CACHEDIR.TAG", cachedir.Signature+"\n# more", "target/a", "",
+		"py/__pycache__/a.pyc", "",
 		"dist/report.pdf", "ignored, and written by hand", "build/release.sh", "likewise", "false/CACHEDIR.TAG", "no signature",
 		"action/node_modules/a", "tracked", "tagged/CACHEDIR.TAG", cachedir.Signature, "tagged/a", "tracked")
 	git(t, s.disk, "init -q && git add -f action tagged/a")

@@ -90,7 +90,7 @@ func (p *plan) checkPods(ctx context.Context) {
 	switch err := p.tryPod(ctx, kube.PartSandbox, trialSandbox(p.Settings, p.arch)); {
 	case err == nil:
 	case strings.Contains(err.Error(), "violates PodSecurity"):
-		p.object(api.Errorf(api.CodeForbidden, "The namespace's Pod Security level forbids sandboxes, which run as root with a few capabilities.").
+		p.object(api.Errorf(api.CodeForbidden, "The namespace's Pod Security level forbids sandboxes, which run as root.").
 			Then("Ask the cluster's administrator to label it pod-security.kubernetes.io/enforce=baseline."))
 	case strings.Contains(err.Error(), "RuntimeClass") && strings.Contains(err.Error(), "not found"):
 		p.object(api.Errorf(api.CodeNotFound, "The cluster has no runtime class %s.", p.Settings.RuntimeClass).
@@ -124,7 +124,8 @@ func (p *plan) checkStorage(ctx context.Context, admitted *string) {
 	if class != "" {
 		lacks = "storage class " + class
 	}
-	p.object(api.Errorf(api.CodeNotFound, "The cluster has no %s.", lacks).Then("Give a storage class that `kubectl get storageclasses` lists."))
+	p.object(api.Errorf(api.CodeNotFound, "The cluster has no %s.", lacks).
+		Then("Give a storage class that `kubectl get storageclasses` lists."))
 }
 
 func (p *plan) checkSecret(ctx context.Context) {

@@ -83,7 +83,8 @@ type (
 
 func meta() metav1.ObjectMeta { return kube.Meta(name, kube.PartService) }
 
-// grant adds what the service needs to a role, and reports whether anything was missing. It takes nothing away, which a later version may need.
+// grant adds what the service needs to a role, and reports whether anything was missing.
+// It takes nothing away, which a later version may need.
 func (r *role) grant() (added bool) {
 	for _, rule := range kube.Rules {
 		missing := slices.DeleteFunc(slices.Clone(rule.Verbs), func(verb string) bool {

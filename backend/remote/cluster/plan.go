@@ -199,6 +199,7 @@ func (p *plan) surveyVolume(ctx context.Context, wanted int64) {
 		p.change(write{"PATCH", kube.Claims, grown}, "The service's volume, from "+quantity.Size(p.Disk)+" to "+quantity.Size(wanted))
 		p.Disk = wanted
 	case wanted != 0 && wanted < p.Disk:
-		p.object(api.Errorf(api.CodeInvalid, "The service's volume has %s, and cannot shrink.", quantity.Size(p.Disk)).Then("Leave its size out."))
+		p.object(api.Errorf(api.CodeInvalid, "The service's volume has %s, and cannot shrink.", quantity.Size(p.Disk)).
+			Then("Leave its size out."))
 	}
 }

@@ -86,7 +86,9 @@ func (s *session) inspect(ctx context.Context, pod *corev1.Pod) (running string,
 		switch {
 		case status.Name != container:
 		case status.State.Running != nil && status.Ready && nodeSilent(pod):
-			return "", kube.Obstacle{Text: fmt.Sprintf("Its node %.253s does not answer.", pod.Spec.NodeName), Next: s.seeWhy("describe pod " + name)}
+			return "", kube.Obstacle{
+				Text: fmt.Sprintf("Its node %.253s does not answer.", pod.Spec.NodeName), Next: s.seeWhy("describe pod " + name),
+			}
 		case status.State.Running != nil:
 			return pod.Name, obstacle
 		case ended != nil:

@@ -19,7 +19,8 @@ const (
 	// Supervised is its flag for a server where something else starts the service.
 	Supervised = "supervised"
 	// Mark begins the lines that are meant for Paddock. A login script may print anything before them.
-	Mark  = "@paddock@ "
+	Mark = "@paddock@ "
+	// Ready is the word of the last of them.
 	Ready = "ready"
 
 	maxNoise = 1 << 20

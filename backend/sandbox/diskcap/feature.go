@@ -229,7 +229,7 @@ func (f *Feature) Report(ctx context.Context, remove []string) (api.DiskReport, 
 	}
 	watch := f.watch.Load()
 	if f.Sandbox.Can().Apart {
-		return api.DiskReport{}, api.Errorf(api.CodeInvalid, "On a cluster Paddock does not follow disk use: the sandbox has a volume of its own.").
+		return api.DiskReport{}, api.Errorf(api.CodeInvalid, "On a cluster Paddock does not follow disk use: the sandbox has its own volume.").
 			Then("Run df or du in the sandbox.")
 	}
 	if watch == nil {

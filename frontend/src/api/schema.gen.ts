@@ -2215,15 +2215,15 @@ export interface components {
             time: string;
         };
         AddRemote: {
-            /** @description A pairing URL from paddock pair, ssh://[USER@]HOST[:PORT] or k8s://CONTEXT/NAMESPACE. */
+            /** @description A pairing URL, ssh://[USER@]HOST[:PORT] or k8s://CONTEXT/NAMESPACE. */
             address: string;
             cluster?: components["schemas"]["ChangeCluster"];
-            /** @description KUBECONFIG, PATH and a cloud's profile, for logging in to a cluster from now on. */
+            /** @description KUBECONFIG, PATH and a cloud's profile, for a cluster's login from now on. */
             kubeEnv?: {
                 [key: string]: string;
             };
             name: string;
-            /** @description The SSH agent to use from now on; by default the service's own. */
+            /** @description The SSH agent from now on; by default the service's. */
             sshAuthSock?: string;
         };
         Agent: {
@@ -3995,11 +3995,11 @@ export interface components {
             path: string;
         };
         Reconnect: {
-            /** @description KUBECONFIG, PATH and a cloud's profile, for logging in to a cluster from now on. */
+            /** @description KUBECONFIG, PATH and a cloud's profile, for a cluster's login from now on. */
             kubeEnv?: {
                 [key: string]: string;
             };
-            /** @description The SSH agent to use from now on; by default the service's own. */
+            /** @description The SSH agent from now on; by default the service's. */
             sshAuthSock?: string;
         };
         Remedy: {
@@ -4208,7 +4208,7 @@ export interface components {
             projectFile?: string;
             /** @description The start of the first prompt that Paddock was given for its agent. */
             prompt?: string;
-            /** @description Why it is paused, unreachable or failed, and the next step; or what its start waits for. */
+            /** @description Why it is paused, unreachable or failed, and the next step; or what a start awaits. */
             reason?: string;
             /** @description In the reply to a stop: it was ephemeral, and is gone. */
             removed?: boolean;

@@ -11,12 +11,14 @@ import (
 // What the computer that adds a cluster and the service in it agree on.
 const (
 	// Every object that either makes has this label with this value, so that all of it can be found and removed.
-	LabelManager, Manager = "app.kubernetes.io/managed-by", "paddock"
+	LabelManager = "app.kubernetes.io/managed-by"
+	Manager      = "paddock"
 	// Managed selects those.
 	Managed = LabelManager + "=" + Manager
 	// LabelPart says what an object is for: PartService or PartSandbox.
-	LabelPart                = "app.kubernetes.io/component"
-	PartService, PartSandbox = "service", "sandbox"
+	LabelPart   = "app.kubernetes.io/component"
+	PartService = "service"
+	PartSandbox = "sandbox"
 
 	// SettingsVariable holds an api.Cluster as JSON. A service that has it takes its own namespace for its engine.
 	SettingsVariable = "PADDOCK_CLUSTER"
