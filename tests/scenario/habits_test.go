@@ -30,7 +30,7 @@ func TestDesktopHabits(t *testing.T) {
 		x, _, width, height := p.windowPlace()
 		return x >= 140 && x < 150 && width == 1000 && height == 640
 	})
-	properties, err := p.Output("xprop", "-id", p.visibleWindow(), "-len", "64", "-f", "_NET_WM_ICON", "32c", "WM_CLASS", "_NET_WM_ICON")
+	properties, err := p.Output("xprop", "-id", p.window(), "-len", "64", "-f", "_NET_WM_ICON", "32c", "WM_CLASS", "_NET_WM_ICON")
 	p.check(err)
 	// A dock finds the launcher entry by that class.
 	entry, err := os.ReadFile("../../build/linux/paddock.desktop")
@@ -38,7 +38,7 @@ func TestDesktopHabits(t *testing.T) {
 	_, class, _ := strings.Cut(string(entry), "StartupWMClass=")
 	contains(t, properties, fmt.Sprintf("WM_CLASS(STRING) = %q", strings.TrimSpace(class)), "_NET_WM_ICON(CARDINAL) = 256, 256")
 
-	p.xdotool("windowmove", "--sync", p.visibleWindow(), "60", "40", "windowsize", "--sync", p.visibleWindow(), "950", "700")
+	p.xdotool("windowmove", "--sync", p.window(), "60", "40", "windowsize", "--sync", p.window(), "950", "700")
 	chosen := place()
 	p.press("alt+F4")
 	eventually(t, "the question, since there is no tray", p.asking)

@@ -111,6 +111,7 @@ func TestBadInputLeavesNothing(t *testing.T) {
 	p := on(t, "rootless")
 	folder, taken := p.folder("shop"), p.create()
 	engineObjects := func() string { return p.podman("ps", "--all", "--quiet") + p.podman("volume", "ls", "--quiet") }
+	eventually(t, "its mounter to end", func() bool { return len(strings.Fields(p.podman("ps", "--all", "--quiet"))) == 1 })
 	before := engineObjects()
 	for _, bad := range []struct {
 		status int

@@ -34,9 +34,16 @@ func (p person) awaitWindow(shown bool) {
 	eventually(p.t, fmt.Sprint("the window's showing to be ", shown), func() bool { return p.visibleWindow() != "" == shown })
 }
 
+// window asks again, since a search fails if any other window goes away during it.
+func (p person) window() (id string) {
+	p.t.Helper()
+	eventually(p.t, "the window to be found", func() bool { id = p.visibleWindow(); return id != "" })
+	return id
+}
+
 func (p person) press(keys ...string) {
 	p.t.Helper()
-	p.xdotool(append([]string{"windowactivate", "--sync", p.visibleWindow(), "key"}, keys...)...)
+	p.xdotool(append([]string{"windowactivate", "--sync", p.window(), "key"}, keys...)...)
 }
 
 // windowPlace is that of the window's inside, or zeros while it is hidden.

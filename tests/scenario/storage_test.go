@@ -24,11 +24,13 @@ func (p person) importSmall(name string) {
 	p.check(err)
 }
 
-// holdings lists all that is in the engine.
+// holdings lists all that is in the engine but mounters, which end in their own time. One that stayed would hold its image.
 func (p person) holdings() string {
 	p.t.Helper()
+	const lasting = `{{if ne (index .Labels "paddock.role") "mounter"}}{{.Names}}{{end}}`
 	lines := strings.Split(p.podman("images", "--all", "--format", "{{.ID}} {{.Repository}}:{{.Tag}}")+"\n"+
-		p.podman("ps", "--all", "--format", "{{.Names}}")+"\n"+p.podman("volume", "ls", "--quiet"), "\n")
+		p.podman("ps", "--all", "--format", lasting)+"\n"+p.podman("volume", "ls", "--quiet"), "\n")
+	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 	return strings.Join(slices.Sorted(slices.Values(lines)), "\n")
 }
 
