@@ -149,15 +149,21 @@ func (l *Loader) unpack(arch string) (string, error) {
 func Connect(
 	ctx context.Context, runner engine.Runner, name, bootDir string, hello link.Hello, handle link.Handler,
 ) (*link.Session, link.Caps, error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Minute)
-	defer cancel()
-	session, caps, err := greet(ctx, runner, name, bootDir, hello, handle)
-	// A service that was killed in the middle of this start has used up the streams that the guest began with.
-	if errors.Is(err, link.ErrBroken) {
+	attempt := func(patience time.Duration) (*link.Session, link.Caps, error) {
+		ctx, cancel := context.WithTimeout(ctx, patience)
+		defer cancel()
 		return greet(ctx, runner, name, bootDir, hello, handle)
+	}
+	session, caps, err := attempt(firstPatience)
+	// The streams that the guest began with may be silent, or used up by a service that was killed in the middle of this start.
+	if ctx.Err() == nil && (errors.Is(err, link.ErrBroken) || errors.Is(err, context.DeadlineExceeded)) {
+		return attempt(time.Minute)
 	}
 	return session, caps, err
 }
+
+// firstPatience is how long a guest has to answer before it is dialled anew.
+var firstPatience = 20 * time.Second
 
 func greet(
 	ctx context.Context, runner engine.Runner, name, bootDir string, hello link.Hello, handle link.Handler,
