@@ -27,8 +27,6 @@ const (
 	annotation = "paddock/object"
 	// The node evicts a sandbox that writes more than this outside its volume.
 	systemDisk = 20 * quantity.GB
-	// A pod on a node that has stopped answering is given up after this many seconds.
-	lostNodeSeconds = 30
 	// refused ends the keeper's start hook.
 	refused = link.KeeperDir + "/refused"
 )
@@ -104,11 +102,6 @@ func generate(spec engine.Spec, image string, settings api.Cluster, unplug bool)
 	pod.Annotations["kubectl.kubernetes.io/default-container"] = sandboxContainer
 	// A service mesh's proxy would be a way out, and would answer the probe.
 	pod.Labels["sidecar.istio.io/inject"], pod.Annotations["linkerd.io/inject"] = "false", "disabled"
-	for _, taint := range []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable} {
-		pod.Spec.Tolerations = append(pod.Spec.Tolerations, corev1.Toleration{
-			Key: taint, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: new(int64(lostNodeSeconds)),
-		})
-	}
 	if settings.RuntimeClass != "" {
 		pod.Spec.RuntimeClassName = &settings.RuntimeClass
 	}

@@ -22,9 +22,7 @@ const (
 	mountPath       = "/data"
 	// revisionNote tells the pod of the current template from one that is about to be replaced.
 	revisionNote = "paddock/revision"
-	// A pod on a node that is lost is replaced after this many seconds, where the default is 300.
-	toleration = 30
-	rbac       = "rbac.authorization.k8s.io"
+	rbac         = "rbac.authorization.k8s.io"
 )
 
 var (
@@ -158,11 +156,6 @@ func servicePod(settings api.Cluster, arch string) corev1.PodSpec {
 				AllowPrivilegeEscalation: new(false), Capabilities: &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
 			},
 		}},
-	}
-	for _, taint := range []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable} {
-		pod.Tolerations = append(pod.Tolerations, corev1.Toleration{
-			Key: taint, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: new(int64(toleration)),
-		})
 	}
 	kube.Place(&pod, settings, arch)
 	return pod

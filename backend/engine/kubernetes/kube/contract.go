@@ -48,6 +48,9 @@ func Meta(name, part string) metav1.ObjectMeta {
 	return metav1.ObjectMeta{Name: name, Labels: map[string]string{LabelManager: Manager, LabelPart: part}}
 }
 
+// A pod on a node that has stopped answering is given up after this many seconds, where the default is 300.
+const lostNodeSeconds = 30
+
 // Place puts a pod where the cluster's settings say, on Linux with that architecture.
 // The runtime class is left to the caller, as it is for sandboxes alone.
 func Place(pod *corev1.PodSpec, settings api.Cluster, arch string) {
@@ -57,6 +60,11 @@ func Place(pod *corev1.PodSpec, settings api.Cluster, arch string) {
 	}
 	for label, value := range settings.NodeSelector {
 		pod.NodeSelector[label] = value
+	}
+	for _, taint := range []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable} {
+		pod.Tolerations = append(pod.Tolerations, corev1.Toleration{
+			Key: taint, Operator: corev1.TolerationOpExists, Effect: corev1.TaintEffectNoExecute, TolerationSeconds: new(int64(lostNodeSeconds)),
+		})
 	}
 	if settings.PullSecret != "" {
 		pod.ImagePullSecrets = []corev1.LocalObjectReference{{Name: settings.PullSecret}}
