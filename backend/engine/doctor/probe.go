@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"log/slog"
 	"strings"
 	"time"
 
@@ -32,9 +33,9 @@ func (c *Checker) probe(ctx context.Context, eng engine.Engine, image string, s 
 			return diagnose(err)
 		}
 		// An engine that is not set up is left as it was found.
-		defer eng.RemoveImage(ctx, image) //nolint:errcheck // it is empty
+		defer discard(ctx, eng, image)
 		if id, err := eng.ImageID(ctx, c.Loader.MounterImage()); err == nil && id == "" {
-			defer eng.RemoveImage(ctx, c.Loader.MounterImage()) //nolint:errcheck // likewise
+			defer discard(ctx, eng, c.Loader.MounterImage())
 		}
 	}
 	task := launch.Task{Image: image, Caps: link.Caps{CPUs: 1, Memory: 256 * quantity.MB, Pids: 256}}
@@ -50,6 +51,17 @@ func (c *Checker) probe(ctx context.Context, eng engine.Engine, image string, s 
 		return diagnose(err)
 	}
 	return nil
+}
+
+// discard removes an empty image that the probe has made. A mounter removes itself, and holds its image until it is gone.
+func discard(ctx context.Context, eng engine.Images, ref string) {
+	err := eng.RemoveImage(ctx, ref)
+	for began := time.Now(); err != nil && time.Since(began) < 15*time.Second; err = eng.RemoveImage(ctx, ref) {
+		time.Sleep(50 * time.Millisecond)
+	}
+	if err != nil {
+		slog.Warn("a check has left an empty image behind", "image", ref, "error", err)
+	}
 }
 
 // probeApart starts a pod of the base image, which proves its rights and that it has no way out. Each agent is installed at its first use.

@@ -176,7 +176,7 @@ func (e *Engine) Running(ctx context.Context, name string) (bool, error) {
 
 // Labelled lists the containers that have all these labels.
 func (e *Engine) Labelled(ctx context.Context, labels map[string]string) (names []string, err error) {
-	found, err := containers.List(e.with(ctx), new(containers.ListOptions).WithAll(true).WithFilters(byLabels(labels)))
+	found, err := e.list(ctx, labels)
 	for _, one := range found {
 		names = append(names, one.Names...)
 	}

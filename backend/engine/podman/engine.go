@@ -60,7 +60,7 @@ func (e *Engine) with(ctx context.Context) context.Context { return bound{ctx, e
 
 // Info describes the engine as it is now.
 func (e *Engine) Info(ctx context.Context) (engine.Info, error) {
-	facts, err := system.Info(e.with(ctx), nil)
+	facts, err := retryOnChange(func() (*define.Info, error) { return system.Info(e.with(ctx), nil) })
 	if err != nil {
 		return engine.Info{}, e.explain(ctx, "describe itself", err)
 	}

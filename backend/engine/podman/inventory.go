@@ -32,6 +32,12 @@ func byLabels(labels map[string]string) map[string][]string {
 	return map[string][]string{"label": engine.LabelFilter(labels)}
 }
 
+func (e *Engine) list(ctx context.Context, labels map[string]string) ([]types.ListContainer, error) {
+	return retryOnChange(func() ([]types.ListContainer, error) {
+		return containers.List(e.with(ctx), new(containers.ListOptions).WithAll(true).WithFilters(byLabels(labels)))
+	})
+}
+
 // ListImages lists the images that have all these labels.
 func (e *Engine) ListImages(ctx context.Context, labels map[string]string) (objects []engine.Object, err error) {
 	// Podman 4 finds no image when it is asked for two labels.
@@ -55,9 +61,7 @@ func (e *Engine) ListImages(ctx context.Context, labels map[string]string) (obje
 
 // ListContainers lists the containers that have all these labels.
 func (e *Engine) ListContainers(ctx context.Context, labels map[string]string) (objects []engine.Object, err error) {
-	found, err := retryOnChange(func() ([]types.ListContainer, error) {
-		return containers.List(e.with(ctx), new(containers.ListOptions).WithAll(true).WithFilters(byLabels(labels)))
-	})
+	found, err := e.list(ctx, labels)
 	for _, one := range found {
 		objects = append(objects, engine.Object{ID: one.Names[0], Labels: one.Labels, Created: one.Created, Image: one.ImageID})
 	}
