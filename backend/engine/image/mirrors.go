@@ -34,17 +34,25 @@ var computerMirrors = sync.OnceValue(func() mirrors {
 		filepath.Join(home, ".pip/pip.conf"), filepath.Join(home, "pip/pip.ini"), filepath.Join(home, ".config/pip/pip.conf"),
 		filepath.Join(config, "pip/pip.conf"), filepath.Join(config, "pip/pip.ini"), os.Getenv("PIP_CONFIG_FILE"),
 	}
-	npm := []string{"config", "get", "registry"}
-	if share.Distrusted(filepath.Join(home, ".npmrc")) {
-		npm = append(npm, "--userconfig", os.DevNull)
-	}
 	return mirrors{
-		npm:      strings.TrimSpace(ask(context.Background(), "npm", npm...)),
+		npm:      npmRegistry(home),
 		pip:      cmp.Or(os.Getenv("PIP_INDEX_URL"), setting("index-url", pipFiles...)),
 		pipExtra: strings.Fields(cmp.Or(os.Getenv("PIP_EXTRA_INDEX_URL"), setting("extra-index-url", pipFiles...))),
 		goProxy:  cmp.Or(os.Getenv("GOPROXY"), setting("goproxy", cmp.Or(os.Getenv("GOENV"), filepath.Join(config, "go/env")))),
 	}
 })
+
+// npmRegistry starts npm, which takes half a second, only if its files decide.
+func npmRegistry(home string) string {
+	if named := os.Getenv("npm_config_registry"); named != "" {
+		return named
+	}
+	args := []string{"config", "get", "registry"}
+	if share.Distrusted(filepath.Join(home, ".npmrc")) {
+		args = append(args, "--userconfig", os.DevNull)
+	}
+	return strings.TrimSpace(ask(context.Background(), "npm", args...))
+}
 
 // ask returns what a program of this computer prints, or "" if it fails.
 func ask(ctx context.Context, program string, args ...string) string {

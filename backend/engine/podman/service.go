@@ -21,6 +21,10 @@ import (
 // ociRuntimes are tried, in this order, when the default one cannot start a container.
 var ociRuntimes = []string{"runc", "crun"}
 
+// To describe itself, Podman has dpkg search every package for its helpers.
+// That takes four fifths of the time, and finds names that Paddock never reads.
+const noPackageSearch = "DPKG_ADMINDIR=" + os.DevNull
+
 // local returns the endpoint of this computer's Podman: the system's service
 // if that answers, or else our own.
 func (p *Pool) local(ctx context.Context) (string, error) {
@@ -65,7 +69,7 @@ func (p *Pool) ownService(ctx context.Context, name string, args ...string) (str
 	cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool {
 		return strings.HasPrefix(variable, "CONTAINER_HOST=") || strings.HasPrefix(variable, "CONTAINER_CONNECTION=")
 	})
-	cmd.Env = append(cmd.Env, settingsEnv(p.home)...)
+	cmd.Env = append(append(cmd.Env, noPackageSearch), settingsEnv(p.home)...)
 	service, err := p.home.Spawn("podman", cmd)
 	if err == nil {
 		err = service.Await(ctx, answers)
