@@ -65,12 +65,15 @@ type Definition struct {
 
 // ReportsTools is false of a person's own agent whose hooks tell only of whole turns.
 func (d Definition) ReportsTools() bool {
+	if d.Folder == "" {
+		return true
+	}
 	for _, file := range d.templates {
 		if file.Tree != nil && strings.Contains(file.Root.String(), "PostToolUse") {
 			return true
 		}
 	}
-	return d.Folder == ""
+	return false
 }
 
 // SharedLogin says how an agent's login, and nothing else of its own, gets into the folder that a project's tasks share.

@@ -161,7 +161,7 @@ type Activity struct {
 	DecidedBy   string      `json:"decidedBy" doc:"The person and where they answered, a rule, or the mode."`
 	Reason      string      `json:"reason,omitempty"`
 	Running     bool        `json:"running,omitempty"`
-	Interrupted bool        `json:"interrupted,omitempty" doc:"The exec tool did not see the command end. The output says why."`
+	Interrupted bool        `json:"interrupted,omitempty" doc:"The command was cut short. The output says why."`
 	ExitCode    *int        `json:"exitCode,omitempty" doc:"Known for commands that the exec tool ran."`
 	Output      string      `json:"output,omitempty" doc:"The end of its output; grows while it runs."`
 }

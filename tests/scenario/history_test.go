@@ -91,6 +91,7 @@ func TestATurnThatIsInterruptedCanBeUndone(t *testing.T) {
 	terminal.press("\x1b")
 	terminal.shows("Interrupted")
 	eventually(t, "the tool's checkpoint", func() bool { return !p.sandbox(name).AgentStatus.Busy() })
+	equal(t, "Activity reads Interrupted", data[[]api.Activity](p, "activity", name, "--search", "spoilt")[0].Interrupted, true)
 
 	// What the person does next is their own, though the turn has no end.
 	p.saves(folder, "run.sh", "mine")

@@ -59,6 +59,12 @@ func (q *Queue) Finish(entry int64, exitCode *int) {
 	q.updateLog(func() { delete(q.output, entry) })
 }
 
+// Interrupt records why an entry's command was cut short.
+func (q *Queue) Interrupt(entry int64, why string) {
+	q.Output(entry, why)
+	q.Finish(entry, nil)
+}
+
 func tail(text string, size int) string {
 	return strings.ToValidUTF8(text[max(0, len(text)-size):], "")
 }

@@ -74,6 +74,7 @@ func sendReport(hook hookEvent) error {
 		report.Input = fmt.Sprintf("%.4096v %.4096v %.16384v", hook.Input["file_path"], hook.Input["filePath"], hook.Input["command"])
 	}
 	report.Text, report.Outcome = hook.text(event), outcomes[hook.Event]
+	report.Cut = report.Outcome == api.AgentInterrupted
 	report.Conversation = head(firstText(hook.Conversation), link.MaxCallID)
 	report.Terminal, _ = os.Readlink(fmt.Sprintf("/proc/%d/fd/1", report.Agent))
 	_ = json.Unmarshal(hook.Transcript, &report.Transcript) // not every agent has one

@@ -258,7 +258,7 @@ func (t *Turns) look(agent int, open *turn) (ended []link.Turn, over bool) {
 	}
 	for call, name := range open.tools {
 		if over || gained[result(call)] {
-			ended = append(ended, link.Turn{Event: link.ToolEnds, Label: name, Call: call})
+			ended = append(ended, link.Turn{Event: link.ToolEnds, Label: name, Call: call, Cut: open.ending.outcome != api.AgentDone})
 			delete(open.tools, call)
 		}
 	}

@@ -32,10 +32,11 @@ type Feature struct {
 	Setup   *setup.Feature
 
 	// reported is touched by each report of a terminal agent's.
-	reported sandbox.Clock
-	chat     chatTurns
-	mcp      mcptools.Pool
-	ownHooks ownHooks
+	reported   sandbox.Clock
+	chat       chatTurns
+	mcp        mcptools.Pool
+	ownHooks   ownHooks
+	unfinished unfinished
 }
 
 // track is the start of a call, for History.Begin. Until end is called, what changes is that caller's work.

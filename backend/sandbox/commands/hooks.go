@@ -54,7 +54,8 @@ func (f *Feature) request(requester string, args api.ExecArgs) approval.Request 
 
 func (f *Feature) gate(ctx context.Context, gate link.Gate) (any, error) {
 	s, requester, call := f.Sandbox, "An agent", callID(gate.Call)
-	if definition, err := agent.Find(s.Record().Agent); err == nil && definition.ID != agent.Shell {
+	definition, err := agent.Find(s.Record().Agent)
+	if err == nil && definition.ID != agent.Shell {
 		requester = definition.Title
 	}
 	if gate.Hook {
@@ -66,6 +67,9 @@ func (f *Feature) gate(ctx context.Context, gate link.Gate) (any, error) {
 	if ruling.Allowed {
 		err = f.History.BeginWhenProtected(ctx, func(h undo.Sandbox) error { return h.ToolAllowed(s.Context(), call) })
 		f.Masks.Mounts().ToolAllowed(call, gate.Command)
+		if definition.ReportsTools() {
+			f.unfinished.add(call, ruling.Entry)
+		}
 	}
 	return link.Ruling{Allow: ruling.Allowed, Reason: ruling.Reason}, err
 }
@@ -88,9 +92,14 @@ func (f *Feature) turn(ctx context.Context, turn link.Turn) (_ any, err error) {
 		mounts.ToolStarts(call, turn.Input)
 	case link.ToolEnds:
 		mounts.ToolEnds(call)
+		f.unfinished.end(s.Manager.Approvals, call, turn.Cut)
 		err = h.ToolEnds(s.Context(), call, turn.Label)
 	case link.TurnEnds:
 		mounts.EndTools()
+		if turn.Cut {
+			f.unfinished.interrupt(s.Manager.Approvals, "The agent's turn was interrupted.")
+		}
+		f.unfinished.forget() // an agent may leave a server running
 		err = h.TurnEnds(s.Context())
 	default:
 		err = api.Errorf(api.CodeInvalid, "A turn has no event %.40q.", turn.Event)
@@ -102,6 +111,11 @@ func (f *Feature) turn(ctx context.Context, turn link.Turn) (_ any, err error) {
 func (f *Feature) Linked(context.Context, *sandbox.Link) error {
 	f.reported.Touch()
 	return nil
+}
+
+// Stopped implements sandbox.Feature.
+func (f *Feature) Stopped(bool) {
+	f.unfinished.interrupt(f.Sandbox.Manager.Approvals, "The sandbox stopped before the command ended.")
 }
 
 // InTurn reports whether a terminal agent is at work.

@@ -53,8 +53,7 @@ func (f *Feature) ExecTool(ctx context.Context, requester string, args api.ExecA
 	}
 	approvals.Output(ruling.Entry, "")
 	interrupted := func(why error) error {
-		approvals.Output(ruling.Entry, "\n"+why.Error())
-		approvals.Finish(ruling.Entry, nil)
+		approvals.Interrupt(ruling.Entry, "\n"+why.Error())
 		return why
 	}
 	end, err := f.beginTool(ctx, "exec", args.Command, args.Command)

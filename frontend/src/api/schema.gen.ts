@@ -2198,7 +2198,7 @@ export interface components {
             exitCode?: number;
             /** Format: int64 */
             id: number;
-            /** @description The exec tool did not see the command end. The output says why. */
+            /** @description The command was cut short. The output says why. */
             interrupted?: boolean;
             /** @enum {string} */
             kind: "command" | "file" | "network" | "url" | "tool";
