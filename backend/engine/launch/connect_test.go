@@ -7,19 +7,20 @@ import (
 	"testing"
 	"time"
 
+	"paddock/backend/api"
 	"paddock/backend/engine"
 	"paddock/backend/link"
 )
 
-// silentAtFirst is an engine whose first stream reaches no guest.
+// silentAtFirst is an engine whose first streams reach no guest.
 type silentAtFirst struct {
 	engine.Runner
-	dials int
+	silent int
 }
 
 func (r *silentAtFirst) Dial(context.Context, string) (io.ReadWriteCloser, error) {
 	ours, theirs := net.Pipe()
-	if r.dials++; r.dials == 1 {
+	if r.silent--; r.silent >= 0 {
 		go func() { _, _ = io.Copy(io.Discard, theirs) }() // until it is closed
 		return ours, nil
 	}
@@ -32,10 +33,21 @@ func (r *silentAtFirst) Dial(context.Context, string) (io.ReadWriteCloser, error
 	return ours, err
 }
 
+func answerNothing(*link.Stream, link.Request) error { return nil }
+
+func TestAGuestThatStaysSilentIsReportedInWords(t *testing.T) {
+	defer func(first, last time.Duration) { firstPatience, lastPatience = first, last }(firstPatience, lastPatience)
+	firstPatience, lastPatience = time.Millisecond, time.Millisecond
+	_, _, err := Connect(t.Context(), &silentAtFirst{silent: 2}, "shop", "", link.Hello{}, answerNothing)
+	if !api.HasCode(err, api.CodeUnavailable) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestAGuestThatIsSilentIsDialledAgain(t *testing.T) {
 	defer func(usual time.Duration) { firstPatience = usual }(firstPatience)
 	firstPatience = time.Millisecond
-	session, _, err := Connect(t.Context(), &silentAtFirst{}, "shop", "", link.Hello{}, func(*link.Stream, link.Request) error { return nil })
+	session, _, err := Connect(t.Context(), &silentAtFirst{silent: 1}, "shop", "", link.Hello{}, answerNothing)
 	if err != nil {
 		t.Fatal(err)
 	}

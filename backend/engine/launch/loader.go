@@ -157,13 +157,17 @@ func Connect(
 	session, caps, err := attempt(firstPatience)
 	// The streams that the guest began with may be silent, or used up by a service that was killed in the middle of this start.
 	if ctx.Err() == nil && (errors.Is(err, link.ErrBroken) || errors.Is(err, context.DeadlineExceeded)) {
-		return attempt(time.Minute)
+		session, caps, err = attempt(lastPatience)
+	}
+	if ctx.Err() == nil && errors.Is(err, context.DeadlineExceeded) {
+		err = api.Errorf(api.CodeUnavailable, "Paddock's helper inside the sandbox does not answer.").
+			Then("Try again once the computer is less busy, or run `paddock doctor`.")
 	}
 	return session, caps, err
 }
 
-// firstPatience is how long a guest has to answer before it is dialled anew.
-var firstPatience = 20 * time.Second
+// How long a guest has to answer before it is dialled anew, and then before it is given up.
+var firstPatience, lastPatience = 20 * time.Second, time.Minute
 
 func greet(
 	ctx context.Context, runner engine.Runner, name, bootDir string, hello link.Hello, handle link.Handler,
