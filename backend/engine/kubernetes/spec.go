@@ -143,7 +143,7 @@ func keeperOf(settings api.Cluster, unplug bool) corev1.Container {
 		},
 		VolumeMounts:    []corev1.VolumeMount{{Name: "volume", MountPath: link.VolumeDir}, {Name: "keeper", MountPath: link.KeeperDir}},
 		Resources:       resources(link.Caps{CPUs: 0.01, Memory: 32 * quantity.MB}, link.Caps{CPUs: 1, Memory: 512 * quantity.MB}, quantity.GB),
-		SecurityContext: rights(capabilities, false),
+		SecurityContext: kube.Rights(capabilities, false),
 	}
 }
 
@@ -166,7 +166,7 @@ func sandboxOf(spec engine.Spec, image string) corev1.Container {
 	return corev1.Container{
 		Name: sandboxContainer, Image: image, ImagePullPolicy: corev1.PullIfNotPresent, WorkingDir: "/",
 		Command: []string{link.GuestPath}, Args: []string{"serve"}, VolumeMounts: mounts,
-		Resources: resources(requests, limits, systemDisk), SecurityContext: rights(engine.Capabilities, true),
+		Resources: resources(requests, limits, systemDisk), SecurityContext: kube.SandboxRights(),
 	}
 }
 
@@ -180,12 +180,4 @@ func resources(requests, limits link.Caps, disk int64) corev1.ResourceRequiremen
 		}
 	}
 	return corev1.ResourceRequirements{Requests: list(requests, disk/40), Limits: list(limits, disk)}
-}
-
-func rights(capabilities []string, sudo bool) *corev1.SecurityContext {
-	granted := &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}
-	for _, name := range capabilities {
-		granted.Add = append(granted.Add, corev1.Capability(name))
-	}
-	return &corev1.SecurityContext{Capabilities: granted, AllowPrivilegeEscalation: &sudo}
 }

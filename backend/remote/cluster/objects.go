@@ -163,12 +163,11 @@ func servicePod(settings api.Cluster, arch string) corev1.PodSpec {
 
 // trialSandbox has what admission looks at in a sandbox's pod: root, a few capabilities, and the runtime class.
 func trialSandbox(settings api.Cluster, arch string) corev1.PodSpec {
+	rights := kube.SandboxRights()
+	rights.RunAsUser = new(int64(0))
 	pod := corev1.PodSpec{Containers: []corev1.Container{{
-		Name: "sandbox", Image: settings.Image,
+		Name: "sandbox", Image: settings.Image, SecurityContext: rights,
 		Resources: corev1.ResourceRequirements{Requests: amounts("1", "1Gi"), Limits: amounts("1", "1Gi")},
-		SecurityContext: &corev1.SecurityContext{RunAsUser: new(int64(0)), Capabilities: &corev1.Capabilities{
-			Drop: []corev1.Capability{"ALL"}, Add: []corev1.Capability{"CHOWN", "DAC_OVERRIDE", "FOWNER", "KILL", "SETGID", "SETUID"},
-		}},
 	}}}
 	if settings.RuntimeClass != "" {
 		pod.RuntimeClassName = &settings.RuntimeClass

@@ -6,6 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"paddock/backend/api"
+	"paddock/backend/engine"
 )
 
 // What the computer that adds a cluster and the service in it agree on.
@@ -50,6 +51,18 @@ func Meta(name, part string) metav1.ObjectMeta {
 
 // A pod on a node that has stopped answering is given up after this many seconds, where the default is 300.
 const lostNodeSeconds = 30
+
+// SandboxRights are those of the container in which the agent works.
+func SandboxRights() *corev1.SecurityContext { return Rights(engine.Capabilities, true) }
+
+// Rights gives a container those capabilities and no others.
+func Rights(capabilities []string, sudo bool) *corev1.SecurityContext {
+	granted := &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}}
+	for _, name := range capabilities {
+		granted.Add = append(granted.Add, corev1.Capability(name))
+	}
+	return &corev1.SecurityContext{Capabilities: granted, AllowPrivilegeEscalation: &sudo}
+}
 
 // Place puts a pod where the cluster's settings say, on Linux with that architecture.
 // The runtime class is left to the caller, as it is for sandboxes alone.
