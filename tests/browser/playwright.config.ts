@@ -33,6 +33,8 @@ export default defineConfig<object, Options>({
         '--disable-component-update',
         '--disable-sync',
         '--disable-quic',
+        '--disable-gpu',
+        '--disable-software-rasterizer',
       ],
     },
   },

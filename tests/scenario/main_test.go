@@ -2,10 +2,12 @@
 package scenario
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -75,7 +77,22 @@ func on(t *testing.T, kind string) person {
 	if err != nil {
 		t.Fatal(err)
 	}
+	showLogOnFailure(t, computer)
 	return person{t, computer}
+}
+
+// showLogOnFailure quotes the end of what the service has logged since this call.
+func showLogOnFailure(t *testing.T, computer *rig.Computer) {
+	file := filepath.Join(computer.Home().State, "service.log")
+	before, _ := os.ReadFile(file) // there may be none yet
+	t.Cleanup(func() {
+		if !t.Failed() {
+			return
+		}
+		logged, _ := os.ReadFile(file)
+		logged = bytes.TrimPrefix(logged, before)
+		t.Logf("the service's log:\n%s", logged[max(0, len(logged)-4000):])
+	})
 }
 
 // newcomer is an ordinary user who has never run Paddock.
@@ -95,5 +112,6 @@ func newcomer(t *testing.T) person {
 			t.Error(err)
 		}
 	})
+	showLogOnFailure(t, computer)
 	return person{t, computer}
 }
