@@ -183,4 +183,4 @@ func (s *Session) While(parent context.Context, cause error) (context.Context, c
 }
 
 // Close ends the link and all its streams.
-func (s *Session) Close() { _ = s.mux.Close() }
+func (s *Session) Close() { _ = s.carrier.End(s.mux) }

@@ -1,7 +1,8 @@
 // Package mux lets a yamux session end promptly.
 //
 // Between the end of a session and the closing of each stream, yamux's waiting reads and writes spin.
-// Hundreds of them starve the goroutine that would close them, for as long as a minute.
+// Hundreds of them starve the goroutine that would close them, and the whole program, for minutes.
+// So they are taken out of yamux before it hears of the end.
 package mux
 
 import (
@@ -19,39 +20,69 @@ type Carrier struct {
 	// Written gets a value when any stream is written to.
 	Written chan struct{}
 
+	closed    chan struct{}
+	closeOnce sync.Once
+
 	mu     sync.Mutex // guards all below
 	calls  map[*yamux.Stream]int
-	closed bool
+	ending bool
 }
 
 // Over returns the Carrier to give to yamux.
 func Over(conn io.ReadWriteCloser) *Carrier {
-	return &Carrier{ReadWriteCloser: conn, Written: make(chan struct{}, 1), calls: map[*yamux.Stream]int{}}
+	return &Carrier{ReadWriteCloser: conn, Written: make(chan struct{}, 1), closed: make(chan struct{}), calls: map[*yamux.Stream]int{}}
 }
 
-// Close interrupts the calls that wait.
+func (c *Carrier) Read(data []byte) (int, error) {
+	n, err := c.ReadWriteCloser.Read(data)
+	if err != nil && n == 0 { // else yamux has last words to hand out
+		c.interruptCalls()
+	}
+	return n, err
+}
+
+func (c *Carrier) Write(data []byte) (int, error) {
+	n, err := c.ReadWriteCloser.Write(data)
+	if err != nil {
+		c.interruptCalls()
+	}
+	return n, err
+}
+
+// End closes the session that it carries. Use it in place of the session's own Close.
+func (c *Carrier) End(session *yamux.Session) error {
+	c.interruptCalls()
+	return session.Close()
+}
+
+// Close is for yamux to call.
 func (c *Carrier) Close() error {
+	c.interruptCalls()
+	c.closeOnce.Do(func() { close(c.closed) })
+	return c.ReadWriteCloser.Close()
+}
+
+func (c *Carrier) interruptCalls() {
 	c.mu.Lock()
-	c.closed = true
+	defer c.mu.Unlock()
+	c.ending = true
 	for stream := range c.calls {
 		interrupt(stream)
 	}
-	c.mu.Unlock()
-	return c.ReadWriteCloser.Close()
 }
 
 func interrupt(stream *yamux.Stream) { _ = stream.SetDeadline(time.Unix(1, 0)) } // it cannot fail
 
-// count notes that a call begins or ends, and reports whether the session has ended.
+// count notes that a call begins or ends, and reports whether the session is ending.
 func (c *Carrier) count(stream *yamux.Stream, change int) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.calls[stream] += change; c.calls[stream] == 0 {
 		delete(c.calls, stream)
-	} else if c.closed {
+	} else if c.ending {
 		interrupt(stream)
 	}
-	return c.closed
+	return c.ending
 }
 
 // Stream is a stream of the session on that Carrier.
@@ -75,6 +106,7 @@ func (s Stream) call(transfer func([]byte) (int, error), data []byte, ended erro
 	s.Carrier.count(s.Stream, 1)
 	n, err := transfer(data)
 	if s.Carrier.count(s.Stream, -1) && errors.Is(err, yamux.ErrTimeout) {
+		<-s.Carrier.closed // so that the caller finds the session ended
 		err = ended
 	}
 	return n, err

@@ -67,7 +67,7 @@ func (t *Session) Accept() (net.Conn, error) { return t.wrap(t.streams.AcceptStr
 func (t *Session) Addr() net.Addr { return t.streams.Addr() }
 
 // Close ends the session and its streams for good.
-func (t *Session) Close() error { return t.streams.Close() }
+func (t *Session) Close() error { return t.carrier.End(t.streams) }
 
 // Closed reports whether the session has ended.
 func (t *Session) Closed() bool { return t.streams.IsClosed() }
