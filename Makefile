@@ -26,7 +26,7 @@ export PADDOCK_TEST_CACHE := $(CACHE)
 # Programs name no path of the computer that built them, and checkouts share one build cache.
 export GOFLAGS += -trimpath
 
-.PHONY: run build cli guest frontend desktop tray test lint cross unit scenarios browser race newest-agents bench stress fuzz types clean deps-build deps-run deps-test
+.PHONY: run build cli guest frontend desktop tray test lint cross unit contracts scenarios browser race newest-agents bench stress fuzz types clean deps-build deps-run deps-test
 .NOTPARALLEL:
 
 run: deps-run build
@@ -62,7 +62,7 @@ frontend/dist/index.html: frontend/node_modules/.package-lock.json $(shell find 
 	cd $* && npm ci
 
 test: deps-test build tests/browser/node_modules/.package-lock.json
-	build/side-by-side.sh 'make scenarios' 'make browser' 'nice make -k lint cross unit'
+	build/side-by-side.sh 'make scenarios' 'make browser' 'make contracts' 'nice make -k lint cross unit'
 
 $(LINT):
 	GOBIN=$(dir $(LINT)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
@@ -93,8 +93,10 @@ unit:
 # They only drive the built programs, so -race would slow them and watch nothing of Paddock's.
 SCENARIOS := CGO_ENABLED=0 $(TEST) -count=1 -timeout 45m -parallel 3 ./tests/scenario
 
-scenarios:
+contracts:
 	$(TEST) -race $(QUICK) -count=1 -p 1 -parallel 3 $$(go list -tags $(TAGS) ./tests/... | grep -Ev '/tests/(scenario|systems)$$')
+
+scenarios:
 	$(SCENARIOS)
 
 # The scenarios, against a service and a command line that are built with -race. The next build replaces those programs.
