@@ -163,8 +163,8 @@ node() {
 	EOF
 	{
 		containerd --config containerd.toml &
+		until [ -S /run/containerd/containerd.sock ]; do sleep 0.2; done # or the kubelet gives up
 		if [ ! -e loaded ]; then
-			until [ -S /run/containerd/containerd.sock ]; do sleep 0.2; done
 			for image in $IMAGES; do ctr --namespace k8s.io images import "$image"; done
 			touch loaded
 		fi
