@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"net"
 	"net/http"
 	"os"
@@ -43,11 +44,16 @@ func (s site) profile(query string) string {
 	return string(text)
 }
 
-// heap is how many bytes of the service's are alive.
+// heap is how many bytes of the service's are alive. A reading also counts what a busy service
+// has thrown away since the collection, so the least of a few is the nearest.
 func (s site) heap() int {
-	size, err := strconv.Atoi(regexp.MustCompile(`# HeapAlloc = (\d+)`).FindStringSubmatch(s.profile("heap?gc=1&debug=1"))[1])
-	s.check(err)
-	return size
+	least := math.MaxInt
+	for range 5 {
+		size, err := strconv.Atoi(regexp.MustCompile(`# HeapAlloc = (\d+)`).FindStringSubmatch(s.profile("heap?gc=1&debug=1"))[1])
+		s.check(err)
+		least = min(least, size)
+	}
+	return least
 }
 
 // resources names goroutines by the function that they began in.

@@ -110,6 +110,8 @@ type Queue struct {
 	store   *store.Store
 	changed func()
 	boards  []CardSource
+	// checking has a *sync.Mutex for each sandbox, which comes before mu.
+	checking sync.Map
 
 	mu        sync.Mutex // guards all below
 	rules     []api.Rule
@@ -180,12 +182,7 @@ func (q *Queue) enter(w *waiting, call *api.CallRef) {
 		Call: call, CreatedAt: time.Now().UTC(),
 	}
 	if request.Kind == api.KindCommand {
-		// Outside the lock, which every sandbox needs.
-		q.mu.Lock()
-		rules := q.rulesOf(request)
-		w.basis = q.basisOf(request)
-		q.mu.Unlock()
-		w.decision = policy.Decide(w.basis.mode, rules, w.command())
+		q.check(w)
 	}
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -205,6 +202,19 @@ func (q *Queue) enter(w *waiting, call *api.CallRef) {
 		q.resolve(w, resolution{outcome: api.Denied, by: "Paddock", reason: reason, told: reason + " Try again when some are answered."})
 	}
 	q.changed()
+}
+
+// check puts a new command to the rules outside the lock, which every sandbox needs.
+// A long line takes a hundred times its size to read, so a sandbox's commands take turns.
+func (q *Queue) check(w *waiting) {
+	turn, _ := q.checking.LoadOrStore(w.request.Sandbox, new(sync.Mutex))
+	turn.(*sync.Mutex).Lock()
+	defer turn.(*sync.Mutex).Unlock()
+	q.mu.Lock()
+	rules := q.rulesOf(w.request)
+	w.basis = q.basisOf(w.request)
+	q.mu.Unlock()
+	w.decision = policy.Decide(w.basis.mode, rules, w.command())
 }
 
 // applyRules puts a waiting command to the rules, and reports whether they decided it.

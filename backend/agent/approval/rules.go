@@ -111,6 +111,7 @@ func (q *Queue) DeleteRule(id int64) error {
 
 // Forget drops the rules of a sandbox that was deleted from the store.
 func (q *Queue) Forget(sandbox string) {
+	q.checking.Delete(sandbox)
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.rules = slices.DeleteFunc(q.rules, func(rule api.Rule) bool { return rule.Sandbox == sandbox })

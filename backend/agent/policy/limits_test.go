@@ -49,3 +49,16 @@ func BenchmarkDecide(b *testing.B) {
 		policy.Decide(api.Allowlist, list, req)
 	}
 }
+
+func TestARepeatedCommandIsOfferedOnceAtLittleCost(t *testing.T) {
+	request := policy.Request{Command: strings.Repeat("x;", 3000)}
+	allocations := func(rules string) float64 {
+		return testing.AllocsPerRun(1, func() { policy.Decide(api.Allowlist, ruleList(rules), request) })
+	}
+	if asked, allowed := allocations("y"), allocations("x"); asked > 3*allowed {
+		t.Errorf("%.0f allocations to ask, and %.0f to allow", asked, allowed)
+	}
+	if offers := policy.Decide(api.Allowlist, nil, request).Offers; len(offers) != 1 || offers[0].Choices[0].Pattern != "x" {
+		t.Errorf("the offers are %+v", offers)
+	}
+}

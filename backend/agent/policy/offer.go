@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,7 +27,14 @@ func exactOffer(req Request) []api.Offer {
 func patternOffers(req Request, uncovered []*call) []api.Offer {
 	groups := groupByCommand(uncovered)
 	var offers []api.Offer
+	seen := map[string]bool{}
 	for _, calls := range groups {
+		// A line can repeat a command thousands of times, and each pattern that is tried is parsed.
+		key := demands(calls)
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
 		words := outermost(calls[0]).words
 		narrow := covering(calls, []string{literalPattern(words)})
 		wide := covering(calls, widePatterns(words))
@@ -46,6 +54,15 @@ func patternOffers(req Request, uncovered []*call) []api.Offer {
 		}
 	}
 	return offers
+}
+
+// demands is the same for two groups of calls if the same patterns cover them.
+func demands(calls []*call) string {
+	var all [][]subject
+	for _, c := range calls {
+		all = append(all, subjects(c))
+	}
+	return fmt.Sprintf("%#v", all)
 }
 
 func outermost(c *call) *call {
