@@ -4,11 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"text/template"
 
 	"paddock/assets/agents"
 	"paddock/backend/api"
@@ -105,5 +107,8 @@ func loadOwn(id, folder string) (Definition, error) {
 		}
 	}
 	definition.Folder = folder
+	definition.TurnsOnly = !slices.ContainsFunc(slices.Collect(maps.Values(definition.templates)), func(file *template.Template) bool {
+		return file.Tree != nil && strings.Contains(file.Root.String(), "PostToolUse")
+	})
 	return definition, err
 }

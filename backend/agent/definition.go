@@ -59,21 +59,10 @@ type Definition struct {
 
 	// Folder is where a person's own definition lies; empty for one of Paddock's.
 	Folder string `json:"-"`
+	// TurnsOnly is true of a person's own agent whose hooks tell of no tools.
+	TurnsOnly bool `json:"-"`
 	// templates are its files, by their paths under etc/ and home/.
 	templates map[string]*template.Template
-}
-
-// ReportsTools is false of a person's own agent whose hooks tell only of whole turns.
-func (d Definition) ReportsTools() bool {
-	if d.Folder == "" {
-		return true
-	}
-	for _, file := range d.templates {
-		if file.Tree != nil && strings.Contains(file.Root.String(), "PostToolUse") {
-			return true
-		}
-	}
-	return false
 }
 
 // SharedLogin says how an agent's login, and nothing else of its own, gets into the folder that a project's tasks share.

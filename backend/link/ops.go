@@ -112,6 +112,8 @@ type Gate struct {
 	Cwd     string `json:"cwd"`
 	Call    string `json:"call,omitempty"` // as in a Turn
 	Hook    bool   `json:"hook,omitempty"` // it is a hook in the agent's own settings, and no tool
+	// Agent is the process whose turn the command ends with. A subagent can outlast that turn, and names none.
+	Agent int `json:"agent,omitempty"`
 }
 
 // Ruling answers a Gate.

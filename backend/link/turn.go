@@ -23,6 +23,7 @@ type Turn struct {
 	Label string    `json:"label,omitempty"` // the start of the prompt, or the tool's name
 	Call  string    `json:"call,omitempty"`  // the same for the start, the Gate and the end of one use of a tool
 	Input string    `json:"input,omitempty"` // the start of a tool's command, or the path that it edits
+	Agent int       `json:"agent,omitempty"` // its process
 	Cut   bool      `json:"cut,omitempty"`   // of an end: the tool or the turn did not finish
 }
 

@@ -43,13 +43,6 @@ func (e *hookEvent) id() string {
 	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Append(nil, e.Tool, e.Input["command"], e.Input["file_path"])))
 }
 
-// gateRequest is what the hook asks the guest, of which only the Gate goes on to the service.
-type gateRequest struct {
-	link.Gate
-	// Agent is the process whose turn the request ends with. A subagent can outlast that turn, and names none.
-	Agent int `json:"agent"`
-}
-
 // approve returns a denial or, to allow, nothing. Whatever goes wrong is a denial. It
 // takes nothing from its environment, which the agent's settings can change.
 func (e *hookEvent) approve(err error) reply {
@@ -78,7 +71,7 @@ func askGate(event hookEvent) (ruling link.Ruling, err error) {
 	if !given {
 		return link.Ruling{Allow: true}, nil // this tool runs no command
 	}
-	request := gateRequest{Gate: link.Gate{Command: command, Cwd: event.Cwd, Call: event.id()}}
+	request := link.Gate{Command: command, Cwd: event.Cwd, Call: event.id()}
 	if folder, _ := event.Input["dir_path"].(string); path.IsAbs(folder) { // Gemini CLI's
 		request.Cwd = folder
 	} else if folder != "" {

@@ -116,7 +116,7 @@ func (h ownHook) ask(input []byte) (answer reply) {
 var approveOwn = func(command string) error {
 	cwd, _ := os.Getwd() // it is only shown
 	var ruling link.Ruling
-	err := askGuest(hookTimeout, link.OpGate, gateRequest{Gate: link.Gate{Command: command, Cwd: cwd, Hook: true}}, &ruling)
+	err := askGuest(hookTimeout, link.OpGate, link.Gate{Command: command, Cwd: cwd, Hook: true}, &ruling)
 	if err == nil && !ruling.Allow {
 		return errors.New(ruling.Reason)
 	}

@@ -34,8 +34,7 @@ var turnEvents = map[string]link.TurnEvent{
 // turnReport is what the hook tells the guest, of which only the Turn goes on to the service.
 type turnReport struct {
 	link.Turn
-	Agent      int    `json:"agent"`    // its process
-	Terminal   string `json:"terminal"` // where that writes
+	Terminal   string `json:"terminal"` // where the agent writes
 	Transcript string `json:"transcript"`
 
 	Conversation string           `json:"conversation"`
@@ -69,7 +68,8 @@ func sendReport(hook hookEvent) error {
 		return nil
 	}
 	label := hook.Prompt + hook.Tool
-	report := turnReport{Turn: link.Turn{Event: event, Label: label[:min(len(label), maxTurnLabel)], Call: hook.id()}, Agent: agentProcess()}
+	label = label[:min(len(label), maxTurnLabel)]
+	report := turnReport{Turn: link.Turn{Event: event, Label: label, Call: hook.id(), Agent: agentProcess()}}
 	if event == link.ToolStarts {
 		report.Input = fmt.Sprintf("%.4096v %.4096v %.16384v", hook.Input["file_path"], hook.Input["filePath"], hook.Input["command"])
 	}

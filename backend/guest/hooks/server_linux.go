@@ -39,10 +39,10 @@ func (t *Turns) answerHook(hook *link.Stream, request link.Request) error {
 			return hook.Reply(nil)
 		})
 	}
-	return link.WithArgs(request, func(gate gateRequest) error {
+	return link.WithArgs(request, func(gate link.Gate) error {
 		defer context.AfterFunc(t.lifeOf(gate.Agent), cancel)()
 		var ruling link.Ruling
-		if err := t.forward(ctx, link.RestartTimeout, link.OpGate, gate.Gate, &ruling); ctx.Err() != nil {
+		if err := t.forward(ctx, link.RestartTimeout, link.OpGate, gate, &ruling); ctx.Err() != nil {
 			ruling = link.Ruling{Reason: "The turn ended before this command was approved, so it did not run."}
 		} else if err != nil {
 			return err

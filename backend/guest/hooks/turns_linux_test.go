@@ -51,8 +51,8 @@ func play(t *testing.T, scenario func(*played)) {
 }
 
 func (p *played) hook(event link.TurnEvent, label string) {
-	moment := link.Turn{Event: event, Label: label, Call: "call_1"}
-	report := turnReport{Turn: moment, Agent: p.pid, Terminal: p.t.Name(), Transcript: p.file.Name()}
+	moment := link.Turn{Event: event, Label: label, Call: "call_1", Agent: p.pid}
+	report := turnReport{Turn: moment, Terminal: p.t.Name(), Transcript: p.file.Name()}
 	if err := p.handleReport(p.t.Context(), report); err != nil {
 		p.t.Fatal(err)
 	}

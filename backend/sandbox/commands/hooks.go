@@ -67,8 +67,8 @@ func (f *Feature) gate(ctx context.Context, gate link.Gate) (any, error) {
 	if ruling.Allowed {
 		err = f.History.BeginWhenProtected(ctx, func(h undo.Sandbox) error { return h.ToolAllowed(s.Context(), call) })
 		f.Masks.Mounts().ToolAllowed(call, gate.Command)
-		if definition.ReportsTools() {
-			f.unfinished.add(call, ruling.Entry)
+		if !definition.TurnsOnly {
+			f.unfinished.add(toolUse{gate.Agent, call}, ruling.Entry)
 		}
 	}
 	return link.Ruling{Allow: ruling.Allowed, Reason: ruling.Reason}, err
@@ -84,7 +84,7 @@ func (f *Feature) turn(ctx context.Context, turn link.Turn) (_ any, err error) {
 		mounts.EndTools()
 		mounts.Check()
 		err = h.TurnStarts(s.Context(), turn.Label)
-		if definition, _ := agent.Find(s.Record().Agent); err == nil && !definition.ReportsTools() {
+		if definition, _ := agent.Find(s.Record().Agent); err == nil && definition.TurnsOnly {
 			err = h.ToolStarts(s.Context(), "", turn.Label) // the whole turn is its work
 		}
 	case link.ToolStarts:
@@ -92,14 +92,16 @@ func (f *Feature) turn(ctx context.Context, turn link.Turn) (_ any, err error) {
 		mounts.ToolStarts(call, turn.Input)
 	case link.ToolEnds:
 		mounts.ToolEnds(call)
-		f.unfinished.end(s.Manager.Approvals, call, turn.Cut)
+		if entries := f.unfinished.take(func(use toolUse) bool { return use.call == call }); turn.Cut {
+			f.interrupted(entries, "The agent did not finish this command.")
+		}
 		err = h.ToolEnds(s.Context(), call, turn.Label)
 	case link.TurnEnds:
 		mounts.EndTools()
-		if turn.Cut {
-			f.unfinished.interrupt(s.Manager.Approvals, "The agent's turn was interrupted.")
+		// A turn that is not cut short may leave a server running.
+		if entries := f.unfinished.take(func(use toolUse) bool { return use.agent == turn.Agent }); turn.Cut {
+			f.interrupted(entries, "The agent's turn was interrupted.")
 		}
-		f.unfinished.forget() // an agent may leave a server running
 		err = h.TurnEnds(s.Context())
 	default:
 		err = api.Errorf(api.CodeInvalid, "A turn has no event %.40q.", turn.Event)
@@ -115,7 +117,13 @@ func (f *Feature) Linked(context.Context, *sandbox.Link) error {
 
 // Stopped implements sandbox.Feature.
 func (f *Feature) Stopped(bool) {
-	f.unfinished.interrupt(f.Sandbox.Manager.Approvals, "The sandbox stopped before the command ended.")
+	f.interrupted(f.unfinished.take(func(toolUse) bool { return true }), "The sandbox stopped before the command ended.")
+}
+
+func (f *Feature) interrupted(entries []int64, why string) {
+	for _, entry := range entries {
+		f.Sandbox.Manager.Approvals.Interrupt(entry, why)
+	}
 }
 
 // InTurn reports whether a terminal agent is at work.
