@@ -37,13 +37,13 @@ type Feature struct {
 	baseTip  string     // the commit that the project's base branch was then at
 }
 
-func (f *Feature) copyOf(record store.Sandbox) (copies.Copy, bool) {
+func (f *Feature) copyOf(record store.Sandbox) (copies.TaskCopy, bool) {
 	for _, folder := range record.Folders {
 		if record.TaskIn(folder) != nil {
-			return f.History.Copies.Of(folder)[0], true
+			return f.History.Copies.Of(folder)[0].AsTask(), true
 		}
 	}
-	return copies.Copy{}, false
+	return copies.TaskCopy{}, false
 }
 
 func (f *Feature) inside() (inside, error) {
@@ -58,7 +58,7 @@ func (f *Feature) inside() (inside, error) {
 // Task is for acting on the project.
 func (f *Feature) Task() (Task, error) {
 	in, err := f.inside()
-	return Task{in.Copy, f}, err
+	return Task{in.TaskCopy, f}, err
 }
 
 // New implements sandbox.Feature.

@@ -32,7 +32,7 @@ var errSenseless = errors.New("its answer makes no sense")
 
 // inside is a task's repository in its sandbox. All that it says is the agent's word.
 type inside struct {
-	copies.Copy
+	copies.TaskCopy
 	base string
 }
 

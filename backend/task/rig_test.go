@@ -92,7 +92,7 @@ func (s shop) task(name string, how api.NewTask, hide ...string) *bench {
 	if len(hide) > 0 {
 		subject.Hidden = func(path string) bool { return ignore.Hidden(hide, path) }
 	}
-	b.Task = Task{s.manager.Of(subject), b}
+	b.Task = Task{s.manager.Of(subject).AsTask(), b}
 	must(s.t, b.Copy.Ensure(ctx))
 	return b
 }
@@ -135,7 +135,7 @@ func (b *bench) refuses(request api.Land, words ...string) {
 }
 
 func (b *bench) checkRemove() error {
-	return copies.Set{Copies: []copies.Copy{b.Copy}}.CheckApplied(ctx)
+	return copies.Set{Copies: []copies.Copy{b.Copy.Copy}}.CheckApplied(ctx)
 }
 
 func fails(t *testing.T, err error, words ...string) {

@@ -29,7 +29,7 @@ type Sandbox interface {
 
 // Task is one whose project lies on this computer.
 type Task struct {
-	Copy    copies.Copy
+	Copy    copies.TaskCopy
 	Sandbox Sandbox
 }
 

@@ -11,24 +11,14 @@ import (
 	"paddock/backend/git/transfer"
 )
 
-// These serve, on a server, the device that has sent a copy. That device decides what comes back.
+// Arrived is a copy on its server, as the device that has sent it uses it. That device decides what comes back.
+type Arrived struct{ Copy }
 
-func (c Copy) errElsewhere() error {
-	return api.Errorf(api.CodeConflict, "%s was sent from %s, and only that device can apply to it.", c.Folder, c.From).
-		Then("Apply there. From here you can download files, in the Files tab or with `paddock files get`.")
-}
-
-// made returns the state of a copy that is there. The caller holds c.busy.
-func (c Copy) made() (state, error) {
-	s, made, err := c.load()
-	if err == nil && !made {
-		err = api.Errorf(api.CodeConflict, "The copy of %s is not made yet.", c.Folder).Then("Start the sandbox, or wait until it runs.")
-	}
-	return s, err
-}
+// Arrived is for a copy that a device has sent.
+func (c Copy) Arrived() Arrived { return Arrived{c} }
 
 // Survey looks at the copy as it is now.
-func (c Copy) Survey(ctx context.Context) (survey api.Survey, err error) {
+func (c Arrived) Survey(ctx context.Context) (survey api.Survey, err error) {
 	defer c.lock()()
 	s, err := c.made()
 	if err != nil {
@@ -62,13 +52,13 @@ func (c Copy) Survey(ctx context.Context) (survey api.Survey, err error) {
 }
 
 // Get returns those of the objects that the copy's store has.
-func (c Copy) Get(ctx context.Context, hashes []byte) (io.Reader, error) {
+func (c Arrived) Get(ctx context.Context, hashes []byte) (io.Reader, error) {
 	wanted, err := checkpoint.SplitHashes(hashes)
-	return &exporter{ctx: ctx, from: c, left: wanted}, err
+	return &exporter{ctx: ctx, from: c.Copy, left: wanted}, err
 }
 
 // Put stores objects as they arrive.
-func (c Copy) Put(objects io.Reader) error {
+func (c Arrived) Put(objects io.Reader) error {
 	return eachBatch(objects, checkpoint.MaxExchange, func(batch checkpoint.Batch) error {
 		defer c.lock()()
 		if _, err := c.made(); err != nil {
@@ -79,7 +69,7 @@ func (c Copy) Put(objects io.Reader) error {
 }
 
 // Lacks says what is still wanted of a base, or of edits.
-func (c Copy) Lacks(offer api.Parcel) (wanted api.Wanted, err error) {
+func (c Arrived) Lacks(offer api.Parcel) (wanted api.Wanted, err error) {
 	defer c.lock()()
 	tree, err := checkpoint.ParseHash(offer.Tree)
 	if err == nil {
@@ -103,7 +93,7 @@ func (c Copy) Lacks(offer api.Parcel) (wanted api.Wanted, err error) {
 }
 
 // TakeBase notes what the copy and its folder agree on, once it lacks nothing of that.
-func (c Copy) TakeBase(offer api.Parcel) error {
+func (c Arrived) TakeBase(offer api.Parcel) error {
 	defer c.lock()()
 	if slices.ContainsFunc(offer.Known, func(id string) bool { return !transfer.IsID(id) }) {
 		return api.Errorf(api.CodeInvalid, "One of the known commits has no commit's id.").

@@ -19,13 +19,13 @@ var underWay = []string{
 	"rebase-merge", "rebase-apply", "sequencer", "worktrees", "refs/stash", "logs/refs/stash", "info/sparse-checkout",
 }
 
-func (c Copy) errNotBegun(err error) error {
+func (c TaskCopy) errNotBegun(err error) error {
 	return api.Errorf(api.CodeUnavailable, "The branch %s could not be checked out in the copy of %s (%v).", c.Task.Branch, c.Folder, err).
 		Then("Check the repository with `git status`, and try again.")
 }
 
 // packTask takes out of a task's first payload all that is not as its commit has it, but for what git ignores.
-func (c Copy) packTask(ctx context.Context, p *payload, original *checkpoint.Folder) error {
+func (c TaskCopy) packTask(ctx context.Context, p *payload, original *checkpoint.Folder) error {
 	if !p.history {
 		return api.Errorf(api.CodeInvalid, "A task needs the git history of %s, which is hidden or cannot be read.", c.Folder).
 			Then("Do not hide its .git.")
@@ -68,7 +68,7 @@ func (c Copy) packTask(ctx context.Context, p *payload, original *checkpoint.Fol
 }
 
 // beginTask puts a fresh copy on its task's branch.
-func (c Copy) beginTask(ctx context.Context, p payload, s *state) error {
+func (c TaskCopy) beginTask(ctx context.Context, p payload, s *state) error {
 	o, err := OpenOriginal(ctx, c.Folder)
 	if err != nil {
 		return err
@@ -79,7 +79,7 @@ func (c Copy) beginTask(ctx context.Context, p payload, s *state) error {
 	}
 	// A file with keys that only this commit has was not there to be found.
 	if len(p.begin.Write) > 0 {
-		for at := range c.findKeyFiles(ctx, c.work()) {
+		for at := range c.Keys().findKeyFiles(ctx, c.work()) {
 			if _, written := slices.BinarySearch(p.begin.Write, at); written {
 				p.left[at] = api.OmitHidden
 				if err := os.Remove(filepath.Join(c.work(), filepath.FromSlash(at))); err != nil {

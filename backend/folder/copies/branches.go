@@ -12,6 +12,11 @@ import (
 
 const heads = "refs/heads/"
 
+// gitSide moves commits between a copy's repositories and those of the computer's folder.
+type gitSide struct{ Copy }
+
+func (c Copy) git() gitSide { return gitSide{c} }
+
 // branch is one that Paddock has made on the computer, with the commit that it left it at.
 type branch struct {
 	Name string `json:"name"`
@@ -28,7 +33,7 @@ func (s *state) noteBranch(key string, b branch) {
 }
 
 // names hands out those of a repository with those refs.
-func (c Copy) names(original transfer.Repository, refs map[string]string) transfer.Names {
+func (c gitSide) names(original transfer.Repository, refs map[string]string) transfer.Names {
 	names := original.Names(refs)
 	if c.Task != nil {
 		names.Reserve(c.Task.Branch)
@@ -38,7 +43,7 @@ func (c Copy) names(original transfer.Repository, refs map[string]string) transf
 
 // claim names a tip on the computer. A branch comes back as the same one each time, unless the person has taken that over.
 // From is the commit that it then moves on from.
-func (c Copy) claim(s state, w gitWork, tip transfer.Tip, refs map[string]string, names transfer.Names) (name, from string) {
+func (c gitSide) claim(s state, w gitWork, tip transfer.Tip, refs map[string]string, names transfer.Names) (name, from string) {
 	last, found := s.Branches[branchKey(w.path, tip.Ref)]
 	if c.Task != nil && w.path == ".git" && tip.Ref == heads+c.Task.Branch && refs[tip.Ref] == "" {
 		return c.Task.Branch, ""
@@ -75,7 +80,7 @@ func OpenOriginal(ctx context.Context, folder string) (*transfer.Original, error
 }
 
 // sendCommits brings a branch of the person's into the copy's repository, and notes that in sent. The caller holds c.busy.
-func (c Copy) sendCommits(ctx context.Context, o *transfer.Original, name string, sent *api.EditsSent) error {
+func (c gitSide) sendCommits(ctx context.Context, o *transfer.Original, name string, sent *api.EditsSent) error {
 	s, err := c.made()
 	tip := o.Branch(ctx, name)
 	if err != nil || tip == "" || tip == s.Sent[name] || c.Task == nil && s.Sent[name] == "" && slices.Contains(s.Known, tip) {
@@ -106,11 +111,11 @@ func (c Copy) sendCommits(ctx context.Context, o *transfer.Original, name string
 	if err := c.save(s); err != nil || !c.isRemote() {
 		return err
 	}
-	return c.tell(ctx, s)
+	return c.Remote().tell(ctx, s)
 }
 
 // sendCurrentBranch follows the edits with the commits of the branch that the person is on, if the copy has a repository.
-func (c Copy) sendCurrentBranch(ctx context.Context, s state, sent *api.EditsSent) {
+func (c gitSide) sendCurrentBranch(ctx context.Context, s state, sent *api.EditsSent) {
 	if !s.History || c.Alter == nil {
 		return
 	}

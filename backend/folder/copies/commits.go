@@ -64,7 +64,7 @@ func setOf(lists ...[]string) map[string]bool {
 }
 
 // gitWork lists it for those repositories, which the copy had when it was that tree. The caller holds c.busy, and no store.
-func (c Copy) gitWork(ctx context.Context, s state, tree checkpoint.Hash, repositories []repository) (list []gitWork, err error) {
+func (c gitSide) gitWork(ctx context.Context, s state, tree checkpoint.Hash, repositories []repository) (list []gitWork, err error) {
 	if err := c.takeInventories(ctx, s, tree, repositories); err != nil {
 		return nil, api.Errorf(api.CodeUnavailable, "The commits in the copy of %s cannot be listed (%v).", c.Folder, err).
 			Then("Start the sandbox, and see what `git status` and `git log --all` say in it.")
@@ -122,7 +122,7 @@ func (repo repository) fresh(s state, tips []transfer.Tip) []transfer.Tip {
 }
 
 // takeInventories leaves in c.logs those of the repositories. It asks the sandbox only about what may have changed since it last did.
-func (c Copy) takeInventories(ctx context.Context, s state, tree checkpoint.Hash, repositories []repository) error {
+func (c gitSide) takeInventories(ctx context.Context, s state, tree checkpoint.Hash, repositories []repository) error {
 	var unknown []repository
 	var outside bool
 	var stop <-chan struct{}

@@ -21,7 +21,7 @@ type committed struct {
 }
 
 // noteCommitted remembers the files of the line of work that the copy has checked out, once that has come back.
-func (c Copy) noteCommitted(ctx context.Context, w gitWork, o *transfer.Original, s *state) error {
+func (c gitSide) noteCommitted(ctx context.Context, w gitWork, o *transfer.Original, s *state) error {
 	head := slices.IndexFunc(w.Tips, func(tip transfer.Tip) bool { return tip.Ref == "HEAD" })
 	if head < 0 {
 		return nil
@@ -72,7 +72,7 @@ func (c Copy) leaveToBranches(ctx context.Context, files []api.Reviewed) (rest [
 		line := s.Committed[file.Path]
 		line.Content = ""
 		if _, known := awaited[line]; !known && line.Branch != "" {
-			awaited[line] = c.awaitsMerge(ctx, line)
+			awaited[line] = c.git().awaitsMerge(ctx, line)
 		}
 		if !found || !awaited[line] || it.refusal != "" || r.isCommitted(r.original, it.Path, r.inOriginal(it.Path)) {
 			rest = append(rest, file)
@@ -87,7 +87,7 @@ func (c Copy) leaveToBranches(ctx context.Context, files []api.Reviewed) (rest [
 }
 
 // awaitsMerge reports whether a branch is still there, and is not part of what the person has checked out.
-func (c Copy) awaitsMerge(ctx context.Context, line committed) bool {
+func (c gitSide) awaitsMerge(ctx context.Context, line committed) bool {
 	repository, missing, err := c.locate(repository{path: line.Repository})
 	if err != nil || missing {
 		return false

@@ -73,8 +73,8 @@ type Subject struct {
 	Meter  Meter
 }
 
-func (s Subject) arrived() bool  { return s.Sent != "" }
-func (s Subject) isRemote() bool { return s.Holder != nil }
+func (s Subject) hasArrived() bool { return s.Sent != "" }
+func (s Subject) isRemote() bool   { return s.Holder != nil }
 
 // Copy is the private copy of one folder.
 type Copy struct {
@@ -160,14 +160,14 @@ func (c Copy) withWork(use func(work *checkpoint.Folder) error) error {
 // open locks the computer's folder and the copy. A copy that has arrived from elsewhere has no folder here.
 func (c Copy) open() (original, work *checkpoint.Folder, unlockAll func(), err error) {
 	paths := []string{c.work(), c.Folder}
-	if c.arrived() || c.isRemote() {
+	if c.hasArrived() || c.isRemote() {
 		paths = paths[:1]
 	}
 	folders, unlock, err := c.store().Lock(paths...)
 	switch {
 	case err != nil:
 		return nil, nil, nil, err
-	case c.arrived():
+	case c.hasArrived():
 		return nil, folders[0], unlock, nil
 	case !c.isRemote():
 		return folders[1], folders[0], unlock, nil
@@ -191,6 +191,20 @@ func (c Copy) load() (s state, made bool, err error) {
 			Then("Its files are in %s.", c.work())
 	}
 	return s, !s.Unfinished && c.exists(), nil
+}
+
+func (c Copy) errElsewhere() error {
+	return api.Errorf(api.CodeConflict, "%s was sent from %s, and only that device can apply to it.", c.Folder, c.From).
+		Then("Apply there. From here you can download files, in the Files tab or with `paddock files get`.")
+}
+
+// made returns the state of a copy that is there. The caller holds c.busy.
+func (c Copy) made() (state, error) {
+	s, made, err := c.load()
+	if err == nil && !made {
+		err = api.Errorf(api.CodeConflict, "The copy of %s is not made yet.", c.Folder).Then("Start the sandbox, or wait until it runs.")
+	}
+	return s, err
 }
 
 func (c Copy) save(s state) error {

@@ -18,22 +18,22 @@ const offeredName = "offered"
 // A task gets only the commits of its base.
 func (c Copy) SendEdits(ctx context.Context) (api.EditsSent, error) {
 	if c.Task != nil {
-		return c.SendBranch(ctx, "")
+		return c.AsTask().SendBranch(ctx, "")
 	}
 	defer c.lock()()
 	sent := api.EditsSent{Folder: c.Folder, Kept: []api.KeptFile{}}
 	s, err := c.made()
 	if err == nil {
-		err = c.catchUp(ctx, s, nil)
+		err = c.Remote().catchUp(ctx, s, nil)
 	}
 	if err == nil && c.isRemote() {
-		err = c.tell(ctx, s)
+		err = c.Remote().tell(ctx, s)
 	}
 	if err == nil {
 		err = c.sendFiles(ctx, s, &sent)
 	}
 	if err == nil {
-		c.sendCurrentBranch(ctx, s, &sent)
+		c.git().sendCurrentBranch(ctx, s, &sent)
 	}
 	return sent, err
 }
@@ -45,7 +45,7 @@ func (c Copy) sendFiles(ctx context.Context, s state, sent *api.EditsSent) error
 	}
 	var answer api.Wanted
 	if c.isRemote() {
-		answer, err = c.upload(ctx, api.Parcel{Purpose: api.OfferEdits}, offered, versions(edits))
+		answer, err = c.Remote().upload(ctx, api.Parcel{Purpose: api.OfferEdits}, offered, versions(edits))
 	} else {
 		answer.Kept, err = c.takeEdits(ctx, offered)
 	}
@@ -117,9 +117,9 @@ func (c Copy) stageEdits(ctx context.Context, s state) (edits []checkpoint.Chang
 	}
 	var standIns []checkpoint.Change
 	if c.isRemote() {
-		standIns, err = c.standInEdits(ctx, p, mirror, s)
+		standIns, err = c.Remote().standInEdits(ctx, p, mirror, s)
 	} else {
-		err = c.renewStandIns(ctx, p, mirror, s)
+		err = c.Keys().renewStandIns(ctx, p, mirror, s)
 		base, _ = mirror.Kept(baseName)
 	}
 	if edits = append(edits, standIns...); err != nil || len(edits) == 0 {
@@ -157,7 +157,7 @@ func editsIn(work *checkpoint.Folder, offered checkpoint.Hash) ([]checkpoint.Cha
 
 // TakeEdits writes to a copy on its server what differs between its base and a tree of which it lacks nothing.
 // It replaces and deletes only what is still as in the base, and returns the rest.
-func (c Copy) TakeEdits(ctx context.Context, offer api.Parcel) (kept []api.KeptFile, err error) {
+func (c Arrived) TakeEdits(ctx context.Context, offer api.Parcel) (kept []api.KeptFile, err error) {
 	defer c.lock()()
 	offered, err := checkpoint.ParseHash(offer.Tree)
 	if err != nil {

@@ -19,11 +19,11 @@ const fetchTimeout = 15 * time.Minute
 
 // Fetch brings back what ends in those tips, each as a branch, a tag or notes. Later commits stay pending.
 func (c Copy) Fetch(ctx context.Context, wanted []string) ([]api.PendingCommits, error) {
-	return c.fetchTips(ctx, wanted, false)
+	return c.git().fetchTips(ctx, wanted, false)
 }
 
 // fetchTips, with existing, passes over all but the tips for repositories that the computer has.
-func (c Copy) fetchTips(ctx context.Context, wanted []string, existing bool) (results []api.PendingCommits, err error) {
+func (c gitSide) fetchTips(ctx context.Context, wanted []string, existing bool) (results []api.PendingCommits, err error) {
 	if len(wanted) == 0 {
 		return nil, nil
 	}
@@ -94,7 +94,7 @@ func chooseTips(pending []gitWork, wanted []string) (chosen []gitWork, gone []st
 }
 
 // fetch notes in each tip how it went. It fails only if that cannot be stored.
-func (c Copy) fetch(ctx context.Context, w gitWork, s *state) error {
+func (c gitSide) fetch(ctx context.Context, w gitWork, s *state) error {
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	var added int
@@ -144,7 +144,7 @@ func (c Copy) fetch(ctx context.Context, w gitWork, s *state) error {
 	return c.save(*s)
 }
 
-func (c Copy) addRef(
+func (c gitSide) addRef(
 	ctx context.Context, o *transfer.Original, w gitWork, t *pendingTip, s *state, refs map[string]string, names transfer.Names,
 ) (err error) {
 	var from string
@@ -161,7 +161,9 @@ func (c Copy) addRef(
 }
 
 // create makes a repository on the computer. A submodule's needs the one that holds it, even if that has no commit yet.
-func (c Copy) create(ctx context.Context, w gitWork, original transfer.Repository, fill func(transfer.Repository) (string, error)) error {
+func (c gitSide) create(
+	ctx context.Context, w gitWork, original transfer.Repository, fill func(transfer.Repository) (string, error),
+) error {
 	if checkout, _, isModule := strings.Cut("/"+w.path, "/.git/"); isModule {
 		owner, missing, err := c.locate(repository{path: path.Join(".", checkout, ".git")})
 		if err == nil && missing {
@@ -174,7 +176,7 @@ func (c Copy) create(ctx context.Context, w gitWork, original transfer.Repositor
 	return transfer.Create(ctx, original.Common, w.tips[0].Tip, w.Shallow, fill)
 }
 
-func (c Copy) fetchObjects(ctx context.Context, w gitWork, original transfer.Repository, known []string) error {
+func (c gitSide) fetchObjects(ctx context.Context, w gitWork, original transfer.Repository, known []string) error {
 	var ids []string
 	for _, t := range w.tips {
 		ids = append(ids, t.Tip)
@@ -188,7 +190,7 @@ func (c Copy) fetchObjects(ctx context.Context, w gitWork, original transfer.Rep
 	// Before any ref, so that no commit is in the original folder without its content.
 	return c.withWork(func(work *checkpoint.Folder) error {
 		if c.isRemote() {
-			if err := c.fetchContent(ctx, work, slices.Collect(maps.Values(w.lfs))); err != nil {
+			if err := c.Remote().fetchContent(ctx, work, slices.Collect(maps.Values(w.lfs))); err != nil {
 				return err
 			}
 		}

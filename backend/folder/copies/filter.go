@@ -29,7 +29,7 @@ func (c Copy) originalFilter(keyFiles []string) *checkpoint.Filter {
 	filter.Key = fmt.Sprintf("%s home %q %q", filter.Key, c.Show, keyFiles)
 	filter.Hidden = func(at string) bool {
 		_, listed := slices.BinarySearch(keyFiles, at)
-		return c.Hidden != nil && c.Hidden(at) || c.keyFile(at, listed) != nil
+		return c.Hidden != nil && c.Hidden(at) || c.Keys().keyFile(at, listed) != nil
 	}
 	return filter
 }

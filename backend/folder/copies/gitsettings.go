@@ -9,7 +9,7 @@ import (
 )
 
 // settingsToSend are the person's git settings for the folder, of which its server knows nothing.
-func (c Copy) settingsToSend(ctx context.Context) *api.GitSettings {
+func (c Remote) settingsToSend(ctx context.Context) *api.GitSettings {
 	return new(repo.ReadSettings(ctx, c.Folder, share.Distrusted))
 }
 

@@ -166,7 +166,7 @@ func TestEveryKindOfWorkStopsARemovalUntilItHasComeBack(t *testing.T) {
 					equal(t, "the refusal of "+result.Source, result.Refusal, "")
 				}
 				if isRemote {
-					must(t, b.Tell(ctx))
+					must(t, b.Remote().Tell(ctx))
 				}
 				must(t, checkApplied(holder))
 				equal(t, "the copy's git files", b.sh(b.agent, gitFiles), before)

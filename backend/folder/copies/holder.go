@@ -33,20 +33,20 @@ const (
 	exportSize = 1 << 20
 )
 
-func (c Copy) errOverreach() error {
+func (c Remote) errOverreach() error {
 	return api.Errorf(api.CodeForbidden, "The server asked for content that is no part of what was offered of %s. None of that was sent.",
 		c.Folder).
 		Then("Check that nobody else controls the server.")
 }
 
-func (c Copy) errStalled() error {
+func (c Remote) errStalled() error {
 	return api.Errorf(api.CodeUnavailable, "The transfer of %s gets no further: the same content is missing again and again.", c.Folder).
 		Then("Check the server's disk, and try again.")
 }
 
 // upload repeats an offer until the server wants nothing more. It sends the tree's outline and the content of
 // those entries, and nothing else, whatever it is asked for.
-func (c Copy) upload(ctx context.Context, offer api.Parcel, tree checkpoint.Hash, entries []checkpoint.Entry) (api.Wanted, error) {
+func (c Remote) upload(ctx context.Context, offer api.Parcel, tree checkpoint.Hash, entries []checkpoint.Entry) (api.Wanted, error) {
 	var all []checkpoint.Hash
 	err := c.withWork(func(mirror *checkpoint.Folder) (err error) {
 		all, err = objectsOf(mirror, tree, entries)
@@ -107,7 +107,7 @@ func objectsOf(in *checkpoint.Folder, tree checkpoint.Hash, entries []checkpoint
 	return outline.Held, err
 }
 
-func (c Copy) put(ctx context.Context, purpose api.OfferPurpose, hashes []checkpoint.Hash) error {
+func (c Remote) put(ctx context.Context, purpose api.OfferPurpose, hashes []checkpoint.Hash) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	err := c.withWork(func(mirror *checkpoint.Folder) error {
@@ -117,7 +117,7 @@ func (c Copy) put(ctx context.Context, purpose api.OfferPurpose, hashes []checkp
 	if err != nil {
 		return err
 	}
-	return c.Holder.Put(ctx, purpose, metered{&exporter{ctx: ctx, from: c, left: hashes}, c.Meter})
+	return c.Holder.Put(ctx, purpose, metered{&exporter{ctx: ctx, from: c.Copy, left: hashes}, c.Meter})
 }
 
 // exporter reads objects out of a copy's store, which is never locked while the network is waited for.

@@ -184,7 +184,7 @@ func (in Inbox) Put(objects io.Reader) error {
 }
 
 // plant makes a copy of what its device has sent.
-func (c Copy) plant(ctx context.Context) error {
+func (c Arrived) plant(ctx context.Context) error {
 	in := c.manager.InboxOf(c.Sandbox, c.Folder)
 	d := in.delivery()
 	if d.Sent != c.Sent {

@@ -28,14 +28,20 @@ const (
 	maxStandIn = 4 * secret.MaxEnvFile
 )
 
+// Keys keeps the keys in a folder's files out of its copy, which gets stand-ins.
+type Keys struct{ Copy }
+
+// Keys returns those of any copy.
+func (c Copy) Keys() Keys { return Keys{c} }
+
 func (c Copy) originalPath(at string) string { return filepath.Join(c.Folder, filepath.FromSlash(at)) }
 
-func (c Copy) shown(at string) bool {
+func (c Keys) shown(at string) bool {
 	return share.Shown([]api.Folder{{Path: c.Folder}}, c.Show, c.originalPath(at))
 }
 
 // keyFile returns the computer's file at a path if its keys stay out of the copy, or else nil.
-func (c Copy) keyFile(at string, listed bool) *mask.File {
+func (c Keys) keyFile(at string, listed bool) *mask.File {
 	if !listed && !mask.MayHoldKeys(path.Base(at)) || c.shown(at) {
 		return nil
 	}
@@ -51,7 +57,7 @@ func (c Copy) keyFile(at string, listed bool) *mask.File {
 }
 
 // findKeyFiles searches the computer's folder, or the copy, for the files whose keys stay out.
-func (c Copy) findKeyFiles(ctx context.Context, in string) map[string]*mask.File {
+func (c Keys) findKeyFiles(ctx context.Context, in string) map[string]*mask.File {
 	found := mask.FindAll(ctx, in)
 	maps.DeleteFunc(found, func(at string, _ *mask.File) bool {
 		covered := slices.ContainsFunc(c.Nested, func(inner string) bool { return subpath.Slash.Within(inner, at) })
@@ -61,7 +67,7 @@ func (c Copy) findKeyFiles(ctx context.Context, in string) map[string]*mask.File
 }
 
 // ShowsOther reports whether, with those globs in place of its own, the copy would have other files with keys.
-func (c Copy) ShowsOther(ctx context.Context, show []string) bool {
+func (c Keys) ShowsOther(ctx context.Context, show []string) bool {
 	next := c
 	next.Show = show
 	for _, in := range []string{c.Folder, c.work()} {
@@ -75,7 +81,7 @@ func (c Copy) ShowsOther(ctx context.Context, show []string) bool {
 }
 
 // KeptOut lists the files whose keys the copy lacks, by their paths on the computer, and reads those that lie on this one.
-func (c Copy) KeptOut() (paths []string, files []*mask.File) {
+func (c Keys) KeptOut() (paths []string, files []*mask.File) {
 	s, _, _ := c.load() // a review tells of a failure
 	for _, at := range s.KeyFiles {
 		full, top := c.originalPath(at), c.Folder
@@ -89,14 +95,14 @@ func (c Copy) KeptOut() (paths []string, files []*mask.File) {
 	}
 	separator := map[bool]string{true: `\`, false: "/"}[c.Folder[0] != '/']
 	for _, left := range s.NotSent {
-		if c.arrived() && left.Reason == api.OmitHidden { // a device names no other hidden file
+		if c.hasArrived() && left.Reason == api.OmitHidden { // a device names no other hidden file
 			paths = append(paths, c.Folder+separator+left.Path)
 		}
 	}
 	return paths, files
 }
 
-func (c Copy) standIn(at string, file *mask.File) []byte {
+func (c Keys) standIn(at string, file *mask.File) []byte {
 	if c.isRemote() {
 		return file.RemoteStandIn()
 	}
@@ -104,7 +110,7 @@ func (c Copy) standIn(at string, file *mask.File) []byte {
 }
 
 // writeStandIns writes into the copy's folder the stand-in of each file, in place of whatever is there.
-func (c Copy) writeStandIns(files map[string]*mask.File) error {
+func (c Keys) writeStandIns(files map[string]*mask.File) error {
 	if len(files) == 0 {
 		return nil
 	}
@@ -133,19 +139,19 @@ func (c Copy) writeStandIns(files map[string]*mask.File) error {
 }
 
 // stageStandIns stores the stand-ins of a payload in the mirror, by way of its empty folder, and returns them as new files.
-func (c Copy) stageStandIns(ctx context.Context, p payload, mirror *checkpoint.Folder) (added []checkpoint.Change, err error) {
+func (c Remote) stageStandIns(ctx context.Context, p payload, mirror *checkpoint.Folder) (added []checkpoint.Change, err error) {
 	if len(p.keyFiles) == 0 {
 		return nil, nil
 	}
 	defer func() { err = cmp.Or(err, c.emptyMirror()) }()
-	if err := c.writeStandIns(p.keyFiles); err != nil {
+	if err := c.Keys().writeStandIns(p.keyFiles); err != nil {
 		return nil, err
 	}
 	return scanAsNew(ctx, mirror, func(_ string, entry checkpoint.Entry) bool { return entry.Kind == checkpoint.File })
 }
 
 // standInEdits are the stand-ins that a copy on a server lacks, or has in an older form.
-func (c Copy) standInEdits(ctx context.Context, p payload, mirror *checkpoint.Folder, s state) (edits []checkpoint.Change, err error) {
+func (c Remote) standInEdits(ctx context.Context, p payload, mirror *checkpoint.Folder, s state) (edits []checkpoint.Change, err error) {
 	standIns, err := c.stageStandIns(ctx, p, mirror)
 	base, _ := mirror.Kept(baseName)
 	for _, edit := range standIns {
@@ -159,7 +165,7 @@ func (c Copy) standInEdits(ctx context.Context, p payload, mirror *checkpoint.Fo
 }
 
 // renewStandIns gives a copy on this computer the stand-ins that it never had, and the current form of those that it has left alone.
-func (c Copy) renewStandIns(ctx context.Context, p payload, work *checkpoint.Folder, s state) error {
+func (c Keys) renewStandIns(ctx context.Context, p payload, work *checkpoint.Folder, s state) error {
 	now, err := work.Scan(ctx, c.Filter())
 	if err != nil {
 		return err
@@ -201,7 +207,7 @@ func inGit(at string) bool {
 }
 
 // maskRebuiltConfig takes the tokens out of the settings that a rebuilt .git was given.
-func (c Copy) maskRebuiltConfig(p payload, s *state) error {
+func (c Keys) maskRebuiltConfig(p payload, s *state) error {
 	config := filepath.Join(c.work(), ".git", "config")
 	at, err := filepath.Rel(c.Folder, filepath.Join(p.repository.Common, "config"))
 	if at = filepath.ToSlash(at); err != nil {
@@ -220,8 +226,8 @@ func (c Copy) maskRebuiltConfig(p payload, s *state) error {
 }
 
 // takeKeysOut gives a copy that was made with its keys the stand-ins for them. A file that the agent has changed is its work, and stays.
-func (c Copy) takeKeysOut(ctx context.Context, s state) error {
-	if s.KeysOut || c.isRemote() || c.arrived() {
+func (c Keys) takeKeysOut(ctx context.Context, s state) error {
+	if s.KeysOut || c.isRemote() || c.hasArrived() {
 		return nil
 	}
 	found := c.findKeyFiles(ctx, c.work())

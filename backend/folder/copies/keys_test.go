@@ -24,7 +24,7 @@ func TestACopyGetsStandInsThatNeverComeBack(t *testing.T) {
 	equal(t, "keys in the copy", b.sh(b.agent, planted), "")
 	contains(t, b.sh(b.agent, "cat .env"), "PORT=1\nTOKEN=paddock-placeholder-")
 	equal(t, "its .git", b.sh(b.agent, "git stash list | wc -l; cat .git/hooks/mine; git remote"), "1\nhook\norigin")
-	paths, files := b.KeptOut()
+	paths, files := b.Keys().KeptOut()
 	equal(t, "kept out", strings.ReplaceAll(strings.Join(paths, " "), b.Folder+"/", ""), ".env .git/config api/.env dev.pem vault/real")
 	equal(t, "read for the relay", len(files), 5)
 	must(t, with(b.manager.Store, b.Folder, func(original *checkpoint.Folder) error {
@@ -74,7 +74,7 @@ func TestACopyThatWasMadeWithItsKeysLosesThem(t *testing.T) {
 	b.Show = []string{"*"}
 	b.send()
 	equal(t, "shown", b.sh(b.agent, planted), "./.env ./.git/config ./api/.env ./dev.pem ./vault/real")
-	equal(t, "another setting needs another copy", b.ShowsOther(ctx, nil), true)
+	equal(t, "another setting needs another copy", b.Keys().ShowsOther(ctx, nil), true)
 	s, _, err := b.load()
 	must(t, err)
 	s.KeysOut, b.Show = false, nil // as the first release left it
@@ -95,7 +95,7 @@ func TestNoKeyTravelsToAServer(t *testing.T) {
 	f.send()
 	equal(t, "keys on the server", f.sh(f.agent, planted), "")
 	equal(t, "its files", f.sh(f.agent, "cat .env; git stash list | wc -l"), "PORT=1\nTOKEN=paddock-placeholder-TOKEN-end\n1")
-	paths, _ := f.server.KeptOut()
+	paths, _ := f.server.Keys().KeptOut()
 	equal(t, "what the server says is kept out", len(paths), 5)
 	equal(t, "edits at first", f.sendEdits().Changed, 0)
 

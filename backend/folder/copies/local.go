@@ -55,7 +55,7 @@ func (c Copy) Ensure(ctx context.Context) error {
 	if s, made, err := c.load(); err != nil {
 		return err
 	} else if made {
-		return c.takeKeysOut(ctx, s)
+		return c.Keys().takeKeysOut(ctx, s)
 	}
 	if err := c.wipe(ctx); err != nil {
 		return c.explain(err)
@@ -82,9 +82,9 @@ func (c Copy) Ensure(ctx context.Context) error {
 func (c Copy) fill(ctx context.Context) error {
 	switch {
 	case c.isRemote():
-		return c.stage(ctx)
-	case c.arrived():
-		return c.plant(ctx)
+		return c.Remote().stage(ctx)
+	case c.hasArrived():
+		return c.Arrived().plant(ctx)
 	}
 	original, work, unlock, err := c.open()
 	if err != nil {
@@ -98,7 +98,7 @@ func (c Copy) fill(ctx context.Context) error {
 	if err := c.unpack(ctx, p, original, work); err != nil {
 		return err
 	}
-	if err := c.writeStandIns(p.keyFiles); err != nil {
+	if err := c.Keys().writeStandIns(p.keyFiles); err != nil {
 		return err
 	}
 	s := p.state()
@@ -183,12 +183,12 @@ func (c Copy) unpackHistory(ctx context.Context, p payload, s *state) error {
 		case withheld:
 			s.Notes = append(s.Notes, "Git tracks, or has tracked, a hidden file. The copy's history has that file's name and none of its content.")
 		}
-		if err := c.maskRebuiltConfig(p, s); err != nil {
+		if err := c.Keys().maskRebuiltConfig(p, s); err != nil {
 			return err
 		}
 	}
 	if c.Task != nil {
-		if err := c.beginTask(ctx, p, s); err != nil {
+		if err := c.AsTask().beginTask(ctx, p, s); err != nil {
 			return err
 		}
 	}
@@ -208,7 +208,7 @@ func (c Copy) unpackHistory(ctx context.Context, p payload, s *state) error {
 func (c Copy) Drop(ctx context.Context) error {
 	defer c.lock()()
 	if c.Task != nil {
-		c.deleteLandedBranch(ctx)
+		c.AsTask().deleteLandedBranch(ctx)
 	}
 	if c.exists() {
 		// On a full disk this fails, and deleting is what makes room.

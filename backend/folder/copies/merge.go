@@ -27,7 +27,7 @@ func (r *review) fetchMergeable(ctx context.Context, changes []checkpoint.Change
 			entries = append(entries, c.Old, c.New)
 		}
 	}
-	_ = r.fetchContent(ctx, r.work, entries)
+	_ = r.Remote().fetchContent(ctx, r.work, entries)
 }
 
 // merge joins edits to different parts of a text, and stores the result beside the copy's versions.

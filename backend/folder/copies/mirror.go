@@ -16,9 +16,15 @@ import (
 // The name under which a mirror, and the server too, keeps the copy's tree as it was last surveyed.
 const surveyedName = "surveyed"
 
+// Remote is a copy on a server, as the device that has its folder keeps it: a mirror of its store.
+type Remote struct{ Copy }
+
+// Remote is for a copy that has a Holder.
+func (c Copy) Remote() Remote { return Remote{c} }
+
 // catchUp brings the mirror of a copy on a server up to date: all of its outline, the targets of its changed
 // symlinks, and the content that want picks, which may be nil. All else then works with no network. The caller holds c.busy.
-func (c Copy) catchUp(ctx context.Context, s state, want func([]checkpoint.Change) []checkpoint.Entry) error {
+func (c Remote) catchUp(ctx context.Context, s state, want func([]checkpoint.Change) []checkpoint.Entry) error {
 	if !c.isRemote() {
 		return nil
 	}
@@ -57,7 +63,7 @@ func (c Copy) catchUp(ctx context.Context, s state, want func([]checkpoint.Chang
 	})
 }
 
-func (c Copy) fetchOutline(ctx context.Context, mirror *checkpoint.Folder, tree checkpoint.Hash) error {
+func (c Remote) fetchOutline(ctx context.Context, mirror *checkpoint.Folder, tree checkpoint.Hash) error {
 	for room := int64(checkpoint.MaxOutline); ; {
 		outline, err := mirror.Outline(tree)
 		if err != nil {
@@ -84,7 +90,7 @@ func keepAnew(in *checkpoint.Folder, name string, tree checkpoint.Hash) error {
 }
 
 // fetchContent passes over what the server no longer has, such as a version that was listed long ago.
-func (c Copy) fetchContent(ctx context.Context, mirror *checkpoint.Folder, entries []checkpoint.Entry) error {
+func (c Remote) fetchContent(ctx context.Context, mirror *checkpoint.Folder, entries []checkpoint.Entry) error {
 	gone := map[checkpoint.Hash]bool{}
 	for { // the lists of large files' pieces come first, level by level
 		content, err := mirror.Content(entries)
@@ -107,7 +113,7 @@ func (c Copy) fetchContent(ctx context.Context, mirror *checkpoint.Folder, entri
 }
 
 // download stores those objects and no others, takes what they hold off room, and returns the ones that did not come.
-func (c Copy) download(
+func (c Remote) download(
 	ctx context.Context, mirror *checkpoint.Folder, hashes []checkpoint.Hash, room *int64,
 ) (map[checkpoint.Hash]bool, error) {
 	absent := make(map[checkpoint.Hash]bool, len(hashes))
@@ -163,7 +169,7 @@ func wantCounted(changes []checkpoint.Change) (entries []checkpoint.Entry) {
 
 // Bring fetches from its server all that an Apply of those files needs.
 // It writes nothing to the folder, and after a failure goes on where it stopped.
-func (c Copy) Bring(ctx context.Context, files []api.Reviewed) error {
+func (c Remote) Bring(ctx context.Context, files []api.Reviewed) error {
 	defer c.lock()()
 	s, _, err := c.load()
 	if err != nil {
@@ -177,7 +183,7 @@ func agreement(base checkpoint.Hash, known []string) string {
 }
 
 // Tell lets the server know what has come back. It needs that to refuse a removal, and to show other devices what has not.
-func (c Copy) Tell(ctx context.Context) error {
+func (c Remote) Tell(ctx context.Context) error {
 	defer c.lock()()
 	s, made, err := c.load()
 	if !made {
@@ -186,7 +192,7 @@ func (c Copy) Tell(ctx context.Context) error {
 	return c.tell(ctx, s)
 }
 
-func (c Copy) tell(ctx context.Context, s state) error {
+func (c Remote) tell(ctx context.Context, s state) error {
 	var base checkpoint.Hash
 	err := c.withWork(func(mirror *checkpoint.Folder) error {
 		base, _ = mirror.Kept(baseName)

@@ -17,7 +17,7 @@ import (
 var gitFacts = []string{".git/HEAD", ".git/config", ".git/index", ".git/packed-refs", ".git/refs", ".git/shallow"}
 
 // stage decides what a server is sent, and puts exactly that into the copy's mirror: a store with no files beside it.
-func (c Copy) stage(ctx context.Context) error {
+func (c Remote) stage(ctx context.Context) error {
 	original, mirror, unlock, err := c.open()
 	if err != nil {
 		return err
@@ -79,7 +79,9 @@ func take(into, from *checkpoint.Folder, tree checkpoint.Hash, entries []checkpo
 }
 
 // stageHistory makes the copy's .git on this computer, so that no hidden content leaves it, and returns what that changes in the payload.
-func (c Copy) stageHistory(ctx context.Context, p payload, mirror *checkpoint.Folder, s *state) (changes []checkpoint.Change, err error) {
+func (c Remote) stageHistory(
+	ctx context.Context, p payload, mirror *checkpoint.Folder, s *state,
+) (changes []checkpoint.Change, err error) {
 	git := filepath.Join(c.work(), ".git")
 	defer c.emptyMirror() //nolint:errcheck // it goes with the copy at the latest
 	if !p.rebuilt {
@@ -116,7 +118,7 @@ func (c Copy) stageHistory(ctx context.Context, p payload, mirror *checkpoint.Fo
 }
 
 // emptyMirror deletes what was put into a mirror's folder to be stored.
-func (c Copy) emptyMirror() error {
+func (c Remote) emptyMirror() error {
 	if err := removeall.Folder(c.work()); err != nil {
 		return err
 	}
@@ -139,7 +141,7 @@ func scanAsNew(ctx context.Context, mirror *checkpoint.Folder, wanted func(strin
 }
 
 // Send gives the server all that it needs to make the copy. After a failure it goes on where it stopped.
-func (c Copy) Send(ctx context.Context) error {
+func (c Remote) Send(ctx context.Context) error {
 	if err := c.Ensure(ctx); err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ func (c Copy) List(ctx context.Context, lines bool, pending *api.Pending) (err e
 	if !lines {
 		want = nil
 	}
-	if err := c.catchUp(ctx, s, want); err != nil {
+	if err := c.Remote().catchUp(ctx, s, want); err != nil {
 		return err
 	}
 	r, err := c.review(ctx, s)
@@ -68,7 +68,7 @@ func (c Copy) List(ctx context.Context, lines bool, pending *api.Pending) (err e
 	if r.err != nil {
 		return r.err
 	}
-	work, err := c.gitWork(ctx, s, r.now, repositories)
+	work, err := c.git().gitWork(ctx, s, r.now, repositories)
 	for _, w := range work {
 		for _, t := range w.tips {
 			pending.Commits = append(pending.Commits, t.PendingCommits)
@@ -151,7 +151,7 @@ func (c Copy) Diffs(ctx context.Context, files []api.Reviewed, shown *api.Diffs)
 	defer c.lock()()
 	s, _, err := c.load()
 	if err == nil {
-		err = c.catchUp(ctx, s, wantListed(files, checkpoint.MaxDiffSize, true))
+		err = c.Remote().catchUp(ctx, s, wantListed(files, checkpoint.MaxDiffSize, true))
 	}
 	if err != nil {
 		return err

@@ -51,7 +51,7 @@ func (g *forgery) dir(name string, rows ...[]byte) []byte {
 
 // claim has the server say that its copy is that tree.
 func (f *remoteBench) claim(g *forgery, tree checkpoint.Hash) {
-	must(f.t, f.server.Put(bytes.NewReader(g.objects)))
+	must(f.t, f.server.Arrived().Put(bytes.NewReader(g.objects)))
 	f.survey = func(survey *api.Survey) { survey.Tree = tree.String() }
 }
 
@@ -159,12 +159,12 @@ func TestAServerReadsNothingThatWasNotOffered(t *testing.T) {
 		*wanted = api.Wanted{Objects: hash[:]}
 		return nil
 	}
-	equal(t, "asking for it by its hash is refused", api.HasCode(f.Send(ctx), api.CodeForbidden), true)
+	equal(t, "asking for it by its hash is refused", api.HasCode(f.Remote().Send(ctx), api.CodeForbidden), true)
 	f.wanted = func(wanted *api.Wanted) error {
 		*wanted = api.Wanted{All: true}
 		return nil
 	}
-	contains(t, api.AsError(f.Send(ctx)).Message, "gets no further")
+	contains(t, api.AsError(f.Remote().Send(ctx)).Message, "gets no further")
 	f.wanted = nil
 	f.send()
 

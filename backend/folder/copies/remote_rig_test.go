@@ -57,7 +57,7 @@ func (f *remoteBench) inbox() Inbox { return f.server.manager.InboxOf(f.Sandbox,
 
 func (f *remoteBench) send() {
 	f.t.Helper()
-	must(f.t, f.Send(ctx))
+	must(f.t, f.Remote().Send(ctx))
 	must(f.t, f.server.Ensure(ctx))
 }
 
@@ -71,7 +71,7 @@ func (f *remoteBench) sendEdits() api.EditsSent {
 func (f *remoteBench) applyAll() map[string]api.AppliedFile {
 	f.t.Helper()
 	changes := f.pending().Changes
-	must(f.t, f.Bring(ctx, seen(changes...)))
+	must(f.t, f.Remote().Bring(ctx, seen(changes...)))
 	return f.apply(changes...)
 }
 
@@ -79,13 +79,13 @@ func (f *remoteBench) applyAll() map[string]api.AppliedFile {
 func (f *remoteBench) onServer() int {
 	f.t.Helper()
 	var pending api.Pending
-	must(f.t, f.Tell(ctx))
+	must(f.t, f.Remote().Tell(ctx))
 	must(f.t, f.server.List(ctx, false, &pending))
 	return len(pending.Changes) + len(pending.Commits)
 }
 
 func (f *remoteBench) tryApply(changes []api.PendingChange) error {
-	err := f.Bring(ctx, seen(changes...))
+	err := f.Remote().Bring(ctx, seen(changes...))
 	if err == nil {
 		_, err = f.Apply(ctx, seen(changes...), time.Now())
 	}
@@ -98,11 +98,11 @@ func (*remoteBench) Moved(int64)  {}
 func (f *remoteBench) Offer(ctx context.Context, payload api.Parcel) (wanted api.Wanted, err error) {
 	if payload.Purpose == api.OfferFirst {
 		wanted, err = f.inbox().Offer(remoteID, payload, nil)
-	} else if wanted, err = f.server.Lacks(payload); err == nil && len(wanted.Objects) == 0 {
+	} else if wanted, err = f.server.Arrived().Lacks(payload); err == nil && len(wanted.Objects) == 0 {
 		if payload.Purpose == api.OfferBase {
-			err = f.server.TakeBase(payload)
+			err = f.server.Arrived().TakeBase(payload)
 		} else {
-			wanted.Kept, err = f.server.TakeEdits(ctx, payload)
+			wanted.Kept, err = f.server.Arrived().TakeEdits(ctx, payload)
 		}
 	}
 	if f.wanted != nil && err == nil {
@@ -115,11 +115,11 @@ func (f *remoteBench) Put(_ context.Context, purpose api.OfferPurpose, objects i
 	if objects = (line{f, objects, &f.up}); purpose == api.OfferFirst {
 		return f.inbox().Put(objects)
 	}
-	return f.server.Put(objects)
+	return f.server.Arrived().Put(objects)
 }
 
 func (f *remoteBench) Survey(ctx context.Context) (api.Survey, error) {
-	survey, err := f.server.Survey(ctx)
+	survey, err := f.server.Arrived().Survey(ctx)
 	if f.survey != nil {
 		f.survey(&survey)
 	}
@@ -127,7 +127,7 @@ func (f *remoteBench) Survey(ctx context.Context) (api.Survey, error) {
 }
 
 func (f *remoteBench) Get(ctx context.Context, hashes []byte) (io.ReadCloser, error) {
-	objects, err := f.server.Get(ctx, hashes)
+	objects, err := f.server.Arrived().Get(ctx, hashes)
 	if f.objects != nil {
 		honest, _ := io.ReadAll(objects)
 		objects = bytes.NewReader(f.objects(honest))

@@ -166,7 +166,7 @@ func TestACutTransferGoesOnInTheMiddleOfAFile(t *testing.T) {
 	f := newRemoteBench(t)
 	f.original.Write(t, "large", noise(size))
 	f.cutAfter = size * 5 / 8
-	equal(t, "the upload is lost", api.HasCode(f.Send(ctx), api.CodeLost), true)
+	equal(t, "the upload is lost", api.HasCode(f.Remote().Send(ctx), api.CodeLost), true)
 	contains(t, api.AsError(f.server.Ensure(ctx)).Message, "has not arrived")
 	f.restart()
 	f.up = 0
@@ -195,7 +195,7 @@ func TestAnUploadThatIsGivenUpIsDeleted(t *testing.T) {
 	t.Parallel()
 	f := newRemoteBench(t)
 	f.original.Write(t, "file", "content")
-	must(t, f.Send(ctx))
+	must(t, f.Remote().Send(ctx))
 	equal(t, "a fresh one stays", f.server.manager.SweepInboxes(), 1)
 	must(t, os.Chtimes(f.inbox().dir, time.Time{}, time.Now().Add(-inboxLife-time.Hour)))
 	equal(t, "an old one stays", f.server.manager.SweepInboxes(), 0)

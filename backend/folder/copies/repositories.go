@@ -128,8 +128,8 @@ type destination struct {
 	refusal string
 }
 
-func (c Copy) destination(repo repository) (d destination) {
-	if c.arrived() {
+func (c gitSide) destination(repo repository) (d destination) {
+	if c.hasArrived() {
 		return destination{refusal: c.errElsewhere().Error()}
 	}
 	var err error
@@ -143,7 +143,7 @@ func (c Copy) destination(repo repository) (d destination) {
 }
 
 // locate follows no symlink, and no pointer but that of a worktree at the top which its repository confirms.
-func (c Copy) locate(repo repository) (original transfer.Repository, missing bool, err error) {
+func (c gitSide) locate(repo repository) (original transfer.Repository, missing bool, err error) {
 	folder, relative := c.Folder, repo.counterpart()
 	for at := range steps(relative) {
 		name := path.Base(at)
@@ -176,7 +176,7 @@ func (c Copy) locate(repo repository) (original transfer.Repository, missing boo
 }
 
 // checkNew fails where a new repository would stand in for something that is only away.
-func (c Copy) checkNew(repo repository) error {
+func (c gitSide) checkNew(repo repository) error {
 	if there, _ := transfer.CheckWay(filepath.Dir(c.Folder), filepath.Base(c.Folder)); !there {
 		return errors.New("the folder is missing")
 	}

@@ -66,7 +66,7 @@ func (r *review) scanCopy(ctx context.Context) (now checkpoint.Snapshot, err err
 }
 
 func (r *review) scanOriginal(ctx context.Context) (checkpoint.Snapshot, error) {
-	if r.arrived() {
+	if r.hasArrived() {
 		return checkpoint.Snapshot{}, r.errElsewhere()
 	}
 	return r.original.Scan(ctx, r.originalFilter(r.state.KeyFiles))

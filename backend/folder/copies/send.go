@@ -38,7 +38,7 @@ type payload struct {
 
 // originalRepository is the one that the computer's folder is a checkout of.
 func (c Copy) originalRepository() (transfer.Repository, bool) {
-	if c.arrived() {
+	if c.hasArrived() {
 		return transfer.Repository{Own: c.temporary(), Common: c.temporary()}, false // its folder is on another computer
 	}
 	return transfer.Find(c.Folder, repo.MainGit(c.Folder))
@@ -48,14 +48,14 @@ func (c Copy) originalRepository() (transfer.Repository, bool) {
 func (c Copy) packFirst(ctx context.Context, original *checkpoint.Folder) (payload, error) {
 	p, err := c.pack(ctx, original)
 	if err == nil && c.Task != nil {
-		err = c.packTask(ctx, &p, original)
+		err = c.AsTask().packTask(ctx, &p, original)
 	}
 	return p, err
 }
 
 // pack scans the computer's folder, and decides what of it is sent.
 func (c Copy) pack(ctx context.Context, original *checkpoint.Folder) (p payload, err error) {
-	p.keyFiles = c.findKeyFiles(ctx, c.Folder)
+	p.keyFiles = c.Keys().findKeyFiles(ctx, c.Folder)
 	now, err := original.Scan(ctx, c.originalFilter(slices.Sorted(maps.Keys(p.keyFiles))))
 	if err != nil {
 		return p, err

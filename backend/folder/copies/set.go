@@ -101,14 +101,14 @@ func (s Set) Apply(ctx context.Context, request api.Apply) (api.Applied, error) 
 		return applied, err
 	}
 	for _, c := range s.Copies {
-		if c.arrived() && slices.Contains(folders, c.Folder) {
+		if c.hasArrived() && slices.Contains(folders, c.Folder) {
 			return applied, c.errElsewhere()
 		}
 	}
 	var inBranches []api.AppliedFile
 	// First, so that no file comes both as an edit and in a branch. A repository that is yet to be made follows its files.
 	for _, c := range s.Copies {
-		results, err := c.fetchTips(ctx, tips[c.Folder], true)
+		results, err := c.git().fetchTips(ctx, tips[c.Folder], true)
 		applied.Branches = append(applied.Branches, results...)
 		tips[c.Folder] = slices.DeleteFunc(tips[c.Folder], func(tip string) bool {
 			at := slices.IndexFunc(results, func(result api.PendingCommits) bool { return result.Tip == tip })

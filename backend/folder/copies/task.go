@@ -33,10 +33,16 @@ func (r TaskRecord) Landings() []api.Landing {
 	return append(slices.Clone(r.Earlier), *r.Landed)
 }
 
-func (c Copy) taskKey() string { return branchKey(".git", heads+c.Task.Branch) }
+// TaskCopy is the copy of a task's project, with the task's branch and its record.
+type TaskCopy struct{ Copy }
+
+// AsTask is for a copy that has a Task.
+func (c Copy) AsTask() TaskCopy { return TaskCopy{c} }
+
+func (c TaskCopy) taskKey() string { return branchKey(".git", heads+c.Task.Branch) }
 
 // TaskRecord returns that of a task's copy. It does not wait for what is being done to the copy.
-func (c Copy) TaskRecord() (TaskRecord, error) {
+func (c TaskCopy) TaskRecord() (TaskRecord, error) {
 	s, err := c.made()
 	switch {
 	case err != nil:
@@ -52,7 +58,7 @@ func (c Copy) TaskRecord() (TaskRecord, error) {
 }
 
 // SaveTask changes it. A new Tip counts as having come back.
-func (c Copy) SaveTask(edit func(*TaskRecord)) error {
+func (c TaskCopy) SaveTask(edit func(*TaskRecord)) error {
 	defer c.lock()()
 	s, err := c.made()
 	if err != nil {
@@ -66,7 +72,7 @@ func (c Copy) SaveTask(edit func(*TaskRecord)) error {
 }
 
 // SendBranch brings one of the person's branches into a task's copy, or its base if the name is empty. No file changes.
-func (c Copy) SendBranch(ctx context.Context, name string) (api.EditsSent, error) {
+func (c TaskCopy) SendBranch(ctx context.Context, name string) (api.EditsSent, error) {
 	defer c.lock()()
 	sent := api.EditsSent{Folder: c.Folder, Kept: []api.KeptFile{}}
 	record, err := c.TaskRecord()
@@ -81,12 +87,14 @@ func (c Copy) SendBranch(ctx context.Context, name string) (api.EditsSent, error
 	if name, _, err = c.Target(ctx, o, record, name, "`paddock update "+c.Sandbox+" --from BRANCH`"); err != nil {
 		return sent, err
 	}
-	return sent, c.sendCommits(ctx, o, name, &sent)
+	return sent, c.git().sendCommits(ctx, o, name, &sent)
 }
 
 // Target returns a branch of the person's with its commit: the one that is asked for, or else the task's base.
 // How says how to ask for another.
-func (c Copy) Target(ctx context.Context, o *transfer.Original, record TaskRecord, asked, how string) (name, commit string, err error) {
+func (c TaskCopy) Target(
+	ctx context.Context, o *transfer.Original, record TaskRecord, asked, how string,
+) (name, commit string, err error) {
 	if name = asked; name == "" {
 		name = record.Base
 	}
@@ -107,7 +115,7 @@ func (c Copy) Target(ctx context.Context, o *transfer.Original, record TaskRecor
 }
 
 // FetchCommit adds a commit of the copy's repository to the person's, with all that it needs, and makes no ref.
-func (c Copy) FetchCommit(ctx context.Context, o *transfer.Original, id string) error {
+func (c TaskCopy) FetchCommit(ctx context.Context, o *transfer.Original, id string) error {
 	defer c.lock()()
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
@@ -122,17 +130,17 @@ func (c Copy) FetchCommit(ctx context.Context, o *transfer.Original, id string) 
 	if r.close(); r.err != nil {
 		return r.err
 	}
-	if err := c.fetchObjects(ctx, w, o.Repository, r.state.Known); err != nil {
+	if err := c.git().fetchObjects(ctx, w, o.Repository, r.state.Known); err != nil {
 		return api.Errorf(api.CodeUnavailable, "The commits of %s did not come back (%v).", c.Sandbox, err).
 			Then("See what `git fsck` says in the sandbox, and try again.")
 	}
 	return nil
 }
 
-func (c Copy) freshReview(ctx context.Context) (*review, error) {
+func (c TaskCopy) freshReview(ctx context.Context) (*review, error) {
 	s, err := c.made()
 	if err == nil {
-		err = c.catchUp(ctx, s, nil)
+		err = c.Remote().catchUp(ctx, s, nil)
 	}
 	if err != nil {
 		return nil, err
@@ -141,7 +149,7 @@ func (c Copy) freshReview(ctx context.Context) (*review, error) {
 }
 
 // Protected returns those of the paths that the sandbox never had the content of: hidden files, and files with keys.
-func (c Copy) Protected(paths []string) []string {
+func (c TaskCopy) Protected(paths []string) []string {
 	s, _, _ := c.load() // without it, files are still checked one by one
 	return slices.DeleteFunc(slices.Clone(paths), func(at string) bool {
 		return !slices.Contains(s.KeyFiles, at) && (c.Hidden == nil || !c.Hidden(at))
@@ -150,19 +158,19 @@ func (c Copy) Protected(paths []string) []string {
 
 // NoteLanded stops the files that commits have brought back from being pending, if unchanged confirms that they still are as committed.
 // It returns the work that is left, in words.
-func (c Copy) NoteLanded(ctx context.Context, touched map[string]string, unchanged func() bool) (left string, err error) {
+func (c TaskCopy) NoteLanded(ctx context.Context, touched map[string]string, unchanged func() bool) (left string, err error) {
 	if err := c.advanceLanded(ctx, touched, unchanged); err != nil {
 		return "", err
 	}
 	var pending api.Pending
 	if err = c.List(ctx, false, &pending); err == nil && c.isRemote() {
-		err = c.Tell(ctx)
+		err = c.Remote().Tell(ctx)
 	}
 	pending.Changes = slices.DeleteFunc(pending.Changes, spent)
 	return nameWork(pending), err
 }
 
-func (c Copy) advanceLanded(ctx context.Context, touched map[string]string, unchanged func() bool) error {
+func (c TaskCopy) advanceLanded(ctx context.Context, touched map[string]string, unchanged func() bool) error {
 	defer c.lock()()
 	r, err := c.freshReview(ctx)
 	if err != nil {
@@ -188,7 +196,7 @@ func spent(change api.PendingChange) bool {
 }
 
 // deleteLandedBranch deletes a task's branch on the computer, if the branch that it landed on still has all of its work.
-func (c Copy) deleteLandedBranch(ctx context.Context) {
+func (c TaskCopy) deleteLandedBranch(ctx context.Context) {
 	record, err := c.TaskRecord()
 	if err != nil || record.Landed == nil || record.Landed.Tip != record.Tip {
 		return

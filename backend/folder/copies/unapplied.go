@@ -21,7 +21,7 @@ func (s Set) CheckApplied(ctx context.Context) error {
 	var unknown error
 	var sandbox, where, task string
 	for _, c := range s.Copies {
-		if unknown, sandbox = cmp.Or(unknown, c.List(ctx, false, &pending)), c.Sandbox; c.arrived() {
+		if unknown, sandbox = cmp.Or(unknown, c.List(ctx, false, &pending)), c.Sandbox; c.hasArrived() {
 			where = c.From
 		}
 		if c.Task != nil {

@@ -39,7 +39,7 @@ func (s Sandbox) Remove(ctx context.Context, force bool) error {
 func syncApplied(ctx context.Context, set copies.Set) error {
 	for _, c := range set.Copies {
 		_ = c.List(ctx, false, &api.Pending{}) // the server meets the same problem, and refuses
-		if err := c.Tell(ctx); err != nil {
+		if err := c.Remote().Tell(ctx); err != nil {
 			return err
 		}
 	}

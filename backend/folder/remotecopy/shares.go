@@ -110,7 +110,7 @@ func (v view) deliver(ctx context.Context, fresh []entry, request func() error) 
 		}
 	}
 	if err = request(); api.HasCode(err, api.CodeNotSent) && len(fresh) > 0 {
-		send := func(ctx context.Context, c copies.Copy, _ *transferJob) error { return c.Send(ctx) }
+		send := func(ctx context.Context, c copies.Copy, _ *transferJob) error { return c.Remote().Send(ctx) }
 		if err = v.each(ctx, fresh, "Sending %s to %s", send); err != nil {
 			v.forget(fresh)
 			return err

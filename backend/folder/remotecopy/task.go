@@ -7,11 +7,11 @@ import (
 )
 
 // TaskCopy returns the copy of the sandbox's project, if the sandbox is a task and this device has sent that.
-func (s Sandbox) TaskCopy(ctx context.Context) (c copies.Copy, found bool, err error) {
+func (s Sandbox) TaskCopy(ctx context.Context) (c copies.TaskCopy, found bool, err error) {
 	v, err := s.look(ctx)
 	for _, e := range v.sent {
 		if e.Task != nil {
-			return v.copyOf(e, nil), true, nil
+			return v.copyOf(e, nil).AsTask(), true, nil
 		}
 	}
 	return c, false, err

@@ -35,7 +35,7 @@ func folderOf(file api.Reviewed) string { return file.Folder }
 // tell is for after the fact: what a server misses now, it hears with the next list, and before any removal.
 func tell(ctx context.Context, set copies.Set) {
 	for _, c := range set.Copies {
-		if err := c.Tell(ctx); err != nil && ctx.Err() == nil {
+		if err := c.Remote().Tell(ctx); err != nil && ctx.Err() == nil {
 			slog.Warn("a server has not heard what was applied", "sandbox", c.Sandbox, "error", err)
 		}
 	}
@@ -127,7 +127,7 @@ func (v view) bring(ctx context.Context, request api.Apply) error {
 		return !named
 	})
 	return v.each(ctx, needed, "Fetching the changes to %s from %s", func(ctx context.Context, c copies.Copy, _ *transferJob) error {
-		return c.Bring(ctx, files[c.Folder])
+		return c.Remote().Bring(ctx, files[c.Folder])
 	})
 }
 

@@ -134,6 +134,6 @@ func (f *Copies) obsolete(ctx context.Context, old, next store.Sandbox) []api.Fo
 			share.AnyHidden(ctx, folder.Path, changed), share.AnyHidden(ctx, source, changed):
 			return false
 		}
-		return slices.Equal(old.Show, next.Show) || !f.Of(folder)[0].ShowsOther(ctx, next.Show)
+		return slices.Equal(old.Show, next.Show) || !f.Of(folder)[0].Keys().ShowsOther(ctx, next.Show)
 	})
 }

@@ -164,7 +164,7 @@ func (f *Masks) readCopies() bool {
 	var copied []string
 	var files []*mask.File
 	for _, c := range f.Copies.all() {
-		paths, read := c.KeptOut()
+		paths, read := c.Keys().KeptOut()
 		copied, files = append(copied, paths...), append(files, read...)
 	}
 	f.keys().SetCopied(files)

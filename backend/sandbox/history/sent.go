@@ -19,20 +19,21 @@ type Receiver struct {
 	Copies    *copies.Manager
 }
 
-func (r Receiver) find(sent Sent) (*Feature, copies.Copy, error) {
+func (r Receiver) find(sent Sent) (*Feature, copies.Arrived, error) {
 	f, err := sandbox.Find[*Feature](r.Sandboxes, sent.Sandbox)
 	if err != nil {
-		return nil, copies.Copy{}, err
+		return nil, copies.Arrived{}, err
 	}
 	if folder, _ := f.Sandbox.Record().FolderAt(sent.Folder); folder.Sent == sent.ID && sent.ID != "" {
-		return f, f.Copies.Of(folder)[0], nil
+		return f, f.Copies.Of(folder)[0].Arrived(), nil
 	}
-	return nil, copies.Copy{}, api.Errorf(api.CodeNotFound, "The sandbox %s no longer has that copy of %.300q.", f.Sandbox.Name, sent.Folder).
+	return nil, copies.Arrived{}, api.Errorf(api.CodeNotFound, "The sandbox %s no longer has that copy of %.300q.",
+		f.Sandbox.Name, sent.Folder).
 		Then("See its folders with `paddock ls`.")
 }
 
 // Copy returns the copy that a device has sent.
-func (r Receiver) Copy(sent Sent) (copies.Copy, error) {
+func (r Receiver) Copy(sent Sent) (copies.Arrived, error) {
 	_, c, err := r.find(sent)
 	return c, err
 }
