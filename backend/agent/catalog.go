@@ -106,9 +106,11 @@ func loadOwn(id, folder string) (Definition, error) {
 			return definition, wrong("In agent.json, keysOf names %.40q, which is not one of Paddock's agents with a key.", other)
 		}
 	}
-	definition.Folder = folder
+	if definition.Folder = folder; err != nil {
+		return definition, err
+	}
 	definition.TurnsOnly = !slices.ContainsFunc(slices.Collect(maps.Values(definition.templates)), func(file *template.Template) bool {
 		return file.Tree != nil && strings.Contains(file.Root.String(), "PostToolUse")
 	})
-	return definition, err
+	return definition, nil
 }
