@@ -68,8 +68,8 @@ $(LINT):
 	GOBIN=$(dir $(LINT)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
 
 # The linter compiles every dependency. With the tests' flags, that is done once for both. What cgo writes names
-# its checkout, and the linter opens those files, so each checkout gets its own build of the one package that uses cgo.
-OWN_CGO := -gcflags=paddock/app/desktop=-D=$(firstword $(shell pwd | cksum))
+# its checkout, and the linter opens those files, so each checkout gets its own build of the packages that use cgo.
+OWN_CGO := $(foreach name,desktop tray,-gcflags=paddock/app/$(name)=-D=$(firstword $(shell pwd | cksum)))
 
 lint: $(LINT) frontend/node_modules/.package-lock.json tests/browser/node_modules/.package-lock.json
 	GOFLAGS="$$GOFLAGS -race $(QUICK) $(OWN_CGO)" $(LINT) run --allow-parallel-runners --build-tags $(TAGS) ./...

@@ -19,6 +19,8 @@ const maxSandboxes = 15
 type menu struct {
 	service *client.Client
 	icon    string
+	// pictures keeps each icon alive, since on Linux systray reads it after SetIcon has returned.
+	pictures map[string][]byte
 
 	status, moreRequests, moreSandboxes, quit *item
 	requests                                  []*request
@@ -26,7 +28,10 @@ type menu struct {
 }
 
 func newMenu(service *client.Client) *menu {
-	m := &menu{service: service}
+	m := &menu{service: service, pictures: map[string][]byte{}}
+	for _, look := range []string{icons.Idle, icons.Running, icons.Waiting} {
+		m.pictures[look] = icons.Tray(look, runtime.GOOS)
+	}
 	m.setIcon(icons.Idle)
 	add := func() *item { return newItem(systray.AddMenuItem("", "")) }
 	m.status = add()
@@ -48,7 +53,7 @@ func newMenu(service *client.Client) *menu {
 func (m *menu) setIcon(name string) {
 	if m.icon != name {
 		m.icon = name
-		systray.SetIcon(icons.Tray(name, runtime.GOOS))
+		systray.SetIcon(m.pictures[name])
 	}
 }
 

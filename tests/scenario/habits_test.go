@@ -54,7 +54,7 @@ func TestDesktopHabits(t *testing.T) {
 	eventually(t, "Quit's question", p.asking)
 	p.press("Tab", "Return")
 	equal(t, "the window's status", window.status(), 0)
-	eventually(t, "the tray and the service to end", func() bool { return !p.clickTray("Open Paddock") && !c.Serving(context.Background()) })
+	eventually(t, "the tray and the service to end", func() bool { return !p.trayRuns() && !c.Serving(context.Background()) })
 	equal(t, "after Quit", p.sandbox(name).State, api.Stopped)
 
 	// As at login, on a desktop with a tray.

@@ -81,17 +81,25 @@ func on(t *testing.T, kind string) person {
 	return person{t, computer}
 }
 
-// showLogOnFailure quotes the end of what the service has logged since this call.
+// showLogOnFailure quotes the end of what each of the computer's programs has logged since this call.
 func showLogOnFailure(t *testing.T, computer *rig.Computer) {
-	file := filepath.Join(computer.Home().State, "service.log")
-	before, _ := os.ReadFile(file) // there may be none yet
+	read := func() map[string][]byte {
+		logs := map[string][]byte{}
+		files, _ := filepath.Glob(computer.Home().Log("*"))
+		for _, file := range files {
+			logs[filepath.Base(file)], _ = os.ReadFile(file) // it may have gone
+		}
+		return logs
+	}
+	before := read()
 	t.Cleanup(func() {
 		if !t.Failed() {
 			return
 		}
-		logged, _ := os.ReadFile(file)
-		logged = bytes.TrimPrefix(logged, before)
-		t.Logf("the service's log:\n%s", logged[max(0, len(logged)-4000):])
+		for name, logged := range read() {
+			logged = bytes.TrimPrefix(logged, before[name])
+			t.Logf("%s:\n%s", name, logged[max(0, len(logged)-4000):])
+		}
 	})
 }
 

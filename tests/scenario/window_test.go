@@ -86,6 +86,12 @@ func (p person) clickTray(labels ...string) bool {
 	return false
 }
 
+// trayRuns goes by its lock, which a new tray needs too.
+func (p person) trayRuns() bool {
+	_, err := p.Output("flock", "--nonblock", p.Home().Lock("tray"), "true")
+	return err != nil
+}
+
 func TestWindowAndTray(t *testing.T) {
 	p := on(t, "rootless")
 	folder := p.folder("shop")
@@ -200,7 +206,7 @@ func TestWindowAndTray(t *testing.T) {
 	c := p.client()
 	eventually(t, "Quit in the tray", func() bool { return p.clickTray("Quit, and stop 1 running") })
 	equal(t, "the window's status", window.status(), 0)
-	eventually(t, "the tray and the service to end", func() bool { return !p.clickTray("Open Paddock") && !c.Serving(context.Background()) })
+	eventually(t, "the tray and the service to end", func() bool { return !p.trayRuns() && !c.Serving(context.Background()) })
 	eventually(t, "the notification to go with Paddock", func() bool { return p.notifications() == "0" })
 	equal(t, "containers running", p.podman("ps", "--quiet"), "")
 }
