@@ -49,6 +49,12 @@
   const mostLines = 100
   const lines = $derived(pending.value?.commits ?? [])
   const bringable = $derived(lines.filter(({ refusal }) => !refusal))
+  // Applied one after the other, committed files would come twice, and git would refuse to merge over them.
+  const withCommits = $derived(
+    bringable.length > 0 &&
+      chosen.length > 0 &&
+      selection.all.every((file) => file.ignored || ticked(file) !== false),
+  )
 
   function tick(files: PendingChange[], on: boolean) {
     const next = new Set(memory.ticked)
@@ -157,14 +163,21 @@
         <p>To keep one, tick it first.</p>
       </Confirm>
     {/if}
-    <button
-      type="button"
-      class="primary"
-      disabled={task.busy || !chosen.length}
-      onclick={() => apply(chosen)}
-    >
-      {task.busy ? 'Applying…' : chosen.length ? `Apply ${count(chosen.length, 'change')}` : 'Apply'}
-    </button>
+    {#if withCommits}
+      <button type="button" disabled={task.busy} onclick={() => apply(chosen)}>Apply as edits only</button>
+      <button type="button" class="primary" disabled={task.busy} onclick={() => apply(chosen, bringable)}>
+        {task.busy ? 'Applying…' : 'Apply with the commits'}
+      </button>
+    {:else}
+      <button
+        type="button"
+        class="primary"
+        disabled={task.busy || !chosen.length}
+        onclick={() => apply(chosen)}
+      >
+        {task.busy ? 'Applying…' : chosen.length ? `Apply ${count(chosen.length, 'change')}` : 'Apply'}
+      </button>
+    {/if}
   </div>
 {:else}
   <div class="empty">

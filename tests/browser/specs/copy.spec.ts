@@ -95,4 +95,15 @@ test('a copy’s work is applied as it was reviewed @remote', async ({ app, padd
     await expect(changes.outcome).toContainText('Gave up 1 change.')
     expect(project.read('dist/app.js')).toBeUndefined()
   })
+
+  await test.step('with everything ticked, what is committed comes in the branch alone', async () => {
+    await paddock.shell('diary', 'echo again > post.md && git commit -qm Again post.md')
+    await expect(changes.panel.getByRole('button', { name: 'Apply as a branch' })).toBeVisible()
+    await changes.panel.getByRole('checkbox', { name: /^Tick all/ }).check()
+    await changes.press('Apply with the commits')
+    await expect(changes.outcome).toContainText('Left 1 change to a merge of the agent’s branch.')
+    expect(['post.md', 'extra.txt'].map((path) => project.read(path))).toEqual(['draft\n', 'no\n'])
+    project.git('merge', '--quiet', branch.trim())
+    expect(project.read('post.md')).toBe('again\n')
+  })
 })
