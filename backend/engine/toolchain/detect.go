@@ -33,6 +33,8 @@ var lockFormat = regexp.MustCompile(`lockfileVersion: .?(\d)\.`)
 // From version 11 on, pnpm crashes on Debian's Node.
 var newPnpm = regexp.MustCompile(`^(1[1-9]|[2-9]\d)\b`)
 
+const nodeOfNewPnpm = "22.13"
+
 // pin is a tool's name and version as a file has them.
 type pin struct{ name, version string }
 
@@ -60,9 +62,11 @@ var pinFiles = []struct {
 // follows no link out of the folder. What Paddock cannot install comes with a Problem.
 func Detect(root *os.Root) (found []api.Toolchain) {
 	chains, unknown := readPins(root)
-	if pnpm := chains["pnpm"]; newPnpm.MatchString(pnpm.Pin) && chains["node"].Name == "" {
+	oldest, open := strings.CutPrefix(chains["node"].Pin, AtLeast)
+	allowsOldNode := chains["node"].Name == "" || open && slices.Compare(numbersOf(oldest), numbersOf(nodeOfNewPnpm)) < 0
+	if pnpm := chains["pnpm"]; newPnpm.MatchString(pnpm.Pin) && allowsOldNode {
 		node, _ := find("node")
-		chains[node.name] = api.Toolchain{Name: node.name, Title: node.title, File: pnpm.File, Pin: AtLeast + "22.13"}
+		chains[node.name] = api.Toolchain{Name: node.name, Title: node.title, File: pnpm.File, Pin: AtLeast + nodeOfNewPnpm}
 	}
 	for _, t := range slices.Backward(tools) {
 		if _, pinned := chains[t.name]; !pinned {

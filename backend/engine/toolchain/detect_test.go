@@ -48,6 +48,8 @@ func TestWhatAProjectsFilesCallFor(t *testing.T) {
 		"Java 17 or later, Maven":     {"pom.xml": "<java.version>17</java.version>"},
 
 		"Node 22.13 or later, pnpm 11.18.0":     {"package.json": `{"packageManager": "pnpm@11.18.0"}`},
+		"Node 22.13 or later, pnpm 11.3.0":      {"package.json": `{"packageManager": "pnpm@11.3.0", "engines": {"node": ">=12.20.0"}}`},
+		"Node 24 or later, pnpm 11.3.0":         {"package.json": `{"packageManager": "pnpm@11.3.0", "engines": {"node": ">=24"}}`},
 		"Node 22, Java temurin-21.0.2+13.0.LTS": {".tool-versions": "java temurin-21.0.2+13.0.LTS\nnodejs 22 20\n"},
 	} {
 		var got []string
