@@ -71,10 +71,13 @@ $(LINT):
 # its checkout, and the linter opens those files, so each checkout gets its own build of the packages that use cgo.
 OWN_CGO := $(foreach name,desktop tray,-gcflags=paddock/app/$(name)=-D=$(firstword $(shell pwd | cksum)))
 
+# The window's rules look at one file at a time, so a file that has passed is checked again only when it or a package changes.
+PASSED := --cache --cache-strategy content --cache-location $(CACHE)/passed-$(firstword $(shell pwd | cat - frontend/package-lock.json | cksum))
+
 lint: $(LINT) frontend/node_modules/.package-lock.json tests/browser/node_modules/.package-lock.json
 	GOFLAGS="$$GOFLAGS -race $(QUICK) $(OWN_CGO)" $(LINT) run --allow-parallel-runners --build-tags $(TAGS) ./...
 	shellcheck build/*.sh .ci/run
-	cd frontend && npm run lint && npm run check
+	cd frontend && npm run lint -- $(PASSED).eslint && npm run formatted -- $(PASSED).prettier && npm run check
 	cd tests/browser && npm run lint
 
 cross:
