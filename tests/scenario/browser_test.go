@@ -66,9 +66,9 @@ func TestTheAgentsBrowserReadsADevServerAndAnInterceptedPage(t *testing.T) {
 	p.check(os.WriteFile(filepath.Join(folder, "index.html"),
 		[]byte(`<h1></h1><form><input type=password></form><script>document.querySelector("h1").append(6 * 7, " shoes")</script>`), 0o644))
 	name := p.create(folder, "--image", image, "--browser", "--setup",
-		"python3 -m http.server --bind 127.0.0.1 5173 & until curl -so /dev/null localhost:5173; do sleep 0.1; done")
+		"python3 -m http.server --bind 127.0.0.1 18747 & until curl -so /dev/null localhost:18747; do sleep 0.1; done")
 	read := p.browsing(name)
-	contains(t, read("http://localhost:5173/"), `heading "42 shoes"`)
+	contains(t, read("http://localhost:18747/"), `heading "42 shoes"`)
 	if flags := p.sh(name, "pgrep -af '[c]hromium-headless-shell.*remote-debugging'"); strings.Contains(flags, "--disable-dev-shm-usage") {
 		t.Errorf("Chromium does not use it: %s", flags)
 	}

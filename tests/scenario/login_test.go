@@ -71,14 +71,29 @@ func TestLoginOpensOnAClickAndComesBackToItsSandbox(t *testing.T) {
 	equal(t, "cards", len(p.cards(second)), 0)
 }
 
+// beginClaudeLogin opens the login's page. Claude Code draws its port at random,
+// so a program on the computer may have it. The login is then begun anew, as the error says.
+func (p person) beginClaudeLogin(name string) (*screen, api.Answered) {
+	for tries := 1; ; tries++ {
+		login := p.inTerminal("exec", "-it", name, "--", "env", "-u", "ANTHROPIC_API_KEY", "-u", "ANTHROPIC_BASE_URL", "claude", "auth", "login")
+		card := p.awaitApproval(name)
+		answered, err := p.client().Answer(p.t.Context(), card.ID, api.Answer{Verdict: api.Allow})
+		if !api.HasCode(err, api.CodeConflict) || tries == 4 {
+			p.check(err)
+			return login, answered
+		}
+		p.paddock("deny", card.ID)
+		p.sh(name, "pkill -KILL -x claude")
+		<-login.ended
+	}
+}
+
 // The test plays the provider up to the callback. The exchange of the code meets a deny rule.
 func TestClaudeCodesOwnLoginIsOfferedAndCalledBack(t *testing.T) {
 	t.Parallel()
 	p := on(t, "rootless")
 	name := p.create("--agent", "claude")
-	login := p.inTerminal("exec", "-it", name, "--", "env", "-u", "ANTHROPIC_API_KEY", "-u", "ANTHROPIC_BASE_URL", "claude", "auth", "login")
-	answered, err := p.client().Answer(t.Context(), p.awaitApproval(name).ID, api.Answer{Verdict: api.Allow})
-	p.check(err)
+	login, answered := p.beginClaudeLogin(name)
 	address, err := url.Parse(answered.Open)
 	p.check(err)
 	callback := address.Query().Get("redirect_uri")

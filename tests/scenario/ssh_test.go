@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"os"
@@ -134,10 +135,7 @@ func (u sshUser) usesATerminal(host, folder string) {
 func (u sshUser) forwards(host string) {
 	const servers = `node -e 'for (const at of [4711, "/tmp/editor.sock"]) require("net").createServer({allowHalfOpen: true}, (c) => {
 		let n = 0; c.on("data", (d) => n += d.length).on("end", () => c.end("got " + n))}).listen(at, () => console.log("up"))'`
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	u.check(err)
-	free.Close()
-	port, socket, socks := u.config+".p", u.config+".s", free.Addr().String()
+	port, socket, socks := u.config+".p", u.config+".s", fmt.Sprint("127.0.0.1:", freePort(u.t))
 	tunnel := u.begin(nil, "ssh", "-L", port+":localhost:4711", "-L", socket+":/tmp/editor.sock", "-D", socks, host, servers)
 	eventually(u.t, "the servers", func() bool { return tunnel.stdout.String() == "up\nup\n" })
 	dynamic, err := proxy.SOCKS5("tcp", socks, nil, nil)
