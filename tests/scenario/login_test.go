@@ -84,7 +84,7 @@ func (p person) beginClaudeLogin(name string) (*screen, api.Answered) {
 		}
 		p.paddock("deny", card.ID)
 		p.sh(name, "pkill -KILL -x claude")
-		<-login.ended
+		_ = <-login.ended // it was killed
 	}
 }
 
