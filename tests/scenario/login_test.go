@@ -84,7 +84,7 @@ func (p person) beginClaudeLogin(name string) (*screen, api.Answered) {
 		}
 		p.paddock("deny", card.ID)
 		p.sh(name, "pkill -KILL -x claude")
-		_ = <-login.ended // it was killed
+		p.t.Logf("after %q, the login has ended: %v", err, <-login.ended)
 	}
 }
 
