@@ -27,6 +27,7 @@ func TestTheTrayShowsThoughThePanelAnswersBeforeTheBus(t *testing.T) {
 	build.Stdin, build.Stderr = strings.NewReader(lateBus), os.Stderr
 	p.check(build.Run())
 	p.check(os.WriteFile(late, nil, 0o644))
+	p.paddock("ls") // else the tray may still be starting a service when the test ends
 	icon := p.startPanel()
 	tray := p.start(nil, "env", "LD_PRELOAD="+library, "LATE="+late, p.Path("bin/paddock-tray"))
 	eventually(t, "the icon", func() bool { return bytes.Equal(icon(), icons.Tray(icons.Idle, "linux")) })
