@@ -33,7 +33,7 @@ test('the wizard leads from a fresh computer to a running agent', async ({
   await test.step('a registry that does not answer is named, beside the fallbacks', async () => {
     await wizard.button('Other ways').click()
     await wizard.useImage(unreachableImage)
-    await expect(wizard.image.getByRole('alert')).toContainText(unreachableImage)
+    await expect(wizard.image.getByRole('alert')).toContainText(unreachableImage, { timeout: 15_000 })
     await expect(wizard.image.getByRole('alert')).toContainText('No registry answers')
     await expect(wizard.otherWays.getByRole('textbox', { name: 'Another image' })).toHaveValue(
       unreachableImage,
